@@ -1,0 +1,67 @@
+"""What someone asks to do, and the account of what came of it."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from rules.dice import Dice
+from rules.model import Model, Tone
+from rules.rolls import Roll
+from rules.sheets import Character, Sheet
+
+S = TypeVar("S", bound=Sheet)
+
+
+class Action(Model):
+    """Its docstring is its description in the API. Real dice go in `faces` or `*_faces`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    gm_only: ClassVar[bool] = False
+    confirm: ClassVar[str] = ""
+    """A question to ask first."""
+
+
+def has_real_dice(request: Model) -> bool:
+    return any(name.endswith("faces") and value is not None for name, value in request)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One thing that happened. The rules say whom it concerns; the campaign decides who reads it.
+
+    A line that names a hidden character, in `about` or `naming`, reaches only the GM.
+    """
+
+    text: str
+    about: str | None = None
+    naming: tuple[str, ...] = ()
+    vague: str | None = None
+    """What players read instead if `about` is a closed NPC. Empty tells them nothing."""
+    gm_only: bool = False
+    private: bool = False
+    """For the GM and the player of `about`."""
+    tone: Tone = "plain"
+    roll: Roll | None = None
+    """Made by `about`. The text is then its short caption, as in 'Damage'."""
+    roll_key: str = ""
+    """Names a roll for good, so that a later line can judge it anew. Build it from a token."""
+    hidden_difficulty: bool = False
+    card: str = ""
+    """Lines with one card are drawn together, across moves. The first is its heading."""
+
+
+@dataclass(frozen=True)
+class Done(Generic[S]):
+    sheet: S
+    lines: tuple[Line, ...]
+
+
+class SheetAction(Action):
+    """Something that one character does or suffers, outside any encounter."""
+
+    party: ClassVar[tuple[tuple[str, dict[str, Any]], ...]] = ()
+    """Labels and fields with which the GM applies it to the whole party."""
+
+    @abstractmethod
+    def apply(self, who: Character[Any], house: Any, dice: Dice) -> Done[Any]: ...

@@ -1,0 +1,130 @@
+"""How a system describes its sheet, so that one page can draw and edit any of them."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from rules.model import Json, Model, Tone
+
+Path = tuple[str, ...]
+"""A place in the sheet's JSON."""
+
+
+@dataclass(frozen=True)
+class Dots:
+    """A permanent rating. With `trait`, a tap puts it in the pool."""
+
+    kind: ClassVar = "dots"
+    label: str
+    path: Path
+    value: int
+    trait: str = ""
+    least: int = 0
+    most: int = 10
+    shown: int = 5
+    hint: str = ""
+    tag: str = ""
+    removable: bool = False
+    confirm_least: str = ""
+    """A question to ask before the rating is set to its least."""
+
+
+@dataclass(frozen=True)
+class Band:
+    label: str
+    boxes: int
+
+
+@dataclass(frozen=True)
+class Boxes:
+    """A value that changes in play. Box n stores n, or `most - n` if the sheet counts the loss."""
+
+    kind: ClassVar = "boxes"
+    label: str
+    path: Path
+    value: int
+    most: int
+    least: int = 0
+    counts_loss: bool = False
+    tone: Tone = "gold"
+    bands: tuple[Band, ...] = ()
+    tag: str = ""
+    tag_tone: Tone = "plain"
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Input:
+    """Any single field, drawn from its type and title in the sheet's model."""
+
+    kind: ClassVar = "input"
+    path: Path
+    label: str = ""
+    in_play: bool = False
+    """Editable without pressing Edit."""
+
+
+@dataclass(frozen=True)
+class NewSkill:
+    """Adds a name of the player's own to a dict of ratings."""
+
+    kind: ClassVar = "new_skill"
+    label: str
+    path: Path
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    detail: str = ""
+    path: Path = ()
+    """Where it is stored. Without one it can't be edited."""
+    fills: Json = field(default_factory=dict)
+    """Roll fields that a tap fills in."""
+    ticks: tuple[str, str] | None = None
+    """A roll field that takes a list, and the value that a tick adds to it."""
+
+
+@dataclass(frozen=True)
+class Collection:
+    """Weapons, spells, items. With `single`, `path` holds one entry or null."""
+
+    kind: ClassVar = "collection"
+    noun: str
+    path: Path
+    model: type[Model]
+    entries: tuple[Entry, ...]
+    catalogue: str = ""
+    """The campaign catalogue's list to pick from."""
+    single: bool = False
+
+
+@dataclass(frozen=True)
+class Button:
+    """One of the system's sheet actions. Its form asks for what `fields` leaves open."""
+
+    kind: ClassVar = "button"
+    action: str
+    label: str
+    fields: Json = field(default_factory=dict)
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: ClassVar = "note"
+    text: str
+    tone: Tone = "plain"
+    rule: str = ""
+    editing_only: bool = False
+
+
+Row = Dots | Boxes | Input | NewSkill | Collection | Button | Note
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    rows: tuple[Row, ...]
+    folded: bool = False
+    """Closed until it is tapped."""
+    editing_only: bool = False

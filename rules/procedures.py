@@ -1,0 +1,140 @@
+"""Play that takes several moves by several people, and can wait for days between them.
+
+A tick ladder, a board and a call for a roll are all procedures. One service stores and drives them.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import Field
+
+from rules.actions import Action, Line
+from rules.dice import Dice
+from rules.model import Json, Model
+from rules.refusals import NotNow
+from rules.rolls import Preview
+from rules.sheets import Character, Sheet
+
+S = TypeVar("S", bound=Sheet)
+H = TypeVar("H", bound=Model)
+T = TypeVar("T", bound=Model)
+
+
+@dataclass(frozen=True)
+class Seat:
+    """Who is asking. A spectator is no GM and plays nobody."""
+
+    gm: bool = False
+    plays: frozenset[str] = frozenset()
+
+    def controls(self, character: str) -> bool:
+        return self.gm or character in self.plays
+
+    def sees(self, character: Character[Any]) -> bool:
+        return self.controls(character.id) or not character.hidden
+
+    def reads(self, character: Character[Any]) -> bool:
+        """Whether ratings, pools and exact wounds may be shown, or anything computed from them."""
+        return self.controls(character.id) or not character.closed
+
+
+@dataclass(frozen=True)
+class Table(Generic[T, S, H]):
+    state: T
+    cast: Mapping[str, Character[S]]
+    """Those taking part. A deleted character is missing from it."""
+    house: H
+    token: str = ""
+    """Unique to this move, even after an undo. New cards and rolls take their keys from it."""
+
+
+@dataclass(frozen=True)
+class Played(Generic[T, S]):
+    state: T
+    lines: tuple[Line, ...] = ()
+    sheets: Mapping[str, S] = field(default_factory=dict)
+    """Those that changed."""
+    redrawn: str = ""
+    """A card whose earlier lines these lines replace."""
+    revealed: tuple[str, ...] = ()
+    """Keys of rolls whose hidden difficulty is now released."""
+
+
+class Wait(Model):
+    character: str | None = Field(description="Whose answer is due. Null is the GM's.")
+    text: str
+
+
+class Offer(Model):
+    """An action that the viewer has now, with the fields that are already settled."""
+
+    action: str
+    label: str
+    fields: Json = Field(default_factory=dict)
+    asks: tuple[str, ...] = Field((), description="The fields that its form asks for.")
+    preview: Preview | None = None
+    hint: str = ""
+    main: bool = Field(False, description="The likely next move.")
+
+
+class View(Model):
+    """A procedure as one seat may see it. Each procedure adds its own fields."""
+
+    headline: str
+    over: bool = False
+    waiting: tuple[Wait, ...] = ()
+    offers: tuple[Offer, ...] = ()
+
+
+class Procedure(ABC, Generic[T, S, H]):
+    kind: ClassVar[str]
+    """Names the template that draws its view."""
+    state: type[T]
+    opening: type[Model]
+    """What starting one asks for, besides the cast."""
+    view_type: type[View]
+    moves: tuple[type[Action], ...]
+
+    @abstractmethod
+    def start(
+        self,
+        opening: Any,
+        cast: Mapping[str, Character[S]],
+        house: H,
+        seat: Seat,
+        dice: Dice,
+        token: str,
+    ) -> Played[T, S]: ...
+
+    @abstractmethod
+    def play(self, table: Table[T, S, H], seat: Seat, move: Any, dice: Dice) -> Played[T, S]:
+        """Make a move or refuse it, in words that tell this seat nothing hidden."""
+
+    @abstractmethod
+    def view(self, table: Table[T, S, H], seat: Seat) -> View: ...
+
+    @abstractmethod
+    def waiting(self, table: Table[T, S, H]) -> tuple[Wait, ...]:
+        """Whose answer is due, in words fit for that character's player."""
+
+    @abstractmethod
+    def over(self, state: T) -> bool: ...
+
+    @abstractmethod
+    def members(self, state: T) -> tuple[str, ...]:
+        """The characters that the next table's cast must hold."""
+
+    def settle(self, table: Table[T, S, H], dice: Dice) -> Played[T, S]:
+        """Catch up with the cast: newcomers join, the missing leave, sheets have changed."""
+        return Played(table.state)
+
+    def amendments(self, table: Table[T, S, H], seat: Seat) -> Mapping[str, tuple[str, ...]]:
+        """By roll key, what this seat may still do to a roll made here, such as spend Luck."""
+        return {}
+
+    def amend(
+        self, table: Table[T, S, H], seat: Seat, name: str, roll_key: str, dice: Dice
+    ) -> Played[T, S]:
+        raise NotNow("That roll is settled.")

@@ -1,0 +1,129 @@
+"""A roll in a shape that every system shares, so that one card can explain any of them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules import limits
+from rules.dice import Faces
+from rules.model import Json, Label, Model, Name, Tone, suggestion
+from rules.refusals import BadInput
+
+Mark = Literal["plain", "hit", "one", "cancelled", "removed", "chosen"]
+Modifier = Annotated[int, Field(ge=-limits.POOL, le=limits.POOL)]
+
+QUICK: Json = {"x-quick": True}
+"""Marks a field that a form shows at once; the others wait under More."""
+UNLISTED: Json = {"x-unlisted": True}
+"""Marks a field that a form doesn't draw, because the page supplies it."""
+
+
+class Term(Model):
+    """One addend of a pool."""
+
+    label: str
+    dice: int
+    rule: str = Field("", description="Its place in the rules reference.")
+
+
+def total(pool: Iterable[Term]) -> int:
+    return sum(term.dice for term in pool)
+
+
+def trait_terms(names: Sequence[str], ratings: Mapping[str, int]) -> tuple[Term, ...]:
+    """Look traits up in any letter case."""
+    known = {name.casefold(): name for name in ratings}
+    terms: dict[str, Term] = {}
+    for name in names:
+        trait = known.get(name.casefold())
+        if trait is None:
+            hint = suggestion(name, ratings)
+            raise BadInput(f"This sheet has no trait “{name}”.{hint}", field="traits")
+        if trait in terms:
+            raise BadInput(f"{trait} is in the pool twice.", field="traits")
+        terms[trait] = Term(label=trait, dice=ratings[trait])
+    return tuple(terms.values())
+
+
+class RollRequest(Model):
+    """What every system's roll form asks. A system adds its own fields."""
+
+    traits: tuple[Name, ...] = Field((), max_length=10, json_schema_extra=UNLISTED)
+    modifier: Modifier = Field(0, title="Extra dice", description="Negative takes dice away.")
+    label: Label = Field("", title="What for")
+    faces: Faces | None = Field(None, title="Real dice")
+
+
+class Roll(Model):
+    label: str
+    pool: tuple[Term, ...]
+    faces: tuple[int, ...]
+    marks: tuple[Mark, ...] = Field(description="How each face counted.")
+    sides: int = 10
+    rerolled: int = Field(0, description="How many of the last faces are re-rolls.")
+    typed: bool = False
+    against: str = Field("", description="What it had to beat, as in 'difficulty 6'.")
+    spent: tuple[str, ...] = Field((), description="Points spent on it, as in 'Willpower +1'.")
+    successes: int | None = None
+    rating: int | None = None
+    outcome: str
+    verdict: str = Field(description="The result in words, as in '2 successes'.")
+    tone: Tone = "plain"
+    rule: str = Field("", description="The outcome's place in the rules reference.")
+    question: Json = Field(
+        default_factory=dict,
+        description="All that judged the faces, house rules included, to judge them again.",
+    )
+
+    @property
+    def dice(self) -> int:
+        return total(self.pool)
+
+
+class Veiled(Model):
+    """What a roll's result tells players while its difficulty is hidden, besides the faces."""
+
+    marks: tuple[Mark, ...] | None = None
+    successes: int | None = None
+    rating: int | None = None
+    verdict: str = ""
+
+
+class Odds(Model):
+    outcomes: dict[str, float]
+    mean: float | None = None
+    successes: tuple[float, ...] | None = None
+
+
+class Chance(Model):
+    outcome: str
+    tone: Tone
+    probability: float
+
+
+class Buy(Model):
+    """What one more point or die would do for a roll."""
+
+    label: str
+    success: float
+
+
+class Preview(Model):
+    """A roll before it is made."""
+
+    label: str
+    pool: tuple[Term, ...]
+    against: str = ""
+    chances: tuple[Chance, ...] = ()
+    buys: tuple[Buy, ...] = ()
+    warning: str = ""
+    button: str = "Roll"
+
+    @property
+    def dice(self) -> int:
+        return total(self.pool)
+
+    @property
+    def success(self) -> float:
+        return sum(chance.probability for chance in self.chances if chance.tone == "good")

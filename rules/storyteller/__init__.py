@@ -1,0 +1,1 @@
+"""Storyteller: d10 pools, cancelling 1s, and fights on a ladder of ticks."""

@@ -1,0 +1,61 @@
+"""How Storyteller dice are judged."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from rules.model import Model, Tone
+from rules.refusals import BadInput
+from rules.rolls import Mark
+from rules.storyteller.gear import Difficulty
+from rules.storyteller.house import StorytellerHouseRules
+from rules.words import counted
+
+Outcome = Literal["success", "failure", "botch"]
+TONES: dict[str, Tone] = {"success": "good", "failure": "plain", "botch": "bad"}
+
+
+class Stakes(Model):
+    """All that bears on a roll's result besides its faces."""
+
+    difficulty: Difficulty = 6
+    willpower: bool = False
+    luck: int = 0
+    reroll_tens: bool = False
+    house_rules: StorytellerHouseRules = StorytellerHouseRules()
+
+
+class StorytellerScore(Model):
+    successes: int
+    outcome: Outcome
+
+
+def judge(faces: Sequence[int], stakes: Stakes) -> StorytellerScore:
+    if stakes.willpower and not faces:
+        raise BadInput("Willpower can't be spent on a roll with no dice.", field="willpower")
+    if stakes.luck > faces.count(1):
+        ones = counted(faces.count(1), "1")
+        raise BadInput(f"Luck only removes 1s, and this roll has {ones}.", field="luck")
+    hits = sum(face >= stakes.difficulty for face in faces)
+    ones_left = faces.count(1) - stakes.luck
+    house = stakes.house_rules
+    if stakes.willpower:
+        floor = 1 if house.willpower == "guaranteed" else 0
+        successes, botched = max(floor, hits + 1 - ones_left), False
+    else:
+        successes = max(0, hits - ones_left)
+        botched = ones_left > hits and (hits == 0 or house.botch == "more_ones")
+    outcome: Outcome = "success" if successes else "botch" if botched else "failure"
+    return StorytellerScore(successes=successes, outcome=outcome)
+
+
+def marks(faces: Sequence[int], stakes: Stakes) -> tuple[Mark, ...]:
+    """Luck removes the first 1s, and those left cancel the lowest hits."""
+    ones = [place for place, face in enumerate(faces) if face == 1]
+    hits = [place for place, face in enumerate(faces) if face >= stakes.difficulty]
+    hits.sort(key=faces.__getitem__)
+    marked: dict[int, Mark] = {}
+    for count, place in enumerate(ones):
+        marked[place] = "removed" if count < stakes.luck else "one"
+    for count, place in enumerate(hits):
+        marked[place] = "cancelled" if count < len(ones) - stakes.luck else "hit"
+    return tuple(marked.get(place, "plain") for place in range(len(faces)))

@@ -1,0 +1,63 @@
+"""Which dice a character rolls for what."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from rules.rolls import Term, trait_terms
+from rules.storyteller.gear import DamageKind, Weapon
+from rules.storyteller.house import StorytellerHouseRules
+from rules.storyteller.sheet import StorytellerSheet
+
+CLASSIC_WOUNDS = (
+    ("Unhurt", 0),
+    ("Bruised", 0),
+    ("Hurt", -1),
+    ("Injured", -1),
+    ("Wounded", -2),
+    ("Mauled", -2),
+    ("Crippled", -5),
+    ("Incapacitated", -5),
+)
+RESISTANCE_DIFFICULTY = 7
+
+
+def classic_wound(sheet: StorytellerSheet) -> tuple[str, int]:
+    """A track of another length is spread over the seven steps. Only a full one incapacitates."""
+    step = ceil(7 * sheet.wounds / sheet.wound_levels)
+    return CLASSIC_WOUNDS[7 if sheet.down else min(step, 6)]
+
+
+def trait_pool(
+    sheet: StorytellerSheet, traits: Sequence[str], house: StorytellerHouseRules
+) -> tuple[Term, ...]:
+    """The traits with every standing penalty. A Willpower roll takes none."""
+    terms = trait_terms(traits, sheet.ratings())
+    labels = {term.label for term in terms}
+    if not terms or "Willpower" in labels:
+        return terms
+    if "Dexterity" in labels and sheet.armour and sheet.armour.penalty:
+        terms += (Term(label=sheet.armour.name, dice=-sheet.armour.penalty, rule="armour"),)
+    if house.wound_penalties == "classic":
+        wound, penalty = classic_wound(sheet)
+        if penalty:
+            terms += (Term(label=wound, dice=penalty, rule="wounds"),)
+    return terms + sheet.condition_terms()
+
+
+def damage_pool(sheet: StorytellerSheet, weapon: Weapon) -> tuple[Term, ...]:
+    terms = [Term(label="Strength", dice=sheet.attributes.strength)] if weapon.adds_strength else []
+    if weapon.damage:
+        terms.append(Term(label=weapon.name, dice=weapon.damage, rule="damage"))
+    return tuple(terms)
+
+
+def soak_pool(sheet: StorytellerSheet, kind: DamageKind) -> tuple[Term, ...]:
+    terms = [Term(label="Stamina", dice=sheet.attributes.stamina)]
+    armour = sheet.armour
+    if armour and armour.soak and (kind == "physical" or kind in armour.wards):
+        terms.append(Term(label=armour.name, dice=armour.soak, rule="armour"))
+    return tuple(terms)
+
+
+def resistance_pool(sheet: StorytellerSheet) -> tuple[Term, ...]:
+    return (Term(label="Willpower", dice=sheet.willpower.permanent, rule="resisting"),)

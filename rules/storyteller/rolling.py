@@ -1,0 +1,68 @@
+"""Making a roll, and paying Willpower or Luck for it."""
+
+from collections.abc import Sequence
+
+from rules.dice import Dice, throw
+from rules.refusals import NotNow
+from rules.rolls import Roll, Term, total
+from rules.storyteller.dice import TONES, Stakes, judge, marks
+from rules.storyteller.sheet import StorytellerSheet
+from rules.words import successes_count
+
+
+def judged(
+    label: str, pool: tuple[Term, ...], faces: tuple[int, ...], stakes: Stakes, *, typed: bool
+) -> Roll:
+    score = judge(faces, stakes)
+    spent = ["Willpower +1"] if stakes.willpower else []
+    if stakes.luck:
+        spent.append(f"{stakes.luck} Luck")
+    return Roll(
+        label=label,
+        pool=pool,
+        faces=faces,
+        marks=marks(faces, stakes),
+        rerolled=len(faces) - max(0, total(pool)),
+        typed=typed,
+        against=f"difficulty {stakes.difficulty}{', tens again' if stakes.reroll_tens else ''}",
+        spent=tuple(spent),
+        successes=score.successes,
+        outcome=score.outcome,
+        verdict=successes_count(score.successes) if score.successes else score.outcome.title(),
+        tone=TONES[score.outcome],
+        rule=score.outcome if faces else "no-dice",
+        question=stakes.stored(),
+    )
+
+
+def roll_pool(
+    label: str,
+    pool: tuple[Term, ...],
+    stakes: Stakes,
+    dice: Dice,
+    typed: Sequence[int] | None = None,
+    *,
+    field: str = "faces",
+) -> Roll:
+    faces = throw(total(pool), dice, typed, again=10 if stakes.reroll_tens else None, field=field)
+    return judged(label, pool, faces, stakes, typed=typed is not None)
+
+
+def spend_willpower(sheet: StorytellerSheet) -> StorytellerSheet:
+    if not sheet.willpower.temporary:
+        raise NotNow("There is no temporary Willpower left to spend.", field="willpower")
+    return sheet.but(willpower=sheet.willpower.but(temporary=sheet.willpower.temporary - 1))
+
+
+def spend_luck(sheet: StorytellerSheet, roll: Roll) -> tuple[StorytellerSheet, Roll]:
+    """One point removes one 1. The roll keeps the house rules that it was made under."""
+    if "one" not in roll.marks:
+        raise NotNow("This roll has no 1 left for Luck to remove.", field="luck")
+    if not sheet.luck.temporary:
+        raise NotNow("There is no temporary Luck left to spend.", field="luck")
+    stakes = Stakes.model_validate(roll.question)
+    luckier = stakes.but(luck=stakes.luck + 1)
+    return (
+        sheet.but(luck=sheet.luck.but(temporary=sheet.luck.temporary - 1)),
+        judged(roll.label, roll.pool, roll.faces, luckier, typed=roll.typed),
+    )

@@ -1,0 +1,122 @@
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from rules import limits
+from rules.model import Model, Name
+from rules.rolls import Modifier
+from rules.sheets import Entries, Sheet, one_spelling
+from rules.storyteller.gear import Armour, Difficulty, Spell, Weapon
+
+Rating = Annotated[int, Field(ge=0, le=10)]
+Order = Literal["ask", "always", "never"]
+
+ATTRIBUTES = {
+    "Physical": ("Strength", "Dexterity", "Stamina"),
+    "Social": ("Charisma", "Manipulation", "Appearance"),
+    "Mental": ("Perception", "Intelligence", "Wits"),
+}
+ABILITIES = {
+    "Talents": (
+        *("Alertness", "Athletics", "Awareness", "Brawl", "Citywise", "Dodge", "Empathy"),
+        *("Expression", "Intimidation", "Intuition", "Primal Urge", "Subterfuge"),
+    ),
+    "Skills": (
+        *("Animal Ken", "Crafts", "Etiquette", "Leadership", "Meditation", "Melee"),
+        *("Missile Weapon", "Research", "Ride", "Security", "Stealth", "Survival"),
+    ),
+    "Knowledges": (
+        *("Area Knowledge", "Cosmology", "Culture", "Enigmas", "Finance", "Hearth Wisdom"),
+        *("Law", "Linguistics", "Magic Lore", "Medicine", "Occult", "Theology"),
+    ),
+}
+LISTED_ABILITIES = tuple(name for group in ABILITIES.values() for name in group)
+
+
+class StorytellerAttributes(Model):
+    strength: Rating = 1
+    dexterity: Rating = 1
+    stamina: Rating = 1
+    charisma: Rating = 1
+    manipulation: Rating = 1
+    appearance: Rating = 1
+    perception: Rating = 1
+    intelligence: Rating = 1
+    wits: Rating = 1
+
+
+class Points(Model):
+    """Willpower or Luck."""
+
+    permanent: Rating = 1
+    temporary: Rating = Field(default_factory=lambda given: given.get("permanent", 0))
+
+    @model_validator(mode="after")
+    def _within_permanent(self) -> Self:
+        if self.temporary > self.permanent:
+            raise ValueError(f"temporary can't be above permanent, which is {self.permanent}")
+        return self
+
+
+class SavedRoll(Model):
+    name: Name
+    traits: tuple[Name, ...] = Field((), max_length=10)
+    modifier: Modifier = Field(0, title="Extra dice")
+    difficulty: Difficulty = 6
+
+
+class StandingOrders(Model):
+    """Answers given ahead to a fight's two stops. Null is ask for a player, always for an NPC."""
+
+    defence: Order | None = Field(None, title="Defend")
+    luck: Order | None = Field(None, title="Spend Luck on a botch")
+
+
+class StorytellerSheet(Sheet):
+    attributes: StorytellerAttributes = StorytellerAttributes()
+    abilities: dict[Name, Rating] = Field(default_factory=dict, max_length=limits.SKILLS)
+    spellcasting: Rating = 0
+    faith: Rating = 0
+    willpower: Points = Points()
+    luck: Points = Points()
+    wound_levels: int = Field(7, ge=1, le=30, title="Wound Levels")
+    wounds: int = Field(0, ge=0, le=30)
+    weapons: Entries[Weapon] = Field(default_factory=dict)
+    armour: Armour | None = None
+    spells: Entries[Spell] = Field(default_factory=dict)
+    saved_rolls: Entries[SavedRoll] = Field(default_factory=dict)
+    orders: StandingOrders = StandingOrders()
+
+    @field_validator("abilities")
+    @classmethod
+    def _distinct(cls, abilities: dict[str, int]) -> dict[str, int]:
+        taken = {*StorytellerAttributes.model_fields, "spellcasting", "faith", "willpower"}
+        for name in abilities:
+            if name.casefold() in taken:
+                raise ValueError(f"{name} is already a trait, so it can't be an ability")
+        return one_spelling(abilities, LISTED_ABILITIES)
+
+    @model_validator(mode="after")
+    def _wounds_fit(self) -> Self:
+        if self.wounds > self.wound_levels:
+            raise ValueError(f"{self.wounds} wounds don't fit in {self.wound_levels} Wound Levels")
+        return self
+
+    @property
+    def down(self) -> bool:
+        return self.wounds >= self.wound_levels
+
+    @property
+    def pinned(self) -> bool:
+        """Armour has taken Dexterity below 0, which rules out anything urgent."""
+        return self.armour is not None and self.attributes.dexterity < self.armour.penalty
+
+    def ratings(self) -> dict[str, int]:
+        return {
+            **{name.title(): rating for name, rating in self.attributes},
+            **dict.fromkeys(LISTED_ABILITIES, 0),
+            **self.abilities,
+            "Spellcasting": self.spellcasting,
+            "Faith": self.faith,
+            "Willpower": self.willpower.permanent,
+        }

@@ -1,0 +1,114 @@
+"""What a rule system provides. Code outside its package knows a system only through this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any, ClassVar, Generic, TypeVar
+
+from rules.actions import SheetAction
+from rules.dice import Dice
+from rules.layout import Section
+from rules.model import Json, Model, merged, parse
+from rules.procedures import Procedure
+from rules.refusals import NotNow
+from rules.rolls import Preview, Roll, RollRequest, Veiled
+from rules.sheets import Sheet, Status
+
+S = TypeVar("S", bound=Sheet)
+H = TypeVar("H", bound=Model)
+R = TypeVar("R", bound=RollRequest)
+
+
+class Question(Model):
+    """A score or odds request. It needs no sheet, and carries its own `house_rules`."""
+
+    @abstractmethod
+    def answer(self) -> Model: ...
+
+
+class Catalogue(Model):
+    """A campaign's lists of things to put on a sheet. Its defaults are the starting lists."""
+
+
+class StatBlock(Model):
+    """The few numbers that make a foe."""
+
+    @abstractmethod
+    def to_sheet(self) -> Sheet: ...
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A paragraph of the rules reference. Terms and outcomes link to it by `slug`."""
+
+    slug: str
+    title: str
+    text: str
+    ours: str = ""
+    """Our ruling, where the book is silent or can be read two ways."""
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """Something a player may do to a roll after seeing it."""
+
+    name: str
+    label: str
+
+
+class System(ABC, Generic[S, H, R]):
+    key: ClassVar[str]
+    name: ClassVar[str]
+    summary: ClassVar[str]
+
+    sheet: type[S]
+    house_rules: type[H]
+    roll_request: type[R]
+    status_type: type[Status] = Status
+    score_question: type[Question]
+    odds_question: type[Question]
+    stat_block: type[StatBlock]
+    catalogue: type[Catalogue] = Catalogue
+
+    shared: frozenset[str]
+    """The sheet's fields that other players read. One that isn't listed stays private."""
+    difficulty_field: str = "difficulty"
+    """The roll field that a GM can hide."""
+    actions: tuple[type[SheetAction], ...] = ()
+    amendments: tuple[Amendment, ...] = ()
+    encounter: Procedure[Any, S, H] | None = None
+    call: Procedure[Any, S, H] | None = None
+    """How the GM asks for a test, if a plain request for a roll won't do."""
+    starters: Mapping[str, StatBlock] = MappingProxyType({})
+    reference: tuple[Rule, ...] = ()
+
+    @abstractmethod
+    def traits(self, sheet: S) -> Mapping[str, int]: ...
+
+    @abstractmethod
+    def status(self, sheet: S, house: H) -> Status: ...
+
+    @abstractmethod
+    def layout(self, sheet: S, house: H) -> tuple[Section, ...]: ...
+
+    @abstractmethod
+    def preview(self, sheet: S, request: R, house: H) -> Preview: ...
+
+    @abstractmethod
+    def roll(self, sheet: S, request: R, house: H, dice: Dice) -> tuple[S, Roll]:
+        """The roll, and the sheet after paying for it."""
+
+    def revise(self, sheet: S, patch: Json, *, strict: bool = True) -> S:
+        """Apply an edit, along with whatever must follow from it."""
+        return parse(self.sheet, merged(sheet.stored(), patch), strict=strict, within="sheet")
+
+    def veil(self, roll: Roll) -> Veiled:
+        return Veiled()
+
+    def may_amend(self, sheet: S, roll: Roll) -> tuple[str, ...]:
+        """The amendments open on a roll. They must not hint at a hidden difficulty."""
+        return ()
+
+    def amend(self, name: str, sheet: S, roll: Roll) -> tuple[S, Roll]:
+        raise NotNow(f"{self.name} has no such way to change a roll.")

@@ -1,0 +1,31 @@
+from collections.abc import Sequence
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def dice_count(count: int) -> str:
+    return counted(count, "die", "dice")
+
+
+def successes_count(count: int) -> str:
+    return counted(count, "success", "successes")
+
+
+def signed(number: int) -> str:
+    return f"−{-number}" if number < 0 else f"+{number}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def percent(probability: float) -> str:
+    """Rounded, but never to a certainty that isn't one."""
+    whole = round(probability * 100)
+    if whole == 0 and probability > 0:
+        return "<1%"
+    if whole == 100 and probability < 1 - 1e-12:
+        return ">99%"
+    return f"{whole}%"
