@@ -20,7 +20,7 @@ UNLISTED: Json = {"x-unlisted": True}
 
 
 class Term(Model):
-    """One addend of a pool."""
+    """One addend of a pool or a rating."""
 
     label: str
     dice: int
@@ -67,6 +67,7 @@ class Roll(Model):
     spent: tuple[str, ...] = Field((), description="Points spent on it, as in 'Willpower +1'.")
     successes: int | None = None
     rating: int | None = None
+    rating_terms: tuple[Term, ...] = Field((), description="The addends of its rating.")
     outcome: str
     verdict: str = Field(description="The result in words, as in '2 successes'.")
     tone: Tone = "plain"
@@ -114,6 +115,7 @@ class Preview(Model):
 
     label: str
     pool: tuple[Term, ...]
+    rating_terms: tuple[Term, ...] = Field((), description="The addends of a rating, if any.")
     against: str = ""
     chances: tuple[Chance, ...] = ()
     buys: tuple[Buy, ...] = ()
