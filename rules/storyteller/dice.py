@@ -22,6 +22,12 @@ class Stakes(Model):
     luck: int = 0
     reroll_tens: bool = False
     house_rules: StorytellerHouseRules = StorytellerHouseRules()
+    resisting: int | None = None
+    """The casting successes that this roll's successes cancel."""
+
+    @property
+    def against(self) -> str:
+        return f"difficulty {self.difficulty}{', tens again' if self.reroll_tens else ''}"
 
 
 class StorytellerScore(Model):
@@ -29,9 +35,13 @@ class StorytellerScore(Model):
     outcome: Outcome
 
 
-def judge(faces: Sequence[int], stakes: Stakes) -> StorytellerScore:
-    if stakes.willpower and not faces:
+def check_willpower(dice: int, stakes: Stakes) -> None:
+    if stakes.willpower and dice <= 0:
         raise BadInput("Willpower can't be spent on a roll with no dice.", field="willpower")
+
+
+def judge(faces: Sequence[int], stakes: Stakes) -> StorytellerScore:
+    check_willpower(len(faces), stakes)
     if stakes.luck > faces.count(1):
         ones = counted(faces.count(1), "1")
         raise BadInput(f"Luck only removes 1s, and this roll has {ones}.", field="luck")

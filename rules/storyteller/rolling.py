@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules.dice import Dice, throw
 from rules.refusals import NotNow
 from rules.rolls import Roll, Term, total
-from rules.storyteller.dice import TONES, Stakes, judge, marks
+from rules.storyteller.dice import TONES, Stakes, StorytellerScore, judge, marks
 from rules.storyteller.sheet import StorytellerSheet
 from rules.words import successes_count
 
@@ -24,15 +24,25 @@ def judged(
         marks=marks(faces, stakes),
         rerolled=len(faces) - max(0, total(pool)),
         typed=typed,
-        against=f"difficulty {stakes.difficulty}{', tens again' if stakes.reroll_tens else ''}",
+        against=stakes.against,
         spent=tuple(spent),
         successes=score.successes,
         outcome=score.outcome,
-        verdict=successes_count(score.successes) if score.successes else score.outcome.title(),
+        verdict=_verdict(score, stakes),
         tone=TONES[score.outcome],
         rule=score.outcome if faces else "no-dice",
         question=stakes.stored(),
     )
+
+
+def _verdict(score: StorytellerScore, stakes: Stakes) -> str:
+    verdict = successes_count(score.successes) if score.successes else score.outcome.title()
+    if stakes.resisting is None:
+        return verdict
+    left = stakes.resisting - score.successes
+    if left <= 0:
+        return f"{verdict}: the spell is resisted"
+    return f"{verdict}: the spell keeps {successes_count(left)}"
 
 
 def roll_pool(
@@ -54,12 +64,17 @@ def spend_willpower(sheet: StorytellerSheet) -> StorytellerSheet:
     return sheet.but(willpower=sheet.willpower.but(temporary=sheet.willpower.temporary - 1))
 
 
+def check_luck(sheet: StorytellerSheet, points: int) -> None:
+    if points > (left := sheet.luck.temporary):
+        amount = f"only {left}" if left else "no"
+        raise NotNow(f"There is {amount} temporary Luck left to spend.", field="luck")
+
+
 def spend_luck(sheet: StorytellerSheet, roll: Roll) -> tuple[StorytellerSheet, Roll]:
     """One point removes one 1. The roll keeps the house rules that it was made under."""
     if "one" not in roll.marks:
         raise NotNow("This roll has no 1 left for Luck to remove.", field="luck")
-    if not sheet.luck.temporary:
-        raise NotNow("There is no temporary Luck left to spend.", field="luck")
+    check_luck(sheet, 1)
     stakes = Stakes.model_validate(roll.question)
     luckier = stakes.but(luck=stakes.luck + 1)
     return (

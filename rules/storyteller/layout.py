@@ -1,0 +1,151 @@
+"""The sheet from top to bottom. What changes in play comes first, for a phone."""
+
+from collections.abc import Iterator
+
+from rules.layout import Boxes, Button, Collection, Dots, Entry, Input, NewSkill, Note, Row, Section
+from rules.sheets import Condition
+from rules.storyteller import creation, shortcuts
+from rules.storyteller.actions import DivineIntervention, ResistSpell
+from rules.storyteller.gear import Armour, Spell, Weapon
+from rules.storyteller.house import StorytellerHouseRules
+from rules.storyteller.sheet import (
+    ABILITIES,
+    ATTRIBUTES,
+    LISTED_ABILITIES,
+    SavedRoll,
+    StorytellerSheet,
+)
+from rules.storyteller.status import status
+from rules.words import counted, dice_count, signed
+
+
+def layout(sheet: StorytellerSheet, house: StorytellerHouseRules) -> tuple[Section, ...]:
+    saved = tuple(shortcuts.saved_rolls(sheet))
+    return (
+        Section("Wounds, Willpower and Luck", tuple(_tracks(sheet, house))),
+        Section("Creation guide", tuple(_guide(sheet)), editing_only=True),
+        *_attributes(sheet),
+        *_abilities(sheet),
+        Section("Will, Luck and magic", tuple(_powers(sheet))),
+        Section("Weapons and armour", tuple(_gear(sheet))),
+        Section(
+            "Spells",
+            (Collection("spell", ("spells",), Spell, tuple(shortcuts.spells(sheet)), "spells"),),
+            folded=not sheet.spells,
+        ),
+        Section(
+            "Saved rolls",
+            (Collection("saved roll", ("saved_rolls",), SavedRoll, saved),),
+            folded=not sheet.saved_rolls,
+        ),
+        Section("Standing orders", tuple(_orders()), folded=True),
+        Section("Conditions", (_conditions(sheet),), folded=not sheet.conditions),
+        Section("Notes", (Input(("notes",), "Notes", in_play=True),)),
+    )
+
+
+def _tracks(sheet: StorytellerSheet, house: StorytellerHouseRules) -> Iterator[Row]:
+    now = status(sheet, house)
+    penalised = now.wound_penalty and not sheet.down
+    yield Boxes(
+        "Wounds",
+        ("wounds",),
+        sheet.wounds,
+        sheet.wound_levels,
+        tone="bad",
+        tag=f"{now.condition}: {signed(now.wound_penalty)}" if penalised else now.condition,
+        tag_tone=now.tone,
+    )
+    willpower, luck = sheet.willpower, sheet.luck
+    yield Boxes("Willpower", ("willpower", "temporary"), willpower.temporary, willpower.permanent)
+    yield Boxes("Luck", ("luck", "temporary"), luck.temporary, luck.permanent, tone="good")
+    if sheet.pinned:
+        text = "Armour takes Dexterity below 0: no attack, defence or other urgent action."
+        yield Note(text, "bad", rule="armour")
+
+
+def _guide(sheet: StorytellerSheet) -> Iterator[Row]:
+    def tally(budgets: tuple[creation.Budget, ...]) -> str:
+        groups = ", ".join(f"{each.group} {each.spent} of {each.allowed}" for each in budgets)
+        return f"{groups}; {counted(sum(each.left for each in budgets), 'dot')} left."
+
+    def note(text: str) -> Note:
+        return Note(text, rule="creation", editing_only=True)
+
+    yield note(f"Attributes, after a free dot in each: {tally(creation.attribute_budgets(sheet))}")
+    yield note(f"Abilities: {tally(creation.ability_budgets(sheet))}")
+    free = creation.free_points(sheet)
+    balance = f"{free.over} over" if free.over else f"{free.left} left"
+    prices = ", ".join(f"{kind} {price}" for kind, price in creation.PRICES.items())
+    yield note(f"Free points: {free.spent} of {free.allowed}, {balance}. A dot costs: {prices}.")
+
+
+def _attributes(sheet: StorytellerSheet) -> Iterator[Section]:
+    ratings = sheet.ratings()
+    worn = sheet.armour
+    tags = {"Dexterity": f"armour {signed(-worn.penalty)}"} if worn and worn.penalty else {}
+    for group, names in ATTRIBUTES.items():
+        rows = (
+            Dots(name, ("attributes", name.lower()), ratings[name], name, tag=tags.get(name, ""))
+            for name in names
+        )
+        yield Section(group, tuple(rows))
+
+
+def _abilities(sheet: StorytellerSheet) -> Iterator[Section]:
+    ratings = sheet.ratings()
+
+    def dots(name: str, *, removable: bool = False) -> Dots:
+        return Dots(name, ("abilities", name), ratings[name], name, removable=removable)
+
+    for group, names in ABILITIES.items():
+        yield Section(group, tuple(map(dots, names)))
+    own = sorted(sheet.abilities.keys() - LISTED_ABILITIES, key=str.casefold)
+    rows = [dots(name, removable=True) for name in own]
+    add = NewSkill("New ability", ("abilities",))
+    yield Section("Your own abilities", (*rows, add), editing_only=not own)
+
+
+def _powers(sheet: StorytellerSheet) -> Iterator[Row]:
+    luck = sheet.luck.permanent
+    willpower = sheet.willpower.permanent
+    yield Dots("Permanent Willpower", ("willpower", "permanent"), willpower, "Willpower", shown=10)
+    yield Dots("Permanent Luck", ("luck", "permanent"), luck, shown=10)
+    yield Dots("Spellcasting", ("spellcasting",), sheet.spellcasting, "Spellcasting")
+    yield Dots("Faith", ("faith",), sheet.faith, "Faith")
+    yield Button(ResistSpell.name, ResistSpell.title, hint=f"{dice_count(willpower)} at 7.")
+    yield Button(
+        DivineIntervention.name,
+        DivineIntervention.title,
+        hint=f"{luck}% chance of an answer. Anything else costs one permanent Luck.",
+    )
+
+
+def _gear(sheet: StorytellerSheet) -> Iterator[Row]:
+    yield Collection("weapon", ("weapons",), Weapon, tuple(shortcuts.weapons(sheet)), "weapons")
+    worn = tuple(shortcuts.armour(sheet))
+    yield Collection("armour", ("armour",), Armour, worn, "armour", single=True)
+    yield Input(("wound_levels",))
+
+
+def _orders() -> Iterator[Row]:
+    yield Note(
+        "A fight stops to ask for a defence, and for Luck on a botch. Answer ahead, and it won't "
+        "wait for you. Left blank, players are asked and NPCs always do.",
+        rule="standing-orders",
+    )
+    yield Input(("orders", "defence"), in_play=True)
+    yield Input(("orders", "luck"), in_play=True)
+
+
+def _conditions(sheet: StorytellerSheet) -> Collection:
+    def detail(condition: Condition) -> str:
+        dice = f"{signed(condition.dice)} to pools" if condition.dice else ""
+        turns = f"{counted(condition.turns, 'turn')} left" if condition.turns else ""
+        return ", ".join(filter(None, (dice, turns)))
+
+    entries = tuple(
+        Entry(condition.name, detail(condition), ("conditions", key))
+        for key, condition in sorted(sheet.conditions.items())
+    )
+    return Collection("condition", ("conditions",), Condition, entries)

@@ -1,0 +1,138 @@
+"""A roll made from a sheet, outside any fight."""
+
+from pydantic import Field
+
+from rules.dice import Dice
+from rules.refusals import BadInput, Refusal
+from rules.rolls import QUICK, Modifier, Preview, Roll, RollRequest, Term, total, trait_terms
+from rules.storyteller.dice import Stakes, check_willpower
+from rules.storyteller.gear import Difficulty
+from rules.storyteller.house import StorytellerHouseRules
+from rules.storyteller.odds import preview_pool
+from rules.storyteller.pools import trait_pool
+from rules.storyteller.rolling import check_luck, roll_pool, spend_luck, spend_willpower
+from rules.storyteller.sheet import StorytellerSheet
+from rules.words import dice_count
+
+NOTHING_PICKED = "Pick a trait, or give a number of dice."
+
+
+class StorytellerRollRequest(RollRequest):
+    difficulty: Difficulty = Field(
+        6, title="Difficulty", description="Easy 4, average 6, hard 8.", json_schema_extra=QUICK
+    )
+    willpower: bool = Field(
+        False,
+        title="Willpower",
+        description="Spend a point for one more success.",
+        json_schema_extra=QUICK,
+    )
+    dice: Modifier | None = Field(None, title="Bare pool", description="Dice without a trait.")
+    luck: int = Field(
+        0,
+        ge=0,
+        le=10,
+        title="Luck",
+        description="Spend up to this many points at once, on any 1s.",
+    )
+    reroll_tens: bool = Field(False, title="Roll tens again", description="For damage and soak.")
+
+    @property
+    def blank(self) -> bool:
+        return not self.traits and self.dice is None and not self.modifier
+
+    @property
+    def rolls_willpower(self) -> bool:
+        return any(trait.casefold() == "willpower" for trait in self.traits)
+
+    @property
+    def damage_or_soak(self) -> bool:
+        traits = [trait.casefold() for trait in self.traits]
+        return self.reroll_tens and traits in (["strength"], ["stamina"])
+
+    def stakes(self, house: StorytellerHouseRules) -> Stakes:
+        return Stakes(
+            difficulty=self.difficulty,
+            willpower=self.willpower,
+            luck=self.luck,
+            reroll_tens=self.reroll_tens,
+            house_rules=house,
+        )
+
+
+def preview(
+    sheet: StorytellerSheet, request: StorytellerRollRequest, house: StorytellerHouseRules
+) -> Preview:
+    if request.blank:
+        return Preview(label=request.label, pool=(), warning=NOTHING_PICKED)
+    pool, stakes = _pool(sheet, request, house), request.stakes(house)
+    try:
+        _check(sheet, request, pool, stakes)
+        warning = _caution(sheet, pool)
+    except Refusal as refusal:
+        warning, stakes = refusal.message, stakes.but(willpower=False, luck=0)
+    shown = preview_pool(
+        _label(sheet, request),
+        pool,
+        stakes,
+        willpower=0 if request.rolls_willpower else sheet.willpower.temporary,
+        luck=sheet.luck.temporary,
+    )
+    return shown.but(warning=warning or shown.warning)
+
+
+def roll(
+    sheet: StorytellerSheet,
+    request: StorytellerRollRequest,
+    house: StorytellerHouseRules,
+    dice: Dice,
+) -> tuple[StorytellerSheet, Roll]:
+    if request.blank:
+        raise BadInput(NOTHING_PICKED, field="traits")
+    pool, stakes = _pool(sheet, request, house), request.stakes(house)
+    # Every refusal comes before the dice, so that none can throw away a bad roll.
+    _check(sheet, request, pool, stakes)
+    rolled = roll_pool(_label(sheet, request), pool, stakes.but(luck=0), dice, request.faces)
+    if request.willpower:
+        sheet = spend_willpower(sheet)
+    for _ in range(min(request.luck, rolled.faces.count(1))):
+        sheet, rolled = spend_luck(sheet, rolled)
+    return sheet, rolled
+
+
+def _pool(
+    sheet: StorytellerSheet, request: StorytellerRollRequest, house: StorytellerHouseRules
+) -> tuple[Term, ...]:
+    if request.damage_or_soak:
+        pool = trait_terms(request.traits, sheet.ratings())
+    else:
+        pool = trait_pool(sheet, request.traits, house)
+    if request.dice is not None:
+        pool += (Term(label="Dice", dice=request.dice),)
+    if request.modifier:
+        pool += (Term(label="Modifier", dice=request.modifier),)
+    return pool
+
+
+def _label(sheet: StorytellerSheet, request: StorytellerRollRequest) -> str:
+    traits = " + ".join(term.label for term in trait_terms(request.traits, sheet.ratings()))
+    return request.label or traits or dice_count(max(0, (request.dice or 0) + request.modifier))
+
+
+def _check(
+    sheet: StorytellerSheet, request: StorytellerRollRequest, pool: tuple[Term, ...], stakes: Stakes
+) -> None:
+    if request.willpower:
+        if request.rolls_willpower:
+            raise BadInput("Willpower can't be spent on a Willpower roll.", field="willpower")
+        check_willpower(total(pool), stakes)
+        spend_willpower(sheet)
+    check_luck(sheet, request.luck)
+
+
+def _caution(sheet: StorytellerSheet, pool: tuple[Term, ...]) -> str:
+    if sheet.down:
+        return "Down: every Wound Level is filled."
+    if sheet.pinned and any(term.label == "Dexterity" for term in pool):
+        return "Armour takes Dexterity below 0: no attack, defence or other urgent action."
+    return ""

@@ -1,0 +1,124 @@
+"""The entries of a sheet that build a whole roll at a tap."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from rules.layout import Entry
+from rules.model import Json
+from rules.storyteller.gear import Spell, Weapon
+from rules.storyteller.pools import RESISTANCE_DIFFICULTY
+from rules.storyteller.sheet import SavedRoll, StorytellerSheet
+from rules.words import dice_count, listed, signed
+
+Named = TypeVar("Named", Weapon, Spell, SavedRoll)
+
+USUAL_ROLLS = (
+    SavedRoll(name="Dodge", traits=("Dexterity", "Dodge")),
+    SavedRoll(name="Parry", traits=("Dexterity", "Melee")),
+    SavedRoll(name="Strike with a sword", traits=("Dexterity", "Melee")),
+    SavedRoll(name="Initiative", traits=("Wits", "Alertness"), difficulty=4),
+    SavedRoll(name="Resist a spell", traits=("Willpower",), difficulty=RESISTANCE_DIFFICULTY),
+    SavedRoll(name="Spot a lie", traits=("Perception", "Subterfuge")),
+    SavedRoll(name="Tell a lie", traits=("Manipulation", "Subterfuge")),
+    SavedRoll(name="Read someone's feelings", traits=("Charisma", "Empathy")),
+    SavedRoll(name="Scare someone off", traits=("Appearance", "Intimidation")),
+    SavedRoll(name="Spot a pickpocket", traits=("Perception", "Citywise")),
+    SavedRoll(name="Pick a lock", traits=("Dexterity", "Security")),
+    SavedRoll(name="Give chase", traits=("Dexterity", "Athletics")),
+    SavedRoll(name="Jump down safely", traits=("Dexterity", "Athletics")),
+    SavedRoll(name="Check on a horse", traits=("Perception", "Ride")),
+    SavedRoll(name="Follow a legal text", traits=("Intelligence", "Law")),
+    SavedRoll(name="Translate a manuscript", traits=("Intelligence", "Linguistics")),
+    SavedRoll(name="Make a work of art", traits=("Intelligence", "Expression")),
+)
+
+
+def weapons(sheet: StorytellerSheet) -> Iterator[Entry]:
+    for key, weapon in _by_name(sheet.weapons):
+        traits = ("Dexterity", weapon.ability)
+        yield Entry(
+            weapon.name,
+            _sum(traits, 0, weapon.difficulty),
+            ("weapons", key),
+            _fills(weapon.name, traits, difficulty=weapon.difficulty),
+        )
+        strength = ("Strength",) if weapon.adds_strength else ()
+        kind = "" if weapon.kind == "physical" else f", {weapon.kind}"
+        label = f"{weapon.name[:190]} damage"
+        yield Entry(
+            label,
+            _sum(strength, weapon.damage) + kind,
+            fills=_fills(label, strength, weapon.damage, reroll_tens=True),
+        )
+
+
+def armour(sheet: StorytellerSheet) -> Iterator[Entry]:
+    if worn := sheet.armour:
+        details = [f"Soak {signed(worn.soak)}"]
+        if worn.penalty:
+            details.append(f"Dexterity {signed(-worn.penalty)}")
+        if worn.wards:
+            details.append(f"enchanted against {listed(worn.wards)}")
+        soak = _fills("Soak", ("Stamina",), worn.soak, reroll_tens=True)
+        yield Entry(worn.name, ", ".join(details), ("armour",), soak)
+
+
+def spells(sheet: StorytellerSheet) -> Iterator[Entry]:
+    for key, spell in _by_name(sheet.spells):
+        details = [f"Level {spell.level}", _sum((spell.trait,), 0, spell.difficulty)]
+        if spell.effect != "none":
+            each = " per success" if spell.per_success else ""
+            details.append(f"{dice_count(spell.dice)} of {spell.effect}{each}")
+        if spell.resistible:
+            details.append("can be resisted")
+        fills = _fills(spell.name, (spell.trait,), difficulty=spell.difficulty)
+        yield Entry(spell.name, ", ".join(details), ("spells", key), fills)
+
+
+def saved_rolls(sheet: StorytellerSheet) -> Iterator[Entry]:
+    """The player's own, then the usual ones that they haven't replaced."""
+    own = {saved.name.casefold() for saved in sheet.saved_rolls.values()}
+    for key, saved in _by_name(sheet.saved_rolls):
+        yield _saved(saved, "saved_rolls", key)
+    if "soak" not in own:
+        soak = _fills("Soak", ("Stamina",), reroll_tens=True)
+        yield Entry("Soak without armour", "Stamina", fills=soak)
+    yield from (_saved(usual) for usual in USUAL_ROLLS if usual.name.casefold() not in own)
+
+
+def _saved(saved: SavedRoll, *path: str) -> Entry:
+    return Entry(
+        saved.name,
+        _sum(saved.traits, saved.modifier, saved.difficulty),
+        path,
+        _fills(saved.name, saved.traits, saved.modifier, saved.difficulty),
+    )
+
+
+def _by_name(entries: Mapping[str, Named]) -> list[tuple[str, Named]]:
+    return sorted(entries.items(), key=lambda entry: (entry[1].name.casefold(), entry[0]))
+
+
+def _sum(traits: Sequence[str], extra: int, difficulty: int = 6) -> str:
+    pool = " + ".join(traits) or dice_count(extra)
+    if traits and extra:
+        pool += f" {signed(extra)}"
+    return pool if difficulty == 6 else f"{pool} at {difficulty}"
+
+
+def _fills(
+    label: str,
+    traits: Sequence[str],
+    modifier: int = 0,
+    difficulty: int = 6,
+    *,
+    reroll_tens: bool = False,
+) -> Json:
+    """Every field that shapes the pool, so that nothing lingers from the tap before."""
+    return {
+        "label": label,
+        "traits": list(traits),
+        "modifier": modifier,
+        "difficulty": difficulty,
+        "reroll_tens": reroll_tens,
+    }

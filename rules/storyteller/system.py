@@ -1,0 +1,103 @@
+from collections.abc import Mapping
+from typing import ClassVar
+
+from rules.dice import Dice
+from rules.layout import Section
+from rules.model import Json
+from rules.rolls import Preview, Roll
+from rules.storyteller import request as requests
+from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell
+from rules.storyteller.bestiary import STARTERS, StorytellerStatBlock
+from rules.storyteller.gear import StorytellerCatalogue
+from rules.storyteller.house import StorytellerHouseRules
+from rules.storyteller.layout import layout
+from rules.storyteller.questions import StorytellerOddsQuestion, StorytellerScoreQuestion
+from rules.storyteller.request import StorytellerRollRequest
+from rules.storyteller.rolling import spend_luck
+from rules.storyteller.sheet import StorytellerSheet
+from rules.storyteller.status import StorytellerStatus, status
+from rules.system import Amendment, System
+
+LUCK = Amendment("luck", "Spend 1 Luck")
+
+
+class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRollRequest]):
+    key: ClassVar = "storyteller"
+    name: ClassVar = "Storyteller"
+    summary: ClassVar = "Pools of d10s where 1s cancel, with fights on a ladder of ticks."
+
+    sheet = StorytellerSheet
+    house_rules = StorytellerHouseRules
+    roll_request = StorytellerRollRequest
+    status_type = StorytellerStatus
+    score_question = StorytellerScoreQuestion
+    odds_question = StorytellerOddsQuestion
+    stat_block = StorytellerStatBlock
+    catalogue = StorytellerCatalogue
+
+    shared = frozenset(
+        {
+            *("attributes", "abilities", "spellcasting", "faith", "willpower", "luck"),
+            *("wound_levels", "wounds", "conditions", "weapons", "armour", "spells"),
+            *("saved_rolls", "orders"),
+        }
+    )
+    actions = (DivineIntervention, ResistSpell, Refill)
+    amendments = (LUCK,)
+    starters = STARTERS
+
+    def traits(self, sheet: StorytellerSheet) -> Mapping[str, int]:
+        return sheet.ratings()
+
+    def status(self, sheet: StorytellerSheet, house: StorytellerHouseRules) -> StorytellerStatus:
+        return status(sheet, house)
+
+    def layout(self, sheet: StorytellerSheet, house: StorytellerHouseRules) -> tuple[Section, ...]:
+        return layout(sheet, house)
+
+    def preview(
+        self, sheet: StorytellerSheet, request: StorytellerRollRequest, house: StorytellerHouseRules
+    ) -> Preview:
+        return requests.preview(sheet, request, house)
+
+    def roll(
+        self,
+        sheet: StorytellerSheet,
+        request: StorytellerRollRequest,
+        house: StorytellerHouseRules,
+        dice: Dice,
+    ) -> tuple[StorytellerSheet, Roll]:
+        return requests.roll(sheet, request, house, dice)
+
+    def revise(
+        self, sheet: StorytellerSheet, patch: Json, *, strict: bool = True
+    ) -> StorytellerSheet:
+        """A lowered limit trims the value under it, unless the patch sets that value too."""
+        # The new limit is known only once it is parsed, so the value waits at 0 until then.
+        refit = [
+            pool
+            for pool in ("willpower", "luck")
+            if isinstance(patch.get(pool), Mapping) and "temporary" not in patch[pool]
+        ]
+        emptied = {pool: getattr(sheet, pool).but(temporary=0) for pool in refit}
+        revised = super().revise(sheet.but(wounds=0, **emptied), patch, strict=strict)
+        for pool in refit:
+            points = getattr(revised, pool)
+            kept = min(points.permanent, getattr(sheet, pool).temporary)
+            revised = revised.but(**{pool: points.but(temporary=kept)})
+        if "wounds" not in patch:
+            revised = revised.but(wounds=min(sheet.wounds, revised.wound_levels))
+        return revised
+
+    def may_amend(self, sheet: StorytellerSheet, roll: Roll) -> tuple[str, ...]:
+        return (LUCK.name,) if sheet.luck.temporary and "one" in roll.marks else ()
+
+    def amend(
+        self, name: str, sheet: StorytellerSheet, roll: Roll
+    ) -> tuple[StorytellerSheet, Roll]:
+        if name != LUCK.name:
+            return super().amend(name, sheet, roll)
+        return spend_luck(sheet, roll)
+
+
+SYSTEM = Storyteller()
