@@ -1,0 +1,3 @@
+from campaigns.api import log
+
+urlpatterns = [*log.urlpatterns]

@@ -1,0 +1,63 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.urls import path
+from drf_spectacular.utils import OpenApiResponse
+from rest_framework.request import Request
+
+from accounts.models import User
+from campaigns import chat, undo
+from campaigns.inbox import waiting_on
+from campaigns.log import EventView, LogQuery, read_log
+from campaigns.registry import Waiting
+from campaigns.stream import event_stream
+from campaigns.viewers import viewer_of, viewers_of
+from config.http.api import Operation, created, resource
+from config.http.paging import Page, Paging, page_before, page_of
+
+
+def list_events(
+    request: Request, user: User, campaign_id: UUID, query: LogQuery
+) -> Page[EventView]:
+    """The log as this viewer may see it, the newest first."""
+    return page_before(request, *read_log(viewer_of(user, campaign_id), query))
+
+
+def stream_events(request: Request, user: User, campaign_id: UUID) -> HttpResponse:
+    """Server-sent events, one for each event that this viewer may see.
+
+    It starts from now, or after the event named by `Last-Event-ID`.
+    """
+    return event_stream(viewer_of(user, campaign_id), request.headers.get("Last-Event-ID", ""))
+
+
+def send_message(user: User, campaign_id: UUID, body: chat.Message) -> EventView:
+    """Say something at the table, or whisper it."""
+    return chat.say(user, campaign_id, body)
+
+
+def undo_event(user: User, event_id: UUID) -> EventView:
+    """Take an event back. Answers the undo, which is an event too."""
+    return undo.undo(user, event_id)
+
+
+def redact_event(user: User, event_id: UUID) -> EventView:
+    """Hide an event from everyone but the GMs."""
+    return chat.redact(user, event_id)
+
+
+def list_inbox(request: Request, user: User, query: Paging) -> Page[Waiting]:
+    """Everything that waits on this user, across their campaigns."""
+    return page_of(request, waiting_on(viewers_of(user)), query)
+
+
+stream = Operation(stream_events, answer=OpenApiResponse(description="A text/event-stream."))
+
+urlpatterns = [
+    path("inbox/", resource(get=list_inbox), name="inbox"),
+    path("campaigns/<uuid:campaign_id>/events/", resource(get=list_events), name="events"),
+    path("campaigns/<uuid:campaign_id>/stream/", resource(get=stream), name="stream"),
+    path("campaigns/<uuid:campaign_id>/chat/", resource(post=created(send_message)), name="chat"),
+    path("events/<uuid:event_id>/undo/", resource(post=undo_event), name="undo"),
+    path("events/<uuid:event_id>/redact/", resource(post=redact_event), name="redact"),
+]

@@ -1,0 +1,40 @@
+"""Events gathered into the cards that a page draws."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from campaigns.log import EventView, Told
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    lines: tuple[Told, ...]
+    event: EventView
+    """The newest event on it, which is the one that its Undo takes back."""
+
+
+def cards_of(events: Sequence[EventView]) -> list[Card]:
+    """Both are newest first. What is undone or redacted stands apart from the card it was on."""
+    cards: dict[str, Card] = {}
+    for event in reversed(events):
+        apart = event.undone or event.redacted
+        parts: dict[str, list[Told]] = {}
+        for line in event.lines:
+            parts.setdefault(line.card, []).append(line)
+        for place, (card, lines) in enumerate(parts.items()):
+            key = card if card and not apart else f"{event.id}-{place}"
+            earlier = cards.pop(key, None)
+            kept = earlier.lines if earlier and card != event.redraws else ()
+            cards[key] = Card(key, _grown(kept, lines), event)
+    return list(reversed(cards.values()))
+
+
+def _grown(kept: tuple[Told, ...], lines: list[Told]) -> tuple[Told, ...]:
+    """A roll that is judged again keeps its place, and a line isn't said twice in a row."""
+    grown = list(kept)
+    for line in lines:
+        shown = line.attached and any(each.attached == line.attached for each in grown)
+        if not shown and grown[-1:] != [line]:
+            grown.append(line)
+    return tuple(grown)

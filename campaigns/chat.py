@@ -1,0 +1,50 @@
+"""Talk at the table, and taking something off it."""
+
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import Field, StringConstraints
+
+from accounts.models import User
+from campaigns.log import EventView, project_events, readable
+from campaigns.models import Event, Undoer
+from campaigns.moves import moving
+from campaigns.viewers import campaign_of, found
+from campaigns.visibility import to_all, to_gms
+from rules import limits
+from rules.model import Model
+from rules.refusals import BadInput, NotNow
+
+
+class Message(Model):
+    text: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.TEXT)
+    ]
+    whisper_to: UUID | None = Field(None, description="A member's user id. GMs read every whisper.")
+
+
+def say(user: User, campaign_id: UUID, message: Message) -> EventView:
+    with moving(user, campaign_id) as move:
+        move.viewer.require_player("talk at the table")
+        if message.whisper_to is None:
+            move.say(to_all(message.text))
+        else:
+            member = move.campaign.members.filter(user=message.whisper_to, removed=False).first()
+            if member is None:
+                raise BadInput("Nobody at this table has that id.", field="whisper_to")
+            move.say(to_gms(f"To {member.user.name}: {message.text}", user.id, member.user_id))
+        event = move.log("whisper" if message.whisper_to else "chat", undoer=Undoer.NOBODY)
+        return project_events(move.viewer, [event])[0]
+
+
+def redact(user: User, event_id: UUID) -> EventView:
+    """Take an event out of everyone's sight but the GMs'. What it did still stands."""
+    with moving(user, campaign_of(Event, event_id)) as move:
+        event = found(readable(move.viewer).filter(id=event_id).first())
+        move.viewer.require_gm("redact")
+        if event.redacted:
+            raise NotNow("That is already redacted.")
+        move.change(event, redacted=True)
+        move.stirs = True
+        move.say(to_gms("Redacted an entry, which only GMs now see."))
+        return project_events(move.viewer, [move.log("redaction")])[0]

@@ -1,0 +1,11 @@
+from collections.abc import Sequence
+
+from campaigns import registry
+from campaigns.registry import Waiting
+from campaigns.viewers import Viewer
+
+
+def waiting_on(viewers: Sequence[Viewer]) -> list[Waiting]:
+    """Everything that waits on one person, across their campaigns."""
+    playing = [viewer for viewer in viewers if viewer.plays and not viewer.campaign.archived]
+    return [each for provider in registry.inbox for each in provider(playing)]

@@ -1,0 +1,151 @@
+"""The log as one viewer may read it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import QuerySet
+from pydantic import Field, SerializeAsAny
+from pydantic.json_schema import SkipJsonSchema
+
+from campaigns import registry
+from campaigns.models import Event, Undoer
+from campaigns.registry import Attached
+from campaigns.viewers import Viewer
+from campaigns.visibility import LogLine, events_about, readable_events
+from config.http.paging import Paging, unknown_cursor
+from rules.model import Key, Model, Tone
+
+
+@dataclass(frozen=True)
+class Told:
+    text: str
+    tone: Tone
+    card: str
+    kind: str = ""
+    attached: Attached | None = None
+
+    @property
+    def template(self) -> str:
+        return registry.attachments[self.kind].template
+
+    def in_words(self) -> str:
+        return f"{self.text}: {self.attached.text}" if self.attached else self.text
+
+
+class EventView(Model):
+    id: UUID
+    kind: str
+    at: datetime
+    actor: str | None = Field(description="The name of whoever made the move.")
+    text: str
+    undone: bool
+    undoes: UUID | None
+    redacted: bool = Field(description="Only GMs still see it.")
+    can_undo: bool
+    data: dict[str, list[SerializeAsAny[Attached]]] = Field(
+        description="What it shows, by kind. `rolls` holds its rolls."
+    )
+    lines: SkipJsonSchema[tuple[Told, ...]] = Field(exclude=True)
+    redraws: SkipJsonSchema[str] = Field(exclude=True)
+
+
+class LogQuery(Paging):
+    kind: Key | None = None
+    character: UUID | None = None
+    encounter: UUID | None = None
+
+
+def read_log(viewer: Viewer, query: LogQuery) -> tuple[list[EventView], UUID | None]:
+    """A page of events, the newest first, and the cursor of the next page."""
+    events = readable(viewer)
+    if query.cursor:
+        events = events.filter(number__lt=_number(viewer, query.cursor))
+    if query.kind:
+        events = events.filter(kind=query.kind)
+    if query.character:
+        events = events.filter(events_about(viewer, query.character))
+    if query.encounter:
+        events = events.filter(play_id=query.encounter)
+    rows = list(events[: query.limit + 1])
+    cursor = rows[query.limit - 1].id if len(rows) > query.limit else None
+    return project_events(viewer, rows[: query.limit]), cursor
+
+
+def readable(viewer: Viewer) -> QuerySet[Event]:
+    events = viewer.campaign.events.filter(readable_events(viewer))
+    return events.select_related("actor", "undoes").order_by("-number")
+
+
+def _number(viewer: Viewer, cursor: str) -> int:
+    try:
+        return readable(viewer).get(id=UUID(cursor)).number
+    except (ValueError, Event.DoesNotExist):
+        raise unknown_cursor() from None
+
+
+def may_undo(viewer: Viewer, event: Event) -> bool:
+    if viewer.gm:
+        return event.undoer != Undoer.NOBODY
+    return viewer.plays and event.undoer == Undoer.ACTOR and event.actor_id == viewer.user.id
+
+
+def project_events(viewer: Viewer, events: Sequence[Event]) -> list[EventView]:
+    """An event with no line left for this viewer is left out."""
+    lines = [[LogLine.model_validate(line) for line in event.lines] for event in events]
+    wanted = defaultdict(set)
+    for line in (line for each in lines for line in each):
+        if line.attached and line.told_to(viewer) is not None:
+            wanted[line.attached[0]].add(line.attached[1])
+    attached = {
+        (kind, row): each
+        for kind, ids in wanted.items()
+        for row, each in registry.attachments[kind].load(viewer, ids).items()
+    }
+    views = (
+        _project(viewer, event, _told(viewer, each, attached))
+        for event, each in zip(events, lines, strict=True)
+    )
+    return [view for view in views if view.lines]
+
+
+def _told(
+    viewer: Viewer, lines: list[LogLine], attached: dict[tuple[str, UUID], Attached]
+) -> tuple[Told, ...]:
+    told = []
+    for line in lines:
+        text = line.told_to(viewer)
+        if text is not None and line.attached is None:
+            told.append(Told(text, line.tone, line.card))
+        elif text is not None and line.attached in attached:
+            told.append(Told(text, line.tone, line.card, line.attached[0], attached[line.attached]))
+    return tuple(told)
+
+
+def _project(viewer: Viewer, event: Event, lines: tuple[Told, ...]) -> EventView:
+    if event.undoes:
+        # An undo carries the lines of what it takes back, each for the same audience.
+        verb = "Restored" if event.undoes.undoes_id else "Undone"
+        hushed = event.undoes.redacted and not viewer.gm
+        lines = (
+            () if hushed else tuple(Told(f"{verb}: {line.text}", "plain", "") for line in lines[:1])
+        )
+    return EventView.model_construct(
+        id=event.id,
+        kind=event.kind,
+        at=event.at,
+        actor=event.actor.name if event.actor else None,
+        text="\n".join(line.in_words() for line in lines),
+        undone=event.undone,
+        undoes=event.undoes_id,
+        redacted=event.redacted,
+        can_undo=not event.undone and may_undo(viewer, event),
+        data={
+            kind: [line.attached for line in lines if line.attached and line.kind == kind]
+            for kind in registry.attachments
+        },
+        lines=lines,
+        redraws=event.redraws,
+    )

@@ -1,0 +1,145 @@
+import uuid
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from rules import limits
+from rules.model import Json, parse
+from rules.refusals import NotNow
+from rules.registry import AnySystem, system_named
+from rules.system import Catalogue
+
+
+class Tracked(models.Model):
+    """A row whose changes the log records, so that they can be undone."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+
+    merging: ClassVar[tuple[str, ...]] = ()
+    """JSON fields tracked key by key, so that edits to different keys don't block an undo."""
+
+    class Meta:
+        abstract = True
+
+    def restored(self) -> Json:
+        """After an undo: refuse if the row is now invalid, or give any further values to set."""
+        return {}
+
+    def restorable_by(self, user: User) -> bool:
+        """Whether a player who changed this row may still take that back."""
+        return False
+
+
+class Campaign(Tracked):
+    name = models.CharField(max_length=limits.NAME)
+    system_key = models.CharField(max_length=40)
+    house_rules = models.JSONField(default=dict)
+    catalogue = models.JSONField(default=dict)
+    players_type_dice = models.BooleanField(default=True)
+    gm_notes = models.TextField(blank=True)
+    archived = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+    # Counted under the row's lock, so events commit in the order of their numbers.
+    events_logged = models.PositiveBigIntegerField(default=0)
+
+    merging = ("house_rules", "catalogue")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def system(self) -> AnySystem:
+        return system_named(self.system_key)
+
+    @cached_property
+    def house(self) -> Any:
+        return self.system.house_rules.model_validate(self.house_rules)
+
+    @property
+    def gear(self) -> Catalogue:
+        return self.system.catalogue.model_validate(self.catalogue)
+
+    def restored(self) -> Json:
+        parse(self.system.house_rules, self.house_rules)
+        parse(self.system.catalogue, self.catalogue)
+        return {}
+
+
+class Role(models.TextChoices):
+    GM = "gm", "GM"
+    PLAYER = "player"
+    SPECTATOR = "spectator"
+
+
+class Member(Tracked):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("user", "campaign"), name="one_seat_each"),)
+
+    def __str__(self) -> str:
+        return self.user.name
+
+    def restored(self) -> Json:
+        if not self.campaign.members.filter(role=Role.GM, removed=False).exists():
+            raise NotNow("A campaign needs a GM. Make someone else one first.", field="role")
+        return {}
+
+
+class Undoer(models.TextChoices):
+    NOBODY = "nobody"
+    GM = "gm"
+    ACTOR = "actor"
+
+
+class Event(Tracked):
+    """One move in the log. `lines` holds what it says, each line with its own audience."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="events", db_index=False)
+    number = models.PositiveBigIntegerField()
+    at = models.DateTimeField(default=timezone.now)
+    kind = models.CharField(max_length=40)
+    actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    lines = models.JSONField()
+    title = models.CharField(max_length=limits.NAME, blank=True)
+    redraws = models.CharField(max_length=200, blank=True)
+    # An encounter or a call: a plain id, as those live in a higher app.
+    play_id = models.UUIDField(null=True)
+
+    # Derived from the lines, so that the database can leave out what a viewer may not see.
+    public = models.BooleanField()
+    marks = models.TextField(blank=True)
+    # It changes what players' pages show, though they may not read it.
+    stirs = models.BooleanField(default=False)
+
+    undoer = models.CharField(max_length=10, choices=Undoer)
+    undone = models.BooleanField(default=False)
+    undoes = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    redacted = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("campaign", "number"), name="event_order"),)
+        indexes = (models.Index(fields=("play_id", "number")),)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.number}"
+
+
+class Change(models.Model):
+    """One value that an event changed. `before` and `after` hold it in a list, or [] if absent."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="changes")
+    model = models.CharField(max_length=60)
+    row = models.UUIDField(db_index=True)
+    path = models.JSONField()
+    before = models.JSONField()
+    after = models.JSONField()
+
+    def __str__(self) -> str:
+        return ".".join([self.model, *self.path])

@@ -1,0 +1,102 @@
+"""The unit of every write in a campaign: one lock, one transaction, one event."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import transaction
+
+from accounts.models import User
+from campaigns.changes import differences
+from campaigns.hub import hub
+from campaigns.models import Campaign, Change, Event, Tracked, Undoer
+from campaigns.viewers import CampaignRef, Viewer, viewer_of
+from campaigns.visibility import LogLine, marks_of
+from rules.dice import Dice, ServerDice
+from rules.refusals import NotNow
+
+
+class Move:
+    """Collects what one request changes and says, and logs it as one event."""
+
+    dice: Dice = ServerDice()
+
+    def __init__(self, viewer: Viewer) -> None:
+        self.viewer = viewer
+        self.campaign = viewer.campaign
+        self.id = uuid4()
+        self.lines: list[LogLine] = []
+        self.changes: list[Change] = []
+        self.stirs = False
+        self.redraws = ""
+        self.play_id: UUID | None = None
+
+    def say(self, *lines: LogLine) -> None:
+        self.lines += lines
+
+    def change(self, row: Tracked, **values: Any) -> None:
+        """Set fields and remember what they held. Name a foreign key by its `_id`."""
+        changed = [name for name, value in values.items() if getattr(row, name) != value]
+        for name in changed:
+            before, after = [_plain(getattr(row, name))], [_plain(values[name])]
+            parts = differences(before, after) if name in row.merging else [((), before, after)]
+            label = row._meta.label_lower
+            self.changes += (
+                Change(model=label, row=row.id, path=[name, *path], before=old, after=new)
+                for path, old, new in parts
+            )
+            setattr(row, name, values[name])
+        row.save(update_fields=changed)
+
+    def add(self, *rows: Tracked) -> None:
+        """Create rows of one model that has a `deleted` flag, which an undo sets."""
+        type(rows[0])._default_manager.bulk_create(rows)
+        label = rows[0]._meta.label_lower
+        self.changes += (
+            Change(model=label, row=row.id, path=["deleted"], before=[True], after=[False])
+            for row in rows
+        )
+
+    def log(
+        self, kind: str, *, undoer: Undoer = Undoer.GM, title: str = "", undoes: Event | None = None
+    ) -> Event:
+        """`title` names the move on the GM's Undo button."""
+        campaign = self.campaign
+        campaign.events_logged += 1
+        Campaign.objects.filter(id=campaign.id).update(events_logged=campaign.events_logged)
+        event = Event.objects.create(
+            id=self.id,
+            campaign=campaign,
+            number=campaign.events_logged,
+            kind=kind,
+            actor=self.viewer.user,
+            lines=[line.model_dump(mode="json", exclude_defaults=True) for line in self.lines],
+            title=title[:200],
+            redraws=self.redraws,
+            play_id=self.play_id,
+            public=any(line.public is not None for line in self.lines),
+            marks=marks_of(self.lines),
+            stirs=self.stirs,
+            undoer=undoer,
+            undoes=undoes,
+        )
+        for change in self.changes:
+            change.event = event
+        Change.objects.bulk_create(self.changes)
+        transaction.on_commit(lambda: hub.wake(campaign.id))
+        return event
+
+
+def _plain(value: object) -> object:
+    return str(value) if isinstance(value, UUID) else value
+
+
+@contextmanager
+def moving(user: User, campaign: CampaignRef, *, even_archived: bool = False) -> Iterator[Move]:
+    """Lock the campaign and authorise the user. A refusal inside takes everything back."""
+    with transaction.atomic():
+        viewer = viewer_of(user, campaign, lock=True)
+        if viewer.campaign.archived and not even_archived:
+            raise NotNow("This campaign is archived. A GM can bring it back under Settings.")
+        yield Move(viewer)

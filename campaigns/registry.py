@@ -1,0 +1,63 @@
+"""What higher apps add to a campaign. Each fills its part in `AppConfig.ready()`."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
+
+from campaigns.models import Tracked
+from campaigns.viewers import Viewer
+from rules.model import Model
+
+if TYPE_CHECKING:
+    from campaigns.moves import Move
+
+
+class Attached(Model):
+    """Something that a log line shows, such as a roll, as one viewer may see it."""
+
+    id: UUID
+    text: str
+
+
+@dataclass(frozen=True)
+class Attachment:
+    load: Callable[[Viewer, Collection[UUID]], Mapping[UUID, Attached]]
+    """Leaves out what the viewer may not see, and the line goes with it."""
+    template: str
+
+
+@dataclass(frozen=True)
+class Tab:
+    order: int
+    label: str
+    route: str
+    """The name of a route that takes `campaign_id`."""
+    shown: Callable[[Viewer], bool] = lambda viewer: True
+
+
+@dataclass(frozen=True)
+class Panel:
+    order: int
+    template: str
+    context: Callable[[Viewer], dict[str, Any]]
+
+
+class Waiting(Model):
+    """Something that waits on this person."""
+
+    id: str
+    campaign: UUID
+    campaign_name: str
+    text: str
+    url: str
+
+
+attachments: dict[str, Attachment] = {}
+"""By their name in an event's `data`."""
+tabs: list[Tab] = []
+panels: defaultdict[str, list[Panel]] = defaultdict(list)
+"""By the place that draws them, with `{% panels "place" %}`."""
+inbox: list[Callable[[Sequence[Viewer]], list[Waiting]]] = []
+after_undo: list[Callable[["Move", Sequence[Tracked]], None]] = []

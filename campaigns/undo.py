@@ -1,0 +1,94 @@
+"""Taking an event back, by restoring the values that it changed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.apps import apps
+from django.db.models import Q
+
+from accounts.models import User
+from campaigns import registry
+from campaigns.changes import overlap, put
+from campaigns.log import EventView, may_undo, project_events, readable
+from campaigns.models import Change, Event, Tracked, Undoer
+from campaigns.moves import Move, moving
+from campaigns.viewers import Viewer, campaign_of, found
+from campaigns.visibility import LogLine
+from rules.refusals import BadInput, NotAllowed, NotNow
+
+
+def undo(user: User, event_id: UUID) -> EventView:
+    """Undoing an undo restores what it took back."""
+    with moving(user, campaign_of(Event, event_id)) as move:
+        viewer = move.viewer
+        event = found(readable(viewer).filter(id=event_id).first())
+        found(next(iter(project_events(viewer, [event])), None))
+        _check(viewer, event)
+        move.say(*(LogLine.model_validate(line) for line in event.lines))
+        move.stirs, move.play_id = event.stirs, event.play_id
+        rows = _restore(move, list(event.changes.order_by("-id")))
+        Event.objects.filter(id=event.id).update(undone=True)
+        if event.undoes_id:
+            Event.objects.filter(id=event.undoes_id).update(undone=False)
+        for react in registry.after_undo:
+            react(move, rows)
+        undoer = Undoer.NOBODY if event.undoes else Undoer.GM if viewer.gm else Undoer.ACTOR
+        taken_back = move.log("undo", undoer=undoer, title=event.title, undoes=event)
+        return project_events(viewer, [taken_back])[0]
+
+
+def _check(viewer: Viewer, event: Event) -> None:
+    if event.undoer == Undoer.NOBODY:
+        raise NotNow("That changed nothing that could be undone.")
+    if not may_undo(viewer, event):
+        raise NotAllowed("Only a GM can undo that. Players undo their own sheet edits.")
+    if event.undone:
+        raise NotNow("That is already undone.")
+    if later := blocker(event):
+        seen = project_events(viewer, list(readable(viewer).filter(id=later.id)))
+        which = f" Undo this first: “{seen[0].lines[0].text[:200]}”" if seen else ""
+        raise NotNow(f"A later move changed the same thing.{which}")
+
+
+def blocker(event: Event) -> Event | None:
+    """The newest later event that still stands and changed something that this one changed."""
+    paths = defaultdict(list)
+    for row, path in event.changes.values_list("row", "path"):
+        paths[row].append(path)
+    # Restoring goes back through the undos in reverse, so a later undo stands in its way too.
+    standing = Q(event__undoes__undoes=None) if event.undoes_id else Q(event__undoes=None)
+    later = Change.objects.filter(
+        standing, row__in=paths, event__number__gt=event.number, event__undone=False
+    )
+    for row, path, later_id in later.order_by("-id").values_list("row", "path", "event_id"):
+        if any(overlap(path, mine) for mine in paths[row]):
+            return Event.objects.get(id=later_id)
+    return None
+
+
+def _restore(move: Move, changes: Sequence[Change]) -> list[Tracked]:
+    by_row = defaultdict(list)
+    for change in changes:
+        by_row[change.model, change.row].append(change)
+    rows = []
+    for (model, row_id), its_changes in by_row.items():
+        row = apps.get_model(model)._default_manager.filter(id=row_id).first()
+        if row is None:
+            raise NotNow("What that changed is gone for good.")
+        if not (move.viewer.gm or row.restorable_by(move.viewer.user)):
+            raise NotAllowed("Only a GM can undo that now.")
+        values: dict[str, Any] = {}
+        for change in its_changes:
+            name, *path = change.path
+            value = put(values.get(name, getattr(row, name)), path, change.before)
+            values[name] = row._meta.get_field(name).to_python(value)
+        move.change(row, **values)
+        rows.append(row)
+    for row in rows:
+        try:
+            move.change(row, **row.restored())
+        except BadInput as invalid:
+            raise NotNow(f"Undoing that would leave {row} invalid. {invalid}") from None
+    return rows

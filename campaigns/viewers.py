@@ -1,0 +1,71 @@
+"""Who is looking at a campaign. Loading it and authorising them are one step."""
+
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.db import models
+from django.db.models import QuerySet, Subquery
+
+from accounts.models import User
+from campaigns.models import Campaign, Member, Role
+from config.http.problems import NOTHING_HERE
+from rules.refusals import NotAllowed, NotFound
+
+T = TypeVar("T")
+CampaignRef = UUID | Subquery
+
+
+@dataclass(frozen=True)
+class Viewer:
+    user: User
+    campaign: Campaign
+    role: str
+
+    @property
+    def gm(self) -> bool:
+        return self.role == Role.GM
+
+    @property
+    def plays(self) -> bool:
+        return self.role != Role.SPECTATOR
+
+    def require_gm(self, to: str) -> None:
+        if not self.gm:
+            raise NotAllowed(f"Only a GM can {to}.")
+
+    def require_player(self, to: str) -> None:
+        if not self.plays:
+            raise NotAllowed(f"A spectator can't {to}.")
+
+
+def found(thing: T | None) -> T:
+    """What is absent and what is not this viewer's to see are refused in the same words."""
+    if thing is None:
+        raise NotFound(NOTHING_HERE)
+    return thing
+
+
+def campaign_of(model: type[models.Model], row_id: UUID) -> Subquery:
+    """Stands for the id of the campaign that a row belongs to."""
+    rows: QuerySet[Any] = model._default_manager.filter(pk=row_id)
+    return Subquery(rows.values("campaign_id"))
+
+
+def _seats(user: User) -> QuerySet[Member]:
+    seats = Member.objects.filter(user=user, removed=False).select_related("campaign")
+    return seats.filter(campaign=user.only_campaign) if user.only_campaign else seats
+
+
+def viewer_of(user: User, campaign: CampaignRef, *, lock: bool = False) -> Viewer:
+    seats = _seats(user).filter(campaign=campaign)
+    if lock:
+        seats = seats.select_for_update(of=("campaign",), no_key=True)
+    member = found(next(iter(seats), None))
+    return Viewer(user, member.campaign, member.role)
+
+
+def viewers_of(user: User) -> list[Viewer]:
+    """The user at each of their campaigns, the newest first."""
+    seats = _seats(user).order_by("-campaign__created")
+    return [Viewer(user, member.campaign, member.role) for member in seats]

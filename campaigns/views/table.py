@@ -1,0 +1,56 @@
+"""The table page: the log, chat, and the panels that other apps add."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from accounts.models import SignedIn
+from campaigns import chat
+from campaigns import undo as undoing
+from campaigns.cards import cards_of
+from campaigns.inbox import waiting_on
+from campaigns.log import LogQuery, read_log
+from campaigns.stream import page_stream
+from campaigns.viewers import viewer_of
+from config.http.bodies import read_form
+from config.http.pages import done, submission
+
+
+def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    viewer = viewer_of(request.user, campaign_id)
+    query = read_form(request, LogQuery)
+    events, older = read_log(viewer, query)
+    others = viewer.campaign.members.filter(removed=False).exclude(user=viewer.user)
+    context = {
+        "viewer": viewer,
+        "query": query,
+        "cards": cards_of(events),
+        "older": older,
+        "others": others.select_related("user").order_by("user__name"),
+        "waiting": waiting_on([viewer]),
+    }
+    return render(request, "campaigns/table.html", context)
+
+
+def live(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    last_seen = request.headers.get("Last-Event-ID", "")
+    return page_stream(viewer_of(request.user, campaign_id), last_seen)
+
+
+@submission
+def say(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    chat.say(request.user, campaign_id, read_form(request, chat.Message))
+    return done(request)
+
+
+@submission
+def undo(request: SignedIn, event_id: UUID) -> HttpResponse:
+    undoing.undo(request.user, event_id)
+    return done(request)
+
+
+@submission
+def redact(request: SignedIn, event_id: UUID) -> HttpResponse:
+    chat.redact(request.user, event_id)
+    return done(request)

@@ -1,0 +1,99 @@
+"""The one decision on who may see what. Pages, the API and the stream all go through it."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Protocol
+from uuid import UUID
+
+from django.db.models import Q
+
+from campaigns.viewers import Viewer
+from rules.model import Model, Tone
+
+
+class Sight(IntEnum):
+    """How much of a character a viewer sees."""
+
+    NOTHING = 0
+    GLIMPSE = 1
+    """Name and condition in words; of its rolls, successes and outcome."""
+    SHEET = 2
+    """The shared parts of the sheet, and its dice."""
+    OWN = 3
+    GM = 4
+
+
+class Subject(Protocol):
+    @property
+    def npc(self) -> bool: ...
+    @property
+    def hidden(self) -> bool: ...
+    @property
+    def open(self) -> bool: ...
+    @property
+    def player_id(self) -> UUID | None: ...
+
+
+def table_sight(subject: Subject) -> Sight:
+    """What everyone at the table sees."""
+    if subject.hidden:
+        return Sight.NOTHING
+    return Sight.GLIMPSE if subject.npc and not subject.open else Sight.SHEET
+
+
+def sight(viewer: Viewer, subject: Subject) -> Sight:
+    if viewer.gm:
+        return Sight.GM
+    if viewer.plays and subject.player_id == viewer.user.id:
+        return Sight.OWN
+    return table_sight(subject)
+
+
+class LogLine(Model):
+    """A line of an event. GMs and `readers` read `text`; the rest read `public`, if any."""
+
+    text: str
+    public: str | None = None
+    readers: tuple[UUID, ...] = ()
+    about: tuple[UUID, ...] = ()
+    """Characters, for filtering the log."""
+    tone: Tone = "plain"
+    card: str = ""
+    attached: tuple[str, UUID] | None = None
+    """A kind from the registry and an id. It is projected afresh whenever the line is read."""
+
+    def told_to(self, viewer: Viewer) -> str | None:
+        return self.text if viewer.gm or viewer.user.id in self.readers else self.public
+
+
+def to_all(text: str, tone: Tone = "plain") -> LogLine:
+    return LogLine(text=text, public=text, tone=tone)
+
+
+def to_gms(text: str, *readers: UUID | None) -> LogLine:
+    return LogLine(text=text, readers=tuple(filter(None, readers)))
+
+
+def marks_of(lines: Iterable[LogLine]) -> str:
+    """Who reads an event and whom it is about, as words that the database can search."""
+    marks = set()
+    for line in lines:
+        audience = [reader.hex for reader in line.readers]
+        if line.public is not None:
+            audience.append("all")
+        marks |= {f"{reader}>" for reader in audience}
+        marks |= {f"{reader}>{who.hex}" for who in line.about for reader in audience or ["gm"]}
+    return " ".join(sorted(marks))
+
+
+def readable_events(viewer: Viewer) -> Q:
+    if viewer.gm:
+        return Q()
+    return Q(redacted=False) & (Q(public=True) | Q(marks__contains=f"{viewer.user.id.hex}>"))
+
+
+def events_about(viewer: Viewer, character: UUID) -> Q:
+    if viewer.gm:
+        return Q(marks__contains=f">{character.hex}")
+    mine = f"{viewer.user.id.hex}>{character.hex}"
+    return Q(marks__contains=f"all>{character.hex}") | Q(marks__contains=mine)

@@ -1,0 +1,15 @@
+"""Pages and the API run as WSGI on a few threads. Only waiting for events is asynchronous."""
+
+import os
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+wsgi: Any = get_wsgi_application()
+
+from campaigns.streaming import KeepStreamsOpen  # noqa: E402 (it needs the apps loaded)
+
+pages: Any = WSGIMiddleware(wsgi, workers=4)
+application = KeepStreamsOpen(pages)

@@ -1,0 +1,1 @@
+"""What every app needs to speak HTTP. It imports no app."""

@@ -1,0 +1,85 @@
+"""Request bodies as JSON data, from a program or from a form."""
+
+import json
+import re
+from typing import NoReturn
+
+from django.http import HttpRequest, QueryDict
+
+from rules.model import Json, M, merged, parse
+from rules.refusals import BadInput
+
+DEPTH = 32
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+TOO_DEEP = f"JSON may be nested at most {DEPTH} levels deep."
+PLUMBING = ("csrfmiddlewaretoken", "_key")
+
+
+def read_json(text: bytes | str) -> Json:
+    try:
+        data = json.loads(text or "{}", parse_constant=_no_constant)
+    except RecursionError:
+        raise BadInput(TOO_DEEP) from None
+    except ValueError as error:
+        raise BadInput(f"The body is not JSON: {error}.") from None
+    if not isinstance(data, dict):
+        raise BadInput("The body must be a JSON object.")
+    _check(data, ())
+    return data
+
+
+def _no_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a number")
+
+
+def _check(value: object, path: tuple[str, ...]) -> None:
+    if isinstance(value, str) and UNSTORABLE.search(value):
+        field = ".".join(path) or None
+        raise BadInput("Text can't hold a NUL or half of a surrogate pair.", field=field)
+    if isinstance(value, dict | list):
+        if len(path) >= DEPTH:
+            raise BadInput(TOO_DEEP)
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            _check(key, path)
+            _check(item, (*path, str(key)))
+
+
+def form_data(form: QueryDict, *, keep_blanks: bool = False) -> Json:
+    """Read a form by its field names.
+
+    `a.b` nests, `a[]` collects a list, and `a[,]` splits text at commas. `_preset` holds JSON that
+    the other fields add to. Any other name with a leading `_` is the view's own. A blank is left
+    out, or is null with `keep_blanks`, which in a merge patch restores the default.
+    """
+    data: Json = {}
+    for name, values in form.lists():
+        if name in PLUMBING or name.startswith("_"):
+            continue
+        value: object = values[-1].replace("\r\n", "\n") or None
+        if name.endswith("[]"):
+            value = [each for each in values if each]
+        elif name.endswith("[,]"):
+            value = [each.strip() for each in values[-1].split(",") if each.strip()]
+        if value is None and not keep_blanks:
+            continue
+        *parents, last = name.split("[")[0].split(".", DEPTH)
+        place = data
+        for parent in parents:
+            if not isinstance(place.get(parent), dict):
+                place[parent] = {}
+            place = place[parent]
+        place[last] = value
+    _check(data, ())
+    for preset in form.getlist("_preset"):
+        data = merged(read_json(preset), data)
+    return data
+
+
+def read_form(request: HttpRequest, model: type[M]) -> M:
+    form = request.POST if request.method == "POST" else request.GET
+    return parse(model, form_data(form), strict=False)
+
+
+def nested(path: list[str] | tuple[str, ...], value: object) -> Json:
+    """The merge patch that puts `value` at `path`."""
+    return {path[0]: nested(path[1:], value) if path[1:] else value}

@@ -1,0 +1,101 @@
+"""Form fields drawn from a pydantic model, named so that `bodies.form_data` reads them back."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel
+
+from rules import limits
+from rules.model import Json
+
+
+@dataclass(frozen=True)
+class FormField:
+    name: str
+    label: str
+    kind: str
+    value: Any = None
+    hint: str = ""
+    required: bool = False
+    quick: bool = False
+    choices: tuple[tuple[Any, str], ...] = ()
+    least: int | None = None
+    most: int | None = None
+
+
+@cache
+def _schema(model: type[BaseModel]) -> Json:
+    return model.model_json_schema()
+
+
+def form_fields(
+    model: type[BaseModel], values: Mapping[str, Any] | None = None, *, unlisted: bool = False
+) -> list[FormField]:
+    """Nested models are flattened into dotted names."""
+    schema = _schema(model)
+    return list(_fields(schema, schema.get("$defs", {}), values or {}, "", "", unlisted))
+
+
+def _resolved(schema: Json, definitions: Json) -> tuple[Json, bool]:
+    """A property without its null option, and whether it had one."""
+    options = schema.get("anyOf", [schema])
+    real = [option for option in options if option.get("type") != "null"]
+    inner = definitions[real[0]["$ref"].rpartition("/")[2]] if "$ref" in real[0] else real[0]
+    if "$ref" in real[0]:
+        inner = {key: value for key, value in inner.items() if key not in ("title", "description")}
+    if all("enum" in option or "const" in option for option in real):
+        values = [each for option in real for each in option.get("enum", [option.get("const")])]
+        inner = {**inner, "enum": values}
+    return {**inner, **schema}, len(real) < len(options)
+
+
+def _fields(
+    model: Json, definitions: Json, values: Mapping[str, Any], path: str, group: str, unlisted: bool
+) -> Iterator[FormField]:
+    for key, raw in model.get("properties", {}).items():
+        schema, nullable = _resolved(raw, definitions)
+        if schema.get("x-unlisted") and not unlisted:
+            continue
+        label = group + schema.get("title", _words(key))
+        value = values.get(key, schema.get("default"))
+        if schema.get("type") == "object":
+            if "properties" not in schema:  # A dict: draw the entries that it has.
+                entry = schema.get("additionalProperties")
+                entries = dict.fromkeys(value or (), entry) if isinstance(entry, dict) else {}
+                schema = {"properties": entries}
+            inner = f"{path}{key}."
+            yield from _fields(schema, definitions, value or {}, inner, f"{label}: ", unlisted)
+            continue
+        choices = schema.get("enum") or schema.get("items", {}).get("enum") or ()
+        blank = (("", schema.get("x-blank", "Default")),) if nullable and choices else ()
+        yield FormField(
+            name=path + key,
+            label=label,
+            kind=_kind(key, schema, bool(choices)),
+            value=value,
+            hint=schema.get("description", ""),
+            required=key in model.get("required", ()) and not nullable and not path,
+            quick=bool(schema.get("x-quick")),
+            choices=(*blank, *((choice, _words(choice)) for choice in choices)),
+            least=schema.get("minimum"),
+            most=schema.get("maximum"),
+        )
+
+
+def _kind(key: str, schema: Json, has_choices: bool) -> str:
+    if key.endswith("faces"):
+        return "faces"
+    if schema.get("type") == "array":
+        return "choices" if has_choices else "list"
+    if has_choices:
+        return "choice"
+    if schema.get("maxLength", 0) > limits.NAME:
+        return "prose"
+    return {"boolean": "flag", "integer": "number"}.get(schema.get("type", ""), "text")
+
+
+def _words(name: object) -> str:
+    text = str(name).replace("_", " ")
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,58 @@
+"""What every page view shares: signing in, and answering a form."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from django.conf import settings
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from config.http.bodies import PLUMBING
+from config.http.idempotency import once
+from config.http.problems import problem
+
+P = ParamSpec("P")
+R = TypeVar("R", bound=HttpRequest)
+
+
+class SignInMiddleware(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        # A redirect would look like success to htmx, and would drop a plain form's text.
+        if request.method == "POST" or "HX-Request" in request.headers:
+            return problem(request, 401, "You are signed out. Sign in, then send it again.")
+        return super().handle_no_permission(request, view_func)
+
+
+def submission(
+    view: Callable[Concatenate[R, P], HttpResponse],
+) -> Callable[Concatenate[R, P], HttpResponse]:
+    """A view that takes a form, for which a doubled click acts once."""
+
+    @require_POST
+    @wraps(view)
+    def keyed(request: R, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        key = request.headers.get("Idempotency-Key") or request.POST.get("_key")
+        body = [field for field in request.POST.lists() if field[0] not in PLUMBING]
+        return once(request, key, body, lambda: view(request, *args, **kwargs))
+
+    return cast(Callable[Concatenate[R, P], HttpResponse], keyed)
+
+
+def done(request: HttpRequest, go_to: str | None = None) -> HttpResponse:
+    """Answer a form that worked: the page refreshes itself, or moves on to `go_to`."""
+    if "HX-Request" in request.headers:
+        header = {"HX-Redirect": go_to} if go_to else {}
+        return HttpResponse(status=204, headers=header)
+    back = request.headers.get("Referer", "")
+    if not url_has_allowed_host_and_scheme(back, {request.get_host()}):
+        back = "/"
+    return HttpResponseRedirect(go_to or back, status=303)
+
+
+def public_link(request: HttpRequest, path: str) -> str:
+    return (
+        f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    )

@@ -1,0 +1,100 @@
+"""Refusals as HTTP: a problem document for programs and htmx, a page for a plain browser."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from rest_framework.exceptions import APIException
+
+from rules.model import Model
+from rules.refusals import BadInput, NotAllowed, NotFound, NotNow, Refusal
+
+NOTHING_HERE = "There is nothing here, or it is not yours to see."
+TOO_LARGE = "A request holds at most 1 MB."
+
+
+class Stale(Refusal):
+    """The thing has changed since the version that `If-Match` names."""
+
+
+STATUS = {BadInput: 400, NotAllowed: 403, NotFound: 404, NotNow: 409, Stale: 412}
+
+
+class Problem(Model):
+    """An RFC 9457 problem document."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    field: str | None = None
+
+
+def status_of(refusal: Refusal) -> int:
+    return next(status for kind, status in STATUS.items() if isinstance(refusal, kind))
+
+
+def problem(
+    request: HttpRequest, status: int, detail: str, field: str | None = None
+) -> HttpResponse:
+    detail = detail.encode(errors="replace").decode()
+    document = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, field=field)
+    if request.path.startswith("/api/") or "HX-Request" in request.headers:
+        body = document.model_dump_json(exclude_none=True)
+        return HttpResponse(body, "application/problem+json", status=status)
+    # Without htmx the form is gone from the screen, so hand back what was typed in it.
+    typed = request.POST.get("text", "") if status not in (411, 413, 500) else ""
+    return render(request, "problem.html", {"problem": document, "typed": typed}, status=status)
+
+
+class ProblemMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        # Django would read such a body as empty.
+        if "Transfer-Encoding" in request.headers and not request.headers.get("Content-Length"):
+            return problem(request, 411, "Send the body with a Content-Length.")
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Refusal):
+            return problem(request, status_of(error), error.message, error.field)
+        return None
+
+
+def api_problem(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
+    """DRF's own refusals. Ours pass through to the middleware."""
+    if not isinstance(error, APIException):
+        return None
+    response = problem(context["request"], error.status_code, str(error.detail))
+    if challenge := getattr(error, "auth_header", None):
+        response["WWW-Authenticate"] = challenge
+    if wait := getattr(error, "wait", None):
+        response["Retry-After"] = str(wait)
+    return response
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig):
+        return problem(request, 413, TOO_LARGE)
+    return HttpResponse("The request is malformed, or for another host.", "text/plain", status=400)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem(request, 403, "That is not yours to do.")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return problem(request, 403, "This form is too old, or came from another site. Try it again.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem(request, 404, NOTHING_HERE)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return problem(request, 500, "The server failed. Nothing is half done, so try again.")

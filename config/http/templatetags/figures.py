@@ -1,0 +1,26 @@
+from collections.abc import Sequence
+
+from django.template import Library
+
+from rules import words
+from rules.rolls import Chance
+
+register = Library()
+
+register.filter("percent", words.percent)
+register.filter("signed", words.signed)
+
+
+@register.filter
+def numbers_to(last: int) -> range:
+    return range(1, last + 1)
+
+
+@register.filter
+def spans(chances: Sequence[Chance]) -> list[tuple[str, str, str]]:
+    """Each chance's tone, start and width along a bar of 100."""
+    bar, start = [], 0.0
+    for chance in chances:
+        bar.append((chance.tone, f"{start:.2f}", f"{chance.probability * 100:.2f}"))
+        start += chance.probability * 100
+    return [(tone, start, width) for tone, start, width in bar if float(width)]

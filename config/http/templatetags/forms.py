@@ -1,0 +1,52 @@
+import json
+import secrets
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django.template import Context, Library
+from django.utils.html import format_html
+from pydantic import BaseModel
+
+from config.http.fields import FormField, form_fields
+
+register = Library()
+
+
+@register.simple_tag(takes_context=True)
+def plain_form(context: Context) -> str:
+    """What a form needs to be posted without JavaScript, once. htmx sends both as headers."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="_key" value="{}">',
+        context["csrf_token"],
+        secrets.token_hex(12),
+    )
+
+
+@register.simple_tag
+def preset(fields: Mapping[str, Any]) -> str:
+    """Settled fields, which keep their JSON types on the way back."""
+    return format_html('<input type="hidden" name="_preset" value="{}">', json.dumps(fields))
+
+
+@register.simple_tag
+def fields_of(
+    model: type[BaseModel],
+    values: Mapping[str, Any] | None = None,
+    only: Collection[str] | str | None = None,
+    without: Collection[str] | str = (),
+) -> list[FormField]:
+    """`only` and `without` take names, as a collection or as words."""
+    wanted = only.split() if isinstance(only, str) else only
+    unwanted = without.split() if isinstance(without, str) else without
+    return [
+        field
+        for field in form_fields(model, values, unlisted=wanted is not None)
+        if (top := field.name.partition(".")[0]) not in unwanted
+        and (wanted is None or top in wanted)
+    ]
+
+
+@register.filter
+def as_json(value: object) -> str:
+    return json.dumps(value)

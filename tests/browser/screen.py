@@ -1,0 +1,67 @@
+from contextlib import contextmanager
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+DESKTOP = (1440, 900)
+PHONE = (390, 844)
+SMALL_PHONE = (360, 640)
+AXE_RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+
+
+class Screen:
+    """One person's browser. It counts every click, and collects script and console errors."""
+
+    def __init__(self, chromium, base_url, person, size, options):
+        viewport = {"width": size[0], "height": size[1]}
+        options = {"reduced_motion": "reduce", **options}
+        self.context = chromium.new_context(base_url=base_url, viewport=viewport, **options)
+        if person:
+            session = person.browser.cookies["sessionid"].value
+            self.context.add_cookies([{"name": "sessionid", "value": session, "url": base_url}])
+        self.clicks = 0
+        self.errors = []
+        self.context.expose_function("countClick", self._count)
+        self.context.add_init_script("addEventListener('pointerdown', () => countClick(), true)")
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._console)
+
+    def _count(self):
+        self.clicks += 1
+
+    def _console(self, message):
+        # Chromium and htmx both log a refused or dropped request, which tests cause on purpose.
+        expected = ("Failed to load resource", "Failed to fetch")
+        if message.type == "error" and not any(each in message.text for each in expected):
+            self.errors.append(message.text)
+
+    def go(self, url):
+        self.page.goto(url)
+
+    def tap(self, name, role="button", within=None, exact=False):
+        (within or self.page).get_by_role(role, name=name, exact=exact).first.click()
+
+    def sees(self, text):
+        shown = self.page.locator("main, #problem").get_by_text(text).filter(visible=True)
+        expect(shown.first).to_be_visible()
+
+    def settled(self):
+        """Wait until no request is under way."""
+        expect(self.page.locator(".htmx-request")).to_have_count(0)
+
+    @contextmanager
+    def budget(self, clicks):
+        before = self.clicks
+        yield
+        self.page.evaluate("0")
+        assert 0 < self.clicks - before <= clicks
+
+    def check_access(self):
+        """No axe violation in either theme, and no sideways scroll."""
+        self.settled()
+        for theme in ("dark", "light"):
+            self.page.emulate_media(color_scheme=theme)
+            results = Axe().run(self.page, options={"runOnly": AXE_RULES})
+            assert not results.violations_count, results.generate_report()
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
