@@ -56,8 +56,8 @@ class Played(Generic[T, S]):
     lines: tuple[Line, ...] = ()
     sheets: Mapping[str, S] = field(default_factory=dict)
     """Those that changed."""
-    redrawn: str = ""
-    """A card whose earlier lines these lines replace."""
+    redrawn: tuple[str, ...] = ()
+    """Cards whose earlier lines these lines replace."""
     revealed: tuple[str, ...] = ()
     """Keys of rolls whose hidden difficulty is now released."""
 
