@@ -8,6 +8,7 @@ from rules.rolls import Preview, Roll
 from rules.storyteller import request as requests
 from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell
 from rules.storyteller.bestiary import STARTERS, StorytellerStatBlock
+from rules.storyteller.fight.ladder import LADDER
 from rules.storyteller.gear import StorytellerCatalogue
 from rules.storyteller.house import StorytellerHouseRules
 from rules.storyteller.layout import layout
@@ -44,6 +45,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
     )
     actions = (DivineIntervention, ResistSpell, Refill)
     amendments = (LUCK,)
+    encounter = LADDER
     starters = STARTERS
 
     def traits(self, sheet: StorytellerSheet) -> Mapping[str, int]:

@@ -1,0 +1,147 @@
+"""The working copy on which one move is played."""
+
+from dataclasses import replace
+from typing import Any
+
+from rules.actions import Line
+from rules.dice import Dice
+from rules.procedures import Played, Seat
+from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
+from rules.rolls import total
+from rules.storyteller.fight.position import FightTable, Position
+from rules.storyteller.fight.state import Armable, Effect, Fight, Pool, Step
+from rules.storyteller.sheet import Points, StorytellerSheet
+
+
+class Bout(Position):
+    def __init__(self, table: FightTable, seat: Seat, dice: Dice) -> None:
+        super().__init__(table)
+        self.table = table
+        self.seat = seat
+        self.dice = dice
+        self.lines: list[Line] = []
+        self.redrawn: list[str] = []
+
+    def played(self) -> Played[Fight, StorytellerSheet]:
+        changed = {
+            key: fitted
+            for key, who in self.cast.items()
+            if who is not self.table.cast[key]
+            and (fitted := _fitted(who.sheet)) != self.table.cast[key].sheet
+        }
+        return Played(
+            self.fight.but(fighters=tuple(self.fighters.values())),
+            tuple(self.lines),
+            changed,
+            redrawn=tuple(self.redrawn),
+        )
+
+    def say(self, text: str, about: str | None = None, **details: Any) -> None:
+        self.lines.append(Line(text, about, **details))
+
+    def record(self, **changes: Any) -> None:
+        self.fight = self.fight.but(**changes)
+
+    def mark(self, character: str, **changes: Any) -> None:
+        self.fighters[character] = self.fighters[character].but(**changes)
+
+    def write(self, character: str, sheet: StorytellerSheet) -> None:
+        self.cast[character] = replace(self.cast[character], sheet=sheet)
+
+    def apply(self, effect: Effect, sign: int = 1) -> None:
+        """Make an effect, or with a sign of -1 take it back.
+
+        A value may stray out of range until the move ends. That way taking a blow back and dealing
+        it again changes nothing, however the sheet was edited in between.
+        """
+        key = effect.character
+        sheet, fighter = self.sheet(key), self.fighters[key]
+        if effect.wounds or effect.willpower or effect.luck:
+            paid = sheet.but(
+                wounds=sheet.wounds + sign * effect.wounds,
+                willpower=_less(sheet.willpower, sign * effect.willpower),
+                luck=_less(sheet.luck, sign * effect.luck),
+            )
+            self.write(key, paid)
+        if effect.actions:
+            self.mark(key, spent=fighter.spent + sign, held=fighter.held - sign * effect.held)
+        if effect.lost:
+            self.mark(key, casting=None if sign > 0 else effect.lost)
+        if effect.fell and sign < 0:
+            self.mark(key, fell_on=None)
+
+    def spend_action(self, character: str, *, due: bool = False) -> Effect:
+        """Their next action: a held one if there is any, unless it is the one `due` now."""
+        held = 0 if due else min(1, self.fighters[character].held)
+        effect = Effect(character=character, actions=1, held=held)
+        self.apply(effect)
+        self.mark(character, cutting_in=False)
+        return effect
+
+    def arm(self, character: str, roll: Armable | Step, *, armed: bool = True) -> None:
+        others = tuple(each for each in self.fighters[character].armed if each != roll)
+        self.mark(character, armed=(*others, roll) if armed else others)
+
+    def check_willpower(self, character: str, pool: Pool | None = None) -> None:
+        if pool is not None and total(pool) <= 0:
+            raise BadInput("Willpower can't be spent on a roll with no dice.", field="willpower")
+        if not self.sheet(character).willpower.temporary:
+            name = self.name(character)
+            raise NotNow(f"{name} has no temporary Willpower left.", field="willpower")
+
+    def use_armed(self, character: str, roll: str, pool: Pool) -> bool:
+        """Whether this roll gets Willpower. The point is the caller's to charge."""
+        armed = self.fighters[character].armed
+        if roll not in armed or total(pool) <= 0:
+            return False
+        self.mark(character, armed=tuple(each for each in armed if each != roll))
+        return self.sheet(character).willpower.temporary > 0
+
+    def close_luck(self) -> None:
+        """A new move settles the rolls before it, except on a card that is still growing."""
+        self.record(
+            exchanges=self.fight.exchanges[-1:] if self.pending else (),
+            initiatives=self.fight.initiatives if self.fight.tick is None else {},
+        )
+
+    def find(self, character: str, field: str = "character") -> str:
+        if character not in self.fighters or not self.seat.sees(self.cast[character]):
+            raise NotFound("There is no such combatant in this fight.", field=field)
+        return character
+
+    def mover(self, named: str | None, likely: str | None = None) -> str:
+        """Whom a move is for: the one named, else the likely one, else the seat's only one."""
+        if named is not None:
+            if not self.seat.controls(self.find(named)):
+                raise NotAllowed(f"{self.name(named)} is not yours to play.", field="character")
+            return named
+        if likely and self.seat.controls(likely):
+            return likely
+        own = [key for key in self.fighters if self.seat.controls(key)]
+        if not own:
+            raise NotAllowed("You play nobody in this fight.")
+        if len(own) > 1:
+            raise BadInput("Say which character this is for.", field="character")
+        return own[0]
+
+    def refuse(self, reason: str) -> NotNow:
+        return NotNow(f"{reason} {self.wait(self.seat).text}.")
+
+    def forbid(self, character: str, reason: str, *, force: bool) -> None:
+        """A rule says no. The GM may go on all the same, and the log says so."""
+        if not force:
+            raise NotNow(reason, field="force" if self.seat.gm else None)
+        vague = f"The GM sets a rule aside for {self.name(character)}."
+        self.say(f"The GM goes on despite a rule: {reason}", character, vague=vague, tone="gold")
+
+
+def _less(points: Points, spent: int) -> Points:
+    return points.but(temporary=points.temporary - spent) if spent else points
+
+
+def _fitted(sheet: StorytellerSheet) -> StorytellerSheet:
+    def fit(points: Points) -> Points:
+        return points.but(temporary=max(0, min(points.temporary, points.permanent)))
+
+    wounds = max(0, min(sheet.wounds, sheet.wound_levels))
+    return sheet.but(wounds=wounds, willpower=fit(sheet.willpower), luck=fit(sheet.luck))

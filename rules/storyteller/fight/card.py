@@ -1,0 +1,164 @@
+"""One pass through an exchange: its rolls, its stops, and a note of all that it does."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from rules.actions import Line
+from rules.dice import Dice
+from rules.refusals import BadInput
+from rules.rolls import Roll, Term, total
+from rules.storyteller.dice import TONES, Stakes, judge
+from rules.storyteller.fight.bout import Bout
+from rules.storyteller.fight.pools import within_limit
+from rules.storyteller.fight.state import Ask, Effect, Exchange, Pool, Step, Thrown
+from rules.storyteller.rolling import judged, roll_pool, spend_luck
+from rules.storyteller.sheet import Order, StorytellerSheet
+from rules.words import successes_count
+
+STOPS_FOR_LUCK: tuple[Step, ...] = ("attack", "defence", "spell")
+TENS_AGAIN: tuple[Step, ...] = ("damage", "soak")
+
+
+class Stop(Exception):
+    """The exchange can't go on until somebody answers."""
+
+    def __init__(self, ask: Ask) -> None:
+        self.ask = ask
+
+
+class KeptDice:
+    """An earlier roll's faces for a pool that has changed size. Only what is missing is rolled."""
+
+    def __init__(self, roll: Roll, fresh: Dice) -> None:
+        first = len(roll.faces) - roll.rerolled
+        self.waves = [list(roll.faces[:first]), list(roll.faces[first:])]
+        self.fresh = fresh
+
+    def roll(self, count: int, sides: int) -> Sequence[int]:
+        kept = self.waves.pop(0) if len(self.waves) > 1 else self.waves[0]
+        faces, kept[:count] = kept[:count], []
+        return [*faces, *self.fresh.roll(count - len(faces), sides)]
+
+
+def luck_to_clear(sheet: StorytellerSheet, roll: Roll) -> int:
+    """The points that would turn a botch into a failure, or 0 if the sheet hasn't that many."""
+    stakes = Stakes.model_validate(roll.question)
+    for points in range(1, min(sheet.luck.temporary, roll.marks.count("one")) + 1):
+        if judge(roll.faces, stakes.but(luck=stakes.luck + points)).outcome != "botch":
+            return points
+    return 0
+
+
+def with_luck(sheet: StorytellerSheet, roll: Roll, points: int) -> Roll:
+    """The roll with more 1s removed. Its card charges the points."""
+    for _ in range(points):
+        sheet, roll = spend_luck(sheet, roll)
+    return roll
+
+
+class Card:
+    def __init__(self, bout: Bout, exchange: Exchange) -> None:
+        self.bout = bout
+        self.exchange = exchange
+        self.lines: list[Line] = []
+        self.effects: list[Effect] = []
+        self.counted: list[Step] = []
+
+    def note(self, **changes: Any) -> None:
+        self.exchange = self.exchange.but(**changes)
+
+    def say(self, text: str, about: str, **details: Any) -> None:
+        self.lines.append(Line(text, about, card=self.exchange.card, **details))
+
+    def apply(self, effect: Effect) -> None:
+        self.bout.apply(effect)
+        self.effects.append(effect)
+
+    def order(self, character: str, given: Order | None) -> Order:
+        return given or ("always" if self.bout.cast[character].npc else "ask")
+
+    def roll(
+        self, step: Step, label: str, base: Pool, earned: Pool = (), *, difficulty: int = 6
+    ) -> int:
+        """A step's successes, from the dice it already has if any.
+
+        `base` comes from a sheet and is fixed once rolled. `earned` follows from earlier rolls.
+        """
+        who = self.exchange.roller(step)
+        kept = self.exchange.thrown.get(step)
+        base = kept.base if kept else base
+        pool = self._ruled(step, within_limit(base + earned))
+        roll = self._refit(kept.roll, pool) if kept else self._throw(step, label, pool, difficulty)
+        roll, undecided = self._offer_luck(step, roll)
+        self.note(thrown=self.exchange.thrown | {step: Thrown(roll=roll, base=base)})
+        if roll.spent:
+            stakes = Stakes.model_validate(roll.question)
+            self.apply(Effect(character=who, willpower=int(stakes.willpower), luck=stakes.luck))
+        roll = self._overruled(step, roll)
+        self.counted.append(step)
+        self.say(label, who, roll=roll, roll_key=self.exchange.roll_key(step))
+        if undecided:
+            raise Stop(Ask(kind="luck", character=who, step=step, label=label))
+        return roll.successes or 0
+
+    def _throw(self, step: Step, label: str, pool: Pool, difficulty: int) -> Roll:
+        bout, who = self.bout, self.exchange.roller(step)
+        stakes = Stakes(
+            difficulty=difficulty, reroll_tens=step in TENS_AGAIN, house_rules=bout.house
+        )
+        if total(pool) <= 0:
+            return judged(label, pool, (), stakes, typed=False)
+        roll = None
+        if step in self.exchange.typed:
+            # Dice typed ahead may no longer fit their pool. Then they are asked for again.
+            bout.mark(who, real_dice=True)
+            with suppress(BadInput):
+                roll = roll_pool(label, pool, stakes, bout.dice, self.exchange.typed[step])
+            self.note(typed={k: v for k, v in self.exchange.typed.items() if k != step})
+        if roll is None and bout.fighters[who].real_dice:
+            ask = Ask(kind="dice", character=who, step=step, label=label, pool=pool, stakes=stakes)
+            raise Stop(ask)
+        roll = roll or roll_pool(label, pool, stakes, bout.dice)
+        if bout.use_armed(who, step, pool):
+            return judged(label, pool, roll.faces, stakes.but(willpower=True), typed=roll.typed)
+        return roll
+
+    def _refit(self, roll: Roll, pool: Pool) -> Roll:
+        if pool == roll.pool:
+            return roll
+        stakes = Stakes.model_validate(roll.question)
+        plain = stakes.but(luck=0, willpower=False)
+        faces = roll_pool(roll.label, pool, plain, KeptDice(roll, self.bout.dice)).faces
+        stakes = stakes.but(luck=min(stakes.luck, faces.count(1))) if faces else plain
+        return judged(roll.label, pool, faces, stakes, typed=roll.typed)
+
+    def _ruled(self, step: Step, pool: Pool) -> Pool:
+        change = self.exchange.ruled_dice.get(step, total(pool)) - total(pool)
+        return (*pool, Term(label="GM’s ruling", dice=change)) if change else pool
+
+    def _overruled(self, step: Step, roll: Roll) -> Roll:
+        successes = self.exchange.ruled_successes.get(step)
+        if successes is None:
+            return roll
+        outcome = "success" if successes else "failure"
+        verdict = f"{successes_count(successes)}, by the GM’s ruling"
+        return roll.but(
+            successes=successes, outcome=outcome, verdict=verdict, tone=TONES[outcome], rule=""
+        )
+
+    def _offer_luck(self, step: Step, roll: Roll) -> tuple[Roll, bool]:
+        """Follow the standing order on a botch. True means that the roller must be asked."""
+        exchange = self.exchange
+        settled = step in exchange.botches_kept or step in exchange.ruled_successes
+        if roll.outcome != "botch" or step not in STOPS_FOR_LUCK or settled:
+            return roll, False
+        sheet = self.bout.sheet(exchange.roller(step))
+        paid = Stakes.model_validate(roll.question).luck
+        sheet = sheet.but(luck=sheet.luck.but(temporary=sheet.luck.temporary - paid))
+        points = luck_to_clear(sheet, roll)
+        order = self.order(exchange.roller(step), sheet.orders.luck)
+        if not points or order == "never":
+            self.note(botches_kept=(*exchange.botches_kept, step))
+            return roll, False
+        return (roll, True) if order == "ask" else (with_luck(sheet, roll, points), False)

@@ -1,0 +1,156 @@
+"""What a combatant may do with an action, and the odds of each choice."""
+
+from functools import lru_cache
+
+from rules.procedures import Seat
+from rules.rolls import Preview, total
+from rules.storyteller.attack_odds import Blow, attack_odds
+from rules.storyteller.dice import Stakes
+from rules.storyteller.fight import pools
+from rules.storyteller.fight.acts import comes_off_on
+from rules.storyteller.fight.position import Position, on_tick
+from rules.storyteller.fight.screen import (
+    ActionsChoice,
+    LadderDeclaration,
+    LadderMove,
+    LadderTarget,
+    SpellChoice,
+    WeaponChoice,
+)
+from rules.storyteller.fight.state import Pool, Step
+from rules.storyteller.gear import Weapon
+from rules.storyteller.odds import pool_odds, preview_pool
+from rules.storyteller.pools import damage_pool, soak_pool
+
+ACTIONS_COMPARED = 3
+WEAPONS_WITH_TARGET_ODDS = 6
+"""Each costs one sum per combatant on every refresh, and a sheet may hold hundreds."""
+
+
+def declaration(position: Position, character: str) -> LadderDeclaration:
+    who, fighter, house = position.cast[character], position.fighters[character], position.house
+    weapon = next(iter(pools.arsenal(who.sheet).values()))
+    dice = total(pools.within_limit(pools.attack_pool(who.sheet, weapon, house)))
+    stakes = Stakes(difficulty=weapon.difficulty, house_rules=house)
+    counts = sorted({*range(1, ACTIONS_COMPARED + 1), fighter.declared})
+    handed_in = position.fight.initiatives.get(character)
+    return LadderDeclaration(
+        character=character,
+        name=who.name,
+        npc=who.npc,
+        actions=fighter.declared,
+        weapon=weapon.name,
+        choices=tuple(_actions_choice(count, dice, stakes) for count in counts),
+        initiative_dice=max(0, total(pools.initiative_pool(who.sheet, house))),
+        willpower=who.sheet.willpower.temporary,
+        armed="initiative" in fighter.armed,
+        handed_in=handed_in.roll.verdict if handed_in else "",
+        real_dice=fighter.real_dice,
+    )
+
+
+@lru_cache(maxsize=512)
+def _actions_choice(actions: int, dice: int, stakes: Stakes) -> ActionsChoice:
+    penalties = (total(pools.action_penalty(k, actions)) for k in range(1, actions + 1))
+    left = tuple(max(0, dice + penalty) for penalty in penalties)
+    chances = tuple(pool_odds(each, stakes).outcomes["success"] for each in left)
+    return ActionsChoice(actions=actions, dice=left, chances=chances, hits=sum(chances))
+
+
+def preview(
+    position: Position, character: str, step: Step, label: str, pool: Pool, stakes: Stakes
+) -> Preview:
+    sheet = position.sheet(character)
+    return preview_pool(
+        label,
+        pools.within_limit(pool),
+        stakes.but(willpower=armed(position, character, step), house_rules=position.house),
+        willpower=sheet.willpower.temporary,
+        luck=sheet.luck.temporary,
+    )
+
+
+def armed(position: Position, character: str, step: Step) -> bool:
+    points = position.sheet(character).willpower.temporary
+    return points > 0 and step in position.fighters[character].armed
+
+
+def next_move(position: Position, seat: Seat, character: str, tick: int) -> LadderMove:
+    who, fighter, house = position.cast[character], position.fighters[character], position.house
+    sheet, number = who.sheet, fighter.spent + 1
+    penalty = pools.action_penalty(number, fighter.actions)
+    everyone = sorted(
+        (
+            LadderTarget(id=key, name=each.name, ally=each.npc == who.npc, down=each.sheet.down)
+            for key in position.fighters
+            if seat.sees(each := position.cast[key])
+        ),
+        key=lambda target: (target.ally, target.down),
+    )
+    targets = tuple(each for each in everyone if each.id != character and not each.down)
+
+    weapons = []
+    for place, (key, weapon) in enumerate(pools.arsenal(sheet).items()):
+        pool = pools.attack_pool(sheet, weapon, house) + penalty
+        stakes = Stakes(difficulty=weapon.difficulty)
+        swing = preview(position, character, "attack", weapon.name, pool, stakes)
+        aimed = targets
+        if place < WEAPONS_WITH_TARGET_ODDS:
+            aimed = tuple(_aim(position, seat, character, weapon, swing, each) for each in targets)
+        weapons.append(WeaponChoice(key=key, name=weapon.name, preview=swing, targets=aimed))
+
+    spells = []
+    for key, spell in sorted(sheet.spells.items(), key=lambda each: (each[1].level, each[1].name)):
+        pool = pools.spell_pool(sheet, spell, house) + penalty
+        stakes = Stakes(difficulty=spell.difficulty)
+        choice = SpellChoice(
+            key=key,
+            name=spell.name,
+            preview=preview(position, character, "spell", spell.name, pool, stakes),
+            timing=f"Level {spell.level}: comes off {on_tick(comes_off_on(tick, spell.level))}",
+            needs_target=spell.effect != "none",
+        )
+        spells.append(choice)
+
+    return LadderMove(
+        character=character,
+        name=who.name,
+        action=pools.nth_action(number, fighter.actions) if penalty else "",
+        willpower=sheet.willpower.temporary,
+        armed=fighter.armed,
+        real_dice=fighter.real_dice,
+        weapons=tuple(weapons),
+        spells=tuple(spells),
+        spell_targets=tuple(everyone) if spells else (),
+        traits=sheet.ratings(),
+        warning="Armour takes Dexterity below 0: nothing urgent." if sheet.pinned else "",
+    )
+
+
+def _aim(
+    position: Position, seat: Seat, actor: str, weapon: Weapon, swing: Preview, target: LadderTarget
+) -> LadderTarget:
+    if not seat.reads(position.cast[target.id]):
+        return target.but(hit=swing.success)
+    sheet, guards = position.sheet(target.id), position.guards(target.id, weapon)
+    odds = attack_odds(
+        Blow(
+            attack=swing.dice,
+            difficulty=weapon.difficulty,
+            defence=total(guards[0].pool) if guards else 0,
+            damage=total(damage_pool(position.sheet(actor), weapon)),
+            soak=total(soak_pool(sheet, weapon.kind)),
+            wounds_left=sheet.wound_levels - sheet.wounds,
+            attack_willpower=armed(position, actor, "attack"),
+            damage_willpower=armed(position, actor, "damage"),
+            defence_willpower=armed(position, target.id, "defence"),
+            soak_willpower=armed(position, target.id, "soak"),
+            house=position.house,
+        )
+    )
+    return target.but(
+        hit=odds.undefended.hit,
+        hit_if_defended=odds.defended.hit if odds.defended else None,
+        wounds=odds.undefended.wounds,
+        drop=odds.undefended.drop,
+    )

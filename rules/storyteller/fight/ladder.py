@@ -1,0 +1,127 @@
+"""The tick ladder as a procedure: which function plays which move."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+from rules.actions import Action
+from rules.dice import Dice
+from rules.model import Model
+from rules.procedures import Played, Procedure, Seat, Table, Wait
+from rules.refusals import NotAllowed, NotNow
+from rules.storyteller.fight import acts, answers, gm_moves, initiative, moves, roster, rulings
+from rules.storyteller.fight.bout import Bout
+from rules.storyteller.fight.position import Combatant, FightTable, Position
+from rules.storyteller.fight.screen import LadderView
+from rules.storyteller.fight.state import Fight
+from rules.storyteller.fight.ticks import advance
+from rules.storyteller.fight.view import view_for
+from rules.storyteller.house import StorytellerHouseRules
+from rules.storyteller.sheet import StorytellerSheet
+
+PLAYS: Mapping[type[Action], Callable[[Bout, Any], None]] = {
+    moves.DeclareActions: initiative.declare,
+    moves.ArmWillpower: initiative.arm,
+    moves.OwnInitiative: initiative.hand_in,
+    moves.RollInitiative: initiative.roll_all,
+    moves.LadderAttack: acts.attack,
+    moves.CastSpell: acts.cast,
+    moves.OtherRoll: acts.other_roll,
+    moves.HoldAction: acts.hold,
+    moves.UseHeldAction: acts.use_held,
+    moves.PassAction: acts.pass_action,
+    moves.GiveUpSpell: acts.give_up_spell,
+    moves.Flee: acts.flee,
+    moves.Defend: answers.defend,
+    moves.AnswerLuck: answers.answer_luck,
+    moves.AnswerDice: answers.answer_dice,
+    gm_moves.SetTick: rulings.set_tick,
+    gm_moves.GoFirst: rulings.go_first,
+    gm_moves.SetWounds: rulings.set_wounds,
+    gm_moves.FizzleSpell: rulings.fizzle,
+    gm_moves.LeaveLadder: rulings.leave,
+    gm_moves.OverrideCard: rulings.override,
+    gm_moves.CorrectAttack: rulings.correct,
+    gm_moves.EndLadder: rulings.end,
+}
+
+FightPlayed = Played[Fight, StorytellerSheet]
+
+
+class LadderOpening(Model):
+    """A fight on the ladder needs nothing but its combatants."""
+
+
+class Ladder(Procedure[Fight, StorytellerSheet, StorytellerHouseRules]):
+    kind: ClassVar = "ladder"
+    state = Fight
+    opening = LadderOpening
+    view_type = LadderView
+    moves = tuple(PLAYS)
+
+    def start(
+        self,
+        opening: LadderOpening,
+        cast: Mapping[str, Combatant],
+        house: StorytellerHouseRules,
+        seat: Seat,
+        dice: Dice,
+        token: str,
+    ) -> FightPlayed:
+        bout = Bout(Table(Fight(), cast, house, token), seat, dice)
+        bout.say("The fight begins.")
+        roster.muster(bout, quietly=True)
+        return bout.played()
+
+    def play(self, table: FightTable, seat: Seat, move: Action, dice: Dice) -> FightPlayed:
+        if not seat.gm and (move.gm_only or getattr(move, "force", False)):
+            raise NotAllowed("Only the GM can do that.")
+        bout = _unfinished(table, seat, dice)
+        PLAYS[type(move)](bout, move)
+        advance(bout)
+        return bout.played()
+
+    def settle(self, table: FightTable, dice: Dice) -> FightPlayed:
+        if table.state.over:
+            return Played(table.state)
+        bout = Bout(table, Seat(gm=True), dice)
+        roster.muster(bout)
+        advance(bout)
+        return bout.played()
+
+    def amendments(self, table: FightTable, seat: Seat) -> Mapping[str, tuple[str, ...]]:
+        return {
+            key: ("luck",)
+            for key, (who, roll) in answers.open_rolls(Position(table)).items()
+            if seat.controls(who) and "one" in roll.marks and table.cast[who].sheet.luck.temporary
+        }
+
+    def amend(
+        self, table: FightTable, seat: Seat, name: str, roll_key: str, dice: Dice
+    ) -> FightPlayed:
+        if name != "luck":
+            raise NotNow("Only Luck changes a roll in a fight.")
+        bout = _unfinished(table, seat, dice)
+        answers.luck_on(bout, roll_key)
+        advance(bout)
+        return bout.played()
+
+    def view(self, table: FightTable, seat: Seat) -> LadderView:
+        return view_for(Position(table), seat)
+
+    def waiting(self, table: FightTable) -> tuple[Wait, ...]:
+        return () if table.state.over else (Position(table).wait(Seat(gm=True)),)
+
+    def over(self, state: Fight) -> bool:
+        return state.over
+
+    def members(self, state: Fight) -> tuple[str, ...]:
+        return tuple(fighter.id for fighter in state.fighters)
+
+
+def _unfinished(table: FightTable, seat: Seat, dice: Dice) -> Bout:
+    if table.state.over:
+        raise NotNow("This fight is over.")
+    return Bout(table, seat, dice)
+
+
+LADDER = Ladder()

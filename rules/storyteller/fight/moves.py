@@ -1,0 +1,177 @@
+"""What a combatant's player can do in a fight. The GM can do all of it for anyone."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from rules import limits
+from rules.actions import Action
+from rules.dice import Faces
+from rules.model import Key, Label, Name
+from rules.rolls import QUICK, UNLISTED, Modifier
+from rules.storyteller.fight.pools import MOST_ACTIONS
+from rules.storyteller.fight.state import Armable
+from rules.storyteller.gear import Difficulty
+
+RealDice = Annotated[Faces | None, Field(title="Real dice", json_schema_extra=QUICK)]
+ExtraDice = Annotated[Modifier, Field(title="Extra dice", description="Negative takes dice away.")]
+Willpower = Annotated[bool, Field(title="Spend Willpower", json_schema_extra=QUICK)]
+
+
+class FighterMove(Action):
+    character: Key | None = Field(
+        None,
+        description="Left out, it is whoever is up or being asked, or else your only combatant.",
+        json_schema_extra=UNLISTED,
+    )
+
+
+class ForcibleMove(FighterMove):
+    force: bool = Field(
+        False,
+        description="For the GM: go on despite a rule's refusal. The log says so.",
+        json_schema_extra=UNLISTED,
+    )
+
+
+class DeclareActions(ForcibleMove):
+    """Say how many actions to take in the coming turn. It is one unless changed."""
+
+    name: ClassVar = "declare"
+    title: ClassVar = "Declare actions"
+    actions: int = Field(ge=1, le=MOST_ACTIONS, json_schema_extra=QUICK)
+
+
+class ArmWillpower(FighterMove):
+    """Promise a Willpower point to the next roll of one kind. It is spent when that is rolled."""
+
+    name: ClassVar = "arm"
+    title: ClassVar = "Arm Willpower"
+    roll: Armable = Field(json_schema_extra=QUICK)
+    armed: bool = Field(True, description="False takes the promise back.")
+
+
+class OwnInitiative(FighterMove):
+    """Hand in one combatant's initiative before the GM rolls for the rest."""
+
+    name: ClassVar = "own_initiative"
+    title: ClassVar = "Hand in initiative"
+    faces: RealDice = None
+
+
+class RollInitiative(Action):
+    """Roll initiative for everybody who hasn't handed theirs in, and start the ticks."""
+
+    name: ClassVar = "initiative"
+    title: ClassVar = "Roll initiative"
+    gm_only: ClassVar = True
+    faces: dict[Key, Faces] | None = Field(
+        None,
+        max_length=limits.COMBATANTS,
+        description="Real dice by character id. The server rolls for the others.",
+    )
+
+
+class LadderAttack(ForcibleMove):
+    """Attack with the next action. Defence, damage, soak and wounds follow on the same card."""
+
+    name: ClassVar = "attack"
+    title: ClassVar = "Attack"
+    target: Key
+    weapon: Name | None = Field(
+        None, description="Its key or name, or “brawl”. Left out, the hardest-hitting one."
+    )
+    willpower: Willpower = False
+    modifier: ExtraDice = 0
+    difficulty: Difficulty | None = Field(None, description="For the GM: instead of the weapon's.")
+    faces: RealDice = None
+    damage_faces: Faces | None = Field(None, title="Real dice for damage")
+    soak_faces: Faces | None = Field(None, title="Real dice for soak")
+
+
+class Defend(ForcibleMove):
+    """Answer an attack that connected. With `force`, the GM changes the newest attack's answer."""
+
+    name: ClassVar = "defend"
+    title: ClassVar = "Defend"
+    defence: Literal["dodge", "parry", "take"] = Field(json_schema_extra=QUICK)
+    give_up_spell: bool = Field(False, description="Defend with the action of a spell being cast.")
+    willpower: Willpower = False
+    modifier: ExtraDice = 0
+    faces: RealDice = None
+
+
+class AnswerLuck(FighterMove):
+    """Spend the Luck that turns a botch into a failure, or keep the botch."""
+
+    name: ClassVar = "luck"
+    title: ClassVar = "Luck on a botch"
+    spend: bool = Field(True, json_schema_extra=QUICK)
+
+
+class AnswerDice(FighterMove):
+    """Give the real dice that the fight asks for. Without any, the server rolls from now on."""
+
+    name: ClassVar = "roll"
+    title: ClassVar = "Roll"
+    faces: RealDice = None
+
+
+class CastSpell(ForcibleMove):
+    """Begin a spell. It comes off a tick per level later, and is rolled then."""
+
+    name: ClassVar = "cast"
+    title: ClassVar = "Cast a spell"
+    spell: Name = Field(description="Its key or name.")
+    target: Key | None = None
+    willpower: Willpower = False
+    modifier: ExtraDice = 0
+
+
+class OtherRoll(ForcibleMove):
+    """Spend the next action on any other roll."""
+
+    name: ClassVar = "other_roll"
+    title: ClassVar = "Other roll"
+    traits: tuple[Name, ...] = Field((), max_length=10)
+    label: Label = Field("", title="What for")
+    difficulty: Difficulty = 6
+    willpower: Willpower = False
+    modifier: ExtraDice = 0
+    faces: RealDice = None
+
+
+class HoldAction(FighterMove):
+    """Keep this tick's actions for a defence, or for later in the turn. They lapse at its end."""
+
+    name: ClassVar = "hold"
+    title: ClassVar = "Hold"
+
+
+class UseHeldAction(FighterMove):
+    """Step in with a held action, ahead of whoever is up."""
+
+    name: ClassVar = "use_held"
+    title: ClassVar = "Act now"
+
+
+class PassAction(ForcibleMove):
+    """Spend the next action on something that needs no roll, or on nothing."""
+
+    name: ClassVar = "pass"
+    title: ClassVar = "Pass"
+    label: Label = Field("", title="Doing what")
+
+
+class GiveUpSpell(FighterMove):
+    """Drop the spell being cast. Its action stays spent."""
+
+    name: ClassVar = "give_up_spell"
+    title: ClassVar = "Give up the spell"
+
+
+class Flee(ForcibleMove):
+    """Run from the fight, with an action or between turns."""
+
+    name: ClassVar = "flee"
+    title: ClassVar = "Flee"

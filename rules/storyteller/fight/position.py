@@ -1,0 +1,167 @@
+"""Reading a fight: who is up, who can still act, and what it waits for."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rules.procedures import Seat, Table, Wait
+from rules.rolls import total
+from rules.sheets import Character
+from rules.storyteller.fight.pools import action_penalty, defence_pool, within_limit
+from rules.storyteller.fight.state import LAST_PHASE, Ask, Exchange, Fight, Fighter, Guard
+from rules.storyteller.gear import Weapon
+from rules.storyteller.house import StorytellerHouseRules
+from rules.storyteller.sheet import StorytellerSheet
+
+FightTable = Table[Fight, StorytellerSheet, StorytellerHouseRules]
+Combatant = Character[StorytellerSheet]
+
+WAITING_FOR_THE_GM = Wait(character=None, text="Waiting for the GM")
+
+
+class Due(NamedTuple):
+    """An action, or a spell coming off, that is still ahead on the ladder."""
+
+    tick: int
+    character: str
+    spell: bool = False
+
+
+def tick_name(tick: int) -> str:
+    return "the last phase" if tick == LAST_PHASE else f"tick {tick}"
+
+
+def on_tick(tick: int) -> str:
+    return f"{'in' if tick == LAST_PHASE else 'on'} {tick_name(tick)}"
+
+
+class Position:
+    def __init__(self, table: FightTable) -> None:
+        self.fight = table.state
+        self.house = table.house
+        self.cast = dict(table.cast)
+        self.fighters = {each.id: each for each in self.fight.fighters if each.id in self.cast}
+
+    def name(self, character: str) -> str:
+        return self.cast[character].name
+
+    def sheet(self, character: str) -> StorytellerSheet:
+        return self.cast[character].sheet
+
+    def unseen(self, actor: str, target: str | None) -> bool:
+        return target is not None and self.cast[actor].hidden != self.cast[target].hidden
+
+    def able(self, character: str, tick: int | None) -> bool:
+        """Ties are simultaneous: whoever stood at the start of a tick still acts on it."""
+        fell_on = self.fighters[character].fell_on
+        return not self.sheet(character).down or (fell_on is not None and fell_on == tick)
+
+    def may_cut_in(self, character: str) -> bool:
+        fighter = self.fighters[character]
+        return bool(fighter.held) and not fighter.casting and self.able(character, self.fight.tick)
+
+    def slots(self, fighter: Fighter) -> list[int]:
+        """The ticks of the actions that are neither spent nor held."""
+        if fighter.tick is None:
+            return []
+        top = fighter.tick if fighter.no_sooner is None else min(fighter.tick, fighter.no_sooner)
+        apart = self.house.extra_actions == "one_per_tick"
+        return [
+            min(top, max(0, fighter.tick - number)) if apart else top
+            for number in range(fighter.spent + fighter.held, fighter.actions)
+        ]
+
+    def queue(self) -> list[Due]:
+        """Everyone's next entry on the ladder, in the order of play."""
+        if self.fight.tick is None:
+            return []
+        return sorted(self._entries(self.fight.tick), key=self.precedence)
+
+    def _entries(self, now: int) -> Iterator[Due]:
+        for fighter in self.fighters.values():
+            if fighter.casting:
+                yield Due(fighter.casting.due, fighter.id, spell=True)
+            ticks = [now] if fighter.cutting_in else self.slots(fighter)
+            if ticks and self.able(fighter.id, ticks[0]):
+                yield Due(ticks[0], fighter.id)
+
+    def precedence(self, due: Due) -> tuple[int, ...]:
+        """On one tick: spells, the GM's choice, then player characters. The rest keep their order.
+
+        Among botchers casters lead, since a botcher's spell comes off ahead of the others.
+        """
+        who, first = self.cast[due.character], self.fight.first
+        return (
+            -due.tick,
+            not due.spell,
+            not self.fighters[who.id].cutting_in,
+            first.index(who.id) if who.id in first else len(first),
+            due.tick == LAST_PHASE and not who.sheet.spells,
+            who.npc,
+        )
+
+    @property
+    def pending(self) -> tuple[Exchange, Ask] | None:
+        newest = self.fight.exchanges[-1] if self.fight.exchanges else None
+        return (newest, newest.asks) if newest and newest.asks and self.intact(newest) else None
+
+    def intact(self, exchange: Exchange) -> bool:
+        return all(each in self.fighters for each in (exchange.actor, exchange.target) if each)
+
+    @property
+    def up(self) -> str | None:
+        """Whose action it is, unless an exchange is waiting for an answer."""
+        queue = [] if self.pending else self.queue()
+        return queue[0].character if queue else None
+
+    def tick_for(self, seat: Seat) -> int | None:
+        """The tick as it would be without the combatants whom this seat can't see."""
+        if seat.gm or self.fight.tick is None:
+            return self.fight.tick
+        if self.pending:
+            exchange, _ = self.pending
+            if seat.sees(self.cast[exchange.actor]) and not exchange.held:
+                return exchange.tick
+        for due in self.queue():
+            told = seat.reads if due.spell else seat.sees
+            if told(self.cast[due.character]) and not self.fighters[due.character].cutting_in:
+                return due.tick
+        seen = (each for each in self.fighters.values() if seat.sees(self.cast[each.id]))
+        return min((each.tick for each in seen if each.tick is not None), default=0)
+
+    def guards(self, character: str, weapon: Weapon, *, by_spell: bool = False) -> list[Guard]:
+        """The defences that still have a die, the best first. `by_spell` gives a spell up."""
+        fighter, sheet = self.fighters[character], self.sheet(character)
+        if sheet.down or sheet.pinned or not (fighter.casting if by_spell else fighter.unspent):
+            return []
+        number = fighter.casting.action if by_spell and fighter.casting else fighter.spent + 1
+        penalty = action_penalty(number, fighter.actions)
+        guards = [
+            Guard(
+                way=way,
+                pool=within_limit(defence_pool(sheet, way, self.house) + penalty),
+                costs="spell" if by_spell else "action",
+            )
+            for way in ("dodge", "parry")
+            if way == "dodge" or weapon.ability != "Missile Weapon"
+        ]
+        guards.sort(key=lambda guard: -total(guard.pool))
+        return [guard for guard in guards if total(guard.pool) > 0]
+
+    def wait(self, seat: Seat) -> Wait:
+        """To a player every wait on an NPC reads the same, so that a hidden one doesn't show."""
+        if self.pending:
+            _, ask = self.pending
+            who = self.cast[ask.character]
+            text = {
+                "defence": f"{who.name} may defend",
+                "luck": f"{who.name} botched and may spend Luck",
+                "dice": f"{who.name} rolls for {ask.label}",
+            }[ask.kind]
+        elif up := self.up:
+            who = self.cast[up]
+            text = f"{who.name}’s move"
+        else:
+            return Wait(character=None, text="Declare actions, then the GM rolls initiative")
+        if not seat.controls(who.id) and (who.npc or who.hidden):
+            return WAITING_FOR_THE_GM
+        return Wait(character=who.id, text=text)

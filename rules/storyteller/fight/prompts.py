@@ -1,0 +1,103 @@
+"""A fight's stops, as the one who must answer sees them."""
+
+from rules.odds import at_least
+from rules.procedures import Offer, Seat
+from rules.rolls import total
+from rules.storyteller.attack_odds import Blow, blow_odds
+from rules.storyteller.dice import Stakes
+from rules.storyteller.fight import moves
+from rules.storyteller.fight.card import luck_to_clear
+from rules.storyteller.fight.choices import armed, preview
+from rules.storyteller.fight.position import Position
+from rules.storyteller.fight.screen import LadderPrompt
+from rules.storyteller.fight.state import Ask, Exchange, Guard
+from rules.storyteller.gear import Weapon
+from rules.storyteller.odds import successes_of
+from rules.storyteller.pools import damage_pool, soak_pool
+from rules.words import dice_count, percent, successes_count
+
+Asked = tuple[str, list[Offer]]
+
+
+def prompt(position: Position, seat: Seat, exchange: Exchange, ask: Ask) -> LadderPrompt:
+    if ask.kind == "defence" and exchange.weapon:
+        text, answers = _defence(position, seat, exchange, exchange.weapon, ask.character)
+    elif ask.kind == "luck":
+        text, answers = _luck(position, exchange, ask)
+    else:
+        text, answers = _dice(position, ask)
+    return LadderPrompt(
+        kind=ask.kind,
+        character=ask.character,
+        name=position.name(ask.character),
+        text=text,
+        willpower=position.sheet(ask.character).willpower.temporary,
+        real_dice=position.fighters[ask.character].real_dice,
+        answers=tuple(
+            each.but(fields={"character": ask.character, **each.fields}, main=place == 0)
+            for place, each in enumerate(answers)
+        ),
+    )
+
+
+def _defence(position: Position, seat: Seat, exchange: Exchange, weapon: Weapon, who: str) -> Asked:
+    attacker, hits = position.cast[exchange.actor], None
+    text = "An unseen attack connects."
+    if seat.sees(attacker):
+        hits = exchange.ruled_successes.get("attack") or exchange.thrown["attack"].roll.successes
+        text = f"{attacker.name}’s attack connects with {successes_count(hits or 0)}."
+    guards = position.guards(who, weapon) or position.guards(who, weapon, by_spell=True)
+    answers = [_guard_offer(position, who, guard, hits) for guard in guards]
+    hint = ""
+    if hits and seat.reads(attacker):
+        sheet = position.sheet(who)
+        blow = Blow(
+            attack=0,
+            damage=total(damage_pool(attacker.sheet, weapon)),
+            soak=total(soak_pool(sheet, exchange.kind)),
+            wounds_left=max(1, sheet.wound_levels - sheet.wounds),
+            damage_willpower=armed(position, attacker.id, "damage"),
+            soak_willpower=armed(position, who, "soak"),
+            house=position.house,
+        )
+        odds = blow_odds(blow, hits)
+        hint = f"{odds.wounds:.1f} wounds on average, {percent(odds.drop)} to go down"
+    take = Offer(action=moves.Defend.name, label="Take it", fields={"defence": "take"}, hint=hint)
+    return text, [*answers, take]
+
+
+def _guard_offer(position: Position, who: str, guard: Guard, hits: int | None) -> Offer:
+    label, dice = guard.way.title(), total(guard.pool)
+    hint = dice_count(dice)
+    if hits:
+        stakes = Stakes(willpower=armed(position, who, "defence"), house_rules=position.house)
+        hint += f", {percent(at_least(successes_of(dice, stakes), hits))} to avoid it"
+    by_spell = guard.costs == "spell"
+    return Offer(
+        action=moves.Defend.name,
+        label=f"Give up the spell and {guard.way}" if by_spell else label,
+        fields={"defence": guard.way, **({"give_up_spell": True} if by_spell else {})},
+        preview=preview(position, who, "defence", label, guard.pool, Stakes()),
+        hint=hint,
+    )
+
+
+def _luck(position: Position, exchange: Exchange, ask: Ask) -> Asked:
+    sheet = position.sheet(ask.character)
+    points = luck_to_clear(sheet, exchange.thrown[ask.step].roll)
+    hint = f"A plain failure instead. {sheet.luck.temporary} Luck to spend."
+    name = moves.AnswerLuck.name
+    return f"{ask.label}: a botch.", [
+        Offer(action=name, label=f"Spend {points} Luck", fields={"spend": True}, hint=hint),
+        Offer(action=name, label="Keep the botch", fields={"spend": False}),
+    ]
+
+
+def _dice(position: Position, ask: Ask) -> Asked:
+    again = ", and one more for each 10" if ask.stakes.reroll_tens else ""
+    roll = preview(position, ask.character, ask.step, ask.label, ask.pool, ask.stakes)
+    name = moves.AnswerDice.name
+    return f"{ask.label}: roll {dice_count(total(ask.pool))}{again}.", [
+        Offer(action=name, label="Use these dice", asks=("faces",), preview=roll),
+        Offer(action=name, label="Roll for me", hint="The server rolls from now on."),
+    ]

@@ -1,0 +1,158 @@
+"""The shape of a fight as one seat sees it. What a seat may not know is null or left out."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules.model import Model, Tone
+from rules.procedures import Offer, View
+from rules.rolls import Preview
+from rules.storyteller.fight.state import Step
+from rules.storyteller.gear import DamageKind
+from rules.storyteller.sheet import StandingOrders
+
+
+class LadderTag(Model):
+    label: str
+    tone: Tone = "plain"
+
+
+class LadderControls(Model):
+    """What only a combatant's own player and the GM need."""
+
+    willpower: int
+    luck: int
+    armed: tuple[str, ...]
+    orders: StandingOrders
+    actions: tuple[str, ...] = Field(description="Moves open to them while someone else is up.")
+
+
+class LadderRow(Model):
+    id: str
+    name: str
+    npc: bool
+    tick: int | None = Field(description="From initiative. −1 is the last phase.")
+    up: bool = False
+    down: bool = False
+    condition: str
+    wounds: int | None = None
+    wound_levels: int | None = None
+    actions_left: int | None = None
+    tags: tuple[LadderTag, ...] = ()
+    controls: LadderControls | None = None
+
+
+class LadderSpell(Model):
+    name: str
+    level: int
+    caster: str
+
+
+class LadderRung(Model):
+    tick: int | None = Field(description="−1 is the last phase. Null holds those with no tick.")
+    state: Literal["done", "now", "ahead"]
+    spells: tuple[LadderSpell, ...] = Field((), description="Those that come off here.")
+    rows: tuple[LadderRow, ...] = ()
+
+
+class ActionsChoice(Model):
+    """What declaring so many actions would leave of an attack."""
+
+    actions: int
+    dice: tuple[int, ...]
+    chances: tuple[float, ...] = Field(description="Of each attack connecting.")
+    hits: float = Field(description="How many connect on average.")
+
+
+class LadderDeclaration(Model):
+    character: str
+    name: str
+    npc: bool
+    actions: int
+    weapon: str = Field(description="The one that the choices are worked out for.")
+    choices: tuple[ActionsChoice, ...]
+    initiative_dice: int
+    willpower: int
+    armed: bool = Field(description="Willpower goes on the initiative roll.")
+    handed_in: str = Field("", description="The result, once it is rolled.")
+    real_dice: bool
+
+
+class LadderTarget(Model):
+    id: str
+    name: str
+    ally: bool
+    down: bool = False
+    hit: float | None = None
+    hit_if_defended: float | None = None
+    wounds: float | None = Field(None, description="On average, with no defence, misses included.")
+    drop: float | None = Field(None, description="The chance to put them down, with no defence.")
+
+
+class WeaponChoice(Model):
+    key: str
+    name: str
+    preview: Preview
+    targets: tuple[LadderTarget, ...]
+
+
+class SpellChoice(Model):
+    key: str
+    name: str
+    preview: Preview
+    timing: str
+    needs_target: bool
+
+
+class LadderMove(Model):
+    """The choices of whoever is up."""
+
+    character: str
+    name: str
+    action: str = Field(description="As in 'second of two actions'. Empty for a lone one.")
+    willpower: int
+    armed: tuple[str, ...]
+    real_dice: bool
+    weapons: tuple[WeaponChoice, ...]
+    spells: tuple[SpellChoice, ...]
+    spell_targets: tuple[LadderTarget, ...]
+    traits: dict[str, int]
+    warning: str = ""
+
+
+class LadderPrompt(Model):
+    """A stop that this seat can answer."""
+
+    kind: Literal["defence", "luck", "dice"]
+    character: str
+    name: str
+    text: str
+    willpower: int
+    real_dice: bool
+    answers: tuple[Offer, ...]
+
+
+class OpenCard(Model):
+    """A card that the GM can still override or correct."""
+
+    card: str
+    title: str
+    steps: tuple[Step, ...]
+    target: str | None
+    kind: DamageKind
+    answered: bool = Field(description="An attack whose defence can be changed with `force`.")
+
+
+class LadderView(View):
+    turn: int
+    phase: Literal["declaring", "ticks", "over"]
+    tick: int | None = None
+    rungs: tuple[LadderRung, ...]
+    declarations: tuple[LadderDeclaration, ...] = ()
+    move: LadderMove | None = None
+    prompt: LadderPrompt | None = None
+    open_cards: tuple[OpenCard, ...] = ()
+
+    @property
+    def rows(self) -> list[LadderRow]:
+        return [row for rung in self.rungs for row in rung.rows]

@@ -1,0 +1,179 @@
+"""What is stored of a fight between moves. Wounds and points stay on the sheets."""
+
+from collections.abc import Mapping
+from typing import Literal, Self
+
+from pydantic import Field
+
+from rules.model import Model
+from rules.rolls import Roll, Term
+from rules.storyteller.dice import Stakes
+from rules.storyteller.gear import DamageKind, Spell, Weapon
+
+LAST_PHASE = -1
+"""The place below tick 0, for those who botched initiative."""
+
+Step = Literal["attack", "defence", "spell", "resistance", "damage", "healing", "soak", "other"]
+Armable = Literal["initiative", "attack", "defence", "spell", "damage", "soak"]
+Pool = tuple[Term, ...]
+
+TARGETS_STEPS: tuple[Step, ...] = ("defence", "resistance", "soak")
+
+
+class Casting(Model):
+    """A spell that has been begun."""
+
+    spell: Spell
+    target: str | None
+    action: int
+    """Which of the caster's actions it took, counted from 1. A free action is 0."""
+    modifier: int
+    due: int
+    card: str
+
+
+class Fighter(Model):
+    id: str
+    declared: int = 1
+    """Actions for the turn whose initiative is still to be rolled."""
+    armed: tuple[Armable | Step, ...] = ()
+    real_dice: bool = False
+    """Their latest roll was typed in, so they are asked for the next."""
+
+    tick: int | None = None
+    actions: int = 0
+    spent: int = 0
+    held: int = 0
+    cutting_in: bool = False
+    """Is using a held action now."""
+    casting: Casting | None = None
+    no_sooner: int | None = None
+    """The highest tick left to them, after a spell or a late arrival."""
+    fell_on: int | None = None
+
+    @property
+    def unspent(self) -> int:
+        return self.actions - self.spent
+
+
+class Guard(Model):
+    """The target's answer to an attack that connected."""
+
+    way: Literal["dodge", "parry", "take"]
+    pool: Pool = ()
+    costs: Literal["action", "spell", "nothing"] = "nothing"
+
+
+class Thrown(Model):
+    roll: Roll
+    base: Pool
+    """The part of its pool that came from a sheet, which later edits must not change."""
+
+
+class Ask(Model):
+    """What an exchange has stopped for."""
+
+    kind: Literal["defence", "luck", "dice"]
+    character: str
+    step: Step
+    label: str = ""
+    pool: Pool = ()
+    stakes: Stakes = Stakes()
+
+
+class Effect(Model):
+    """What an exchange did to one combatant, so that just this can be taken back."""
+
+    character: str
+    wounds: int = 0
+    willpower: int = 0
+    luck: int = 0
+    actions: int = 0
+    held: int = 0
+    lost: Casting | None = None
+    fell: bool = False
+
+
+class Exchange(Model):
+    """An attack, a spell coming off or another roll: one card of the log.
+
+    It keeps every die and every decision, so playing it again from the top gives the same card.
+    """
+
+    card: str
+    turn: int
+    tick: int
+    actor: str
+    target: str | None = None
+    held: bool = False
+    unseen: bool = False
+    """One side is hidden, so the other needs a heading of their own."""
+
+    label: str
+    pool: Pool
+    difficulty: int
+    weapon: Weapon | None = None
+    casting: Casting | None = None
+    kind: DamageKind = "physical"
+
+    guard: Guard | None = None
+    thrown: dict[Step, Thrown] = Field(default_factory=dict)
+    typed: dict[Step, tuple[int, ...]] = Field(default_factory=dict)
+    """Real dice for rolls that haven't fallen due yet."""
+    botches_kept: tuple[Step, ...] = ()
+    ruled_dice: dict[Step, int] = Field(default_factory=dict)
+    ruled_successes: dict[Step, int] = Field(default_factory=dict)
+    ruled_wounds: int | None = None
+    renewed: dict[Step, int] = Field(default_factory=dict)
+    """How often a step has been struck out. Its next roll is another roll, with another key."""
+
+    asks: Ask | None = None
+    counted: tuple[Step, ...] = ()
+    """The rolls on the card as it stands."""
+    effects: tuple[Effect, ...] = ()
+    told: int = 0
+    """How many of its lines are in the log."""
+
+    def roller(self, step: Step) -> str:
+        return self.target if self.target and step in TARGETS_STEPS else self.actor
+
+    def roll_key(self, step: Step) -> str:
+        return f"{self.card}:{step}:{self.renewed.get(step, 0)}"
+
+    def without(self, *steps: Step) -> Self:
+        def kept(by_step: Mapping[Step, object]) -> dict[Step, object]:
+            return {step: each for step, each in by_step.items() if step not in steps}
+
+        return self.but(
+            thrown=kept(self.thrown),
+            typed=kept(self.typed),
+            ruled_dice=kept(self.ruled_dice),
+            ruled_successes=kept(self.ruled_successes),
+            botches_kept=tuple(step for step in self.botches_kept if step not in steps),
+            renewed=self.renewed | {step: self.renewed.get(step, 0) + 1 for step in steps},
+        )
+
+
+class Initiative(Model):
+    key: str
+    roll: Roll
+
+
+class Fight(Model):
+    turn: int = 1
+    tick: int | None = None
+    """None while actions are declared. The fighters then still show the turn that has ended."""
+    over: bool = False
+    fighters: tuple[Fighter, ...] = ()
+    first: tuple[str, ...] = ()
+    """Those whom the GM has put at the head of their tick."""
+    initiatives: dict[str, Initiative] = Field(default_factory=dict)
+    """Before the ticks, those handed in. Then, until the next move, those that hold a 1."""
+    exchanges: tuple[Exchange, ...] = ()
+    """What the latest move played, still open to Luck. Only the last can be waiting."""
+    shelved: tuple[Exchange, ...] = ()
+    """Spells taken back by Luck on an earlier roll. They come off again with the same dice."""
+    departed: tuple[str, ...] = ()
+    """Who left during this turn, and would act twice if they came back on a fresh tick."""
+    aged: int = 0
+    """The last turn that was taken off the conditions."""

@@ -1,0 +1,119 @@
+"""A fight as one seat may see it."""
+
+from collections.abc import Iterator
+
+from rules.actions import Action
+from rules.procedures import Offer, Seat
+from rules.storyteller.fight import gm_moves, moves
+from rules.storyteller.fight.choices import declaration, next_move
+from rules.storyteller.fight.position import Position, tick_name
+from rules.storyteller.fight.prompts import prompt
+from rules.storyteller.fight.rulings import steps_of
+from rules.storyteller.fight.rungs import rungs
+from rules.storyteller.fight.screen import LadderMove, LadderView, OpenCard
+from rules.storyteller.fight.state import Exchange
+
+ASIDES: dict[type[Action], tuple[str, ...]] = {
+    moves.ArmWillpower: ("roll",),
+    moves.UseHeldAction: (),
+    moves.GiveUpSpell: (),
+    moves.Flee: (),
+    gm_moves.FizzleSpell: (),
+    gm_moves.SetTick: ("tick",),
+    gm_moves.GoFirst: (),
+    gm_moves.SetWounds: ("wounds",),
+    gm_moves.LeaveLadder: (),
+}
+"""The moves that rows list, with what each asks for besides its character."""
+
+
+def view_for(position: Position, seat: Seat) -> LadderView:
+    fight = position.fight
+    if fight.over:
+        ladder = tuple(rungs(position, seat, None, None))
+        return LadderView(headline="Over", over=True, turn=fight.turn, phase="over", rungs=ladder)
+    wait, tick, pending = position.wait(seat), position.tick_for(seat), position.pending
+    view = LadderView(
+        headline=f"Turn {fight.turn} · declaring",
+        turn=fight.turn,
+        phase="declaring" if tick is None else "ticks",
+        tick=tick,
+        waiting=(wait,),
+        rungs=tuple(rungs(position, seat, tick, wait.character)),
+        open_cards=tuple(
+            _open_card(position, each)
+            for each in fight.exchanges
+            if seat.gm and position.intact(each)
+        ),
+    )
+    if tick is None:
+        own = (key for key in position.fighters if seat.controls(key))
+        standing = (key for key in own if not position.sheet(key).down)
+        view = view.but(declarations=tuple(declaration(position, key) for key in standing))
+    else:
+        view = view.but(headline=f"Turn {fight.turn} · {tick_name(tick)} · {wait.text}")
+        if wait.character and seat.controls(wait.character):
+            if pending:
+                view = view.but(prompt=prompt(position, seat, *pending))
+            else:
+                view = view.but(move=next_move(position, seat, wait.character, tick))
+    return view.but(offers=tuple(_offers(position, seat, view)))
+
+
+def _open_card(position: Position, exchange: Exchange) -> OpenCard:
+    what = exchange.casting.spell.name if exchange.casting else exchange.label.lower()
+    return OpenCard(
+        card=exchange.card,
+        title=f"{position.name(exchange.actor)}’s {what}",
+        steps=steps_of(exchange),
+        target=exchange.target,
+        kind=exchange.kind,
+        answered=exchange.guard is not None,
+    )
+
+
+def _offer(move: type[Action], *asks: str, main: bool = False, **fields: object) -> Offer:
+    return Offer(action=move.name, label=move.title, fields=fields, asks=asks, main=main)
+
+
+def _offers(position: Position, seat: Seat, view: LadderView) -> Iterator[Offer]:
+    decided = seat.gm and _one_side_is_down(position)
+    if view.prompt:
+        yield from view.prompt.answers
+    if view.move:
+        yield from _with_an_action(view.move)
+    if any(not each.handed_in for each in view.declarations):
+        yield _offer(moves.DeclareActions, "character", "actions")
+        yield _offer(moves.OwnInitiative, "character", "faces")
+    if seat.gm and view.declarations:
+        yield _offer(moves.RollInitiative, main=not decided)
+    listed = {name for row in view.rows if row.controls for name in row.controls.actions}
+    for move, asks in ASIDES.items():
+        if move.name in listed:
+            yield _offer(move, "character", *asks)
+    if view.open_cards:
+        yield _offer(gm_moves.OverrideCard, "step", "dice", "successes", "wounds")
+    if any(card.target for card in view.open_cards):
+        yield _offer(gm_moves.CorrectAttack, "target", "kind")
+    if seat.gm:
+        yield _offer(gm_moves.EndLadder, main=decided)
+
+
+def _with_an_action(move: LadderMove) -> Iterator[Offer]:
+    who, weapon = move.character, move.weapons[0]
+    if not move.warning:
+        if weapon.targets:
+            attack = _offer(moves.LadderAttack, "target", "weapon", main=True, character=who)
+            yield attack.but(preview=weapon.preview)
+        if move.spells:
+            yield _offer(moves.CastSpell, "spell", "target", character=who)
+        yield _offer(moves.Flee, character=who)
+    yield _offer(moves.OtherRoll, "traits", "difficulty", character=who)
+    yield _offer(moves.HoldAction, character=who)
+    yield _offer(moves.PassAction, character=who)
+
+
+def _one_side_is_down(position: Position) -> bool:
+    everyone = [position.cast[key] for key in position.fighters]
+    sides = {who.npc for who in everyone}
+    return sides != {who.npc for who in everyone if not who.sheet.down}

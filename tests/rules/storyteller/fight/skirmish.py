@@ -1,0 +1,214 @@
+"""A fight that a test can play in a player's words. A combatant's id is their name, unspaced."""
+
+from dataclasses import replace
+from itertools import count
+
+from rules.model import merged, parse
+from rules.procedures import Seat, Table
+from rules.sheets import Character
+from rules.storyteller.fight.ladder import LADDER
+from rules.storyteller.fight.position import Position
+from rules.storyteller.fight.state import Fight
+from rules.storyteller.gear import SPELLS, WEAPONS
+from rules.storyteller.house import StorytellerHouseRules
+from rules.storyteller.sheet import StorytellerSheet
+from tests.rules.dice import scripted
+
+GM = Seat(gm=True)
+SPECTATOR = Seat()
+MOVES = {move.name: move for move in LADDER.moves}
+
+
+def key(name):
+    return name.replace(" ", "_")
+
+
+def player(name):
+    return Seat(plays=frozenset({key(name)}))
+
+
+def fighter(name, base=None, *, npc=False, hidden=False, open=False, **changes):
+    sheet = parse(StorytellerSheet, merged({"luck": {"permanent": 0}, **(base or {})}, changes))
+    return Character(key(name), name, sheet, npc=npc, hidden=hidden, open=open)
+
+
+def milya(**changes):
+    sheet = {
+        "attributes": {"strength": 2, "dexterity": 2, "stamina": 2, "wits": 2},
+        "abilities": {"Alertness": 1, "Melee": 2},
+        "luck": {"permanent": 2},
+        "weapons": {"sabre": WEAPONS["sabre"].stored()},
+    }
+    return fighter("Milya", sheet, **changes)
+
+
+def tom(**changes):
+    sheet = {
+        "attributes": {"wits": 3},
+        "abilities": {"Alertness": 2},
+        "spellcasting": 3,
+        "spells": {"missile": SPELLS["magic-missile"].stored()},
+    }
+    return fighter("Tom", sheet, **changes)
+
+
+def bill(**changes):
+    sheet = {
+        "attributes": {"wits": 2},
+        "abilities": {"Alertness": 1},
+        "faith": 3,
+        "spells": {"cure": SPELLS["cure-disease"].stored()},
+    }
+    return fighter("Bill", sheet, **changes)
+
+
+def goblin(name="Goblin", **changes):
+    sheet = {
+        "attributes": {"strength": 2, "dexterity": 2, "stamina": 1, "wits": 2},
+        "abilities": {"Alertness": 1, "Dodge": 2, "Melee": 1},
+        "wound_levels": 3,
+        "weapons": {"spear": WEAPONS["spear"].stored()},
+    }
+    return fighter(name, sheet, npc=True, **changes)
+
+
+def dummy(name="Dummy", **changes):
+    """A goblin that never defends."""
+    return goblin(name, orders={"defence": "never"}, **changes)
+
+
+class Skirmish:
+    """`dice` are the server's, and a move must use all of them. `faces` are typed in."""
+
+    def __init__(self, *cast, **house):
+        self.cast = {who.id: who for who in cast}
+        self.house = StorytellerHouseRules(**house)
+        self.tokens = (f"move-{number}" for number in count())
+        self.log = []
+        self._keep(LADDER.start(LADDER.opening(), self.cast, self.house, GM, scripted(), "start"))
+
+    @property
+    def table(self):
+        return Table(self.state, dict(self.cast), self.house, next(self.tokens))
+
+    def _keep(self, played):
+        self.state = parse(Fight, played.state.stored())
+        for who, sheet in played.sheets.items():
+            self.cast[who] = replace(self.cast[who], sheet=parse(StorytellerSheet, sheet.stored()))
+        self.cast = {who: self.cast[who] for who in LADDER.members(self.state)}
+        self.log = [line for line in self.log if line.card not in played.redrawn]
+        self.log += played.lines
+        return played
+
+    def _with_dice(self, dice, step):
+        source = scripted(dice)
+        played = step(source)
+        source.finish()
+        return self._keep(played)
+
+    def play(self, action, who=None, *, dice="", seat=GM, **fields):
+        if who:
+            fields["character"] = key(who)
+        if fields.get("target"):
+            fields["target"] = key(fields["target"])
+        return self.make(parse(MOVES[action], fields), dice=dice, seat=seat)
+
+    def make(self, move, *, dice="", seat=GM):
+        return self._with_dice(dice, lambda source: LADDER.play(self.table, seat, move, source))
+
+    def settle(self, dice=""):
+        return self._with_dice(dice, lambda source: LADDER.settle(self.table, source))
+
+    def luck(self, who, label, *, dice="", seat=GM):
+        """Tap a 1 on their newest roll with this label."""
+        roll_key = next(
+            line.roll_key
+            for line in reversed(self.log)
+            if line.roll and (line.about, line.roll.label) == (key(who), label)
+        )
+        return self._with_dice(
+            dice, lambda source: LADDER.amend(self.table, seat, "luck", roll_key, source)
+        )
+
+    def initiative(self, typed):
+        return self.play("initiative", faces={key(who): dice for who, dice in typed.items()})
+
+    def ticks(self, *ticks):
+        """Have the server roll these ticks, in the cast's order. -1 is a botch."""
+        dice = []
+        standing = [who for who in self.cast.values() if not who.sheet.down]
+        for who, tick in zip(standing, ticks, strict=True):
+            pool = next(each for each in self.view().declarations if each.character == who.id)
+            shown = [1] if tick < 0 else [8] * tick
+            dice += shown + [2] * (pool.initiative_dice - len(shown))
+        self.play("initiative", dice=" ".join(map(str, dice)))
+        return self
+
+    def attack(self, who, target, dice="", **fields):
+        return self.play("attack", who, target=target, dice=dice, **fields)
+
+    def defend(self, who, defence, dice="", **fields):
+        return self.play("defend", who, defence=defence, dice=dice, **fields)
+
+    def edit(self, who, dice="", **patch):
+        sheet = parse(StorytellerSheet, merged(self.sheet(who).stored(), patch))
+        self.cast[key(who)] = replace(self.cast[key(who)], sheet=sheet)
+        return self.settle(dice)
+
+    def join(self, who, dice=""):
+        self.cast[who.id] = who
+        return self.settle(dice)
+
+    def delete(self, who, dice=""):
+        del self.cast[key(who)]
+        return self.settle(dice)
+
+    def view(self, seat=GM):
+        return LADDER.view(self.table, seat)
+
+    def row(self, who, seat=GM):
+        return next(row for row in self.view(seat).rows if row.name == who)
+
+    def sheet(self, who):
+        return self.cast[key(who)].sheet
+
+    def wounds(self, who):
+        return self.sheet(who).wounds
+
+    def roll(self, label):
+        """The newest roll with this label, as the log now shows it."""
+        return next(
+            line.roll for line in reversed(self.log) if line.roll and line.roll.label == label
+        )
+
+    @property
+    def rolled(self):
+        return [
+            line.roll.label for line in self.log if line.roll and line.roll.label != "Initiative"
+        ]
+
+    @property
+    def said(self):
+        return [line.text for line in self.log if not line.roll]
+
+    @property
+    def up(self):
+        """Who acts next, and on which tick. None between turns."""
+        position = Position(self.table)
+        return position.up and (self.cast[position.up].name, self.state.tick)
+
+    @property
+    def asked(self):
+        prompt = self.view().prompt
+        return prompt and (prompt.name, prompt.kind)
+
+
+def read_by(seat, lines, cast):
+    """What the campaign's policy leaves of these lines for a seat."""
+    for line in lines:
+        named = [cast[who] for who in (line.about, *line.naming) if who in cast]
+        if line.gm_only or not all(map(seat.sees, named)):
+            continue
+        closed = line.about in cast and not seat.reads(cast[line.about])
+        if text := line.vague if closed and line.vague is not None else line.text:
+            yield text

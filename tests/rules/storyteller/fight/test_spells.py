@@ -1,0 +1,118 @@
+import pytest
+
+from rules.refusals import BadInput, NotNow
+from tests.rules.storyteller.fight.skirmish import Skirmish, bill, dummy, goblin, milya, tom
+
+BOLT = {"name": "Bolt", "level": 1, "effect": "damage", "dice": 4, "kind": "lightning"}
+KILLING_BLOW = "8 2 2  8 2 2 2 2  2"
+
+
+def test_a_spell_comes_off_a_tick_per_level_later_and_first_on_its_tick():
+    fight = Skirmish(milya(), tom()).ticks(1, 2)
+    fight.play("cast", spell="magic missile", dice="6 2 9")
+    assert (fight.said[-1], fight.up) == ("Tom’s Magic Missile comes off · tick 1", ("Milya", 1))
+
+
+def test_an_unfinished_spell_comes_off_on_0_before_any_botcher():
+    fight = Skirmish(bill(), goblin()).ticks(2, -1)
+    fight.play("cast", spell="cure", dice="7 3 4")
+    assert (fight.said[-1], fight.up) == ("Bill’s Cure Disease comes off · tick 0", ("Goblin", -1))
+
+
+def test_a_botchers_spell_comes_off_ahead_of_the_other_botchers():
+    fight = Skirmish(milya(), tom(spells={"bolt": BOLT}), goblin()).ticks(-1, -1, -1)
+    assert fight.up == ("Tom", -1)
+    fight.play("cast", spell="Bolt", target="Goblin", dice="8 2 2  8 8 8 2  2")
+    fight.play("pass", "Milya")
+    assert fight.view().turn == 2
+
+
+def test_a_spell_takes_its_actions_penalty_and_later_actions_wait_for_it():
+    fight = Skirmish(tom(spells={"missile": {"level": 2}}), goblin())
+    fight.play("declare", "Tom", actions=2)
+    fight.ticks(3, 2).play("cast", spell="missile")
+    assert fight.up == ("Goblin", 2)
+    fight.play("pass", dice="8")
+    assert (fight.roll("Spellcasting").dice, fight.up) == (1, ("Tom", 1))
+
+
+def test_each_success_of_resistance_cancels_one_and_costs_no_willpower():
+    spell = {**BOLT, "resistible": True, "dice": 2, "per_success": True}
+    foe = goblin(willpower={"permanent": 5, "temporary": 2}, armour={"soak": 4})
+    fight = Skirmish(tom(spells={"bolt": spell}), foe).ticks(2, 0)
+    fight.play("cast", spell="Bolt", target="Goblin", dice="8 8 8  7 6 6 2 2  8 8 2 2  2")
+    assert [fight.roll(each).dice for each in ("Resistance", "Damage", "Soak")] == [5, 4, 1]
+    assert (fight.wounds("Goblin"), fight.sheet("Goblin").willpower.temporary) == (2, 2)
+
+
+def test_a_spell_that_is_fully_resisted_does_nothing():
+    fight = Skirmish(tom(spells={"bolt": {**BOLT, "resistible": True}}), goblin()).ticks(2, 0)
+    fight.play("cast", spell="Bolt", target="Goblin", dice="8 2 2  7")
+    assert fight.said[-1] == "Goblin resists"
+
+
+def test_healing_rolls_no_tens_again_and_gives_back_a_missed_action_to_hold():
+    heal = {"name": "Heal", "level": 2, "trait": "Faith", "effect": "healing", "dice": 2}
+    fight = Skirmish(milya(), bill(spells={"heal": heal}), goblin()).ticks(2, 3, 0)
+    fight.edit("Milya", wounds=7)
+    fight.play("cast", spell="Heal", target="Milya", dice="8 2 2  10 8")
+    assert (fight.wounds("Milya"), fight.up) == (5, ("Goblin", 0))
+    assert "use_held" in fight.row("Milya").controls.actions
+
+
+def test_a_spell_with_an_effect_needs_a_target():
+    with pytest.raises(BadInput, match="needs a target"):
+        Skirmish(tom(spells={"bolt": BOLT})).ticks(1).play("cast", spell="Bolt")
+
+
+def casting(**changes):
+    fight = Skirmish(bill(**changes), goblin()).ticks(2, 1)
+    fight.play("cast", spell="cure")
+    return fight
+
+
+def test_a_caster_who_is_hit_goes_on():
+    fight = casting()
+    fight.attack("Goblin", "Bill", "8 2 2")
+    fight.defend("Bill", "take", "8 2 2 2 2  2  7 3 4")
+    assert (fight.wounds("Bill"), fight.rolled[-1]) == (1, "Faith")
+
+
+def test_a_caster_may_give_up_the_spell_to_defend():
+    fight = casting()
+    fight.attack("Goblin", "Bill", "8 2 2")
+    with pytest.raises(NotNow, match="give up the spell"):
+        fight.defend("Bill", "dodge")
+    fight.defend("Bill", "dodge", "8", give_up_spell=True)
+    assert fight.said[-2:] == ["Bill gives up Cure Disease", "Bill dodges"]
+    assert (fight.view().turn, fight.rolled) == (2, ["Attack", "Dodge"])
+
+
+def test_a_standing_order_never_gives_up_a_spell_and_falling_earlier_loses_it():
+    fight = casting(orders={"defence": "always"}, wounds=6)
+    fight.attack("Goblin", "Bill", KILLING_BLOW)
+    assert (fight.said[-1], fight.view().turn) == ("Bill loses Cure Disease", 2)
+
+
+def test_a_caster_who_falls_on_the_spells_own_tick_still_finishes_it():
+    witch = dummy(wounds=2, spellcasting=1, spells={"bolt": BOLT})
+    fight = Skirmish(tom(spells={"bolt": BOLT}), witch).ticks(2, 2)
+    fight.play("cast", "Tom", spell="Bolt", target="Dummy")
+    fight.play("cast", "Dummy", spell="Bolt", target="Tom", dice="8 2 2 8 2 2 2 2  8 8 2 2 2 2")
+    assert (fight.sheet("Dummy").down, fight.wounds("Tom")) == (True, 1)
+
+
+@pytest.mark.parametrize("action", ["fizzle", "give_up_spell"])
+def test_a_dropped_spell_is_never_rolled(action):
+    fight = casting()
+    fight.play(action, "Bill")
+    fight.play("pass", "Goblin")
+    assert (fight.rolled, fight.view().turn) == ([], 2)
+
+
+def test_willpower_on_a_spell_is_spent_when_it_comes_off():
+    fight = Skirmish(bill(), goblin()).ticks(2, 1)
+    fight.play("cast", spell="cure", willpower=True)
+    assert fight.sheet("Bill").willpower.temporary == 1
+    fight.play("pass", dice="2 2 2")
+    assert (fight.roll("Faith").successes, fight.sheet("Bill").willpower.temporary) == (1, 0)

@@ -1,0 +1,105 @@
+import pytest
+
+from rules.refusals import NotFound, NotNow
+from rules.storyteller.fight.ladder import LADDER
+from tests.rules.storyteller.fight.skirmish import (
+    SPECTATOR,
+    Skirmish,
+    bill,
+    goblin,
+    milya,
+    player,
+    read_by,
+)
+
+MILYA = player("Milya")
+
+
+def assassin(**changes):
+    return goblin("Assassin", hidden=True, attributes={"wits": 4}, **changes)
+
+
+def refusal(fight, action, **fields):
+    with pytest.raises((NotNow, NotFound)) as refused:
+        fight.play(action, seat=MILYA, **fields)
+    return type(refused.value), refused.value.message, refused.value.field
+
+
+def test_a_hidden_foes_move_looks_like_any_other_wait_on_the_gm():
+    without = Skirmish(milya(), goblin()).ticks(1, 2)
+    lurking = Skirmish(milya(), goblin(), assassin()).ticks(1, 2, 4)
+    assert lurking.up == ("Assassin", 4)
+    assert lurking.view(MILYA) == without.view(MILYA)
+    assert lurking.view(SPECTATOR) == without.view(SPECTATOR)
+    assert refusal(lurking, "pass") == refusal(without, "pass")
+
+
+def test_a_hidden_foe_is_no_target_and_reads_as_absent():
+    fight = Skirmish(milya(), goblin(), assassin()).ticks(3, 2, 0)
+    assert [each.name for each in fight.view(MILYA).move.weapons[0].targets] == ["Goblin"]
+    assert refusal(fight, "attack", target="Assassin") == refusal(fight, "attack", target="Nobody")
+
+
+def test_the_target_of_a_hidden_foe_reads_only_their_own_side():
+    fight = Skirmish(milya(), assassin()).ticks(1, 4)
+    lines = fight.attack("Assassin", "Milya", "8 8 2").lines
+    view = fight.view(MILYA)
+    assert (view.tick, view.prompt.text) == (1, "An unseen attack connects.")
+    assert [each.hint for each in view.prompt.answers] == ["4 dice", "2 dice", ""]
+    lines += fight.defend("Milya", "dodge", "8 2  8 8 2 2 2  8 2").lines
+    assert list(read_by(MILYA, lines, fight.cast)) == [
+        "An unseen attack comes at Milya",
+        "Dodge",
+        "Soak",
+        "Milya takes 1 Wound Level",
+    ]
+
+
+def test_a_hidden_foes_miss_goes_unnoticed():
+    fight = Skirmish(milya(), assassin()).ticks(1, 4)
+    assert not list(read_by(MILYA, fight.attack("Assassin", "Milya", "2 2 2").lines, fight.cast))
+
+
+def test_a_newcomer_does_not_land_on_a_hidden_foes_tick():
+    fight = Skirmish(milya(), assassin()).ticks(1, 2)
+    fight.join(bill(), dice="8 8 8")
+    assert [rung.tick for rung in fight.view(MILYA).rungs] == [1]
+
+
+def test_nothing_in_a_players_view_follows_from_a_closed_foes_ratings():
+    tough = goblin(attributes={"stamina": 5, "dexterity": 5}, armour={"soak": 3}, wound_levels=9)
+    views = [Skirmish(milya(), foe).ticks(3, 1).view(MILYA) for foe in (goblin(), tough)]
+    assert views[0] == views[1]
+
+
+def test_the_gm_and_an_open_foe_give_the_whole_odds():
+    fight = Skirmish(milya(), goblin(open=True))
+    fight.play("declare", "Milya", actions=2)
+    fight.ticks(3, 0).play("pass")
+    (target,) = fight.view(MILYA).move.weapons[0].targets
+    assert (target.hit, round(target.hit_if_defended, 2)) == (0.5, 0.1)
+    assert 0 < target.drop < target.hit
+    assert fight.view(MILYA).move == fight.view().move
+    assert fight.view().move.action == "second of two actions"
+
+
+def test_declaring_compares_one_two_and_three_actions():
+    (declaring,) = Skirmish(milya(), goblin()).view(MILYA).declarations
+    assert [each.dice for each in declaring.choices] == [(4,), (2, 1), (1, 0, 0)]
+    assert declaring.choices[1].chances == pytest.approx((0.65, 0.5))
+
+
+def test_each_seat_is_offered_only_its_own_moves():
+    fight = Skirmish(milya(), bill(), goblin()).ticks(3, 1, 0)
+
+    def offered(seat):
+        return [offer.action for offer in fight.view(seat).offers]
+
+    assert offered(MILYA) == ["attack", "flee", "other_roll", "hold", "pass", "arm"]
+    assert (offered(player("Bill")), offered(SPECTATOR)) == (["arm"], [])
+    assert [wait.character for wait in LADDER.waiting(fight.table)] == ["Milya"]
+
+
+def test_ending_becomes_the_likely_move_once_one_side_is_down():
+    fight = Skirmish(milya(), goblin(wounds=3))
+    assert [offer.action for offer in fight.view().offers if offer.main] == ["end"]
