@@ -1,22 +1,46 @@
+import unicodedata
 import uuid
+from typing import Any, ClassVar, Self
 
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.http import HttpRequest
+from django.utils import timezone
 
 from rules import limits
+
+
+def folded(name: str) -> str:
+    """A name as it is compared: whatever its letter case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+class Users(BaseUserManager["User"]):
+    def named(self, name: str) -> models.QuerySet["User"]:
+        return self.filter(folded_name=folded(name))
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.named(username or "").get()
 
 
 class User(AbstractBaseUser):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     name = models.CharField(max_length=limits.NAME, unique=True)
+    # SQLite's own lower() knows only ASCII.
+    folded_name = models.TextField(unique=True, editable=False)
     is_admin = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True)
+    zone = models.CharField(max_length=64, blank=True)
 
     only_campaign: uuid.UUID | None = None
     """Set for a request whose token is limited to one campaign."""
 
     USERNAME_FIELD = "name"
-    objects = BaseUserManager["User"]()
+    objects: ClassVar[Users] = Users()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.folded_name = folded(self.name)
+        super().save(*args, **kwargs)
 
 
 class SignedIn(HttpRequest):
@@ -30,6 +54,28 @@ class Token(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     label = models.CharField(max_length=limits.NAME)
     digest = models.CharField(max_length=64, unique=True)
+    read_only = models.BooleanField(default=False)
+    # A plain id, as campaigns live in a higher app.
+    only_campaign = models.UUIDField(null=True)
+    created = models.DateTimeField(default=timezone.now)
+    expires = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return self.label
+
+    @property
+    def expired(self) -> bool:
+        return self.expires is not None and self.expires <= timezone.now()
+
+
+class Site(models.Model):
+    """What an admin decides for the whole install. It has one row at most."""
+
+    open_sign_up = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return "Site"
+
+    @classmethod
+    def current(cls) -> Self:
+        return cls.objects.first() or cls(id=1)

@@ -16,6 +16,8 @@ from campaigns.visibility import LogLine, marks_of
 from rules.dice import Dice, ServerDice
 from rules.refusals import NotNow
 
+ARCHIVED = "This campaign is archived. A GM can bring it back under Settings."
+
 
 class Move:
     """Collects what one request changes and says, and logs it as one event."""
@@ -98,5 +100,5 @@ def moving(user: User, campaign: CampaignRef, *, even_archived: bool = False) ->
     with transaction.atomic():
         viewer = viewer_of(user, campaign, lock=True)
         if viewer.campaign.archived and not even_archived:
-            raise NotNow("This campaign is archived. A GM can bring it back under Settings.")
+            raise NotNow(ARCHIVED)
         yield Move(viewer)

@@ -1,8 +1,10 @@
 from django.urls import path
 
-from campaigns.views import table
+from campaigns.views import home, table
 
 urlpatterns = [
+    path("", home.home, name="home"),
+    path("campaigns/", home.create, name="create_campaign"),
     path("campaigns/<uuid:campaign_id>/", table.table, name="table"),
     path("campaigns/<uuid:campaign_id>/live/", table.live, name="live"),
     path("campaigns/<uuid:campaign_id>/say/", table.say, name="say"),

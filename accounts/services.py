@@ -1,0 +1,90 @@
+"""Making accounts and changing them."""
+
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+
+from accounts.models import Site, User
+from config.http.problems import NOTHING_HERE
+from rules import limits
+from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
+
+# Joiners are invisible too, but Persian, the Indic scripts and emoji need them.
+JOINERS = "\u200c\u200d"
+
+
+def tidy_name(typed: str) -> str:
+    name = " ".join(User.normalize_username(typed).split())
+    if not name.strip(JOINERS):
+        raise BadInput("A name can't be blank.", field="name")
+    if len(name) > limits.NAME:
+        raise BadInput(f"A name has at most {limits.NAME} characters.", field="name")
+    if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") and c not in JOINERS for c in name):
+        raise BadInput("A name can't hold invisible characters.", field="name")
+    return name
+
+
+@contextmanager
+def _claiming(name: str) -> Iterator[None]:
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError:
+        raise BadInput(f"The name “{name}” is taken. Choose another.", field="name") from None
+
+
+def new_account(name: str, password: str | None = None, *, admin: bool = False) -> User:
+    """Not yet saved, as hashing is slow and must hold no lock."""
+    user = User(name=tidy_name(name), is_admin=admin)
+    user.set_password(password)
+    return user
+
+
+def open_account(user: User) -> User:
+    with _claiming(user.name):
+        user.save()
+    return user
+
+
+def change_profile(user: User, name: str, zone: str) -> None:
+    changed = User.objects.get(id=user.id)
+    changed.name, changed.zone = tidy_name(name), zone
+    with _claiming(changed.name):
+        changed.save(update_fields=("name", "folded_name", "zone"))
+
+
+def set_password(user: User, password: str) -> None:
+    """This signs the account out of every browser, and spends its links."""
+    user.set_password(password)
+    user.save(update_fields=("password",))
+
+
+def require_admin(user: User) -> None:
+    if not user.is_admin:
+        raise NotAllowed("Only an admin can manage accounts.")
+
+
+def account_for(admin: User, user_id: UUID) -> User:
+    require_admin(admin)
+    user = User.objects.filter(id=user_id).first()
+    if user is None:
+        raise NotFound(NOTHING_HERE)
+    return user
+
+
+@transaction.atomic
+def change_standing(admin: User, user_id: UUID, **standing: bool) -> None:
+    """Set `is_admin` or `is_active`."""
+    admins = User.objects.filter(is_admin=True, is_active=True)
+    list(admins.select_for_update())
+    User.objects.filter(id=account_for(admin, user_id).id).update(**standing)
+    if not admins.exists():
+        raise NotNow("This server needs an admin. Make someone else one first.")
+
+
+def allow_sign_up(admin: User, allowed: bool) -> None:
+    require_admin(admin)
+    Site(id=1, open_sign_up=allowed).save()

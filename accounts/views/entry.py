@@ -1,0 +1,83 @@
+"""The ways in: a password, a link, or a new account."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView, LogoutView
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from accounts import links, services
+from accounts.forms import NewAccountForm, NewPasswordForm, SignInForm, showing_refusal
+from accounts.models import Site, User
+from rules.model import Json
+from rules.refusals import NotAllowed
+
+sign_in = LoginView.as_view(
+    template_name="accounts/sign_in.html",
+    form_class=SignInForm,
+    extra_context={"install": Site.current, "needs_admin": lambda: bool(links.first_run_path())},
+)
+sign_out = login_not_required(LogoutView.as_view(next_page="sign_in"))
+
+
+def enter(request: HttpRequest, user: User) -> None:
+    login(request, user, "django.contrib.auth.backends.ModelBackend")
+
+
+def new_account_page(
+    request: HttpRequest,
+    template: str,
+    context: Json,
+    welcome: Callable[[User], str] = lambda user: "/",
+    *,
+    admin: bool = False,
+) -> HttpResponse:
+    """One form makes an account and signs in. `welcome` says where to go, or refuses it all."""
+    form = NewAccountForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with showing_refusal(form):
+            user = services.new_account(**form.cleaned_data, admin=admin)
+            with transaction.atomic():
+                services.open_account(user)
+                go_to = welcome(user)
+            enter(request, user)
+            return redirect(go_to)
+    return render(request, template, {**context, "form": form})
+
+
+@login_not_required
+@never_cache
+def first_run(request: HttpRequest, code: str) -> HttpResponse:
+    links.check_first_run(code)
+    return new_account_page(request, "accounts/first_run.html", {}, admin=True)
+
+
+@login_not_required
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if not Site.current().open_sign_up:
+        raise NotAllowed("Accounts here are made by invite. Ask your GM for a link.")
+    return new_account_page(request, "accounts/sign_up.html", {})
+
+
+@login_not_required
+@never_cache
+def set_password(request: HttpRequest, user_id: UUID, code: str) -> HttpResponse:
+    owner = links.PASSWORD.owner(user_id, code)
+    form = NewPasswordForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        services.set_password(owner, form.cleaned_data["password"])
+        enter(request, owner)
+        return redirect("/")
+    return render(request, "accounts/set_password.html", {"form": form, "owner": owner})
+
+
+@login_not_required
+@never_cache
+def enter_demo(request: HttpRequest, user_id: UUID, code: str) -> HttpResponse:
+    enter(request, links.DEMO.owner(user_id, code))
+    return redirect("/")

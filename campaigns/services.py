@@ -1,0 +1,110 @@
+"""Making a campaign, changing its settings, and ending it."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from pydantic import Field
+
+from accounts.models import User
+from campaigns import wording
+from campaigns.models import Campaign, Member, Role, Undoer
+from campaigns.moves import ARCHIVED, Move, moving
+from campaigns.viewers import Viewer
+from rules.model import Json, Model, Name, Prose, merged, parse
+from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
+from rules.registry import AnySystem, system_named
+
+
+class NewCampaign(Model):
+    name: Name
+    system: Name = Field(description="A key from `systems/`.")
+    house_rules: Json = Field({}, description="Any of the system's. The rest take their defaults.")
+
+
+class CampaignSettings(Model):
+    """All that a GM can change. A patch holds any part of it, and null restores a default."""
+
+    name: Name
+    house_rules: Json = Field({}, description="As the system's schema in `systems/` has them.")
+    catalogue: Json = Field({}, description="Lists of things to put on a sheet, each keyed by id.")
+    players_type_dice: bool = Field(True, description="Whether players may send `faces`.")
+    gm_notes: Prose = ""
+    archived: bool = Field(False, description="An archived campaign can be read but not played.")
+
+
+def require_whole_account(user: User, to: str) -> None:
+    if user.only_campaign:
+        raise NotAllowed(f"A token that is limited to one campaign can't {to}.")
+
+
+@transaction.atomic
+def create_campaign(user: User, new: NewCampaign) -> Viewer:
+    require_whole_account(user, "make another")
+    system = _system(new.system)
+    house = merged(system.house_rules().stored(), new.house_rules)
+    campaign = Campaign.objects.create(
+        name=new.name,
+        system_key=system.key,
+        house_rules=parse(system.house_rules, house, within="house_rules").stored(),
+    )
+    Member.objects.create(campaign=campaign, user=user, role=Role.GM)
+    return Viewer(user, campaign, Role.GM)
+
+
+def _system(key: str) -> AnySystem:
+    try:
+        return system_named(key)
+    except NotFound as unknown:
+        raise BadInput(unknown.message, field=unknown.field) from None
+
+
+def update_campaign(user: User, campaign_id: UUID, patch: Json, *, strict: bool = True) -> Viewer:
+    """Merge a patch into `CampaignSettings`. A form's patch is all text, so it isn't `strict`."""
+    with moving(user, campaign_id, even_archived=True) as move:
+        move.viewer.require_gm("change the campaign")
+        before = _settings(move.campaign)
+        after = _revised(move.campaign, before, patch, strict)
+        if after != before:
+            if before.archived and after.archived:
+                raise NotNow(ARCHIVED)
+            _record(move, before, after)
+        return move.viewer
+
+
+def _settings(campaign: Campaign) -> CampaignSettings:
+    values = {name: getattr(campaign, name) for name in CampaignSettings.model_fields}
+    values |= {"house_rules": campaign.house.stored(), "catalogue": campaign.gear.stored()}
+    return CampaignSettings(**values)
+
+
+def _revised(
+    campaign: Campaign, before: CampaignSettings, patch: Json, strict: bool
+) -> CampaignSettings:
+    changes: dict[str, Any] = dict(patch)
+    if changes.pop("system", campaign.system_key) != campaign.system_key:
+        raise BadInput("A campaign keeps its system. Start a new one instead.", field="system")
+    after = parse(CampaignSettings, merged(before.stored(), changes), strict=strict)
+    system = campaign.system
+    house = parse(system.house_rules, after.house_rules, strict=strict, within="house_rules")
+    gear = parse(system.catalogue, after.catalogue, strict=strict, within="catalogue")
+    return after.but(house_rules=house.stored(), catalogue=gear.stored())
+
+
+def _record(move: Move, before: CampaignSettings, after: CampaignSettings) -> None:
+    campaign = move.campaign
+    # With the defaults spelled out, only what differs counts as changed and can block an undo.
+    campaign.house_rules, campaign.catalogue = before.house_rules, before.catalogue
+    move.change(campaign, **after.stored())
+    del campaign.house
+    move.say(*wording.settings_changed(campaign.system, before.stored(), after.stored()))
+    # Nothing can be undone in an archived campaign, and Settings has the way back.
+    undoer = Undoer.GM if before.archived == after.archived else Undoer.NOBODY
+    move.log("campaign", undoer=undoer)
+
+
+def delete_campaign(user: User, campaign_id: UUID) -> None:
+    """For good, with all that is in it."""
+    with moving(user, campaign_id, even_archived=True) as move:
+        move.viewer.require_gm("delete the campaign")
+        move.campaign.delete()

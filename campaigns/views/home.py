@@ -1,0 +1,30 @@
+"""The home page: what waits on this person, and their campaigns."""
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from accounts.models import SignedIn
+from campaigns import services
+from campaigns.inbox import waiting_on
+from campaigns.viewers import viewers_of
+from config.http.bodies import read_form
+from config.http.pages import done, submission
+from rules.registry import systems
+
+
+def home(request: SignedIn) -> HttpResponse:
+    viewers = viewers_of(request.user)
+    context = {
+        "waiting": waiting_on(viewers),
+        "playing": [viewer for viewer in viewers if not viewer.campaign.archived],
+        "archived": [viewer for viewer in viewers if viewer.campaign.archived],
+        "systems": systems().values(),
+    }
+    return render(request, "campaigns/home.html", context)
+
+
+@submission
+def create(request: SignedIn) -> HttpResponse:
+    viewer = services.create_campaign(request.user, read_form(request, services.NewCampaign))
+    return done(request, reverse("table", args=(viewer.campaign.id,)))

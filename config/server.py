@@ -1,0 +1,81 @@
+"""Running the application on uvicorn."""
+
+import errno
+import os
+import signal
+import socket
+from contextlib import suppress
+from types import FrameType
+from typing import Any
+
+import uvicorn
+from django.core.management import CommandError
+from uvicorn.supervisors import Multiprocess
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    # asyncio turns Nagle's delay off only on a socket that names its protocol.
+    listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    if os.name == "posix":  # On Windows it would let two servers share the port.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+        listener.listen()
+    except OSError as error:
+        listener.close()
+        if error.errno == errno.EADDRINUSE:
+            raise CommandError(
+                f"Port {port} is in use. Stop what is on it, or choose another with --port."
+            ) from None
+        raise CommandError(f"Can't listen on {host}, port {port}: {error.strerror}.") from None
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def run(listener: socket.socket, workers: int) -> None:
+    config = uvicorn.Config(
+        "config.server:worker",
+        factory=True,
+        workers=workers,
+        lifespan="off",
+        ws="none",
+        log_level="warning",
+        # An address may hold an invite code or a password link.
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=10,
+        timeout_worker_healthcheck=30,
+    )
+    if workers > 1:
+        Multiprocess(config, [listener]).run()
+        return
+    # Once it has stopped, uvicorn raises the signal again. Either one is a clean exit.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def worker() -> Any:
+    """The application, as each process loads it after uvicorn has taken over the signals."""
+    # A new process has no Django until `config.asgi` sets it up.
+    from config.asgi import application  # noqa: I001
+    from campaigns.hub import hub
+
+    stop_serving: Any = signal.getsignal(signal.SIGTERM)
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        hub.close()
+        stop_serving(number, frame)
+
+    for number in STOP_SIGNALS:
+        signal.signal(number, stop)
+    return application
