@@ -67,6 +67,11 @@ class Wait(Model):
     text: str
 
 
+class Option(Model):
+    value: str
+    label: str
+
+
 class Offer(Model):
     """An action that the viewer has now, with the fields that are already settled."""
 
@@ -74,6 +79,9 @@ class Offer(Model):
     label: str
     fields: Json = Field(default_factory=dict)
     asks: tuple[str, ...] = Field((), description="The fields that its form asks for.")
+    options: dict[str, tuple[Option, ...]] = Field(
+        default_factory=dict, description="For an asked field, what there is to pick from."
+    )
     preview: Preview | None = None
     hint: str = ""
     main: bool = Field(False, description="The likely next move.")
