@@ -1,7 +1,7 @@
 """A conflict without initiative: rounds in which anyone may go next, and a mark on who has.
 
 A system extends it with moves (`moves`, `resolve`), state (`state`) and what is shown (`tags`,
-`row_offers`, `rows`, `offers`). One template draws the view of any of them.
+`row_offers`, `rows`, `prompts`, `offers`). One template draws the view of any of them.
 """
 
 from abc import abstractmethod
@@ -48,9 +48,17 @@ class BoardRow(Model):
     offers: tuple[Offer, ...] = Field((), description="What this viewer can do with this row.")
 
 
+class BoardPrompt(Model):
+    """A question that this viewer can answer now."""
+
+    text: str
+    offers: tuple[Offer, ...]
+
+
 class BoardView(View):
     round: int
     rows: tuple[BoardRow, ...]
+    prompts: tuple[BoardPrompt, ...] = ()
 
 
 class MarkActed(Action):
@@ -219,7 +227,11 @@ class Board(Procedure[B, S, H]):
             rows=rows,
             waiting=self.waiting_seen(table, seat),
             offers=self.offers(table, seat),
+            prompts=self.prompts(table, seat),
         )
+
+    def prompts(self, table: Table[B, S, H], seat: Seat) -> tuple[BoardPrompt, ...]:
+        return ()
 
     def waiting_seen(self, table: Table[B, S, H], seat: Seat) -> tuple[Wait, ...]:
         return self.waiting(table)
