@@ -1,0 +1,199 @@
+"""What is done to or by one character, straight from the sheet."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from rules.actions import Done, Line, SheetAction
+from rules.dice import Dice, Faces
+from rules.refusals import NotNow
+from rules.rolls import QUICK
+from rules.unknown import harm
+from rules.unknown.dice import Successes
+from rules.unknown.gear import TrackKey
+from rules.unknown.harm import Someone
+from rules.unknown.house import UnknownHouseRules
+from rules.unknown.pools import Edges, attempt, trait_pool
+from rules.unknown.rolling import make_roll
+from rules.unknown.sheet import MOST_HOURS, UnknownSheet
+from rules.unknown.tracks import HEALTH, SANITY, TRACKS, Track
+from rules.words import counted
+
+Points = Annotated[int, Field(ge=0, le=999)]
+REST = {"night": (1, "sleeps a night"), "bed_rest": (2, "spends a day in bed")}
+
+
+class Hit(Edges, SheetAction):
+    """A hit to Health or a threat to Sanity, even for 0 damage. At −1 it brings a survival roll."""
+
+    name: ClassVar = "hit"
+    title: ClassVar = "Take damage"
+    track: TrackKey = Field("health", json_schema_extra=QUICK)
+    damage: Points = Field(json_schema_extra=QUICK)
+    faces: Faces | None = Field(None, title="Real dice for a survival roll")
+
+    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+        return harm.suffer(who, TRACKS[self.track], self.damage, house, dice, self, self.faces)
+
+
+class Heal(SheetAction):
+    """Give Health or Sanity back, up to the maximum. It wakes nobody."""
+
+    name: ClassVar = "heal"
+    title: ClassVar = "Heal"
+    track: TrackKey = Field("health", json_schema_extra=QUICK)
+    points: Points = Field(1, ge=1, json_schema_extra=QUICK)
+
+    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+        track = TRACKS[self.track]
+        harm.refuse_if_beyond_harm(who, track)
+        sheet = track.moved(who.sheet, self.points)
+        return Done(sheet, (harm.report(who, sheet, track, house, "is healed", "good"),))
+
+
+class UnknownRest(SheetAction):
+    """A night gives 1 Health and 1 Sanity, and a full day in bed 2 of each."""
+
+    name: ClassVar = "rest"
+    title: ClassVar = "Rest"
+    party: ClassVar = (
+        ("A night passes", {"kind": "night"}),
+        ("A day in bed", {"kind": "bed_rest"}),
+    )
+    kind: Literal["night", "bed_rest"] = Field("night", json_schema_extra=QUICK)
+
+    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+        if HEALTH.is_gone(who.sheet):
+            return Done(who.sheet, (Line(f"{who.name} is dead, and beyond rest.", who.id),))
+        (points, rests), sheet = REST[self.kind], who.sheet
+        for track in TRACKS.values():
+            if not track.is_gone(sheet):
+                sheet = track.moved(sheet, points)
+        readings = ", ".join(track.reading(sheet) for track in TRACKS.values())
+        rested = f"{who.name} {rests}"
+        due = (
+            _due(who, f"may roll to {track.rally}")
+            for track in TRACKS.values()
+            if harm.may_rally(sheet, track)
+        )
+        return Done(sheet, (Line(f"{rested}: {readings}.", who.id, vague=f"{rested}."), *due))
+
+
+class PassHours(SheetAction):
+    """Game time passes. At −1 each hour makes a roll fall due, which `endure` then makes."""
+
+    name: ClassVar = "hour"
+    title: ClassVar = "An hour passes"
+    gm_only: ClassVar = True
+    party: ClassVar = (("An hour passes", {}),)
+    hours: int = Field(1, ge=1, le=24, json_schema_extra=QUICK)
+    spent: Literal["active", "resting", "asleep"] = Field(
+        "active",
+        description="Resting spares the Health roll, and sleep the Sanity roll too.",
+        json_schema_extra=QUICK,
+    )
+
+    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+        sheet, lines = who.sheet, []
+        for track in TRACKS.values():
+            if harm.calls_for_survival(sheet, track) and self._wears_on(track, sheet):
+                hours = min(MOST_HOURS, track.harm(sheet).hours + self.hours)
+                sheet = track.changed(sheet, hours=hours)
+                rolls = counted(hours, f"{track.attribute} roll")
+                lines.append(_due(who, f"owes {rolls} to {track.survive}"))
+        passed = f"{who.name} passes {counted(self.hours, 'hour')}"
+        first = Line(
+            f"{passed}{'.' if lines else ': no roll falls due.'}", who.id, vague=f"{passed}."
+        )
+        return Done(sheet, (first, *lines))
+
+    def _wears_on(self, track: Track, sheet: UnknownSheet) -> bool:
+        if track is HEALTH:
+            return self.spent == "active"
+        return self.spent != "asleep" and not HEALTH.is_down(sheet)
+
+
+def _due(who: Someone, what: str) -> Line:
+    return Line(f"{who.name} {what}.", who.id, vague="", tone="gold")
+
+
+class Endure(Edges, SheetAction):
+    """The roll for an hour at −1. With no success the character is dead, or Lost."""
+
+    name: ClassVar = "endure"
+    title: ClassVar = "Roll for the hour"
+    track: TrackKey = Field("health", json_schema_extra=QUICK)
+    faces: Faces | None = Field(None, title="Real dice")
+
+    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+        return harm.endure_an_hour(who, TRACKS[self.track], house, dice, self, self.faces)
+
+
+class Spare(SheetAction):
+    """Waive the hourly rolls that are due, for someone who was at rest or asleep after all."""
+
+    name: ClassVar = "spare"
+    title: ClassVar = "Waive the roll"
+    gm_only: ClassVar = True
+    track: TrackKey = Field("health", json_schema_extra=QUICK)
+
+    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+        track = TRACKS[self.track]
+        rolls = counted(harm.refuse_unless_hours_owed(who, track), "roll")
+        line = Line(f"{who.name} is spared {rolls} to {track.survive}.", who.id, vague="")
+        return Done(track.changed(who.sheet, hours=0), (line,))
+
+
+class Wake(Edges, SheetAction):
+    """At 1 or more, roll for 2 successes to wake (Health) or to regain control (Sanity)."""
+
+    name: ClassVar = "wake"
+    title: ClassVar = "Roll to come back"
+    track: TrackKey = Field("health", json_schema_extra=QUICK)
+    faces: Faces | None = Field(None, title="Real dice")
+
+    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+        return harm.rally(who, TRACKS[self.track], house, dice, self, self.faces)
+
+
+class EndState(SheetAction):
+    """End unconsciousness or death (Health), or being Insane or Lost (Sanity), with no roll."""
+
+    name: ClassVar = "end_state"
+    title: ClassVar = "End the state"
+    gm_only: ClassVar = True
+    track: TrackKey = Field("health", json_schema_extra=QUICK)
+
+    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+        track = TRACKS[self.track]
+        sheet = track.changed(who.sheet, down=False, gone=False)
+        before, after = track.state(who.sheet), track.state(sheet)
+        if before == track.up:
+            raise NotNow(f"{who.name} is already {track.up}.", field="track")
+        if before == after:
+            spent = (name for name in (track.attribute, track.fails_with) if not sheet.rating(name))
+            raise NotNow(f"{who.name} stays {after} until {next(spent, track.name)} rises above 0.")
+        return Done(sheet, (Line(f"{who.name} is {after} again.", who.id, tone="good"),))
+
+
+class VirtueOrVice(Edges, SheetAction):
+    """A Conviction roll to activate the Virtue or resist the Vice. Its benefit is the GM's call."""
+
+    name: ClassVar = "virtue_or_vice"
+    title: ClassVar = "Virtue or Vice"
+    side: Literal["virtue", "vice"] = Field(title="Which", json_schema_extra=QUICK)
+    needed: Successes = Field(1, title="Needs", json_schema_extra=QUICK)
+    faces: Faces | None = Field(None, title="Real dice")
+
+    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+        sheet = who.sheet
+        harm.refuse_if_beyond_harm(who, SANITY)
+        if SANITY.is_down(sheet):
+            raise NotNow("While Insane, Virtue and Vice give no benefit and can't be resisted.")
+        label = "Activate Virtue" if self.side == "virtue" else "Resist Vice"
+        pool = trait_pool(sheet, [SANITY.attribute], house)
+        tried = attempt(label, pool, sheet, self).staking(needed=self.needed)
+        return Done(sheet, (Line(label, who.id, roll=make_roll(tried, dice, self.faces)),))
+
+
+ACTIONS = (Hit, Heal, UnknownRest, PassHours, Endure, Spare, Wake, EndState, VirtueOrVice)

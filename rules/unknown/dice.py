@@ -1,0 +1,94 @@
+"""How the Unknown's dice are judged."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules import limits
+from rules.model import Model, Tone
+from rules.rolls import Mark
+from rules.unknown.house import UnknownHouseRules
+
+Outcome = Literal["overwhelming", "success", "failure", "fumble", "awful"]
+TONES: dict[str, Tone] = {
+    "overwhelming": "good",
+    "success": "good",
+    "failure": "plain",
+    "fumble": "bad",
+    "awful": "bad",
+}
+USUAL_TARGET = 8
+BEST_TARGET = 7
+Target = Annotated[int, Field(ge=BEST_TARGET, le=10)]
+Again = Annotated[int, Field(ge=9, le=10)]
+Successes = Annotated[int, Field(ge=0, le=limits.DICE_WITH_REROLLS)]
+
+
+class Stakes(Model):
+    """All that bears on a roll's result besides its faces."""
+
+    target: int = USUAL_TARGET
+    again: int | None = None
+    needed: int | None = 1
+    """None on an open-ended or opposed roll."""
+    enough: int = 1
+    """What succeeds where there is no need: one success, or as many as beat the other side."""
+    chance: bool = False
+
+    def on(self, dice: int) -> "Stakes":
+        """As they apply to a pool. A Chance roll's die answers to no target or Advantage."""
+        if dice <= 0:
+            return self.but(chance=True, target=USUAL_TARGET, again=10)
+        return self.but(again=self.again and max(self.again, self.target))
+
+    def thrown(self, dice: int) -> int:
+        """How many dice leave the hand."""
+        return 0 if self.needed == 0 else max(1, dice)
+
+    @property
+    def to_succeed(self) -> int:
+        return self.enough if self.needed is None else self.needed
+
+
+class UnknownScore(Model):
+    successes: int
+    outcome: Outcome
+
+
+def judge(faces: Sequence[int], stakes: Stakes) -> UnknownScore:
+    if stakes.chance and faces and faces[0] < 10:
+        return UnknownScore(successes=0, outcome=missed_chance(faces[0], stakes))
+    successes = sum(face >= stakes.target for face in faces)
+    return UnknownScore(successes=successes, outcome=outcome_of(successes, faces.count(1), stakes))
+
+
+def outcome_of(successes: int, ones: int, stakes: Stakes) -> Outcome:
+    if ones and not successes:
+        return "awful" if ones > (stakes.needed or 1) else "fumble"
+    if stakes.needed and successes >= 2 * stakes.needed:
+        return "overwhelming"
+    return "success" if successes >= stakes.to_succeed else "failure"
+
+
+def missed_chance(face: int, stakes: Stakes) -> Outcome:
+    """A Chance die that shows anything but 10."""
+    if face >= USUAL_TARGET:
+        return outcome_of(0, 0, stakes)
+    return "awful" if face == 1 else "fumble"
+
+
+def to_win(theirs: int, *, defending: bool, house: UnknownHouseRules) -> int:
+    """The successes that win an opposed roll. No attack wins with none."""
+    if house.opposed_ties == "defender":
+        return theirs if defending else theirs + 1
+    if defending:
+        return theirs + 1 if theirs else 0
+    return max(1, theirs)
+
+
+def marks(faces: Sequence[int], stakes: Stakes) -> tuple[Mark, ...]:
+    """A 1 is marked only where it matters: on a roll with no success."""
+    if judge(faces, stakes).successes:
+        return tuple("hit" if face >= stakes.target else "plain" for face in faces)
+    return tuple("one" if face == 1 else "plain" for face in faces)

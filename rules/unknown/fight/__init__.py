@@ -1,0 +1,1 @@
+"""Fights on the board: opposed attacks, free defences and damage to either track."""

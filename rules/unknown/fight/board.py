@@ -1,0 +1,156 @@
+"""The shared board, with attacks."""
+
+from dataclasses import replace
+
+from rules.actions import Action
+from rules.board import (
+    Board,
+    BoardPrompt,
+    BoardRow,
+    BoardTag,
+    CloseBoard,
+    NextRound,
+    Withdraw,
+    controlled,
+)
+from rules.dice import Dice
+from rules.procedures import Offer, Played, Seat, Wait
+from rules.refusals import NotNow
+from rules.sheets import Status
+from rules.unknown.attributes import GROUPS
+from rules.unknown.fight import offers, play
+from rules.unknown.fight.exchange import Exchange
+from rules.unknown.fight.moves import MOVES, DealDamage, Harm, Rally, Resist, Strike, Survive
+from rules.unknown.fight.play import Result
+from rules.unknown.fight.state import Blow, Fight, FightState
+from rules.unknown.house import UnknownHouseRules
+from rules.unknown.sheet import UnknownSheet
+from rules.unknown.status import status_of
+from rules.unknown.tracks import TRACKS, penalties_in_words
+from rules.words import successes_count
+
+
+class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
+    state = FightState
+    moves = (*MOVES, *Board.moves)
+
+    def status(self, sheet: UnknownSheet, house: UnknownHouseRules) -> Status:
+        return status_of(sheet, house)
+
+    def resolve(self, table: Fight, seat: Seat, move: Action, dice: Dice) -> Result:
+        match move:
+            case Strike():
+                return play.strike(table, seat, move, dice)
+            case Resist():
+                return play.resist(table, seat, move, dice)
+            case DealDamage():
+                return play.deal_damage(table, seat, move, dice)
+            case Survive():
+                return play.survive(table, seat, move, dice)
+            case Rally():
+                return play.rally(table, seat, move, dice)
+            case Harm():
+                return play.inflict(table, seat, move, dice)
+            case NextRound() | CloseBoard():
+                return self._end_round(table, seat, move, dice)
+            case Withdraw() if not seat.gm:
+                who = controlled(table, seat, move.character, "character")
+                if any(blow.answerer == who.id for blow in table.state.blows):
+                    raise NotNow(f"{who.name} has a roll to make before leaving.")
+        return _carried_on(table, super().resolve(table, seat, move, dice), dice)
+
+    def _end_round(self, table: Fight, seat: Seat, move: Action, dice: Dice) -> Result:
+        """Whatever still waits is rolled as usual, so that an absent player stalls nothing."""
+        exchange = Exchange(table, dice, ask=False)
+        exchange.carry_on_all()
+        rolled = exchange.played(table.state.but(rallied=()))
+        return _joined(rolled, super().resolve(_after(table, rolled), seat, move, dice))
+
+    def settle(self, table: Fight, dice: Dice) -> Result:
+        return _carried_on(table, super().settle(table, dice), dice)
+
+    def waiting(self, table: Fight) -> tuple[Wait, ...]:
+        return (*(_wait(table, blow) for blow in table.state.blows), *super().waiting(table))
+
+    def waiting_seen(self, table: Fight, seat: Seat) -> tuple[Wait, ...]:
+        known = tuple(blow for blow in table.state.blows if _knows_of(table, seat, blow))
+        return self.waiting(replace(table, state=table.state.but(blows=known)))
+
+    def prompts(self, table: Fight, seat: Seat) -> tuple[BoardPrompt, ...]:
+        oldest = {(blow.answerer, blow.stage): blow for blow in reversed(table.state.blows)}
+        return tuple(
+            BoardPrompt(text=_question(table, blow), offers=tuple(offers.answers(table, blow)))
+            for blow in table.state.blows
+            if blow is oldest[blow.answerer, blow.stage]
+            and seat.controls(blow.answerer)
+            and _knows_of(table, seat, blow)
+        )
+
+    def tags(self, sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[BoardTag, ...]:
+        bands = [track.band(sheet, house) for track in TRACKS.values()]
+        cost = penalties_in_words({g: sum(band.penalty(g) for band in bands) for g in GROUPS})
+        return (
+            *([BoardTag(label=cost, tone="bad")] if cost else []),
+            *super().tags(sheet, house),
+            *([BoardTag(label="minion")] if sheet.minion else []),
+        )
+
+    def rows(self, table: Fight, seat: Seat) -> tuple[BoardRow, ...]:
+        ready, targets = self.yet_to_act(table), offers.targets(table, seat)
+
+        def armed(row: BoardRow) -> BoardRow:
+            who = table.cast[row.id]
+            attacks = offers.attacks_on(table, seat, who, ready)
+            own = offers.own_moves(table, seat, who, targets) if seat.controls(who.id) else ()
+            return row.but(offers=(*attacks, *own, *row.offers))
+
+        return tuple(map(armed, super().rows(table, seat)))
+
+    def offers(self, table: Fight, seat: Seat) -> tuple[Offer, ...]:
+        if not seat.gm:
+            return ()
+        next_round, *rest = super().offers(table, seat)
+        if table.state.blows:
+            next_round = next_round.but(main=False, hint="Rolls whatever still waits.")
+        several = offers.group_attack(self.yet_to_act(table), offers.targets(table, seat))
+        return (next_round, *several, *rest)
+
+
+def _wait(table: Fight, blow: Blow) -> Wait:
+    who = table.cast[blow.answerer]
+    return Wait(character=None if who.npc else who.id, text=_question(table, blow))
+
+
+def _question(table: Fight, blow: Blow) -> str:
+    attacker, defender = table.cast[blow.attacker].name, table.cast[blow.defender].name
+    if blow.stage == "defence":
+        return f"{defender} to defend against {attacker}'s {successes_count(blow.successes)}"
+    if blow.stage == "damage":
+        return f"{attacker} to roll damage against {defender}"
+    return f"{defender} to roll to {TRACKS[blow.attack.track].survive}"
+
+
+def _knows_of(table: Fight, seat: Seat, blow: Blow) -> bool:
+    """That a survival roll is due would give away a closed foe's exact value."""
+    defender = table.cast[blow.defender]
+    if blow.stage == "survival" and not seat.reads(defender):
+        return False
+    return seat.sees(defender) and seat.sees(table.cast[blow.attacker])
+
+
+def _carried_on(table: Fight, played: Result, dice: Dice) -> Result:
+    exchange = Exchange(_after(table, played), dice)
+    exchange.carry_on_all()
+    return _joined(played, exchange.played())
+
+
+def _after(table: Fight, played: Result) -> Fight:
+    cast = {
+        key: replace(who, sheet=played.sheets.get(key, who.sheet))
+        for key, who in table.cast.items()
+    }
+    return replace(table, state=played.state, cast=cast)
+
+
+def _joined(first: Result, second: Result) -> Result:
+    return Played(second.state, first.lines + second.lines, {**first.sheets, **second.sheets})

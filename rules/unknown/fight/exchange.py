@@ -1,0 +1,160 @@
+"""Carries attacks through defence, damage and survival, stopping where someone has a choice."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.actions import Done, Line
+from rules.dice import Dice
+from rules.model import Tone
+from rules.procedures import Played
+from rules.rolls import Roll
+from rules.unknown import harm
+from rules.unknown.dice import to_win
+from rules.unknown.fight.pools import damage_attempt, defence_attempt, usual_defence
+from rules.unknown.fight.state import Blow, Fight, FightState
+from rules.unknown.harm import Someone
+from rules.unknown.pools import NO_EDGES, Attempt, Edges
+from rules.unknown.request import opposed_in_words
+from rules.unknown.rolling import make_roll
+from rules.unknown.sheet import UnknownSheet
+from rules.unknown.tracks import TRACKS, is_out
+
+Typed = Sequence[int] | None
+
+
+def wants_asking(who: Someone) -> bool:
+    order = who.sheet.orders.defence
+    return order == "ask" if order else not who.npc
+
+
+class Exchange:
+    """One move's worth of blows. It works on its own copy of the table."""
+
+    def __init__(self, table: Fight, dice: Dice, *, ask: bool = True) -> None:
+        self.table, self.house, self.dice, self.ask = table, table.house, dice, ask
+        self.cast = dict(table.cast)
+        self.blows = {blow.id: blow for blow in table.state.blows}
+        self.lines: list[Line] = []
+
+    def played(self, state: FightState | None = None) -> Played[FightState, UnknownSheet]:
+        state = (state or self.table.state).but(blows=tuple(self.blows.values()))
+        changed = {key: who.sheet for key, who in self.cast.items() if who != self.table.cast[key]}
+        return Played(state, tuple(self.lines), changed)
+
+    def launch(self, blow: Blow, roll: Roll, defence_faces: Typed, *, again: bool) -> None:
+        attacker, defender = self.cast[blow.attacker], self.cast[blow.defender]
+        attacks = f"{attacker.name} {'acts again and ' if again else ''}attacks {defender.name}"
+        self._say(blow, f"{attacks}: {blow.attack.name}.", attacker)
+        self._say(blow, roll.label, attacker, roll=roll)
+        if defence_faces is not None:
+            self.defend(
+                blow, defence_attempt(defender.sheet, blow.attack, self.house), defence_faces
+            )
+        elif blow.successes:
+            self.carry_on(blow)
+        else:
+            self._miss(blow)
+
+    def carry_on_all(self) -> None:
+        """Look again at whatever waits: the reason to wait may be gone."""
+        before = None
+        while before != self.blows:
+            before = dict(self.blows)
+            for blow in before.values():
+                self.carry_on(blow)
+
+    def carry_on(self, blow: Blow) -> None:
+        """Make the next step as it is usually made, unless someone is to be asked."""
+        members = self.table.state.members
+        if not all(
+            each in members and each in self.cast for each in (blow.attacker, blow.defender)
+        ):
+            self.blows.pop(blow.id, None)
+            return
+        defender = self.cast[blow.defender]
+        if end := harm.beyond_harm(defender.sheet, TRACKS[blow.attack.track]):
+            self._say(blow, f"{defender.name} is already {end}.", defender)
+            self.blows.pop(blow.id, None)
+        elif self._waits(blow):
+            self.blows[blow.id] = blow
+        elif blow.stage == "defence":
+            self.defend(blow, usual_defence(defender.sheet, blow.attack, self.house))
+        elif blow.stage == "damage":
+            self._usual_damage(blow)
+        else:
+            self.land(blow)
+
+    def _waits(self, blow: Blow) -> bool:
+        attacker, defender = self.cast[blow.attacker], self.cast[blow.defender]
+        if not self.ask:
+            return False
+        if blow.stage == "damage":
+            if blow.damage is not None or blow.damage_faces is not None:
+                return False
+            empty = damage_attempt(attacker.sheet, blow.attack, self.house).dice <= 0
+            wanted = blow.hold_damage or (empty and wants_asking(attacker))
+            return wanted and (attacker.npc or not defender.hidden)
+        # A question would tell the player that someone unseen is there.
+        if not wants_asking(defender) or (attacker.hidden and not defender.npc):
+            return False
+        if blow.stage == "defence":
+            return not is_out(defender.sheet)
+        return harm.calls_for_survival(defender.sheet, TRACKS[blow.attack.track])
+
+    def defend(self, blow: Blow, defence: Attempt | None, typed: Typed = None) -> None:
+        defender = self.cast[blow.defender]
+        enough = to_win(blow.successes, defending=True, house=self.house)
+        if defence is None:
+            successes = 0
+            self._say(blow, f"{defender.name} makes no defence.", defender)
+        else:
+            opposition = opposed_in_words(blow.successes)
+            roll = make_roll(
+                defence.staking(enough=enough), self.dice, typed, opposition=opposition
+            )
+            successes = roll.successes or 0
+            self._say(blow, roll.label, defender, roll=roll)
+        if successes >= enough:
+            self._miss(blow)
+        else:
+            self._say(blow, "It hits.", defender, tone="gold")
+            self.carry_on(blow.but(stage="damage"))
+
+    def _usual_damage(self, blow: Blow) -> None:
+        usual = damage_attempt(self.cast[blow.attacker].sheet, blow.attack, self.house)
+        if blow.damage is not None:
+            self.set_damage(blow, blow.damage)
+        elif usual.dice > 0 or blow.damage_faces is not None:
+            self.roll_damage(blow, usual, blow.damage_faces)
+        else:
+            self.set_damage(blow, 0)
+
+    def roll_damage(self, blow: Blow, damage: Attempt, typed: Typed) -> None:
+        roll = make_roll(damage, self.dice, typed)
+        self._say(blow, roll.label, self.cast[blow.attacker], roll=roll)
+        self.carry_on(blow.but(stage="survival", damage=roll.successes))
+
+    def set_damage(self, blow: Blow, damage: int) -> None:
+        self._say(blow, f"Damage {damage}, with no roll.", self.cast[blow.attacker])
+        self.carry_on(blow.but(stage="survival", damage=damage))
+
+    def land(self, blow: Blow, edges: Edges = NO_EDGES, typed: Typed = None) -> None:
+        defender, track = self.cast[blow.defender], TRACKS[blow.attack.track]
+        done = harm.suffer(defender, track, blow.damage or 0, self.house, self.dice, edges, typed)
+        self.record(defender, done, blow.id)
+        self.blows.pop(blow.id, None)
+
+    def record(self, who: Someone, done: Done[UnknownSheet], card: str = "") -> None:
+        """These lines name nobody else, so a player reads them whoever struck the blow."""
+        self.cast[who.id] = replace(who, sheet=done.sheet)
+        self.lines += (replace(line, card=card) for line in done.lines)
+
+    def _miss(self, blow: Blow) -> None:
+        self._say(blow, "It misses.", self.cast[blow.attacker])
+        self.blows.pop(blow.id, None)
+
+    def _say(
+        self, blow: Blow, text: str, who: Someone, *, tone: Tone = "plain", roll: Roll | None = None
+    ) -> None:
+        both = (blow.attacker, blow.defender)
+        self.lines.append(Line(text, who.id, both, tone=tone, roll=roll, card=blow.id))

@@ -1,0 +1,105 @@
+"""What can be done in a fight, besides the board's own moves."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from rules import limits
+from rules.actions import Action
+from rules.dice import Faces
+from rules.model import Key, Label, Name
+from rules.rolls import QUICK
+from rules.unknown.actions import Points
+from rules.unknown.attributes import AttributeName
+from rules.unknown.gear import TrackKey
+from rules.unknown.pools import Edges
+
+
+class Strike(Edges, Action):
+    """One or several attack someone. Each attack, its defence and its damage grow on one card."""
+
+    name: ClassVar = "strike"
+    title: ClassVar = "Attack"
+    attackers: tuple[Key, ...] = Field(
+        min_length=1, max_length=limits.COMBATANTS, json_schema_extra=QUICK
+    )
+    defender: Key = Field(title="Target", json_schema_extra=QUICK)
+    attack: Name | None = Field(
+        None,
+        title="With",
+        description="One of the sheet's attacks, by name or key, or Unarmed. Blank is the first.",
+        json_schema_extra=QUICK,
+    )
+    skill: Label | None = Field(None, description="In place of the attack's own.")
+    attribute: AttributeName | None = Field(None, title="Rolled with")
+    resisted_with: AttributeName | None = Field(None, title="Defended with")
+    track: TrackKey | None = Field(None, title="Harms")
+    damage_dice: int | None = Field(None, ge=1, le=50, title="Damage dice")
+    damage: Points | None = Field(None, description="The GM's number, in place of a damage roll.")
+    hold_damage: bool = Field(False, title="Stop before damage")
+    faces: Faces | None = Field(
+        None,
+        title="Real dice",
+        description="A hit then stops for its damage, unless that is given.",
+    )
+    defence_faces: Faces | None = Field(None, title="The defender's real dice")
+    damage_faces: Faces | None = Field(None, title="Real damage dice")
+
+
+class Answer(Action):
+    character: Key
+    blow: Label = Field("", description="Which attack, if several wait. Blank is the oldest.")
+
+
+class Resist(Edges, Answer):
+    """Defend, which is free. With no `blow` and no real dice it meets every attack that waits."""
+
+    name: ClassVar = "resist"
+    title: ClassVar = "Defend"
+    skill: Label | None = Field(
+        None, description="Blank is the usual defence skill.", json_schema_extra=QUICK
+    )
+    take_it: bool = Field(False, title="Make no defence")
+    faces: Faces | None = Field(None, title="Real dice")
+
+
+class DealDamage(Edges, Answer):
+    """Roll the damage of a hit that waits for it. The GM can give a number, and anyone 0."""
+
+    name: ClassVar = "deal_damage"
+    title: ClassVar = "Roll damage"
+    damage: Points | None = Field(None, title="A number instead", json_schema_extra=QUICK)
+    faces: Faces | None = Field(None, title="Real dice", json_schema_extra=QUICK)
+
+
+class Survive(Edges, Answer):
+    """The roll for a hit or threat taken at −1."""
+
+    name: ClassVar = "survive"
+    title: ClassVar = "Roll to survive"
+    faces: Faces | None = Field(None, title="Real dice")
+
+
+class Rally(Edges, Action):
+    """Once a round, roll to wake or to regain control. It doesn't use the round's action."""
+
+    name: ClassVar = "rally"
+    title: ClassVar = "Roll to come back"
+    character: Key
+    track: TrackKey = "health"
+    faces: Faces | None = Field(None, title="Real dice")
+
+
+class Harm(Action):
+    """Damage with no attack behind it, such as a fall or a sight."""
+
+    name: ClassVar = "harm"
+    title: ClassVar = "Damage"
+    gm_only: ClassVar = True
+    character: Key
+    track: TrackKey = Field("health", json_schema_extra=QUICK)
+    damage: Points = Field(json_schema_extra=QUICK)
+    faces: Faces | None = Field(None, title="Real dice for a survival roll")
+
+
+MOVES = (Strike, Resist, DealDamage, Survive, Rally, Harm)

@@ -1,0 +1,167 @@
+"""Who may make which move, and what it sets off.
+
+Every refusal comes before the server's dice, so that none can throw away a bad roll.
+"""
+
+from hashlib import blake2s
+
+from rules.actions import has_real_dice
+from rules.board import controlled, having_acted, seen
+from rules.dice import Dice, TypedDice
+from rules.procedures import Played, Seat
+from rules.refusals import BadInput, NotAllowed, NotNow
+from rules.unknown import harm
+from rules.unknown.fight.exchange import Exchange
+from rules.unknown.fight.moves import Answer, DealDamage, Harm, Rally, Resist, Strike, Survive
+from rules.unknown.fight.pools import (
+    attack_attempt,
+    attack_named,
+    chosen_skill,
+    damage_attempt,
+    defence_attempt,
+)
+from rules.unknown.fight.state import Blow, Fight, FightState, Stage
+from rules.unknown.gear import UnknownAttack
+from rules.unknown.harm import Someone
+from rules.unknown.pools import Attempt
+from rules.unknown.rolling import make_roll
+from rules.unknown.sheet import UnknownSheet
+from rules.unknown.tracks import TRACKS, is_out
+
+Result = Played[FightState, UnknownSheet]
+GMS_NUMBER = "Only the GM can give damage as a number."
+
+
+def strike(table: Fight, seat: Seat, move: Strike, dice: Dice) -> Result:
+    defender = seen(table, seat, move.defender, "defender")
+    attackers = [controlled(table, seat, key, "attackers") for key in dict.fromkeys(move.attackers)]
+    _check_terms(seat, move, len(attackers))
+    attacks = [_ready(table, seat, move, attacker, defender) for attacker in attackers]
+    exchange, state = Exchange(table, dice), table.state
+    for attacker, (attack, tried) in zip(attackers, attacks, strict=True):
+        # Those whose target is already past harm keep their action.
+        if harm.beyond_harm(exchange.cast[defender.id].sheet, TRACKS[attack.track]):
+            continue
+        roll = make_roll(tried, dice, move.faces, opposition="opposed")
+        blow = Blow(
+            id=_blow_id(table, attacker),
+            attacker=attacker.id,
+            defender=defender.id,
+            attack=attack,
+            successes=roll.successes or 0,
+            damage=move.damage,
+            damage_faces=move.damage_faces,
+            hold_damage=move.hold_damage or move.faces is not None,
+        )
+        exchange.launch(blow, roll, move.defence_faces, again=attacker.id in state.acted)
+        state = having_acted(state, attacker.id)
+    exchange.carry_on_all()
+    return exchange.played(state)
+
+
+def _blow_id(table: Fight, attacker: Someone) -> str:
+    """It neither names nor counts attackers: a player may hold a card that a hidden one began."""
+    return blake2s(f"{table.token} {attacker.id}".encode(), digest_size=12).hexdigest()
+
+
+def _check_terms(seat: Seat, move: Strike, attackers: int) -> None:
+    if move.damage is not None and not seat.gm:
+        raise NotAllowed(GMS_NUMBER, field="damage")
+    if move.damage is not None and move.damage_faces is not None:
+        raise BadInput("Give damage as a number or as dice, not both.", field="damage")
+    if move.defence_faces is not None and not seat.controls(move.defender):
+        raise NotAllowed("The defence is not yours to roll.", field="defence_faces")
+    if attackers > 1 and has_real_dice(move):
+        raise BadInput("Real dice go with one attacker at a time.", field="attackers")
+
+
+def _ready(
+    table: Fight, seat: Seat, move: Strike, attacker: Someone, defender: Someone
+) -> tuple[UnknownAttack, Attempt]:
+    """The attack as this move makes it, once nothing speaks against it."""
+    if attacker.id == defender.id:
+        raise BadInput(f"{attacker.name} can't be both attacker and target.", field="defender")
+    if is_out(attacker.sheet):
+        raise NotNow(f"{attacker.name} is out of the fight.", field="attackers")
+    if attacker.id in table.state.acted and not seat.gm:
+        raise NotNow(f"{attacker.name} has already acted this round.", field="attackers")
+    changes = move.model_dump(
+        include={"attribute", "resisted_with", "track", "damage_dice"}, exclude_none=True
+    )
+    if move.skill is not None:
+        changes["skill"] = chosen_skill(attacker.sheet, move.skill)
+    attack = attack_named(attacker.sheet, move.attack).but(**changes)
+    harm.refuse_if_beyond_harm(defender, TRACKS[attack.track])
+    if move.defence_faces is not None:
+        defence = defence_attempt(defender.sheet, attack, table.house)
+        make_roll(defence, TypedDice(()), move.defence_faces, field="defence_faces")
+    if move.damage_faces is not None:
+        damage = damage_attempt(attacker.sheet, attack, table.house)
+        make_roll(damage, TypedDice(()), move.damage_faces, field="damage_faces")
+    return attack, attack_attempt(attacker.sheet, attack, table.house, move)
+
+
+def _waiting(table: Fight, seat: Seat, move: Answer, stage: Stage) -> tuple[Someone, list[Blow]]:
+    who = controlled(table, seat, move.character, "character")
+    blows = [blow for blow in table.state.waiting_for(who.id, stage) if move.blow in ("", blow.id)]
+    if not blows:
+        raise NotNow(f"No such {stage} roll is due from {who.name}.")
+    return who, blows
+
+
+def resist(table: Fight, seat: Seat, move: Resist, dice: Dice) -> Result:
+    who, blows = _waiting(table, seat, move, "defence")
+    if move.take_it and move.faces is not None:
+        raise BadInput("Making no defence takes no dice.", field="faces")
+    skill = None if move.skill is None else chosen_skill(who.sheet, move.skill)
+    exchange = Exchange(table, dice)
+    for blow in blows if move.faces is None else blows[:1]:
+        sheet = exchange.cast[who.id].sheet
+        if is_out(sheet) or harm.beyond_harm(sheet, TRACKS[blow.attack.track]):
+            continue
+        defence = defence_attempt(sheet, blow.attack, table.house, skill, move)
+        exchange.defend(blow, None if move.take_it else defence, move.faces)
+    exchange.carry_on_all()
+    return exchange.played()
+
+
+def deal_damage(table: Fight, seat: Seat, move: DealDamage, dice: Dice) -> Result:
+    who, (blow, *_) = _waiting(table, seat, move, "damage")
+    exchange = Exchange(table, dice)
+    if move.damage is None:
+        damage = damage_attempt(who.sheet, blow.attack, table.house, move)
+        exchange.roll_damage(blow, damage, move.faces)
+    elif move.damage and not seat.gm:
+        raise NotAllowed(GMS_NUMBER, field="damage")
+    elif move.faces is not None:
+        raise BadInput("Give damage as a number or as dice, not both.", field="damage")
+    else:
+        exchange.set_damage(blow, move.damage)
+    exchange.carry_on_all()
+    return exchange.played()
+
+
+def survive(table: Fight, seat: Seat, move: Survive, dice: Dice) -> Result:
+    blow = _waiting(table, seat, move, "survival")[1][0]
+    exchange = Exchange(table, dice)
+    exchange.land(blow, move, move.faces)
+    exchange.carry_on_all()
+    return exchange.played()
+
+
+def rally(table: Fight, seat: Seat, move: Rally, dice: Dice) -> Result:
+    who, track = controlled(table, seat, move.character, "character"), TRACKS[move.track]
+    rallied = table.state.rallied
+    if (who.id, track.key) in rallied and not seat.gm:
+        raise NotNow(f"{who.name} has already rolled to {track.rally} this round.")
+    exchange = Exchange(table, dice)
+    exchange.record(who, harm.rally(who, track, table.house, dice, move, move.faces))
+    return exchange.played(table.state.but(rallied=(*rallied, (who.id, track.key))))
+
+
+def inflict(table: Fight, seat: Seat, move: Harm, dice: Dice) -> Result:
+    who, track = seen(table, seat, move.character, "character"), TRACKS[move.track]
+    exchange = Exchange(table, dice)
+    exchange.record(who, harm.suffer(who, track, move.damage, table.house, dice, typed=move.faces))
+    exchange.carry_on_all()
+    return exchange.played()

@@ -1,0 +1,82 @@
+"""The dice of an attack, a defence and damage."""
+
+from rules.model import suggestion
+from rules.refusals import BadInput
+from rules.rolls import Term
+from rules.unknown.attributes import ATTRIBUTES
+from rules.unknown.gear import UNARMED, UnknownAttack
+from rules.unknown.house import UnknownHouseRules
+from rules.unknown.pools import NO_EDGES, Attempt, Edges, attempt, trait_pool
+from rules.unknown.sheet import UnknownSheet
+from rules.unknown.tracks import is_out
+
+
+def attacks_of(sheet: UnknownSheet) -> list[UnknownAttack]:
+    return sorted(sheet.attacks.values(), key=lambda attack: attack.name.casefold()) or [UNARMED]
+
+
+def attack_named(sheet: UnknownSheet, name: str | None) -> UnknownAttack:
+    if name is None:
+        return attacks_of(sheet)[0]
+    known = {each.name.casefold(): each for each in (UNARMED, *sheet.attacks.values())}
+    if attack := sheet.attacks.get(name) or known.get(name.casefold()):
+        return attack
+    hint = suggestion(name, (each.name for each in known.values()))
+    raise BadInput(f"This sheet has no attack “{name}”.{hint}", field="attack")
+
+
+def chosen_skill(sheet: UnknownSheet, name: str) -> str:
+    """A skill that someone asked for by name, so a slip is refused and not rolled as none."""
+    if name and not sheet.skill_named(name):
+        hint = suggestion(name, sheet.skills)
+        raise BadInput(f"This sheet has no skill “{name}”.{hint}", field="skill")
+    return sheet.skill_named(name)
+
+
+def attack_attempt(
+    sheet: UnknownSheet, attack: UnknownAttack, house: UnknownHouseRules, edges: Edges = NO_EDGES
+) -> Attempt:
+    return _open("Attack", sheet, attack.attribute, attack.skill, house, edges)
+
+
+def defence_attempt(
+    sheet: UnknownSheet,
+    attack: UnknownAttack,
+    house: UnknownHouseRules,
+    skill: str | None = None,
+    edges: Edges = NO_EDGES,
+) -> Attempt:
+    """With no skill chosen, the usual one is used against what the body can answer."""
+    if skill is None:
+        physical = ATTRIBUTES[attack.resisted_with].group == "Physical"
+        skill = sheet.orders.skill if physical else ""
+    return _open("Defence", sheet, attack.resisted_with, skill, house, edges)
+
+
+def usual_defence(
+    sheet: UnknownSheet, attack: UnknownAttack, house: UnknownHouseRules
+) -> Attempt | None:
+    """What is rolled for someone who isn't asked. A Chance roll is never taken for them."""
+    defence = defence_attempt(sheet, attack, house)
+    return defence if defence.dice > 0 and not is_out(sheet) else None
+
+
+def damage_attempt(
+    sheet: UnknownSheet, attack: UnknownAttack, house: UnknownHouseRules, edges: Edges = NO_EDGES
+) -> Attempt:
+    if attack.damage_dice is None:
+        return _open("Damage", sheet, "Strength", "", house, edges)
+    pool = (Term(label=attack.name, dice=attack.damage_dice, rule="fights"),)
+    return attempt("Damage", pool, sheet, edges).staking(needed=None)
+
+
+def _open(
+    label: str,
+    sheet: UnknownSheet,
+    attribute: str,
+    skill: str,
+    house: UnknownHouseRules,
+    edges: Edges,
+) -> Attempt:
+    traits = [attribute, *filter(None, [sheet.skill_named(skill)])]
+    return attempt(label, trait_pool(sheet, traits, house), sheet, edges).staking(needed=None)

@@ -1,0 +1,42 @@
+from typing import Literal
+
+from rules.board import BoardState
+from rules.model import Model
+from rules.procedures import Table
+from rules.unknown.gear import TrackKey, UnknownAttack
+from rules.unknown.house import UnknownHouseRules
+from rules.unknown.sheet import UnknownSheet
+
+Stage = Literal["defence", "damage", "survival"]
+
+
+class Blow(Model):
+    """An attack on its way: rolled, and not yet over."""
+
+    id: str
+    """Also its card in the log."""
+    attacker: str
+    defender: str
+    attack: UnknownAttack
+    successes: int
+    stage: Stage = "defence"
+    damage: int | None = None
+    damage_faces: tuple[int, ...] | None = None
+    hold_damage: bool = False
+
+    @property
+    def answerer(self) -> str:
+        return self.attacker if self.stage == "damage" else self.defender
+
+
+class FightState(BoardState):
+    blows: tuple[Blow, ...] = ()
+    """Those that wait for someone. They hold up nobody else."""
+    rallied: tuple[tuple[str, TrackKey], ...] = ()
+    """Who has rolled this round to wake, or to regain control."""
+
+    def waiting_for(self, character: str, stage: Stage) -> list[Blow]:
+        return [blow for blow in self.blows if (blow.answerer, blow.stage) == (character, stage)]
+
+
+Fight = Table[FightState, UnknownSheet, UnknownHouseRules]

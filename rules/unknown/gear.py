@@ -1,0 +1,68 @@
+"""What a character brings to a roll or a fight besides traits."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules.model import Label, Model, Name, Prose
+from rules.unknown.attributes import AttributeName
+from rules.unknown.dice import Again, Target
+from rules.words import dice_count, signed
+
+TrackKey = Literal["health", "sanity"]
+
+
+class UnknownItem(Model):
+    """An item or an ability. Its dice count when it is ticked, and its Health and Sanity always."""
+
+    name: Name
+    dice: int = Field(0, ge=-20, le=20, title="Bonus dice")
+    target: Target | None = Field(None, title="Success number", description="Blank leaves it at 8.")
+    again: Again | None = Field(
+        None, title="Roll again from", description="10 is Advantage, and 9 extraordinary Advantage."
+    )
+    health: int = Field(0, ge=0, le=20, title="Extra maximum Health")
+    sanity: int = Field(0, ge=0, le=20, title="Extra maximum Sanity")
+    note: Prose = ""
+
+    @property
+    def bears_on_rolls(self) -> bool:
+        return bool(self.dice or self.target or self.again)
+
+    @property
+    def summary(self) -> str:
+        effects = (
+            self.dice and f"{signed(self.dice)} {'die' if abs(self.dice) == 1 else 'dice'}",
+            self.target and f"success on {self.target}+",
+            self.again and advantage_name(self.again),
+            self.health and f"{signed(self.health)} maximum Health",
+            self.sanity and f"{signed(self.sanity)} maximum Sanity",
+            self.note,
+        )
+        return " · ".join(effect for effect in effects if effect)
+
+
+def advantage_name(again: int) -> str:
+    return "Advantage" if again == 10 else "extraordinary Advantage"
+
+
+class UnknownAttack(Model):
+    """A weapon, or any other way to do harm."""
+
+    name: Name
+    skill: Label = Field("", description="One of this sheet's skills, or blank for none.")
+    damage_dice: int | None = Field(
+        None, ge=1, le=50, title="Damage dice", description="Blank rolls Strength."
+    )
+    track: TrackKey = Field("health", title="Harms")
+    attribute: AttributeName = Field("Dexterity", title="Rolled with")
+    resisted_with: AttributeName = Field("Dexterity", title="Defended with")
+
+    @property
+    def summary(self) -> str:
+        pool = " + ".join(filter(None, (self.attribute, self.skill)))
+        damage = dice_count(self.damage_dice) if self.damage_dice else "Strength"
+        return f"{pool} against {self.resisted_with}, then {damage} to {self.track.title()}"
+
+
+UNARMED = UnknownAttack(name="Unarmed")

@@ -1,0 +1,191 @@
+"""The procedure of a track: blows, the rolls to survive them, and the way back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.actions import Done, Line
+from rules.dice import Dice, TypedDice
+from rules.model import Tone
+from rules.refusals import NotNow
+from rules.rolls import Roll
+from rules.sheets import Character
+from rules.unknown.house import UnknownHouseRules
+from rules.unknown.pools import NO_EDGES, Attempt, Edges, attempt, trait_pool
+from rules.unknown.rolling import make_roll
+from rules.unknown.sheet import UnknownSheet
+from rules.unknown.tracks import FLOOR, HEALTH, Track
+
+Someone = Character[UnknownSheet]
+UNSTEADY = 1
+"""At this value or less, any blow brings its victim down."""
+RALLY_NEED = 2
+
+
+def track_attempt(
+    label: str,
+    needed: int,
+    sheet: UnknownSheet,
+    track: Track,
+    house: UnknownHouseRules,
+    edges: Edges = NO_EDGES,
+) -> Attempt:
+    exempt = track is HEALTH or house.sanity_rolls == "exempt"
+    pool = trait_pool(sheet, [track.attribute], house, exempt=exempt)
+    return attempt(label.capitalize(), pool, sheet, edges).staking(needed=needed)
+
+
+def survival_attempt(
+    sheet: UnknownSheet,
+    track: Track,
+    damage: int,
+    house: UnknownHouseRules,
+    edges: Edges = NO_EDGES,
+) -> Attempt:
+    """An hour at the floor asks what a blow of no damage does."""
+    return track_attempt(track.survive, 1 + damage, sheet, track, house, edges)
+
+
+def rally_attempt(
+    sheet: UnknownSheet, track: Track, house: UnknownHouseRules, edges: Edges = NO_EDGES
+) -> Attempt:
+    return track_attempt(track.rally, RALLY_NEED, sheet, track, house, edges)
+
+
+def beyond_harm(sheet: UnknownSheet, track: Track) -> str:
+    """'dead' or 'Lost', if that puts this track past changing. The Lost can still bleed."""
+    return next((each.gone for each in (HEALTH, track) if each.is_gone(sheet)), "")
+
+
+def knocks_down(sheet: UnknownSheet, track: Track, damage: int, house: UnknownHouseRules) -> bool:
+    before = track.current(sheet)
+    emptied = before - damage <= 0
+    return before <= UNSTEADY or (emptied and (sheet.minion or house.knockout == "after"))
+
+
+def calls_for_survival(sheet: UnknownSheet, track: Track) -> bool:
+    return track.current(sheet) == FLOOR and not sheet.minion and not beyond_harm(sheet, track)
+
+
+def suffer(
+    who: Someone,
+    track: Track,
+    damage: int,
+    house: UnknownHouseRules,
+    dice: Dice,
+    edges: Edges = NO_EDGES,
+    typed: Sequence[int] | None = None,
+) -> Done[UnknownSheet]:
+    """A hit or a threat, judged on the value before it."""
+    refuse_if_beyond_harm(who, track)
+    sheet = track.moved(who.sheet, -damage)
+    taken = f"{damage} damage" if damage else f"a {track.blow} for no damage"
+    lines = [report(who, sheet, track, house, f"takes {taken}", "bad")]
+    if calls_for_survival(who.sheet, track):
+        survival = survival_attempt(sheet, track, damage, house, edges)
+        rolled = _survive(who, track, survival, dice, typed)
+        sheet = rolled.sheet
+        lines += rolled.lines
+    elif typed:
+        TypedDice(typed).finish()
+    if knocks_down(who.sheet, track, damage, house) and not track.is_gone(sheet):
+        if not track.is_down(who.sheet):
+            lines.append(Line(f"{who.name} is {track.down}.", who.id, tone="bad"))
+        sheet = track.changed(sheet, down=True)
+    return Done(sheet, tuple(lines))
+
+
+def endure_an_hour(
+    who: Someone,
+    track: Track,
+    house: UnknownHouseRules,
+    dice: Dice,
+    edges: Edges = NO_EDGES,
+    typed: Sequence[int] | None = None,
+) -> Done[UnknownSheet]:
+    hours = refuse_unless_hours_owed(who, track)
+    sheet = track.changed(who.sheet, hours=hours - 1)
+    survival = survival_attempt(sheet, track, 0, house, edges)
+    return _survive(replace(who, sheet=sheet), track, survival, dice, typed)
+
+
+def _survive(
+    who: Someone, track: Track, survival: Attempt, dice: Dice, typed: Sequence[int] | None
+) -> Done[UnknownSheet]:
+    roll = make_roll(survival, dice, typed)
+    if roll.tone == "good":
+        return Done(who.sheet, (_rolled(who, roll),))
+    end = Line(f"{who.name} is {track.gone}.", who.id, tone="bad")
+    return Done(track.changed(who.sheet, gone=True, hours=0), (_rolled(who, roll), end))
+
+
+def hours_owed(sheet: UnknownSheet, track: Track) -> int:
+    return track.harm(sheet).hours if calls_for_survival(sheet, track) else 0
+
+
+def refuse_unless_hours_owed(who: Someone, track: Track) -> int:
+    if hours := hours_owed(who.sheet, track):
+        return hours
+    raise NotNow(f"{who.name} owes no roll for an hour at −1 {track.name}.", field="track")
+
+
+def refuse_if_beyond_harm(who: Someone, track: Track) -> None:
+    if end := beyond_harm(who.sheet, track):
+        raise NotNow(f"{who.name} is {end}.")
+
+
+def bar_to_rallying(sheet: UnknownSheet, track: Track) -> str:
+    """Why someone who is down gets no roll to come back, if anything."""
+    if not sheet.rating(track.fails_with):
+        return f"There is no roll to {track.rally} until {track.fails_with} rises above 0."
+    if track.current(sheet) < 1:
+        return f"There is no roll to {track.rally} until {track.name} is 1 or more."
+    if HEALTH.is_down(sheet) and track is not HEALTH:
+        return f"There is no roll to {track.rally} while {HEALTH.down}."
+    return ""
+
+
+def may_rally(sheet: UnknownSheet, track: Track) -> bool:
+    down = track.is_down(sheet) and not beyond_harm(sheet, track)
+    return down and not bar_to_rallying(sheet, track)
+
+
+def hopelessness(rallying: Attempt) -> str:
+    if rallying.dice == 1 and not rallying.stakes.again:
+        return "One die without Advantage can never give 2 successes. The GM can end the state."
+    return ""
+
+
+def rally(
+    who: Someone,
+    track: Track,
+    house: UnknownHouseRules,
+    dice: Dice,
+    edges: Edges = NO_EDGES,
+    typed: Sequence[int] | None = None,
+) -> Done[UnknownSheet]:
+    """The roll to wake, or to regain control."""
+    refuse_if_beyond_harm(who, track)
+    if not track.is_down(who.sheet):
+        raise NotNow(f"{who.name} is not {track.down}.", field="track")
+    rallying = rally_attempt(who.sheet, track, house, edges)
+    if reason := bar_to_rallying(who.sheet, track) or hopelessness(rallying):
+        raise NotNow(reason)
+    roll = make_roll(rallying, dice, typed)
+    if roll.tone != "good":
+        return Done(who.sheet, (_rolled(who, roll),))
+    back = Line(f"{who.name} is {track.up} again.", who.id, tone="good")
+    return Done(track.changed(who.sheet, down=False), (_rolled(who, roll), back))
+
+
+def _rolled(who: Someone, roll: Roll) -> Line:
+    # That such a roll is made at all would tell players a closed foe's exact value.
+    return Line(roll.label, who.id, vague="", roll=roll)
+
+
+def report(
+    who: Someone, sheet: UnknownSheet, track: Track, house: UnknownHouseRules, did: str, tone: Tone
+) -> Line:
+    """What happened to a track, and where that leaves it."""
+    band = track.band(sheet, house).name
+    exact = f"{who.name} {did}: {track.reading(sheet)}, {band}."
+    return Line(exact, who.id, vague=f"{who.name} {did} and is {band}.", tone=tone)

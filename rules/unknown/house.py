@@ -1,0 +1,28 @@
+from typing import Literal
+
+from pydantic import Field
+
+from rules.model import Model
+
+
+class UnknownHouseRules(Model):
+    bands: Literal["table", "prose"] = Field(
+        "table",
+        title="Exactly two thirds",
+        description="4 of 6 Health is Hurt by the book's Table, and still Healthy by its Prose.",
+    )
+    knockout: Literal["before", "after"] = Field(
+        "before",
+        title="Judge a knock-out",
+        description="3 damage at 3 Health leaves you standing if Before, and out cold if After.",
+    )
+    sanity_rolls: Literal["exempt", "penalised"] = Field(
+        "exempt",
+        title="Rolls to keep your mind",
+        description="Going Mad, Conviction 3 rolls 3 dice if Exempt, and 1 if Penalised.",
+    )
+    opposed_ties: Literal["defender", "attacker"] = Field(
+        "defender",
+        title="A tie goes to the",
+        description="2 successes against 2 miss under Defender, and hit under Attacker.",
+    )

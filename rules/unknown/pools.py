@@ -1,0 +1,127 @@
+"""Which dice a character rolls for what, and on what terms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import Field
+
+from rules import limits
+from rules.dice import check_pool
+from rules.model import Model, Name, suggestion
+from rules.refusals import BadInput
+from rules.rolls import QUICK, UNLISTED, Modifier, Term, total, trait_terms
+from rules.unknown.attributes import ATTRIBUTES
+from rules.unknown.dice import BEST_TARGET, USUAL_TARGET, Again, Stakes, Target
+from rules.unknown.gear import UnknownItem
+from rules.unknown.house import UnknownHouseRules
+from rules.unknown.sheet import UnknownSheet
+from rules.unknown.tracks import TRACKS
+
+
+class Edges(Model):
+    """What may tilt any roll, be it a plain one, an attack or a roll to wake."""
+
+    using: tuple[Name, ...] = Field(
+        (),
+        max_length=limits.ENTRIES,
+        title="Using",
+        description="The items and abilities that apply, by name or key.",
+        json_schema_extra=UNLISTED,
+    )
+    circumstance: bool = Field(False, title="Circumstance +1", json_schema_extra=QUICK)
+    advantage: bool = Field(False, title="Advantage", json_schema_extra=QUICK)
+    circumstance_dice: int | None = Field(
+        None, ge=1, le=20, title="Circumstance dice", description="If the GM says more than 1."
+    )
+    again: Again | None = Field(
+        None, title="Roll again from", description="10 is Advantage, and 9 extraordinary Advantage."
+    )
+    target: Target = Field(USUAL_TARGET, title="Success number")
+    modifier: Modifier = Field(0, title="Extra dice", description="Negative takes dice away.")
+
+
+NO_EDGES = Edges()
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A roll that is ready to be made."""
+
+    label: str
+    pool: tuple[Term, ...]
+    asked: Stakes
+
+    @property
+    def dice(self) -> int:
+        return total(self.pool)
+
+    @property
+    def stakes(self) -> Stakes:
+        return self.asked.on(self.dice)
+
+    def staking(self, **changes: Any) -> "Attempt":
+        return replace(self, asked=self.asked.but(**changes))
+
+    def adding(self, *terms: Term) -> "Attempt":
+        return replace(self, pool=(*self.pool, *terms))
+
+
+def attempt(label: str, pool: tuple[Term, ...], sheet: UnknownSheet, edges: Edges) -> Attempt:
+    """A pool with its edges, needing one success."""
+    items = items_named(sheet, edges.using)
+    terms = [Term(label=item.name, dice=item.dice, rule="items") for item in items if item.dice]
+    if edges.circumstance or edges.circumstance_dice:
+        terms.append(circumstance(edges.circumstance_dice or 1))
+    if edges.modifier:
+        terms.append(Term(label="Extra dice", dice=edges.modifier))
+    shift = sum(item.target - USUAL_TARGET for item in items if item.target)
+    agains = (edges.again, 10 if edges.advantage else None, *(item.again for item in items))
+    stakes = Stakes(
+        target=min(10, max(BEST_TARGET, edges.target + shift)),
+        again=min(filter(None, agains), default=None),
+    )
+    check_pool(total((*pool, *terms)))
+    return Attempt(label, (*pool, *terms), stakes)
+
+
+def circumstance(dice: int = 1) -> Term:
+    return Term(label="Circumstance", dice=dice, rule="circumstance")
+
+
+def items_named(sheet: UnknownSheet, names: Sequence[str]) -> list[UnknownItem]:
+    keys = {item.name.casefold(): key for key, item in sheet.items.items()}
+    found = {}
+    for name in names:
+        key = name if name in sheet.items else keys.get(name.casefold())
+        if key is None:
+            hint = suggestion(name, (item.name for item in sheet.items.values()))
+            raise BadInput(f"This sheet has no item or ability “{name}”.{hint}", field="using")
+        found[key] = sheet.items[key]
+    return list(found.values())
+
+
+def trait_pool(
+    sheet: UnknownSheet, traits: Sequence[str], house: UnknownHouseRules, *, exempt: bool = False
+) -> tuple[Term, ...]:
+    """One attribute and at most one skill, with all that stands for or against them."""
+    terms = trait_terms(traits, sheet.ratings())
+    attributes = [term.label for term in terms if term.label in ATTRIBUTES]
+    skills = [term for term in terms if term.label not in ATTRIBUTES]
+    if len(attributes) > 1 or len(skills) > 1:
+        raise BadInput("A pool takes one attribute and at most one skill.", field="traits")
+    if not attributes:
+        raise BadInput("Add an attribute: every pool starts from one.", field="traits")
+    name = attributes[0]
+    pool = [Term(label=name, dice=sheet.base(name)), *skills]
+    if shift := sheet.rating(name) - sheet.base(name):
+        pool.append(Term(label=f"Temporary {name}", dice=shift, rule="attributes"))
+    bands = () if exempt else (track.band(sheet, house) for track in TRACKS.values())
+    for band in bands:
+        if penalty := band.penalty(ATTRIBUTES[name].group):
+            pool.append(Term(label=band.name, dice=penalty, rule="bands"))
+    pool += sheet.condition_terms()
+    # A fight rolls and forecasts these pools unasked, so there is nobody to refuse.
+    if total(pool) > limits.POOL:
+        pool.append(Term(label="Over the limit", dice=limits.POOL - total(pool), rule="pool"))
+    return tuple(pool)

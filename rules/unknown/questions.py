@@ -1,0 +1,42 @@
+"""Scores and odds that need no sheet."""
+
+from pydantic import Field
+
+from rules import limits
+from rules.dice import Faces, TypedDice
+from rules.rolls import Odds
+from rules.system import Question
+from rules.unknown.dice import USUAL_TARGET, Again, Stakes, Successes, Target, UnknownScore, judge
+from rules.unknown.house import UnknownHouseRules
+from rules.unknown.odds import pool_odds
+from rules.unknown.rolling import faces_for
+
+
+class _PoolQuestion(Question):
+    dice: int = Field(le=limits.POOL, title="Dice", description="0 or fewer is a Chance roll.")
+    needed: Successes | None = Field(1, title="Needs", description="Null is open-ended.")
+    target: Target = Field(USUAL_TARGET, title="Success number")
+    again: Again | None = Field(
+        None, title="Roll again from", description="10 is Advantage, and 9 extraordinary Advantage."
+    )
+    house_rules: UnknownHouseRules = UnknownHouseRules()
+
+    def stakes(self) -> Stakes:
+        return Stakes(target=self.target, again=self.again, needed=self.needed).on(self.dice)
+
+
+class UnknownScoreQuestion(_PoolQuestion):
+    """Judge dice that have been rolled."""
+
+    faces: Faces = ()
+
+    def answer(self) -> UnknownScore:
+        stakes = self.stakes()
+        return judge(faces_for(self.dice, stakes, TypedDice(()), self.faces), stakes)
+
+
+class UnknownOddsQuestion(_PoolQuestion):
+    """The exact odds of a pool."""
+
+    def answer(self) -> Odds:
+        return pool_odds(self.dice, self.stakes())

@@ -1,0 +1,125 @@
+"""A roll made from a sheet, outside any fight: against a need, open-ended or opposed."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from rules import limits
+from rules.dice import Dice, Faces
+from rules.refusals import BadInput
+from rules.rolls import QUICK, Modifier, Preview, Roll, RollRequest, Term
+from rules.unknown import odds
+from rules.unknown.dice import Stakes, Successes, to_win
+from rules.unknown.house import UnknownHouseRules
+from rules.unknown.pools import Attempt, Edges, attempt, trait_pool
+from rules.unknown.rolling import make_roll
+from rules.unknown.sheet import UnknownSheet
+from rules.unknown.tracks import TRACKS
+from rules.words import dice_count, successes_count
+
+NOTHING_PICKED = "Pick an attribute, or give a number of dice."
+
+
+class UnknownRollRequest(Edges, RollRequest):
+    needed: Successes | None = Field(
+        1,
+        title="Needs",
+        description="Everyday 1, expert 3, daunting 5, all but impossible 7.",
+        json_schema_extra=QUICK,
+    )
+    open_ended: bool = Field(
+        False, title="Open-ended", description="No need: the successes are the amount."
+    )
+    dice: Modifier | None = Field(None, title="Bare pool", description="Dice without a trait.")
+    opposing_successes: Successes | None = Field(
+        None, title="Opposed by successes", description="If the other side has already rolled."
+    )
+    opposing_dice: int | None = Field(
+        None,
+        ge=1,
+        le=limits.POOL,
+        title="Opposed by dice",
+        description="The other side's pool, to roll along with yours.",
+    )
+    opposing_faces: Faces | None = Field(None, title="Their real dice")
+    defending: bool = Field(False, title="Defending", description="It decides who wins a tie.")
+
+    @model_validator(mode="after")
+    def _one_opposition(self) -> Self:
+        if self.opposing_dice and self.opposing_successes is not None:
+            raise ValueError("give the other side's dice or its successes, not both")
+        if self.opposing_faces is not None and not self.opposing_dice:
+            raise ValueError("say how many dice the other side rolled")
+        return self
+
+    @property
+    def blank(self) -> bool:
+        return not self.traits and self.dice is None and not self.modifier
+
+
+def roll(
+    sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules, dice: Dice
+) -> Roll:
+    tried = _attempt(sheet, request, house)
+    if request.opposing_dice:
+        theirs = make_roll(
+            _other_side(request.opposing_dice), dice, request.opposing_faces, field="opposing_faces"
+        )
+        count, faces = theirs.successes or 0, " ".join(map(str, theirs.faces))
+        opposition = f"opposed by {faces} ({theirs.verdict.lower()})"
+    elif request.opposing_successes is not None:
+        count = request.opposing_successes
+        opposition = opposed_in_words(count)
+    else:
+        return make_roll(tried, dice, request.faces)
+    tried = tried.staking(enough=to_win(count, defending=request.defending, house=house))
+    rolled = make_roll(tried, dice, request.faces, opposition=opposition)
+    won = (rolled.successes or 0) >= tried.stakes.enough
+    return rolled.but(
+        verdict=f"{rolled.verdict}, and wins" if won else rolled.verdict,
+        typed=rolled.typed or request.opposing_faces is not None,
+    )
+
+
+def preview(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules) -> Preview:
+    try:
+        tried = _attempt(sheet, request, house)
+    except BadInput as unfinished:
+        return Preview(label=request.label, pool=(), warning=unfinished.message)
+    if request.opposing_dice:
+        other = _other_side(request.opposing_dice)
+        theirs = odds.successes(other.dice, other.stakes)
+        forecast = odds.opposed_by(theirs, defending=request.defending, house=house)
+        shown = odds.preview(tried, f"opposed by {dice_count(other.dice)}", forecast)
+    elif (count := request.opposing_successes) is not None:
+        enough = to_win(count, defending=request.defending, house=house)
+        shown = odds.preview(tried.staking(enough=enough), opposed_in_words(count))
+    else:
+        shown = odds.preview(tried)
+    return shown.but(warning=" ".join(filter(None, (_caution(sheet), shown.warning))))
+
+
+def opposed_in_words(successes: int) -> str:
+    return f"opposed by {successes_count(successes)}"
+
+
+def _attempt(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules) -> Attempt:
+    if request.blank:
+        raise BadInput(NOTHING_PICKED, field="traits")
+    pool = trait_pool(sheet, request.traits, house) if request.traits else ()
+    traits = " + ".join(term.label for term in pool[: len(request.traits)])
+    if request.dice is not None:
+        pool += (Term(label="Dice", dice=request.dice),)
+    label = request.label or traits or dice_count(max(0, (request.dice or 0) + request.modifier))
+    opposed = request.opposing_dice or request.opposing_successes is not None
+    needed = None if opposed or request.open_ended else request.needed
+    return attempt(label, pool, sheet, request).staking(needed=needed)
+
+
+def _other_side(dice: int) -> Attempt:
+    return Attempt("The other side", (Term(label="Dice", dice=dice),), Stakes(needed=None))
+
+
+def _caution(sheet: UnknownSheet) -> str:
+    states = (track.state(sheet) for track in TRACKS.values() if track.state(sheet) != track.up)
+    return " ".join(f"This character is {state}." for state in states)

@@ -1,0 +1,97 @@
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from rules import limits
+from rules.model import Label, Model, Name
+from rules.sheets import Entries, Sheet, one_spelling
+from rules.unknown.attributes import ATTRIBUTES
+from rules.unknown.gear import UnknownAttack, UnknownItem
+
+Rating = Annotated[int, Field(ge=0, le=10)]
+Shift = Annotated[int, Field(ge=-10, le=10)]
+MOST_HOURS = 100
+
+
+class UnknownAttributes(Model):
+    strength: Rating = 1
+    dexterity: Rating = 1
+    constitution: Rating = 1
+    intelligence: Rating = 1
+    wits: Rating = 1
+    conviction: Rating = 1
+    charisma: Rating = 1
+    guile: Rating = 1
+    presence: Rating = 1
+
+
+class UnknownModifiers(Model):
+    """Temporary changes to the attributes."""
+
+    strength: Shift = 0
+    dexterity: Shift = 0
+    constitution: Shift = 0
+    intelligence: Shift = 0
+    wits: Shift = 0
+    conviction: Shift = 0
+    charisma: Shift = 0
+    guile: Shift = 0
+    presence: Shift = 0
+
+
+class UnknownHarm(Model):
+    """What Health or Sanity has suffered. It counts the loss, so the maximum is free to change."""
+
+    damage: int = Field(0, ge=0, le=10_000)
+    down: bool = Field(False, description="Unconscious, or Insane.")
+    gone: bool = Field(False, description="Dead, or Lost.")
+    hours: int = Field(0, ge=0, le=MOST_HOURS, description="Hours at −1 not yet rolled for.")
+
+
+class UnknownOrders(Model):
+    """How to defend in a fight, settled ahead so that nobody need wait."""
+
+    defence: Literal["ask", "always"] | None = Field(
+        None,
+        title="Defend",
+        description="Always rolls it for you. Blank is Ask for a player and Always for an NPC.",
+    )
+    skill: Label = Field("Dodge", title="Usual defence skill")
+
+
+class UnknownSheet(Sheet):
+    attributes: UnknownAttributes = UnknownAttributes()
+    modifiers: UnknownModifiers = UnknownModifiers()
+    skills: dict[Name, Rating] = Field(default_factory=dict, max_length=limits.SKILLS)
+    virtue: Label = ""
+    vice: Label = ""
+    health: UnknownHarm = UnknownHarm()
+    sanity: UnknownHarm = UnknownHarm()
+    items: Entries[UnknownItem] = Field(default_factory=dict)
+    attacks: Entries[UnknownAttack] = Field(default_factory=dict)
+    orders: UnknownOrders = UnknownOrders()
+    minion: bool = Field(False, description="Out at 0, with no survival rolls.")
+
+    @field_validator("skills")
+    @classmethod
+    def _distinct(cls, skills: dict[str, int]) -> dict[str, int]:
+        for name in skills:
+            if name.casefold() in UnknownAttributes.model_fields:
+                raise ValueError(f"{name} is an attribute, so it can't be a skill")
+        return one_spelling(skills)
+
+    def base(self, attribute: str) -> int:
+        rating: int = getattr(self.attributes, attribute.lower())
+        return rating
+
+    def rating(self, attribute: str) -> int:
+        """With its temporary modifier."""
+        modifier: int = getattr(self.modifiers, attribute.lower())
+        return max(0, self.base(attribute) + modifier)
+
+    def ratings(self) -> dict[str, int]:
+        return {**{name: self.rating(name) for name in ATTRIBUTES}, **self.skills}
+
+    def skill_named(self, name: str) -> str:
+        """The sheet's spelling of a skill, or nothing: there is no penalty for lacking one."""
+        return next((each for each in self.skills if each.casefold() == name.casefold()), "")

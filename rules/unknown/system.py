@@ -1,0 +1,83 @@
+from collections.abc import Mapping
+from typing import ClassVar
+
+from rules.dice import Dice
+from rules.layout import Section
+from rules.model import Json
+from rules.rolls import Preview, Roll, Veiled
+from rules.system import System
+from rules.unknown import request as requests
+from rules.unknown.actions import ACTIONS
+from rules.unknown.bestiary import STARTERS, UnknownStatBlock
+from rules.unknown.fight.board import UnknownFight
+from rules.unknown.house import UnknownHouseRules
+from rules.unknown.layout import layout
+from rules.unknown.questions import UnknownOddsQuestion, UnknownScoreQuestion
+from rules.unknown.reference import REFERENCE
+from rules.unknown.request import UnknownRollRequest
+from rules.unknown.sheet import UnknownSheet
+from rules.unknown.status import UnknownStatus, status_of
+from rules.unknown.tracks import FLOOR, HEALTH, TRACKS
+from rules.words import successes_count
+
+
+class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
+    key: ClassVar = "unknown"
+    name: ClassVar = "The Unknown"
+    summary: ClassVar = "Pools of d10s against a need, with Health, Sanity and no initiative."
+
+    sheet = UnknownSheet
+    house_rules = UnknownHouseRules
+    roll_request = UnknownRollRequest
+    status_type = UnknownStatus
+    score_question = UnknownScoreQuestion
+    odds_question = UnknownOddsQuestion
+    stat_block = UnknownStatBlock
+
+    shared = frozenset(
+        {
+            *("attributes", "modifiers", "skills", "virtue", "vice", "health", "sanity"),
+            *("items", "attacks", "orders", "conditions", "minion"),
+        }
+    )
+    difficulty_field = "needed"
+    actions = ACTIONS
+    encounter = UnknownFight()
+    starters = STARTERS
+    reference = REFERENCE
+
+    def traits(self, sheet: UnknownSheet) -> Mapping[str, int]:
+        return sheet.ratings()
+
+    def status(self, sheet: UnknownSheet, house: UnknownHouseRules) -> UnknownStatus:
+        return status_of(sheet, house)
+
+    def layout(self, sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[Section, ...]:
+        return layout(sheet, house)
+
+    def preview(
+        self, sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules
+    ) -> Preview:
+        return requests.preview(sheet, request, house)
+
+    def roll(
+        self, sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules, dice: Dice
+    ) -> tuple[UnknownSheet, Roll]:
+        return sheet, requests.roll(sheet, request, house, dice)
+
+    def revise(self, sheet: UnknownSheet, patch: Json, *, strict: bool = True) -> UnknownSheet:
+        """Death outlasts the Constitution 0 that caused it, and hours owed lapse above −1."""
+        revised = super().revise(sheet, patch, strict=strict)
+        if HEALTH.is_gone(revised):
+            revised = HEALTH.changed(revised, gone=True)
+        for track in TRACKS.values():
+            if track.current(revised) > FLOOR:
+                revised = track.changed(revised, hours=0)
+        return revised
+
+    def veil(self, roll: Roll) -> Veiled:
+        count = roll.successes or 0
+        return Veiled(marks=roll.marks, successes=count, verdict=successes_count(count))
+
+
+SYSTEM = Unknown()

@@ -1,0 +1,114 @@
+import random
+from dataclasses import replace
+from itertools import product
+from math import prod
+
+import pytest
+
+from rules.model import parse
+from rules.refusals import NotFound
+from tests.rules.dice import SeededDice
+from tests.rules.unknown.fight.table import GM, MOVES, ODO, WREN, Fight, foe, wren
+
+
+def test_the_board_shows_both_tracks_and_the_penalties_added_up():
+    row = Fight(wren(health=1, sanity=2), foe()).row(ODO, "wren")
+    assert [(gauge.label, gauge.value) for gauge in row.gauges] == [("Health", 1), ("Sanity", 2)]
+    tags = [tag.label for tag in row.tags]
+    assert tags == ["Wounded, Unstable", "−2 physical, −2 mental, −1 social"]
+
+
+def test_a_closed_foes_ratings_change_nothing_that_a_player_sees():
+    weak, strong = foe(minion=True), foe(dexterity=9, constitution=9, skills={"Dodge": 9})
+    assert Fight(wren(), weak).view(WREN) == Fight(wren(), strong).view(WREN)
+    assert Fight().row(WREN, "hound").offers[0].hint == "83% before any defence"
+
+
+@pytest.mark.parametrize("ties", ["defender", "attacker"])
+def test_the_odds_against_an_open_foe_are_those_of_playing_every_roll(ties):
+    cast = (wren(dexterity=2, strength=2, attacks={}), foe(open=True, health=2, minion=True))
+    hit = damage = drop = 0
+    weights = {8: 0.3, 2: 0.7}
+    for faces in product(weights, repeat=5):
+        fight, chance = Fight(*cast, opposed_ties=ties), prod(map(weights.get, faces))
+        typed = {"faces": faces[:2], "defence_faces": faces[2:3], "damage_faces": faces[3:]}
+        fight.strike(GM, "wren", "hound", **typed)
+        hit += chance * ("It hits." in fight.texts)
+        damage += chance * (2 - fight.health("hound"))
+        drop += chance * fight.status("hound").out
+    offer = Fight(*cast, opposed_ties=ties).row(WREN, "hound").offers[0]
+    assert offer.preview.success == pytest.approx(hit, abs=1e-9)
+    assert offer.hint == (
+        f"{hit:.0%} to hit · 51% undefended · {damage:.1f} damage expected · {drop:.0%} to drop"
+    )
+
+
+def test_a_defence_shows_its_pool_and_odds_to_its_player_and_the_gm_alone():
+    fight = Fight()
+    fight.strike(GM, "hound", "wren", "8 2")
+    usual = fight.view(WREN).prompts[0].offers[0]
+    assert (usual.label, usual.hint) == ("Dexterity + Dodge", "76% to avoid it")
+    assert (fight.view(GM).prompts, fight.view(ODO).prompts) == (fight.view(WREN).prompts, ())
+
+
+def test_a_hidden_foe_is_in_nothing_that_a_player_sees_or_can_aim_at():
+    fight = Fight(wren(), foe(), foe("lurker", hidden=True))
+    assert fight.view(WREN) == Fight().view(WREN)
+    with pytest.raises(NotFound):
+        fight.strike(WREN, "wren", "lurker")
+
+
+def test_a_hidden_foes_attack_asks_nothing_and_tells_only_of_the_damage():
+    fight = Fight(wren(), foe("lurker", hidden=True))
+    fight.strike(GM, "lurker", "wren", "8 9   2 2 2 2   8 2")
+    (told,) = [line for line in fight.lines if "lurker" not in (line.about, *line.naming)]
+    assert told.text == "Wren takes 1 damage: Health 4 of 5, Healthy."
+    assert "lurker" not in told.card
+
+
+def test_hiding_a_foe_settles_the_question_that_named_it():
+    fight = Fight()
+    fight.strike(GM, "hound", "wren", "8 2")
+    fight.recast(foe(hidden=True), dice="8 2 2 2")
+    assert "Hound" not in fight.view(WREN).model_dump_json()
+    assert fight.stages == []
+
+
+def test_the_tap_that_sends_all_foes_leaves_the_hidden_in_hiding():
+    fight = Fight(wren(), foe("a"), foe("b"), foe("lurker", hidden=True))
+    offer = next(each for each in fight.row(GM, "wren").offers if each.label == "All 2 attack")
+    assert offer.fields["attackers"] == ["a", "b"]
+
+
+def test_a_condition_past_the_pool_limit_does_not_jam_the_board():
+    fight = Fight(wren(conditions={"a": {"name": "Godlike", "dice": 100}}), foe())
+    assert fight.row(WREN, "hound").offers[0].preview.dice == 100
+
+
+def every_offer(view):
+    groups = (view, *view.rows, *view.prompts)
+    return [offer for group in groups for offer in group.offers]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_fights_accept_every_offer_and_never_show_the_hidden(seed):
+    chance, dice = random.Random(seed), SeededDice(seed)
+    odo = replace(wren(strength=0, health=0, attacks={}), id="odo", name="Odo")
+    foes = [foe(minion=True), foe("cur", orders={"defence": "ask"}), foe("lurker", hidden=True)]
+    fight = Fight(wren(), odo, *foes, knockout=chance.choice(["before", "after"]))
+    for _ in range(60):
+        seat = chance.choice([GM, WREN, ODO])
+        view = fight.view(seat)
+        assert seat.gm or "lurker" not in view.model_dump_json().lower()
+        offers = [
+            offer
+            for offer in every_offer(view)
+            if not offer.asks and offer.action not in ("close", "withdraw")
+        ]
+        if offers:
+            offer = chance.choice([each for each in offers if each.main] * 3 + offers)
+            fight.move(seat, parse(MOVES[offer.action], offer.fields), dice)
+        assert all(fight.health(who) >= -1 for who in fight.table.cast)
+    fight.move(GM, MOVES["close"](), dice)
+    assert fight.stages == []
+    assert fight.rolls

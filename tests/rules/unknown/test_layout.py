@@ -1,0 +1,88 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import rules.unknown
+from rules.layout import Button, Collection, Dots, Note
+from rules.refusals import BadInput
+from rules.unknown.attributes import ATTRIBUTES
+from rules.unknown.dice import TONES
+from rules.unknown.system import SYSTEM
+from tests.rules.unknown.cast import ACTIONS, HOUSE, act, down, sheet, status
+
+SLUGS = {rule.slug for rule in SYSTEM.reference}
+PREDICAMENTS = [
+    sheet(),
+    sheet(health=1, sanity=0, strength=0),
+    down(sheet(constitution=3, health=2)),
+    down(down(sheet(health=2, sanity=-1)), "sanity"),
+    act(sheet(health=-1), "hour").sheet,
+    sheet(constitution=0),
+    act(sheet(sanity=-1), "hit", "2", track="sanity", damage=0).sheet,
+]
+
+
+def rows(made, kind):
+    return [
+        row for part in SYSTEM.layout(made, HOUSE) for row in part.rows if isinstance(row, kind)
+    ]
+
+
+def test_each_attribute_says_what_one_three_and_five_mean():
+    dots = rows(sheet(), Dots)
+    assert [row.trait for row in dots] == list(ATTRIBUTES)
+    assert all(re.search(r"1 \w.*; 3 \w.*; 5 \w", row.hint) for row in dots)
+    assert [row.label for row in dots if row.confirm_least] == ["Constitution"]
+
+
+def test_the_effect_of_zero_shows_when_it_is_reached():
+    numb = sheet(guile=2, modifiers={"guile": -2})
+    assert "Guile 0. Blind to feelings, and unable to tell a lie." in [
+        n.text for n in rows(numb, Note)
+    ]
+    assert not [note for note in rows(sheet(), Note) if note.rule == "attributes"]
+    assert [row.tag for row in rows(numb, Dots) if row.tag] == ["−2: now 0"]
+
+
+def test_an_item_can_be_ticked_only_if_it_bears_on_a_roll():
+    items = {"a": {"name": "Lens", "dice": 1, "again": 10}, "b": {"name": "Map", "note": "Torn"}}
+    lens, torn_map = rows(sheet(items=items), Collection)[0].entries
+    assert (lens.detail, lens.ticks) == ("+1 die · Advantage", ("using", "a"))
+    assert (torn_map.detail, torn_map.ticks) == ("Torn", None)
+
+
+def test_the_insane_are_shown_virtue_and_vice_as_their_only_goals():
+    wren = down(sheet(virtue="Charity", vice="Envy"), "sanity")
+    assert "Charity and Envy are your only goals" in SYSTEM.layout(wren, HOUSE)[1].rows[-1].text
+    assert "virtue_or_vice" not in [button.action for button in rows(wren, Button)]
+
+
+def test_the_sheet_says_that_one_die_can_never_wake():
+    assert any("can never" in note.text for note in rows(down(sheet(health=2)), Note))
+
+
+@pytest.mark.parametrize("made", PREDICAMENTS)
+def test_every_button_is_an_action_and_every_note_has_its_rule(made):
+    assert {button.action for button in rows(made, Button)} <= set(ACTIONS)
+    assert {note.rule for note in rows(made, Note)} <= SLUGS
+
+
+def test_every_rule_that_a_term_or_an_outcome_names_is_in_the_reference():
+    source = "".join(path.read_text() for path in Path(rules.unknown.__file__).parent.rglob("*.py"))
+    named = set(re.findall(r'rule="([\w-]+)"', source))
+    assert "bands" in named
+    assert {*named, *TONES, "chance", "conditions"} <= SLUGS
+
+
+def test_skills_that_differ_only_in_case_are_one_and_none_is_an_attribute():
+    assert SYSTEM.revise(sheet(skills={"Swim": 1}), {"skills": {"SWIM": 3}}).skills == {"Swim": 3}
+    with pytest.raises(BadInput, match="is an attribute"):
+        sheet(skills={"wits": 1})
+
+
+@pytest.mark.parametrize("name", SYSTEM.starters)
+def test_every_starter_makes_a_sound_sheet_that_can_attack(name):
+    made = SYSTEM.starters[name].to_sheet()
+    assert status(made).condition == "Healthy"
+    assert made.attacks["attack"].skill in made.skills
