@@ -14,18 +14,18 @@ class Card:
     """The newest event on it, which is the one that its Undo takes back."""
 
 
-def cards_of(events: Sequence[EventView]) -> list[Card]:
+def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card]:
     """Both are newest first. What is undone or redacted stands apart from the card it was on."""
     cards: dict[str, Card] = {}
     for event in reversed(events):
-        apart = event.undone or event.redacted
+        apart = event.undone or event.redacted or not gathered
         parts: dict[str, list[Told]] = {}
         for line in event.lines:
             parts.setdefault(line.card, []).append(line)
         for place, (card, lines) in enumerate(parts.items()):
             key = card if card and not apart else f"{event.id}-{place}"
             earlier = cards.pop(key, None)
-            kept = earlier.lines if earlier and card != event.redraws else ()
+            kept = earlier.lines if earlier and card not in event.redraws else ()
             cards[key] = Card(key, _grown(kept, lines), event)
     return list(reversed(cards.values()))
 

@@ -11,7 +11,7 @@ from pydantic import Field, SerializeAsAny
 from pydantic.json_schema import SkipJsonSchema
 
 from campaigns import registry
-from campaigns.models import Event, Undoer
+from campaigns.models import Change, Event, Undoer
 from campaigns.registry import Attached
 from campaigns.viewers import Viewer
 from campaigns.visibility import LogLine, events_about, readable_events
@@ -49,13 +49,14 @@ class EventView(Model):
         description="What it shows, by kind. `rolls` holds its rolls."
     )
     lines: SkipJsonSchema[tuple[Told, ...]] = Field(exclude=True)
-    redraws: SkipJsonSchema[str] = Field(exclude=True)
+    redraws: SkipJsonSchema[list[str]] = Field(exclude=True)
 
 
 class LogQuery(Paging):
     kind: Key | None = None
     character: UUID | None = None
     encounter: UUID | None = None
+    changed: bool = Field(False, description="With `character`: only events that changed it.")
 
 
 def read_log(viewer: Viewer, query: LogQuery) -> tuple[list[EventView], UUID | None]:
@@ -67,6 +68,10 @@ def read_log(viewer: Viewer, query: LogQuery) -> tuple[list[EventView], UUID | N
         events = events.filter(kind=query.kind)
     if query.character:
         events = events.filter(events_about(viewer, query.character))
+        if query.changed:
+            events = events.filter(
+                id__in=Change.objects.filter(row=query.character).values("event")
+            )
     if query.encounter:
         events = events.filter(play_id=query.encounter)
     rows = list(events[: query.limit + 1])

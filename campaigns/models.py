@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from rules import limits
-from rules.model import Json, parse
+from rules.model import parse
 from rules.refusals import NotNow
 from rules.registry import AnySystem, system_named
 from rules.system import Catalogue
@@ -21,12 +21,14 @@ class Tracked(models.Model):
     merging: ClassVar[tuple[str, ...]] = ()
     """JSON fields tracked key by key, so that edits to different keys don't block an undo."""
 
+    gone_flag: ClassVar[str] = "deleted"
+    """The field that is set when the row's creation is undone."""
+
     class Meta:
         abstract = True
 
-    def restored(self) -> Json:
-        """After an undo: refuse if the row is now invalid, or give any further values to set."""
-        return {}
+    def verify(self) -> None:
+        """Refuse if an undo has left the row invalid."""
 
     def restorable_by(self, user: User) -> bool:
         """Whether a player who changed this row may still take that back."""
@@ -62,10 +64,9 @@ class Campaign(Tracked):
     def gear(self) -> Catalogue:
         return self.system.catalogue.model_validate(self.catalogue)
 
-    def restored(self) -> Json:
+    def verify(self) -> None:
         parse(self.system.house_rules, self.house_rules)
         parse(self.system.catalogue, self.catalogue)
-        return {}
 
 
 class Role(models.TextChoices):
@@ -86,10 +87,9 @@ class Member(Tracked):
     def __str__(self) -> str:
         return self.user.name
 
-    def restored(self) -> Json:
+    def verify(self) -> None:
         if not self.campaign.members.filter(role=Role.GM, removed=False).exists():
             raise NotNow("A campaign needs a GM. Make someone else one first.", field="role")
-        return {}
 
 
 class Undoer(models.TextChoices):
@@ -108,7 +108,7 @@ class Event(Tracked):
     actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     lines = models.JSONField()
     title = models.CharField(max_length=limits.NAME, blank=True)
-    redraws = models.CharField(max_length=200, blank=True)
+    redraws = models.JSONField(default=list)
     # An encounter or a call: a plain id, as those live in a higher app.
     play_id = models.UUIDField(null=True)
 

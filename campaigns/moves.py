@@ -31,7 +31,7 @@ class Move:
         self.lines: list[LogLine] = []
         self.changes: list[Change] = []
         self.stirs = False
-        self.redraws = ""
+        self.redraws: list[str] = []
         self.play_id: UUID | None = None
 
     def say(self, *lines: LogLine) -> None:
@@ -52,11 +52,11 @@ class Move:
         row.save(update_fields=changed)
 
     def add(self, *rows: Tracked) -> None:
-        """Create rows of one model that has a `deleted` flag, which an undo sets."""
+        """Create rows of one model. An undo sets their `gone_flag`."""
         type(rows[0])._default_manager.bulk_create(rows)
         label = rows[0]._meta.label_lower
         self.changes += (
-            Change(model=label, row=row.id, path=["deleted"], before=[True], after=[False])
+            Change(model=label, row=row.id, path=[row.gone_flag], before=[True], after=[False])
             for row in rows
         )
 

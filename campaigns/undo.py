@@ -55,8 +55,9 @@ def _check(viewer: Viewer, event: Event) -> None:
 def blocker(event: Event) -> Event | None:
     """The newest later event that still stands and changed something that this one changed."""
     paths = defaultdict(list)
-    for row, path in event.changes.values_list("row", "path"):
-        paths[row].append(path)
+    for change in event.changes.all():
+        made = change.path == [apps.get_model(change.model).gone_flag] and change.before == [True]
+        paths[change.row].append([] if made else change.path)
     # Restoring goes back through the undos in reverse, so a later undo stands in its way too.
     standing = Q(event__undoes__undoes=None) if event.undoes_id else Q(event__undoes=None)
     later = Change.objects.filter(
@@ -88,7 +89,7 @@ def _restore(move: Move, changes: Sequence[Change]) -> list[Tracked]:
         rows.append(row)
     for row in rows:
         try:
-            move.change(row, **row.restored())
+            row.verify()
         except BadInput as invalid:
             raise NotNow(f"Undoing that would leave {row} invalid. {invalid}") from None
     return rows

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import Protocol
+from typing import Any, Protocol
 from uuid import UUID
 
 from django.db.models import Q
+from pydantic import Field
 
 from campaigns.viewers import Viewer
 from rules.model import Model, Tone
@@ -47,6 +48,11 @@ def sight(viewer: Viewer, subject: Subject) -> Sight:
     if viewer.plays and subject.player_id == viewer.user.id:
         return Sight.OWN
     return table_sight(subject)
+
+
+def secret(description: str = "") -> Any:
+    """A projection's field that is left out, not masked, for a viewer who may not see it."""
+    return Field(None, description=description or None, exclude_if=lambda value: value is None)
 
 
 class LogLine(Model):

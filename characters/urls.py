@@ -1,3 +1,27 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from characters.views import cast, rolls, sheet
+
+CAMPAIGN = "campaigns/<uuid:campaign_id>/"
+ONE = "characters/<uuid:character_id>/"
+
+urlpatterns = [
+    path(f"{CAMPAIGN}characters/", cast.cast, name="cast"),
+    path(f"{CAMPAIGN}characters/new/", cast.create, name="new-character"),
+    path(f"{CAMPAIGN}party/<slug:action>/", cast.act_on_party, name="party"),
+    path(ONE, sheet.sheet, name="sheet"),
+    path(f"{ONE}history/", sheet.history, name="history"),
+    path(f"{ONE}set/", sheet.set_value, name="set-value"),
+    path(f"{ONE}skill/", sheet.add_skill, name="add-skill"),
+    path(f"{ONE}entry/", sheet.save_entry, name="save-entry"),
+    path(f"{ONE}edit/", sheet.edit, name="edit-character"),
+    path(f"{ONE}actions/<slug:action>/", sheet.act, name="act"),
+    path(f"{ONE}duplicate/", sheet.duplicate, name="duplicate"),
+    path(f"{ONE}delete/", sheet.delete, name="delete-character"),
+    path(f"{ONE}restore/", cast.restore, name="restore"),
+    path(f"{ONE}preview/", rolls.preview, name="preview"),
+    path(f"{ONE}roll/", rolls.roll, name="roll"),
+    path(f"{ONE}again/", rolls.again, name="again"),
+    path("rolls/<uuid:roll_id>/reveal/", rolls.reveal, name="reveal"),
+    path("rolls/<uuid:roll_id>/amend/<slug:amendment>/", rolls.amend, name="amend"),
+]

@@ -20,10 +20,12 @@ class Action(Model):
     gm_only: ClassVar[bool] = False
     confirm: ClassVar[str] = ""
     """A question to ask first."""
+    keeps_step: ClassVar[bool] = False
+    """Several people may make such moves side by side, so one doesn't make the others stale."""
 
 
 def has_real_dice(request: Model) -> bool:
-    return any(name.endswith("faces") and value is not None for name, value in request)
+    return any(name.endswith("faces") and value for name, value in request)
 
 
 @dataclass(frozen=True)

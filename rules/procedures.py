@@ -134,6 +134,10 @@ class Procedure(ABC, Generic[T, S, H]):
     def members(self, state: T) -> tuple[str, ...]:
         """The characters that the next table's cast must hold."""
 
+    def shown(self, table: Table[T, S, H], seat: Seat) -> bool:
+        """Whether this seat may know that it exists at all."""
+        return True
+
     def settle(self, table: Table[T, S, H], dice: Dice) -> Played[T, S]:
         """Catch up with the cast: newcomers join, the missing leave, sheets have changed."""
         return Played(table.state)

@@ -1,7 +1,7 @@
 """A roll in a shape that every system shares, so that one card can explain any of them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -53,6 +53,10 @@ class RollRequest(Model):
     modifier: Modifier = Field(0, title="Extra dice", description="Negative takes dice away.")
     label: Label = Field("", title="What for")
     faces: Faces | None = Field(None, title="Real dice")
+
+    def again(self) -> Self:
+        """The same roll with new dice. It never spends a point that wasn't asked for anew."""
+        return self.but(faces=None)
 
 
 class Roll(Model):

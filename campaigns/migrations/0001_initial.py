@@ -43,7 +43,7 @@ class Migration(migrations.Migration):
                 ("kind", models.CharField(max_length=40)),
                 ("lines", models.JSONField()),
                 ("title", models.CharField(blank=True, max_length=200)),
-                ("redraws", models.CharField(blank=True, max_length=200)),
+                ("redraws", models.JSONField(default=list)),
                 ("play_id", models.UUIDField(null=True)),
                 ("public", models.BooleanField()),
                 ("marks", models.TextField(blank=True)),

@@ -1,5 +1,7 @@
 """A roll made from a sheet, outside any fight."""
 
+from typing import Self
+
 from pydantic import Field
 
 from rules.dice import Dice
@@ -49,6 +51,9 @@ class StorytellerRollRequest(RollRequest):
     def damage_or_soak(self) -> bool:
         traits = [trait.casefold() for trait in self.traits]
         return self.reroll_tens and traits in (["strength"], ["stamina"])
+
+    def again(self) -> Self:
+        return self.but(faces=None, willpower=False, luck=0)
 
     def stakes(self, house: StorytellerHouseRules) -> Stakes:
         return Stakes(

@@ -97,3 +97,10 @@ document.addEventListener("click", async ({ target }) => {
 });
 
 document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+
+// A form with `data-preview` has that element fetched anew as its fields change.
+export function refreshPreview(form) {
+  document.getElementById(form?.dataset.preview)?.dispatchEvent(new Event("preview"));
+}
+document.addEventListener("input", ({ target }) => refreshPreview(target.form));
+document.addEventListener("reset", ({ target }) => setTimeout(refreshPreview, 0, target));

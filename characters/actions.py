@@ -1,0 +1,57 @@
+"""A system's sheet actions, on one character or on the whole party."""
+
+from uuid import UUID
+
+from accounts.models import User
+from campaigns.log import EventView, project_events
+from campaigns.moves import Move, moving
+from characters.models import Character
+from characters.plays import action_named, settle_around
+from characters.selectors import CharacterView, playing, project_character, visible_characters
+from characters.telling import check_real_dice, save_sheet, tell
+from rules.actions import Line, SheetAction
+from rules.model import Json, Model, parse
+from rules.refusals import BadInput, NotNow
+
+
+class Acted(Model):
+    event: UUID
+    character: CharacterView
+
+
+def act(user: User, character_id: UUID, name: str, data: Json, *, strict: bool = True) -> Acted:
+    with playing(user, character_id) as (move, character):
+        kind = action_named(move.campaign.system.actions, name, move.viewer)
+        perform(move, character, parse(kind, data, strict=strict))
+        settle_around(move, character)
+        move.log("action", title=kind.title)
+        return Acted(event=move.id, character=project_character(move.viewer, character))
+
+
+def act_on_party(
+    user: User, campaign_id: UUID, name: str, data: Json, *, strict: bool = True
+) -> EventView:
+    with moving(user, campaign_id) as move:
+        move.viewer.require_gm("act on the whole party")
+        kind = action_named(move.campaign.system.actions, name, move.viewer)
+        if not kind.party:
+            raise BadInput(f"“{kind.title}” is for one character at a time.")
+        action = parse(kind, data, strict=strict)
+        party = [each for each in visible_characters(move.viewer) if not each.npc]
+        if not party:
+            raise NotNow("There is nobody in the party yet.")
+        for character in party:
+            try:
+                perform(move, character, action)
+            except NotNow as refusal:  # One who can't doesn't hold up the others.
+                tell(move, [Line(refusal.message, about=str(character.id))], [character])
+        settle_around(move, *party)
+        return project_events(move.viewer, [move.log("action", title=kind.title)])[0]
+
+
+def perform(move: Move, character: Character, action: SheetAction) -> None:
+    """The caller has checked who may, and logs the move."""
+    check_real_dice(move, action)
+    done = action.apply(character.in_play(move.campaign.system), move.campaign.house, move.dice)
+    tell(move, done.lines, [character])
+    save_sheet(move, character, done.sheet)

@@ -1,0 +1,3 @@
+from characters.api import rolls, sheets
+
+urlpatterns = [*sheets.urlpatterns, *rolls.urlpatterns]

@@ -1,0 +1,46 @@
+"""Routes whose bodies depend on the campaign's system."""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from django.urls import URLPattern, path
+from pydantic import BaseModel, create_model
+
+from config.http.api import Handler, Operation, any_of, resource
+from rules.actions import Action
+
+
+def with_fields(model: type[BaseModel], extra: type[BaseModel]) -> type[BaseModel]:
+    """Documents a body that the service splits in two."""
+    fields: dict[str, Any] = {k: (f.annotation, f) for k, f in extra.model_fields.items()}
+    return create_model(f"{model.__name__}With{extra.__name__}", __base__=model, **fields)
+
+
+def action_routes(
+    prefix: str,
+    name: str,
+    handler: Handler,
+    actions: Iterable[type[Action]],
+    extra: type[BaseModel] | None = None,
+) -> list[URLPattern]:
+    """One documented operation for each action, at `prefix` + its name. `handler` gets `action`."""
+    by_name = defaultdict(list)
+    for action in dict.fromkeys(actions):
+        by_name[action.name].append(action)
+    routes = []
+    for action_name, models in by_name.items():
+        operation_id = f"{name}_{action_name}"
+        bodies = [with_fields(model, extra) if extra else model for model in models]
+        operation = Operation(
+            handler,
+            name=operation_id,
+            description="\n\n".join(inspect.getdoc(model) or model.title for model in models),
+            body=any_of(operation_id.title().replace("_", "") + "Request", bodies),
+        )
+        route = f"{prefix}{action_name}/"
+        routes.append(path(route, resource(post=operation), {"action": action_name}, name=name))
+    # Any other name gets its refusal from the service, as does a system registered later.
+    other = resource(post=Operation(handler, listed=False))
+    return [*routes, path(f"{prefix}<slug:action>/", other, name=name)]

@@ -1,0 +1,62 @@
+"""A sheet's changes in words, for the log."""
+
+from collections.abc import Iterator
+
+from campaigns.changes import Path, Slot, differences
+from campaigns.visibility import LogLine
+from characters.models import Character
+from characters.telling import addressed
+from rules.actions import Line
+from rules.model import Json
+
+SHORT = 40
+
+
+def edit_lines(
+    character: Character, before: Json, shared: frozenset[str], card: str
+) -> Iterator[LogLine]:
+    who = str(character.id)
+    for path, old, new in differences([before], [character.sheet]):
+        text = f"{character.name}: {_in_words(path, old, new, character.sheet)}"
+        line = Line(text, about=who, vague="", private=path[0] not in shared, card=card)
+        yield addressed(line, {who: character})
+
+
+def _in_words(path: Path, old: Slot, new: Slot, sheet: Json) -> str:
+    was, now = (slot[0] if slot else None for slot in (old, new))
+    if isinstance(now, dict):
+        return f"added {_entry_name(now, path)}"
+    if isinstance(was, dict):
+        return f"removed {_entry_name(was, path)}"
+    place = _place(path, sheet)
+    if path == ("notes",) or max(len(str(was)), len(str(now))) > SHORT:
+        return f"edited the {place.lower()}"
+    return f"{place} {_value(was, now)} → {_value(now, was)}"
+
+
+def _entry_name(entry: Json, path: Path) -> str:
+    return str(entry.get("name") or entry.get("label") or path[0].replace("_", " "))
+
+
+def _place(path: Path, sheet: Json) -> str:
+    """Strength; Willpower temporary; Sabre damage."""
+    words = [part.replace("_", " ") for part in path]
+    parent = sheet
+    for part in path[:-1]:
+        parent = parent[part]
+    if len(path) > 2:
+        words = [_entry_name(parent, path), words[-1]]
+    elif len(path) == 2 and path[0].endswith("s"):  # A collection, whose keys speak for themselves.
+        words = words[1:]
+    text = " ".join(words)
+    return text[:1].upper() + text[1:]
+
+
+def _value(value: object, other: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(map(str, value)) or "none"
+    if value is None or value == "":
+        return "0" if isinstance(other, int) else "none"
+    return str(value)

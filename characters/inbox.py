@@ -1,0 +1,56 @@
+"""What characters, fights and calls are waiting for."""
+
+from collections.abc import Iterator, Sequence
+
+from django.urls import reverse
+
+from campaigns.registry import Waiting
+from campaigns.viewers import Viewer
+from characters.models import Character, Place
+from characters.tables import Laid, live_plays
+
+
+def _waiting(viewer: Viewer, key: str, text: str, url: str) -> Waiting:
+    campaign = viewer.campaign
+    return Waiting(id=key, campaign=campaign.id, campaign_name=campaign.name, text=text, url=url)
+
+
+def _answers_for(viewer: Viewer, character: Character | None) -> bool:
+    """The GM can answer for anyone, but is only waited on for those without a player."""
+    player = character.player_id if character else None
+    return player == viewer.user.id if player else viewer.gm
+
+
+def moves_due(viewers: Sequence[Viewer]) -> list[Waiting]:
+    seated = {viewer.campaign.id: viewer for viewer in viewers}
+    plays = live_plays(*(viewer.campaign for viewer in viewers))
+    return [each for laid in plays for each in _waits(seated[laid.campaign.id], laid)]
+
+
+def _waits(viewer: Viewer, laid: Laid) -> Iterator[Waiting]:
+    cast = {str(row.id): row for row in laid.characters}
+    texts = [
+        wait.text
+        for wait in laid.procedure.waiting(laid.table())
+        if _answers_for(viewer, cast.get(wait.character or ""))
+    ]
+    if texts:
+        more = f" (and {len(texts) - 1} more)" if texts[1:] else ""
+        url = reverse(laid.play.kind, args=[laid.play.id])
+        yield _waiting(viewer, str(laid.play.id), texts[0] + more, url)
+
+
+def rolls_due(viewers: Sequence[Viewer]) -> list[Waiting]:
+    seated = {viewer.campaign.id: viewer for viewer in viewers}
+    due = []
+    for row in Character.objects.filter(campaign__in=seated, deleted=False, place=Place.CAST):
+        viewer = seated[row.campaign_id]
+        if _answers_for(viewer, row):
+            system = viewer.campaign.system
+            status = system.status(row.in_play(system).sheet, viewer.campaign.house)
+            url = reverse("sheet", args=[row.id])
+            due += [
+                _waiting(viewer, f"{row.id}-{place}", f"{row.name}: {each.label}", url)
+                for place, each in enumerate(status.due)
+            ]
+    return due

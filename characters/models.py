@@ -1,0 +1,123 @@
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from campaigns.models import Campaign, Event, Tracked
+from rules import limits, rolls, sheets
+from rules.model import parse
+from rules.registry import AnySystem
+
+
+class Place(models.TextChoices):
+    CAST = "cast"
+    FOE = "foe"
+    """Stamped from a stat block, and kept off the cast list."""
+    BESTIARY = "bestiary"
+    """A stat block. It is always hidden."""
+
+
+class Character(Tracked):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
+    name = models.CharField(max_length=limits.NAME)
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    npc = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False)
+    open = models.BooleanField(default=False)
+    place = models.CharField(max_length=10, choices=Place, default=Place.CAST)
+    sheet = models.JSONField()
+    gm_notes = models.TextField(blank=True)
+    deleted = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+    merging = ("sheet",)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def player_id(self) -> UUID | None:
+        """An NPC is the GM's, whoever owned it before."""
+        return None if self.npc else self.owner_id
+
+    def in_play(self, system: AnySystem) -> sheets.Character[Any]:
+        sheet = system.sheet.model_validate(self.sheet)
+        return sheets.Character(str(self.id), self.name, sheet, self.npc, self.hidden, self.open)
+
+    def verify(self) -> None:
+        parse(self.campaign.system.sheet, self.sheet)
+
+    def restorable_by(self, user: User) -> bool:
+        return self.player_id == user.id
+
+
+class PlayKind(models.TextChoices):
+    ENCOUNTER = "encounter"
+    CALL = "call"
+
+
+class Play(Tracked):
+    """A procedure under way, or over. Its state is tracked whole, so its moves undo as a stack."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="plays")
+    kind = models.CharField(max_length=10, choices=PlayKind)
+    name = models.CharField(max_length=limits.NAME, blank=True)
+    state = models.JSONField()
+    over = models.BooleanField(default=False)
+    deleted = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+    # The players have a step of their own, which a move that they can't see leaves alone.
+    gm_step = models.UUIDField(default=uuid4)
+    table_step = models.UUIDField(default=uuid4)
+
+    class Meta:
+        indexes = (models.Index(fields=("campaign", "over")),)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public", "Everyone"
+    GM = "gm", "The GM and the roller"
+    BLIND = "blind", "The GM alone"
+
+
+class Roll(Tracked):
+    """Who may see a roll is fixed as it is made. Only a reveal widens it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="rolls")
+    event = models.ForeignKey(Event, models.CASCADE, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="rolls")
+    at = models.DateTimeField(default=timezone.now)
+    result = models.JSONField()
+    request = models.JSONField(null=True)
+    """What to ask for to make it again, if it was made from a roll form."""
+    play = models.ForeignKey(Play, models.CASCADE, null=True, related_name="+")
+    key = models.CharField(max_length=200, blank=True)
+
+    visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PUBLIC)
+    player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    closed = models.BooleanField(default=False)
+    """Made by an NPC whose dice the players don't see."""
+    hidden_difficulty = models.BooleanField(default=False)
+    released = models.BooleanField(default=False)
+    undone = models.BooleanField(default=False)
+
+    gone_flag = "undone"
+
+    class Meta:
+        indexes = (models.Index(fields=("character", "at")),)
+
+    def __str__(self) -> str:
+        return str(self.result["label"])
+
+    @property
+    def rolled(self) -> rolls.Roll:
+        return rolls.Roll.model_validate(self.result)
+
+    @property
+    def veiled(self) -> bool:
+        return self.hidden_difficulty and not self.released

@@ -1,0 +1,153 @@
+"""Rolls as one viewer may see them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from uuid import UUID
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from accounts.models import User
+from campaigns.registry import Attached
+from campaigns.viewers import Viewer, campaign_of, found, viewer_of
+from campaigns.visibility import Sight, secret, sight
+from characters.models import Roll, Visibility
+from characters.tables import lay
+from rules.model import Json, Tone
+from rules.rolls import Mark, Term
+from rules.system import Amendment
+
+
+class RollView(Attached):
+    """What the viewer may not see is left out."""
+
+    event: UUID
+    character: UUID | None
+    label: str
+    visibility: Visibility
+    undone: bool
+    awaiting_reveal: bool = Field(description="The GM has yet to release its result.")
+    dice: int | None = secret("The size of the pool.")
+    pool: tuple[Term, ...] | None = secret("Sums to `dice`.")
+    faces: tuple[int, ...] | None = secret()
+    marks: tuple[Mark, ...] | None = secret("How each face counted.")
+    sides: int | None = secret()
+    rerolled: int | None = secret("How many of the last faces are re-rolls.")
+    typed: bool | None = secret("Real dice, typed in.")
+    spent: tuple[str, ...] | None = secret()
+    against: str | None = secret()
+    successes: int | None = secret()
+    rating: int | None = secret()
+    rating_terms: tuple[Term, ...] | None = secret()
+    outcome: str | None = secret()
+    verdict: str | None = secret()
+    amendments: tuple[Amendment, ...] = Field(
+        description="What this viewer can do to it now, at `rolls/{id}/{name}/`."
+    )
+    tone: SkipJsonSchema[Tone] = Field("plain", exclude=True)
+    rule: SkipJsonSchema[str] = Field("", exclude=True)
+    reveal: SkipJsonSchema[str] = Field("", exclude=True)
+    secrecy: SkipJsonSchema[str] = Field("", exclude=True)
+
+
+DICE = ("dice", "pool", "faces", "sides", "rerolled", "typed", "spent")
+RESULT = ("successes", "rating", "outcome", "verdict", "tone", "rule")
+
+
+def may_see(viewer: Viewer, roll: Roll) -> bool:
+    if viewer.gm:
+        return True
+    mine = roll.player_id == viewer.user.id
+    return not roll.event.redacted and (mine or roll.visibility == Visibility.PUBLIC)
+
+
+def _shown(viewer: Viewer, roll: Roll) -> Json:
+    rolled = roll.rolled
+    names: tuple[str, ...]
+    if viewer.gm:
+        names = (*DICE, *RESULT, "marks", "rating_terms", "against")
+    elif roll.visibility == Visibility.BLIND:
+        names = ()
+    elif roll.closed:
+        names = () if roll.veiled else RESULT
+    elif roll.veiled:
+        veil = viewer.campaign.system.veil(rolled)
+        return {name: getattr(rolled, name) for name in DICE} | dict(veil)
+    else:
+        # A released verdict still doesn't tell the number.
+        names = (*DICE, *RESULT, "marks", "rating_terms")
+        names += () if roll.hidden_difficulty else ("against",)
+    return {name: getattr(rolled, name) for name in names}
+
+
+def reveal_label(roll: Roll) -> str:
+    """What a reveal would do now. Empty if nothing is left to show."""
+    if roll.visibility != Visibility.PUBLIC:
+        return "Reveal"
+    return "Release the result" if roll.veiled else "Show the dice" if roll.closed else ""
+
+
+def _secrecy(roll: Roll) -> str:
+    tags = {Visibility.GM.value: ["GM only"], Visibility.BLIND.value: ["blind"]}
+    return ", ".join(tags.get(roll.visibility, []) + ["hidden difficulty"] * roll.veiled)
+
+
+def _in_words(shown: Json) -> str:
+    faces = " ".join(map(str, shown.get("faces", ())))
+    return " → ".join(filter(None, (faces, shown.get("verdict") or "only the GM knows the result")))
+
+
+def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[str, ...]]:
+    system = viewer.campaign.system
+    mine = [
+        (roll, roll.character)
+        for roll in (rolls if system.amendments and not viewer.campaign.archived else ())
+        if roll.character and not roll.character.deleted and not roll.undone
+        if roll.visibility != Visibility.BLIND and sight(viewer, roll.character) >= Sight.OWN
+    ]
+    plays = {roll.play for roll, _ in mine if roll.play and not roll.play.deleted}
+    in_play: dict[str, tuple[str, ...]] = {}
+    for laid in lay([viewer.campaign], list(plays)):
+        in_play |= laid.procedure.amendments(laid.table(), laid.seat(viewer))
+    return {
+        roll.id: in_play.get(roll.key, ())
+        if roll.play_id
+        else system.may_amend(system.sheet.model_validate(character.sheet), roll.rolled)
+        for roll, character in mine
+    }
+
+
+def project_rolls(viewer: Viewer, rolls: Sequence[Roll]) -> list[RollView]:
+    seen = [roll for roll in rolls if may_see(viewer, roll)]
+    amendable = open_amendments(viewer, seen)
+    views = []
+    for roll in seen:
+        shown, names = _shown(viewer, roll), amendable.get(roll.id, ())
+        view = RollView(
+            id=roll.id,
+            text=_in_words(shown),
+            event=roll.event_id,
+            character=roll.character_id,
+            label=roll.result["label"],
+            visibility=Visibility(roll.visibility),
+            undone=roll.undone,
+            awaiting_reveal=roll.veiled or roll.visibility == Visibility.BLIND,
+            amendments=tuple(a for a in viewer.campaign.system.amendments if a.name in names),
+            reveal=reveal_label(roll) if viewer.gm and not roll.undone else "",
+            secrecy=_secrecy(roll),
+            **shown,
+        )
+        views.append(view)
+    return views
+
+
+def rolls_in(viewer: Viewer, ids: Collection[UUID]) -> list[Roll]:
+    rolls = viewer.campaign.rolls.filter(id__in=ids).select_related("character", "play", "event")
+    return [roll for roll in rolls.defer("event__lines") if may_see(viewer, roll)]
+
+
+def load_rolls(viewer: Viewer, ids: Collection[UUID]) -> Mapping[UUID, RollView]:
+    return {view.id: view for view in project_rolls(viewer, rolls_in(viewer, ids))}
+
+
+def roll_for(user: User, roll_id: UUID) -> RollView:
+    return found(load_rolls(viewer_of(user, campaign_of(Roll, roll_id)), [roll_id]).get(roll_id))

@@ -1,0 +1,208 @@
+"""Making a roll, changing it afterwards, and revealing it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated
+from uuid import UUID, uuid4
+
+from pydantic import Field
+
+from accounts.models import User
+from campaigns.moves import Move, moving
+from campaigns.viewers import Viewer, campaign_of, found
+from campaigns.visibility import LogLine, Sight, table_sight
+from characters import plays
+from characters.models import Character, Roll, Visibility
+from characters.roll_cards import RollView, load_rolls, project_rolls, reveal_label, rolls_in
+from characters.selectors import playing, require_control
+from characters.tables import lay
+from characters.telling import addressed, check_real_dice, new_roll, save_sheet
+from rules import rolls
+from rules.actions import Line
+from rules.model import Json, Model, parse
+from rules.refusals import BadInput, NotFound, NotNow
+
+
+class Secrecy(Model):
+    visibility: Visibility = Field(Visibility.PUBLIC, title="Who sees it")
+    hidden_difficulty: bool | Annotated[int, Field(ge=0, le=100)] = Field(
+        False,
+        description="For the GM: true hides the roll's difficulty, and a number sets and hides it.",
+    )
+
+
+@dataclass(frozen=True)
+class Asked:
+    request: rolls.RollRequest
+    visibility: Visibility = Visibility.PUBLIC
+    hidden_difficulty: bool = False
+
+
+def read_roll(viewer: Viewer, data: Json, *, strict: bool = True) -> Asked:
+    """A roll form holds the system's fields, and who may see the result."""
+    system, fields = viewer.campaign.system, dict(data)
+    ours = {name: fields.pop(name) for name in Secrecy.model_fields if name in fields}
+    secrecy = parse(Secrecy, {k: v for k, v in ours.items() if v is not None}, strict=strict)
+    hidden = secrecy.hidden_difficulty
+    if hidden is not False:
+        viewer.require_gm("hide a difficulty")
+    if not isinstance(hidden, bool):
+        fields[system.difficulty_field] = hidden
+    request = parse(system.roll_request, fields, strict=strict)
+    return Asked(request, secrecy.visibility, hidden is not False)
+
+
+def preview_roll(viewer: Viewer, character: Character | None, asked: Asked) -> rolls.Preview:
+    system = viewer.campaign.system
+    if character:
+        require_control(viewer, character)
+    sheet = system.sheet.model_validate(character.sheet if character else {})
+    return system.preview(sheet, asked.request, viewer.campaign.house)
+
+
+def roll_character(user: User, character_id: UUID, data: Json, *, strict: bool = True) -> RollView:
+    with playing(user, character_id) as (move, character):
+        return _logged(
+            move, make_roll(move, character, read_roll(move.viewer, data, strict=strict))
+        )
+
+
+def roll_bare(user: User, campaign_id: UUID, data: Json, *, strict: bool = True) -> RollView:
+    """A roll by someone at the table, with no character."""
+    with moving(user, campaign_id) as move:
+        move.viewer.require_player("roll")
+        return _logged(move, make_roll(move, None, read_roll(move.viewer, data, strict=strict)))
+
+
+def _logged(move: Move, roll: Roll) -> RollView:
+    roll.event = move.log("roll", title=str(roll))
+    return project_rolls(move.viewer, [roll])[0]
+
+
+def make_roll(move: Move, character: Character | None, asked: Asked, card: str = "") -> Roll:
+    """Roll and pay for it. The caller has checked who plays the character, and logs the move."""
+    system, request = move.campaign.system, asked.request
+    check_real_dice(move, request)
+    if character is None and (request.traits or request.again() != request.but(faces=None)):
+        raise BadInput(
+            "Traits and points belong to a character. Roll from a sheet.", field="traits"
+        )
+    sheet = system.sheet.model_validate(character.sheet if character else {})
+    sheet, rolled = system.roll(sheet, request, move.campaign.house, move.dice)
+    if asked.visibility == Visibility.BLIND and request.faces and not move.viewer.gm:
+        raise BadInput("A blind roll can't use dice that you have seen.", field="faces")
+    roll = record_roll(move, character, rolled, asked, card)
+    if character:
+        save_sheet(move, character, sheet)
+        plays.settle_around(move, character)
+    return roll
+
+
+def record_roll(
+    move: Move, character: Character | None, rolled: rolls.Roll, asked: Asked, card: str = ""
+) -> Roll:
+    key, who = uuid4(), str(character.id) if character else None
+    name = character.name if character else move.viewer.user.name
+    line = Line(
+        f"{name} rolls {rolled.label}",
+        about=who,
+        private=asked.visibility != Visibility.PUBLIC,
+        roll=rolled,
+        hidden_difficulty=asked.hidden_difficulty,
+        card=card or key.hex,
+    )
+    told = addressed(line, {who: character} if who and character else {})
+    if character is None:
+        told = told.but(readers=(move.viewer.user.id,))
+    roll = new_roll(move, line, told, character, key)
+    if asked.visibility == Visibility.BLIND:
+        roll.visibility = Visibility.BLIND
+    roll.request = asked.request.again().stored()
+    move.add(roll)
+    move.say(told.but(attached=("rolls", key)))
+    return roll
+
+
+def last_roll(viewer: Viewer, character: Character) -> Roll | None:
+    """The newest roll from this sheet that the viewer made, and so can make again."""
+    made = character.rolls.filter(request__isnull=False, event__actor=viewer.user)
+    return made.order_by("-at").first()
+
+
+def roll_again(user: User, character_id: UUID) -> RollView:
+    with playing(user, character_id) as (move, character):
+        last = last_roll(move.viewer, character)
+        if last is None:
+            raise NotNow(f"You have made no roll for {character.name} yet.")
+        secrecy = {"visibility": last.visibility, "hidden_difficulty": last.hidden_difficulty}
+        asked = read_roll(move.viewer, {**(last.request or {}), **secrecy}, strict=False)
+        return _logged(move, make_roll(move, character, asked))
+
+
+@contextmanager
+def _on_roll(user: User, roll_id: UUID) -> Iterator[tuple[Move, Roll]]:
+    with moving(user, campaign_of(Roll, roll_id)) as move:
+        yield move, found(next(iter(rolls_in(move.viewer, [roll_id])), None))
+
+
+def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
+    with _on_roll(user, roll_id) as (move, roll):
+        system, character = move.campaign.system, roll.character
+        amendment = next((each for each in system.amendments if each.name == name), None)
+        if amendment is None:
+            raise NotFound(f"{system.name} has no “{name}” for a roll.")
+        move.viewer.require_player("change a roll")
+        if character is None or character.deleted:
+            raise NotNow("No character stands behind this roll to pay for that.")
+        require_control(move.viewer, character)
+        if roll.undone:
+            raise NotNow("That roll was undone.")
+        if roll.visibility == Visibility.BLIND:
+            raise NotNow("A blind roll can't be changed.")
+        if roll.play:
+            (laid,) = lay([move.campaign], [roll.play])
+            table, seat = laid.table(move.id.hex), laid.seat(move.viewer)
+            move.play_id = roll.play_id
+            plays.apply(move, laid, laid.procedure.amend(table, seat, name, roll.key, move.dice))
+        else:
+            sheet, rolled = system.amend(name, character.in_play(system).sheet, roll.rolled)
+            move.change(roll, result=rolled.stored())
+            save_sheet(move, character, sheet)
+            _retell(move, roll)
+        move.log(name, title=amendment.label)
+        return load_rolls(move.viewer, [roll_id])[roll_id]
+
+
+def reveal_roll(user: User, roll_id: UUID) -> RollView:
+    """First a secret roll or verdict; then, asked again, a closed NPC's dice."""
+    with _on_roll(user, roll_id) as (move, roll):
+        move.viewer.require_gm("reveal a roll")
+        if not reveal_label(roll):
+            raise NotNow("The players already see all of this roll.")
+        if roll.character and table_sight(roll.character) == Sight.NOTHING:
+            raise NotNow(f"{roll.character.name} is hidden. Reveal the character first.")
+        if roll.visibility != Visibility.PUBLIC or roll.veiled:
+            move.change(roll, visibility=Visibility.PUBLIC.value, released=roll.hidden_difficulty)
+        else:
+            move.change(roll, closed=False)
+        _retell(move, roll)
+        move.log("reveal", title="Revealing a roll")
+        return load_rolls(move.viewer, [roll_id])[roll_id]
+
+
+def _retell(move: Move, roll: Roll) -> None:
+    """Show the roll anew, to those who now may see it."""
+    name = roll.character or roll.player or "Someone"
+    text = f"{name} rolls {roll}"
+    unseen = roll.character and table_sight(roll.character) == Sight.NOTHING
+    move.say(
+        LogLine(
+            text=text,
+            public=text if roll.visibility == Visibility.PUBLIC and not unseen else None,
+            readers=(roll.player_id,) if roll.player_id else (),
+            about=(roll.character_id,) if roll.character_id else (),
+            card=roll.id.hex,
+            attached=("rolls", roll.id),
+        )
+    )

@@ -1,0 +1,98 @@
+"""Characters as one viewer may see them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from pydantic import Field, SerializeAsAny
+from pydantic.json_schema import SkipJsonSchema
+
+from accounts.models import User
+from campaigns.moves import Move, moving
+from campaigns.viewers import Viewer, campaign_of, found, viewer_of
+from campaigns.visibility import Sight, secret, sight
+from characters.models import Character, Place
+from rules.model import Json, Model, Tone
+from rules.refusals import NotAllowed
+from rules.sheets import Status
+
+
+class Glimpse(Model):
+    """All that players are told of a closed NPC's state."""
+
+    condition: str
+    tone: Tone
+    out: bool
+
+
+class CharacterView(Model):
+    id: UUID
+    campaign: UUID
+    name: str
+    editable: bool = Field(description="Whether this viewer edits it and rolls for it.")
+    status: SerializeAsAny[Status] | Glimpse
+    sheet: Json | None = secret("Whole for the GM and the owner. Others get its shared parts.")
+    owner: UUID | None = secret("For the GM: its player's user id.")
+    npc: bool | None = secret("For the GM.")
+    hidden: bool | None = secret("For the GM.")
+    open: bool | None = secret("For the GM: whether players see this NPC's sheet and dice.")
+    gm_notes: str | None = secret("For the GM.")
+    in_party: SkipJsonSchema[bool] = Field(exclude=True)
+    mine: SkipJsonSchema[bool] = Field(exclude=True)
+
+
+def project_character(viewer: Viewer, character: Character) -> CharacterView:
+    seen, system = sight(viewer, character), viewer.campaign.system
+    sheet = system.sheet.model_validate(character.sheet)
+    status = system.status(sheet, viewer.campaign.house)
+    shown: Json = {"status": Glimpse(condition=status.condition, tone=status.tone, out=status.out)}
+    if seen >= Sight.SHEET:
+        shared = sheet.model_dump(mode="json", include=set(system.shared))
+        shown |= {"status": status, "sheet": shared}
+    if seen >= Sight.OWN:
+        shown["sheet"] = sheet.stored()
+    if seen == Sight.GM:
+        shown["owner"] = character.owner_id
+        shown |= {name: getattr(character, name) for name in ("npc", "hidden", "open", "gm_notes")}
+    return CharacterView(
+        id=character.id,
+        campaign=character.campaign_id,
+        name=character.name,
+        editable=seen >= Sight.OWN,
+        in_party=not character.npc,
+        mine=character.player_id == viewer.user.id,
+        **shown,
+    )
+
+
+def visible_characters(viewer: Viewer, place: Place = Place.CAST) -> list[Character]:
+    rows = viewer.campaign.characters.filter(deleted=False, place=place)
+    return [row for row in rows.order_by("npc", "created", "name") if sight(viewer, row)]
+
+
+def cast_of(viewer: Viewer, place: Place = Place.CAST) -> list[CharacterView]:
+    return [project_character(viewer, row) for row in visible_characters(viewer, place)]
+
+
+def character_in(viewer: Viewer, character_id: UUID) -> Character:
+    row = viewer.campaign.characters.filter(id=character_id, deleted=False).first()
+    return found(row if row and sight(viewer, row) else None)
+
+
+def character_for(user: User, character_id: UUID) -> tuple[Viewer, Character]:
+    viewer = viewer_of(user, campaign_of(Character, character_id))
+    return viewer, character_in(viewer, character_id)
+
+
+def require_control(viewer: Viewer, character: Character) -> None:
+    if sight(viewer, character) < Sight.OWN:
+        raise NotAllowed(f"{character.name} is not yours to play.")
+
+
+@contextmanager
+def playing(user: User, character_id: UUID) -> Iterator[tuple[Move, Character]]:
+    """A move by someone who controls this character."""
+    with moving(user, campaign_of(Character, character_id)) as move:
+        character = character_in(move.viewer, character_id)
+        require_control(move.viewer, character)
+        yield move, character

@@ -1,0 +1,121 @@
+"""A system's layout, made ready for one viewer's page."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from campaigns.viewers import Viewer
+from characters.selectors import CharacterView
+from config.http.fields import FormField, form_fields
+from rules.layout import Boxes, Button, Collection, Dots, Input, NewSkill, Note, Path, Row, Section
+from rules.model import Json
+
+
+def place_id(*parts: object) -> str:
+    """An element id that survives a live update, whatever characters a skill's name holds."""
+    return "at-" + hashlib.blake2b(repr(parts).encode(), digest_size=6).hexdigest()
+
+
+@dataclass(frozen=True)
+class Drawn:
+    id: str
+    row: Row
+    extras: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def template(self) -> str:
+        return f"characters/rows.html#{self.row.kind}"
+
+
+@dataclass
+class SheetPage:
+    viewer: Viewer
+    character: CharacterView
+    editing: bool
+
+    @cached_property
+    def sheet(self) -> Json:
+        return self.character.sheet or {}
+
+    def sections(self) -> Iterator[tuple[str, Section, list[Drawn]]]:
+        campaign = self.viewer.campaign
+        # Drawn from the projection, so what the viewer may not read is at its default.
+        sheet = campaign.system.sheet.model_validate(self.sheet)
+        for section in campaign.system.layout(sheet, campaign.house):
+            rows = [self._drawn(row) for row in section.rows if self._shows(row)]
+            if rows and (self.editing or not section.editing_only):
+                yield place_id(section.title), section, rows
+
+    def _shows(self, row: Row) -> bool:
+        if isinstance(row, Note):
+            return self.editing or not row.editing_only
+        if isinstance(row, Button):
+            allowed = self.viewer.gm or not self.action(row.action).gm_only
+            return allowed and self.character.editable and not self.editing
+        if isinstance(row, NewSkill):
+            return self.editing
+        if isinstance(row, Input) and not (self.editing or row.in_play or self._at(row.path)):
+            return False
+        return row.path[0] in self.sheet
+
+    def action(self, name: str) -> Any:
+        return next(each for each in self.viewer.campaign.system.actions if each.name == name)
+
+    def _drawn(self, row: Row) -> Drawn:
+        if isinstance(row, Note):
+            return Drawn("", row)
+        if isinstance(row, Button):
+            action = self.action(row.action)
+            asks = [each for each in form_fields(action) if each.name not in row.fields]
+            return Drawn(place_id(row.label, row.fields), row, {"action": action, "fields": asks})
+        extras: dict[str, Any] = {}
+        if isinstance(row, Dots):
+            room = row.value + 1 if self.editing else row.value
+            extras["dots"] = range(1, min(row.most, max(row.shown, room)) + 1)
+        elif isinstance(row, Boxes):
+            extras["groups"] = list(_box_groups(row))
+        elif isinstance(row, Input):
+            extras["field"] = self._input(row)
+        elif isinstance(row, Collection):
+            extras = self._collection(row)
+        return Drawn(place_id(row.kind, row.path), row, extras)
+
+    def _at(self, path: Path) -> Any:
+        value: Any = self.sheet
+        for part in path:
+            value = (value or {}).get(part)
+        return value
+
+    @cached_property
+    def _fields(self) -> dict[str, FormField]:
+        model = self.viewer.campaign.system.sheet
+        return {each.name: each for each in form_fields(model, self.sheet, unlisted=True)}
+
+    def _input(self, row: Input) -> FormField:
+        drawn = self._fields[".".join(row.path)]
+        return replace(drawn, name="value", label=row.label or drawn.label.rpartition(": ")[2])
+
+    def _collection(self, row: Collection) -> dict[str, Any]:
+        stock = getattr(self.viewer.campaign.gear, row.catalogue, {}) if row.catalogue else {}
+        return {
+            "stock": sorted(stock.items(), key=lambda pair: pair[1].name.casefold()),
+            "entries": [
+                (place_id(entry.path or entry.title), entry, entry.path and self._at(entry.path))
+                for entry in row.entries
+            ],
+        }
+
+
+def _box_groups(row: Boxes) -> Iterator[tuple[str, list[tuple[int, int]]]]:
+    """Each band's label, with the values that its boxes show and store."""
+
+    def boxes(first: int, last: int) -> list[tuple[int, int]]:
+        return [(n, row.most - n if row.counts_loss else n) for n in range(first, last + 1)]
+
+    yield "", boxes(row.least, 0)
+    start = 1
+    for label, count in [(band.label, band.boxes) for band in row.bands] or [("", row.most)]:
+        yield label, boxes(start, start + count - 1)
+        start += count

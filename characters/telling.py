@@ -1,0 +1,106 @@
+"""Puts what the rules say happened into a move: sheets, rolls, and each line's audience."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from uuid import UUID, uuid4, uuid5
+
+from campaigns.moves import Move
+from campaigns.visibility import LogLine, Sight, table_sight
+from characters.models import Character, Play, Roll, Visibility
+from rules.actions import Line, has_real_dice
+from rules.model import Model
+from rules.refusals import NotAllowed
+from rules.sheets import Sheet
+
+
+def check_real_dice(move: Move, request: Model) -> None:
+    if has_real_dice(request) and not (move.viewer.gm or move.campaign.players_type_dice):
+        raise NotAllowed("At this table only the GM types real dice.", field="faces")
+
+
+def save_sheet(move: Move, character: Character, sheet: Sheet) -> None:
+    system, house = move.campaign.system, move.campaign.house
+    before = system.sheet.model_validate(character.sheet)
+    if sheet == before:
+        return
+    forfeit = system.status(sheet, house).forfeit and not system.status(before, house).forfeit
+    move.change(character, sheet=sheet.stored(), npc=character.npc or forfeit)
+    # A sheet may change for all to see through a roll that they don't.
+    seen = table_sight(character)
+    if seen == Sight.GLIMPSE:
+        move.stirs |= (
+            system.status(sheet, house).condition != system.status(before, house).condition
+        )
+    elif seen:
+        move.stirs |= any(getattr(sheet, name) != getattr(before, name) for name in system.shared)
+    move.stirs |= forfeit
+
+
+def roll_id(campaign_id: UUID, key: str) -> UUID:
+    return uuid5(campaign_id, key) if key else uuid4()
+
+
+def addressed(line: Line, cast: Mapping[str, Character]) -> LogLine:
+    named = [cast[each] for each in (line.about, *line.naming) if each and each in cast]
+    subject = cast.get(line.about or "")
+    hidden = [each for each in named if table_sight(each) == Sight.NOTHING]
+    player = subject.player_id if subject else None
+    if line.gm_only or any(each.player_id != player for each in hidden):
+        player = None
+    public: str | None = line.text
+    if line.gm_only or line.private or hidden:
+        public = None
+    elif subject and line.vague is not None and table_sight(subject) == Sight.GLIMPSE:
+        public = line.vague or None
+    return LogLine(
+        text=line.text,
+        public=public,
+        readers=(player,) if player else (),
+        about=tuple(each.id for each in named),
+        tone=line.tone,
+        card=line.card,
+    )
+
+
+def tell(
+    move: Move, lines: Sequence[Line], characters: Iterable[Character], play: Play | None = None
+) -> None:
+    cast = {str(character.id): character for character in characters}
+    keyed = [roll_id(move.campaign.id, line.roll_key) for line in lines if line.roll_key]
+    known = Roll.objects.in_bulk(keyed)
+    made: dict[UUID, Roll] = {}
+    for line in lines:
+        told = addressed(line, cast)
+        if line.roll:
+            key = roll_id(move.campaign.id, line.roll_key)
+            if key in known:
+                move.change(known[key], result=line.roll.stored())
+            else:
+                made[key] = new_roll(move, line, told, cast.get(line.about or ""), key, play)
+            told = told.but(attached=("rolls", key))
+        move.say(told)
+    if made:
+        move.add(*made.values())
+
+
+def new_roll(
+    move: Move,
+    line: Line,
+    told: LogLine,
+    character: Character | None,
+    key: UUID,
+    play: Play | None = None,
+) -> Roll:
+    assert line.roll
+    return Roll(
+        id=key,
+        campaign=move.campaign,
+        event_id=move.id,
+        character=character,
+        result=line.roll.stored(),
+        play=play,
+        key=line.roll_key,
+        visibility=Visibility.GM if told.public is None else Visibility.PUBLIC,
+        player_id=next(iter(told.readers), None),
+        closed=bool(character and character.npc and not character.open),
+        hidden_difficulty=line.hidden_difficulty,
+    )

@@ -1,0 +1,68 @@
+"""The cast list, and the party at a glance."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from accounts.models import SignedIn
+from campaigns.models import Member, Role
+from campaigns.viewers import Viewer, viewer_of
+from characters import actions, services
+from characters.selectors import cast_of
+from config.http.bodies import form_data, read_form
+from config.http.pages import done, submission
+
+
+def party_panel(viewer: Viewer) -> dict[str, Any]:
+    party = [each for each in cast_of(viewer) if each.in_party]
+    orders = [
+        (action.name, label, fields)
+        for action in (viewer.campaign.system.actions if viewer.gm else ())
+        for label, fields in action.party
+    ]
+    return {
+        "party": sorted(party, key=lambda each: not each.mine),
+        "playing": any(each.mine for each in party),
+        "party_orders": orders,
+    }
+
+
+def possible_owners(viewer: Viewer) -> list[Member]:
+    members = viewer.campaign.members.filter(removed=False).exclude(role=Role.SPECTATOR)
+    return list(members.select_related("user").order_by("user__name")) if viewer.gm else []
+
+
+def cast(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    viewer = viewer_of(request.user, campaign_id)
+    characters = cast_of(viewer)
+    gone = viewer.campaign.characters.filter(deleted=True).order_by("-created")
+    context = {
+        "viewer": viewer,
+        "party": sorted((c for c in characters if c.in_party), key=lambda each: not each.mine),
+        "npcs": [each for each in characters if not each.in_party],
+        "owners": possible_owners(viewer),
+        "gone": gone.values("id", "name")[:50] if viewer.gm else (),
+    }
+    return render(request, "characters/cast.html", context)
+
+
+@submission
+def create(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    new = read_form(request, services.NewCharacter)
+    character = services.create_character(request.user, campaign_id, new)
+    return done(request, reverse("sheet", args=[character.id], query={"edit": 1}))
+
+
+@submission
+def restore(request: SignedIn, character_id: UUID) -> HttpResponse:
+    services.restore_character(request.user, character_id)
+    return done(request)
+
+
+@submission
+def act_on_party(request: SignedIn, campaign_id: UUID, action: str) -> HttpResponse:
+    actions.act_on_party(request.user, campaign_id, action, form_data(request.POST), strict=False)
+    return done(request)

@@ -1,0 +1,48 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from accounts.models import SignedIn
+from characters import rolling
+from characters.selectors import character_for
+from config.http.bodies import form_data
+from config.http.pages import done, submission
+from rules.refusals import BadInput
+
+
+def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
+    viewer, character = character_for(request.user, character_id)
+    context: dict[str, object] = {"viewer": viewer}
+    try:
+        # Half-typed dice are no reason to take the odds away.
+        fields = {k: v for k, v in form_data(request.GET).items() if not k.endswith("faces")}
+        asked = rolling.read_roll(viewer, fields, strict=False)
+        context["preview"] = rolling.preview_roll(viewer, character, asked)
+    except BadInput as refusal:
+        context["refusal"] = refusal.message
+    return render(request, "characters/tray.html#preview", context)
+
+
+@submission
+def roll(request: SignedIn, character_id: UUID) -> HttpResponse:
+    rolling.roll_character(request.user, character_id, form_data(request.POST), strict=False)
+    return done(request)
+
+
+@submission
+def again(request: SignedIn, character_id: UUID) -> HttpResponse:
+    rolling.roll_again(request.user, character_id)
+    return done(request)
+
+
+@submission
+def amend(request: SignedIn, roll_id: UUID, amendment: str) -> HttpResponse:
+    rolling.amend_roll(request.user, roll_id, amendment)
+    return done(request)
+
+
+@submission
+def reveal(request: SignedIn, roll_id: UUID) -> HttpResponse:
+    rolling.reveal_roll(request.user, roll_id)
+    return done(request)

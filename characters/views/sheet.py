@@ -1,0 +1,120 @@
+"""The sheet page, and the small forms that each save one part of it."""
+
+import secrets
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from accounts.models import SignedIn
+from campaigns.cards import cards_of
+from campaigns.log import LogQuery, read_log
+from characters import actions, rolling, services
+from characters.selectors import character_for, project_character
+from characters.sheet_page import SheetPage
+from characters.views.cast import possible_owners
+from config.http.bodies import form_data, nested, read_form, read_json
+from config.http.pages import done, submission
+from config.http.paging import Paging
+from rules.model import Model, Name, parse
+from rules.refusals import BadInput
+
+
+class Place(Model):
+    path: tuple[Name, ...]
+
+
+class NewSkill(Model):
+    name: Name
+
+
+def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
+    viewer, row = character_for(request.user, character_id)
+    character = project_character(viewer, row)
+    editing = character.editable and "edit" in request.GET
+    page = SheetPage(viewer, character, editing)
+    events, _ = read_log(viewer, LogQuery(character=character_id, limit=12))
+    context = {
+        "viewer": viewer,
+        "tab": "cast",
+        "character": character,
+        "editing": editing,
+        "sections": page.sections() if character.sheet is not None else (),
+        "cards": cards_of([event for event in events if event.kind != "sheet"])[:4],
+        "owners": possible_owners(viewer) if editing else (),
+    }
+    if character.editable and not editing:
+        context["last"] = rolling.last_roll(viewer, row)
+        context["roll_form"] = {"request": viewer.campaign.system.roll_request}
+        context["due"] = [
+            (each, {"action": page.action(each.action)})
+            for each in getattr(character.status, "due", ())
+        ]
+    return render(request, "characters/sheet.html", context)
+
+
+def history(request: SignedIn, character_id: UUID) -> HttpResponse:
+    viewer, row = character_for(request.user, character_id)
+    cursor = read_form(request, Paging).cursor
+    events, older = read_log(viewer, LogQuery(character=character_id, changed=True, cursor=cursor))
+    context = {
+        "viewer": viewer,
+        "tab": "cast",
+        "character": project_character(viewer, row),
+        "cards": cards_of(events, gathered=False),
+        "older": older,
+    }
+    return render(request, "characters/history.html", context)
+
+
+def _save(request: SignedIn, character_id: UUID, value: object, *deeper: str) -> HttpResponse:
+    place = parse(Place, read_json(f'{{"path": {request.POST.get("_path", "[]")}}}'))
+    if not 0 < len(place.path) < 8:
+        raise BadInput("That is no place on a sheet.")
+    patch = services.CharacterPatch(sheet=nested((*place.path, *deeper), value))
+    services.edit_character(request.user, character_id, patch, strict=False)
+    return done(request)
+
+
+@submission
+def set_value(request: SignedIn, character_id: UUID) -> HttpResponse:
+    """Without a value, it removes what is there."""
+    return _save(request, character_id, form_data(request.POST).get("value"))
+
+
+@submission
+def add_skill(request: SignedIn, character_id: UUID) -> HttpResponse:
+    return _save(request, character_id, 1, read_form(request, NewSkill).name)
+
+
+@submission
+def save_entry(request: SignedIn, character_id: UUID) -> HttpResponse:
+    key = [secrets.token_hex(4)] if "_new" in request.POST else []
+    return _save(request, character_id, form_data(request.POST, keep_blanks=True), *key)
+
+
+@submission
+def edit(request: SignedIn, character_id: UUID) -> HttpResponse:
+    patch = parse(services.CharacterPatch, form_data(request.POST, keep_blanks=True), strict=False)
+    services.edit_character(request.user, character_id, patch)
+    return done(request)
+
+
+@submission
+def act(request: SignedIn, character_id: UUID, action: str) -> HttpResponse:
+    actions.act(request.user, character_id, action, form_data(request.POST), strict=False)
+    return done(request)
+
+
+@submission
+def duplicate(request: SignedIn, character_id: UUID) -> HttpResponse:
+    copy = services.duplicate_character(request.user, character_id)
+    return done(request, reverse("sheet", args=[copy.id], query={"edit": 1}))
+
+
+@submission
+def delete(request: SignedIn, character_id: UUID) -> HttpResponse:
+    viewer, _ = character_for(request.user, character_id)
+    services.delete_character(request.user, character_id)
+    return done(request, reverse("table", args=[viewer.campaign.id]))
