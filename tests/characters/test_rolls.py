@@ -135,7 +135,7 @@ def test_rolling_again_repeats_the_pool_and_spends_nothing(table, tom, server_ro
 
 def test_the_gm_can_forbid_players_typed_dice(table, tom):
     table.campaign.players_type_dice = False
-    table.campaign.save()
+    table.campaign.save(update_fields=["players_type_dice"])
     table.player.post(f"{tom}rolls/", MANUSCRIPT, status=403)
     assert table.gm.post(f"{tom}rolls/", MANUSCRIPT)["typed"]
 
