@@ -13,6 +13,7 @@ from rules.storyteller.gear import StorytellerCatalogue
 from rules.storyteller.house import StorytellerHouseRules
 from rules.storyteller.layout import layout
 from rules.storyteller.questions import StorytellerOddsQuestion, StorytellerScoreQuestion
+from rules.storyteller.reference import REFERENCE
 from rules.storyteller.request import StorytellerRollRequest
 from rules.storyteller.rolling import spend_luck
 from rules.storyteller.sheet import StorytellerSheet
@@ -47,6 +48,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
     amendments = (LUCK,)
     encounter = LADDER
     starters = STARTERS
+    reference = REFERENCE
 
     def traits(self, sheet: StorytellerSheet) -> Mapping[str, int]:
         return sheet.ratings()

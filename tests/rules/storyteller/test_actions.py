@@ -1,0 +1,51 @@
+import pytest
+
+from rules.sheets import Character
+from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell
+from rules.storyteller.system import SYSTEM
+from tests.rules.dice import scripted
+from tests.rules.storyteller.cast import BOOK, CLASSIC, sheet
+
+TOM = sheet(willpower={"permanent": 5, "temporary": 2}, luck={"permanent": 3})
+
+
+def do(action, shown="", who=TOM, house=BOOK):
+    done = action.apply(Character("tom", "Tom", who), house, scripted(shown))
+    return done.sheet, done.lines[0]
+
+
+@pytest.mark.parametrize(
+    ("face", "outcome", "luck"),
+    [(1, "answered", 3), (3, "answered", 3), (4, "unanswered", 2), (0, "hostile", 2)],
+)
+def test_a_god_answers_at_or_under_permanent_luck_and_silence_costs_a_point(face, outcome, luck):
+    tom, line = do(DivineIntervention(faces=(face,)))
+    assert (line.roll.outcome, tom.luck.permanent, tom.luck.temporary) == (outcome, luck, luck)
+
+
+def test_luck_cannot_remove_the_one_of_a_d100():
+    tom, line = do(DivineIntervention(), "1")
+    assert SYSTEM.may_amend(tom, line.roll) == ()
+
+
+def test_someone_without_luck_has_none_to_lose():
+    tom, line = do(DivineIntervention(), "1", sheet(luck={"permanent": 0}))
+    assert (line.roll.outcome, line.roll.spent, tom.luck.permanent) == ("unanswered", (), 0)
+
+
+def test_resisting_rolls_all_of_permanent_willpower_at_seven_for_free():
+    wounded = TOM.but(wounds=6)
+    tom, line = do(ResistSpell(successes=3), "7 6 6 2 10", wounded, CLASSIC)
+    assert (line.roll.verdict, tom) == ("2 successes: the spell keeps 1 success", wounded)
+
+
+def test_luck_on_a_resistance_changes_what_is_left_of_the_spell():
+    tom, line = do(ResistSpell(successes=2), "7 8 1 2 3")
+    assert SYSTEM.amend("luck", tom, line.roll)[1].verdict == "2 successes: the spell is resisted"
+
+
+@pytest.mark.parametrize(("points", "now"), [(None, 5), (1, 3), (9, 5)])
+def test_a_refill_stops_at_the_permanent_rating(points, now):
+    tom, line = do(Refill(pool="willpower", points=points))
+    assert tom.willpower.temporary == now
+    assert line.text == f"Tom regains {now - 2} Willpower, and has {now} of 5."
