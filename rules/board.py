@@ -66,6 +66,7 @@ class MarkActed(Action):
 
     name: ClassVar = "mark_acted"
     title: ClassVar = "Done"
+    keeps_step: ClassVar = True
     character: Key
     acted: bool = True
 
@@ -75,6 +76,7 @@ class Withdraw(Action):
 
     name: ClassVar = "withdraw"
     title: ClassVar = "Leave"
+    keeps_step: ClassVar = True
     character: Key
 
 

@@ -30,7 +30,7 @@ CONFIRM_DEATH = "Constitution 0 is death. Go on?"
 
 
 def layout(sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[Section, ...]:
-    shifted = any(modifier for _, modifier in sheet.modifiers)
+    shifted = any(modifier for _, modifier in sheet.temporary)
     nature = Section("Virtue and Vice", tuple(_nature(sheet)))
     insane = SANITY.state(sheet) == SANITY.down
     return (
@@ -121,7 +121,7 @@ def _attribute(sheet: UnknownSheet, attribute: Attribute) -> Dots:
 
 def _modifiers() -> Iterator[Row]:
     for name, attribute in ATTRIBUTES.items():
-        yield Input(("modifiers", attribute.key), name, in_play=True)
+        yield Input(("temporary", attribute.key), name, in_play=True)
 
 
 def _skills(sheet: UnknownSheet) -> Iterator[Row]:

@@ -29,8 +29,8 @@ class Edges(Model):
         description="The items and abilities that apply, by name or key.",
         json_schema_extra=UNLISTED,
     )
-    circumstance: bool = Field(False, title="Circumstance +1", json_schema_extra=QUICK)
-    advantage: bool = Field(False, title="Advantage", json_schema_extra=QUICK)
+    circumstance: bool = Field(False, title="Circumstance +1")
+    advantage: bool = Field(False, title="Advantage")
     circumstance_dice: int | None = Field(
         None, ge=1, le=20, title="Circumstance dice", description="If the GM says more than 1."
     )
@@ -39,6 +39,13 @@ class Edges(Model):
     )
     target: Target = Field(USUAL_TARGET, title="Success number")
     modifier: Modifier = Field(0, title="Extra dice", description="Negative takes dice away.")
+
+
+class HandyEdges(Edges):
+    """For the rolls on which the two common edges deserve a place at the top of the form."""
+
+    circumstance: bool = Field(False, title="Circumstance +1", json_schema_extra=QUICK)
+    advantage: bool = Field(False, title="Advantage", json_schema_extra=QUICK)
 
 
 NO_EDGES = Edges()

@@ -11,7 +11,7 @@ from rules.rolls import QUICK, Modifier, Preview, Roll, RollRequest, Term
 from rules.unknown import odds
 from rules.unknown.dice import Stakes, Successes, to_win
 from rules.unknown.house import UnknownHouseRules
-from rules.unknown.pools import Attempt, Edges, attempt, trait_pool
+from rules.unknown.pools import Attempt, HandyEdges, attempt, trait_pool
 from rules.unknown.rolling import make_roll
 from rules.unknown.sheet import UnknownSheet
 from rules.unknown.tracks import TRACKS
@@ -20,7 +20,7 @@ from rules.words import dice_count, successes_count
 NOTHING_PICKED = "Pick an attribute, or give a number of dice."
 
 
-class UnknownRollRequest(Edges, RollRequest):
+class UnknownRollRequest(HandyEdges, RollRequest):
     needed: Successes | None = Field(
         1,
         title="Needs",

@@ -61,7 +61,7 @@ class UnknownOrders(Model):
 
 class UnknownSheet(Sheet):
     attributes: UnknownAttributes = UnknownAttributes()
-    modifiers: UnknownModifiers = UnknownModifiers()
+    temporary: UnknownModifiers = UnknownModifiers()
     skills: dict[Name, Rating] = Field(default_factory=dict, max_length=limits.SKILLS)
     virtue: Label = ""
     vice: Label = ""
@@ -86,7 +86,7 @@ class UnknownSheet(Sheet):
 
     def rating(self, attribute: str) -> int:
         """With its temporary modifier."""
-        modifier: int = getattr(self.modifiers, attribute.lower())
+        modifier: int = getattr(self.temporary, attribute.lower())
         return max(0, self.base(attribute) + modifier)
 
     def ratings(self) -> dict[str, int]:

@@ -36,7 +36,7 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
 
     shared = frozenset(
         {
-            *("attributes", "modifiers", "skills", "virtue", "vice", "health", "sanity"),
+            *("attributes", "temporary", "skills", "virtue", "vice", "health", "sanity"),
             *("items", "attacks", "orders", "conditions", "minion"),
         }
     )

@@ -12,10 +12,15 @@ from rules.rolls import QUICK
 from rules.unknown.actions import Points
 from rules.unknown.attributes import AttributeName
 from rules.unknown.gear import TrackKey
-from rules.unknown.pools import Edges
+from rules.unknown.pools import Edges, HandyEdges
 
 
-class Strike(Edges, Action):
+class FightMove(Action):
+    # Everyone acts in any order, so one player's move must not make another's stale.
+    keeps_step: ClassVar = True
+
+
+class Strike(HandyEdges, FightMove):
     """One or several attack someone. Each attack, its defence and its damage grow on one card."""
 
     name: ClassVar = "strike"
@@ -36,6 +41,7 @@ class Strike(Edges, Action):
     track: TrackKey | None = Field(None, title="Harms")
     damage_dice: int | None = Field(None, ge=1, le=50, title="Damage dice")
     damage: Points | None = Field(None, description="The GM's number, in place of a damage roll.")
+    extra_action: bool = Field(False, description="For the GM: even if they have already acted.")
     hold_damage: bool = Field(False, title="Stop before damage")
     faces: Faces | None = Field(
         None,
@@ -46,12 +52,12 @@ class Strike(Edges, Action):
     damage_faces: Faces | None = Field(None, title="Real damage dice")
 
 
-class Answer(Action):
+class Answer(FightMove):
     character: Key
     blow: Label = Field("", description="Which attack, if several wait. Blank is the oldest.")
 
 
-class Resist(Edges, Answer):
+class Resist(HandyEdges, Answer):
     """Defend, which is free. With no `blow` and no real dice it meets every attack that waits."""
 
     name: ClassVar = "resist"
@@ -72,7 +78,7 @@ class DealDamage(Edges, Answer):
     faces: Faces | None = Field(None, title="Real dice", json_schema_extra=QUICK)
 
 
-class Survive(Edges, Answer):
+class Survive(HandyEdges, Answer):
     """The roll for a hit or threat taken at −1."""
 
     name: ClassVar = "survive"
@@ -80,7 +86,7 @@ class Survive(Edges, Answer):
     faces: Faces | None = Field(None, title="Real dice")
 
 
-class Rally(Edges, Action):
+class Rally(HandyEdges, FightMove):
     """Once a round, roll to wake or to regain control. It doesn't use the round's action."""
 
     name: ClassVar = "rally"
@@ -90,7 +96,7 @@ class Rally(Edges, Action):
     faces: Faces | None = Field(None, title="Real dice")
 
 
-class Harm(Action):
+class Harm(FightMove):
     """Damage with no attack behind it, such as a fall or a sight."""
 
     name: ClassVar = "harm"

@@ -81,21 +81,22 @@ def own_moves(
             )
     others = [each for each in targets if each.id != who.id]
     if others and not is_out(sheet) and (seat.gm or who.id not in table.state.acted):
-        yield _full_attack(seat, who, sorted(others, key=lambda each: each.npc == who.npc))
+        yield _full_attack(table, seat, who, sorted(others, key=lambda each: each.npc == who.npc))
     if seat.gm and not HEALTH.is_gone(sheet):
         asks = ("track", "damage", "faces")
         yield Offer(action=Harm.name, label=Harm.title, fields={"character": who.id}, asks=asks)
 
 
-def _full_attack(seat: Seat, who: Someone, targets: Sequence[Someone]) -> Offer:
+def _full_attack(table: Fight, seat: Seat, who: Someone, targets: Sequence[Someone]) -> Offer:
     attacks = dict.fromkeys(attack.name for attack in (*attacks_of(who.sheet), UNARMED))
-    withheld = {"attackers"} if seat.gm else {"attackers", "damage", "defence_faces"}
+    fields = {"attackers": [who.id], "extra_action": who.id in table.state.acted}
     first = ("defender", "attack", "skill")
+    unasked = {*fields, *first, *(() if seat.gm else ("damage", "defence_faces"))}
     return Offer(
         action=Strike.name,
-        label="Attack",
-        fields={"attackers": [who.id]},
-        asks=(*first, *(name for name in Strike.model_fields if name not in {*withheld, *first})),
+        label="Attack again" if fields["extra_action"] else "Attack",
+        fields=fields,
+        asks=(*first, *(name for name in Strike.model_fields if name not in unasked)),
         options={
             "defender": _people(targets),
             "attack": _named(attacks),

@@ -83,7 +83,7 @@ def _ready(
         raise BadInput(f"{attacker.name} can't be both attacker and target.", field="defender")
     if is_out(attacker.sheet):
         raise NotNow(f"{attacker.name} is out of the fight.", field="attackers")
-    if attacker.id in table.state.acted and not seat.gm:
+    if attacker.id in table.state.acted and not (seat.gm and move.extra_action):
         raise NotNow(f"{attacker.name} has already acted this round.", field="attackers")
     changes = move.model_dump(
         include={"attribute", "resisted_with", "track", "damage_dice"}, exclude_none=True

@@ -37,7 +37,7 @@ def test_each_attribute_says_what_one_three_and_five_mean():
 
 
 def test_the_effect_of_zero_shows_when_it_is_reached():
-    numb = sheet(guile=2, modifiers={"guile": -2})
+    numb = sheet(guile=2, temporary={"guile": -2})
     assert "Guile 0. Blind to feelings, and unable to tell a lie." in [
         n.text for n in rows(numb, Note)
     ]

@@ -78,7 +78,7 @@ def test_an_items_success_number_is_a_step_from_the_gms():
 
 
 def test_a_temporary_modifier_shows_in_the_sum_and_stops_at_zero():
-    weak = sheet(strength=2, modifiers={"strength": -5}, skills={"Climb": 3})
+    weak = sheet(strength=2, temporary={"strength": -5}, skills={"Climb": 3})
     shown = preview(weak, traits=["Strength", "Climb"])
     assert terms(shown) == [("Strength", 2), ("Climb", 3), ("Temporary Strength", -2)]
 

@@ -58,19 +58,19 @@ def test_a_band_shows_its_cost_and_its_reminder():
 
 def test_a_changed_attribute_keeps_the_damage_and_is_not_a_hit():
     wren = sheet(constitution=4, health=1)
-    frail = SYSTEM.revise(wren, {"modifiers": {"constitution": -3}})
+    frail = SYSTEM.revise(wren, {"temporary": {"constitution": -3}})
     assert status(frail).health.stored() == {
         "current": -1,
         "max": 3,
         "band": "wounded",
         "state": "conscious",
     }
-    assert status(SYSTEM.revise(frail, {"modifiers": None})).health.current == 1
+    assert status(SYSTEM.revise(frail, {"temporary": None})).health.current == 1
     assert status(act(frail, "rest").sheet).health.current == 0
 
 
 @pytest.mark.parametrize(
-    "patch", [{"attributes": {"constitution": 0}}, {"modifiers": {"constitution": -2}}]
+    "patch", [{"attributes": {"constitution": 0}}, {"temporary": {"constitution": -2}}]
 )
 def test_constitution_zero_is_death_and_raising_it_brings_nobody_back(patch):
     dead = SYSTEM.revise(sheet(constitution=2), patch)
@@ -79,6 +79,6 @@ def test_constitution_zero_is_death_and_raising_it_brings_nobody_back(patch):
 
 
 def test_intelligence_zero_is_a_coma_and_conviction_zero_is_insane_until_they_rise():
-    broken = SYSTEM.revise(sheet(), {"modifiers": {"intelligence": -1, "conviction": -1}})
+    broken = SYSTEM.revise(sheet(), {"temporary": {"intelligence": -1, "conviction": -1}})
     assert (status(broken).condition, status(broken).out) == ("Unconscious, Insane", True)
-    assert status(SYSTEM.revise(broken, {"modifiers": None})).condition == "Healthy"
+    assert status(SYSTEM.revise(broken, {"temporary": None})).condition == "Healthy"

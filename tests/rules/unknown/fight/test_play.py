@@ -127,7 +127,7 @@ def test_a_horror_is_resisted_with_conviction_and_harms_sanity():
 def test_the_gm_can_type_the_damage_ahead_or_after_the_hit():
     fight = Fight()
     fight.strike(GM, "wren", "hound", "8 2 2 2 2   2 2", damage=1, track="sanity")
-    fight.strike(GM, "wren", "hound", "8 2 2 2 2   2 2", hold_damage=True)
+    fight.strike(GM, "wren", "hound", "8 2 2 2 2   2 2", hold_damage=True, extra_action=True)
     with pytest.raises(NotAllowed, match="Only the GM"):
         fight.play(WREN, "deal_damage", character="wren", damage=9)
     fight.play(GM, "deal_damage", character="wren", damage=3)
@@ -153,7 +153,7 @@ def test_a_hit_with_real_dice_waits_for_its_damage_dice():
 def test_strength_takes_its_penalty_on_damage_and_a_weapon_does_not():
     fight = Fight(wren(strength=3, health=3), foe(constitution=9))
     fight.strike(GM, "wren", "hound", "8 2   2 2   2 2", attack="unarmed")
-    fight.strike(GM, "wren", "hound", "8 2 2 2   2 2   2 2 2 2")
+    fight.strike(GM, "wren", "hound", "8 2 2 2   2 2   2 2 2 2", extra_action=True)
     assert [roll.dice for roll in fight.rolls if roll.label == "Damage"] == [2, 4]
 
 
@@ -200,11 +200,12 @@ def test_a_player_cannot_leave_to_escape_a_blow_but_the_gm_can_take_them_off():
     assert fight.stages == []
 
 
-def test_a_player_acts_once_a_round():
+@pytest.mark.parametrize(("seat", "extra"), [(WREN, False), (WREN, True), (GM, False)])
+def test_a_second_action_in_a_round_takes_the_gms_word(seat, extra):
     fight = Fight()
     fight.strike(WREN, "wren", "hound", "2 2 2 2 2")
     with pytest.raises(NotNow, match="already acted"):
-        fight.strike(WREN, "wren", "hound")
+        fight.strike(seat, "wren", "hound", extra_action=extra)
 
 
 @pytest.mark.parametrize(
