@@ -84,7 +84,7 @@ def make_roll(move: Move, character: Character | None, asked: Asked, card: str =
     """Roll and pay for it. The caller has checked who plays the character, and logs the move."""
     system, request = move.campaign.system, asked.request
     check_real_dice(move, request)
-    if character is None and (request.traits or request.again() != request.but(faces=None)):
+    if character is None and (request.traits or request.repeated() != request.without_real_dice()):
         raise BadInput(
             "Traits and points belong to a character. Roll from a sheet.", field="traits"
         )
@@ -118,7 +118,7 @@ def record_roll(
     roll = new_roll(move, line, told, character, key)
     if asked.visibility == Visibility.BLIND:
         roll.visibility = Visibility.BLIND
-    roll.request = asked.request.again().stored()
+    roll.request = asked.request.repeated().stored()
     move.add(roll)
     move.say(told.but(attached=("rolls", key)))
     return roll

@@ -54,9 +54,12 @@ class RollRequest(Model):
     label: Label = Field("", title="What for")
     faces: Faces | None = Field(None, title="Real dice")
 
-    def again(self) -> Self:
+    def repeated(self) -> Self:
         """The same roll with new dice. It never spends a point that wasn't asked for anew."""
-        return self.but(faces=None)
+        return self.without_real_dice()
+
+    def without_real_dice(self) -> Self:
+        return self.but(**{name: None for name, _ in self if name.endswith("faces")})
 
 
 class Roll(Model):

@@ -52,7 +52,7 @@ class StorytellerRollRequest(RollRequest):
         traits = [trait.casefold() for trait in self.traits]
         return self.reroll_tens and traits in (["strength"], ["stamina"])
 
-    def again(self) -> Self:
+    def repeated(self) -> Self:
         return self.but(faces=None, willpower=False, luck=0)
 
     def stakes(self, house: StorytellerHouseRules) -> Stakes:
