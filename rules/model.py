@@ -3,7 +3,7 @@
 import difflib
 import json
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
@@ -25,6 +25,8 @@ class Model(BaseModel):
     """Frozen, and stored as JSON. Storage may reorder a dict's keys, so order lives in tuples."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    # A template that is handed a model's class, to draw its form, would otherwise build one.
+    do_not_call_in_templates: ClassVar = True
 
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
