@@ -17,6 +17,8 @@ QUICK: Json = {"x-quick": True}
 """Marks a field that a form shows at once; the others wait under More."""
 UNLISTED: Json = {"x-unlisted": True}
 """Marks a field that a form doesn't draw, because the page supplies it."""
+TRAIT: Json = {"x-trait": True}
+"""Marks a field that takes a trait's name, so that a form can offer those on the sheet."""
 
 
 class Term(Model):
@@ -31,7 +33,9 @@ def total(pool: Iterable[Term]) -> int:
     return sum(term.dice for term in pool)
 
 
-def trait_terms(names: Sequence[str], ratings: Mapping[str, int]) -> tuple[Term, ...]:
+def trait_terms(
+    names: Sequence[str], ratings: Mapping[str, int], field: str = "traits"
+) -> tuple[Term, ...]:
     """Look traits up in any letter case."""
     known = {name.casefold(): name for name in ratings}
     terms: dict[str, Term] = {}
@@ -39,9 +43,9 @@ def trait_terms(names: Sequence[str], ratings: Mapping[str, int]) -> tuple[Term,
         trait = known.get(name.casefold())
         if trait is None:
             hint = suggestion(name, ratings)
-            raise BadInput(f"This sheet has no trait “{name}”.{hint}", field="traits")
+            raise BadInput(f"This sheet has no trait “{name}”.{hint}", field=field)
         if trait in terms:
-            raise BadInput(f"{trait} is in the pool twice.", field="traits")
+            raise BadInput(f"{trait} is in the pool twice.", field=field)
         terms[trait] = Term(label=trait, dice=ratings[trait])
     return tuple(terms.values())
 

@@ -75,6 +75,8 @@ class System(ABC, Generic[S, H, R]):
     """The sheet's fields that other players read. One that isn't listed stays private."""
     difficulty_field: str = "difficulty"
     """The roll field that a GM can hide."""
+    called_fields: tuple[str, ...] = ()
+    """Further roll fields that the GM settles in asking for a roll. The rest are the roller's."""
     actions: tuple[type[SheetAction], ...] = ()
     amendments: tuple[Amendment, ...] = ()
     encounter: Procedure[Any, S, H] | None = None
