@@ -184,6 +184,9 @@ def reveal_roll(user: User, roll_id: UUID) -> RollView:
             raise NotNow(f"{roll.character.name} is hidden. Reveal the character first.")
         if roll.visibility != Visibility.PUBLIC or roll.veiled:
             move.change(roll, visibility=Visibility.PUBLIC.value, released=roll.hidden_difficulty)
+            for laid in lay([move.campaign], [roll.play] if roll.play else []):
+                released = laid.procedure.roll_released(laid.table(), roll.key)
+                plays.apply(move, laid, released, keeps_step=True)
         else:
             move.change(roll, closed=False)
         _retell(move, roll)

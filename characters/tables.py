@@ -11,12 +11,13 @@ from characters.models import Character, Play, PlayKind
 from rules.procedures import Procedure, Seat, Table, View
 from rules.refusals import NotNow
 from rules.registry import AnySystem
+from rules.roll_calls import call_of
 
 AnyProcedure = Procedure[Any, Any, Any]
 
 
 def procedure_of(system: AnySystem, kind: str) -> AnyProcedure:
-    procedure = system.encounter if kind == PlayKind.ENCOUNTER else system.call
+    procedure = system.encounter if kind == PlayKind.ENCOUNTER else call_of(system)
     if procedure is None:
         raise NotNow(f"{system.name} has no {kind}s.")
     return procedure

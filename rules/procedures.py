@@ -150,3 +150,7 @@ class Procedure(ABC, Generic[T, S, H]):
         self, table: Table[T, S, H], seat: Seat, name: str, roll_key: str, dice: Dice
     ) -> Played[T, S]:
         raise NotNow("That roll is settled.")
+
+    def roll_released(self, table: Table[T, S, H], roll_key: str) -> Played[T, S]:
+        """The GM has released one of its rolls from the log."""
+        return Played(table.state)

@@ -44,6 +44,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
             *("saved_rolls", "orders"),
         }
     )
+    called_fields = ("dice", "reroll_tens")
     actions = (DivineIntervention, ResistSpell, Refill)
     amendments = (LUCK,)
     encounter = LADDER

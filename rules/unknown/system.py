@@ -41,6 +41,7 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
         }
     )
     difficulty_field = "needed"
+    called_fields = ("target", "open_ended", "opposing_successes", "opposing_dice", "defending")
     actions = ACTIONS
     encounter = UnknownFight()
     starters = STARTERS

@@ -1,0 +1,225 @@
+"""A call: the GM asks some characters for a test, and each answers in their own time.
+
+Every system's call has this shape, so one template draws them all. A system brings its own as
+`System.call`, or gets the plain one in `rules.roll_calls`.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from pydantic import Field
+
+from rules import limits
+from rules.actions import Action, Line
+from rules.dice import Dice
+from rules.model import Key, Model, Tone
+from rules.procedures import Offer, Played, Procedure, Seat, Table, View, Wait
+from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
+from rules.rolls import Term
+from rules.sheets import Character, Sheet
+from rules.words import listed
+
+
+class Part(Model):
+    """One character's share of a call."""
+
+    character: str
+    roll_key: str
+
+    @property
+    @abstractmethod
+    def done(self) -> bool: ...
+
+
+P = TypeVar("P", bound=Part)
+
+
+class CallState(Model, Generic[P]):
+    card: str
+    aim: str
+    hidden_difficulty: bool = False
+    secret: bool = False
+    """The players never learn that there was a call."""
+    parts: tuple[P, ...] = ()
+
+    @property
+    def open_parts(self) -> list[P]:
+        return [part for part in self.parts if not part.done]
+
+    def having(self, changed: P) -> Self:
+        parts = (changed if part.character == changed.character else part for part in self.parts)
+        return self.but(parts=tuple(parts))
+
+    def keeping(self, parts: Iterable[P]) -> Self:
+        return self.but(parts=tuple(parts))
+
+
+class CallRow(Model):
+    character: str
+    name: str
+    text: str = Field(description="Where this character stands, or how it ended for them.")
+    tone: Tone = "plain"
+    done: bool = False
+    rating_terms: tuple[Term, ...] = ()
+    faces: tuple[int, ...] = Field((), description="Dice that wait for a choice.")
+    offers: tuple[Offer, ...] = Field((), description="What this viewer can do for this character.")
+
+
+class CallView(View):
+    """Its headline is the aim."""
+
+    facts: tuple[str, ...] = Field((), description="Its terms, as in 'Difficulty hidden'.")
+    rows: tuple[CallRow, ...] = ()
+
+
+class Excuse(Action):
+    """Let one character off. What they have spent stays spent."""
+
+    name: ClassVar = "excuse"
+    title: ClassVar = "Excuse"
+    keeps_step: ClassVar = True
+    character: Key
+
+
+class CancelCall(Action):
+    """Call it off for everyone whose result isn't out. What they have spent stays spent."""
+
+    name: ClassVar = "cancel"
+    title: ClassVar = "Call it off"
+    gm_only: ClassVar = True
+
+
+C = TypeVar("C", bound=CallState[Any])
+S = TypeVar("S", bound=Sheet)
+H = TypeVar("H", bound=Model)
+
+
+def check_cast(cast: Mapping[str, Character[Any]]) -> None:
+    if not cast:
+        raise BadInput("Choose at least one character.", field="characters")
+    if len(cast) > limits.COMBATANTS:
+        raise BadInput(f"A call holds at most {limits.COMBATANTS} characters.", field="characters")
+
+
+def heading(state: CallState[Any], cast: Mapping[str, Character[Any]], title: str) -> Line:
+    """Hidden characters go unnamed, unless there is nobody else and so no player reads it."""
+    named = [who for who in cast.values() if not who.hidden] or list(cast.values())
+    text = f"{title} for {listed([who.name for who in named])}"
+    return Line(
+        f"{text}: {state.aim}" if state.aim else text,
+        about=named[0].id if len(named) == 1 else None,
+        naming=tuple(who.id for who in named),
+        gm_only=state.secret,
+        card=state.card,
+    )
+
+
+def open_part(table: Table[C, S, H], seat: Seat, character: str) -> tuple[Any, Character[S]]:
+    """An unfinished part that this seat plays. A hidden one reads the same as an absent one."""
+    part = next((part for part in table.state.parts if part.character == character), None)
+    who = table.cast.get(character)
+    if part is None or who is None or not seat.sees(who):
+        raise NotFound("No such character was asked.", field="character")
+    if not seat.controls(character):
+        raise NotAllowed(f"{who.name} is not yours to play.", field="character")
+    if part.done:
+        raise NotNow(f"{who.name}'s result is already out.")
+    return part, who
+
+
+class Call(Procedure[C, S, H]):
+    kind: ClassVar = "call"
+    title: ClassVar[str]
+    """What one is called, as in 'A Challenge'."""
+    start_label: ClassVar[str]
+    request_fields: ClassVar[tuple[str, ...]] = ()
+    """The opening's fields with which a player asks for one. With none, only a GM starts one."""
+    view_type: type[View] = CallView
+
+    @abstractmethod
+    def resolve(self, table: Table[C, S, H], seat: Seat, move: Any, dice: Dice) -> Played[C, S]:
+        """Make one of this call's own moves."""
+
+    @abstractmethod
+    def wait(self, part: Any, who: Character[S]) -> Wait:
+        """Whose answer an unfinished part needs."""
+
+    @abstractmethod
+    def row(self, table: Table[C, S, H], seat: Seat, part: Any) -> CallRow: ...
+
+    @abstractmethod
+    def facts(self, state: C, seat: Seat) -> tuple[str, ...]: ...
+
+    def offers(self, table: Table[C, S, H]) -> tuple[Offer, ...]:
+        """The GM's moves that belong to no one row."""
+        return (Offer(action=CancelCall.name, label=CancelCall.title),)
+
+    def may_leave(self, part: Any) -> bool:
+        """Whether a player may back out, as one who asked for it may until the GM answers."""
+        return False
+
+    def over(self, state: C) -> bool:
+        return not state.open_parts
+
+    def members(self, state: C) -> tuple[str, ...]:
+        return tuple(part.character for part in state.parts)
+
+    def settle(self, table: Table[C, S, H], dice: Dice) -> Played[C, S]:
+        state = table.state
+        return Played(state.keeping(part for part in state.parts if part.character in table.cast))
+
+    def play(self, table: Table[C, S, H], seat: Seat, move: Any, dice: Dice) -> Played[C, S]:
+        state = table.state
+        if all(part.done for part in self.seen(table, seat)):
+            raise NotNow("That is already settled.")
+        match move:
+            case CancelCall():
+                line = self.announce(table, "The GM calls it off.")
+                return Played(state.keeping(part for part in state.parts if part.done), (line,))
+            case Excuse():
+                part, who = open_part(table, seat, move.character)
+                if not (seat.gm or self.may_leave(part)):
+                    raise NotAllowed("Only the GM can excuse a character.")
+                text = f"{who.name} is excused." if seat.gm else f"{who.name} thinks better of it."
+                others = (each for each in state.parts if each is not part)
+                return Played(state.keeping(others), (Line(text, who.id, card=state.card),))
+        return self.resolve(table, seat, move, dice)
+
+    def announce(self, table: Table[C, S, H], text: str) -> Line:
+        """A line about the whole call. It is the GM's alone if only hidden characters are left."""
+        in_sight = any(not part.done for part in self.seen(table, Seat()))
+        return Line(text, gm_only=not in_sight, card=table.state.card)
+
+    def seen(self, table: Table[C, S, H], seat: Seat) -> list[Any]:
+        """The parts that this seat may know of. With none, it may not know of the call."""
+        if table.state.secret and not seat.gm:
+            return []
+        return [
+            part
+            for part in table.state.parts
+            if part.character in table.cast and seat.sees(table.cast[part.character])
+        ]
+
+    def shown(self, table: Table[C, S, H], seat: Seat) -> bool:
+        return seat.gm or bool(self.seen(table, seat))
+
+    def waiting(self, table: Table[C, S, H]) -> tuple[Wait, ...]:
+        return self._waits(table, self.seen(table, Seat(gm=True)))
+
+    def _waits(self, table: Table[C, S, H], parts: list[Any]) -> tuple[Wait, ...]:
+        return tuple(self.wait(part, table.cast[part.character]) for part in parts if not part.done)
+
+    def view(self, table: Table[C, S, H], seat: Seat) -> CallView:
+        parts = self.seen(table, seat)
+        if not self.shown(table, seat):
+            return CallView(headline=self.title, over=True)
+        over = all(part.done for part in parts)
+        return CallView(
+            headline=table.state.aim or self.title,
+            over=over,
+            facts=self.facts(table.state, seat),
+            rows=tuple(self.row(table, seat, part) for part in parts),
+            waiting=self._waits(table, parts),
+            offers=self.offers(table) if seat.gm and not over else (),
+        )

@@ -1,0 +1,299 @@
+"""The plain call, for a system without its own: the GM names a roll, and each player makes it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any, ClassVar
+
+from pydantic import Field, create_model
+
+from rules.actions import Action, Line
+from rules.calls import (
+    Call,
+    CallRow,
+    CallState,
+    CancelCall,
+    Excuse,
+    Part,
+    check_cast,
+    heading,
+    open_part,
+)
+from rules.dice import Dice
+from rules.layout import Collection
+from rules.model import Json, Key, Label, Model, Name, parse
+from rules.procedures import Offer, Option, Played, Seat, Table, Wait
+from rules.refusals import NotAllowed, NotNow, Refusal
+from rules.registry import AnySystem
+from rules.rolls import QUICK, TRAIT, Preview, Roll, trait_terms
+from rules.sheets import Character
+from rules.words import signed
+
+
+class RollPart(Part):
+    roll: Roll | None = None
+    released: bool = False
+
+    @property
+    def done(self) -> bool:
+        return self.released
+
+
+class RollCallState(CallState[RollPart]):
+    asked: Json
+    """The fields of the roll that the GM settled."""
+
+
+class RollCallOpening(Model):
+    traits: tuple[Name, ...] = Field(
+        (),
+        max_length=10,
+        description="A sheet that lacks one rolls without it. Blank lets each player choose.",
+        json_schema_extra=QUICK | TRAIT,
+    )
+    label: Label = Field("", title="What for", json_schema_extra=QUICK)
+    hidden_difficulty: bool = Field(
+        False,
+        title="Keep it hidden",
+        description="Players see their dice, and no verdict until you release it.",
+        json_schema_extra=QUICK,
+    )
+
+
+class AnswerCall(Action):
+    """Make the roll that was asked for, adding your own choices. The GM can roll for anyone."""
+
+    name: ClassVar = "roll"
+    title: ClassVar = "Roll"
+    keeps_step: ClassVar = True
+    character: Key
+    traits: tuple[Name, ...] = Field((), max_length=10, title="Add", json_schema_extra=TRAIT)
+
+
+class RollForTheRest(Action):
+    """Roll for everyone who hasn't, spending nothing of theirs."""
+
+    name: ClassVar = "roll_for_the_rest"
+    title: ClassVar = "Roll for the rest"
+    gm_only: ClassVar = True
+
+
+class ReleaseRolls(Action):
+    """Give out the results of the rolls made so far. The difficulty itself stays hidden."""
+
+    name: ClassVar = "release_rolls"
+    title: ClassVar = "Release the results"
+    gm_only: ClassVar = True
+
+
+RollTable = Table[RollCallState, Any, Any]
+Rolled = Played[RollCallState, Any]
+
+
+class RollCall(Call[RollCallState, Any, Any]):
+    title: ClassVar = "A roll"
+    start_label: ClassVar = "Ask for a roll"
+    state = RollCallState
+
+    def __init__(self, system: AnySystem) -> None:
+        self.system = system
+        fields = system.roll_request.model_fields
+        settled = (system.difficulty_field, *system.called_fields, "modifier")
+        own = [name for name in fields if name not in (*settled, "traits", "label")]
+        self.opening = self._extended(RollCallOpening, settled)
+        self.moves = (
+            self._extended(AnswerCall, own),
+            *(RollForTheRest, ReleaseRolls, Excuse, CancelCall),
+        )
+        self.own_choices = ("traits", *own)
+
+    def _extended(self, base: type[Model], names: Iterable[str]) -> Any:
+        fields = self.system.roll_request.model_fields
+        added: Json = {name: (fields[name].annotation, fields[name]) for name in names}
+        name = f"{self.system.key.title()}{base.__name__}"
+        return create_model(name, __base__=base, __doc__=base.__doc__, **added)
+
+    def start(
+        self,
+        opening: Any,
+        cast: Mapping[str, Character[Any]],
+        house: Any,
+        seat: Seat,
+        dice: Dice,
+        token: str,
+    ) -> Rolled:
+        if not seat.gm:
+            raise NotAllowed("Only the GM asks for a roll. Make your own from the sheet.")
+        check_cast(cast)
+        known = {name: 0 for who in cast.values() for name in self.system.traits(who.sheet)}
+        traits = [term.label for term in trait_terms(opening.traits, known)]
+        asked = opening.model_dump(mode="json", exclude={"hidden_difficulty"}) | {"traits": traits}
+        state = RollCallState(
+            card=token,
+            aim=opening.label or " + ".join(traits),
+            hidden_difficulty=opening.hidden_difficulty,
+            asked=asked,
+            parts=tuple(RollPart(character=each, roll_key=f"{token}:{each}") for each in cast),
+        )
+        # A pool that the system won't build is refused now, to the GM, and not to each player.
+        for who in cast.values():
+            if (request := self._request(asked, who, {})).traits:
+                self.system.preview(who.sheet, request, house)
+        return Played(state, (heading(state, cast, self.title),))
+
+    def _request(self, asked: Json, who: Character[Any], own: Json) -> Any:
+        on_sheet = {name.casefold() for name in self.system.traits(who.sheet)}
+        traits = [name for name in asked["traits"] if name.casefold() in on_sheet]
+        fields = asked | own | {"traits": [*traits, *own.get("traits", ())]}
+        return parse(self.system.roll_request, fields)
+
+    def resolve(self, table: RollTable, seat: Seat, move: Any, dice: Dice) -> Rolled:
+        state = table.state
+        match move:
+            case AnswerCall():
+                part, who = open_part(table, seat, move.character)
+                if part.roll:
+                    raise NotNow(f"{who.name} has already rolled.")
+                own = move.model_dump(mode="json", exclude={"character"}, exclude_unset=True)
+                return self._roll(table, [part], own, dice)
+            case RollForTheRest():
+                if not (absent := [part for part in self.seen(table, seat) if not part.roll]):
+                    raise NotNow("Everyone has rolled.")
+                return self._roll(table, absent, {}, dice)
+        if not (rolled := [part for part in state.open_parts if part.roll]):
+            raise NotNow("No result is waiting to be released.")
+        parts = tuple(part.but(released=bool(part.roll)) for part in state.parts)
+        return Played(
+            state.keeping(parts),
+            (self.announce(table, "The GM releases the results."),),
+            revealed=tuple(part.roll_key for part in rolled),
+        )
+
+    def _roll(self, table: RollTable, parts: list[RollPart], own: Json, dice: Dice) -> Rolled:
+        state, lines, sheets = table.state, [], {}
+        for part in parts:
+            who = table.cast[part.character]
+            request = self._request(state.asked, who, own)
+            sheet, roll = self.system.roll(who.sheet, request, table.house, dice)
+            rolled = part.but(roll=roll, released=not state.hidden_difficulty)
+            state = state.having(rolled)
+            lines.append(_roll_line(state, rolled, who, roll))
+            if sheet != who.sheet:
+                sheets[who.id] = sheet
+        return Played(state, tuple(lines), sheets)
+
+    def amendments(self, table: RollTable, seat: Seat) -> Mapping[str, tuple[str, ...]]:
+        return {
+            part.roll_key: self.system.may_amend(table.cast[part.character].sheet, part.roll)
+            for part in self.seen(table, seat)
+            if part.roll and seat.controls(part.character)
+        }
+
+    def amend(self, table: RollTable, seat: Seat, name: str, roll_key: str, dice: Dice) -> Rolled:
+        part = next((each for each in self.seen(table, seat) if each.roll_key == roll_key), None)
+        if part is None or part.roll is None:
+            return super().amend(table, seat, name, roll_key, dice)
+        who = table.cast[part.character]
+        if not seat.controls(who.id):
+            raise NotAllowed(f"{who.name} is not yours to play.")
+        sheet, roll = self.system.amend(name, who.sheet, part.roll)
+        amended = part.but(roll=roll)
+        line = _roll_line(table.state, amended, who, roll)
+        return Played(table.state.having(amended), (line,), {who.id: sheet})
+
+    def roll_released(self, table: RollTable, roll_key: str) -> Rolled:
+        parts = table.state.parts
+        out = (part.but(released=True) if part.roll_key == roll_key else part for part in parts)
+        return Played(table.state.keeping(out))
+
+    def wait(self, part: RollPart, who: Character[Any]) -> Wait:
+        if part.roll:
+            return Wait(character=None, text=f"The GM to release {who.name}'s result")
+        return Wait(character=who.id, text=f"{who.name} to roll")
+
+    def facts(self, state: RollCallState, seat: Seat) -> tuple[str, ...]:
+        field = self.system.difficulty_field
+        title = self.system.roll_request.model_fields[field].title or field.title()
+        value = "none" if state.asked[field] is None else state.asked[field]
+        if state.hidden_difficulty:
+            value = f"{value}, hidden" if seat.gm else "hidden"
+        traits, modifier = " + ".join(state.asked["traits"]), state.asked["modifier"]
+        facts = (
+            "" if traits == state.aim else traits,
+            f"Extra dice: {signed(modifier)}" if modifier else "",
+            f"{title}: {value}",
+        )
+        return tuple(filter(None, facts))
+
+    def row(self, table: RollTable, seat: Seat, part: RollPart) -> CallRow:
+        who = table.cast[part.character]
+        row = CallRow(character=who.id, name=who.name, text="Yet to roll", done=part.done)
+        if part.roll and (part.released or seat.gm):
+            return row.but(text=part.roll.verdict, tone=part.roll.tone)
+        if part.roll:
+            return row.but(text="Rolled, and waiting for the GM")
+        if not seat.controls(who.id):
+            return row
+        fields = {"character": who.id}
+        roll = Offer(
+            action=AnswerCall.name,
+            label=f"Roll for {who.name}" if seat.gm else AnswerCall.title,
+            fields=fields,
+            asks=self.own_choices,
+            options=self._options(table, who),
+            preview=self._preview(table, seat, who),
+            main=who.npc or not seat.gm,
+        )
+        excuse = Offer(action=Excuse.name, label=Excuse.title, fields=fields)
+        return row.but(offers=(roll, excuse) if seat.gm else (roll,))
+
+    def _options(self, table: RollTable, who: Character[Any]) -> dict[str, tuple[Option, ...]]:
+        """The traits that could be added, and whatever the sheet lets a roller tick."""
+        options: defaultdict[str, tuple[Option, ...]] = defaultdict(tuple)
+        for name, rating in self.system.traits(who.sheet).items():
+            if rating and name not in table.state.asked["traits"]:
+                options["traits"] += (Option(value=name, label=f"{name} {rating}"),)
+        rows = (row for part in self.system.layout(who.sheet, table.house) for row in part.rows)
+        for entry in (each for row in rows if isinstance(row, Collection) for each in row.entries):
+            if entry.ticks:
+                field, value = entry.ticks
+                options[field] += (Option(value=value, label=entry.title),)
+        return dict(options)
+
+    def _preview(self, table: RollTable, seat: Seat, who: Character[Any]) -> Preview | None:
+        """A player's is made without the hidden number, so that no part of it can depend on it."""
+        veiled = table.state.hidden_difficulty and not seat.gm
+        asked = dict(table.state.asked)
+        if veiled:
+            del asked[self.system.difficulty_field]
+        try:
+            preview = self.system.preview(who.sheet, self._request(asked, who, {}), table.house)
+        except Refusal:
+            return None
+        return preview.but(against="", chances=(), buys=()) if veiled else preview
+
+    def offers(self, table: RollTable) -> tuple[Offer, ...]:
+        rolled = [bool(part.roll) for part in table.state.open_parts]
+        release = Offer(action=ReleaseRolls.name, label=ReleaseRolls.title, main=all(rolled))
+        rest = Offer(action=RollForTheRest.name, label=RollForTheRest.title)
+        return (
+            *([release] if any(rolled) else []),
+            *([rest] if rolled.count(False) > 1 else []),
+            *super().offers(table),
+        )
+
+
+def _roll_line(state: RollCallState, part: RollPart, who: Character[Any], roll: Roll) -> Line:
+    return Line(
+        f"{who.name} rolls {roll.label}",
+        who.id,
+        roll=roll,
+        roll_key=part.roll_key,
+        hidden_difficulty=state.hidden_difficulty,
+        card=state.card,
+    )
+
+
+@cache
+def call_of(system: AnySystem) -> Call[Any, Any, Any]:
+    return system.call if isinstance(system.call, Call) else RollCall(system)

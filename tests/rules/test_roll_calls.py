@@ -1,0 +1,150 @@
+import pytest
+
+from rules.procedures import Seat
+from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
+from rules.registry import systems
+from rules.roll_calls import RollCall, call_of
+from rules.sheets import Character
+from rules.storyteller.system import SYSTEM
+from tests.rules.calls import ANN, BOB, GM, SPECTATOR, Sitting
+from tests.rules.dice import SeededDice, scripted
+
+CALL = call_of(SYSTEM)
+
+
+def someone(name, abilities=None, **flags):
+    sheet = SYSTEM.sheet(attributes={"wits": 2}, abilities=abilities or {"Alertness": 1})
+    return Character(name.lower(), name, sheet, **flags)
+
+
+def asked(*others, seat=GM, traits=("wits", "alertness"), **opening):
+    cast = [someone("Ann"), *others]
+    return Sitting(CALL, SYSTEM.house_rules(), cast, seat, traits=traits, **opening)
+
+
+def test_each_player_answers_in_their_own_time():
+    call = asked(someone("Bob"), difficulty=8)
+    assert call.lines[0].text == "A roll for Ann and Bob: Wits + Alertness"
+    assert call.waiting == ["ann", "bob"]
+    call.tap(BOB, "Roll", "8 9 2")
+    assert (call.roll("bob").successes, call.waiting) == (2, ["ann"])
+    call.tap(ANN, "Roll", "7 7 7")
+    assert (call.roll().outcome, call.over) == ("failure", True)
+
+
+def test_a_player_adds_willpower_and_real_dice_of_their_own():
+    call = asked()
+    call.tap(ANN, "Roll", willpower=True, faces=[6, 2, 3])
+    assert (call.roll().successes, call.roll().typed) == (2, True)
+    assert call.sheet().willpower.temporary == 0
+
+
+def test_neither_side_can_make_the_others_choices():
+    with pytest.raises(BadInput, match="no field “willpower”"):
+        asked(willpower=True)
+    with pytest.raises(BadInput, match="no field “difficulty”"):
+        asked().play(ANN, "roll", character="ann", difficulty=2)
+
+
+def test_a_player_picks_the_traits_that_the_gm_left_open():
+    call = asked(traits=(), label="Keep watch")
+    call.tap(ANN, "Roll", "6 6", traits=["wits"])
+    assert (call.roll().label, call.roll().dice) == ("Keep watch", 2)
+
+
+def test_a_sheet_that_lacks_a_trait_rolls_without_it_but_one_that_all_lack_is_a_typo():
+    call = asked(someone("Bob", {"Sailing": 3}), traits=("Wits", "Sailing"))
+    call.tap(GM, "Roll for the rest", SeededDice(1))
+    assert (call.roll().dice, call.roll("bob").dice) == (2, 5)
+    with pytest.raises(BadInput, match="Did you mean “Alertness”"):
+        asked(traits=("Alertnes",))
+
+
+def test_only_the_gm_asks_and_a_player_rolls_once_for_their_own_character():
+    with pytest.raises(NotAllowed):
+        asked(seat=ANN)
+    call = asked(someone("Bob"), hidden_difficulty=True)
+    with pytest.raises(NotAllowed, match="Bob is not yours"):
+        call.play(ANN, "roll", character="bob")
+    call.tap(ANN, "Roll", "1 2 3")
+    with pytest.raises(NotNow, match="already rolled"):
+        call.play(ANN, "roll", character="ann")
+
+
+def test_a_hidden_difficulty_changes_nothing_in_a_players_view_until_it_is_released():
+    easy, hard = (asked(difficulty=number, hidden_difficulty=True) for number in (3, 9))
+    assert easy.view(ANN) == hard.view(ANN)
+    assert easy.offers(ANN)[0].preview.chances == ()
+    assert easy.offers(GM)[0].preview.success > hard.offers(GM)[0].preview.success
+    for call in easy, hard:
+        call.tap(ANN, "Roll", "5 6 7")
+    assert easy.view(ANN) == hard.view(ANN)
+    assert (easy.lines[-1].hidden_difficulty, easy.waiting) == (True, [None])
+    assert easy.tap(GM, "Release the results").revealed == (easy.lines[-2].roll_key,)
+    assert (easy.view(ANN).rows[0].text, easy.over) == ("3 successes", True)
+
+
+def test_an_early_release_leaves_the_difficulty_hidden_for_the_rest():
+    call = asked(someone("Bob"), hidden_difficulty=True)
+    call.tap(ANN, "Roll", "5 6 7")
+    call.tap(GM, "Release the results")
+    call.tap(BOB, "Roll", "5 6 7")
+    assert (call.lines[-1].hidden_difficulty, call.over) == (True, False)
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_luck_still_works_on_a_called_roll(hidden):
+    call = asked(hidden_difficulty=hidden)
+    call.tap(ANN, "Roll", "1 8 3")
+    key = call.lines[-1].roll_key
+    assert CALL.amendments(call.table, ANN) == {key: ("luck",)}
+    assert CALL.amendments(call.table, BOB) == {}
+    with pytest.raises(NotAllowed):
+        CALL.amend(call.table, BOB, "luck", key, scripted())
+    (line,) = call.keep(CALL.amend(call.table, ANN, "luck", key, scripted())).lines
+    assert (line.roll_key, line.roll.successes, line.hidden_difficulty) == (key, 1, hidden)
+    assert call.sheet().luck.temporary == 0
+
+
+def test_the_gm_excuses_one_or_calls_it_off_and_finished_rolls_stand():
+    call = asked(someone("Bob"), someone("Cat"))
+    call.tap(ANN, "Roll", "5 6 7")
+    with pytest.raises(NotAllowed, match="Only the GM"):
+        call.play(BOB, "excuse", character="bob")
+    call.play(GM, "excuse", character="bob")
+    assert call.waiting == ["cat"]
+    call.tap(GM, "Call it off")
+    assert ([row.name for row in call.view(GM).rows], call.over) == (["Ann"], True)
+    with pytest.raises(NotNow, match="settled"):
+        call.play(GM, "roll", character="cat")
+
+
+def test_nobody_waits_for_a_deleted_character():
+    call = asked(someone("Bob"))
+    call.tap(ANN, "Roll", "5 6 7")
+    call.delete("bob")
+    assert call.over
+
+
+@pytest.mark.parametrize("seat", [ANN, SPECTATOR])
+def test_a_hidden_character_changes_nothing_that_a_player_gets(seat):
+    with_spy, without = asked(someone("Spy", npc=True, hidden=True)), asked()
+    assert with_spy.view(seat) == without.view(seat)
+    for call in with_spy, without:
+        with pytest.raises(NotFound, match="No such character was asked"):
+            call.play(seat, "roll", character="spy")
+        call.tap(ANN, "Roll", "5 6 7")
+    assert with_spy.view(seat) == without.view(seat)
+    with_spy.tap(GM, "Call it off")
+    assert with_spy.public_lines() == without.public_lines()
+
+
+@pytest.mark.parametrize("system", systems().values(), ids=systems())
+def test_the_plain_call_works_for_any_system(system):
+    foe = next(iter(system.starters.values())).to_sheet()
+    trait = max(system.traits(foe), key=system.traits(foe).get)
+    cast = [Character("ann", "Ann", foe)]
+    call = Sitting(RollCall(system), system.house_rules(), cast, traits=[trait])
+    call.tap(Seat(plays=frozenset({"ann"})), "Roll", SeededDice(1))
+    assert call.over
+    assert trait in [term.label for term in (*call.roll().pool, *call.roll().rating_terms)]
