@@ -1,0 +1,63 @@
+"""A Challenge in progress: its terms, and how far each character has come."""
+
+from typing import Literal
+
+from rules.calls import CallState, Part
+from rules.challenges.boosting import BoostDiceRolled, as_roll
+from rules.challenges.house import BoostTable, ChallengesHouseRules
+from rules.challenges.scoring import Approach, Difficulty, Outcome, Stakes, judge
+from rules.challenges.sheet import ChallengesSheet
+from rules.procedures import Played, Seat, Table
+from rules.rolls import Roll
+
+Step = Literal[
+    "proposing", "specialising", "agreeing", "deciding", "choosing", "committed", "released"
+]
+UNCOMMITTED: tuple[Step, ...] = ("proposing", "specialising", "agreeing", "deciding")
+
+
+class Attempt(Part):
+    step: Step = "proposing"
+    approach: Approach
+    """Ratings are copied from the sheet when they are proposed, so the GM agrees to a number."""
+    rolled: BoostDiceRolled = BoostDiceRolled()
+    boost_table: BoostTable = BoostTable()
+    """As it stood when the dice were bought."""
+    outcome: Outcome | None = None
+    told: bool = False
+    """Released together with the Difficulty."""
+    requested: bool = False
+    """A player asked for it, and the GM has yet to answer."""
+
+    @property
+    def done(self) -> bool:
+        return self.step == "released"
+
+
+class ChallengeState(CallState[Attempt]):
+    difficulty: Difficulty = Difficulty()
+    specialisation: bool = False
+    """Required of everyone from the start."""
+    any_skill: bool = False
+    """The GM has agreed in advance to whatever is proposed."""
+
+    def stakes(self, attempt: Attempt, seat: Seat) -> Stakes:
+        """As this seat knows them. All that a player is shown is judged from these alone."""
+        known = seat.gm or attempt.told or not self.hidden_difficulty
+        return Stakes(
+            approach=attempt.approach,
+            difficulty=self.difficulty if known else Difficulty(),
+            boost_table=attempt.boost_table,
+        )
+
+    def outcome(self, attempt: Attempt) -> Outcome:
+        """What the numbers say, for the GM's eyes."""
+        return judge(self.stakes(attempt, Seat(gm=True)), attempt.rolled.chosen).outcome
+
+    def roll(self, attempt: Attempt, seat: Seat) -> Roll:
+        label = self.aim or attempt.approach.skill.label
+        return as_roll(label, self.stakes(attempt, seat), attempt.rolled, attempt.outcome)
+
+
+ChallengeTable = Table[ChallengeState, ChallengesSheet, ChallengesHouseRules]
+Progress = Played[ChallengeState, ChallengesSheet]

@@ -1,0 +1,210 @@
+"""A Challenge from its start to its released result, for one character or several."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar
+
+from rules.calls import Call, CallRow, CancelCall, Excuse, check_cast, heading, open_part
+from rules.challenges import prompts, steps
+from rules.challenges.attempts import Attempt, ChallengeState, ChallengeTable, Progress
+from rules.challenges.house import ChallengesHouseRules
+from rules.challenges.moves import (
+    AgreeToSkill,
+    AskForAnotherSkill,
+    Boost,
+    ChallengeOpening,
+    ChooseBoostDie,
+    NameSpecialist,
+    ProposeSkill,
+    ReleaseResult,
+    Stand,
+)
+from rules.challenges.scoring import NO_SKILL, Approach
+from rules.challenges.sheet import ChallengesSheet
+from rules.challenges.steps import Who
+from rules.dice import Dice
+from rules.procedures import Offer, Played, Seat, Wait
+from rules.refusals import BadInput, NotAllowed, NotNow
+from rules.rolls import trait_terms
+
+
+class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
+    title: ClassVar = "A Challenge"
+    start_label: ClassVar = "Start a Challenge"
+    request_fields: ClassVar = ("aim", "skill", "specialist")
+    state = ChallengeState
+    opening = ChallengeOpening
+    moves = (
+        *(ProposeSkill, NameSpecialist, AgreeToSkill, AskForAnotherSkill),
+        *(Stand, Boost, ChooseBoostDie, ReleaseResult, Excuse, CancelCall),
+    )
+
+    def start(
+        self,
+        opening: ChallengeOpening,
+        cast: Mapping[str, Who],
+        house: ChallengesHouseRules,
+        seat: Seat,
+        dice: Dice,
+        token: str,
+    ) -> Progress:
+        check_cast(cast)
+        if not seat.gm:
+            self._check_request(opening, cast, seat)
+        state = opened(opening, cast, token, requested=not seat.gm)
+        lines = [heading(state, cast, "A secret Challenge" if state.secret else self.title)]
+        if state.secret:
+            return _in_turn(Played(state, tuple(lines)), state.parts, _comparing(opening, cast))
+        if seat.gm:
+            in_sight = not all(who.hidden for who in cast.values())
+            lines += steps.difficulty_lines(state, in_sight=in_sight)
+        settled = [
+            attempt
+            for attempt in state.parts
+            if attempt.requested or cast[attempt.character].sheet.has_skill(opening.skill)
+        ]
+        return _in_turn(Played(state, tuple(lines)), settled, _proposing(opening, cast, seat))
+
+    def _check_request(
+        self, opening: ChallengeOpening, cast: Mapping[str, Who], seat: Seat
+    ) -> None:
+        if len(cast) > 1 or not all(map(seat.controls, cast)):
+            raise NotAllowed("Ask for one character of your own.", field="characters")
+        for name, value in opening:
+            if name not in self.request_fields and value != getattr(ChallengeOpening(), name):
+                raise NotAllowed(f"Only the GM sets “{name}”.", field=name)
+
+    def resolve(self, table: ChallengeTable, seat: Seat, move: Any, dice: Dice) -> Progress:
+        state = table.state
+        if move.character is None:
+            return self._release_all(table, move)
+        attempt, who = open_part(table, seat, move.character)
+        match move:
+            case ProposeSkill():
+                return steps.propose(state, attempt, who, seat, move)
+            case NameSpecialist():
+                return steps.specialise(state, attempt, who, seat, move)
+            case AgreeToSkill():
+                return steps.agree(state, attempt, who, move)
+            case AskForAnotherSkill():
+                return steps.decline(state, attempt, who)
+            case Stand():
+                return steps.stand(state, attempt, who)
+            case Boost():
+                return steps.boost(table, attempt, who, move, dice)
+            case ChooseBoostDie():
+                return steps.choose(state, attempt, who, move, dice)
+        return steps.release(state, attempt, who, move)
+
+    def _release_all(self, table: ChallengeTable, move: ReleaseResult) -> Progress:
+        if not (ready := self._ready(table, called=move.outcome is not None)):
+            raise NotNow("No result is ready to release without your call.")
+        return _in_turn(
+            Played(table.state),
+            ready,
+            lambda state, attempt: steps.release(
+                state, attempt, table.cast[attempt.character], move
+            ),
+        )
+
+    def _ready(self, table: ChallengeTable, *, called: bool = False) -> list[Attempt]:
+        return [
+            attempt
+            for attempt in self.seen(table, steps.GM)
+            if attempt.step == "committed" and (called or table.state.outcome(attempt) != "pending")
+        ]
+
+    def may_leave(self, part: Attempt) -> bool:
+        return part.requested
+
+    def wait(self, part: Attempt, who: Who) -> Wait:
+        character = None if part.step in prompts.GM_STEPS else who.id
+        return Wait(character=character, text=prompts.DUE[part.step].format(name=who.name))
+
+    def row(self, table: ChallengeTable, seat: Seat, part: Attempt) -> CallRow:
+        return prompts.row(table, seat, part)
+
+    def facts(self, state: ChallengeState, seat: Seat) -> tuple[str, ...]:
+        if any(attempt.requested for attempt in state.parts):
+            return ("A player's request",)
+        difficulty = str(state.difficulty) or "The GM calls it"
+        if state.hidden_difficulty:
+            difficulty = f"{difficulty}, hidden" if seat.gm else "Difficulty hidden"
+        return (difficulty, *(["Specialisation required"] if state.specialisation else []))
+
+    def offers(self, table: ChallengeTable) -> tuple[Offer, ...]:
+        everyone = Offer(action=ReleaseResult.name, label="Release all")
+        return (*([everyone] if len(self._ready(table)) > 1 else []), *super().offers(table))
+
+
+Advance = Callable[[ChallengeState, Attempt], Progress]
+
+
+def opened(
+    opening: ChallengeOpening, cast: Mapping[str, Who], token: str, *, requested: bool
+) -> ChallengeState:
+    """Before anyone has named a Skill."""
+    anyones = {name: 0 for who in cast.values() for name in who.sheet.skills}
+    for field in ("skill", "specialist"):
+        if name := getattr(opening, field):
+            trait_terms([name], anyones, field)
+    if opening.specialist and not opening.skill:
+        raise BadInput("A specialist Skill needs a broad one to go with it.", field="skill")
+    approach = Approach(
+        weak_match=opening.weak_match,
+        specialisation=opening.specialisation or bool(opening.specialist),
+        breakthrough=opening.breakthrough,
+    )
+    return ChallengeState(
+        card=token,
+        aim=opening.aim,
+        difficulty=opening.as_difficulty(),
+        hidden_difficulty=opening.hidden_difficulty,
+        specialisation=approach.specialisation,
+        secret=opening.secret,
+        any_skill=opening.any_skill,
+        parts=tuple(
+            Attempt(
+                character=who, roll_key=f"{token}:{who}", approach=approach, requested=requested
+            )
+            for who in cast
+        ),
+    )
+
+
+def _proposing(opening: ChallengeOpening, cast: Mapping[str, Who], seat: Seat) -> Advance:
+    """Whoever lacks the specialist Skill that was named is left to name another."""
+
+    def propose(state: ChallengeState, attempt: Attempt) -> Progress:
+        who = cast[attempt.character]
+        specialist = opening.specialist if who.sheet.has_skill(opening.specialist) else ""
+        move = ProposeSkill(character=who.id, skill=opening.skill, specialist=specialist)
+        return steps.propose(state, attempt, who, seat, move)
+
+    return propose
+
+
+def _comparing(opening: ChallengeOpening, cast: Mapping[str, Who]) -> Advance:
+    """Nobody can be asked in a secret Challenge, so a Skill that a sheet lacks is no Skill."""
+
+    def compare(state: ChallengeState, attempt: Attempt) -> Progress:
+        who = cast[attempt.character]
+        skills = {skill.label.casefold(): skill for skill in who.sheet.best_skills()}
+        approach = attempt.approach.but(
+            skill=skills.get(opening.skill.casefold(), NO_SKILL),
+            specialist=skills.get(opening.specialist.casefold()),
+            adjustments=who.sheet.condition_terms(),
+        )
+        compared = attempt.but(approach=approach, step="released")
+        return Played(state.having(compared), (steps.roll_line(state, compared, who.name),))
+
+    return compare
+
+
+def _in_turn(so_far: Progress, attempts: Iterable[Attempt], advance: Advance) -> Progress:
+    for attempt in attempts:
+        step = advance(so_far.state, attempt)
+        so_far = Played(step.state, so_far.lines + step.lines)
+    return so_far
+
+
+CHALLENGE = Challenge()

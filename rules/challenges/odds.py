@@ -1,0 +1,63 @@
+"""Exact odds of a Challenge, for a player who takes the best of their Boost dice."""
+
+from rules import limits
+from rules.challenges.house import BLUNDER, FACES
+from rules.challenges.scoring import TONES, Outcome, Stakes, best_first, judge, rating_terms
+from rules.challenges.sheet import ChallengesSheet
+from rules.rolls import Buy, Chance, Preview, Term
+from rules.words import percent
+
+
+def chosen_faces(stakes: Stakes, dice: int) -> dict[int | None, float]:
+    """A face is the best when no die beats it, and not all of them fall short of it."""
+    if not dice:
+        return {None: 1.0}
+    worst_first = reversed(best_first(stakes, FACES))
+    return {
+        face: ((worse + 1) ** dice - worse**dice) / len(FACES) ** dice
+        for worse, face in enumerate(worst_first)
+    }
+
+
+def outcomes(stakes: Stakes, dice: int) -> dict[Outcome, float]:
+    odds = dict.fromkeys(TONES, 0.0)
+    for face, probability in chosen_faces(stakes, dice).items():
+        odds[judge(stakes, face).outcome] += probability
+    return odds
+
+
+def price(sheet: ChallengesSheet, stakes: Stakes, dice: int) -> str:
+    """What a player should know before Boosting."""
+    risk = chosen_faces(stakes, dice)[BLUNDER]
+    return f"{dice * sheet.die_cost} Willpower · Blunder risk {percent(risk)}"
+
+
+def boost_pool(dice: int) -> tuple[Term, ...]:
+    return (Term(label="Boost", dice=dice, rule="boost"),) if dice else ()
+
+
+def preview(label: str, sheet: ChallengesSheet, stakes: Stakes, dice: int) -> Preview:
+    """With a blank Difficulty there are no odds, so a hidden one is previewed as a blank."""
+    shown = Preview(
+        label=label,
+        pool=boost_pool(dice),
+        rating_terms=rating_terms(stakes),
+        against=str(stakes.difficulty),
+        warning=price(sheet, stakes, dice) if dice else "",
+        button="Boost" if dice else "Stand",
+    )
+    if stakes.difficulty.least is None:
+        return shown
+    chances = tuple(
+        Chance(outcome=outcome, tone=TONES[outcome], probability=probability)
+        for outcome, probability in outcomes(stakes, dice).items()
+        if probability
+    )
+    return shown.but(chances=chances, buys=_another_die(sheet, stakes, dice))
+
+
+def _another_die(sheet: ChallengesSheet, stakes: Stakes, dice: int) -> tuple[Buy, ...]:
+    if dice >= min(limits.BOOST_DICE, sheet.willpower // sheet.die_cost):
+        return ()
+    label = f"{'Another' if dice else 'A'} Boost die for {sheet.die_cost} Willpower"
+    return (Buy(label=label, success=outcomes(stakes, dice + 1)["success"]),)

@@ -1,0 +1,94 @@
+"""What the party faces in a conflict, and the moves that concern it."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from rules.actions import Action
+from rules.board import BoardRow, BoardTag
+from rules.challenges.scoring import Level
+from rules.model import Key, Label, Model, Name
+from rules.procedures import Offer, Seat
+from rules.rolls import QUICK, TRAIT
+
+
+class Opponent(Model):
+    id: str
+    name: str
+    difficulty: int
+    hidden_difficulty: bool = False
+    bested: bool = False
+    """A Challenge against it has succeeded. Whether that defeats it is the GM's call."""
+    defeated: bool = False
+
+
+class AddOpponent(Action):
+    """Put something on the board for the party to face."""
+
+    name: ClassVar = "add_opponent"
+    title: ClassVar = "Add an opponent"
+    gm_only: ClassVar = True
+    label: Name = Field(title="Name", json_schema_extra=QUICK)
+    difficulty: Level = Field(json_schema_extra=QUICK)
+    hidden_difficulty: bool = Field(False, title="Keep it hidden", json_schema_extra=QUICK)
+
+
+class ChangeOpponent(Action):
+    """Mark an opponent as defeated or not, or give later Challenges another Difficulty."""
+
+    name: ClassVar = "change_opponent"
+    title: ClassVar = "Change"
+    gm_only: ClassVar = True
+    opponent: Key
+    defeated: bool | None = None
+    difficulty: Level | None = Field(None, json_schema_extra=QUICK)
+
+
+class FaceOpponent(Action):
+    """Start a Challenge at an opponent's Difficulty, as the character's action this round."""
+
+    name: ClassVar = "challenge"
+    title: ClassVar = "Challenge"
+    keeps_step: ClassVar = True
+    opponent: Key
+    character: Key = Field(title="Who", json_schema_extra=QUICK)
+    aim: Label = Field("", description="What they are trying to do.")
+    skill: Label = Field(
+        "", description="Blank leaves the choice for later.", json_schema_extra=TRAIT
+    )
+
+
+def opponent_row(opponent: Opponent, seat: Seat, challenge: tuple[Offer, ...]) -> BoardRow:
+    difficulty = f"Difficulty {opponent.difficulty}"
+    if opponent.hidden_difficulty:
+        difficulty = f"{difficulty}, hidden" if seat.gm else "Difficulty hidden"
+    tags = [BoardTag(label=difficulty, tone="magic" if opponent.hidden_difficulty else "plain")]
+    if opponent.defeated or opponent.bested:
+        tags.append(BoardTag(label="Defeated" if opponent.defeated else "Bested", tone="good"))
+    offers = () if opponent.defeated else challenge
+    return BoardRow(
+        id=opponent.id,
+        name=opponent.name,
+        side="foes",
+        out=opponent.defeated,
+        tags=tuple(tags),
+        offers=offers + _changes(opponent) if seat.gm else offers,
+    )
+
+
+def _changes(opponent: Opponent) -> tuple[Offer, ...]:
+    fields = {"opponent": opponent.id}
+    return (
+        Offer(
+            action=ChangeOpponent.name,
+            label="Back in" if opponent.defeated else "Mark defeated",
+            fields={**fields, "defeated": not opponent.defeated},
+            main=opponent.bested,
+        ),
+        Offer(
+            action=ChangeOpponent.name,
+            label="Change the Difficulty",
+            fields=fields,
+            asks=("difficulty",),
+        ),
+    )

@@ -1,0 +1,171 @@
+"""What a Challenge shows of one character, and offers to whoever plays them."""
+
+from rules import limits
+from rules.actions import Action
+from rules.calls import CallRow, Excuse
+from rules.challenges import odds
+from rules.challenges.attempts import UNCOMMITTED, Attempt, ChallengeState, ChallengeTable, Step
+from rules.challenges.house import BLUNDER
+from rules.challenges.moves import (
+    AgreeToSkill,
+    AskForAnotherSkill,
+    Boost,
+    ChooseBoostDie,
+    NameSpecialist,
+    ProposeSkill,
+    ReleaseResult,
+    Stand,
+)
+from rules.challenges.scoring import LEAST_SPECIALIST, Stakes, best_first, judge
+from rules.challenges.sheet import ChallengesSheet
+from rules.challenges.steps import Who
+from rules.model import Json
+from rules.procedures import Offer, Seat
+from rules.words import dice_count, percent
+
+DUE: dict[Step, str] = {
+    "proposing": "{name} to propose a Skill",
+    "specialising": "{name} to name a specialisation",
+    "agreeing": "The GM to agree to {name}'s Skill",
+    "deciding": "{name} to stand or Boost",
+    "choosing": "{name} to choose a die",
+    "committed": "The GM to release {name}'s result",
+}
+GM_STEPS: tuple[Step, ...] = ("agreeing", "committed")
+BOOSTS_OFFERED = 3
+TERMS = ("weak_match", "specialisation", "breakthrough")
+
+
+def row(table: ChallengeTable, seat: Seat, attempt: Attempt) -> CallRow:
+    state, who = table.state, table.cast[attempt.character]
+    shown = CallRow(character=who.id, name=who.name, text="Under way", done=attempt.done)
+    roll = state.roll(attempt, seat)
+    if not seat.reads(who):
+        return shown.but(text=roll.outcome.title(), tone=roll.tone) if attempt.done else shown
+    shown = shown.but(offers=_offers(table, seat, attempt) if seat.controls(who.id) else ())
+    match attempt.step:
+        case "proposing":
+            return shown.but(text="Which Skill applies?")
+        case "specialising":
+            return shown.but(text=f"{attempt.approach}, and which specialisation?")
+        case "agreeing":
+            text = f"Proposes {attempt.approach}"
+        case "deciding":
+            text = "Stand or Boost?"
+        case "choosing":
+            text, shown = "Which die?", shown.but(faces=attempt.rolled.faces)
+        case _:
+            text = f"{roll.verdict}, against {roll.against}" if roll.against else roll.verdict
+            shown = shown.but(tone=roll.tone)
+    return shown.but(text=text, rating_terms=roll.rating_terms)
+
+
+def _offer(move: type[Action], label: str = "", **fields: object) -> Offer:
+    return Offer(action=move.name, label=label or move.title, fields=fields)
+
+
+def _offers(table: ChallengeTable, seat: Seat, attempt: Attempt) -> tuple[Offer, ...]:
+    state, who = table.state, table.cast[attempt.character]
+    stakes = state.stakes(attempt, seat)
+    offers: list[Offer] = []
+    match attempt.step:
+        case "proposing":
+            offers = _skills(who.sheet)
+        case "specialising":
+            offers = _specialists(who.sheet, attempt)
+        case "agreeing" if seat.gm:
+            offers = _agreements(attempt)
+        case "deciding":
+            offers = _boosts(who.sheet, stakes.but(boost_table=table.house.boost_table))
+        case "choosing":
+            offers = _dice(stakes, attempt)
+        case "committed" if seat.gm:
+            offers = _releases(state, attempt)
+    if seat.gm and attempt.step == "deciding":
+        offers.append(_offer(AgreeToSkill, "Change the terms").but(asks=TERMS))
+    if attempt.requested or (seat.gm and attempt.step in UNCOMMITTED):
+        offers.append(_offer(Excuse, "" if seat.gm else "Never mind"))
+    return tuple(_for(who, seat, attempt, offer) for offer in offers)
+
+
+def _for(who: Who, seat: Seat, attempt: Attempt, offer: Offer) -> Offer:
+    """The GM can answer for a player, but that is never the GM's likely move."""
+    standing_in = seat.gm and not who.npc and attempt.step not in GM_STEPS
+    fields: Json = {"character": who.id, **offer.fields}
+    return offer.but(fields=fields, main=offer.main and not standing_in)
+
+
+def _skills(sheet: ChallengesSheet) -> list[Offer]:
+    skills = [
+        _offer(ProposeSkill, f"{skill.label} {skill.dice}", skill=skill.label)
+        for skill in sheet.best_skills()
+    ]
+    return [*skills, _offer(ProposeSkill, "No Skill")]
+
+
+def _specialists(sheet: ChallengesSheet, attempt: Attempt) -> list[Offer]:
+    skills = [
+        _offer(NameSpecialist, f"{skill.label} {skill.dice}", specialist=skill.label)
+        for skill in sheet.best_skills()
+        if skill.dice >= LEAST_SPECIALIST and skill.label != attempt.approach.skill.label
+    ]
+    hint = f"Without one at {LEAST_SPECIALIST} or more, the rating is 0."
+    return [*skills, _offer(NameSpecialist, "None").but(hint=hint)]
+
+
+def _agreements(attempt: Attempt) -> list[Offer]:
+    agree, decline = _offer(AgreeToSkill).but(main=True), _offer(AskForAnotherSkill)
+    if attempt.requested:
+        return [agree.but(asks=("difficulty", "hidden_difficulty", "up_to", *TERMS)), decline]
+    weaker = [
+        _offer(AgreeToSkill, f"Weak match −{reduction}", weak_match=reduction)
+        for reduction in (1, 2, 3)
+        if reduction <= attempt.approach.skill.dice
+    ]
+    return [agree, *weaker, decline, _offer(AgreeToSkill, "Other terms").but(asks=TERMS)]
+
+
+def _boosts(sheet: ChallengesSheet, stakes: Stakes) -> list[Offer]:
+    score = judge(stakes)
+    affordable = min(sheet.willpower // sheet.die_cost, limits.BOOST_DICE)
+    outcome = {"success": "Succeeds", "failure": "Fails"}.get(score.outcome, "")
+    offers = [_offer(Stand, f"Stand at {score.rating}").but(hint=outcome, main=True)]
+    for dice in range(1, min(affordable, BOOSTS_OFFERED) + 1):
+        hint = odds.price(sheet, stakes, dice)
+        if stakes.difficulty.least is not None:
+            hint += f" · succeeds {percent(odds.outcomes(stakes, dice)['success'])}"
+        offers.append(_offer(Boost, f"Boost with {dice_count(dice)}", dice=dice).but(hint=hint))
+    if affordable:
+        hint = f"{sheet.die_cost} Willpower a die, and you have {sheet.willpower}."
+        offers.append(_offer(Boost, "More or real dice").but(asks=("dice", "faces"), hint=hint))
+    return offers
+
+
+def _dice(stakes: Stakes, attempt: Attempt) -> list[Offer]:
+    offers = []
+    for place, face in enumerate(best_first(stakes, attempt.rolled.faces)):
+        score = judge(stakes, face)
+        hint = f"{stakes.boost_table.effect(face)}: rating {score.rating}"
+        if score.outcome != "pending":
+            hint += f", a {score.outcome}"
+        take = _offer(ChooseBoostDie, f"Take the {face}", face=face)
+        offers.append(take.but(hint="A Blunder" if face == BLUNDER else hint, main=place == 0))
+    return offers
+
+
+def _releases(state: ChallengeState, attempt: Attempt) -> list[Offer]:
+    outcome = state.outcome(attempt)
+    tellable = state.hidden_difficulty and state.difficulty.least is not None
+    if outcome == "pending":
+        return [
+            _offer(ReleaseResult, f"Call it a {called}", outcome=called).but(
+                asks=("tell",) if tellable else ()
+            )
+            for called in ("success", "failure")
+        ]
+    other = "failure" if outcome == "success" else "success"
+    return [
+        _offer(ReleaseResult, f"Release the {outcome}").but(main=True),
+        *([_offer(ReleaseResult, "Release it with the number", tell=True)] if tellable else []),
+        _offer(ReleaseResult, f"Overrule: a {other}", outcome=other),
+    ]

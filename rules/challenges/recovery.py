@@ -1,0 +1,96 @@
+"""Rest, and resisting an Impairment."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from rules.actions import Done, Line, SheetAction
+from rules.challenges.house import ChallengesHouseRules
+from rules.challenges.questions import BoostDice
+from rules.challenges.quick import ChallengesRollRequest, quick_challenge
+from rules.challenges.scoring import Reduction
+from rules.challenges.sheet import ChallengesSheet
+from rules.dice import Dice, Faces
+from rules.model import Key, Label
+from rules.refusals import BadInput, NotNow
+from rules.rolls import QUICK, TRAIT
+from rules.sheets import Character
+from rules.words import counted
+
+HOURS_PER_WILLPOWER = 2
+RESISTANCE_COST = 1
+
+
+def rested_willpower(sheet: ChallengesSheet) -> int:
+    """As far as rest can bring Willpower."""
+    return 4 if sheet.strains else 6
+
+
+def resistance_difficulty(severity: int) -> int:
+    return 3 + severity
+
+
+class ChallengesRest(SheetAction):
+    """Regain 1 Willpower per two hours, until it stands at 6, or at 4 with any Strain."""
+
+    name: ClassVar = "rest"
+    title: ClassVar = "Rest"
+    party: ClassVar = (("Two hours' rest", {"hours": 2}), ("A night's rest", {"hours": 8}))
+    hours: int = Field(8, ge=1, le=1000, json_schema_extra=QUICK)
+
+    def apply(
+        self, who: Character[ChallengesSheet], house: ChallengesHouseRules, dice: Dice
+    ) -> Done[ChallengesSheet]:
+        sheet = who.sheet
+        room = max(0, rested_willpower(sheet) - sheet.willpower)
+        gain = min(room, self.hours // HOURS_PER_WILLPOWER)
+        rests = f"{who.name} rests for {counted(self.hours, 'hour')}"
+        line = Line(f"{rests} and regains {gain or 'no'} Willpower.", who.id, vague=f"{rests}.")
+        return Done(sheet.but(willpower=sheet.willpower + gain), (line,))
+
+
+class ResistStrain(SheetAction):
+    """Pay 1 Willpower for a Challenge at 3 + a Strain's severity. Success ends its Impairment."""
+
+    name: ClassVar = "resist"
+    title: ClassVar = "Resistance Challenge"
+    strain: Key
+    skill: Label = Field("", description="Blank for none.", json_schema_extra=QUICK | TRAIT)
+    boost_dice: BoostDice = Field(
+        0,
+        title="Boost dice",
+        description="2 Willpower each. The best is taken; if all show 1, it is a Blunder.",
+        json_schema_extra=QUICK,
+    )
+    weak_match: Reduction = Field(0, title="Weak match", description="Taken off the Skill.")
+    faces: Faces | None = Field(None, title="Real dice")
+
+    def apply(
+        self, who: Character[ChallengesSheet], house: ChallengesHouseRules, dice: Dice
+    ) -> Done[ChallengesSheet]:
+        sheet, strain = who.sheet, who.sheet.strains.get(self.strain)
+        if strain is None:
+            raise BadInput("This sheet has no such Strain.", field="strain")
+        if not strain.impairment:
+            raise NotNow(f"{strain.label} is no Impairment, so there is nothing to resist.")
+        skill = sheet.skill(self.skill, "skill")
+        cost = RESISTANCE_COST + self.boost_dice * sheet.die_cost
+        what = "resist with this Boost" if self.boost_dice else "resist"
+        paid = sheet.paying(cost, what, "boost_dice" if self.boost_dice else "strain")
+        request = ChallengesRollRequest(
+            traits=(skill.label,) if skill else (),
+            label=f"Resisting {strain.label}",
+            difficulty=resistance_difficulty(strain.severity),
+            weak_match=self.weak_match,
+            boost_dice=self.boost_dice,
+            faces=self.faces,
+        )
+        _, roll = quick_challenge(sheet, request, house, dice)
+        roll = roll.but(spent=(f"{cost} Willpower",), rule="resistance")
+        lines = [Line(f"{who.name} resists {strain.label}", who.id, roll=roll)]
+        if roll.outcome == "success":
+            paid = paid.but(strains={**paid.strains, self.strain: strain.but(impairment=False)})
+            lines.append(
+                Line(f"{strain.label} no longer impairs {who.name}.", who.id, vague="", tone="good")
+            )
+        return Done(paid, tuple(lines))

@@ -1,0 +1,60 @@
+from typing import Annotated
+
+from pydantic import Field, field_validator
+
+from rules import limits
+from rules.model import Model, Name
+from rules.refusals import NotNow
+from rules.rolls import Term, trait_terms
+from rules.sheets import Entries, Sheet, one_spelling
+
+MOST_WILLPOWER = 20
+MOST_SKILL = 100
+
+SkillRating = Annotated[int, Field(ge=0, le=MOST_SKILL)]
+
+
+class Strain(Model):
+    label: Name = Field(title="Strain", description="What weighs on you, as in Broken ribs.")
+    severity: int = Field(1, ge=0, le=20, description="Resisting it is at Difficulty 3 + this.")
+    impairment: bool = Field(False, title="It is an Impairment", description="Boosts cost double.")
+
+
+class ChallengesSheet(Sheet):
+    skills: dict[Name, SkillRating] = Field(default_factory=dict, max_length=limits.SKILLS)
+    willpower: int = Field(6, ge=0, le=MOST_WILLPOWER)
+    strains: Entries[Strain] = Field(default_factory=dict)
+
+    @field_validator("skills")
+    @classmethod
+    def _distinct(cls, skills: dict[str, int]) -> dict[str, int]:
+        return one_spelling(skills)
+
+    @property
+    def impaired(self) -> bool:
+        return any(strain.impairment for strain in self.strains.values())
+
+    @property
+    def die_cost(self) -> int:
+        """The Willpower that one Boost die takes."""
+        return 2 if self.impaired else 1
+
+    def best_skills(self) -> list[Term]:
+        skills = [Term(label=name, dice=rating) for name, rating in self.skills.items()]
+        return sorted(skills, key=lambda skill: (-skill.dice, skill.label.casefold()))
+
+    def has_skill(self, name: str) -> bool:
+        return any(name.casefold() == known.casefold() for known in self.skills)
+
+    def skill(self, name: str, field: str) -> Term | None:
+        """A Skill by its name in any letter case. No name is no Skill."""
+        return trait_terms([name], self.skills, field)[0] if name else None
+
+    def paying(self, cost: int, what: str, field: str) -> "ChallengesSheet":
+        if cost > self.willpower:
+            why = " while Impaired" if self.impaired else ""
+            raise NotNow(
+                f"It takes {cost} Willpower to {what}{why}, and this sheet has {self.willpower}.",
+                field=field,
+            )
+        return self.but(willpower=self.willpower - cost)

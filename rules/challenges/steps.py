@@ -1,0 +1,199 @@
+"""One character's way through a Challenge: propose, agree, stand or Boost, choose, release."""
+
+from rules.actions import Line
+from rules.challenges import boosting
+from rules.challenges.attempts import (
+    UNCOMMITTED,
+    Attempt,
+    ChallengeState,
+    ChallengeTable,
+    Progress,
+    Step,
+)
+from rules.challenges.moves import (
+    AgreeToSkill,
+    Boost,
+    ChooseBoostDie,
+    NameSpecialist,
+    ProposeSkill,
+    ReleaseResult,
+)
+from rules.challenges.scoring import NO_SKILL, judge
+from rules.challenges.sheet import ChallengesSheet
+from rules.dice import Dice
+from rules.procedures import Played, Seat
+from rules.refusals import BadInput, NotNow
+from rules.sheets import Character
+
+Who = Character[ChallengesSheet]
+EVERYONE, GM = Seat(), Seat(gm=True)
+
+STANDING: dict[Step, str] = {
+    "proposing": "has yet to propose a Skill",
+    "specialising": "has yet to name a specialisation",
+    "agreeing": "is waiting for the GM to agree",
+    "deciding": "has yet to stand or Boost",
+    "choosing": "has Boosted, and has yet to choose a die",
+    "committed": "has already committed, and that is final",
+}
+
+
+def expect(attempt: Attempt, who: Who, *steps: Step) -> None:
+    if attempt.step not in steps:
+        raise NotNow(f"{who.name} {STANDING[attempt.step]}.")
+
+
+def say(state: ChallengeState, who: Who, text: str) -> Line:
+    """Skills and ratings, which players aren't told of a closed NPC."""
+    return Line(text, who.id, vague="", card=state.card)
+
+
+def difficulty_lines(state: ChallengeState, *, in_sight: bool = True) -> tuple[Line, ...]:
+    """A hidden number, range and blank all read the same to players."""
+    difficulty = str(state.difficulty) or "The GM calls the result"
+    if not state.hidden_difficulty:
+        return (Line(f"{difficulty}.", gm_only=not in_sight, card=state.card),)
+    return (
+        Line("The Difficulty is hidden.", gm_only=not in_sight, card=state.card),
+        Line(f"{difficulty}.", gm_only=True, card=state.card),
+    )
+
+
+def propose(
+    state: ChallengeState, attempt: Attempt, who: Who, seat: Seat, move: ProposeSkill
+) -> Progress:
+    """A proposal stands once it is before the GM, who alone can change it until it is used."""
+    if not (seat.gm and attempt.step in UNCOMMITTED):
+        expect(attempt, who, "proposing", "specialising")
+    approach = attempt.approach.but(
+        skill=who.sheet.skill(move.skill, "skill") or NO_SKILL,
+        specialist=None,
+        adjustments=who.sheet.condition_terms(),
+    )
+    attempt = attempt.but(approach=approach)
+    if move.specialist:
+        named = NameSpecialist(character=who.id, specialist=move.specialist)
+        return specialise(state, attempt.but(step="specialising"), who, seat, named)
+    if approach.specialisation and move.skill:
+        line = say(state, who, f"{who.name} starts from {approach}.")
+        return Played(state.having(attempt.but(step="specialising")), (line,))
+    return _proposed(state, attempt, who, seat)
+
+
+def specialise(
+    state: ChallengeState, attempt: Attempt, who: Who, seat: Seat, move: NameSpecialist
+) -> Progress:
+    expect(attempt, who, "specialising")
+    if not attempt.approach.specialisation:
+        raise BadInput("This Challenge requires no specialisation.", field="specialist")
+    specialist = who.sheet.skill(move.specialist, "specialist")
+    if specialist == attempt.approach.skill:
+        raise BadInput("The specialisation must be a second Skill.", field="specialist")
+    approach = attempt.approach.but(specialist=specialist)
+    return _proposed(state, attempt.but(approach=approach), who, seat)
+
+
+def _proposed(state: ChallengeState, attempt: Attempt, who: Who, seat: Seat) -> Progress:
+    if (seat.gm or state.any_skill) and not attempt.requested:
+        return _agreed(state, attempt, who, f"{who.name} uses {attempt.approach}")
+    line = say(state, who, f"{who.name} proposes {attempt.approach}.")
+    return Played(state.having(attempt.but(step="agreeing")), (line,))
+
+
+def agree(state: ChallengeState, attempt: Attempt, who: Who, move: AgreeToSkill) -> Progress:
+    """The GM may still change the terms while the player is deciding."""
+    expect(attempt, who, "agreeing", "deciding")
+    told: tuple[Line, ...] = ()
+    if attempt.requested:
+        state = state.but(difficulty=move.as_difficulty(), hidden_difficulty=move.hidden_difficulty)
+        told = difficulty_lines(state, in_sight=not who.hidden)
+    elif move.difficulty is not None or move.hidden_difficulty:
+        raise NotNow("This Challenge already has its Difficulty.", field="difficulty")
+    before = attempt.approach
+    approach = before.but(
+        weak_match=before.weak_match if move.weak_match is None else move.weak_match,
+        specialisation=before.specialisation or move.specialisation,
+        breakthrough=before.breakthrough or move.breakthrough,
+    )
+    attempt = attempt.but(approach=approach, requested=False)
+    if approach.specialisation and not before.specialisation:
+        line = say(state, who, f"The GM requires a specialisation of {who.name}.")
+        return Played(state.having(attempt.but(step="specialising")), (*told, line))
+    agreed = _agreed(state, attempt, who, f"The GM agrees to {who.name}'s {approach}")
+    return Played(agreed.state, told + agreed.lines)
+
+
+def _agreed(state: ChallengeState, attempt: Attempt, who: Who, text: str) -> Progress:
+    approach, rating = attempt.approach, judge(state.stakes(attempt, EVERYONE)).rating
+    if approach.weak_match:
+        text += f", a weak match at −{approach.weak_match}"
+    if approach.breakthrough:
+        text += ", with a Breakthrough"
+    line = say(state, who, f"{text}: rating {rating}.")
+    return Played(state.having(attempt.but(step="deciding")), (line,))
+
+
+def decline(state: ChallengeState, attempt: Attempt, who: Who) -> Progress:
+    expect(attempt, who, "agreeing", "deciding")
+    line = say(state, who, f"The GM asks {who.name} for another Skill.")
+    return Played(state.having(attempt.but(step="proposing")), (line,))
+
+
+def stand(state: ChallengeState, attempt: Attempt, who: Who) -> Progress:
+    expect(attempt, who, "deciding")
+    return _committed(state, attempt, f"{who.name} stands")
+
+
+def boost(table: ChallengeTable, attempt: Attempt, who: Who, move: Boost, dice: Dice) -> Progress:
+    expect(attempt, who, "deciding")
+    sheet, rolled = boosting.boost(who.sheet, move.dice, dice, move.faces, "dice")
+    state, attempt = table.state, attempt.but(rolled=rolled, boost_table=table.house.boost_table)
+    if rolled.choosing:
+        line = roll_line(state, attempt, f"{who.name} Boosts")
+        return Played(state.having(attempt.but(step="choosing")), (line,), {who.id: sheet})
+    committed = _committed(state, attempt, f"{who.name} Boosts")
+    return Played(committed.state, committed.lines, {who.id: sheet})
+
+
+def choose(
+    state: ChallengeState, attempt: Attempt, who: Who, move: ChooseBoostDie, dice: Dice
+) -> Progress:
+    expect(attempt, who, "choosing")
+    rolled = boosting.choose(attempt.rolled, move.face, dice, move.faces)
+    return _committed(state, attempt.but(rolled=rolled), f"{who.name} takes the {move.face}")
+
+
+def _committed(state: ChallengeState, attempt: Attempt, text: str) -> Progress:
+    """A result that everyone can work out needs no release."""
+    plain = not state.hidden_difficulty and state.outcome(attempt) != "pending"
+    attempt = attempt.but(step="released" if plain else "committed")
+    return Played(state.having(attempt), (roll_line(state, attempt, text),))
+
+
+def release(state: ChallengeState, attempt: Attempt, who: Who, move: ReleaseResult) -> Progress:
+    expect(attempt, who, "committed")
+    judged = state.outcome(attempt)
+    if judged == "pending" and move.outcome is None:
+        raise BadInput(f"{who.name}'s result is your call: success or failure?", field="outcome")
+    # A Blunder is already a failure, and stays a Blunder.
+    outcome = judged if (judged, move.outcome) == ("blunder", "failure") else move.outcome or judged
+    attempt = attempt.but(step="released", outcome=outcome, told=move.tell)
+    lines = [roll_line(state, attempt, f"The GM releases {who.name}'s result")]
+    if judged not in ("pending", outcome):
+        # That the numbers said otherwise would tell players which side the Difficulty lies on.
+        secret = state.hidden_difficulty and not move.tell and judged != "blunder"
+        text = f"The GM overrules {who.name}'s {judged}."
+        lines.append(Line(text, who.id, gm_only=secret, card=state.card))
+    return Played(state.having(attempt), tuple(lines))
+
+
+def roll_line(state: ChallengeState, attempt: Attempt, text: str) -> Line:
+    """The roll holds no number that players don't know, so no way of showing it can leak one."""
+    return Line(
+        text,
+        attempt.character,
+        gm_only=state.secret,
+        roll=state.roll(attempt, GM if state.secret else EVERYONE),
+        roll_key=attempt.roll_key,
+        card=state.card,
+    )

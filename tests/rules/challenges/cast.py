@@ -1,0 +1,24 @@
+from rules.challenges.challenge import CHALLENGE
+from rules.challenges.house import ChallengesHouseRules
+from rules.challenges.sheet import ChallengesSheet, Strain
+from rules.sheets import Character
+from tests.rules.calls import GM, Sitting
+
+HOUSE = ChallengesHouseRules()
+RIBS = {"ribs": Strain(label="Broken ribs", severity=2, impairment=True)}
+
+
+def surgeon(**sheet):
+    return ChallengesSheet(**{"skills": {"Biology": 6, "Neurosurgery": 3}, **sheet})
+
+
+def ann(**sheet):
+    return Character("ann", "Ann", surgeon(**sheet))
+
+
+def someone(name, skills=None, **flags):
+    return Character(name.lower(), name, ChallengesSheet(skills=skills or {"Biology": 2}), **flags)
+
+
+def challenge(*cast, seat=GM, house=HOUSE, **opening):
+    return Sitting(CHALLENGE, house, cast or [ann()], seat, **opening)

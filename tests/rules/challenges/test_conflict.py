@@ -1,0 +1,90 @@
+import pytest
+
+from rules.challenges.system import SYSTEM
+from rules.refusals import NotAllowed, NotFound, NotNow
+from tests.rules.calls import ANN, BOB, GM, Sitting
+from tests.rules.challenges.cast import HOUSE, ann, someone
+
+
+def conflict(*others, difficulty=5, **opponent):
+    board = Sitting(SYSTEM.encounter, HOUSE, [ann(), someone("Bob"), *others])
+    board.tap(GM, "Add an opponent", label="Plague", difficulty=difficulty, **opponent)
+    return board
+
+
+def tags(board, seat=ANN):
+    return [tag.label for tag in board.view(seat).rows[-1].tags]
+
+
+def agreed(board):
+    board.tap(ANN, "Challenge")
+    board.tap(ANN, "Biology 6")
+    board.tap(GM, "Agree")
+    return board
+
+
+def test_a_challenge_against_an_opponent_is_an_action_and_the_gm_marks_its_defeat():
+    board = agreed(conflict())
+    assert board.waiting == ["ann", "bob"]
+    board.tap(ANN, "Stand at 6")
+    assert (board.roll().outcome, board.waiting) == ("success", ["bob"])
+    assert tags(board) == ["Difficulty 5", "Bested"]
+    board.tap(GM, "Mark defeated")
+    assert tags(board) == ["Difficulty 5", "Defeated"]
+    with pytest.raises(NotNow, match="already defeated"):
+        board.play(BOB, "challenge", character="bob", opponent="opponent-1")
+
+
+def test_a_player_has_one_challenge_a_round():
+    board = agreed(conflict(difficulty=9))
+    board.tap(ANN, "Boost with 1 die", "2")
+    assert (board.sheet().willpower, tags(board)) == (5, ["Difficulty 9"])
+    with pytest.raises(NotNow, match="already acted"):
+        board.play(ANN, "challenge", character="ann", opponent="opponent-1")
+    board.tap(GM, "Next round")
+    assert "Challenge" in board.labels(ANN)
+
+
+def test_two_players_are_in_their_challenges_at_once():
+    board = agreed(conflict())
+    board.tap(GM, "Challenge with Bob")
+    with pytest.raises(NotAllowed):
+        board.play(BOB, "stand", character="ann")
+    board.tap(BOB, "No Skill")
+    assert board.waiting == ["ann", None]
+
+
+def test_an_opponents_hidden_difficulty_stays_hidden_until_the_gm_tells_it():
+    easy, hard = (agreed(conflict(difficulty=each, hidden_difficulty=True)) for each in (2, 9))
+    for board in easy, hard:
+        board.tap(ANN, "Stand at 6")
+    assert (easy.view(ANN), easy.public_lines()) == (hard.view(ANN), hard.public_lines())
+    easy.tap(GM, "Release the success")
+    hard.tap(GM, "Release it with the number")
+    assert (tags(easy), tags(hard)) == (["Difficulty hidden", "Bested"], ["Difficulty 9"])
+
+
+def test_a_changed_difficulty_holds_for_later_challenges_only():
+    board = agreed(conflict())
+    board.tap(GM, "Change the Difficulty", difficulty=9)
+    board.tap(ANN, "Stand at 6")
+    assert (board.roll().outcome, tags(board)[0]) == ("success", "Difficulty 9")
+
+
+def test_a_player_cannot_walk_out_on_a_boost_but_a_deleted_character_leaves_theirs():
+    board = agreed(conflict())
+    board.tap(ANN, "Boost with 2 dice", "1 2")
+    with pytest.raises(NotNow, match="finish first"):
+        board.play(ANN, "withdraw", character="ann")
+    board.delete("ann")
+    assert (board.state.bouts, board.waiting) == ({}, ["bob"])
+
+
+def test_a_hidden_characters_challenge_changes_nothing_that_a_player_gets():
+    plain, board = conflict(), conflict(someone("Spy", {"Poisons": 9}, npc=True, hidden=True))
+    board.play(GM, "challenge", character="spy", opponent="opponent-1", skill="Poisons")
+    assert board.view(ANN) == plain.view(ANN)
+    with pytest.raises(NotFound):
+        board.play(ANN, "withdraw", character="spy")
+    board.tap(GM, "Stand at 9")
+    assert (board.view(ANN), board.public_lines()) == (plain.view(ANN), plain.public_lines())
