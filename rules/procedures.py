@@ -95,6 +95,10 @@ class View(Model):
     waiting: tuple[Wait, ...] = ()
     offers: tuple[Offer, ...] = ()
 
+    def all_offers(self) -> tuple[Offer, ...]:
+        """With those that a procedure keeps in fields of its own."""
+        return self.offers
+
 
 class Procedure(ABC, Generic[T, S, H]):
     kind: ClassVar[str]

@@ -101,6 +101,11 @@ class System(ABC, Generic[S, H, R]):
     def roll(self, sheet: S, request: R, house: H, dice: Dice) -> tuple[S, Roll]:
         """The roll, and the sheet after paying for it."""
 
+    def summarise(self, sheet: S) -> str:
+        """A foe in one line, for the bestiary: by default, its highest ratings."""
+        best = sorted(self.traits(sheet).items(), key=lambda trait: -trait[1])[:6]
+        return ", ".join(f"{name} {rating}" for name, rating in best if rating)
+
     def revise(self, sheet: S, patch: Json, *, strict: bool = True) -> S:
         """Apply an edit, along with whatever must follow from it."""
         return parse(self.sheet, merged(sheet.stored(), patch), strict=strict, within="sheet")

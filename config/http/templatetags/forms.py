@@ -1,6 +1,7 @@
 import json
 import secrets
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.template import Context, Library
@@ -35,12 +36,13 @@ def fields_of(
     values: Mapping[str, Any] | None = None,
     only: Collection[str] | str | None = None,
     without: Collection[str] | str = (),
+    within: str = "",
 ) -> list[FormField]:
-    """`only` and `without` take names, as a collection or as words."""
+    """`only` and `without` take names, as a collection or as words. `within` nests them."""
     wanted = only.split() if isinstance(only, str) else only
     unwanted = without.split() if isinstance(without, str) else without
     return [
-        field
+        replace(field, name=f"{within}.{field.name}") if within else field
         for field in form_fields(model, values, unlisted=wanted is not None)
         if (top := field.name.partition(".")[0]) not in unwanted
         and (wanted is None or top in wanted)
