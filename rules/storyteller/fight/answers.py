@@ -58,7 +58,8 @@ def open_rolls(position: Position) -> dict[str, tuple[str, Roll]]:
     for exchange in filter(position.intact, fight.exchanges):
         for step in exchange.counted:
             if step not in exchange.ruled_successes:
-                rolls[exchange.roll_key(step)] = exchange.roller(step), exchange.thrown[step].roll
+                thrown = exchange.thrown[step]
+                rolls[thrown.key] = exchange.roller(step), thrown.roll
     return {key: each for key, each in rolls.items() if each[0] in position.fighters}
 
 
@@ -71,7 +72,7 @@ def luck_on(bout: Bout, roll_key: str) -> None:
         raise NotAllowed("Luck is for your own rolls.")
     for exchange in bout.fight.exchanges:
         for step in exchange.counted:
-            if exchange.roll_key(step) == roll_key:
+            if exchange.thrown[step].key == roll_key:
                 return _spend_luck(bout, exchange, step, 1)
     return luck_on_initiative(bout, who)
 

@@ -91,16 +91,21 @@ class Card:
         pool = self._ruled(step, within_limit(base + earned))
         roll = self._refit(kept.roll, pool) if kept else self._throw(step, label, pool, difficulty)
         roll, undecided = self._offer_luck(step, roll)
-        self.note(thrown=self.exchange.thrown | {step: Thrown(roll=roll, base=base)})
+        key = kept.key if kept else self._new_key(step)
+        self.note(thrown=self.exchange.thrown | {step: Thrown(key=key, roll=roll, base=base)})
         if roll.spent:
             stakes = Stakes.model_validate(roll.question)
             self.apply(Effect(character=who, willpower=int(stakes.willpower), luck=stakes.luck))
         roll = self._overruled(step, roll)
         self.counted.append(step)
-        self.say(label, who, roll=roll, roll_key=self.exchange.roll_key(step))
+        self.say(label, who, roll=roll, roll_key=key)
         if undecided:
             raise Stop(Ask(kind="luck", character=who, step=step, label=label))
         return roll.successes or 0
+
+    def _new_key(self, step: Step) -> str:
+        """From this move and not from the card, so that a roll after an undo is another roll."""
+        return f"{self.bout.table.token}:{len(self.bout.fight.exchanges)}:{step}"
 
     def _throw(self, step: Step, label: str, pool: Pool, difficulty: int) -> Roll:
         bout, who = self.bout, self.exchange.roller(step)

@@ -70,7 +70,7 @@ class OverrideCard(Ruling):
     name: ClassVar = "override"
     title: ClassVar = "Override"
     card: WhichCard = None
-    step: Step | None = Field(None, title="Roll")
+    roll: Step | None = Field(None, title="Which roll")
     dice: int | None = Field(None, ge=0, le=limits.POOL, title="Dice in its pool")
     successes: int | None = Field(None, ge=0, le=limits.POOL)
     wounds: int | None = Field(None, ge=0, le=30, title="Wound Levels dealt or healed")

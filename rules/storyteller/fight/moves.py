@@ -39,6 +39,7 @@ class DeclareActions(ForcibleMove):
 
     name: ClassVar = "declare"
     title: ClassVar = "Declare actions"
+    keeps_step: ClassVar = True
     actions: int = Field(ge=1, le=MOST_ACTIONS, json_schema_extra=QUICK)
 
 
@@ -47,6 +48,7 @@ class ArmWillpower(FighterMove):
 
     name: ClassVar = "arm"
     title: ClassVar = "Arm Willpower"
+    keeps_step: ClassVar = True
     roll: Armable = Field(json_schema_extra=QUICK)
     armed: bool = Field(True, description="False takes the promise back.")
 
@@ -56,6 +58,7 @@ class OwnInitiative(FighterMove):
 
     name: ClassVar = "own_initiative"
     title: ClassVar = "Hand in initiative"
+    keeps_step: ClassVar = True
     faces: RealDice = None
 
 

@@ -57,11 +57,11 @@ def override(bout: Bout, move: gm_moves.OverrideCard) -> None:
     if move.dice is None and move.successes is None and move.wounds is None:
         raise BadInput("Give the dice, the successes or the wounds to rule.", field="successes")
     if move.dice is not None:
-        step = _step(exchange, move.step)
+        step = _step(exchange, move.roll)
         exchange = exchange.but(ruled_dice=exchange.ruled_dice | {step: move.dice})
         _announce(bout, exchange.roller(step), step, dice_count(move.dice))
     if move.successes is not None:
-        step = _step(exchange, move.step)
+        step = _step(exchange, move.roll)
         exchange = exchange.but(ruled_successes=exchange.ruled_successes | {step: move.successes})
         _announce(bout, exchange.roller(step), step, successes_count(move.successes))
     if move.wounds is not None:
@@ -123,7 +123,7 @@ def _open_card(bout: Bout, card: str | None, *, aimed: bool) -> Exchange:
 def _step(exchange: Exchange, step: Step | None) -> Step:
     steps = steps_of(exchange)
     if step is None or step not in steps:
-        raise BadInput(f"Say which roll: {', '.join(steps)}.", field="step")
+        raise BadInput(f"Say which roll: {', '.join(steps)}.", field="roll")
     return step
 
 

@@ -65,6 +65,7 @@ class Guard(Model):
 
 
 class Thrown(Model):
+    key: str
     roll: Roll
     base: Pool
     """The part of its pool that came from a sheet, which later edits must not change."""
@@ -124,8 +125,6 @@ class Exchange(Model):
     ruled_dice: dict[Step, int] = Field(default_factory=dict)
     ruled_successes: dict[Step, int] = Field(default_factory=dict)
     ruled_wounds: int | None = None
-    renewed: dict[Step, int] = Field(default_factory=dict)
-    """How often a step has been struck out. Its next roll is another roll, with another key."""
 
     asks: Ask | None = None
     counted: tuple[Step, ...] = ()
@@ -137,9 +136,6 @@ class Exchange(Model):
     def roller(self, step: Step) -> str:
         return self.target if self.target and step in TARGETS_STEPS else self.actor
 
-    def roll_key(self, step: Step) -> str:
-        return f"{self.card}:{step}:{self.renewed.get(step, 0)}"
-
     def without(self, *steps: Step) -> Self:
         def kept(by_step: Mapping[Step, object]) -> dict[Step, object]:
             return {step: each for step, each in by_step.items() if step not in steps}
@@ -150,7 +146,6 @@ class Exchange(Model):
             ruled_dice=kept(self.ruled_dice),
             ruled_successes=kept(self.ruled_successes),
             botches_kept=tuple(step for step in self.botches_kept if step not in steps),
-            renewed=self.renewed | {step: self.renewed.get(step, 0) + 1 for step in steps},
         )
 
 

@@ -179,7 +179,7 @@ class RandomFight:
                 ("go_first", {"character": who}),
                 ("fizzle", {"character": who}),
                 ("correct", {"target": who, "kind": rng.choice(("physical", "fire"))}),
-                ("override", {"step": step, rng.choice(("dice", "successes")): rng.randint(0, 4)}),
+                ("override", {"roll": step, rng.choice(("dice", "successes")): rng.randint(0, 4)}),
                 ("override", {"wounds": rng.randint(0, 3)}),
                 ("defend", {"defence": rng.choice(("dodge", "take")), "force": True}),
             ]

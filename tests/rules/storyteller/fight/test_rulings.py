@@ -35,25 +35,25 @@ def test_a_corrected_kind_of_damage_drops_the_armours_dice():
 
 def test_the_gm_overrides_a_result_and_the_wounds():
     fight = struck(wound_levels=7)
-    fight.play("override", step="damage", successes=5)
+    fight.play("override", roll="damage", successes=5)
     assert fight.wounds("Dummy") == 5
     fight.play("override", wounds=1)
     assert fight.wounds("Dummy") == 1
-    fight.play("override", step="attack", successes=0)
+    fight.play("override", roll="attack", successes=0)
     assert (fight.wounds("Dummy"), fight.rolled) == (0, ["Attack"])
     assert "The GM rules Milya’s attack: 0 successes." in fight.said
 
 
 def test_an_overridden_pool_keeps_its_dice_and_rolls_the_rest():
     fight = struck()
-    fight.make(OverrideCard(step="soak", dice=3), dice="8 8")
+    fight.make(OverrideCard(roll="soak", dice=3), dice="8 8")
     assert (fight.roll("Soak").faces, fight.wounds("Dummy")) == ((2, 8, 8), 0)
 
 
 def test_an_override_must_name_a_roll_on_an_open_card():
     fight = struck()
     with pytest.raises(BadInput, match="attack, damage, soak"):
-        fight.play("override", step="defence", successes=1)
+        fight.play("override", roll="defence", successes=1)
     fight.play("pass")
     with pytest.raises(NotNow, match="moved on"):
         fight.play("override", wounds=1)
