@@ -1,3 +1,21 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from combat.views import encounters, planning
+
+CAMPAIGN = "campaigns/<uuid:campaign_id>/"
+ONE = "encounters/<uuid:encounter_id>/"
+PREPARED = "prepared/<uuid:prepared_id>/"
+
+urlpatterns = [
+    path(f"{CAMPAIGN}fight/", encounters.current, name="fight"),
+    path(f"{CAMPAIGN}fights/", planning.fights, name="fights"),
+    path(f"{CAMPAIGN}fights/new/", planning.start, name="start-encounter"),
+    path(f"{CAMPAIGN}bestiary/", planning.bestiary_page, name="bestiary"),
+    path(f"{CAMPAIGN}bestiary/new/", planning.add_stat_block, name="add-stat-block"),
+    path(f"{PREPARED}start/", planning.start_prepared, name="start-prepared"),
+    path(f"{PREPARED}delete/", planning.delete_prepared, name="delete-prepared"),
+    path(ONE, encounters.encounter, name="encounter"),
+    path(f"{ONE}add/", encounters.add, name="add-combatants"),
+    path(f"{ONE}reveal/", encounters.reveal, name="reveal-combatants"),
+    path(f"{ONE}moves/<slug:action>/", encounters.move, name="encounter-move"),
+]

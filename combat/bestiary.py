@@ -1,0 +1,83 @@
+"""Stat blocks: the campaign's own, and its system's starters. Only GMs know of any."""
+
+from uuid import UUID
+
+from pydantic import Field
+
+from accounts.models import User
+from campaigns.moves import Move, moving
+from campaigns.viewers import Viewer
+from campaigns.visibility import to_gms
+from characters.models import Character, Place
+from rules.model import Json, Model, Name, parse, suggestion
+from rules.refusals import BadInput
+
+
+class NewStatBlock(Model):
+    name: Name
+    stat_block: Json = Field(default_factory=dict, description="The system's short form of a foe.")
+    copy_of: Name | None = Field(None, description="Instead, an entry to copy, by name or id.")
+
+
+class BestiaryEntry(Model):
+    id: str = Field(description="A starter's is its name. The others are characters, to edit.")
+    name: str
+    starter: bool
+    summary: str
+    sheet: Json
+
+
+def bestiary_of(viewer: Viewer) -> list[BestiaryEntry]:
+    """The campaign's own come first, and stand in for a starter of the same name."""
+    viewer.require_gm("read the bestiary")
+    rows = viewer.campaign.characters.filter(place=Place.BESTIARY, deleted=False).order_by("name")
+    own = [_entry(viewer, str(row.id), row.name, row.sheet) for row in rows]
+    taken = {each.name.casefold() for each in own}
+    return own + [
+        _entry(viewer, name, name, block.to_sheet().stored())
+        for name, block in viewer.campaign.system.starters.items()
+        if name.casefold() not in taken
+    ]
+
+
+def _entry(viewer: Viewer, key: str, name: str, sheet: Json) -> BestiaryEntry:
+    system = viewer.campaign.system
+    summary = system.summarise(system.sheet.model_validate(sheet))
+    return BestiaryEntry(id=key, name=name, starter=key == name, summary=summary, sheet=sheet)
+
+
+def entry_named(bestiary: list[BestiaryEntry], wanted: str, field: str) -> BestiaryEntry:
+    """By id, or by name in any letter case."""
+    for entry in bestiary:
+        if wanted.casefold() in (entry.id, entry.name.casefold()):
+            return entry
+    hint = suggestion(wanted, (each.name for each in bestiary))
+    raise BadInput(f"The bestiary has no “{wanted}”.{hint}", field=field)
+
+
+def keep(move: Move, name: str, sheet: Json) -> BestiaryEntry:
+    row = Character(
+        campaign=move.campaign, name=name, sheet=sheet, npc=True, hidden=True, place=Place.BESTIARY
+    )
+    move.add(row)
+    move.say(to_gms(f"{name} is added to the bestiary."))
+    return _entry(move.viewer, str(row.id), name, sheet)
+
+
+def sheet_from(move: Move, stat_block: Json, *, strict: bool) -> Json:
+    block = parse(move.campaign.system.stat_block, stat_block, strict=strict, within="stat_block")
+    return block.to_sheet().stored()
+
+
+def add_stat_block(
+    user: User, campaign_id: UUID, new: NewStatBlock, *, strict: bool = True
+) -> BestiaryEntry:
+    with moving(user, campaign_id) as move:
+        move.viewer.require_gm("add to the bestiary")
+        if new.copy_of:
+            sheet = entry_named(bestiary_of(move.viewer), new.copy_of, "copy_of").sheet
+        else:
+            sheet = sheet_from(move, new.stat_block, strict=strict)
+        entry = keep(move, new.name, sheet)
+        move.log("bestiary", title=f"Adding {new.name}")
+        return entry

@@ -1,0 +1,97 @@
+"""Who is to fight: characters that exist, and foes still to be made from stat blocks."""
+
+import re
+from collections.abc import Sequence
+from uuid import UUID
+
+from pydantic import Field
+
+from campaigns.moves import Move
+from characters.models import Character, Place
+from combat import bestiary
+from rules import limits
+from rules.model import Json, Model, Name
+from rules.refusals import BadInput, NotFound
+
+
+class FoeGroup(Model):
+    name: Name = Field(description="A bestiary entry's name or id, or a name for `stat_block`.")
+    count: int = Field(1, ge=1, le=limits.COMBATANTS)
+    stat_block: Json | None = Field(None, description="A new kind of foe. The bestiary keeps it.")
+
+
+class Lineup(Model):
+    party: bool = Field(False, description="Every player character.")
+    characters: tuple[UUID, ...] = Field((), max_length=limits.COMBATANTS)
+    foes: tuple[FoeGroup, ...] = Field((), max_length=limits.COMBATANTS)
+    hidden: bool = Field(True, description="Whether the new foes are hidden until revealed.")
+
+
+def check_size(size: int) -> None:
+    if size > limits.COMBATANTS:
+        most = limits.COMBATANTS
+        raise BadInput(f"A fight holds at most {most} combatants, not {size}.", field="foes")
+
+
+def characters_in(move: Move, lineup: Lineup) -> list[Character]:
+    living = move.campaign.characters.filter(deleted=False).exclude(place=Place.BESTIARY)
+    named = living.in_bulk(lineup.characters)
+    if len(named) < len(set(lineup.characters)):
+        raise NotFound("There is no such character in this campaign.", field="characters")
+    party = living.filter(npc=False).order_by("created") if lineup.party else ()
+    return list(dict.fromkeys([*party, *(named[each] for each in lineup.characters)]))
+
+
+def stat_blocks_in(
+    move: Move, lineup: Lineup, *, strict: bool
+) -> list[tuple[bestiary.BestiaryEntry, int]]:
+    """Each group's entry and count. A new stat block goes into the bestiary on the way."""
+    check_size(sum(group.count for group in lineup.foes))
+    known = bestiary.bestiary_of(move.viewer)
+    groups = []
+    for group in lineup.foes:
+        if group.stat_block is None:
+            entry = bestiary.entry_named(known, group.name, "foes")
+        else:
+            sheet = bestiary.sheet_from(move, group.stat_block, strict=strict)
+            same = (each for each in known if (each.name, each.sheet) == (group.name, sheet))
+            entry = next(same, None) or bestiary.keep(move, group.name, sheet)
+            known.append(entry)
+        groups.append((entry, group.count))
+    return groups
+
+
+def muster(
+    move: Move, lineup: Lineup, present: Sequence[Character] = (), *, strict: bool
+) -> list[Character]:
+    """The lineup's combatants who aren't present yet, with its foes newly made."""
+    joining = [each for each in characters_in(move, lineup) if each not in present]
+    groups = stat_blocks_in(move, lineup, strict=strict)
+    check_size(len(present) + len(joining) + sum(size for _, size in groups))
+    foes: list[Character] = []
+    for entry, size in groups:
+        taken = [each.name for each in (*present, *joining, *foes)]
+        foes += [
+            Character(
+                campaign=move.campaign,
+                name=name,
+                sheet=entry.sheet,
+                npc=True,
+                hidden=lineup.hidden,
+                place=Place.FOE,
+            )
+            for name in numbered(entry.name, size, taken)
+        ]
+    if foes:
+        move.add(*foes)
+    return joining + foes
+
+
+def numbered(name: str, size: int, taken: Sequence[str]) -> list[str]:
+    """A lone foe keeps its plain name. Reinforcements count on from the highest number."""
+    stem = name[: limits.NAME - len(f" {limits.COMBATANTS}0")]
+    kin = (re.fullmatch(rf"{re.escape(stem)}(?: ([0-9]{{1,3}}))?", each) for each in taken)
+    highest = max((int(each[1] or 1) for each in kin if each), default=0)
+    if size == 1 and not highest:
+        return [name]
+    return [f"{stem} {highest + number}" for number in range(1, size + 1)]

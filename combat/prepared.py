@@ -1,0 +1,90 @@
+"""Encounters planned ahead. Players learn nothing of them, not even that there are any."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from accounts.models import User
+from campaigns.moves import Move, moving
+from campaigns.viewers import Viewer, campaign_of, found
+from campaigns.visibility import to_gms
+from combat import services
+from combat.lineups import FoeGroup, Lineup, characters_in, stat_blocks_in
+from combat.models import Prepared
+from combat.selectors import EncounterView
+from rules.model import Model
+from rules.refusals import BadInput
+
+
+class PreparedView(Model):
+    id: UUID
+    name: str
+    summary: str
+    lineup: Lineup
+
+
+def prepared_in(viewer: Viewer) -> list[PreparedView]:
+    viewer.require_gm("see prepared encounters")
+    rows = viewer.campaign.prepared.filter(deleted=False).order_by("created")
+    names = _names(viewer)
+    return [_project(row, names) for row in rows]
+
+
+def _names(viewer: Viewer) -> dict[str, str]:
+    characters = viewer.campaign.characters.filter(deleted=False).values_list("id", "name")
+    starters = {name: name for name in viewer.campaign.system.starters}
+    return starters | {str(key): name for key, name in characters}
+
+
+def _project(row: Prepared, names: dict[str, str]) -> PreparedView:
+    lineup = Lineup.model_validate(row.lineup)
+    parts = [
+        *(["the party"] if lineup.party else []),
+        *(names[str(each)] for each in lineup.characters if str(each) in names),
+        *(f"{each.count} × {names.get(each.name, 'a deleted foe')}" for each in lineup.foes),
+    ]
+    return PreparedView(id=row.id, name=row.name, summary=", ".join(parts), lineup=lineup)
+
+
+def prepare(
+    user: User, campaign_id: UUID, new: services.NewEncounter, *, strict: bool = True
+) -> PreparedView:
+    with moving(user, campaign_id) as move:
+        move.viewer.require_gm("prepare an encounter")
+        if not new.name:
+            raise BadInput("Give it a name, to find it by later.", field="name")
+        if not (characters_in(move, new) or new.party or new.foes):
+            raise BadInput("Pick who fights: the party, characters or foes.", field="characters")
+        groups = stat_blocks_in(move, new, strict=strict)
+        foes = tuple(FoeGroup(name=entry.id, count=size) for entry, size in groups)
+        lineup = Lineup(party=new.party, characters=new.characters, foes=foes, hidden=new.hidden)
+        row = Prepared(campaign=move.campaign, name=new.name, lineup=lineup.stored())
+        move.add(row)
+        move.say(to_gms(f"“{row.name}” is prepared."))
+        move.log("prepared", title=f"Preparing {row.name}")
+        return _project(row, _names(move.viewer))
+
+
+@contextmanager
+def _using(user: User, prepared_id: UUID) -> Iterator[tuple[Move, Prepared]]:
+    with moving(user, campaign_of(Prepared, prepared_id)) as move:
+        row = move.campaign.prepared.filter(id=prepared_id, deleted=False).first()
+        yield move, found(row if move.viewer.gm else None)
+
+
+def start_prepared(user: User, prepared_id: UUID) -> EncounterView:
+    """It stays prepared, for another time. Whoever has been deleted since is left out."""
+    with _using(user, prepared_id) as (move, row):
+        new, names = services.NewEncounter(name=row.name, **row.lineup), _names(move.viewer)
+        remaining = new.but(
+            characters=tuple(each for each in new.characters if str(each) in names),
+            foes=tuple(each for each in new.foes if each.name in names),
+        )
+        return services.start(move, remaining)
+
+
+def delete_prepared(user: User, prepared_id: UUID) -> None:
+    with _using(user, prepared_id) as (move, row):
+        move.change(row, deleted=True)
+        move.say(to_gms(f"“{row.name}” is no longer prepared."))
+        move.log("prepared", title=f"Deleting {row.name}")

@@ -1,0 +1,50 @@
+from dataclasses import replace
+from typing import Any
+
+from django.template import Context, Library
+from django.urls import reverse
+from django.utils.html import format_html
+
+from config.http.fields import FormField, form_fields
+from rules.procedures import Offer
+
+register = Library()
+
+
+@register.simple_tag(takes_context=True)
+def move_url(context: Context, action: str) -> str:
+    return reverse("encounter-move", args=[context["encounter"].id, action])
+
+
+@register.simple_tag(takes_context=True)
+def step(context: Context) -> str:
+    """Makes a form's move stale once the encounter has gone on without it."""
+    return format_html('<input type="hidden" name="step" value="{}">', context["encounter"].step)
+
+
+@register.inclusion_tag("combat/offer.html", takes_context=True)
+def offer_form(context: Context, offer: Offer, *id_parts: object) -> dict[str, Any]:
+    """A button, which unfolds into a form if the offer asks for anything."""
+    move = context["moves"][offer.action]
+    fields = form_fields(move, offer.fields, unlisted=True) if offer.asks else []
+    return {
+        "encounter": context["encounter"],
+        "reference": context.get("reference"),
+        "offer": offer,
+        "id": "-".join(map(str, ("offer", offer.action, *id_parts))),
+        "confirm": move.confirm,
+        "fields": [
+            _with_options(field, offer)
+            for name in offer.asks
+            for field in fields
+            if field.name.partition(".")[0] == name
+        ],
+    }
+
+
+def _with_options(field: FormField, offer: Offer) -> FormField:
+    if field.name not in offer.options:
+        return field
+    choices = tuple((option.value, option.label) for option in offer.options[field.name])
+    kind = "choices" if field.kind in ("list", "choices") else "choice"
+    return replace(field, kind=kind, choices=choices)

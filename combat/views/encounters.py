@@ -1,0 +1,83 @@
+"""The page of one encounter, whatever its kind, and the moves made from it."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from accounts.models import SignedIn
+from campaigns.cards import cards_of
+from campaigns.log import LogQuery, read_log
+from campaigns.viewers import Viewer, viewer_of
+from characters import plays
+from characters.tables import Laid, live_plays
+from combat import services
+from combat.lineups import Lineup
+from combat.selectors import project_encounter
+from combat.services import ENCOUNTER
+from combat.views.lineup_form import lineup_choices, read_lineup
+from combat.views.planning import fights
+from config.http.bodies import form_data, read_form
+from config.http.pages import done, submission
+
+EVENTS_SHOWN = 20
+
+
+def running_panel(viewer: Viewer) -> dict[str, Any]:
+    return {
+        "running": [
+            {"id": laid.play.id, "name": laid.play.name, "headline": laid.view(viewer).headline}
+            for laid in live_plays(viewer.campaign, kind=ENCOUNTER)
+        ]
+    }
+
+
+def current(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    """The Fight tab. Whoever waits on it is taken into a fight as soon as one starts."""
+    viewer = viewer_of(request.user, campaign_id)
+    running = live_plays(viewer.campaign, kind=ENCOUNTER)
+    return _page(request, viewer, running[-1]) if running else fights(request, campaign_id)
+
+
+def encounter(request: SignedIn, encounter_id: UUID) -> HttpResponse:
+    return _page(request, *plays.play_for(request.user, ENCOUNTER, encounter_id))
+
+
+def _page(request: SignedIn, viewer: Viewer, laid: Laid) -> HttpResponse:
+    shown = project_encounter(viewer, laid)
+    events, older = read_log(viewer, LogQuery(encounter=shown.id, limit=EVENTS_SHOWN))
+    context = {
+        "viewer": viewer,
+        "tab": "fight",
+        "encounter": shown,
+        "view": shown.view,
+        "moves": {move.name: move for move in laid.procedure.moves},
+        # What was undone stays, struck through, so the undo needs no card of its own here.
+        "cards": cards_of([event for event in events if not event.undoes]),
+        "older": older,
+        "asked_for": request.GET.get("for", ""),
+    }
+    if viewer.gm and not shown.over:
+        context |= lineup_choices(viewer, laid.characters)
+    return render(request, "combat/encounter.html", context)
+
+
+@submission
+def move(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
+    fields = form_data(request.POST)
+    plays.make_move(request.user, ENCOUNTER, encounter_id, action, fields, strict=False)
+    return done(request)
+
+
+@submission
+def add(request: SignedIn, encounter_id: UUID) -> HttpResponse:
+    lineup = read_lineup(request.POST, Lineup)
+    services.add_combatants(request.user, encounter_id, lineup, strict=False)
+    return done(request)
+
+
+@submission
+def reveal(request: SignedIn, encounter_id: UUID) -> HttpResponse:
+    services.reveal(request.user, encounter_id, read_form(request, services.Revealing))
+    return done(request)

@@ -1,0 +1,41 @@
+"""The form that picks who fights, for starting, preparing and adding."""
+
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+from django.http import QueryDict
+
+from campaigns.viewers import Viewer
+from characters.models import Character
+from characters.selectors import visible_characters
+from combat.bestiary import bestiary_of
+from combat.lineups import Lineup
+from config.http.bodies import form_data
+from rules.model import parse
+from rules.refusals import BadInput
+
+L = TypeVar("L", bound=Lineup)
+
+
+def lineup_choices(viewer: Viewer, present: Collection[Character] = ()) -> dict[str, Any]:
+    cast = [row for row in visible_characters(viewer) if row not in present]
+    return {
+        "candidates": [{"id": row.id, "name": row.name, "npc": row.npc} for row in cast],
+        "bestiary": bestiary_of(viewer),
+        "stat_block": viewer.campaign.system.stat_block,
+    }
+
+
+def read_lineup(form: QueryDict, model: type[L]) -> L:
+    """A ticked foe brings the count beside it, and “a new kind” brings the stat block."""
+    data = form_data(form)
+    stat_block = data.pop("stat_block", {})
+    foes: list[dict[str, object]] = [
+        {"name": key, "count": form.get(f"_count_{key}") or 1} for key in form.getlist("_foes")
+    ]
+    if "_new" in form:
+        if not form.get("_new_name", "").strip():
+            raise BadInput("Give the new kind of foe a name.", field="_new_name")
+        count = form.get("_new_count") or 1
+        foes.append({"name": form["_new_name"], "count": count, "stat_block": stat_block})
+    return parse(model, {**data, "foes": foes}, strict=False)

@@ -1,0 +1,62 @@
+"""Before a fight: the list of fights, the start form, prepared encounters and the bestiary."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from accounts.models import SignedIn
+from campaigns.viewers import viewer_of
+from combat import bestiary, prepared, services
+from combat.selectors import encounters_of
+from combat.views.lineup_form import lineup_choices, read_lineup
+from config.http.bodies import read_form
+from config.http.pages import done, submission
+
+
+def fights(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    viewer = viewer_of(request.user, campaign_id)
+    context = {"viewer": viewer, "tab": "fight", "encounters": encounters_of(viewer)}
+    if viewer.gm:
+        context |= {**lineup_choices(viewer), "prepared": prepared.prepared_in(viewer)}
+    return render(request, "combat/fights.html", context)
+
+
+@submission
+def start(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    new = read_lineup(request.POST, services.NewEncounter)
+    if "_later" in request.POST:
+        prepared.prepare(request.user, campaign_id, new, strict=False)
+        return done(request)
+    encounter = services.start_encounter(request.user, campaign_id, new, strict=False)
+    return done(request, reverse("encounter", args=[encounter.id]))
+
+
+@submission
+def start_prepared(request: SignedIn, prepared_id: UUID) -> HttpResponse:
+    encounter = prepared.start_prepared(request.user, prepared_id)
+    return done(request, reverse("encounter", args=[encounter.id]))
+
+
+@submission
+def delete_prepared(request: SignedIn, prepared_id: UUID) -> HttpResponse:
+    prepared.delete_prepared(request.user, prepared_id)
+    return done(request)
+
+
+def bestiary_page(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    viewer = viewer_of(request.user, campaign_id)
+    context = {
+        "viewer": viewer,
+        "bestiary": bestiary.bestiary_of(viewer),
+        "stat_block": viewer.campaign.system.stat_block,
+    }
+    return render(request, "combat/bestiary.html", context)
+
+
+@submission
+def add_stat_block(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    new = read_form(request, bestiary.NewStatBlock)
+    bestiary.add_stat_block(request.user, campaign_id, new, strict=False)
+    return done(request)
