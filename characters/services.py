@@ -19,6 +19,7 @@ from rules import limits
 from rules.actions import Line
 from rules.model import Json, Model, Name, Prose, merged, parse
 from rules.refusals import BadInput, NotNow
+from rules.sheets import Sheet
 
 GM_FIELDS = ("owner", "npc", "hidden", "open", "gm_notes")
 CARD_SECONDS = 600
@@ -53,6 +54,7 @@ def create_character(
         _owner_name(move, new.owner)
         system = move.campaign.system
         sheet = parse(system.sheet, merged({}, new.sheet), strict=strict, within="sheet")
+        _check_gms_fields(move, system.sheet(), sheet)
         character = Character(
             campaign=move.campaign,
             name=new.name,
@@ -108,11 +110,19 @@ def edit_character(
 def _edit_sheet(move: Move, character: Character, patch: Json, strict: bool) -> None:
     system = move.campaign.system
     before = system.sheet.model_validate(character.sheet)
-    save_sheet(move, character, system.revise(before, patch, strict=strict))
+    revised = system.revise(before, patch, strict=strict)
+    _check_gms_fields(move, before, revised)
+    save_sheet(move, character, revised)
     if system.sheet.model_validate(character.sheet) != before:
         # Tapping in a whole sheet makes one card in the log, not forty.
         card = f"{character.id.hex}-{move.viewer.user.id.hex}-{int(time.time()) // CARD_SECONDS}"
         move.say(*edit_lines(character, before.stored(), system.shared, card))
+
+
+def _check_gms_fields(move: Move, before: Sheet, after: Sheet) -> None:
+    for field in move.campaign.system.gms_fields:
+        if getattr(before, field) != getattr(after, field):
+            move.viewer.require_gm(f"set “{field}”")
 
 
 def _direct(move: Move, character: Character, patch: CharacterPatch) -> None:

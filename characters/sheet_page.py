@@ -58,6 +58,8 @@ class SheetPage:
             return self.editing
         if isinstance(row, Input) and not (self.editing or row.in_play or self._at(row.path)):
             return False
+        if self.editing and row.path[0] in self.viewer.campaign.system.gms_fields:
+            return self.viewer.gm
         return row.path[0] in self.sheet
 
     def action(self, name: str) -> Any:
@@ -69,7 +71,11 @@ class SheetPage:
         if isinstance(row, Button):
             action = self.action(row.action)
             asks = [each for each in form_fields(action) if each.name not in row.fields]
-            return Drawn(place_id(row.label, row.fields), row, {"action": action, "fields": asks})
+            # Where an action marks some fields as quick, the others wait under More.
+            first = [each for each in asks if each.quick] or asks
+            more = [each for each in asks if each not in first]
+            form = {"action": action, "fields": first, "more": more}
+            return Drawn(place_id(row.label, row.fields), row, form)
         extras: dict[str, Any] = {}
         if isinstance(row, Dots):
             room = row.value + 1 if self.editing else row.value

@@ -22,8 +22,10 @@ def save_sheet(move: Move, character: Character, sheet: Sheet) -> None:
     before = system.sheet.model_validate(character.sheet)
     if sheet == before:
         return
-    forfeit = system.status(sheet, house).forfeit and not system.status(before, house).forfeit
-    move.change(character, sheet=sheet.stored(), npc=character.npc or forfeit)
+    forfeit = system.status(sheet, house).forfeit
+    changes_hands = forfeit != system.status(before, house).forfeit
+    npc = (forfeit or character.owner_id is None) if changes_hands else character.npc
+    move.change(character, sheet=sheet.stored(), npc=npc)
     # A sheet may change for all to see through a roll that they don't.
     seen = table_sight(character)
     if seen == Sight.GLIMPSE:
@@ -32,7 +34,7 @@ def save_sheet(move: Move, character: Character, sheet: Sheet) -> None:
         )
     elif seen:
         move.stirs |= any(getattr(sheet, name) != getattr(before, name) for name in system.shared)
-    move.stirs |= forfeit
+    move.stirs |= changes_hands and not character.hidden
 
 
 def roll_id(campaign_id: UUID, key: str) -> UUID:

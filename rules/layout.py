@@ -10,6 +10,14 @@ Path = tuple[str, ...]
 
 
 @dataclass(frozen=True)
+class Caution:
+    """A question to ask before a number is set this low."""
+
+    at_most: int
+    question: str
+
+
+@dataclass(frozen=True)
 class Dots:
     """A permanent rating. With `trait`, a tap puts it in the pool."""
 
@@ -24,8 +32,7 @@ class Dots:
     hint: str = ""
     tag: str = ""
     removable: bool = False
-    confirm_least: str = ""
-    """A question to ask before the rating is set to its least."""
+    caution: Caution | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,7 @@ class Input:
     label: str = ""
     in_play: bool = False
     """Editable without pressing Edit."""
+    caution: Caution | None = None
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,8 @@ class System(ABC, Generic[S, H, R]):
 
     shared: frozenset[str]
     """The sheet's fields that other players read. One that isn't listed stays private."""
+    gms_fields: frozenset[str] = frozenset()
+    """The sheet's fields that its player can't change."""
     difficulty_field: str = "difficulty"
     """The roll field that a GM can hide."""
     called_fields: tuple[str, ...] = ()

@@ -85,7 +85,7 @@ class PassHours(SheetAction):
     name: ClassVar = "hour"
     title: ClassVar = "An hour passes"
     gm_only: ClassVar = True
-    party: ClassVar = (("An hour passes", {}),)
+    party: ClassVar = (("An hour passes", {}), ("An hour at rest", {"spent": "resting"}))
     hours: int = Field(1, ge=1, le=24, json_schema_extra=QUICK)
     spent: Literal["active", "resting", "asleep"] = Field(
         "active",

@@ -7,6 +7,7 @@ from rules.layout import (
     Band,
     Boxes,
     Button,
+    Caution,
     Collection,
     Dots,
     Entry,
@@ -26,8 +27,6 @@ from rules.unknown.sheet import UnknownSheet
 from rules.unknown.tracks import FLOOR, HEALTH, SANITY, TRACKS, Track
 from rules.words import counted, signed
 
-CONFIRM_DEATH = "Constitution 0 is death. Go on?"
-
 
 def layout(sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[Section, ...]:
     shifted = any(modifier for _, modifier in sheet.temporary)
@@ -41,7 +40,7 @@ def layout(sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[Section, ...]
         Section("Items and abilities", (_items(sheet),)),
         *([] if insane else [nature]),
         Section("Fighting", tuple(_fighting(sheet))),
-        Section("Temporary modifiers", tuple(_modifiers()), folded=not shifted),
+        Section("Temporary modifiers", tuple(_modifiers(sheet)), folded=not shifted),
         Section("Conditions", (_conditions(sheet),), folded=not sheet.conditions),
         Section("Notes", (Input(("notes",), "Notes", in_play=True),)),
     )
@@ -115,13 +114,20 @@ def _attribute(sheet: UnknownSheet, attribute: Attribute) -> Dots:
         attribute.name,
         hint=attribute.meaning,
         tag=f"{signed(rating - base)}: now {rating}" if rating != base else "",
-        confirm_least=CONFIRM_DEATH if attribute.name == HEALTH.attribute else "",
+        caution=_deadly(attribute, -getattr(sheet.temporary, attribute.key)),
     )
 
 
-def _modifiers() -> Iterator[Row]:
+def _deadly(attribute: Attribute, at_most: int) -> Caution | None:
+    if attribute.name != HEALTH.attribute:
+        return None
+    return Caution(at_most, "Constitution 0 is death. Go on?")
+
+
+def _modifiers(sheet: UnknownSheet) -> Iterator[Row]:
     for name, attribute in ATTRIBUTES.items():
-        yield Input(("temporary", attribute.key), name, in_play=True)
+        caution = _deadly(attribute, -sheet.base(name))
+        yield Input(("temporary", attribute.key), name, in_play=True, caution=caution)
 
 
 def _skills(sheet: UnknownSheet) -> Iterator[Row]:

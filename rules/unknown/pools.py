@@ -10,7 +10,7 @@ from rules import limits
 from rules.dice import check_pool
 from rules.model import Model, Name, suggestion
 from rules.refusals import BadInput
-from rules.rolls import QUICK, UNLISTED, Modifier, Term, total, trait_terms
+from rules.rolls import QUICK, Modifier, Term, total, trait_terms
 from rules.unknown.attributes import ATTRIBUTES
 from rules.unknown.dice import BEST_TARGET, USUAL_TARGET, Again, Stakes, Target
 from rules.unknown.gear import UnknownItem
@@ -26,8 +26,7 @@ class Edges(Model):
         (),
         max_length=limits.ENTRIES,
         title="Using",
-        description="The items and abilities that apply, by name or key.",
-        json_schema_extra=UNLISTED,
+        description="The items and abilities that apply, by name.",
     )
     circumstance: bool = Field(False, title="Circumstance +1")
     advantage: bool = Field(False, title="Advantage")
@@ -44,7 +43,7 @@ class Edges(Model):
 class HandyEdges(Edges):
     """For the rolls on which the two common edges deserve a place at the top of the form."""
 
-    circumstance: bool = Field(False, title="Circumstance +1", json_schema_extra=QUICK)
+    circumstance: bool = Field(False, title="Circumstance", json_schema_extra=QUICK)
     advantage: bool = Field(False, title="Advantage", json_schema_extra=QUICK)
 
 

@@ -6,8 +6,9 @@ from pydantic import Field, model_validator
 
 from rules import limits
 from rules.dice import Dice, Faces
+from rules.model import Name
 from rules.refusals import BadInput
-from rules.rolls import QUICK, Modifier, Preview, Roll, RollRequest, Term
+from rules.rolls import QUICK, UNLISTED, Modifier, Preview, Roll, RollRequest, Term
 from rules.unknown import odds
 from rules.unknown.dice import Stakes, Successes, to_win
 from rules.unknown.house import UnknownHouseRules
@@ -21,6 +22,7 @@ NOTHING_PICKED = "Pick an attribute, or give a number of dice."
 
 
 class UnknownRollRequest(HandyEdges, RollRequest):
+    using: tuple[Name, ...] = Field((), max_length=limits.ENTRIES, json_schema_extra=UNLISTED)
     needed: Successes | None = Field(
         1,
         title="Needs",

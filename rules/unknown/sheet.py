@@ -54,7 +54,7 @@ class UnknownOrders(Model):
     defence: Literal["ask", "always"] | None = Field(
         None,
         title="Defend",
-        description="Always rolls it for you. Blank is Ask for a player and Always for an NPC.",
+        description="Always rolls it for you. By default players are asked and NPCs are not.",
     )
     skill: Label = Field("Dodge", title="Usual defence skill")
 

@@ -40,6 +40,7 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
             *("items", "attacks", "orders", "conditions", "minion"),
         }
     )
+    gms_fields = frozenset({"minion"})
     difficulty_field = "needed"
     called_fields = ("target", "open_ended", "opposing_successes", "opposing_dice", "defending")
     actions = ACTIONS

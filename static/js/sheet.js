@@ -11,13 +11,18 @@ document.addEventListener("click", (event) => {
   const boxes = [...box.form.elements.value];
   // By keyboard a click has no count, and only ever picks.
   const lower = event.detail && box === checkedBefore && !box.matches(".none") && boxes[boxes.indexOf(box) - 1];
-  const { confirm: question } = (lower || box).dataset;
-  if (question && !confirm(question)) event.preventDefault();
-  else if (lower) setTimeout(() => {
+  if (lower) setTimeout(() => {
     lower.checked = true;
     for (const name of ["input", "change"]) lower.dispatchEvent(new Event(name, { bubbles: true }));
   });
 });
+
+// Caught on the way down, before the form saves itself.
+document.addEventListener("change", (event) => {
+  const { form, value } = event.target;
+  if (!form?.dataset.caution || Number(value) > Number(form.dataset.atMost)) return;
+  if (!confirm(form.dataset.caution)) form.reset();
+}, true);
 
 let checkedBefore;
 document.addEventListener("pointerdown", ({ target }) => { checkedBefore = target.checked ? target : null; });

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import rules.unknown
-from rules.layout import Button, Collection, Dots, Note
+from rules.layout import Button, Collection, Dots, Input, Note
 from rules.refusals import BadInput
 from rules.unknown.attributes import ATTRIBUTES
 from rules.unknown.dice import TONES
@@ -33,7 +33,12 @@ def test_each_attribute_says_what_one_three_and_five_mean():
     dots = rows(sheet(), Dots)
     assert [row.trait for row in dots] == list(ATTRIBUTES)
     assert all(re.search(r"1 \w.*; 3 \w.*; 5 \w", row.hint) for row in dots)
-    assert [row.label for row in dots if row.confirm_least] == ["Constitution"]
+
+
+def test_either_way_to_constitution_zero_asks_first():
+    frail = sheet(constitution=3, temporary={"constitution": -1})
+    cautious = [(row.path, row.caution.at_most) for row in rows(frail, Dots | Input) if row.caution]
+    assert cautious == [(("attributes", "constitution"), 1), (("temporary", "constitution"), -3)]
 
 
 def test_the_effect_of_zero_shows_when_it_is_reached():
