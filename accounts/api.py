@@ -1,3 +1,48 @@
-from django.urls import URLPattern
+from datetime import datetime
+from uuid import UUID
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+from pydantic import Field
+from rest_framework.request import Request
+
+from accounts import services
+from accounts.models import User
+from accounts.tokens import require_whole_account
+from config.http.api import resource
+from rules.model import Label, Model, Name
+
+
+class TokenView(Model):
+    label: str
+    read_only: bool
+    only_campaign: UUID | None
+    expires: datetime | None
+
+
+class Me(Model):
+    id: UUID
+    name: str
+    is_admin: bool
+    zone: str
+    token: TokenView = Field(description="The one that made this call.")
+
+
+class ProfilePatch(Model):
+    name: Name | None = None
+    zone: Label | None = Field(None, description="As in “Europe/Paris”. Null follows the device.")
+
+
+def get_me(request: Request, user: User) -> Me:
+    """Who the token is."""
+    token = TokenView.model_validate(request.auth, from_attributes=True)
+    return Me(id=user.id, name=user.name, is_admin=user.is_admin, zone=user.zone, token=token)
+
+
+def update_me(request: Request, user: User, body: ProfilePatch) -> Me:
+    """Change the account's name, or the time zone of its pages."""
+    require_whole_account(user, "change the account")
+    zone = body.zone if "zone" in body.model_fields_set else user.zone
+    return get_me(request, services.change_profile(user, body.name or user.name, zone or ""))
+
+
+urlpatterns = [path("me/", resource(get=get_me, patch=update_me), name="me")]

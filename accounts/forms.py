@@ -5,15 +5,19 @@ from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from django import forms
+from django.contrib.auth import authenticate
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
+from django.http import QueryDict
 
+from accounts.models import SignedIn
+from accounts.zones import known_zones
 from rules import limits
 from rules.refusals import BadInput
 
 
-def name_field() -> forms.CharField:
-    widget = forms.TextInput({"autocomplete": "username", "autofocus": True})
+def name_field(*, autofocus: bool = True) -> forms.CharField:
+    widget = forms.TextInput({"autocomplete": "username", "autofocus": autofocus})
     return forms.CharField(
         max_length=limits.NAME, widget=widget, help_text="The others at the table see it."
     )
@@ -56,3 +60,35 @@ class NewAccountForm(forms.Form):
 
 class NewPasswordForm(forms.Form):
     password = new_password_field("New password")
+
+
+class ChangePasswordForm(forms.Form):
+    current = forms.CharField(
+        label="Current password",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+    password = new_password_field("New password")
+
+    def __init__(self, request: SignedIn, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.request = request
+        if not request.user.has_usable_password():
+            del self.fields["current"]
+
+    def clean_current(self) -> None:
+        name, password = self.request.user.name, self.cleaned_data["current"]
+        if authenticate(self.request, username=name, password=password) is None:
+            raise forms.ValidationError("That is not your current password.")
+
+
+class ProfileForm(forms.Form):
+    name = name_field(autofocus=False)
+    zone = forms.ChoiceField(
+        label="Time zone",
+        required=False,
+        choices=lambda: [
+            ("", "The same as this device"),
+            *((zone, zone.replace("_", " ")) for zone in sorted(known_zones())),
+        ],
+    )

@@ -34,6 +34,8 @@ class User(AbstractBaseUser):
 
     only_campaign: uuid.UUID | None = None
     """Set for a request whose token is limited to one campaign."""
+    viewing_as: uuid.UUID | None = None
+    """Set for a page's request while a GM looks through a member's eyes: that membership's id."""
 
     USERNAME_FIELD = "name"
     objects: ClassVar[Users] = Users()

@@ -8,8 +8,10 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 
 from accounts.models import Site, User
+from accounts.zones import known_zones
 from config.http.problems import NOTHING_HERE
 from rules import limits
+from rules.model import suggestion
 from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
 
 # Joiners are invisible too, but Persian, the Indic scripts and emoji need them.
@@ -49,11 +51,16 @@ def open_account(user: User) -> User:
     return user
 
 
-def change_profile(user: User, name: str, zone: str) -> None:
+def change_profile(user: User, name: str, zone: str) -> User:
+    if zone and zone not in known_zones():
+        nearest = suggestion(zone, known_zones())
+        raise BadInput(f"There is no time zone “{zone}”.{nearest}", field="zone")
+    # A copy, so that a refused name doesn't linger on the page that refuses it.
     changed = User.objects.get(id=user.id)
     changed.name, changed.zone = tidy_name(name), zone
     with _claiming(changed.name):
         changed.save(update_fields=("name", "folded_name", "zone"))
+    return changed
 
 
 def set_password(user: User, password: str) -> None:

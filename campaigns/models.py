@@ -1,3 +1,4 @@
+import secrets
 import uuid
 from functools import cached_property
 from typing import Any, ClassVar
@@ -68,6 +69,10 @@ class Campaign(Tracked):
         parse(self.system.house_rules, self.house_rules)
         parse(self.system.catalogue, self.catalogue)
 
+    def require_a_gm(self) -> None:
+        if not self.members.filter(role=Role.GM, removed=False).exists():
+            raise NotNow("A campaign needs a GM. Make someone else one first.", field="role")
+
 
 class Role(models.TextChoices):
     GM = "gm", "GM"
@@ -80,6 +85,8 @@ class Member(Tracked):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
     removed = models.BooleanField(default=False)
+    # When a GM last removed them. An invite made before that doesn't let them back in.
+    barred_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("user", "campaign"), name="one_seat_each"),)
@@ -88,8 +95,26 @@ class Member(Tracked):
         return self.user.name
 
     def verify(self) -> None:
-        if not self.campaign.members.filter(role=Role.GM, removed=False).exists():
-            raise NotNow("A campaign needs a GM. Make someone else one first.", field="role")
+        self.campaign.require_a_gm()
+
+
+def invite_code() -> str:
+    return secrets.token_hex(12)
+
+
+class Invite(models.Model):
+    """A link that lets any number of people join, until it expires or is revoked."""
+
+    code = models.CharField(max_length=40, primary_key=True, default=invite_code)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
+    maker = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    role = models.CharField(max_length=10, choices=Role)
+    created = models.DateTimeField(default=timezone.now)
+    expires = models.DateTimeField()
+    revoked = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.role} invite"
 
 
 class Undoer(models.TextChoices):

@@ -99,6 +99,7 @@ def moving(user: User, campaign: CampaignRef, *, even_archived: bool = False) ->
     """Lock the campaign and authorise the user. A refusal inside takes everything back."""
     with transaction.atomic():
         viewer = viewer_of(user, campaign, lock=True)
+        viewer.require_own_eyes()
         if viewer.campaign.archived and not even_archived:
             raise NotNow(ARCHIVED)
         yield Move(viewer)

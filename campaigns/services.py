@@ -1,19 +1,24 @@
 """Making a campaign, changing its settings, and ending it."""
 
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 from pydantic import Field
 
 from accounts.models import User
+from accounts.tokens import require_whole_account
 from campaigns import wording
-from campaigns.models import Campaign, Member, Role, Undoer
+from campaigns.models import Campaign, Change, Member, Role, Undoer
 from campaigns.moves import ARCHIVED, Move, moving
 from campaigns.viewers import Viewer
 from rules.model import Json, Model, Name, Prose, merged, parse
-from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
+from rules.refusals import BadInput, NotFound, NotNow
 from rules.registry import AnySystem, system_named
+
+SPELL_OF_TYPING = timedelta(minutes=5)
 
 
 class NewCampaign(Model):
@@ -31,11 +36,6 @@ class CampaignSettings(Model):
     players_type_dice: bool = Field(True, description="Whether players may send `faces`.")
     gm_notes: Prose = ""
     archived: bool = Field(False, description="An archived campaign can be read but not played.")
-
-
-def require_whole_account(user: User, to: str) -> None:
-    if user.only_campaign:
-        raise NotAllowed(f"A token that is limited to one campaign can't {to}.")
 
 
 @transaction.atomic
@@ -97,10 +97,29 @@ def _record(move: Move, before: CampaignSettings, after: CampaignSettings) -> No
     campaign.house_rules, campaign.catalogue = before.house_rules, before.catalogue
     move.change(campaign, **after.stored())
     del campaign.house
+    if _continues_notes(move):
+        return
     move.say(*wording.settings_changed(campaign.system, before.stored(), after.stored()))
     # Nothing can be undone in an archived campaign, and Settings has the way back.
     undoer = Undoer.GM if before.archived == after.archived else Undoer.NOBODY
     move.log("campaign", undoer=undoer)
+
+
+def _continues_notes(move: Move) -> bool:
+    """Notes save at each pause in typing, so one spell of it grows one event."""
+    if [change.path for change in move.changes] != [["gm_notes"]]:
+        return False
+    newest = Change.objects.filter(
+        event__campaign=move.campaign,
+        event__number=move.campaign.events_logged,
+        event__kind="campaign",
+        event__actor=move.viewer.user,
+        event__at__gt=timezone.now() - SPELL_OF_TYPING,
+    )
+    if list(newest.values_list("path", flat=True)) != [["gm_notes"]]:
+        return False
+    newest.update(after=move.changes[0].after)
+    return True
 
 
 def delete_campaign(user: User, campaign_id: UUID) -> None:

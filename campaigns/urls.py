@@ -1,6 +1,8 @@
 from django.urls import path
 
-from campaigns.views import home, table
+from campaigns.views import catalogue, home, joining, settings, table, tokens
+
+MEMBER = "campaigns/<uuid:campaign_id>/members/<uuid:user_id>/"
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -10,4 +12,18 @@ urlpatterns = [
     path("campaigns/<uuid:campaign_id>/say/", table.say, name="say"),
     path("events/<uuid:event_id>/undo/", table.undo, name="undo"),
     path("events/<uuid:event_id>/redact/", table.redact, name="redact"),
+    path("campaigns/<uuid:campaign_id>/settings/", settings.settings, name="settings"),
+    path("campaigns/<uuid:campaign_id>/change/", settings.change, name="change_campaign"),
+    path("campaigns/<uuid:campaign_id>/delete/", settings.delete, name="delete_campaign"),
+    path("campaigns/<uuid:campaign_id>/invites/", settings.invite, name="invite"),
+    path(f"{MEMBER}role/", settings.change_role, name="change_role"),
+    path(f"{MEMBER}remove/", settings.remove_member, name="remove_member"),
+    path(f"{MEMBER}view-as/", settings.view_as, name="view_as"),
+    path("view-as-myself/", settings.view_as_myself, name="view_as_myself"),
+    path("invites/<slug:code>/revoke/", settings.revoke_invite, name="revoke_invite"),
+    path("join/<slug:code>/", joining.join, name="join"),
+    path("campaigns/<uuid:campaign_id>/catalogue/", catalogue.catalogue, name="catalogue"),
+    path("campaigns/<uuid:campaign_id>/catalogue/save/", catalogue.save, name="save_entry"),
+    path("account/tokens/", tokens.tokens, name="tokens"),
+    path("account/tokens/<uuid:token_id>/revoke/", tokens.revoke, name="revoke_token"),
 ]

@@ -21,6 +21,8 @@ class Viewer:
     user: User
     campaign: Campaign
     role: str
+    onlooker: User | None = None
+    """The GM who is looking through this member's eyes. Nothing may be written meanwhile."""
 
     @property
     def gm(self) -> bool:
@@ -33,6 +35,12 @@ class Viewer:
     def require_gm(self, to: str) -> None:
         if not self.gm:
             raise NotAllowed(f"Only a GM can {to}.")
+
+    def require_own_eyes(self) -> None:
+        if self.onlooker:
+            raise NotAllowed(
+                f"You are only viewing as {self.user.name}. Go back to the GM's view to act."
+            )
 
     def require_player(self, to: str) -> None:
         if not self.plays:
@@ -62,6 +70,10 @@ def viewer_of(user: User, campaign: CampaignRef, *, lock: bool = False) -> Viewe
     if lock:
         seats = seats.select_for_update(of=("campaign",), no_key=True)
     member = found(next(iter(seats), None))
+    if user.viewing_as and member.role == Role.GM:
+        others = member.campaign.members.filter(removed=False).exclude(role=Role.GM)
+        if other := others.filter(id=user.viewing_as).select_related("user").first():
+            return Viewer(other.user, member.campaign, other.role, onlooker=user)
     return Viewer(user, member.campaign, member.role)
 
 

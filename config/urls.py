@@ -1,5 +1,7 @@
+from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path, re_path
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+from django.views.generic import TemplateView
+from drf_spectacular.views import SpectacularJSONAPIView
 
 from config.health import healthz
 from config.http import problems
@@ -8,7 +10,11 @@ APPS = ("rules.web", "accounts", "campaigns", "characters", "combat", "scenes")
 
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path(
+        "docs/",
+        login_not_required(TemplateView.as_view(template_name="api_docs.html")),
+        name="docs",
+    ),
     *(path("", include(f"{app}.api")) for app in APPS),
 ]
 

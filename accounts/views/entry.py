@@ -25,7 +25,7 @@ sign_in = LoginView.as_view(
 sign_out = login_not_required(LogoutView.as_view(next_page="sign_in"))
 
 
-def enter(request: HttpRequest, user: User) -> None:
+def _enter(request: HttpRequest, user: User) -> None:
     login(request, user, "django.contrib.auth.backends.ModelBackend")
 
 
@@ -45,7 +45,7 @@ def new_account_page(
             with transaction.atomic():
                 services.open_account(user)
                 go_to = welcome(user)
-            enter(request, user)
+            _enter(request, user)
             return redirect(go_to)
     return render(request, template, {**context, "form": form})
 
@@ -71,7 +71,7 @@ def set_password(request: HttpRequest, user_id: UUID, code: str) -> HttpResponse
     form = NewPasswordForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         services.set_password(owner, form.cleaned_data["password"])
-        enter(request, owner)
+        _enter(request, owner)
         return redirect("/")
     return render(request, "accounts/set_password.html", {"form": form, "owner": owner})
 
@@ -79,5 +79,5 @@ def set_password(request: HttpRequest, user_id: UUID, code: str) -> HttpResponse
 @login_not_required
 @never_cache
 def enter_demo(request: HttpRequest, user_id: UUID, code: str) -> HttpResponse:
-    enter(request, links.DEMO.owner(user_id, code))
+    _enter(request, links.DEMO.owner(user_id, code))
     return redirect("/")

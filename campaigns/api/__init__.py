@@ -1,3 +1,3 @@
-from campaigns.api import log
+from campaigns.api import campaigns, log, members
 
-urlpatterns = [*log.urlpatterns]
+urlpatterns = [*campaigns.urlpatterns, *members.urlpatterns, *log.urlpatterns]

@@ -53,10 +53,11 @@ def list_inbox(request: Request, user: User, query: Paging) -> Page[Waiting]:
 
 stream = Operation(stream_events, answer=OpenApiResponse(description="A text/event-stream."))
 
+# An open stream asks again at each event, which is not the client's doing, so it has no throttle.
 urlpatterns = [
     path("inbox/", resource(get=list_inbox), name="inbox"),
     path("campaigns/<uuid:campaign_id>/events/", resource(get=list_events), name="events"),
-    path("campaigns/<uuid:campaign_id>/stream/", resource(get=stream), name="stream"),
+    path("campaigns/<uuid:campaign_id>/stream/", resource(get=stream, throttles=()), name="stream"),
     path("campaigns/<uuid:campaign_id>/chat/", resource(post=created(send_message)), name="chat"),
     path("events/<uuid:event_id>/undo/", resource(post=undo_event), name="undo"),
     path("events/<uuid:event_id>/redact/", resource(post=redact_event), name="redact"),

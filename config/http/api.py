@@ -7,7 +7,7 @@ It returns a model, None for 204, or a finished response.
 import hashlib
 import inspect
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, get_type_hints
@@ -17,6 +17,7 @@ from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from pydantic import BaseModel, RootModel
 from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
 from rest_framework.views import APIView
 
 from config.http.bodies import form_data, read_json
@@ -51,7 +52,12 @@ def any_of(name: str, models: Iterable[type[BaseModel]]) -> type[BaseModel]:
     return type(name, (union,), {"__module__": __name__}) if others else first
 
 
-def resource(*, public: bool = False, **methods: Handler | Operation) -> Callable[..., Any]:
+def resource(
+    *,
+    public: bool = False,
+    throttles: Sequence[type[BaseThrottle]] | None = None,
+    **methods: Handler | Operation,
+) -> Callable[..., Any]:
     """One route, as in `resource(get=list_campaigns, post=created(create_campaign))`."""
     operations = {
         method: each if isinstance(each, Operation) else Operation(each)
@@ -63,6 +69,8 @@ def resource(*, public: bool = False, **methods: Handler | Operation) -> Callabl
     }
     if public:
         members |= {"authentication_classes": (), "permission_classes": ()}
+    if throttles is not None:
+        members["throttle_classes"] = throttles
     view: type[APIView] = type("Resource", (APIView,), members)
     return view.as_view()
 

@@ -23,7 +23,7 @@ document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
 document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   const form = ctx.sourceElement;
   // Refused text stays to be mended. A refused tap goes back to what is stored.
-  if (!edits.has(form) || (ctx.response.status >= 400 && !form.querySelector("[type=radio]"))) return;
+  if (!edits.has(form) || (ctx.response.status >= 400 && !form.querySelector("[type=radio], [type=checkbox], select"))) return;
   Object.assign(edits.get(form), { saved: ctx.edits, at: performance.now() });
   if (ctx.response.status >= 400) form.reset();
 }, true);

@@ -1,0 +1,50 @@
+"""The admin's page: everyone's accounts, and who may make one."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from accounts import links, services
+from accounts.models import SignedIn, Site, User
+from config.http.bodies import read_form
+from config.http.pages import done, public_link, submission
+from rules.model import Json, Model
+
+
+class AccountsQuery(Model):
+    reset: UUID | None = None
+
+
+class Standing(Model):
+    is_admin: bool | None = None
+    is_active: bool | None = None
+
+
+class SignUp(Model):
+    open: bool
+
+
+@never_cache
+def accounts(request: SignedIn) -> HttpResponse:
+    services.require_admin(request.user)
+    context: Json = {"accounts": User.objects.order_by("folded_name"), "install": Site.current()}
+    if reset := read_form(request, AccountsQuery).reset:
+        path = links.PASSWORD.path(services.account_for(request.user, reset))
+        context |= {"reset": reset, "reset_link": public_link(request, path)}
+    return render(request, "accounts/accounts.html", context)
+
+
+@submission
+def change_standing(request: SignedIn, user_id: UUID) -> HttpResponse:
+    standing = read_form(request, Standing).model_dump(exclude_none=True)
+    services.change_standing(request.user, user_id, **standing)
+    return done(request, reverse("accounts") if user_id != request.user.id else "/")
+
+
+@submission
+def allow_sign_up(request: SignedIn) -> HttpResponse:
+    services.allow_sign_up(request.user, read_form(request, SignUp).open)
+    return done(request, reverse("accounts"))

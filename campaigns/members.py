@@ -1,0 +1,78 @@
+"""Who is at the table, and in what role."""
+
+from typing import Literal
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from pydantic import Field
+
+from accounts.models import User
+from campaigns.models import Member, Role, Undoer
+from campaigns.moves import moving
+from campaigns.viewers import Viewer, found
+from campaigns.visibility import to_all
+from rules.model import Model
+
+RoleName = Literal["player", "gm", "spectator"]
+
+
+class MemberView(Model):
+    id: UUID = Field(description="The user's id.")
+    name: str
+    role: str
+
+
+class RoleChange(Model):
+    role: RoleName
+
+
+def a_role(role: str) -> str:
+    return "a GM" if role == Role.GM else f"a {role}"
+
+
+def _present(viewer: Viewer) -> QuerySet[Member]:
+    return viewer.campaign.members.filter(removed=False).select_related("user")
+
+
+def _view(member: Member) -> MemberView:
+    return MemberView(id=member.user_id, name=member.user.name, role=member.role)
+
+
+def members_of(viewer: Viewer) -> list[MemberView]:
+    """GMs, then players, then spectators."""
+    return [_view(member) for member in _present(viewer).order_by("role", "user__folded_name")]
+
+
+def member_of(viewer: Viewer, user_id: UUID) -> Member:
+    return found(_present(viewer).filter(user=user_id).first())
+
+
+def change_role(user: User, campaign_id: UUID, user_id: UUID, role: RoleName) -> MemberView:
+    with moving(user, campaign_id, even_archived=True) as move:
+        move.viewer.require_gm("change roles")
+        member = member_of(move.viewer, user_id)
+        if member.role != role:
+            move.change(member, role=role)
+            move.campaign.require_a_gm()
+            move.say(to_all(f"{member} is now {a_role(role)}."))
+            move.log("member")
+        return _view(member)
+
+
+def remove_member(user: User, campaign_id: UUID, user_id: UUID) -> None:
+    """Removing oneself is leaving. Either way, their characters and their part of the log stay."""
+    leaving = user_id == user.id
+    with moving(user, campaign_id, even_archived=True) as move:
+        if not leaving:
+            move.viewer.require_gm("remove a member")
+        member = member_of(move.viewer, user_id)
+        move.change(member, removed=True)
+        move.campaign.require_a_gm()
+        if leaving:
+            move.say(to_all(f"{member} left the campaign."))
+            move.log("member", undoer=Undoer.NOBODY)
+        else:
+            Member.objects.filter(id=member.id).update(barred_at=timezone.now())
+            move.say(to_all(f"{member} was removed from the campaign."))
+            move.log("member")

@@ -1,0 +1,35 @@
+"""The campaign's lists of things to put on a sheet. Everyone reads them, and GMs edit."""
+
+import secrets
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from accounts.models import SignedIn
+from campaigns import services
+from campaigns.catalogue import shelves_of
+from campaigns.viewers import viewer_of
+from config.http.bodies import form_data, nested
+from config.http.pages import done, submission
+
+
+def catalogue(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    viewer = viewer_of(request.user, campaign_id)
+    context = {
+        "viewer": viewer,
+        "tab": "settings",
+        "shelves": shelves_of(viewer.campaign),
+        "editing": viewer.gm and not viewer.campaign.archived,
+    }
+    return render(request, "campaigns/catalogue.html", context)
+
+
+@submission
+def save(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    """Add an entry to `_shelf`, or change or `_remove` the one that `_entry` names."""
+    form = request.POST
+    place = ("catalogue", form.get("_shelf", ""), form.get("_entry") or secrets.token_hex(4))
+    entry = None if "_remove" in form else form_data(form, keep_blanks=True)
+    services.update_campaign(request.user, campaign_id, nested(place, entry), strict=False)
+    return done(request)

@@ -1,0 +1,35 @@
+"""The API's rate limit."""
+
+import time
+from collections import Counter
+from threading import Lock
+from typing import ClassVar
+
+from django.conf import settings
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
+
+
+class Pace(BaseThrottle):
+    """Counts each account's calls, or each address's, by the minute and within this process.
+
+    DRF's own throttles keep every call's time, which at this rate would cost more than the call.
+    """
+
+    calls: ClassVar[Counter[object]] = Counter()
+    minute: ClassVar = 0
+    lock = Lock()
+
+    def allow_request(self, request: Request, view: object) -> bool:
+        if not settings.RATE_LIMITS:
+            return True
+        caller = request.user.pk or request.META.get("REMOTE_ADDR")
+        with self.lock:
+            minute, self.second = divmod(int(time.time()), 60)
+            if minute != Pace.minute:
+                Pace.minute, Pace.calls = minute, Counter()
+            self.calls[caller] += 1
+            return self.calls[caller] <= settings.API_CALLS_A_MINUTE
+
+    def wait(self) -> int:
+        return 60 - self.second
