@@ -19,6 +19,7 @@ class Screen:
         if person:
             session = person.browser.cookies["sessionid"].value
             self.context.add_cookies([{"name": "sessionid", "value": session, "url": base_url}])
+        self.context.set_default_timeout(20_000)
         self.clicks = 0
         self.errors = []
         self.context.expose_function("countClick", self._count)
