@@ -47,10 +47,19 @@ class BoardRow(Model):
     gauges: tuple[Gauge, ...] = ()
     offers: tuple[Offer, ...] = Field((), description="What this viewer can do with this row.")
 
+    @property
+    def major_offers(self) -> list[Offer]:
+        return [offer for offer in self.offers if not offer.minor]
+
+    @property
+    def minor_offers(self) -> list[Offer]:
+        return [offer for offer in self.offers if offer.minor]
+
 
 class BoardPrompt(Model):
     """A question that this viewer can answer now."""
 
+    id: str
     text: str
     offers: tuple[Offer, ...]
 
@@ -59,6 +68,17 @@ class BoardView(View):
     round: int
     rows: tuple[BoardRow, ...]
     prompts: tuple[BoardPrompt, ...] = ()
+
+    def all_offers(self) -> tuple[Offer, ...]:
+        parts: tuple[BoardPrompt | BoardRow, ...] = (*self.prompts, *self.rows)
+        return (*(offer for part in parts for offer in part.offers), *self.offers)
+
+    def sides(self) -> list[tuple[str, str, list[BoardRow]]]:
+        """Each side's key, title and rows."""
+        return [
+            (side, title, [row for row in self.rows if row.side == side])
+            for side, title in (("foes", "Foes"), ("party", "The party"))
+        ]
 
 
 class MarkActed(Action):
@@ -268,12 +288,12 @@ class Board(Procedure[B, S, H]):
         if not seat.controls(who.id):
             return ()
         fields = {"character": who.id}
-        leave = Offer(action=Withdraw.name, label=Withdraw.title, fields=fields)
+        leave = Offer(action=Withdraw.name, label=Withdraw.title, fields=fields, minor=True)
         if who.id not in table.state.acted:
             done = Offer(action=MarkActed.name, label=MarkActed.title, fields=fields)
             return (leave,) if self.status(who.sheet, table.house).out else (done, leave)
         again = Offer(action=MarkActed.name, label="Act again", fields={**fields, "acted": False})
-        return (again, leave) if seat.gm else (leave,)
+        return (again.but(minor=True), leave) if seat.gm else (leave,)
 
     def offers(self, table: Table[B, S, H], seat: Seat) -> tuple[Offer, ...]:
         """The moves that belong to no one row."""

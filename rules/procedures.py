@@ -85,6 +85,7 @@ class Offer(Model):
     preview: Preview | None = None
     hint: str = ""
     main: bool = Field(False, description="The likely next move.")
+    minor: bool = Field(False, description="Seldom wanted, so a page may fold it away.")
 
 
 class View(Model):

@@ -9,6 +9,7 @@ from config.http.fields import FormField, form_fields
 from rules.procedures import Offer
 
 register = Library()
+SHORT_FORM = 6
 
 
 @register.simple_tag(takes_context=True)
@@ -27,18 +28,24 @@ def offer_form(context: Context, offer: Offer, *id_parts: object) -> dict[str, A
     """A button, which unfolds into a form if the offer asks for anything."""
     move = context["moves"][offer.action]
     fields = form_fields(move, offer.fields, unlisted=True) if offer.asks else []
+    asked = [
+        _with_options(field, offer)
+        for name in offer.asks
+        for field in fields
+        if field.name.partition(".")[0] == name and offer.options.get(name) != ()
+    ]
+    # A long form shows its quick fields, and keeps the others under More.
+    first = [each for each in asked if each.quick or each.required]
+    if len(asked) <= SHORT_FORM or not first:
+        first = asked
     return {
         "encounter": context["encounter"],
         "reference": context.get("reference"),
         "offer": offer,
         "id": "-".join(map(str, ("offer", offer.action, *id_parts))),
         "confirm": move.confirm,
-        "fields": [
-            _with_options(field, offer)
-            for name in offer.asks
-            for field in fields
-            if field.name.partition(".")[0] == name
-        ],
+        "fields": first,
+        "more": [each for each in asked if each not in first],
     }
 
 
@@ -47,4 +54,6 @@ def _with_options(field: FormField, offer: Offer) -> FormField:
         return field
     choices = tuple((option.value, option.label) for option in offer.options[field.name])
     kind = "choices" if field.kind in ("list", "choices") else "choice"
+    if kind == "choice" and field.value is None and not field.required:
+        choices = (("", "Default"), *choices)
     return replace(field, kind=kind, choices=choices)

@@ -79,7 +79,11 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
     def prompts(self, table: Fight, seat: Seat) -> tuple[BoardPrompt, ...]:
         oldest = {(blow.answerer, blow.stage): blow for blow in reversed(table.state.blows)}
         return tuple(
-            BoardPrompt(text=_question(table, blow), offers=tuple(offers.answers(table, blow)))
+            BoardPrompt(
+                id=f"{blow.id}-{blow.stage}",
+                text=_question(table, blow),
+                offers=tuple(offers.answers(table, blow)),
+            )
             for blow in table.state.blows
             if blow is oldest[blow.answerer, blow.stage]
             and seat.controls(blow.answerer)

@@ -21,7 +21,10 @@ class FightMove(Action):
 
 
 class Strike(HandyEdges, FightMove):
-    """One or several attack someone. Each attack, its defence and its damage grow on one card."""
+    """One or several attack someone. Each attack, its defence and its damage grow on one card.
+
+    `attack` names one of the sheet's attacks, or Unarmed. Left out, it is the first by name.
+    """
 
     name: ClassVar = "strike"
     title: ClassVar = "Attack"
@@ -32,10 +35,11 @@ class Strike(HandyEdges, FightMove):
     attack: Name | None = Field(
         None,
         title="With",
-        description="One of the sheet's attacks, by name or key, or Unarmed. Blank is the first.",
         json_schema_extra=QUICK,
     )
-    skill: Label | None = Field(None, description="In place of the attack's own.")
+    skill: Label | None = Field(
+        None, description="In place of the attack's own.", json_schema_extra=QUICK
+    )
     attribute: AttributeName | None = Field(None, title="Rolled with")
     resisted_with: AttributeName | None = Field(None, title="Defended with")
     track: TrackKey | None = Field(None, title="Harms")
@@ -66,7 +70,7 @@ class Resist(HandyEdges, Answer):
         None, description="Blank is the usual defence skill.", json_schema_extra=QUICK
     )
     take_it: bool = Field(False, title="Make no defence")
-    faces: Faces | None = Field(None, title="Real dice")
+    faces: Faces | None = Field(None, title="Real dice", json_schema_extra=QUICK)
 
 
 class DealDamage(Edges, Answer):

@@ -79,12 +79,15 @@ def own_moves(
                 hint=hopeless,
                 main=not hopeless,
             )
-    others = [each for each in targets if each.id != who.id]
+    # A foe lists only the party, or a large board's offers would grow with its square.
+    others = [each for each in targets if each.id != who.id and not (each.npc and who.npc)]
     if others and not is_out(sheet) and (seat.gm or who.id not in table.state.acted):
         yield _full_attack(table, seat, who, sorted(others, key=lambda each: each.npc == who.npc))
     if seat.gm and not HEALTH.is_gone(sheet):
         asks = ("track", "damage", "faces")
-        yield Offer(action=Harm.name, label=Harm.title, fields={"character": who.id}, asks=asks)
+        yield Offer(
+            action=Harm.name, label=Harm.title, fields={"character": who.id}, asks=asks, minor=True
+        )
 
 
 def _full_attack(table: Fight, seat: Seat, who: Someone, targets: Sequence[Someone]) -> Offer:
@@ -103,15 +106,16 @@ def _full_attack(table: Fight, seat: Seat, who: Someone, targets: Sequence[Someo
             "skill": _skills(who),
             **_items(who),
         },
+        minor=seat.gm,
     )
 
 
 def group_attack(ready: Sequence[Someone], targets: Sequence[Someone]) -> Iterator[Offer]:
     foes = [each for each in ready if each.npc]
-    if len(foes) > 1:
+    if foes and len(targets) > 1:
         yield Offer(
             action=Strike.name,
-            label="Several attack",
+            label="Pick attackers",
             asks=("attackers", "defender", "circumstance", "advantage", "modifier", "damage"),
             options={
                 "attackers": _people(foes),

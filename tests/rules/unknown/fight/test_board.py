@@ -85,11 +85,6 @@ def test_a_condition_past_the_pool_limit_does_not_jam_the_board():
     assert fight.row(WREN, "hound").offers[0].preview.dice == 100
 
 
-def every_offer(view):
-    groups = (view, *view.rows, *view.prompts)
-    return [offer for group in groups for offer in group.offers]
-
-
 @pytest.mark.parametrize("seed", range(12))
 def test_random_fights_accept_every_offer_and_never_show_the_hidden(seed):
     chance, dice = random.Random(seed), SeededDice(seed)
@@ -102,7 +97,7 @@ def test_random_fights_accept_every_offer_and_never_show_the_hidden(seed):
         assert seat.gm or "lurker" not in view.model_dump_json().lower()
         offers = [
             offer
-            for offer in every_offer(view)
+            for offer in view.all_offers()
             if not offer.asks and offer.action not in ("close", "withdraw")
         ]
         if offers:
