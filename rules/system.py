@@ -80,6 +80,8 @@ class System(ABC, Generic[S, H, R]):
     called_fields: tuple[str, ...] = ()
     """Further roll fields that the GM settles in asking for a roll. The rest are the roller's."""
     actions: tuple[type[SheetAction], ...] = ()
+    harm: type[SheetAction] | None = None
+    """The one of `actions` that a GM attaches to a post to deal damage."""
     amendments: tuple[Amendment, ...] = ()
     encounter: Procedure[Any, S, H] | None = None
     call: Procedure[Any, S, H] | None = None

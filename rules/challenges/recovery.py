@@ -1,15 +1,17 @@
-"""Rest, and resisting an Impairment."""
+"""Taking a Strain, rest, and resisting an Impairment."""
 
+from itertools import count
 from typing import ClassVar
 
 from pydantic import Field
 
+from rules import limits
 from rules.actions import Done, Line, SheetAction
 from rules.challenges.house import ChallengesHouseRules
 from rules.challenges.questions import BoostDice
 from rules.challenges.quick import ChallengesRollRequest, quick_challenge
 from rules.challenges.scoring import Reduction
-from rules.challenges.sheet import ChallengesSheet
+from rules.challenges.sheet import ChallengesSheet, Strain
 from rules.dice import Dice, Faces
 from rules.model import Key, Label
 from rules.refusals import BadInput, NotNow
@@ -28,6 +30,25 @@ def rested_willpower(sheet: ChallengesSheet) -> int:
 
 def resistance_difficulty(severity: int) -> int:
     return 3 + severity
+
+
+class TakeStrain(Strain, SheetAction):
+    """Put a Strain on the sheet."""
+
+    name: ClassVar = "strain"
+    title: ClassVar = "Take a Strain"
+
+    def apply(
+        self, who: Character[ChallengesSheet], house: ChallengesHouseRules, dice: Dice
+    ) -> Done[ChallengesSheet]:
+        strains = who.sheet.strains
+        if len(strains) >= limits.ENTRIES:
+            raise NotNow(f"A sheet holds at most {limits.ENTRIES} Strains.", field="label")
+        key = next(key for key in (f"strain-{n}" for n in count(1)) if key not in strains)
+        sheet = who.sheet.but(strains={**strains, key: Strain(**dict(self))})
+        what = "an Impairment" if self.impairment else "a Strain"
+        text = f"{who.name} takes {what}: {self.label}, severity {self.severity}."
+        return Done(sheet, (Line(text, who.id, vague=f"{who.name} is strained.", tone="bad"),))
 
 
 class ChallengesRest(SheetAction):

@@ -10,7 +10,7 @@ from rules.challenges.house import ChallengesHouseRules
 from rules.challenges.layout import layout
 from rules.challenges.questions import ChallengesOddsQuestion, ChallengesScoreQuestion
 from rules.challenges.quick import ChallengesRollRequest
-from rules.challenges.recovery import ChallengesRest, ResistStrain
+from rules.challenges.recovery import ChallengesRest, ResistStrain, TakeStrain
 from rules.challenges.reference import REFERENCE
 from rules.challenges.sheet import ChallengesSheet
 from rules.challenges.status import ChallengesStatus, status
@@ -34,7 +34,8 @@ class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollReq
     stat_block = ChallengesStatBlock
 
     shared = frozenset({"skills", "willpower", "strains", "conditions"})
-    actions = (ChallengesRest, ResistStrain)
+    actions = (ChallengesRest, ResistStrain, TakeStrain)
+    harm = TakeStrain
     call = CHALLENGE
     encounter = CONFLICT
     starters = STARTERS

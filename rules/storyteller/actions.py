@@ -8,13 +8,15 @@ from rules import limits
 from rules.actions import Done, Line, SheetAction
 from rules.dice import Dice, Faces, throw
 from rules.model import Tone
-from rules.rolls import Roll, Term
+from rules.rolls import QUICK, Roll, Term
 from rules.sheets import Character
 from rules.storyteller.dice import Stakes
 from rules.storyteller.house import StorytellerHouseRules
 from rules.storyteller.pools import RESISTANCE_DIFFICULTY, resistance_pool
 from rules.storyteller.rolling import roll_pool
 from rules.storyteller.sheet import Points, StorytellerSheet
+from rules.storyteller.status import condition
+from rules.words import counted
 
 Who = Character[StorytellerSheet]
 
@@ -106,3 +108,18 @@ class Refill(SheetAction):
         )
         sheet = who.sheet.but(**{self.pool: before.but(temporary=now)})
         return Done(sheet, (Line(text, about=who.id, vague=""),))
+
+
+class TakeWounds(SheetAction):
+    """Lose Wound Levels outside a fight. Any soak has already been taken off."""
+
+    name: ClassVar = "wound"
+    title: ClassVar = "Take wounds"
+
+    levels: int = Field(ge=1, le=30, title="Wound Levels", json_schema_extra=QUICK)
+
+    def apply(self, who: Who, house: StorytellerHouseRules, dice: Dice) -> Done[StorytellerSheet]:
+        sheet = who.sheet.but(wounds=min(who.sheet.wound_levels, who.sheet.wounds + self.levels))
+        now = condition(sheet, house).lower()
+        text = f"{who.name} takes {counted(self.levels, 'Wound Level')}: {now}."
+        return Done(sheet, (Line(text, about=who.id, vague=f"{who.name} is {now}.", tone="bad"),))

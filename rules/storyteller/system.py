@@ -6,7 +6,7 @@ from rules.layout import Section
 from rules.model import Json
 from rules.rolls import Preview, Roll
 from rules.storyteller import request as requests
-from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell
+from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell, TakeWounds
 from rules.storyteller.bestiary import STARTERS, StorytellerStatBlock
 from rules.storyteller.fight.ladder import LADDER
 from rules.storyteller.gear import StorytellerCatalogue
@@ -45,7 +45,8 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
         }
     )
     called_fields = ("dice", "reroll_tens")
-    actions = (DivineIntervention, ResistSpell, Refill)
+    actions = (DivineIntervention, ResistSpell, Refill, TakeWounds)
+    harm = TakeWounds
     amendments = (LUCK,)
     encounter = LADDER
     starters = STARTERS

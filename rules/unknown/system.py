@@ -7,7 +7,7 @@ from rules.model import Json
 from rules.rolls import Preview, Roll, Veiled
 from rules.system import System
 from rules.unknown import request as requests
-from rules.unknown.actions import ACTIONS
+from rules.unknown.actions import ACTIONS, Hit
 from rules.unknown.bestiary import STARTERS, UnknownStatBlock
 from rules.unknown.fight.board import UnknownFight
 from rules.unknown.house import UnknownHouseRules
@@ -44,6 +44,7 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
     difficulty_field = "needed"
     called_fields = ("target", "open_ended", "opposing_successes", "opposing_dice", "defending")
     actions = ACTIONS
+    harm = Hit
     encounter = UnknownFight()
     starters = STARTERS
     reference = REFERENCE

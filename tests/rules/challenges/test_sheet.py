@@ -1,7 +1,7 @@
 import pytest
 
 from rules.challenges.foes import ChallengesStatBlock
-from rules.challenges.recovery import ChallengesRest, ResistStrain
+from rules.challenges.recovery import ChallengesRest, ResistStrain, TakeStrain
 from rules.challenges.sheet import Strain
 from rules.challenges.system import SYSTEM
 from rules.layout import Button, Note
@@ -85,3 +85,17 @@ def test_a_stat_block_is_a_line_of_skills():
 def test_an_unreadable_stat_block_says_why(skills, reason):
     with pytest.raises(BadInput, match=reason):
         parse(ChallengesStatBlock, {"skills": skills})
+
+
+def test_a_new_strain_joins_those_already_there():
+    first = TakeStrain(label="Weary").apply(ann(), HOUSE, scripted("")).sheet
+    ribs = TakeStrain(label="Broken ribs", severity=2, impairment=True)
+    done = ribs.apply(ann(strains=first.strains), HOUSE, scripted(""))
+    assert list(done.sheet.strains.values()) == [WEARY["weary"], RIBS["ribs"]]
+    assert done.lines[0].text == "Ann takes an Impairment: Broken ribs, severity 2."
+
+
+def test_a_full_sheet_takes_no_more_strains():
+    full = ann(strains={str(n): Strain(label="Weary") for n in range(200)})
+    with pytest.raises(NotNow, match="at most 200"):
+        TakeStrain(label="Cold").apply(full, HOUSE, scripted(""))

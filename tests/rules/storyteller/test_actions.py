@@ -1,7 +1,7 @@
 import pytest
 
 from rules.sheets import Character
-from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell
+from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell, TakeWounds
 from rules.storyteller.system import SYSTEM
 from tests.rules.dice import scripted
 from tests.rules.storyteller.cast import BOOK, CLASSIC, sheet
@@ -49,3 +49,11 @@ def test_a_refill_stops_at_the_permanent_rating(points, now):
     tom, line = do(Refill(pool="willpower", points=points))
     assert tom.willpower.temporary == now
     assert line.text == f"Tom regains {now - 2} Willpower, and has {now} of 5."
+
+
+@pytest.mark.parametrize(("levels", "wounds", "now"), [(2, 2, "hurt"), (9, 7, "down")])
+def test_wounds_stop_at_the_last_wound_level(levels, wounds, now):
+    tom, line = do(TakeWounds(levels=levels))
+    assert tom.wounds == wounds
+    assert line.text == f"Tom takes {levels} Wound Levels: {now}."
+    assert line.vague == f"Tom is {now}."
