@@ -60,4 +60,6 @@ tabs: list[Tab] = []
 panels: defaultdict[str, list[Panel]] = defaultdict(list)
 """By the place that draws them, with `{% panels "place" %}`."""
 inbox: list[Callable[[Sequence[Viewer]], list[Waiting]]] = []
+under_way: list[Callable[[Sequence[Viewer]], list[Waiting]]] = []
+"""What the home page tells of, though it waits on someone else."""
 after_undo: list[Callable[["Move", Sequence[Tracked]], None]] = []

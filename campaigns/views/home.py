@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from accounts.models import SignedIn
 from campaigns import services
-from campaigns.inbox import waiting_on
+from campaigns.inbox import under_way, waiting_on
 from campaigns.viewers import viewers_of
 from config.http.bodies import read_form
 from config.http.pages import done, submission
@@ -17,6 +17,7 @@ def home(request: SignedIn) -> HttpResponse:
     viewers = viewers_of(request.user)
     context = {
         "waiting": waiting_on(viewers),
+        "under_way": under_way(viewers),
         "playing": [viewer for viewer in viewers if not viewer.campaign.archived],
         "archived": [viewer for viewer in viewers if viewer.campaign.archived],
         "systems": systems().values(),
