@@ -46,8 +46,14 @@ def problem(
         body = document.model_dump_json(exclude_none=True)
         return HttpResponse(body, "application/problem+json", status=status)
     # Without htmx the form is gone from the screen, so hand back what was typed in it.
-    typed = request.POST.get("text", "") if status not in (411, 413, 500) else ""
+    typed = _prose(request) if status not in (411, 413, 500) else ""
     return render(request, "problem.html", {"problem": document, "typed": typed}, status=status)
+
+
+def _prose(request: HttpRequest) -> str:
+    """What a form's fields hold, if their names end in `text`."""
+    fields = (each for name, each in request.POST.lists() if name.endswith("text"))
+    return "\n\n".join(text for texts in fields for text in texts if text)
 
 
 class ProblemMiddleware:
