@@ -6,12 +6,12 @@ class CharactersConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns import registry
-        from characters import inbox, plays
+        from characters import experience, inbox, plays
         from characters.roll_cards import load_rolls
         from characters.views.cast import party_panel
 
         registry.attachments["rolls"] = registry.Attachment(load_rolls, "characters/roll.html")
         registry.tabs.append(registry.Tab(20, "Characters", "cast"))
         registry.panels["table"].append(registry.Panel(20, "characters/party.html", party_panel))
-        registry.inbox += [inbox.moves_due, inbox.rolls_due]
+        registry.inbox += [inbox.moves_due, inbox.rolls_due, experience.purchases_due]
         registry.after_undo.append(plays.after_undo)

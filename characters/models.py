@@ -8,6 +8,7 @@ from accounts.models import User
 from campaigns.models import Campaign, Event, Tracked
 from rules import limits, rolls, sheets
 from rules.model import parse
+from rules.refusals import NotNow
 from rules.registry import AnySystem
 
 
@@ -45,6 +46,10 @@ class Character(Tracked):
     def in_play(self, system: AnySystem) -> sheets.Character[Any]:
         sheet = system.sheet.model_validate(self.sheet)
         return sheets.Character(str(self.id), self.name, sheet, self.npc, self.hidden, self.open)
+
+    def experience(self) -> int:
+        standing = self.ledger.filter(deleted=False).exclude(standing=Standing.DECLINED)
+        return standing.aggregate(points=models.Sum("points"))["points"] or 0
 
     def verify(self) -> None:
         parse(self.campaign.system.sheet, self.sheet)
@@ -121,3 +126,42 @@ class Roll(Tracked):
     @property
     def veiled(self) -> bool:
         return self.hidden_difficulty and not self.released
+
+
+class ExperienceRules(Tracked):
+    """A campaign has one once its GM departs from the defaults."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
+    approval = models.BooleanField(default=False)
+    prices = models.JSONField(default=dict)
+
+    merging = ("prices",)
+
+    def __str__(self) -> str:
+        return "the experience rules"
+
+
+class Standing(models.TextChoices):
+    DONE = "done"
+    PENDING = "pending"
+    DECLINED = "declined"
+
+
+class LedgerEntry(Tracked):
+    """An award, or a purchase as negative points. A pending purchase already holds its points."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="ledger")
+    at = models.DateTimeField(default=timezone.now)
+    points = models.IntegerField()
+    reason = models.TextField(blank=True)
+    advance = models.JSONField(null=True)
+    standing = models.CharField(max_length=10, choices=Standing, default=Standing.DONE)
+    deleted = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.reason
+
+    def verify(self) -> None:
+        if self.character.experience() < 0:
+            raise NotNow(f"{self.character} has already spent those points.", field="points")

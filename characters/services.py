@@ -99,7 +99,7 @@ def edit_character(
             _say(move, character, text, private=named)
         _direct(move, character, patch)
         if patch.sheet:
-            _edit_sheet(move, character, patch.sheet, strict)
+            edit_sheet(move, character, patch.sheet, strict=strict)
         if move.changes:
             fight_followed = settle_around(move, character)
             undoer = Undoer.GM if fight_followed else Undoer.ACTOR
@@ -107,7 +107,7 @@ def edit_character(
         return project_character(move.viewer, character)
 
 
-def _edit_sheet(move: Move, character: Character, patch: Json, strict: bool) -> None:
+def edit_sheet(move: Move, character: Character, patch: Json, *, strict: bool = True) -> None:
     system = move.campaign.system
     before = system.sheet.model_validate(character.sheet)
     revised = system.revise(before, patch, strict=strict)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from characters.views import cast, rolls, sheet
+from characters.views import cast, experience, rolls, sheet
 
 CAMPAIGN = "campaigns/<uuid:campaign_id>/"
 ONE = "characters/<uuid:character_id>/"
@@ -19,6 +19,12 @@ urlpatterns = [
     path(f"{ONE}duplicate/", sheet.duplicate, name="duplicate"),
     path(f"{ONE}delete/", sheet.delete, name="delete-character"),
     path(f"{ONE}restore/", cast.restore, name="restore"),
+    path(f"{ONE}experience/", experience.ledger, name="experience"),
+    path(f"{ONE}buy/", experience.buy, name="buy"),
+    path(f"{CAMPAIGN}experience/", experience.set_terms, name="experience-terms"),
+    path(f"{CAMPAIGN}award/", experience.award, name="award"),
+    path("purchases/<uuid:entry_id>/approve/", experience.decide, {"approve": True}, "approve"),
+    path("purchases/<uuid:entry_id>/decline/", experience.decide, {"approve": False}, "decline"),
     path(f"{ONE}preview/", rolls.preview, name="preview"),
     path(f"{ONE}roll/", rolls.roll, name="roll"),
     path(f"{ONE}again/", rolls.again, name="again"),

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from rules.actions import SheetAction
 from rules.dice import Dice
+from rules.experience import Prices
 from rules.layout import Section
 from rules.model import Json, Model, merged, parse
 from rules.procedures import Procedure
@@ -70,6 +71,7 @@ class System(ABC, Generic[S, H, R]):
     odds_question: type[Question]
     stat_block: type[StatBlock]
     catalogue: type[Catalogue] = Catalogue
+    prices: type[Prices] | None = None
 
     shared: frozenset[str]
     """The sheet's fields that other players read. One that isn't listed stays private."""

@@ -1,3 +1,3 @@
-from characters.api import rolls, sheets
+from characters.api import experience, rolls, sheets
 
-urlpatterns = [*sheets.urlpatterns, *rolls.urlpatterns]
+urlpatterns = [*sheets.urlpatterns, *rolls.urlpatterns, *experience.urlpatterns]

@@ -8,6 +8,7 @@ from rules.rolls import Preview, Roll
 from rules.storyteller import request as requests
 from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell, TakeWounds
 from rules.storyteller.bestiary import STARTERS, StorytellerStatBlock
+from rules.storyteller.experience import StorytellerPrices
 from rules.storyteller.fight.ladder import LADDER
 from rules.storyteller.gear import StorytellerCatalogue
 from rules.storyteller.house import StorytellerHouseRules
@@ -36,6 +37,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
     odds_question = StorytellerOddsQuestion
     stat_block = StorytellerStatBlock
     catalogue = StorytellerCatalogue
+    prices = StorytellerPrices
 
     shared = frozenset(
         {

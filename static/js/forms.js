@@ -47,6 +47,7 @@ on("htmx:after:request", (ctx) => {
   if (ctx.response.status >= 400) return;
   problem.hidden = true;
   if (source.matches("[data-reset]")) clear(source, ctx.request.body);
+  for (const inner of source.querySelectorAll("details.menu")) inner.open = false;
   const menu = source.closest("details.menu");
   if (menu && !source.matches("[data-saves]")) {
     menu.open = false;

@@ -1,0 +1,204 @@
+"""Experience: the GM's awards, purchases at the listed prices, and the ledger of both."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
+
+from django.urls import reverse
+from pydantic import Field
+
+from accounts.models import User
+from campaigns.log import EventView, project_events
+from campaigns.models import Campaign
+from campaigns.moves import Move, moving
+from campaigns.registry import Waiting
+from campaigns.viewers import Viewer, campaign_of, found
+from campaigns.visibility import to_all
+from characters.models import Character, ExperienceRules, LedgerEntry, Standing
+from characters.selectors import character_in, playing, require_control, visible_characters
+from characters.services import edit_sheet
+from characters.telling import tell
+from config.http.bodies import nested
+from rules.actions import Line
+from rules.experience import Advance, Prices
+from rules.model import Json, Label, Model, Name, merged, parse, suggestion
+from rules.refusals import BadInput, NotFound, NotNow
+
+
+class ExperienceTerms(Model):
+    approval: bool = Field(False, title="The GM approves each purchase")
+    prices: Json = Field(default_factory=dict, description="The system's price list.")
+
+
+class Award(Model):
+    points: int = Field(ge=-1000, le=1000, description="Negative takes points back.")
+    reason: Label = Field("", title="What for")
+    characters: tuple[UUID, ...] = Field((), max_length=200, description="None is the whole party.")
+
+
+class Purchase(Model):
+    trait: Name
+    new: bool = Field(False, description="It is a skill that the sheet doesn't have yet.")
+
+
+class LedgerLine(Model):
+    id: UUID
+    at: datetime
+    points: int
+    reason: str
+    standing: Standing
+
+
+class Ledger(Model):
+    balance: int = Field(description="What can be spent. Pending purchases are already taken off.")
+    earned: int
+    entries: tuple[LedgerLine, ...]
+    advances: tuple[Advance, ...] = Field(description="What each trait's next dot costs.")
+
+
+def _price_list(campaign: Campaign) -> type[Prices]:
+    if campaign.system.prices is None:
+        raise NotFound(f"{campaign.system.name} has no experience.")
+    return campaign.system.prices
+
+
+def terms_of(campaign: Campaign) -> ExperienceTerms:
+    rules = ExperienceRules.objects.filter(campaign=campaign).first() or ExperienceRules()
+    prices = _price_list(campaign).model_validate(rules.prices)
+    return ExperienceTerms(approval=rules.approval, prices=prices.stored())
+
+
+def _prices(campaign: Campaign) -> Prices:
+    return _price_list(campaign).model_validate(terms_of(campaign).prices)
+
+
+def ledger_of(viewer: Viewer, character: Character) -> Ledger:
+    require_control(viewer, character)
+    entries = list(character.ledger.filter(deleted=False).order_by("-at"))
+    return Ledger(
+        balance=character.experience(),
+        earned=sum(entry.points for entry in entries if entry.advance is None),
+        entries=tuple(LedgerLine.model_validate(each, from_attributes=True) for each in entries),
+        advances=_prices(viewer.campaign).advances(character.in_play(viewer.campaign.system).sheet),
+    )
+
+
+def set_terms(
+    user: User, campaign_id: UUID, patch: Json, *, strict: bool = True
+) -> ExperienceTerms:
+    with moving(user, campaign_id) as move:
+        move.viewer.require_gm("set the prices")
+        before = terms_of(move.campaign)
+        terms = parse(ExperienceTerms, merged(before.stored(), patch), strict=strict)
+        prices = parse(_price_list(move.campaign), terms.prices, strict=strict, within="prices")
+        rules, _ = ExperienceRules.objects.get_or_create(
+            campaign=move.campaign, defaults={"prices": before.prices}
+        )
+        move.change(rules, approval=terms.approval, prices=prices.stored())
+        if move.changes:
+            move.say(to_all("The terms for spending experience have changed."))
+            move.log("campaign", title="Experience prices")
+        return terms.but(prices=prices.stored())
+
+
+def award(user: User, campaign_id: UUID, award: Award) -> EventView:
+    with moving(user, campaign_id) as move:
+        move.viewer.require_gm("award experience")
+        _price_list(move.campaign)
+        if not award.points:
+            raise BadInput("An award needs some points.", field="points")
+        named = [character_in(move.viewer, each) for each in dict.fromkeys(award.characters)]
+        awarded = named or [each for each in visible_characters(move.viewer) if not each.npc]
+        if not awarded:
+            raise NotNow("There is nobody in the party yet.")
+        verb, why = "earns" if award.points > 0 else "loses", award.reason and f": {award.reason}"
+        for character in awarded:
+            _enter(move, character, award.points, award.reason).verify()
+            _confide(move, character, f"{verb} {abs(award.points)} experience{why or '.'}")
+        return project_events(move.viewer, [move.log("experience", title="An award")])[0]
+
+
+def buy(user: User, character_id: UUID, purchase: Purchase) -> Ledger:
+    with playing(user, character_id) as (move, character):
+        advance, balance = _advance(move, character, purchase), character.experience()
+        dot = f"{advance.trait} {advance.to}"
+        if advance.cost > balance:
+            raise NotNow(
+                f"{dot} costs {advance.cost}, and {character} has {balance}.", field="trait"
+            )
+        if character.ledger.filter(deleted=False, standing=Standing.PENDING, reason=dot).exists():
+            raise NotNow(f"{dot} already waits for the GM.", field="trait")
+        waits = terms_of(move.campaign).approval and not move.viewer.gm
+        standing = Standing.PENDING if waits else Standing.DONE
+        _enter(move, character, -advance.cost, dot, advance=advance.stored(), standing=standing)
+        verb = "asks to buy" if waits else "buys"
+        _confide(move, character, f"{verb} {dot} for {advance.cost} experience.")
+        if not waits:
+            edit_sheet(move, character, nested(advance.path, advance.to))
+        move.log("experience", title=f"Buying {dot}")
+        return ledger_of(move.viewer, character)
+
+
+def decide(user: User, entry_id: UUID, *, approve: bool) -> Ledger:
+    with moving(user, campaign_of(LedgerEntry, entry_id)) as move:
+        entry = found(LedgerEntry.objects.filter(id=entry_id, deleted=False).first())
+        character = character_in(move.viewer, entry.character_id)
+        move.viewer.require_gm("approve a purchase")
+        if entry.standing != Standing.PENDING:
+            raise NotNow("That purchase is already decided.")
+        move.change(entry, standing=(Standing.DONE if approve else Standing.DECLINED).value)
+        _confide(move, character, f"may {'' if approve else 'not '}buy {entry.reason}.")
+        if approve:
+            asked = Advance.model_validate(entry.advance)
+            now = _advance(move, character, Purchase(trait=asked.trait, new=True))
+            if now.to != asked.to:
+                raise NotNow(f"{asked.trait} has changed since this was asked for. Decline it.")
+            edit_sheet(move, character, nested(asked.path, asked.to))
+        move.log("experience", title=f"Deciding on {entry.reason}")
+        return ledger_of(move.viewer, character)
+
+
+def _advance(move: Move, character: Character, purchase: Purchase) -> Advance:
+    system, prices = move.campaign.system, _prices(move.campaign)
+    sheet = character.in_play(system).sheet
+    advances = {each.trait.casefold(): each for each in prices.advances(sheet)}
+    wanted = purchase.trait.casefold()
+    if wanted in advances:
+        return advances[wanted]
+    if wanted in map(str.casefold, system.traits(sheet)):
+        raise NotNow(f"{purchase.trait} can rise no further.", field="trait")
+    if not purchase.new:
+        hint = suggestion(purchase.trait, (each.trait for each in advances.values()))
+        raise BadInput(f"“{purchase.trait}” is not on the price list.{hint}", field="trait")
+    return prices.new_skill(purchase.trait)
+
+
+def _enter(
+    move: Move, character: Character, points: int, reason: str, **more: object
+) -> LedgerEntry:
+    entry = LedgerEntry(
+        campaign=move.campaign, character=character, points=points, reason=reason, **more
+    )
+    move.add(entry)
+    return entry
+
+
+def _confide(move: Move, character: Character, news: str) -> None:
+    tell(move, [Line(f"{character} {news}", about=str(character.id), private=True)], [character])
+
+
+def purchases_due(viewers: Sequence[Viewer]) -> list[Waiting]:
+    campaigns = {viewer.campaign.id: viewer.campaign for viewer in viewers if viewer.gm}
+    pending = LedgerEntry.objects.filter(
+        campaign__in=campaigns, standing=Standing.PENDING, deleted=False, character__deleted=False
+    )
+    return [
+        Waiting(
+            id=str(entry.id),
+            campaign=entry.campaign_id,
+            campaign_name=campaigns[entry.campaign_id].name,
+            text=f"{entry.character} asks to buy {entry.reason}.",
+            url=reverse("experience", args=[entry.character_id]),
+        )
+        for entry in pending.select_related("character").order_by("at")
+    ]

@@ -1,0 +1,51 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from accounts.models import SignedIn
+from characters import experience
+from characters.selectors import character_for, project_character
+from config.http.bodies import form_data, read_form
+from config.http.pages import done, submission
+
+
+def ledger(request: SignedIn, character_id: UUID) -> HttpResponse:
+    viewer, character = character_for(request.user, character_id)
+    ledger = experience.ledger_of(viewer, character)
+    context = {
+        "viewer": viewer,
+        "tab": "cast",
+        "character": project_character(viewer, character),
+        "ledger": ledger,
+        "affordable": [each for each in ledger.advances if each.cost <= ledger.balance],
+        "dearer": [each for each in ledger.advances if each.cost > ledger.balance],
+        "terms": experience.terms_of(viewer.campaign),
+    }
+    return render(request, "characters/experience.html", context)
+
+
+@submission
+def set_terms(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    fields = form_data(request.POST, keep_blanks=True)
+    patch = {"approval": fields.pop("approval", None), "prices": fields}
+    experience.set_terms(request.user, campaign_id, patch, strict=False)
+    return done(request)
+
+
+@submission
+def award(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    experience.award(request.user, campaign_id, read_form(request, experience.Award))
+    return done(request)
+
+
+@submission
+def buy(request: SignedIn, character_id: UUID) -> HttpResponse:
+    experience.buy(request.user, character_id, read_form(request, experience.Purchase))
+    return done(request)
+
+
+@submission
+def decide(request: SignedIn, entry_id: UUID, approve: bool) -> HttpResponse:
+    experience.decide(request.user, entry_id, approve=approve)
+    return done(request)
