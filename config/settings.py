@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "characters",
     "combat",
     "scenes",
+    "exchange",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -6,7 +6,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from config.health import healthz
 from config.http import problems
 
-APPS = ("rules.web", "accounts", "campaigns", "characters", "combat", "scenes")
+APPS = ("rules.web", "accounts", "campaigns", "characters", "combat", "scenes", "exchange")
 
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
