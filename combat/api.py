@@ -15,6 +15,7 @@ from config.http.api import Operation, any_of, created, resource
 from config.http.paging import Page, Paging, page_of
 from rules.model import Json, Model
 from rules.registry import systems
+from rules.rolls import Preview
 
 PROCEDURES = [system.encounter for system in systems().values() if system.encounter]
 # Documents each shape that `view` can take.
@@ -55,6 +56,10 @@ def reveal_combatants(user: User, encounter_id: UUID, body: services.Revealing) 
 
 def make_move(user: User, encounter_id: UUID, action: str, body: Json) -> EncounterView:
     return services.make_move(user, encounter_id, action, body)
+
+
+def preview_move(user: User, encounter_id: UUID, action: str, body: Json) -> Preview:
+    return services.preview_move(user, encounter_id, action, body)
 
 
 def list_bestiary(
@@ -105,6 +110,7 @@ urlpatterns = [
     path(f"{ONE}combatants/", resource(post=add_combatants), name="combatants"),
     path(f"{ONE}reveal/", resource(post=reveal_combatants), name="reveal-combatants"),
     *action_routes(f"{ONE}actions/", "encounter_move", make_move, MOVES, EncounterStep),
+    *action_routes(f"{ONE}odds/", "encounter_odds", preview_move, [m for m in MOVES if m.has_odds]),
     path(
         f"{CAMPAIGN}bestiary/",
         resource(get=list_bestiary, post=created(add_stat_block)),

@@ -14,8 +14,9 @@ from combat.lineups import Lineup, muster
 from combat.selectors import EncounterView, project_encounter
 from rules import limits
 from rules.actions import Line
-from rules.model import Json, Label, Model
+from rules.model import Json, Label, Model, parse
 from rules.refusals import BadInput, NotFound, NotNow
+from rules.rolls import Preview
 from rules.words import listed
 
 ENCOUNTER = PlayKind.ENCOUNTER
@@ -89,6 +90,16 @@ def reveal(user: User, encounter_id: UUID, revealing: Revealing) -> EncounterVie
 def make_move(user: User, encounter_id: UUID, action: str, fields: Json) -> EncounterView:
     move, laid = plays.make_move(user, ENCOUNTER, encounter_id, action, fields)
     return project_encounter(move.viewer, _remaining(laid), move.id)
+
+
+def preview_move(
+    user: User, encounter_id: UUID, action: str, fields: Json, *, strict: bool = True
+) -> Preview:
+    viewer, laid = plays.play_for(user, ENCOUNTER, encounter_id)
+    # Half-typed dice are no reason to take the odds away.
+    kept = {k: v for k, v in fields.items() if k != "step" and not k.endswith("faces")}
+    move = parse(plays.action_named(laid.procedure.moves, action, viewer), kept, strict=strict)
+    return laid.procedure.preview(laid.table(), laid.seat(viewer), move)
 
 
 def _remaining(laid: Laid) -> Laid:

@@ -18,4 +18,5 @@ urlpatterns = [
     path(f"{ONE}add/", encounters.add, name="add-combatants"),
     path(f"{ONE}reveal/", encounters.reveal, name="reveal-combatants"),
     path(f"{ONE}moves/<slug:action>/", encounters.move, name="encounter-move"),
+    path(f"{ONE}odds/<slug:action>/", encounters.odds, name="encounter-odds"),
 ]

@@ -20,6 +20,8 @@ class Action(Model):
     gm_only: ClassVar[bool] = False
     confirm: ClassVar[str] = ""
     """A question to ask first."""
+    has_odds: ClassVar[bool] = False
+    """Its procedure can preview it, so its form shows odds as it is filled in."""
     keeps_step: ClassVar[bool] = False
     """Several people may make such moves side by side, so one doesn't make the others stale."""
 

@@ -13,7 +13,7 @@ from pydantic import Field
 from rules.actions import Action, Line
 from rules.dice import Dice
 from rules.model import Json, Model
-from rules.refusals import NotNow
+from rules.refusals import BadInput, NotNow
 from rules.rolls import Preview
 from rules.sheets import Character, Sheet
 
@@ -146,6 +146,10 @@ class Procedure(ABC, Generic[T, S, H]):
     def settle(self, table: Table[T, S, H], dice: Dice) -> Played[T, S]:
         """Catch up with the cast: newcomers join, the missing leave, sheets have changed."""
         return Played(table.state)
+
+    def preview(self, table: Table[T, S, H], seat: Seat, move: Any) -> Preview:
+        """The roll that a move would make, from what this seat may know."""
+        raise BadInput(f"“{move.title}” has no odds to show.")
 
     def amendments(self, table: Table[T, S, H], seat: Seat) -> Mapping[str, tuple[str, ...]]:
         """By roll key, what this seat may still do to a roll made here, such as spend Luck."""

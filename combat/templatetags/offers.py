@@ -44,6 +44,7 @@ def offer_form(context: Context, offer: Offer, *id_parts: object) -> dict[str, A
         "offer": offer,
         "id": "-".join(map(str, ("offer", offer.action, *id_parts))),
         "confirm": move.confirm,
+        "move": move,
         "fields": first,
         "more": [each for each in asked if each not in first],
     }

@@ -20,6 +20,7 @@ from combat.views.lineup_form import lineup_choices, read_lineup
 from combat.views.planning import fights
 from config.http.bodies import form_data, read_form
 from config.http.pages import done, submission
+from rules.refusals import BadInput, NotNow
 
 EVENTS_SHOWN = 20
 
@@ -61,6 +62,18 @@ def _page(request: SignedIn, viewer: Viewer, laid: Laid) -> HttpResponse:
     if viewer.gm and not shown.over:
         context |= lineup_choices(viewer, laid.characters)
     return render(request, "combat/encounter.html", context)
+
+
+def odds(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
+    context: dict[str, object] = {}
+    try:
+        fields = form_data(request.GET)
+        context["preview"] = services.preview_move(
+            request.user, encounter_id, action, fields, strict=False
+        )
+    except (BadInput, NotNow) as refusal:
+        context["refusal"] = refusal.message
+    return render(request, "combat/offer.html#odds", context)
 
 
 @submission

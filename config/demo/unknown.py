@@ -80,9 +80,10 @@ def _fight(demo: Demo, wren: str, odo: str) -> None:
     add_combatants(demo.gm, fight.id, Lineup(foes=(FoeGroup(name="Voice in the well"),)))
     ids = {each.name: str(each.id) for each in demo.campaign.characters.all()}
     punch = {"faces": [8, 9, 4, 2, 10], "defence_faces": [8, 3, 5], "damage_faces": [8, 9, 10, 2]}
+    bite = {"faces": [9, 3, 6, 1, 4, 2], "damage_faces": [8, 2, 5]}
     strikes = (
         {"attackers": [odo], "defender": ids["Masked reveller 1"], **punch},
-        {"attackers": [ids["Ditch hound"]], "defender": wren, "faces": [9, 3, 6, 1, 4, 2]},
+        {"attackers": [ids["Ditch hound"]], "defender": wren, **bite},
     )
     for strike in strikes:
         make_move(demo.gm, fight.id, "strike", strike)

@@ -41,8 +41,9 @@ class Edges(Model):
 
 
 class HandyEdges(Edges):
-    """For the rolls on which the two common edges deserve a place at the top of the form."""
+    """For the rolls on which the common edges deserve a place at the top of the form."""
 
+    using: tuple[Name, ...] = Field((), max_length=limits.ENTRIES, json_schema_extra=QUICK)
     circumstance: bool = Field(False, title="Circumstance", json_schema_extra=QUICK)
     advantage: bool = Field(False, title="Advantage", json_schema_extra=QUICK)
 

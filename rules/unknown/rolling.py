@@ -70,5 +70,5 @@ def _verdict(faces: Sequence[int], score: UnknownScore, stakes: Stakes) -> str:
             return count
         case "failure":
             return f"Failure: {count}" if score.successes else "Failure"
-    name = "Awful fumble" if score.outcome == "awful" else "Fumble"
+    name = score.outcome.title()
     return name if stakes.chance else f"{name}: {counted(faces.count(1), 'one')}"

@@ -16,9 +16,10 @@ from rules.board import (
 from rules.dice import Dice
 from rules.procedures import Offer, Played, Seat, Wait
 from rules.refusals import NotNow
+from rules.rolls import Preview
 from rules.sheets import Status
 from rules.unknown.attributes import GROUPS
-from rules.unknown.fight import offers, play
+from rules.unknown.fight import forecast, offers, play
 from rules.unknown.fight.exchange import Exchange
 from rules.unknown.fight.moves import MOVES, DealDamage, Harm, Rally, Resist, Strike, Survive
 from rules.unknown.fight.play import Result
@@ -26,7 +27,7 @@ from rules.unknown.fight.state import Blow, Fight, FightState
 from rules.unknown.house import UnknownHouseRules
 from rules.unknown.sheet import UnknownSheet
 from rules.unknown.status import status_of
-from rules.unknown.tracks import TRACKS, penalties_in_words
+from rules.unknown.tracks import TRACKS, is_out, penalties_in_words
 from rules.words import successes_count
 
 
@@ -66,6 +67,9 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
         rolled = exchange.played(table.state.but(rallied=()))
         return _joined(rolled, super().resolve(_after(table, rolled), seat, move, dice))
 
+    def preview(self, table: Fight, seat: Seat, move: Action) -> Preview:
+        return forecast.of_move(table, seat, move) or super().preview(table, seat, move)
+
     def settle(self, table: Fight, dice: Dice) -> Result:
         return _carried_on(table, super().settle(table, dice), dice)
 
@@ -94,7 +98,7 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
         bands = [track.band(sheet, house) for track in TRACKS.values()]
         cost = penalties_in_words({g: sum(band.penalty(g) for band in bands) for g in GROUPS})
         return (
-            *([BoardTag(label=cost, tone="bad")] if cost else []),
+            *([BoardTag(label=cost, tone="bad")] if cost and not is_out(sheet) else []),
             *super().tags(sheet, house),
             *([BoardTag(label="minion")] if sheet.minion else []),
         )

@@ -1,62 +1,108 @@
-"""The odds of an attack and of a defence, from what the viewer may know."""
+"""The odds of a fight's rolls, from what the viewer may know."""
 
+from rules.actions import Action
+from rules.board import controlled, seen
 from rules.odds import NOTHING, Distribution, mean
+from rules.procedures import Seat
 from rules.rolls import Preview
 from rules.unknown import harm, odds
 from rules.unknown.dice import to_win
+from rules.unknown.fight.moves import DealDamage, Rally, Resist, Strike, Survive
+from rules.unknown.fight.play import awaited, readied
 from rules.unknown.fight.pools import (
     attack_attempt,
+    chosen_skill,
     damage_attempt,
     defence_attempt,
     usual_defence,
 )
-from rules.unknown.fight.state import Blow
+from rules.unknown.fight.state import Blow, Fight
 from rules.unknown.gear import UnknownAttack
+from rules.unknown.harm import Someone
 from rules.unknown.house import UnknownHouseRules
-from rules.unknown.pools import Attempt
+from rules.unknown.pools import NO_EDGES, Attempt, Edges
 from rules.unknown.request import opposed_in_words
 from rules.unknown.sheet import UnknownSheet
 from rules.unknown.tracks import TRACKS
 from rules.words import dice_count, percent
 
 
-def blind_attack(
-    attacker: UnknownSheet, attack: UnknownAttack, house: UnknownHouseRules
-) -> tuple[Preview, str]:
-    """Against a foe whose sheet is closed: the attacker's own roll, and nothing else."""
-    shown = odds.preview(attack_attempt(attacker, attack, house), "before any defence")
-    return shown, f"{percent(shown.success)} before any defence"
+def of_move(table: Fight, seat: Seat, move: Action) -> Preview | None:
+    house = table.house
+    match move:
+        case Strike():
+            defender = seen(table, seat, move.defender, "defender")
+            attacker = controlled(table, seat, move.attackers[0], "attackers")
+            attack, tried = readied(table, seat, move, attacker, defender)
+            return of_attack(seat, tried, attack, defender, house)
+        case Resist():
+            who, (blow, *_) = awaited(table, seat, move, "defence")
+            return of_defence(who.sheet, blow, house, chosen_skill(who.sheet, move.skill), move)
+        case DealDamage():
+            who, (blow, *_) = awaited(table, seat, move, "damage")
+            return odds.preview(damage_attempt(who.sheet, blow.attack, house, move))
+        case Survive():
+            who, (blow, *_) = awaited(table, seat, move, "survival")
+            return of_survival(who.sheet, blow, house, move)
+        case Rally():
+            who = controlled(table, seat, move.character, "character")
+            return odds.preview(harm.rally_attempt(who.sheet, TRACKS[move.track], house, move))
+    return None
 
 
-def open_attack(
-    attacker: UnknownSheet, attack: UnknownAttack, defender: UnknownSheet, house: UnknownHouseRules
-) -> tuple[Preview, str]:
-    """Against the usual defence, with what the attack is likely to do in words."""
-    defence, tried = usual_defence(defender, attack, house), attack_attempt(attacker, attack, house)
+def of_attack(
+    seat: Seat, tried: Attempt, attack: UnknownAttack, defender: Someone, house: UnknownHouseRules
+) -> Preview:
+    """Against the usual defence. Of a closed foe nothing is known, so of the attack alone."""
+    if not seat.reads(defender):
+        return odds.preview(tried, "before any defence")
+    defence = usual_defence(defender.sheet, attack, house)
     forecast = odds.opposed_by(_successes(defence), defending=False, house=house)
     against = f"opposed by {dice_count(defence.dice)}" if defence else "undefended"
-    shown = odds.preview(tried, against, forecast)
+    return odds.preview(tried, against, forecast)
+
+
+def prospects(
+    hits: float,
+    attacker: UnknownSheet,
+    attack: UnknownAttack,
+    defender: UnknownSheet,
+    house: UnknownHouseRules,
+) -> str:
+    """What an attack on a foe whose sheet is open is likely to do."""
     damage, track = _successes(damage_attempt(attacker, attack, house)), TRACKS[attack.track]
-    figures = [f"{percent(shown.success)} to hit"]
-    if defence:
-        figures.append(f"{percent(odds.succeeding(odds.alone(tried)))} undefended")
-    figures.append(f"{shown.success * mean(damage):.1f} damage expected")
+    figures = [f"{percent(hits)} to hit"]
+    if usual_defence(defender, attack, house):
+        unopposed = odds.succeeding(odds.alone(attack_attempt(attacker, attack, house)))
+        figures.append(f"{percent(unopposed)} undefended")
+    figures.append(f"{hits * mean(damage):.1f} damage expected")
     drops = sum(
         chance
         for points, chance in enumerate(damage)
         if harm.knocks_down(defender, track, points, house)
     )
     if drops and not track.is_down(defender):
-        figures.append(f"{percent(shown.success * drops)} to drop")
-    return shown, " · ".join(figures)
+        figures.append(f"{percent(hits * drops)} to drop")
+    return " · ".join(figures)
 
 
-def defence(
-    defender: UnknownSheet, blow: Blow, house: UnknownHouseRules, skill: str | None = None
+def of_defence(
+    defender: UnknownSheet,
+    blow: Blow,
+    house: UnknownHouseRules,
+    skill: str | None = None,
+    edges: Edges = NO_EDGES,
 ) -> Preview:
     enough = to_win(blow.successes, defending=True, house=house)
-    tried = defence_attempt(defender, blow.attack, house, skill).staking(enough=enough)
+    tried = defence_attempt(defender, blow.attack, house, skill, edges).staking(enough=enough)
     return odds.preview(tried, opposed_in_words(blow.successes))
+
+
+def of_survival(
+    defender: UnknownSheet, blow: Blow, house: UnknownHouseRules, edges: Edges = NO_EDGES
+) -> Preview:
+    track = TRACKS[blow.attack.track]
+    return odds.preview(harm.survival_attempt(defender, track, blow.damage or 0, house, edges))
 
 
 def _successes(attempt: Attempt | None) -> Distribution:

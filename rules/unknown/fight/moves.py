@@ -18,6 +18,7 @@ from rules.unknown.pools import Edges, HandyEdges
 class FightMove(Action):
     # Everyone acts in any order, so one player's move must not make another's stale.
     keeps_step: ClassVar = True
+    has_odds: ClassVar = True
 
 
 class Strike(HandyEdges, FightMove):
@@ -37,9 +38,7 @@ class Strike(HandyEdges, FightMove):
         title="With",
         json_schema_extra=QUICK,
     )
-    skill: Label | None = Field(
-        None, description="In place of the attack's own.", json_schema_extra=QUICK
-    )
+    skill: Label | None = Field(None, json_schema_extra=QUICK)
     attribute: AttributeName | None = Field(None, title="Rolled with")
     resisted_with: AttributeName | None = Field(None, title="Defended with")
     track: TrackKey | None = Field(None, title="Harms")
@@ -51,6 +50,7 @@ class Strike(HandyEdges, FightMove):
         None,
         title="Real dice",
         description="A hit then stops for its damage, unless that is given.",
+        json_schema_extra=QUICK,
     )
     defence_faces: Faces | None = Field(None, title="The defender's real dice")
     damage_faces: Faces | None = Field(None, title="Real damage dice")
@@ -62,13 +62,14 @@ class Answer(FightMove):
 
 
 class Resist(HandyEdges, Answer):
-    """Defend, which is free. With no `blow` and no real dice it meets every attack that waits."""
+    """Defend, which is free. With no `blow` and no real dice it meets every attack that waits.
+
+    Left out, `skill` is the sheet's usual defence skill.
+    """
 
     name: ClassVar = "resist"
     title: ClassVar = "Defend"
-    skill: Label | None = Field(
-        None, description="Blank is the usual defence skill.", json_schema_extra=QUICK
-    )
+    skill: Label | None = Field(None, json_schema_extra=QUICK)
     take_it: bool = Field(False, title="Make no defence")
     faces: Faces | None = Field(None, title="Real dice", json_schema_extra=QUICK)
 
@@ -106,6 +107,7 @@ class Harm(FightMove):
     name: ClassVar = "harm"
     title: ClassVar = "Damage"
     gm_only: ClassVar = True
+    has_odds: ClassVar = False
     character: Key
     track: TrackKey = Field("health", json_schema_extra=QUICK)
     damage: Points = Field(json_schema_extra=QUICK)

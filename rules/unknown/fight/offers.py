@@ -7,7 +7,7 @@ from rules.procedures import Offer, Option, Seat
 from rules.unknown import harm, odds
 from rules.unknown.fight import forecast
 from rules.unknown.fight.moves import DealDamage, Harm, Rally, Resist, Strike, Survive
-from rules.unknown.fight.pools import attacks_of, damage_attempt, defence_attempt
+from rules.unknown.fight.pools import attack_attempt, attacks_of, damage_attempt, defence_attempt
 from rules.unknown.fight.state import Blow, Fight
 from rules.unknown.gear import UNARMED, UnknownAttack
 from rules.unknown.harm import Someone
@@ -26,7 +26,7 @@ def attacks_on(table: Fight, seat: Seat, target: Someone, ready: Sequence[Someon
     if HEALTH.is_gone(target.sheet) or (target.npc and is_out(target.sheet)):
         return []
     if seat.gm:
-        rivals = [each for each in rivals if each.npc]
+        rivals = sorted((each for each in rivals if each.npc), key=lambda each: each.hidden)
     pairs = [
         (attacker, attack)
         for attacker in (rivals[:1] if seat.gm else rivals)
@@ -45,11 +45,13 @@ def attacks_on(table: Fight, seat: Seat, target: Someone, ready: Sequence[Someon
 def _attack(
     table: Fight, seat: Seat, attacker: Someone, attack: UnknownAttack, target: Someone
 ) -> Offer:
+    tried = attack_attempt(attacker.sheet, attack, table.house)
+    shown = forecast.of_attack(seat, tried, attack, target, table.house)
+    hint = f"{percent(shown.success)} {shown.against}"
     if seat.reads(target):
-        shown, hint = forecast.open_attack(attacker.sheet, attack, target.sheet, table.house)
-    else:
-        shown, hint = forecast.blind_attack(attacker.sheet, attack, table.house)
-    label = f"{attacker.name}: {attack.name}" if seat.gm or len(seat.plays) > 1 else attack.name
+        hint = forecast.prospects(shown.success, attacker.sheet, attack, target.sheet, table.house)
+    who = f"{attacker.name} attacks" if seat.gm or len(seat.plays) > 1 else "Attack"
+    label = f"{who}: {attack.name}"
     return Offer(
         action=Strike.name,
         label=f"{label} (Chance roll)" if shown.dice <= 0 else label,
@@ -97,7 +99,7 @@ def _full_attack(table: Fight, seat: Seat, who: Someone, targets: Sequence[Someo
     unasked = {*fields, *first, *(() if seat.gm else ("damage", "defence_faces"))}
     return Offer(
         action=Strike.name,
-        label="Attack again" if fields["extra_action"] else "Attack",
+        label="Attack again" if fields["extra_action"] else "Other attack",
         fields=fields,
         asks=(*first, *(name for name in Strike.model_fields if name not in unasked)),
         options={
@@ -138,7 +140,7 @@ def answers(table: Fight, blow: Blow) -> Iterator[Offer]:
 
 def _survival(table: Fight, who: Someone, blow: Blow) -> Iterator[Offer]:
     track = TRACKS[blow.attack.track]
-    shown = odds.preview(harm.survival_attempt(who.sheet, track, blow.damage or 0, table.house))
+    shown = forecast.of_survival(who.sheet, blow, table.house)
     roll = Offer(action=Survive.name, label=f"Roll to {track.survive}", fields=_about(blow))
     yield roll.but(preview=shown, hint=f"{percent(shown.success)} to make it", main=True)
     yield roll.but(label="Roll another way", asks=(*EDGES, "faces"), options=_items(who))
@@ -148,7 +150,7 @@ def _defences(table: Fight, who: Someone, blows: Sequence[Blow]) -> Iterator[Off
     blow, fields = blows[0], {"character": who.id}
     usual = defence_attempt(who.sheet, blow.attack, table.house)
     traits = " + ".join(term.label for term in usual.pool if not term.rule)
-    shown = forecast.defence(who.sheet, blow, table.house)
+    shown = forecast.of_defence(who.sheet, blow, table.house)
     every = f" against {counted(len(blows), 'attack')}" if len(blows) > 1 else ""
     yield Offer(
         action=Resist.name,

@@ -36,7 +36,7 @@ def strike(table: Fight, seat: Seat, move: Strike, dice: Dice) -> Result:
     defender = seen(table, seat, move.defender, "defender")
     attackers = [controlled(table, seat, key, "attackers") for key in dict.fromkeys(move.attackers)]
     _check_terms(seat, move, len(attackers))
-    attacks = [_ready(table, seat, move, attacker, defender) for attacker in attackers]
+    attacks = [readied(table, seat, move, attacker, defender) for attacker in attackers]
     exchange, state = Exchange(table, dice), table.state
     for attacker, (attack, tried) in zip(attackers, attacks, strict=True):
         # Those whose target is already past harm keep their action.
@@ -75,7 +75,7 @@ def _check_terms(seat: Seat, move: Strike, attackers: int) -> None:
         raise BadInput("Real dice go with one attacker at a time.", field="attackers")
 
 
-def _ready(
+def readied(
     table: Fight, seat: Seat, move: Strike, attacker: Someone, defender: Someone
 ) -> tuple[UnknownAttack, Attempt]:
     """The attack as this move makes it, once nothing speaks against it."""
@@ -101,7 +101,7 @@ def _ready(
     return attack, attack_attempt(attacker.sheet, attack, table.house, move)
 
 
-def _waiting(table: Fight, seat: Seat, move: Answer, stage: Stage) -> tuple[Someone, list[Blow]]:
+def awaited(table: Fight, seat: Seat, move: Answer, stage: Stage) -> tuple[Someone, list[Blow]]:
     who = controlled(table, seat, move.character, "character")
     blows = [blow for blow in table.state.waiting_for(who.id, stage) if move.blow in ("", blow.id)]
     if not blows:
@@ -110,10 +110,10 @@ def _waiting(table: Fight, seat: Seat, move: Answer, stage: Stage) -> tuple[Some
 
 
 def resist(table: Fight, seat: Seat, move: Resist, dice: Dice) -> Result:
-    who, blows = _waiting(table, seat, move, "defence")
+    who, blows = awaited(table, seat, move, "defence")
     if move.take_it and move.faces is not None:
         raise BadInput("Making no defence takes no dice.", field="faces")
-    skill = None if move.skill is None else chosen_skill(who.sheet, move.skill)
+    skill = chosen_skill(who.sheet, move.skill)
     exchange = Exchange(table, dice)
     for blow in blows if move.faces is None else blows[:1]:
         sheet = exchange.cast[who.id].sheet
@@ -126,7 +126,7 @@ def resist(table: Fight, seat: Seat, move: Resist, dice: Dice) -> Result:
 
 
 def deal_damage(table: Fight, seat: Seat, move: DealDamage, dice: Dice) -> Result:
-    who, (blow, *_) = _waiting(table, seat, move, "damage")
+    who, (blow, *_) = awaited(table, seat, move, "damage")
     exchange = Exchange(table, dice)
     if move.damage is None:
         damage = damage_attempt(who.sheet, blow.attack, table.house, move)
@@ -142,7 +142,7 @@ def deal_damage(table: Fight, seat: Seat, move: DealDamage, dice: Dice) -> Resul
 
 
 def survive(table: Fight, seat: Seat, move: Survive, dice: Dice) -> Result:
-    blow = _waiting(table, seat, move, "survival")[1][0]
+    blow = awaited(table, seat, move, "survival")[1][0]
     exchange = Exchange(table, dice)
     exchange.land(blow, move, move.faces)
     exchange.carry_on_all()

@@ -25,12 +25,12 @@ def attack_named(sheet: UnknownSheet, name: str | None) -> UnknownAttack:
     raise BadInput(f"This sheet has no attack “{name}”.{hint}", field="attack")
 
 
-def chosen_skill(sheet: UnknownSheet, name: str) -> str:
+def chosen_skill(sheet: UnknownSheet, name: str | None) -> str | None:
     """A skill that someone asked for by name, so a slip is refused and not rolled as none."""
     if name and not sheet.skill_named(name):
         hint = suggestion(name, sheet.skills)
         raise BadInput(f"This sheet has no skill “{name}”.{hint}", field="skill")
-    return sheet.skill_named(name)
+    return name
 
 
 def attack_attempt(

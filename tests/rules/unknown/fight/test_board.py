@@ -8,7 +8,7 @@ import pytest
 from rules.model import parse
 from rules.refusals import NotFound
 from tests.rules.dice import SeededDice
-from tests.rules.unknown.fight.table import GM, MOVES, ODO, WREN, Fight, foe, wren
+from tests.rules.unknown.fight.table import BOARD, GM, MOVES, ODO, WREN, Fight, foe, wren
 
 
 def test_the_board_shows_both_tracks_and_the_penalties_added_up():
@@ -49,6 +49,16 @@ def test_a_defence_shows_its_pool_and_odds_to_its_player_and_the_gm_alone():
     usual = fight.view(WREN).prompts[0].offers[0]
     assert (usual.label, usual.hint) == ("Dexterity + Dodge", "76% to avoid it")
     assert (fight.view(GM).prompts, fight.view(ODO).prompts) == (fight.view(WREN).prompts, ())
+
+
+def test_a_moves_preview_follows_its_edges_and_gives_no_closed_foe_away():
+    move = parse(
+        MOVES["strike"], {"attackers": ["wren"], "defender": "hound", "circumstance": True}
+    )
+    weak, strong = (Fight(wren(), foe(dexterity=rating)).table for rating in (1, 9))
+    assert BOARD.preview(weak, WREN, move) == BOARD.preview(strong, WREN, move)
+    assert BOARD.preview(weak, WREN, move).success == pytest.approx(1 - 0.7**6)
+    assert BOARD.preview(strong, GM, move).against == "opposed by 9 dice"
 
 
 def test_a_hidden_foe_is_in_nothing_that_a_player_sees_or_can_aim_at():
