@@ -9,8 +9,10 @@ from typing import Any, ClassVar, Generic, TypeVar
 from rules.actions import SheetAction
 from rules.dice import Dice
 from rules.experience import Prices
+from rules.guide import OddsGuide
 from rules.layout import Section
 from rules.model import Json, Model, merged, parse
+from rules.notation.dialect import Dialect
 from rules.procedures import Procedure
 from rules.refusals import NotNow
 from rules.rolls import Preview, Roll, RollRequest, Veiled
@@ -90,6 +92,8 @@ class System(ABC, Generic[S, H, R]):
     """How the GM asks for a test, if a plain request for a roll won't do."""
     starters: Mapping[str, StatBlock] = MappingProxyType({})
     reference: tuple[Rule, ...] = ()
+    guide: OddsGuide | None = None
+    dialect: Dialect = Dialect()
 
     @abstractmethod
     def traits(self, sheet: S) -> Mapping[str, int]: ...

@@ -21,11 +21,17 @@ def listed(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
-def percent(probability: float) -> str:
+def percent(probability: float, places: int = 0) -> str:
     """Rounded, but never to a certainty that isn't one."""
-    whole = round(probability * 100)
-    if whole == 0 and probability > 0:
-        return "<1%"
-    if whole == 100 and probability < 1 - 1e-12:
-        return ">99%"
-    return f"{whole}%"
+    rounded, step = round(probability * 100, places), 10**-places
+    if rounded == 0 and probability > 0:
+        return f"<{step:.{places}f}%"
+    if rounded == 100 and probability < 1 - 1e-12:
+        return f">{100 - step:.{places}f}%"
+    return f"{rounded:.{places}f}%"
+
+
+def as_words(name: object) -> str:
+    """`no_hits` as No hits."""
+    text = str(name).replace("_", " ")
+    return text[:1].upper() + text[1:]

@@ -6,6 +6,7 @@ from rules.challenges.boosting import verdict_without_difficulty
 from rules.challenges.challenge import CHALLENGE
 from rules.challenges.conflict import CONFLICT
 from rules.challenges.foes import STARTERS, ChallengesStatBlock
+from rules.challenges.guide import DIALECT, GUIDE
 from rules.challenges.house import ChallengesHouseRules
 from rules.challenges.layout import layout
 from rules.challenges.questions import ChallengesOddsQuestion, ChallengesScoreQuestion
@@ -40,6 +41,8 @@ class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollReq
     encounter = CONFLICT
     starters = STARTERS
     reference = REFERENCE
+    guide = GUIDE
+    dialect = DIALECT
 
     def traits(self, sheet: ChallengesSheet) -> Mapping[str, int]:
         return sheet.skills

@@ -70,9 +70,14 @@ def check_luck(sheet: StorytellerSheet, points: int) -> None:
         raise NotNow(f"There is {amount} temporary Luck left to spend.", field="luck")
 
 
+def open_to_luck(roll: Roll) -> bool:
+    """Dice that were counted as written, by other rules, have no stakes to judge them again."""
+    return "one" in roll.marks and bool(roll.question)
+
+
 def spend_luck(sheet: StorytellerSheet, roll: Roll) -> tuple[StorytellerSheet, Roll]:
     """One point removes one 1. The roll keeps the house rules that it was made under."""
-    if "one" not in roll.marks:
+    if not open_to_luck(roll):
         raise NotNow("This roll has no 1 left for Luck to remove.", field="luck")
     check_luck(sheet, 1)
     stakes = Stakes.model_validate(roll.question)

@@ -11,12 +11,13 @@ from rules.storyteller.bestiary import STARTERS, StorytellerStatBlock
 from rules.storyteller.experience import StorytellerPrices
 from rules.storyteller.fight.ladder import LADDER
 from rules.storyteller.gear import StorytellerCatalogue
+from rules.storyteller.guide import DIALECT, GUIDE
 from rules.storyteller.house import StorytellerHouseRules
 from rules.storyteller.layout import layout
 from rules.storyteller.questions import StorytellerOddsQuestion, StorytellerScoreQuestion
 from rules.storyteller.reference import REFERENCE
 from rules.storyteller.request import StorytellerRollRequest
-from rules.storyteller.rolling import spend_luck
+from rules.storyteller.rolling import open_to_luck, spend_luck
 from rules.storyteller.sheet import StorytellerSheet
 from rules.storyteller.status import StorytellerStatus, status
 from rules.system import Amendment, System
@@ -53,6 +54,8 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
     encounter = LADDER
     starters = STARTERS
     reference = REFERENCE
+    guide = GUIDE
+    dialect = DIALECT
 
     def traits(self, sheet: StorytellerSheet) -> Mapping[str, int]:
         return sheet.ratings()
@@ -98,7 +101,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
         return revised
 
     def may_amend(self, sheet: StorytellerSheet, roll: Roll) -> tuple[str, ...]:
-        return (LUCK.name,) if sheet.luck.temporary and "one" in roll.marks else ()
+        return (LUCK.name,) if sheet.luck.temporary and open_to_luck(roll) else ()
 
     def amend(
         self, name: str, sheet: StorytellerSheet, roll: Roll

@@ -10,6 +10,7 @@ from rules.unknown import request as requests
 from rules.unknown.actions import ACTIONS, Hit
 from rules.unknown.bestiary import STARTERS, UnknownStatBlock
 from rules.unknown.fight.board import UnknownFight
+from rules.unknown.guide import DIALECT, GUIDE
 from rules.unknown.house import UnknownHouseRules
 from rules.unknown.layout import layout
 from rules.unknown.questions import UnknownOddsQuestion, UnknownScoreQuestion
@@ -48,6 +49,8 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
     encounter = UnknownFight()
     starters = STARTERS
     reference = REFERENCE
+    guide = GUIDE
+    dialect = DIALECT
 
     def traits(self, sheet: UnknownSheet) -> Mapping[str, int]:
         return sheet.ratings()

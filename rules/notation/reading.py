@@ -1,0 +1,132 @@
+"""From typed text to a roll, with a sentence that says what was understood."""
+
+from dataclasses import dataclass
+
+from lark import Token, Tree
+
+from rules import limits
+from rules.model import Json, Model, parse
+from rules.notation.dialect import Counting
+from rules.notation.imported import read_dice
+from rules.notation.plain import Plain, Sum, in_words
+from rules.notation.pools import read_pool
+from rules.notation.syntax import Misread, is_dice, parse_text, tokens_of
+from rules.refusals import BadInput
+from rules.registry import AnySystem
+from rules.rolls import Preview, RollRequest
+from rules.sheets import Sheet
+from rules.words import dice_count
+
+LONGEST = 400
+
+
+@dataclass(frozen=True)
+class SystemReading:
+    sentence: str
+    request: RollRequest
+    preview: Preview
+
+
+@dataclass(frozen=True)
+class PlainReading:
+    sentence: str
+    label: str
+    plain: Plain
+
+
+def understand(
+    text: str, system: AnySystem, sheet: Sheet | None, house: Model
+) -> SystemReading | PlainReading:
+    """Without a sheet, there are no traits to name."""
+    if len(text) > LONGEST:
+        raise BadInput(f"A typed roll holds at most {LONGEST} characters.", field="text")
+    tree = parse_text(text)
+    draft = _Draft(system, tree)
+    if not is_dice(tree):
+        draft.take_pool(sheet)
+        return draft.finish(sheet, house)
+    plain = read_dice(tree)
+    if draft.take_dice(plain):
+        return draft.finish(sheet, house)
+    sentence = in_words(plain)
+    if isinstance(plain, Counting):
+        sentence += f" That is not how {system.name} counts, so it is rolled as written."
+    written = " ".join(text.partition("#")[0].split())[: limits.NAME]
+    return PlainReading(sentence, draft.fields.get("label") or written, plain)
+
+
+class _Draft:
+    """A system's roll request in the making. Each field remembers the text that it came from."""
+
+    def __init__(self, system: AnySystem, tree: Tree[Token]) -> None:
+        self.system, self.dialect, self.tree = system, system.dialect, tree
+        self.fields: Json = {}
+        self.places: dict[str, Token] = {}
+        self.meanings: list[str] = []
+        self.aside = ""
+        for label in tokens_of(tree, "LABEL"):
+            self._set("label", label[1:].strip()[: limits.NAME], label)
+        for against in tree.find_data("against"):
+            (number,) = tokens_of(against, "NUMBER")
+            self._set(system.difficulty_field, int(number), number)
+
+    def take_pool(self, sheet: Sheet | None) -> None:
+        pool = read_pool(self.tree, self.system.traits(sheet) if sheet else (), self.dialect)
+        if pool.traits:
+            self._set("traits", list(pool.traits), list(pool.traits.values())[-1])
+        if pool.numbers:
+            field = "modifier" if pool.traits else self.dialect.bare_field
+            self._set(field, sum(number for number, _ in pool.numbers), pool.numbers[-1][1])
+        for switch, word in pool.switches:
+            for field, value in switch.fields.items():
+                self._set(field, value, word)
+            self.meanings += filter(None, [switch.meaning])
+
+    def take_dice(self, plain: Plain) -> bool:
+        """Whether the system has a roll that is exactly this one."""
+        die, against = next(self.tree.find_token("DIE")), self.system.difficulty_field
+        if isinstance(plain, Sum) and self._is_pool(plain):
+            (handful,) = plain.handfuls
+            self._set(self.dialect.bare_field, handful.count, die)
+            if against not in self.fields:
+                self.aside = f" To add the dice up instead, type {handful}+0."
+            return True
+        if against in self.fields:
+            reason = "these dice take no difficulty. To add a number, put + before it."
+            raise Misread.at(reason, self.places[against])
+        adopted = self.dialect.adopt(plain) if isinstance(plain, Counting) else None
+        for field, value in (adopted or {}).items():
+            self._set(field, value, die)
+        return adopted is not None
+
+    def finish(self, sheet: Sheet | None, house: Model) -> SystemReading:
+        try:
+            request = parse(self.system.roll_request, self.fields)
+            preview = self.system.preview(sheet or self.system.sheet(), request, house)
+        except BadInput as refusal:
+            if refusal.field in self.places:
+                raise Misread.at(refusal.message, self.places[refusal.field]) from None
+            raise BadInput(refusal.message, field="text") from None
+        parts = filter(None, (self._pool_in_words(preview), preview.against, *self.meanings))
+        sentence = f"{self.system.name}: {', '.join(parts)}.{self.aside}"
+        return SystemReading(sentence, request, preview)
+
+    def _pool_in_words(self, preview: Preview) -> str:
+        traits = self.fields.get("traits", ())
+        if self.dialect.pool_sides and not traits:
+            return dice_count(preview.dice)
+        terms = preview.rating_terms or preview.pool
+        pool = " ".join(f"{'+−'[term.dice < 0]} {term.label} {abs(term.dice)}" for term in terms)
+        return pool.removeprefix("+ ") or " + ".join(traits)
+
+    def _is_pool(self, plain: Sum) -> bool:
+        """`5d10` is one, where the system rolls d10s. `d10` and `5d10+0` are sums."""
+        first, *others = plain.handfuls
+        alone = not others and plain.added is None and first.again is None
+        counted = any(self.tree.find_token("COUNT"))
+        return alone and counted and first.sides == self.dialect.pool_sides
+
+    def _set(self, field: str, value: object, place: Token) -> None:
+        if field in self.fields:
+            raise Misread.at(f"the roll already has “{self.places[field]}”.", place)
+        self.fields[field], self.places[field] = value, place

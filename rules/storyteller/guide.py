@@ -1,0 +1,63 @@
+"""How Storyteller's odds are shown, and how its rolls are typed."""
+
+from rules.guide import Axis, OddsGuide, Sample
+from rules.model import Json
+from rules.notation.dialect import Counting, Dialect, Switch
+from rules.rolls import total
+from rules.storyteller.attack_odds import Blow, blow_odds
+from rules.storyteller.dice import TONES, Stakes
+from rules.storyteller.house import StorytellerHouseRules
+from rules.storyteller.odds import pool_odds
+from rules.storyteller.pools import trait_pool
+from rules.storyteller.sheet import StorytellerSheet
+
+
+def _botch(house: StorytellerHouseRules) -> float:
+    return pool_odds(5, Stakes(difficulty=8, house_rules=house)).outcomes["botch"]
+
+
+def _willpower(house: StorytellerHouseRules) -> float:
+    return pool_odds(5, Stakes(difficulty=8, willpower=True, house_rules=house)).outcomes["success"]
+
+
+def _drop(house: StorytellerHouseRules) -> float:
+    return blow_odds(Blow(attack=6, damage=6, soak=1, wounds_left=3, house=house)).drop
+
+
+def _wounded(house: StorytellerHouseRules) -> float:
+    pool = trait_pool(StorytellerSheet(faith=4, wounds=4), ("Faith",), house)
+    return pool_odds(total(pool), Stakes(house_rules=house)).outcomes["success"]
+
+
+GUIDE = OddsGuide(
+    opening={"dice": 5},
+    rows=Axis("dice", range(1, 13)),
+    columns=Axis("difficulty", range(2, 11)),
+    tones=TONES,
+    samples={
+        "botch": Sample("5 dice at difficulty 8 botch", _botch),
+        "willpower": Sample("5 dice at difficulty 8 succeed with Willpower", _willpower),
+        "carry_over": Sample("An attack of 6 dice, with 6 of damage, drops a goblin", _drop),
+        "wound_penalties": Sample("4 dice at difficulty 6 succeed after 4 wounds", _wounded),
+    },
+    asked_rules=("botch", "willpower"),
+)
+
+
+def _adopt(counting: Counting) -> Json | None:
+    if counting.sides != 10 or not counting.ones_cancel or counting.again not in (None, 10):
+        return None
+    tens = counting.again == 10
+    return {"dice": counting.dice, "difficulty": counting.at_least, "reroll_tens": tens}
+
+
+DIALECT = Dialect(
+    bare_field="dice",
+    pool_sides=10,
+    switches=(
+        Switch(("wp",), {"willpower": True}, "spending Willpower"),
+        Switch(("tens",), {"reroll_tens": True}),
+    ),
+    adopt=_adopt,
+    examples=("dex + melee 7", "str + 4 tens", "wits + alert wp", "5d10>6f1"),
+)

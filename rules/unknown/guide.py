@@ -1,0 +1,77 @@
+"""How the Unknown's odds are shown, and how its rolls are typed."""
+
+from rules.guide import Axis, OddsGuide, Sample
+from rules.model import Json
+from rules.notation.dialect import Counting, Dialect, Switch
+from rules.rolls import Term
+from rules.unknown import odds
+from rules.unknown.dice import BEST_TARGET, TONES, Stakes
+from rules.unknown.harm import knocks_down, rally_attempt
+from rules.unknown.house import UnknownHouseRules
+from rules.unknown.pools import Attempt, trait_pool
+from rules.unknown.sheet import UnknownSheet
+from rules.unknown.tracks import HEALTH, SANITY
+
+OPEN_ENDED = Stakes(needed=None)
+
+
+def _someone(**attributes: int) -> UnknownSheet:
+    return UnknownSheet.model_validate({"attributes": attributes})
+
+
+def _at_two_thirds(house: UnknownHouseRules) -> float:
+    sheet = HEALTH.moved(_someone(strength=3, constitution=4), -2)
+    lifting = Attempt("Strength", trait_pool(sheet, ["Strength"], house), Stakes())
+    return odds.succeeding(odds.alone(lifting))
+
+
+def _knocked_out(house: UnknownHouseRules) -> float:
+    sheet, damage = _someone(constitution=1), odds.successes(6, OPEN_ENDED)
+    return sum(p for dealt, p in enumerate(damage) if knocks_down(sheet, HEALTH, dealt, house))
+
+
+def _rallying(house: UnknownHouseRules) -> float:
+    sheet = SANITY.moved(_someone(conviction=4), -4)
+    return odds.succeeding(odds.alone(rally_attempt(sheet, SANITY, house)))
+
+
+def _even_match(house: UnknownHouseRules) -> float:
+    forecast = odds.opposed_by(odds.successes(5, OPEN_ENDED), defending=False, house=house)
+    return odds.succeeding(forecast(Attempt("Attack", (Term(label="Dice", dice=5),), OPEN_ENDED)))
+
+
+GUIDE = OddsGuide(
+    opening={"dice": 5},
+    rows=Axis("dice", range(13)),
+    columns=Axis("needed", range(1, 8)),
+    tones=TONES,
+    samples={
+        "bands": Sample("Strength 3 succeeds at 4 of 6 Health", _at_two_thirds),
+        "knockout": Sample("6 dice of damage knock out someone at 3 Health", _knocked_out),
+        "sanity_rolls": Sample("Conviction 4 regains control while Going Mad", _rallying),
+        "opposed_ties": Sample("An attack of 5 dice beats a defence of 5", _even_match),
+    },
+)
+
+
+def _adopt(counting: Counting) -> Json | None:
+    """A count with no need to meet is an open-ended roll."""
+    target, again = counting.at_least, counting.again
+    if counting.sides != 10 or counting.ones_cancel or target < BEST_TARGET:
+        return None
+    if again is not None and again < max(9, target):
+        return None
+    return {"dice": counting.dice, "target": target, "again": again, "open_ended": True}
+
+
+DIALECT = Dialect(
+    bare_field="dice",
+    pool_sides=10,
+    switches=(
+        Switch(("adv", "advantage"), {"advantage": True}),
+        Switch(("circ", "circumstance"), {"circumstance": True}),
+        Switch(("open",), {"needed": None}),
+    ),
+    adopt=_adopt,
+    examples=("dex + 2 needs 3", "wits adv", "6 open", "{5d10!}>8"),
+)

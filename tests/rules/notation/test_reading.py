@@ -1,0 +1,250 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.model import parse
+from rules.notation.plain import roll_plain
+from rules.notation.reading import PlainReading, understand
+from rules.notation.syntax import Misread
+from rules.refusals import BadInput, Refusal
+from rules.registry import system_named
+from tests.rules.dice import SeededDice, faces, scripted
+
+SHEETS = {
+    "storyteller": {
+        "attributes": {"dexterity": 3},
+        "abilities": {"Melee": 2, "Lock-picking": 1, "Man at Arms": 1, "剣術": 2, "Top 10": 1},
+    },
+    "unknown": {"skills": {"Arcana:Curses": 2}},
+    "challenges": {"skills": {"Biology": 6}},
+}
+SWING = {"traits": ["Dexterity", "Melee"]}
+STORYTELLER_POOL = {"dice": 5, "difficulty": 6, "reroll_tens": False}
+ADVANTAGE = {"dice": 5, "target": 8, "again": 10, "open_ended": True}
+
+
+def read(text, key="storyteller"):
+    system = system_named(key)
+    return understand(text, system, parse(system.sheet, SHEETS[key]), system.house_rules())
+
+
+def fields(text, key="storyteller"):
+    return read(text, key).request.model_dump(mode="json", exclude_unset=True)
+
+
+def rolled(text, shown, key="storyteller"):
+    reading = read(text, key)
+    return roll_plain(reading.plain, reading.label, scripted(), faces(shown))
+
+
+@pytest.mark.parametrize("text", ["5D10", " 5 d10 ", "dex + Melee", "5", "3+2", "/r 5d10"])
+def test_five_dice_can_be_typed_in_many_ways(text):
+    assert read(text).preview.dice == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("dex + melee 7", {**SWING, "difficulty": 7}),
+        ("DEX MELEE vs 7", {**SWING, "difficulty": 7}),
+        ("dex+melee-1@8", {**SWING, "modifier": -1, "difficulty": 8}),
+        ("dex + melee wp 7", {**SWING, "difficulty": 7, "willpower": True}),
+        ("dex + melee 7 wp", {**SWING, "difficulty": 7, "willpower": True}),
+        ("dex + melee # at 9 + luck", {**SWING, "label": "at 9 + luck"}),
+        ("mis wea + lock-p + 剣", {"traits": ["Missile Weapon", "Lock-picking", "剣術"]}),
+        ("man at arms at 4", {"traits": ["Man at Arms"], "difficulty": 4}),
+        ('"top 10" 5', {"traits": ["Top 10"], "difficulty": 5}),
+        ("5d10 8", {"dice": 5, "difficulty": 8}),
+        ("5d10>6f1", STORYTELLER_POOL),
+        ("5d10cs>=6df=1", STORYTELLER_POOL),
+        ("5d10cs>5df<2", STORYTELLER_POOL),
+        ("5d10 t6 f1", STORYTELLER_POOL),
+        ("{5d10!}>6f1", {**STORYTELLER_POOL, "reroll_tens": True}),
+    ],
+)
+def test_text_becomes_a_storyteller_roll(text, expected):
+    assert fields(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "expected"),
+    [
+        ("unknown", "{5d10!}>8", ADVANTAGE),
+        ("unknown", "5d10x10cs>=8", ADVANTAGE),
+        ("unknown", "5d10 t8 ie10", ADVANTAGE),
+        ("unknown", "5d10x>8cs>=8", {**ADVANTAGE, "again": 9}),
+        ("unknown", "int + arc:cur 3", {"traits": ["Intelligence", "Arcana:Curses"], "needed": 3}),
+        ("challenges", "bio vs 7", {"traits": ["Biology"], "difficulty": 7}),
+        ("challenges", "5 vs 7 boost", {"skill": 5, "difficulty": 7, "boost_dice": 1}),
+    ],
+)
+def test_each_system_says_what_its_own_rolls_look_like(key, text, expected):
+    assert fields(text, key) == expected
+
+
+@pytest.mark.parametrize("key", SHEETS)
+def test_a_systems_own_examples_are_its_own_rolls(key):
+    examples = system_named(key).dialect.examples
+    assert all(read(text, key).preview.chances for text in examples)
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "shown", "successes"),
+    [
+        ("storyteller", "5d10>6", "1 1 6 7 2", 2),
+        ("storyteller", "{2d10!}>8", "10 1 8", 2),
+        ("storyteller", "2d10 t6 f1 ie9", "9 1 7", 1),
+        ("storyteller", "2d6>4f1", "1 1", -2),
+        ("unknown", "3d10>8f1", "1 8 9", 1),
+        ("unknown", "2d10>6", "6 7", 2),
+        ("unknown", "2d10 t10 ie9", "9 2 10 3", 1),
+        ("challenges", "2d10cs>6", "6 7", 1),
+    ],
+)
+def test_a_count_that_the_system_lacks_is_rolled_as_written(key, text, shown, successes):
+    assert "rolled as written" in read(text, key).sentence
+    assert rolled(text, shown, key).successes == successes
+
+
+@pytest.mark.parametrize(
+    ("text", "shown", "total"),
+    [
+        ("2d6+1", "3 4", 8),
+        ("d100", "0", 100),
+        ("d%", "42", 42),
+        ("d10", "7", 7),
+        ("2d10+0", "1 7", 8),
+        ("d4 - 2d6 − 1", "1 6 6", -12),
+        ("2d6!", "6 2 3", 11),
+    ],
+)
+def test_plain_dice_are_added_up(text, shown, total):
+    roll = rolled(text, shown)
+    assert roll.rating == sum(term.dice for term in roll.rating_terms) == total
+
+
+def test_a_plain_roll_takes_exactly_its_faces():
+    with pytest.raises(BadInput, match="needs 2 faces; you gave 3"):
+        rolled("2d6", "1 2 3")
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("dex + mel 7 wp", "Storyteller: Dexterity 3 + Melee 2, difficulty 7, spending Willpower."),
+        ("5d10", "Storyteller: 5 dice, difficulty 6. To add the dice up instead, type 5d10+0."),
+        ("2d6+1", "For a total from 3 to 13, roll 2d6 and add 1."),
+    ],
+)
+def test_a_reading_says_what_was_understood(text, sentence):
+    assert read(text).sentence == sentence
+
+
+@pytest.mark.parametrize(
+    ("marked", "words"),
+    [
+        ("5d1[O]", "character 4"),
+        ("/roll 5d1[O]", "character 10"),
+        ("[int] + law", "Intelligence, Intimidation and Intuition"),
+        ("dex + [mellee]", "Did you mean “Melee”"),
+        ("dex + [dex]", "twice"),
+        ("dex [- melee]", "not taken away"),
+        ("dex +[]", "something is missing"),
+        ("dex [at]", "a number after this"),
+        ("dex [11]", "less than or equal to 10"),
+        ("dex 7 [8]", "doesn't belong"),
+        ("dex 3 [+] melee 2", "doesn't belong"),
+        ("dex 7 [quickly]", "Put # before a label"),
+        ("dex + 2[d6]", "plain numbers"),
+        ("[999999999]", "100"),
+        ("[999999999]d10", "from 1 to 100"),
+        ("60d6 + [60 d6]", "at most 100 dice"),
+        ("2[d1]", "from 2"),
+        ("2d6 [1]", "put \\+ before it"),
+        ("4d6[k]h3", "isn't understood"),
+        ("5d10[!>8]", "Roll20 would add"),
+        ("5d10>6[+]1", "tools differ"),
+        ("5d10>6[f2]", "only 1s"),
+        ("5d10>6[>7]", "already has"),
+        ("5d10[f1]", "either added up or counted"),
+        ("5d10[>11]", "no face"),
+        ("5d10[cs6]", "only the face 6"),
+        ("5d10cs>=8[x10]", "Put this first"),
+        ("5d10 t8 [ie1]", "without end"),
+        ("5d10 t8 [e]10", "isn't understood"),
+    ],
+)
+def test_a_mistake_is_pointed_at(marked, words):
+    with pytest.raises(Misread, match=words) as mistake:
+        read(marked.replace("[", "").replace("]", ""))
+    assert (mistake.value.start, mistake.value.end) == (marked.index("["), marked.index("]") - 1)
+
+
+def test_two_words_cannot_both_settle_one_thing():
+    with pytest.raises(Misread, match="already has “3”"):
+        read("6 open 3", "unknown")
+
+
+def test_endless_text_is_refused():
+    with pytest.raises(BadInput, match="at most 400 characters"):
+        read("1+" * 10_000)
+
+
+PIECES = (
+    *("dex", "melee", "int", "bio", "wp", "adv", "open", "boost", "at", "vs", "剣", "İ", "ſ", "ı"),
+    *("5d10", "2d6", "d", "D", "d%", "0", "1", "6", "8", "10", "101", "٣", "²"),
+    *("+", "-", "−", ">", ">=", "<", "=", "!", "x", "cs", "df", "f", "t", "ie", "{", "}"),
+    *(" ", " ", "\n", "\xa0", "#", "@", '"', ":", "/r "),
+)
+
+
+@settings(max_examples=600)
+@given(
+    st.sampled_from(list(SHEETS)),
+    st.sampled_from(["", "5d10", "dex", "{3d10"]),
+    st.lists(st.sampled_from(PIECES), max_size=6).map("".join) | st.text(max_size=8),
+)
+def test_any_text_is_rolled_or_refused_at_a_place_within_it(key, opening, rest):
+    system, text = system_named(key), opening + rest
+    try:
+        reading = read(text, key)
+        if isinstance(reading, PlainReading):
+            roll = roll_plain(reading.plain, reading.label, SeededDice(1))
+            assert len(roll.marks) == len(roll.faces) >= roll.dice > 0
+        else:
+            sheet = parse(system.sheet, SHEETS[key])
+            _, roll = system.roll(sheet, reading.request, system.house_rules(), SeededDice(1))
+            assert roll.outcome
+    except Misread as mistake:
+        assert 0 <= mistake.start <= mistake.end <= len(text)  # noqa: PT017
+    except Refusal as refusal:
+        assert refusal.field  # noqa: PT017
+
+
+@settings(max_examples=150)
+@given(
+    key=st.sampled_from(list(SHEETS)),
+    dice=st.integers(1, 12),
+    target=st.integers(2, 10),
+    ones=st.booleans(),
+    again=st.sampled_from([None, 8, 9, 10]),
+    seed=st.integers(0, 999),
+)
+def test_every_tools_spelling_rolls_what_it_says(key, dice, target, ones, again, seed):
+    system = system_named(key)
+    spellings = (
+        f"{{{dice}d10{f'!>{again}' * bool(again)}}}>{target}{'f1' * ones}",
+        f"{dice}d10{f'x>={again}' * bool(again)}cs>{target - 1}{'df=1' * ones}",
+        f"{dice}d10 t{target}{' f1' * ones}{f' ie{again}' * bool(again)}",
+    )
+    for text in spellings:
+        reading = read(text, key)
+        plain = isinstance(reading, PlainReading)
+        if plain:
+            roll = roll_plain(reading.plain, "", SeededDice(seed))
+        else:
+            house = system.house_rules()
+            _, roll = system.roll(system.sheet(), reading.request, house, SeededDice(seed))
+        net = sum(face >= target for face in roll.faces) - ones * roll.faces.count(1)
+        assert roll.successes == (net if plain else max(0, net))
+        assert len(roll.faces) == dice + sum(face >= (again or 11) for face in roll.faces)
