@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from rules import limits
 from rules.model import Json
+from rules.words import as_words
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def _fields(
         schema, nullable = _resolved(raw, definitions)
         if schema.get("x-unlisted") and not unlisted:
             continue
-        label = group + schema.get("title", _words(key))
+        label = group + schema.get("title", as_words(key))
         value = values.get(key, schema.get("default"))
         if schema.get("type") == "object":
             if "properties" not in schema:  # A dict: draw the entries that it has.
@@ -78,7 +79,7 @@ def _fields(
             hint=schema.get("description", ""),
             required=key in model.get("required", ()) and not nullable and not path,
             quick=bool(schema.get("x-quick")),
-            choices=(*blank, *((choice, _words(choice)) for choice in choices)),
+            choices=(*blank, *((choice, as_words(choice)) for choice in choices)),
             least=schema.get("minimum"),
             most=schema.get("maximum"),
         )
@@ -94,8 +95,3 @@ def _kind(key: str, schema: Json, has_choices: bool) -> str:
     if schema.get("maxLength", 0) > limits.NAME:
         return "prose"
     return {"boolean": "flag", "integer": "number"}.get(schema.get("type", ""), "text")
-
-
-def _words(name: object) -> str:
-    text = str(name).replace("_", " ")
-    return text[:1].upper() + text[1:]

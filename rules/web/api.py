@@ -4,6 +4,7 @@ from django.urls import path
 from pydantic import Field
 
 from config.http.api import Operation, any_of, resource
+from rules.charts import Effect, effects
 from rules.model import Json, Model, parse
 from rules.registry import AnySystem, system_named, systems
 from rules.rolls import Odds
@@ -17,6 +18,7 @@ class SystemView(Model):
     house_rules: Json = Field(description="The JSON Schema of its house rules, with defaults.")
     sheet: Json = Field(description="The JSON Schema of its sheet.")
     reference: tuple[Rule, ...]
+    house_rule_effects: tuple[Effect, ...] = Field(description="What each switch does to the odds.")
 
 
 class SystemList(Model):
@@ -32,6 +34,7 @@ def _view(system: AnySystem) -> SystemView:
         house_rules=system.house_rules.model_json_schema(),
         sheet=system.sheet.model_json_schema(),
         reference=system.reference,
+        house_rule_effects=effects(system, system.house_rules()),
     )
 
 

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from rules.web import views
+
+urlpatterns = [
+    path("odds/", views.any_odds, name="any_odds"),
+    path("odds/<slug:key>/", views.odds, name="odds"),
+    path("rules/<slug:key>/", views.reference, name="reference"),
+]

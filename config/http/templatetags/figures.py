@@ -7,6 +7,7 @@ from rules.rolls import Chance
 
 register = Library()
 
+register.filter("as_words", words.as_words)
 register.filter("percent", words.percent)
 register.filter("signed", words.signed)
 

@@ -1,0 +1,83 @@
+"""The odds page and the rules reference, which anyone may read."""
+
+from types import NoneType
+from typing import Any, get_args
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from config.http.bodies import form_data
+from config.http.fields import form_fields
+from config.http.pages import public_link
+from rules import charts
+from rules.guide import OddsGuide
+from rules.model import Json, parse
+from rules.refusals import BadInput, NotFound
+from rules.registry import AnySystem, system_named, systems
+from rules.system import Question
+
+
+def _guided() -> list[AnySystem]:
+    return [system for system in systems().values() if system.guide]
+
+
+@login_not_required
+def any_odds(request: HttpRequest) -> HttpResponse:
+    return redirect("odds", _guided()[0].key)
+
+
+@login_not_required
+def odds(request: HttpRequest, key: str) -> HttpResponse:
+    system = system_named(key)
+    guide = system.guide
+    if guide is None:
+        raise NotFound(f"{system.name} has no odds page.")
+    asked = guide.opening | _asked(request, system.odds_question)
+    context: dict[str, Any] = {"system": system, "systems": _guided()}
+    try:
+        question = parse(system.odds_question, asked, strict=False)
+        values = question.stored()
+        context |= _answer(question, guide)
+    except BadInput as refusal:
+        values = {name: value for name, value in asked.items() if name != "house_rules"}
+        context["refusal"] = refusal.message
+    rules = {f"house_rules.{rule}" for rule in guide.asked_rules}
+    fields = form_fields(system.odds_question, values)
+    labels = {field.name: field.label for field in fields}
+    context |= {
+        "fields": [field for field in fields if "." not in field.name],
+        "rule_fields": [field for field in fields if field.name in rules],
+        "row_label": labels[guide.rows.field],
+        "column_label": labels[guide.columns.field],
+        "link": public_link(request, request.get_full_path()),
+    }
+    return render(request, "rules/odds.html", context)
+
+
+def _asked(request: HttpRequest, model: type[Question]) -> Json:
+    """A blank is null where the field takes one. What a shared link picked up is ignored."""
+    return {
+        name: value
+        for name, value in form_data(request.GET, keep_blanks=True).items()
+        if (field := model.model_fields.get(name))
+        if value is not None or NoneType in get_args(field.annotation)
+    }
+
+
+def _answer(question: Question, guide: OddsGuide) -> dict[str, Any]:
+    odds = charts.odds_of(question)
+    return {
+        "success": charts.success(odds, guide),
+        "chances": charts.chances(odds, guide),
+        "mean": odds.mean,
+        "bars": charts.histogram(odds.successes) if odds.successes else [],
+        "columns": guide.columns.values,
+        "rows": charts.table(question, guide),
+    }
+
+
+@login_not_required
+def reference(request: HttpRequest, key: str) -> HttpResponse:
+    context = {"system": system_named(key), "systems": systems().values()}
+    return render(request, "rules/reference.html", context)
