@@ -8,5 +8,6 @@ class CampaignsConfig(AppConfig):
         from campaigns import registry
 
         registry.tabs.append(registry.Tab(10, "Table", "table"))
+        registry.tabs.append(registry.Tab(80, "Rules", "house_rules"))
         registry.tabs.append(registry.Tab(90, "Settings", "settings"))
         registry.panels["table"].append(registry.Panel(0, "campaigns/alone.html", lambda _: {}))

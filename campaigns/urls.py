@@ -1,6 +1,6 @@
 from django.urls import path
 
-from campaigns.views import catalogue, home, joining, settings, table, tokens
+from campaigns.views import catalogue, home, house_rules, joining, settings, table, tokens
 
 MEMBER = "campaigns/<uuid:campaign_id>/members/<uuid:user_id>/"
 
@@ -12,6 +12,7 @@ urlpatterns = [
     path("campaigns/<uuid:campaign_id>/say/", table.say, name="say"),
     path("events/<uuid:event_id>/undo/", table.undo, name="undo"),
     path("events/<uuid:event_id>/redact/", table.redact, name="redact"),
+    path("campaigns/<uuid:campaign_id>/rules/", house_rules.house_rules, name="house_rules"),
     path("campaigns/<uuid:campaign_id>/settings/", settings.settings, name="settings"),
     path("campaigns/<uuid:campaign_id>/change/", settings.change, name="change_campaign"),
     path("campaigns/<uuid:campaign_id>/delete/", settings.delete, name="delete_campaign"),

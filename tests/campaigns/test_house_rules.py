@@ -1,0 +1,42 @@
+import pytest
+
+from rules.charts import effects
+from rules.registry import systems
+
+
+def rules_page(table, person):
+    return " ".join(person.page(f"{table.url}rules/").split())
+
+
+def test_players_read_the_house_rules_and_only_the_gm_has_switches(table):
+    table.gm.submit(f"{table.url}change/", {"house_rules.botch": "more_ones"})
+    shown = rules_page(table, table.player)
+    assert "<b>More ones</b>" in shown
+    assert "/odds/storyteller/?house_rules.botch=more_ones" in shown
+    assert "aria-pressed" not in shown
+    assert "aria-pressed" in rules_page(table, table.gm)
+    table.outsider.page(f"{table.url}rules/", status=404)
+
+
+def test_a_change_leaves_past_rolls_as_they_were(table):
+    roll = table.gm.post(f"{table.path}rolls/", {"dice": 3, "faces": [1, 1, 6]})
+    table.gm.patch(table.path, {"house_rules": {"botch": "more_ones"}})
+    assert table.gm.get(f"rolls/{roll['id']}/")["outcome"] == "failure"
+
+
+def test_a_roll_card_links_to_its_rule(table):
+    table.gm.post(f"{table.path}rolls/", {"dice": 1, "faces": [1]})
+    assert 'href="/rules/storyteller/#botch"' in table.player.page(table.url)
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+def test_an_edited_boost_table_is_compared_with_the_default(table):
+    table.gm.submit(f"{table.url}change/", {"house_rules.boost_table.two.bonus": "2"})
+    assert "<b>50%</b> (Default); <b>67%</b> (Edited)" in rules_page(table, table.player)
+
+
+@pytest.mark.parametrize("key", ["storyteller", "unknown"])
+def test_every_sample_case_shows_a_difference(key):
+    system = systems()[key]
+    shown = effects(system, system.house_rules())
+    assert [len({round(p, 2) for p in effect.chances.values()}) for effect in shown] == [2] * 4
