@@ -9,9 +9,12 @@ class CharactersConfig(AppConfig):
         from characters import experience, inbox, plays
         from characters.roll_cards import load_rolls
         from characters.views.cast import party_panel
+        from characters.views.typed_rolls import typed_roll_panel
 
         registry.attachments["rolls"] = registry.Attachment(load_rolls, "characters/roll.html")
         registry.tabs.append(registry.Tab(20, "Characters", "cast"))
         registry.panels["table"].append(registry.Panel(20, "characters/party.html", party_panel))
         registry.inbox += [inbox.moves_due, inbox.rolls_due, experience.purchases_due]
+        typed_roll = registry.Panel(10, "characters/typed_roll.html", typed_roll_panel)
+        registry.panels["log"].append(typed_roll)
         registry.after_undo.append(plays.after_undo)

@@ -37,6 +37,8 @@ class Asked:
     request: rolls.RollRequest
     visibility: Visibility = Visibility.PUBLIC
     hidden_difficulty: bool = False
+    repeatable: bool = True
+    """Whether the request alone would make the same roll again."""
 
 
 def read_roll(viewer: Viewer, data: Json, *, strict: bool = True) -> Asked:
@@ -80,18 +82,29 @@ def _logged(move: Move, roll: Roll) -> RollView:
     return project_rolls(move.viewer, [roll])[0]
 
 
+def check_dice(move: Move, asked: Asked) -> None:
+    check_real_dice(move, asked.request)
+    if asked.visibility != Visibility.BLIND:
+        return
+    if asked.request.faces and not move.viewer.gm:
+        raise BadInput("A blind roll can't use dice that you have seen.", field="faces")
+    # A field with an amendment's name orders it ahead, and what that cost would tell of the dice.
+    for amendment in move.campaign.system.amendments:
+        if getattr(asked.request, amendment.name, None):
+            reason = f"{amendment.name.title()} can't be spent on a blind roll."
+            raise BadInput(reason, field=amendment.name)
+
+
 def make_roll(move: Move, character: Character | None, asked: Asked, card: str = "") -> Roll:
     """Roll and pay for it. The caller has checked who plays the character, and logs the move."""
     system, request = move.campaign.system, asked.request
-    check_real_dice(move, request)
+    check_dice(move, asked)
     if character is None and (request.traits or request.repeated() != request.without_real_dice()):
         raise BadInput(
             "Traits and points belong to a character. Roll from a sheet.", field="traits"
         )
     sheet = system.sheet.model_validate(character.sheet if character else {})
     sheet, rolled = system.roll(sheet, request, move.campaign.house, move.dice)
-    if asked.visibility == Visibility.BLIND and request.faces and not move.viewer.gm:
-        raise BadInput("A blind roll can't use dice that you have seen.", field="faces")
     roll = record_roll(move, character, rolled, asked, card)
     if character:
         save_sheet(move, character, sheet)
@@ -118,7 +131,7 @@ def record_roll(
     roll = new_roll(move, line, told, character, key)
     if asked.visibility == Visibility.BLIND:
         roll.visibility = Visibility.BLIND
-    roll.request = asked.request.repeated().stored()
+    roll.request = asked.request.repeated().stored() if asked.repeatable else None
     move.add(roll)
     move.say(told.but(attached=("rolls", key)))
     return roll

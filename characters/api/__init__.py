@@ -1,3 +1,8 @@
-from characters.api import experience, rolls, sheets
+from characters.api import experience, rolls, sheets, typed_rolls
 
-urlpatterns = [*sheets.urlpatterns, *rolls.urlpatterns, *experience.urlpatterns]
+urlpatterns = [
+    *sheets.urlpatterns,
+    *rolls.urlpatterns,
+    *typed_rolls.urlpatterns,
+    *experience.urlpatterns,
+]

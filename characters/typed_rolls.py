@@ -1,0 +1,86 @@
+"""A roll typed as text, by a character or by someone at the table."""
+
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import Field, StringConstraints
+
+from accounts.models import User
+from campaigns.moves import Move, moving
+from campaigns.viewers import Viewer
+from characters.models import Character, Roll, Visibility
+from characters.roll_cards import RollView, project_rolls
+from characters.rolling import Asked, check_dice, make_roll, record_roll
+from characters.selectors import character_in, require_control
+from rules.dice import Faces
+from rules.model import Json, Model
+from rules.notation.plain import roll_plain
+from rules.notation.reading import LONGEST, PlainReading, SystemReading, understand
+from rules.refusals import BadInput
+from rules.rolls import Preview, RollRequest
+
+
+class TypedRoll(Model):
+    text: Annotated[str, StringConstraints(max_length=LONGEST)] = Field(
+        examples=["dex + melee 7", "5d10>6f1", "2d6+1"]
+    )
+    character: UUID | None = Field(None, description="Whose traits and points it uses.")
+    faces: Faces | None = Field(None, title="Real dice")
+    visibility: Visibility = Visibility.PUBLIC
+    hidden_difficulty: bool = Field(False, description="For the GM.")
+
+
+class Understood(Model):
+    sentence: str = Field(description="What would be rolled, in words.")
+    request: Json | None = Field(description="Its roll fields. Null if it is no system's roll.")
+    preview: Preview | None
+
+
+def roller(viewer: Viewer, typed: TypedRoll) -> Character | None:
+    viewer.require_player("roll")
+    if typed.character is None:
+        return None
+    character = character_in(viewer, typed.character)
+    require_control(viewer, character)
+    return character
+
+
+def _read(viewer: Viewer, character: Character | None, text: str) -> SystemReading | PlainReading:
+    system = viewer.campaign.system
+    sheet = character.in_play(system).sheet if character else None
+    return understand(text, system, sheet, viewer.campaign.house)
+
+
+def understand_roll(viewer: Viewer, typed: TypedRoll) -> Understood:
+    character = roller(viewer, typed)
+    reading = _read(viewer, character, typed.text)
+    if isinstance(reading, PlainReading):
+        return Understood(sentence=reading.sentence, request=None, preview=None)
+    fields = reading.request.model_dump(mode="json", exclude_unset=True)
+    preview = reading.preview if character else reading.preview.but(buys=())
+    return Understood(sentence=reading.sentence, request=fields, preview=preview)
+
+
+def make_typed_roll(move: Move, typed: TypedRoll, card: str = "") -> Roll:
+    """Authorise, roll and pay. The caller logs the move."""
+    character = roller(move.viewer, typed)
+    if typed.hidden_difficulty:
+        move.viewer.require_gm("hide a difficulty")
+    reading = _read(move.viewer, character, typed.text)
+    if isinstance(reading, SystemReading):
+        request = reading.request.but(faces=typed.faces)
+        asked = Asked(request, typed.visibility, typed.hidden_difficulty)
+        return make_roll(move, character, asked, card)
+    if typed.hidden_difficulty:
+        raise BadInput("This roll has no difficulty to hide.", field="hidden_difficulty")
+    asked = Asked(RollRequest(faces=typed.faces), typed.visibility, repeatable=False)
+    check_dice(move, asked)
+    rolled = roll_plain(reading.plain, reading.label, move.dice, typed.faces)
+    return record_roll(move, character, rolled, asked, card)
+
+
+def roll_typed(user: User, campaign_id: UUID, typed: TypedRoll) -> RollView:
+    with moving(user, campaign_id) as move:
+        roll = make_typed_roll(move, typed)
+        roll.event = move.log("roll", title=str(roll))
+        return project_rolls(move.viewer, [roll])[0]
