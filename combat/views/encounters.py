@@ -57,7 +57,7 @@ def _page(request: SignedIn, viewer: Viewer, laid: Laid) -> HttpResponse:
         # What was undone stays, struck through, so the undo needs no card of its own here.
         "cards": cards_of([event for event in events if not event.undoes]),
         "older": older,
-        "asked_for": request.GET.get("for", ""),
+        "unfolded": request.GET.get("unfold", ""),
     }
     if viewer.gm and not shown.over:
         context |= lineup_choices(viewer, laid.characters)

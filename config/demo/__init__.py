@@ -6,6 +6,8 @@ A system has one when this package has a module named for its key. The module gi
 
 import importlib
 import importlib.util
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from uuid import UUID, uuid5
 
@@ -14,7 +16,9 @@ from django.db import transaction
 from accounts import services
 from accounts.models import User
 from campaigns.models import Campaign, Member, Role
+from campaigns.moves import Move
 from campaigns.services import NewCampaign, create_campaign
+from rules.dice import TypedDice
 from rules.registry import systems
 
 NAMES = ("Morgan", "Ann", "Ben", "Cleo")
@@ -27,6 +31,18 @@ class Demo:
     campaign: Campaign
     gm: User
     players: tuple[User, User, User]
+
+
+@contextmanager
+def dice_showing(faces: str) -> Iterator[None]:
+    """The server's dice, scripted, so that a demo tells the same story every time."""
+    fair, script = Move.dice, TypedDice([int(face) for face in faces.split()])
+    Move.dice = script
+    try:
+        yield
+    finally:
+        Move.dice = fair
+    script.finish()
 
 
 @transaction.atomic

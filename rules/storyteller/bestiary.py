@@ -8,6 +8,7 @@ from rules.model import Label, suggestion
 from rules.storyteller.gear import ARMOUR, WEAPONS, Weapon
 from rules.storyteller.sheet import Points, Rating, StorytellerAttributes, StorytellerSheet
 from rules.system import StatBlock
+from rules.words import counted
 
 
 class StorytellerStatBlock(StatBlock):
@@ -83,6 +84,18 @@ class StorytellerStatBlock(StatBlock):
             best = max(ratings, key=ratings.__getitem__)
             weapon = Weapon(name=self.weapon).but(ability=best)
         return weapon.but(damage=self.weapon_damage)
+
+
+def summary(sheet: StorytellerSheet) -> str:
+    ratings = sheet.ratings()
+    fighting = ("Strength", "Dexterity", "Stamina", "Melee", "Brawl", "Missile Weapon", "Dodge")
+    gear = (*sheet.weapons.values(), *filter(None, [sheet.armour]), *sheet.spells.values())
+    parts = (
+        ", ".join(f"{name} {ratings[name]}" for name in fighting if ratings[name]),
+        ", ".join(each.name for each in gear),
+        counted(sheet.wound_levels, "Wound Level"),
+    )
+    return " · ".join(filter(None, parts))
 
 
 def _foe(

@@ -7,7 +7,7 @@ from rules.model import Json
 from rules.rolls import Preview, Roll
 from rules.storyteller import request as requests
 from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell, TakeWounds
-from rules.storyteller.bestiary import STARTERS, StorytellerStatBlock
+from rules.storyteller.bestiary import STARTERS, StorytellerStatBlock, summary
 from rules.storyteller.experience import StorytellerPrices
 from rules.storyteller.fight.ladder import LADDER
 from rules.storyteller.gear import StorytellerCatalogue
@@ -79,6 +79,9 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
         dice: Dice,
     ) -> tuple[StorytellerSheet, Roll]:
         return requests.roll(sheet, request, house, dice)
+
+    def summarise(self, sheet: StorytellerSheet) -> str:
+        return summary(sheet)
 
     def revise(
         self, sheet: StorytellerSheet, patch: Json, *, strict: bool = True

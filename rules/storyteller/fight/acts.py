@@ -130,13 +130,16 @@ def hold(bout: Bout, move: moves.HoldAction) -> None:
 
 def use_held(bout: Bout, move: moves.UseHeldAction) -> None:
     who = bout.mover(move.character)
-    if bout.fight.tick is None or not bout.may_cut_in(who):
-        raise NotNow(f"{bout.name(who)} has no held action to use now.")
+    reason = f"{bout.name(who)} has no held action to use now."
+    if bout.fight.tick is None or not bout.able(who, bout.fight.tick):
+        raise NotNow(reason)
     if bout.pending:
         raise bout.refuse("Another action is still being played out.")
+    if not bout.may_cut_in(who):
+        bout.forbid(who, reason, force=move.force)
     bout.close_luck()
     bout.mark(who, cutting_in=True)
-    bout.say(f"{bout.name(who)} steps in with a held action.", who)
+    bout.say(f"{bout.name(who)} steps in.", who)
 
 
 def give_up_spell(bout: Bout, move: moves.GiveUpSpell) -> None:
@@ -207,6 +210,7 @@ def _take_action(bout: Bout, who: str, *, force: bool) -> Taken:
     number = fighter.spent + 1 if fighter.unspent else 0
     if number:
         bout.spend_action(who, due=up and not fighter.cutting_in)
+    bout.mark(who, cutting_in=False)
     held = fighter.cutting_in or not up
     return Taken(tick, number, action_penalty(number, fighter.actions), held)
 

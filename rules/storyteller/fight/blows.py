@@ -28,7 +28,7 @@ def unfold(card: Card) -> None:
 
 
 def _when(card: Card) -> str:
-    return "held action" if card.exchange.held else tick_name(card.exchange.tick)
+    return "stepping in" if card.exchange.held else tick_name(card.exchange.tick)
 
 
 def _attack(card: Card, weapon: Weapon, target: str) -> None:
@@ -61,7 +61,7 @@ def _guard(card: Card, weapon: Weapon, target: str) -> Guard:
         return card.exchange.guard
     bout = card.bout
     guards = bout.guards(target, weapon)
-    order = card.order(target, bout.sheet(target).orders.defence)
+    order = bout.orders(target).defence
     # A standing order never gives up a spell, and never rolls for someone who holds real dice.
     asked = order == "ask" and (guards or bout.guards(target, weapon, by_spell=True))
     if asked or (order == "always" and guards and bout.fighters[target].real_dice):

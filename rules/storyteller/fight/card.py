@@ -13,7 +13,7 @@ from rules.storyteller.fight.bout import Bout
 from rules.storyteller.fight.pools import within_limit
 from rules.storyteller.fight.state import Ask, Effect, Exchange, Pool, Step, Thrown
 from rules.storyteller.rolling import judged, roll_pool, spend_luck
-from rules.storyteller.sheet import Order, StorytellerSheet
+from rules.storyteller.sheet import StorytellerSheet
 from rules.words import successes_count
 
 STOPS_FOR_LUCK: tuple[Step, ...] = ("attack", "defence", "spell")
@@ -74,9 +74,6 @@ class Card:
     def apply(self, effect: Effect) -> None:
         self.bout.apply(effect)
         self.effects.append(effect)
-
-    def order(self, character: str, given: Order | None) -> Order:
-        return given or ("always" if self.bout.cast[character].npc else "ask")
 
     def roll(
         self, step: Step, label: str, base: Pool, earned: Pool = (), *, difficulty: int = 6
@@ -162,7 +159,7 @@ class Card:
         paid = Stakes.model_validate(roll.question).luck
         sheet = sheet.but(luck=sheet.luck.but(temporary=sheet.luck.temporary - paid))
         points = luck_to_clear(sheet, roll)
-        order = self.order(exchange.roller(step), sheet.orders.luck)
+        order = self.bout.orders(exchange.roller(step)).luck
         if not points or order == "never":
             self.note(botches_kept=(*exchange.botches_kept, step))
             return roll, False

@@ -97,7 +97,10 @@ def next_move(position: Position, seat: Seat, character: str, tick: int) -> Ladd
         aimed = targets
         if place < WEAPONS_WITH_TARGET_ODDS:
             aimed = tuple(_aim(position, seat, character, weapon, swing, each) for each in targets)
-        weapons.append(WeaponChoice(key=key, name=weapon.name, preview=swing, targets=aimed))
+        foes, allies = (tuple(t for t in aimed if t.ally == ally) for ally in (False, True))
+        weapons.append(
+            WeaponChoice(key=key, name=weapon.name, preview=swing, foes=foes, allies=allies)
+        )
 
     spells = []
     for key, spell in sorted(sheet.spells.items(), key=lambda each: (each[1].level, each[1].name)):
@@ -113,6 +116,8 @@ def next_move(position: Position, seat: Seat, character: str, tick: int) -> Ladd
         spells.append(choice)
 
     return LadderMove(
+        key=f"{position.fight.turn}-{number}-{character}",
+        caster=bool(spells) and spells[0].preview.dice > weapons[0].preview.dice,
         character=character,
         name=who.name,
         action=pools.nth_action(number, fighter.actions) if penalty else "",

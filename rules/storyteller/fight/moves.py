@@ -151,8 +151,8 @@ class HoldAction(FighterMove):
     title: ClassVar = "Hold"
 
 
-class UseHeldAction(FighterMove):
-    """Step in with a held action, ahead of whoever is up."""
+class UseHeldAction(ForcibleMove):
+    """Step in with a held action, ahead of whoever is up. With `force`, anyone standing can."""
 
     name: ClassVar = "use_held"
     title: ClassVar = "Act now"

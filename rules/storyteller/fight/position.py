@@ -10,7 +10,7 @@ from rules.storyteller.fight.pools import action_penalty, defence_pool, within_l
 from rules.storyteller.fight.state import LAST_PHASE, Ask, Exchange, Fight, Fighter, Guard
 from rules.storyteller.gear import Weapon
 from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.sheet import StorytellerSheet
+from rules.storyteller.sheet import Order, StandingOrders, StorytellerSheet
 
 FightTable = Table[Fight, StorytellerSheet, StorytellerHouseRules]
 Combatant = Character[StorytellerSheet]
@@ -46,6 +46,12 @@ class Position:
 
     def sheet(self, character: str) -> StorytellerSheet:
         return self.cast[character].sheet
+
+    def orders(self, character: str) -> StandingOrders:
+        """Unless the sheet says otherwise, players are asked and NPCs answer by themselves."""
+        given = self.sheet(character).orders
+        default: Order = "always" if self.cast[character].npc else "ask"
+        return StandingOrders(defence=given.defence or default, luck=given.luck or default)
 
     def unseen(self, actor: str, target: str | None) -> bool:
         return target is not None and self.cast[actor].hidden != self.cast[target].hidden

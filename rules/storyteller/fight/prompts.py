@@ -27,6 +27,7 @@ def prompt(position: Position, seat: Seat, exchange: Exchange, ask: Ask) -> Ladd
     else:
         text, answers = _dice(position, ask)
     return LadderPrompt(
+        key=f"{ask.kind}-{ask.step}-{exchange.card.replace(':', '-')}",
         kind=ask.kind,
         character=ask.character,
         name=position.name(ask.character),

@@ -73,7 +73,7 @@ def _row(
             willpower=sheet.willpower.temporary,
             luck=sheet.luck.temporary,
             armed=fighter.armed,
-            orders=sheet.orders,
+            orders=position.orders(who.id),
             actions=tuple(_asides(position, seat, fighter)),
         )
     return LadderRow(
@@ -81,6 +81,7 @@ def _row(
         name=who.name,
         npc=who.npc,
         tick=fighter.tick if ticking else None,
+        hidden=who.hidden,
         up=up,
         down=sheet.down,
         condition=condition(sheet, position.house),
@@ -111,7 +112,7 @@ def _read_tags(
     if not ticking:
         if fighter.declared > 1:
             yield LadderTag(label=counted(fighter.declared, "action"))
-    elif up and fighter.actions > 1 and not position.pending:
+    elif up and fighter.actions > 1 and fighter.unspent and not position.pending:
         yield LadderTag(label=f"action {fighter.spent + 1} of {fighter.actions}", tone="gold")
     elif sheet.down:
         pass

@@ -7,9 +7,12 @@ from pydantic import Field
 from rules.model import Model, Tone
 from rules.procedures import Offer, View
 from rules.rolls import Preview
+from rules.sheets import Gauge
+from rules.storyteller.fight.pools import MOST_ACTIONS
 from rules.storyteller.fight.state import Step
 from rules.storyteller.gear import DamageKind
 from rules.storyteller.sheet import StandingOrders
+from rules.words import dice_count
 
 
 class LadderTag(Model):
@@ -23,8 +26,13 @@ class LadderControls(Model):
     willpower: int
     luck: int
     armed: tuple[str, ...]
-    orders: StandingOrders
+    orders: StandingOrders = Field(description="As they apply, with the defaults filled in.")
     actions: tuple[str, ...] = Field(description="Moves open to them while someone else is up.")
+
+    @property
+    def armable(self) -> tuple[str, ...]:
+        """The rolls that may be made with no form of their own to tick Willpower on."""
+        return tuple(dict.fromkeys(("damage", "soak", "defence", "initiative", *self.armed)))
 
 
 class LadderRow(Model):
@@ -32,6 +40,7 @@ class LadderRow(Model):
     name: str
     npc: bool
     tick: int | None = Field(description="From initiative. −1 is the last phase.")
+    hidden: bool = False
     up: bool = False
     down: bool = False
     condition: str
@@ -40,6 +49,17 @@ class LadderRow(Model):
     actions_left: int | None = None
     tags: tuple[LadderTag, ...] = ()
     controls: LadderControls | None = None
+
+    @property
+    def gauge(self) -> Gauge | None:
+        if self.wounds is None or self.wound_levels is None:
+            return None
+        return Gauge(label="Wounds", value=self.wounds, most=self.wound_levels, tone="bad")
+
+    @property
+    def standing_orders(self) -> list[tuple[str, str | None, str | None]]:
+        given = self.controls.orders if self.controls else ()
+        return [(name, StandingOrders.model_fields[name].title, order) for name, order in given]
 
 
 class LadderSpell(Model):
@@ -63,6 +83,10 @@ class ActionsChoice(Model):
     chances: tuple[float, ...] = Field(description="Of each attack connecting.")
     hits: float = Field(description="How many connect on average.")
 
+    @property
+    def in_words(self) -> str:
+        return ", then ".join([dice_count(self.dice[0]), *map(str, self.dice[1:])])
+
 
 class LadderDeclaration(Model):
     character: str
@@ -76,6 +100,12 @@ class LadderDeclaration(Model):
     armed: bool = Field(description="Willpower goes on the initiative roll.")
     handed_in: str = Field("", description="The result, once it is rolled.")
     real_dice: bool
+
+    @property
+    def more_actions(self) -> int | None:
+        """The next count beyond those compared."""
+        most = self.choices[-1].actions
+        return most + 1 if self.actions == most < MOST_ACTIONS else None
 
 
 class LadderTarget(Model):
@@ -93,7 +123,8 @@ class WeaponChoice(Model):
     key: str
     name: str
     preview: Preview
-    targets: tuple[LadderTarget, ...]
+    foes: tuple[LadderTarget, ...]
+    allies: tuple[LadderTarget, ...]
 
 
 class SpellChoice(Model):
@@ -107,6 +138,7 @@ class SpellChoice(Model):
 class LadderMove(Model):
     """The choices of whoever is up."""
 
+    key: str = Field(description="Stays the same until this action is taken.")
     character: str
     name: str
     action: str = Field(description="As in 'second of two actions'. Empty for a lone one.")
@@ -117,12 +149,14 @@ class LadderMove(Model):
     spells: tuple[SpellChoice, ...]
     spell_targets: tuple[LadderTarget, ...]
     traits: dict[str, int]
+    caster: bool = Field(description="A spell is likelier than a blow.")
     warning: str = ""
 
 
 class LadderPrompt(Model):
     """A stop that this seat can answer."""
 
+    key: str = Field(description="Stays the same until it is answered.")
     kind: Literal["defence", "luck", "dice"]
     character: str
     name: str
@@ -152,6 +186,12 @@ class LadderView(View):
     move: LadderMove | None = None
     prompt: LadderPrompt | None = None
     open_cards: tuple[OpenCard, ...] = ()
+    decided: bool = Field(False, description="For the GM: one side is all down.")
+
+    @property
+    def real_dice(self) -> bool:
+        """Whether the GM rolled an NPC's last roll by hand."""
+        return any(each.npc and each.real_dice for each in self.declarations)
 
     @property
     def rows(self) -> list[LadderRow]:

@@ -39,6 +39,7 @@ def view_for(position: Position, seat: Seat) -> LadderView:
         phase="declaring" if tick is None else "ticks",
         tick=tick,
         waiting=(wait,),
+        decided=seat.gm and _one_side_is_down(position),
         rungs=tuple(rungs(position, seat, tick, wait.character)),
         open_cards=tuple(
             _open_card(position, each)
@@ -77,7 +78,6 @@ def _offer(move: type[Action], *asks: str, main: bool = False, **fields: object)
 
 
 def _offers(position: Position, seat: Seat, view: LadderView) -> Iterator[Offer]:
-    decided = seat.gm and _one_side_is_down(position)
     if view.prompt:
         yield from view.prompt.answers
     if view.move:
@@ -86,7 +86,7 @@ def _offers(position: Position, seat: Seat, view: LadderView) -> Iterator[Offer]
         yield _offer(moves.DeclareActions, "character", "actions")
         yield _offer(moves.OwnInitiative, "character", "faces")
     if seat.gm and view.declarations:
-        yield _offer(moves.RollInitiative, main=not decided)
+        yield _offer(moves.RollInitiative, main=not view.decided)
     listed = {name for row in view.rows if row.controls for name in row.controls.actions}
     for move, asks in ASIDES.items():
         if move.name in listed:
@@ -96,13 +96,13 @@ def _offers(position: Position, seat: Seat, view: LadderView) -> Iterator[Offer]
     if any(card.target for card in view.open_cards):
         yield _offer(gm_moves.CorrectAttack, "target", "kind")
     if seat.gm:
-        yield _offer(gm_moves.EndLadder, main=decided)
+        yield _offer(gm_moves.EndLadder, main=view.decided)
 
 
 def _with_an_action(move: LadderMove) -> Iterator[Offer]:
     who, weapon = move.character, move.weapons[0]
     if not move.warning:
-        if weapon.targets:
+        if weapon.foes or weapon.allies:
             attack = _offer(moves.LadderAttack, "target", "weapon", main=True, character=who)
             yield attack.but(preview=weapon.preview)
         if move.spells:

@@ -76,6 +76,14 @@ def test_a_forced_attack_with_no_action_left_is_free_and_logged():
     assert fight.up == ("Dummy", 0)
 
 
+def test_the_gm_lets_someone_step_in_who_has_no_action_left():
+    fight = struck()
+    fight.play("use_held", "Milya", force=True)
+    assert fight.view().move.name == "Milya"
+    fight.attack("Milya", "Dummy", "2 2 2 2")
+    assert fight.up == ("Dummy", 0)
+
+
 def test_a_tick_set_above_the_current_one_acts_now_and_nobody_acts_again():
     fight = Skirmish(milya(), tom(), goblin()).ticks(3, 2, 0)
     fight.play("pass")

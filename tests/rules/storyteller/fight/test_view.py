@@ -36,7 +36,7 @@ def test_a_hidden_foes_move_looks_like_any_other_wait_on_the_gm():
 
 def test_a_hidden_foe_is_no_target_and_reads_as_absent():
     fight = Skirmish(milya(), goblin(), assassin()).ticks(3, 2, 0)
-    assert [each.name for each in fight.view(MILYA).move.weapons[0].targets] == ["Goblin"]
+    assert [each.name for each in fight.view(MILYA).move.weapons[0].foes] == ["Goblin"]
     assert refusal(fight, "attack", target="Assassin") == refusal(fight, "attack", target="Nobody")
 
 
@@ -76,7 +76,7 @@ def test_the_gm_and_an_open_foe_give_the_whole_odds():
     fight = Skirmish(milya(), goblin(open=True))
     fight.play("declare", "Milya", actions=2)
     fight.ticks(3, 0).play("pass")
-    (target,) = fight.view(MILYA).move.weapons[0].targets
+    (target,) = fight.view(MILYA).move.weapons[0].foes
     assert (target.hit, round(target.hit_if_defended, 2)) == (0.5, 0.1)
     assert 0 < target.drop < target.hit
     assert fight.view(MILYA).move == fight.view().move
