@@ -8,7 +8,7 @@ from typing import Any
 
 from campaigns.viewers import Viewer
 from characters.selectors import CharacterView
-from config.http.fields import FormField, form_fields
+from config.http.fields import FormField, form_fields, with_traits
 from rules.layout import Boxes, Button, Collection, Dots, Input, NewSkill, Note, Path, Row, Section
 from rules.model import Json
 
@@ -70,7 +70,10 @@ class SheetPage:
             return Drawn("", row)
         if isinstance(row, Button):
             action = self.action(row.action)
-            asks = [each for each in form_fields(action) if each.name not in row.fields]
+            system = self.viewer.campaign.system
+            traits = sorted(system.traits(system.sheet.model_validate(self.sheet)))
+            fields = with_traits(form_fields(action), traits)
+            asks = [each for each in fields if each.name not in row.fields]
             # Where an action marks some fields as quick, the others wait under More.
             first = [each for each in asks if each.quick] or asks
             more = [each for each in asks if each not in first]

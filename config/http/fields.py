@@ -1,7 +1,7 @@
 """Form fields drawn from a pydantic model, named so that `bodies.form_data` reads them back."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from rules import limits
 from rules.model import Json
+from rules.procedures import Offer
 from rules.words import as_words
 
 
@@ -21,6 +22,7 @@ class FormField:
     hint: str = ""
     required: bool = False
     quick: bool = False
+    trait: bool = False
     choices: tuple[tuple[Any, str], ...] = ()
     least: int | None = None
     most: int | None = None
@@ -37,6 +39,41 @@ def form_fields(
     """Nested models are flattened into dotted names."""
     schema = _schema(model)
     return list(_fields(schema, schema.get("$defs", {}), values or {}, "", "", unlisted))
+
+
+def offer_fields(move: type[BaseModel], offer: Offer) -> list[FormField]:
+    """What an offer asks for, in its order."""
+    fields = form_fields(move, offer.fields, unlisted=True) if offer.asks else []
+    return [
+        _with_options(field, offer)
+        for name in offer.asks
+        for field in fields
+        if field.name.partition(".")[0] == name and offer.options.get(name) != ()
+    ]
+
+
+def _with_options(field: FormField, offer: Offer) -> FormField:
+    if field.name not in offer.options:
+        return field
+    choices = tuple((option.value, option.label) for option in offer.options[field.name])
+    kind = "choices" if field.kind in ("list", "choices") else "choice"
+    if kind == "choice" and field.value is None and not field.required:
+        choices = (("", "Default"), *choices)
+    return replace(field, kind=kind, choices=choices)
+
+
+def with_traits(fields: Iterable[FormField], traits: Iterable[str]) -> list[FormField]:
+    """A field that takes a trait becomes a pick among these. One that takes several, two picks."""
+    choices = (("", "—"), *((name, name) for name in traits))
+    drawn = []
+    for field in fields:
+        pick = replace(field, kind="choice", choices=choices)
+        if field.trait and field.kind == "list":
+            first = replace(pick, name=f"{field.name}[]")
+            drawn += [first, replace(first, label="And", hint="")]
+        else:
+            drawn.append(pick if field.trait else field)
+    return drawn
 
 
 def _resolved(schema: Json, definitions: Json) -> tuple[Json, bool]:
@@ -80,6 +117,7 @@ def _fields(
             required=key in model.get("required", ()) and not nullable and not path,
             quick=bool(schema.get("x-quick")),
             choices=(*blank, *((choice, as_words(choice)) for choice in choices)),
+            trait=bool(schema.get("x-trait")),
             least=schema.get("minimum"),
             most=schema.get("maximum"),
         )
