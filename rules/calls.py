@@ -5,7 +5,7 @@ Every system's call has this shape, so one template draws them all. A system bri
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import Field
@@ -16,7 +16,7 @@ from rules.dice import Dice
 from rules.model import Key, Model, Tone
 from rules.procedures import Offer, Played, Procedure, Seat, Table, View, Wait
 from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
-from rules.rolls import Term
+from rules.rolls import Preview, Term
 from rules.sheets import Character, Sheet
 from rules.words import listed
 
@@ -26,10 +26,15 @@ class Part(Model):
 
     character: str
     roll_key: str
+    excused: bool = False
 
     @property
     @abstractmethod
-    def done(self) -> bool: ...
+    def result_out(self) -> bool: ...
+
+    @property
+    def done(self) -> bool:
+        return self.excused or self.result_out
 
 
 P = TypeVar("P", bound=Part)
@@ -47,12 +52,9 @@ class CallState(Model, Generic[P]):
     def open_parts(self) -> list[P]:
         return [part for part in self.parts if not part.done]
 
-    def having(self, changed: P) -> Self:
-        parts = (changed if part.character == changed.character else part for part in self.parts)
-        return self.but(parts=tuple(parts))
-
-    def keeping(self, parts: Iterable[P]) -> Self:
-        return self.but(parts=tuple(parts))
+    def having(self, *changed: P) -> Self:
+        new = {part.character: part for part in changed}
+        return self.but(parts=tuple(new.get(part.character, part) for part in self.parts))
 
 
 class CallRow(Model):
@@ -61,9 +63,11 @@ class CallRow(Model):
     text: str = Field(description="Where this character stands, or how it ended for them.")
     tone: Tone = "plain"
     done: bool = False
+    mine: bool = Field(False, description="This viewer is its player.")
     rating_terms: tuple[Term, ...] = ()
     faces: tuple[int, ...] = Field((), description="Dice that wait for a choice.")
     offers: tuple[Offer, ...] = Field((), description="What this viewer can do for this character.")
+    standing_in: bool = Field(False, description="The GM would be answering for a player.")
 
 
 class CallView(View):
@@ -71,6 +75,9 @@ class CallView(View):
 
     facts: tuple[str, ...] = Field((), description="Its terms, as in 'Difficulty hidden'.")
     rows: tuple[CallRow, ...] = ()
+
+    def all_offers(self) -> tuple[Offer, ...]:
+        return (*(offer for row in self.rows for offer in row.offers), *self.offers)
 
 
 class Excuse(Action):
@@ -124,7 +131,7 @@ def open_part(table: Table[C, S, H], seat: Seat, character: str) -> tuple[Any, C
     if not seat.controls(character):
         raise NotAllowed(f"{who.name} is not yours to play.", field="character")
     if part.done:
-        raise NotNow(f"{who.name}'s result is already out.")
+        raise NotNow(f"That is already settled for {who.name}.")
     return part, who
 
 
@@ -132,14 +139,22 @@ class Call(Procedure[C, S, H]):
     kind: ClassVar = "call"
     title: ClassVar[str]
     """What one is called, as in 'A Challenge'."""
+    noun: ClassVar[str]
+    """The same within a sentence."""
     start_label: ClassVar[str]
     request_fields: ClassVar[tuple[str, ...]] = ()
     """The opening's fields with which a player asks for one. With none, only a GM starts one."""
+    rolling_move: type[Action]
+    """The move that throws dice."""
     view_type: type[View] = CallView
 
     @abstractmethod
     def resolve(self, table: Table[C, S, H], seat: Seat, move: Any, dice: Dice) -> Played[C, S]:
         """Make one of this call's own moves."""
+
+    @abstractmethod
+    def preview(self, table: Table[C, S, H], seat: Seat, move: Any) -> Preview:
+        """The dice and odds of a `rolling_move`, as far as this seat may know them."""
 
     @abstractmethod
     def wait(self, part: Any, who: Character[S]) -> Wait:
@@ -166,8 +181,8 @@ class Call(Procedure[C, S, H]):
         return tuple(part.character for part in state.parts)
 
     def settle(self, table: Table[C, S, H], dice: Dice) -> Played[C, S]:
-        state = table.state
-        return Played(state.keeping(part for part in state.parts if part.character in table.cast))
+        staying = tuple(part for part in table.state.parts if part.character in table.cast)
+        return Played(table.state.but(parts=staying))
 
     def play(self, table: Table[C, S, H], seat: Seat, move: Any, dice: Dice) -> Played[C, S]:
         state = table.state
@@ -175,15 +190,15 @@ class Call(Procedure[C, S, H]):
             raise NotNow("That is already settled.")
         match move:
             case CancelCall():
-                line = self.announce(table, "The GM calls it off.")
-                return Played(state.keeping(part for part in state.parts if part.done), (line,))
+                state = state.having(*(part.but(excused=True) for part in state.open_parts))
+                return Played(state, (self.announce(table, "The GM calls it off."),))
             case Excuse():
                 part, who = open_part(table, seat, move.character)
                 if not (seat.gm or self.may_leave(part)):
                     raise NotAllowed("Only the GM can excuse a character.")
                 text = f"{who.name} is excused." if seat.gm else f"{who.name} thinks better of it."
-                others = (each for each in state.parts if each is not part)
-                return Played(state.keeping(others), (Line(text, who.id, card=state.card),))
+                line = Line(text, who.id, card=state.card)
+                return Played(state.having(part.but(excused=True)), (line,))
         return self.resolve(table, seat, move, dice)
 
     def announce(self, table: Table[C, S, H], text: str) -> Line:
@@ -210,6 +225,13 @@ class Call(Procedure[C, S, H]):
     def _waits(self, table: Table[C, S, H], parts: list[Any]) -> tuple[Wait, ...]:
         return tuple(self.wait(part, table.cast[part.character]) for part in parts if not part.done)
 
+    def _row(self, table: Table[C, S, H], seat: Seat, part: Part) -> CallRow:
+        who, mine = table.cast[part.character], part.character in seat.plays
+        if part.excused:
+            return CallRow(character=who.id, name=who.name, text="Called off", done=True, mine=mine)
+        players_move = not (part.done or who.npc) and self.wait(part, who).character is not None
+        return self.row(table, seat, part).but(mine=mine, standing_in=seat.gm and players_move)
+
     def view(self, table: Table[C, S, H], seat: Seat) -> CallView:
         parts = self.seen(table, seat)
         if not self.shown(table, seat):
@@ -219,7 +241,7 @@ class Call(Procedure[C, S, H]):
             headline=table.state.aim or self.title,
             over=over,
             facts=self.facts(table.state, seat),
-            rows=tuple(self.row(table, seat, part) for part in parts),
+            rows=tuple(self._row(table, seat, part) for part in parts),
             waiting=self._waits(table, parts),
             offers=self.offers(table) if seat.gm and not over else (),
         )

@@ -5,86 +5,35 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, ClassVar
 
-from pydantic import Field, create_model
+from pydantic import create_model
 
-from rules.actions import Action, Line
+from rules.actions import Line
+from rules.called_rolls import (
+    AnswerCall,
+    ReleaseRolls,
+    RollCallOpening,
+    RollCallState,
+    RollForTheRest,
+    RollPart,
+)
 from rules.calls import (
     Call,
     CallRow,
-    CallState,
     CancelCall,
     Excuse,
-    Part,
     check_cast,
     heading,
     open_part,
 )
 from rules.dice import Dice
 from rules.layout import Collection
-from rules.model import Json, Key, Label, Model, Name, parse
+from rules.model import Json, Model, parse
 from rules.procedures import Offer, Option, Played, Seat, Table, Wait
 from rules.refusals import NotAllowed, NotNow, Refusal
 from rules.registry import AnySystem
-from rules.rolls import QUICK, TRAIT, Preview, Roll, trait_terms
+from rules.rolls import Preview, Roll, trait_terms
 from rules.sheets import Character
 from rules.words import signed
-
-
-class RollPart(Part):
-    roll: Roll | None = None
-    released: bool = False
-
-    @property
-    def done(self) -> bool:
-        return self.released
-
-
-class RollCallState(CallState[RollPart]):
-    asked: Json
-    """The fields of the roll that the GM settled."""
-
-
-class RollCallOpening(Model):
-    traits: tuple[Name, ...] = Field(
-        (),
-        max_length=10,
-        description="A sheet that lacks one rolls without it. Blank lets each player choose.",
-        json_schema_extra=QUICK | TRAIT,
-    )
-    label: Label = Field("", title="What for", json_schema_extra=QUICK)
-    hidden_difficulty: bool = Field(
-        False,
-        title="Keep it hidden",
-        description="Players see their dice, and no verdict until you release it.",
-        json_schema_extra=QUICK,
-    )
-
-
-class AnswerCall(Action):
-    """Make the roll that was asked for, adding your own choices. The GM can roll for anyone."""
-
-    name: ClassVar = "roll"
-    title: ClassVar = "Roll"
-    keeps_step: ClassVar = True
-    character: Key
-    traits: tuple[Name, ...] = Field((), max_length=10, title="Add", json_schema_extra=TRAIT)
-
-
-class RollForTheRest(Action):
-    """Roll for everyone who hasn't, spending nothing of theirs."""
-
-    name: ClassVar = "roll_for_the_rest"
-    title: ClassVar = "Roll for the rest"
-    gm_only: ClassVar = True
-
-
-class ReleaseRolls(Action):
-    """Give out the results of the rolls made so far. The difficulty itself stays hidden."""
-
-    name: ClassVar = "release_rolls"
-    title: ClassVar = "Release the results"
-    gm_only: ClassVar = True
-
 
 RollTable = Table[RollCallState, Any, Any]
 Rolled = Played[RollCallState, Any]
@@ -92,6 +41,7 @@ Rolled = Played[RollCallState, Any]
 
 class RollCall(Call[RollCallState, Any, Any]):
     title: ClassVar = "A roll"
+    noun: ClassVar = "a roll"
     start_label: ClassVar = "Ask for a roll"
     state = RollCallState
 
@@ -101,11 +51,9 @@ class RollCall(Call[RollCallState, Any, Any]):
         settled = (system.difficulty_field, *system.called_fields, "modifier")
         own = [name for name in fields if name not in (*settled, "traits", "label")]
         self.opening = self._extended(RollCallOpening, settled)
-        self.moves = (
-            self._extended(AnswerCall, own),
-            *(RollForTheRest, ReleaseRolls, Excuse, CancelCall),
-        )
-        self.own_choices = ("traits", *own)
+        self.rolling_move = self._extended(AnswerCall, own)
+        self.moves = (self.rolling_move, RollForTheRest, ReleaseRolls, Excuse, CancelCall)
+        self.own_choices = (*own, "traits")
 
     def _extended(self, base: type[Model], names: Iterable[str]) -> Any:
         fields = self.system.roll_request.model_fields
@@ -154,17 +102,15 @@ class RollCall(Call[RollCallState, Any, Any]):
                 part, who = open_part(table, seat, move.character)
                 if part.roll:
                     raise NotNow(f"{who.name} has already rolled.")
-                own = move.model_dump(mode="json", exclude={"character"}, exclude_unset=True)
-                return self._roll(table, [part], own, dice)
+                return self._roll(table, [part], move.choices(), dice)
             case RollForTheRest():
-                if not (absent := [part for part in self.seen(table, seat) if not part.roll]):
+                if not (absent := [part for part in state.open_parts if not part.roll]):
                     raise NotNow("Everyone has rolled.")
                 return self._roll(table, absent, {}, dice)
         if not (rolled := [part for part in state.open_parts if part.roll]):
             raise NotNow("No result is waiting to be released.")
-        parts = tuple(part.but(released=bool(part.roll)) for part in state.parts)
         return Played(
-            state.keeping(parts),
+            state.having(*(part.but(released=True) for part in rolled)),
             (self.announce(table, "The GM releases the results."),),
             revealed=tuple(part.roll_key for part in rolled),
         )
@@ -202,9 +148,8 @@ class RollCall(Call[RollCallState, Any, Any]):
         return Played(table.state.having(amended), (line,), {who.id: sheet})
 
     def roll_released(self, table: RollTable, roll_key: str) -> Rolled:
-        parts = table.state.parts
-        out = (part.but(released=True) if part.roll_key == roll_key else part for part in parts)
-        return Played(table.state.keeping(out))
+        out = (part.but(released=True) for part in table.state.parts if part.roll_key == roll_key)
+        return Played(table.state.having(*out))
 
     def wait(self, part: RollPart, who: Character[Any]) -> Wait:
         if part.roll:
@@ -241,7 +186,7 @@ class RollCall(Call[RollCallState, Any, Any]):
             fields=fields,
             asks=self.own_choices,
             options=self._options(table, who),
-            preview=self._preview(table, seat, who),
+            preview=self.preview(table, seat, AnswerCall(character=who.id)),
             main=who.npc or not seat.gm,
         )
         excuse = Offer(action=Excuse.name, label=Excuse.title, fields=fields)
@@ -260,16 +205,18 @@ class RollCall(Call[RollCallState, Any, Any]):
                 options[field] += (Option(value=value, label=entry.title),)
         return dict(options)
 
-    def _preview(self, table: RollTable, seat: Seat, who: Character[Any]) -> Preview | None:
+    def preview(self, table: RollTable, seat: Seat, move: AnswerCall) -> Preview:
         """A player's is made without the hidden number, so that no part of it can depend on it."""
+        _, who = open_part(table, seat, move.character)
         veiled = table.state.hidden_difficulty and not seat.gm
         asked = dict(table.state.asked)
         if veiled:
             del asked[self.system.difficulty_field]
         try:
-            preview = self.system.preview(who.sheet, self._request(asked, who, {}), table.house)
-        except Refusal:
-            return None
+            request = self._request(asked, who, move.choices())
+            preview = self.system.preview(who.sheet, request, table.house)
+        except Refusal as refusal:
+            return Preview(label=table.state.aim, pool=(), warning=refusal.message)
         return preview.but(against="", chances=(), buys=()) if veiled else preview
 
     def offers(self, table: RollTable) -> tuple[Offer, ...]:

@@ -30,7 +30,7 @@ class Attempt(Part):
     """A player asked for it, and the GM has yet to answer."""
 
     @property
-    def done(self) -> bool:
+    def result_out(self) -> bool:
         return self.step == "released"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar
 
 from rules.calls import Call, CallRow, CancelCall, Excuse, check_cast, heading, open_part
-from rules.challenges import prompts, steps
+from rules.challenges import odds, prompts, steps
 from rules.challenges.attempts import Attempt, ChallengeState, ChallengeTable, Progress
 from rules.challenges.house import ChallengesHouseRules
 from rules.challenges.moves import (
@@ -24,15 +24,17 @@ from rules.challenges.steps import Who
 from rules.dice import Dice
 from rules.procedures import Offer, Played, Seat, Wait
 from rules.refusals import BadInput, NotAllowed, NotNow
-from rules.rolls import trait_terms
+from rules.rolls import Preview, trait_terms
 
 
 class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
     title: ClassVar = "A Challenge"
+    noun: ClassVar = "a Challenge"
     start_label: ClassVar = "Start a Challenge"
     request_fields: ClassVar = ("aim", "skill", "specialist")
     state = ChallengeState
     opening = ChallengeOpening
+    rolling_move = Boost
     moves = (
         *(ProposeSkill, NameSpecialist, AgreeToSkill, AskForAnotherSkill),
         *(Stand, Boost, ChooseBoostDie, ReleaseResult, Excuse, CancelCall),
@@ -109,9 +111,14 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
     def _ready(self, table: ChallengeTable, *, called: bool = False) -> list[Attempt]:
         return [
             attempt
-            for attempt in self.seen(table, steps.GM)
+            for attempt in table.state.open_parts
             if attempt.step == "committed" and (called or table.state.outcome(attempt) != "pending")
         ]
+
+    def preview(self, table: ChallengeTable, seat: Seat, move: Boost) -> Preview:
+        attempt, who = open_part(table, seat, move.character)
+        stakes = table.state.stakes(attempt, seat).but(boost_table=table.house.boost_table)
+        return odds.preview(table.state.aim, who.sheet, stakes, move.dice)
 
     def may_leave(self, part: Attempt) -> bool:
         return part.requested

@@ -234,7 +234,7 @@ def _carry_on(table: ConflictTable, seat: Seat, move: Any, dice: Dice) -> Turn:
     bouts[who.id] = bouts[who.id].but(challenge=challenge)
     if CHALLENGE.over(challenge):
         opponent = state.opponent(bouts.pop(who.id).opponent)
-        if challenge.parts and not who.hidden:
+        if challenge.parts[0].result_out and not who.hidden:
             state = state.having(_after(opponent, challenge))
     return Played(state.but(bouts=bouts), played.lines, played.sheets)
 

@@ -137,7 +137,9 @@ def _boosts(sheet: ChallengesSheet, stakes: Stakes) -> list[Offer]:
         offers.append(_offer(Boost, f"Boost with {dice_count(dice)}", dice=dice).but(hint=hint))
     if affordable:
         hint = f"{sheet.die_cost} Willpower a die, and you have {sheet.willpower}."
-        offers.append(_offer(Boost, "More or real dice").but(asks=("dice", "faces"), hint=hint))
+        preview = odds.preview(Boost.title, sheet, stakes, 1)
+        other = _offer(Boost, "More or real dice", dice=1)
+        offers.append(other.but(asks=("dice", "faces"), hint=hint, preview=preview))
     return offers
 
 

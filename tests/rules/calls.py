@@ -57,7 +57,7 @@ class Sitting:
     def tap(self, seat, label, server="", /, **typed):
         offer = next(offer for offer in self.offers(seat) if offer.label == label)
         assert set(typed) <= set(offer.asks)
-        return self.play(seat, offer.action, server, **offer.fields, **typed)
+        return self.play(seat, offer.action, server, **(offer.fields | typed))
 
     def delete(self, character):
         del self.cast[character]

@@ -114,7 +114,8 @@ def test_the_gm_excuses_one_or_calls_it_off_and_finished_rolls_stand():
     call.play(GM, "excuse", character="bob")
     assert call.waiting == ["cat"]
     call.tap(GM, "Call it off")
-    assert ([row.name for row in call.view(GM).rows], call.over) == (["Ann"], True)
+    assert [row.text for row in call.view(BOB).rows] == ["2 successes", "Called off", "Called off"]
+    assert call.over
     with pytest.raises(NotNow, match="settled"):
         call.play(GM, "roll", character="cat")
 
