@@ -1,8 +1,9 @@
 from django.urls import path
 
-from characters.views import cast, experience, rolls, sheet, typed_rolls
+from characters.views import calls, cast, experience, rolls, sheet, typed_rolls
 
 CAMPAIGN = "campaigns/<uuid:campaign_id>/"
+CALL = "calls/<uuid:call_id>/"
 ONE = "characters/<uuid:character_id>/"
 
 urlpatterns = [
@@ -32,4 +33,8 @@ urlpatterns = [
     path(f"{ONE}again/", rolls.again, name="again"),
     path("rolls/<uuid:roll_id>/reveal/", rolls.reveal, name="reveal"),
     path("rolls/<uuid:roll_id>/amend/<slug:amendment>/", rolls.amend, name="amend"),
+    path(f"{CAMPAIGN}calls/new/", calls.start, name="start-call"),
+    path(CALL, calls.call, name="call"),
+    path(f"{CALL}preview/", calls.preview, name="preview-call"),
+    path(f"{CALL}moves/<slug:action>/", calls.move, name="call-move"),
 ]

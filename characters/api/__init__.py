@@ -1,8 +1,9 @@
-from characters.api import experience, rolls, sheets, typed_rolls
+from characters.api import calls, experience, rolls, sheets, typed_rolls
 
 urlpatterns = [
     *sheets.urlpatterns,
     *rolls.urlpatterns,
     *typed_rolls.urlpatterns,
+    *calls.urlpatterns,
     *experience.urlpatterns,
 ]

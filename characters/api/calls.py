@@ -1,0 +1,66 @@
+from uuid import UUID
+
+from django.urls import path
+from pydantic import Field
+from rest_framework.request import Request
+
+from accounts.models import User
+from campaigns.viewers import viewer_of
+from characters import calls
+from characters.api.routes import action_routes, with_fields
+from characters.calls import CallDetail
+from characters.plays import play_for
+from config.http.api import Operation, any_of, created, resource
+from config.http.paging import Page, Paging, page_of
+from rules.model import Json, Model
+from rules.registry import systems
+from rules.roll_calls import call_of
+from rules.rolls import Preview
+
+
+class CallStep(Model):
+    step: UUID | None = Field(None, description="The call's `step` that this move answers.")
+
+
+def list_calls(request: Request, user: User, campaign_id: UUID, query: Paging) -> Page[CallDetail]:
+    """The Challenges and asked-for rolls that are still open, the oldest first."""
+    return page_of(request, calls.open_calls(viewer_of(user, campaign_id)), query)
+
+
+def start_call(user: User, campaign_id: UUID, body: Json) -> CallDetail:
+    """Ask for a roll or start a Challenge, with the fields of the campaign's system."""
+    return calls.start_call(user, campaign_id, body)
+
+
+def get_call(user: User, call_id: UUID) -> CallDetail:
+    """Whose answer is due, and what this viewer can do now."""
+    return calls.project_call(*play_for(user, calls.CALL, call_id))
+
+
+def answer_call(user: User, call_id: UUID, action: str, body: Json) -> CallDetail:
+    return calls.answer_call(user, call_id, action, body)
+
+
+def preview_answer(user: User, call_id: UUID, body: Json) -> Preview:
+    """The dice and odds of a `roll` or a `boost`, without making it."""
+    return calls.preview_answer(user, call_id, body)
+
+
+CALLS = [call_of(system) for system in systems().values()]
+OPENING = any_of("AnyCall", (with_fields(call.opening, calls.Whom) for call in CALLS))
+ANSWER = any_of("AnyRollingMove", (call.rolling_move for call in CALLS))
+MOVES = [move for call in CALLS for move in call.moves]
+ONE = "calls/<uuid:call_id>/"
+
+urlpatterns = [
+    path(
+        "campaigns/<uuid:campaign_id>/calls/",
+        resource(get=list_calls, post=created(start_call, body=OPENING)),
+        name="calls",
+    ),
+    path(ONE, resource(get=get_call), name="call"),
+    path(
+        f"{ONE}preview/", resource(post=Operation(preview_answer, body=ANSWER)), name="preview-call"
+    ),
+    *action_routes(f"{ONE}actions/", "call_move", answer_call, MOVES, CallStep),
+]

@@ -1,0 +1,120 @@
+"""Calls: the GM asks for a roll or starts a Challenge, and the players answer."""
+
+from collections.abc import Sequence
+from typing import cast
+from uuid import UUID
+
+from pydantic import Field
+
+from accounts.models import User
+from campaigns.log import readable
+from campaigns.moves import moving
+from campaigns.viewers import Viewer, found
+from campaigns.visibility import secret, sight
+from characters import plays
+from characters.models import Character, PlayKind
+from characters.selectors import require_control, visible_characters
+from characters.tables import Laid, lay, live_plays
+from rules import limits
+from rules.calls import CallView
+from rules.model import Json, Model, parse
+from rules.procedures import Wait
+from rules.roll_calls import call_of
+from rules.rolls import Preview
+
+CALL = PlayKind.CALL
+
+
+class Whom(Model):
+    characters: tuple[UUID, ...] = Field(
+        (),
+        max_length=limits.COMBATANTS,
+        description="With none, the GM asks the whole party, and a player asks for their own.",
+    )
+
+
+class CallDetail(Model):
+    id: UUID
+    campaign: UUID
+    over: bool
+    step: UUID = Field(description="Send it with a move, which is refused if the terms changed.")
+    waiting: tuple[Wait, ...] = Field(description="Whose answer is due.")
+    actions: tuple[str, ...] = Field(description="Those that this viewer has now.")
+    view: CallView
+    event: UUID | None = secret("In the answer to a move: the event that it made.")
+
+
+def project_call(viewer: Viewer, laid: Laid, event: UUID | None = None) -> CallDetail:
+    view = cast(CallView, laid.view(viewer))
+    return CallDetail(
+        id=laid.play.id,
+        campaign=laid.play.campaign_id,
+        over=view.over,
+        step=laid.step(viewer),
+        waiting=view.waiting,
+        actions=tuple(dict.fromkeys(offer.action for offer in view.all_offers())),
+        view=view,
+        event=event,
+    )
+
+
+def open_calls(viewer: Viewer) -> list[CallDetail]:
+    """The oldest first. One that waits only on hidden characters is over for the players."""
+    calls = (project_call(viewer, laid) for laid in live_plays(viewer.campaign, kind=CALL))
+    return [call for call in calls if not call.over]
+
+
+def just_finished(viewer: Viewer) -> list[CallDetail]:
+    """The call, if any, that was ended by the newest thing in this viewer's log."""
+    newest = readable(viewer).values("play_id")[:1]
+    rows = viewer.campaign.plays.filter(id__in=newest, kind=CALL, deleted=False)
+    calls = (project_call(viewer, laid) for laid in lay([viewer.campaign], list(rows)))
+    return [call for call in calls if call.over and call.view.rows]
+
+
+def own_calls(viewer: Viewer) -> list[CallDetail]:
+    """Those of a player's characters, for as long as the table page shows them."""
+    if viewer.gm or not viewer.plays:
+        return []
+    shown = open_calls(viewer) + just_finished(viewer)
+    return [call for call in shown if any(row.mine for row in call.view.rows)]
+
+
+def start_call(user: User, campaign_id: UUID, data: Json, *, strict: bool = True) -> CallDetail:
+    """`data` holds `characters`, and the fields of the system's opening."""
+    with moving(user, campaign_id) as move:
+        viewer, call, fields = move.viewer, call_of(move.campaign.system), dict(data)
+        viewer.require_player(f"ask for {call.noun}")
+        if not call.request_fields:
+            viewer.require_gm(f"ask for {call.noun}")
+        whom = parse(Whom, {"characters": fields.pop("characters", ())}, strict=strict)
+        opening = parse(call.opening, fields, strict=strict)
+        laid = plays.start(move, CALL, call.title, opening, _asked(viewer, whom.characters))
+        event = move.log(CALL.value, title=call.title)
+        return project_call(viewer, laid, event.id)
+
+
+def _asked(viewer: Viewer, ids: Sequence[UUID]) -> list[Character]:
+    if not ids:
+        party = [row for row in visible_characters(viewer) if not row.npc]
+        return [row for row in party if viewer.gm or row.player_id == viewer.user.id]
+    rows = viewer.campaign.characters.filter(deleted=False).in_bulk(ids)
+    seen = {key: row for key, row in rows.items() if sight(viewer, row)}
+    asked = [found(seen.get(key)) for key in dict.fromkeys(ids)]
+    for character in asked:
+        require_control(viewer, character)
+    return asked
+
+
+def answer_call(
+    user: User, call_id: UUID, action: str, data: Json, *, strict: bool = True
+) -> CallDetail:
+    move, laid = plays.make_move(user, CALL, call_id, action, data, strict=strict)
+    return project_call(move.viewer, laid, move.id)
+
+
+def preview_answer(user: User, call_id: UUID, data: Json, *, strict: bool = True) -> Preview:
+    viewer, laid = plays.play_for(user, CALL, call_id)
+    call = call_of(viewer.campaign.system)
+    move = parse(call.rolling_move, data, strict=strict)
+    return call.preview(laid.table(), laid.seat(viewer), move)

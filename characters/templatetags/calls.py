@@ -1,0 +1,58 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django.template import Context, Library
+
+from campaigns.viewers import Viewer
+from characters.calls import CallDetail
+from characters.selectors import CharacterView
+from config.http.fields import FormField, form_fields, offer_fields, with_traits
+from rules.procedures import Offer
+from rules.roll_calls import call_of
+
+register = Library()
+
+
+def _folded(viewer: Viewer, fields: Iterable[FormField]) -> dict[str, list[FormField]]:
+    """The fields that show at once, and those that wait under More."""
+    types_dice = viewer.gm or viewer.campaign.players_type_dice
+    allowed = [field for field in fields if types_dice or field.kind != "faces"]
+    first = [field for field in allowed if field.quick] or allowed
+    return {"fields": first, "more": [field for field in allowed if field not in first]}
+
+
+@register.inclusion_tag("calls/offer.html", takes_context=True)
+def call_offer(
+    context: Context, call: CallDetail, offer: Offer, row: str, place: int
+) -> dict[str, Any]:
+    """A button, or a form: unfolded if it is the first thing that its row offers."""
+    viewer = context["viewer"]
+    move = next(each for each in call_of(viewer.campaign.system).moves if each.name == offer.action)
+    # A list can only be ticked from the options that come with it.
+    fields = [field for field in offer_fields(move, offer) if field.kind != "list"]
+    return {
+        "call": call,
+        "offer": offer,
+        "preview": offer.preview,
+        "id": f"call-{call.id}-{row}-{offer.action}-{place}",
+        "unfolded": place == 1 and (offer.main or offer.preview),
+        "reference": context.get("reference"),
+        **_folded(viewer, fields),
+    }
+
+
+@register.inclusion_tag("calls/start.html", takes_context=True)
+def call_form(context: Context, askable: CharacterView | list[CharacterView]) -> dict[str, Any]:
+    """The form that starts a call, for one character or for a choice among several."""
+    viewer = context["viewer"]
+    system, call = viewer.campaign.system, call_of(viewer.campaign.system)
+    characters = askable if isinstance(askable, list) else [askable]
+    sheets = (system.sheet.model_validate(each.sheet) for each in characters)
+    traits = dict.fromkeys(name for sheet in sheets for name in system.traits(sheet))
+    fields = [f for f in form_fields(call.opening) if viewer.gm or f.name in call.request_fields]
+    return {
+        "viewer": viewer,
+        "label": call.start_label if viewer.gm else f"Ask for {call.noun}",
+        "characters": characters,
+        **_folded(viewer, with_traits(fields, sorted(traits, key=str.casefold))),
+    }

@@ -1,0 +1,75 @@
+"""Calls on the table page, over a player's other pages, and on a page of their own."""
+
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from accounts.models import SignedIn
+from campaigns.cards import cards_of
+from campaigns.log import LogQuery, read_log
+from campaigns.viewers import Viewer
+from characters import calls
+from characters.plays import play_for
+from characters.selectors import cast_of
+from config.http.bodies import form_data
+from config.http.pages import done, submission
+from rules.refusals import BadInput
+from rules.roll_calls import call_of
+
+
+def asking_panel(viewer: Viewer) -> dict[str, Any]:
+    call = call_of(viewer.campaign.system)
+    may_ask = viewer.gm or (viewer.plays and bool(call.request_fields))
+    return {"may_ask": may_ask and not viewer.campaign.archived}
+
+
+def calls_panel(viewer: Viewer) -> dict[str, Any]:
+    may_ask = asking_panel(viewer)["may_ask"]
+    return {
+        "calls": calls.open_calls(viewer) + calls.just_finished(viewer),
+        "askable": [each for each in cast_of(viewer) if each.editable] if may_ask else [],
+    }
+
+
+def own_calls_panel(viewer: Viewer) -> dict[str, Any]:
+    """Left uncalled, because the pages that draw calls anyway have no use for it."""
+    return {"own_calls": partial(calls.own_calls, viewer)}
+
+
+def call(request: SignedIn, call_id: UUID) -> HttpResponse:
+    viewer, laid = play_for(request.user, calls.CALL, call_id)
+    events, _ = read_log(viewer, LogQuery(encounter=call_id, limit=200))
+    context = {
+        "viewer": viewer,
+        "tab": "table",
+        "call": calls.project_call(viewer, laid),
+        "cards": cards_of([event for event in events if not event.undoes]),
+    }
+    return render(request, "calls/page.html", context)
+
+
+@submission
+def start(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    calls.start_call(request.user, campaign_id, form_data(request.POST), strict=False)
+    return done(request)
+
+
+@submission
+def move(request: SignedIn, call_id: UUID, action: str) -> HttpResponse:
+    calls.answer_call(request.user, call_id, action, form_data(request.POST), strict=False)
+    return done(request)
+
+
+def preview(request: SignedIn, call_id: UUID) -> HttpResponse:
+    context: dict[str, object] = {}
+    try:
+        # Half-typed dice are no reason to take the odds away.
+        given = form_data(request.GET)
+        fields = {k: v for k, v in given.items() if k != "step" and not k.endswith("faces")}
+        context["preview"] = calls.preview_answer(request.user, call_id, fields, strict=False)
+    except BadInput as refusal:
+        context["refusal"] = refusal.message
+    return render(request, "calls/offer.html#preview", context)

@@ -1,0 +1,114 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.screen import PHONE, SMALL_PHONE
+from tests.characters.test_calls import WATCHFUL
+from tests.characters.test_challenges import SURGEON
+
+challenges = pytest.mark.parametrize("system", ["challenges"])
+
+
+def record_pages(screen):
+    """All that the server sends of the table and its calls, but for dates and examples."""
+    received = []
+
+    def record(route):
+        response = route.fetch()
+        received.append(re.sub(r'<time.*?</time>|placeholder="[^"]*"', "", response.text()))
+        route.fulfill(response=response)
+
+    screen.page.route(re.compile("/campaigns/[^/]+/$|/calls/"), record)
+    return received
+
+
+@challenges
+def test_a_challenge_with_a_hidden_difficulty(table, screen, server_rolls):
+    table.character(table.player, "Ann", SURGEON)
+    table.character(table.other, "Bob")
+    gm, ann = screen(table.gm, table.url), screen(table.player, table.url, size=PHONE)
+    received = record_pages(ann)
+
+    gm.page.get_by_text("Start a Challenge").click()
+    gm.tap("Ann", role="checkbox")
+    gm.page.get_by_label("Aim").fill("Operate on the duke")
+    gm.page.get_by_role("spinbutton", name="Difficulty").first.fill("7")
+    gm.tap("Keep it hidden", role="checkbox")
+    gm.tap("Specialisation required", role="checkbox")
+    gm.check_access()
+    gm.tap("Ask", exact=True)
+
+    with ann.budget(2):
+        ann.tap("Biology 6")
+        ann.sees("which specialisation?")
+        ann.tap("Neurosurgery 3")
+    with gm.budget(1):
+        gm.tap("Agree", exact=True)
+    ann.sees("Stand at 6")
+    ann.check_access()
+    server_rolls("1 4")
+    with ann.budget(2):
+        ann.tap("Boost with 2 dice 4 Willpower · Blunder risk 3%", exact=True)
+    ann.sees("Which die?")
+    ann.page.reload()
+    with ann.budget(1):
+        ann.tap("Take the 4")
+    gm.sees("Success at rating 8, against Difficulty 7")
+    gm.check_access()
+    assert not re.search("Success|Failure|succeeds", "".join(received))
+    with gm.budget(1):
+        gm.tap("Release the success")
+    ann.sees("Success at rating 8")
+    ann.page.unroute_all(behavior="wait")
+    assert "Success at rating 8" in received[-1]
+    assert not re.search(r"(?<![\w-])7(?![\w-])", "".join(received))
+
+
+@challenges
+def test_a_player_asks_from_the_sheet_and_boosts_there_with_real_dice(table, screen):
+    character = table.character(table.player, "Ann", SURGEON)
+    gm = screen(table.gm, table.url)
+    ann = screen(table.player, f"/characters/{character}/", size=SMALL_PHONE)
+    ann.page.get_by_text("Ask for a Challenge").click()
+    form = ann.page.locator("#start-call-form")
+    form.get_by_role("combobox", name="Skill").first.select_option("Biology")
+    ann.tap("Ask the GM")
+    gm.page.locator(".call").get_by_role("spinbutton", name="Difficulty").first.fill("9")
+    gm.tap("Agree", exact=True)
+    ann.page.get_by_text("More or real dice").click()
+    call = ann.page.locator(".call")
+    call.get_by_label("Boost dice").fill("3")
+    expect(call.locator(".asking")).to_contain_text("6 Willpower · Blunder risk <1%")
+    call.get_by_label("Real dice").fill("6 2")
+    ann.tap("Boost", exact=True, within=call)
+    ann.sees("needs 3 faces")
+    ann.check_access()
+    call.get_by_label("Real dice").fill("6 2 2")
+    ann.tap("Boost", exact=True, within=call)
+    ann.tap("Take the 6")
+    gm.sees("Success at rating 9, with a Flourish")
+
+
+def test_the_gm_asks_the_party_for_a_roll_and_rolls_for_the_absent(table, screen, server_rolls):
+    table.character(table.player, "Milya", WATCHFUL)
+    table.character(table.other, "Tom", WATCHFUL)
+    gm, milya = screen(table.gm, table.url), screen(table.player, "/", size=PHONE)
+    gm.page.get_by_text("Ask for a roll").click()
+    picks = gm.page.locator("#start-call-form").get_by_role("combobox")
+    picks.nth(0).select_option("Wits")
+    picks.nth(1).select_option("Alertness")
+    gm.tap("Ask", exact=True)
+    gm.sees("Yet to roll")
+    milya.page.reload()
+    milya.tap("Milya to roll", role="link")
+    milya.tap("Willpower", role="checkbox")
+    milya.sees("100% success")
+    milya.check_access()
+    server_rolls("2 3 7  8 9 2")
+    with milya.budget(1):
+        milya.tap("Roll", exact=True)
+    gm.sees("Willpower +1")
+    gm.page.get_by_text("Act for Tom").click()
+    gm.tap("Roll", exact=True, within=gm.page.locator(".call"))
+    expect(milya.page.locator(".call.over li")).to_contain_text(["2 successes", "2 successes"])

@@ -1,0 +1,134 @@
+"""Challenges over the API."""
+
+import re
+
+import pytest
+
+from tests.characters.test_calls import move, newest_roll, waiting_on
+
+SURGEON = {
+    "skills": {"Biology": 6, "Neurosurgery": 3},
+    "willpower": 6,
+    "strains": {"ribs": {"label": "Broken ribs", "severity": 2, "impairment": True}},
+}
+
+
+@pytest.fixture
+def system():
+    return "challenges"
+
+
+@pytest.fixture
+def ann(table):
+    return table.character(table.player, "Ann", SURGEON)
+
+
+def start(table, by=None, status=201, **terms):
+    return (by or table.gm).post(f"{table.path}calls/", terms, status=status)
+
+
+def willpower(table, ann):
+    return table.player.get(f"characters/{ann}/")["sheet"]["willpower"]
+
+
+def without_ids_and_times(answer):
+    return re.sub(r"[0-9a-f-]{36}|\d{4}-\d\d-\d\dT[\d:.]+Z?", "", str(answer))
+
+
+def test_ann_operates_on_the_duke_and_the_7_is_in_nothing_that_she_receives(
+    table, ann, server_rolls
+):
+    she, gm, received = table.player, table.gm, []
+    terms = {"difficulty": 7, "hidden_difficulty": True, "specialisation": True}
+    call = start(table, characters=[ann], aim="Operate on the duke", **terms)
+
+    def look():
+        paths = (f"{table.path}calls/", f"{table.path}events/", "inbox/", f"calls/{call['id']}/")
+        received.extend(map(she.get, paths))
+        return received[-1]["view"]["rows"][0]
+
+    assert waiting_on(she) == ["Ann to propose a Skill"]
+    move(she, call, "propose", character=ann, skill="Biology", specialist="Neurosurgery")
+    assert look()["text"] == "Proposes Biology 6 and Neurosurgery 3"
+    move(gm, call, "agree", character=ann)
+    assert (look()["offers"][0]["label"], look()["offers"][0]["hint"]) == ("Stand at 6", "")
+    preview = she.post(f"calls/{call['id']}/preview/", {"character": ann, "dice": 2})
+    assert (preview["warning"], preview["chances"]) == ("4 Willpower · Blunder risk 3%", [])
+    server_rolls("1 4")
+    received.append(move(she, call, "boost", character=ann, dice=2))
+    assert (look()["faces"], willpower(table, ann)) == ([1, 4], 2)
+    received.append(move(she, call, "choose", 400, character=ann, face=6))
+    received.append(move(she, call, "choose", character=ann, face=4))
+    received.append(move(she, call, "choose", 409, character=ann, face=1))
+    assert (look()["text"], newest_roll(table, she)["outcome"]) == ("Rating 8", "pending")
+    row = gm.get(f"calls/{call['id']}/")["view"]["rows"][0]
+    assert row["text"] == "Success at rating 8, against Difficulty 7"
+    move(she, call, "release", 403)
+    assert move(gm, call, "release")["over"]
+    assert (look()["text"], newest_roll(table, she)["outcome"]) == (
+        "Success at rating 8",
+        "success",
+    )
+    assert not re.search(r"\b7\b", without_ids_and_times(received))
+
+
+def test_impaired_with_3_willpower_two_dice_are_refused_and_she_still_has_3(table, ann):
+    table.player.patch(f"characters/{ann}/", {"sheet": {"willpower": 3}})
+    move(table.player, start(table, skill="Biology"), "boost", 409, character=ann, dice=2)
+    table.player.post(f"characters/{ann}/rolls/", {"boost_dice": 2}, status=409)
+    assert willpower(table, ann) == 3
+
+
+def test_a_player_who_clicks_on_terms_that_have_since_changed_spends_nothing(table, ann):
+    call = start(table, skill="Biology", difficulty=7)
+    step = table.player.get(f"calls/{call['id']}/")["step"]
+    move(table.gm, call, "agree", character=ann, weak_match=3)
+    move(table.player, call, "boost", 409, character=ann, dice=1, step=step)
+    assert willpower(table, ann) == 6
+
+
+def test_undoing_a_boost_refunds_it_and_keeps_its_dice_in_the_log(table, ann):
+    call = start(table, skill="Biology", difficulty=7)
+    move(table.player, call, "boost", character=ann, dice=2, faces=[1, 4])
+    table.undo()
+    roll = newest_roll(table, table.player)
+    assert (willpower(table, ann), roll["faces"], roll["undone"]) == (6, [1, 4], True)
+    move(table.player, call, "stand", character=ann)
+    roll = newest_roll(table, table.player)
+    assert (roll["outcome"], roll["undone"]) == ("failure", False)
+    assert any(r["faces"] == [1, 4] for e in table.events(table.player) for r in e["data"]["rolls"])
+
+
+def test_a_player_asks_for_a_challenge_and_it_lands_in_the_gms_inbox(table, ann):
+    start(table, by=table.other, status=403, characters=[ann])
+    start(table, by=table.spectator, status=403)
+    start(table, by=table.player, status=403, difficulty=1)
+    start(table, by=table.player, aim="Name the fever", skill="Biology")
+    assert waiting_on(table.gm) == ["The GM to agree to Ann's Skill"]
+
+
+def test_a_secret_challenge_leaves_no_trace_for_its_own_player(table, ann):
+    before = table.log(table.player)
+    call = start(table, aim="Notice the cup", skill="Biology", difficulty=5, secret=True)
+    assert call["view"]["rows"][0]["text"] == "Success at rating 6, against Difficulty 5"
+    assert table.log(table.player) == before
+    for path in f"calls/{call['id']}/", f"rolls/{newest_roll(table, table.gm)['id']}/":
+        table.player.get(path, status=404)
+    for url in table.url, f"/characters/{ann}/", f"/characters/{ann}/history/":
+        assert "Notice the cup" not in table.player.page(url)
+
+
+def test_a_quick_challenge_from_the_sheet_answers_its_rating(table, ann):
+    body = {"traits": ["biology"], "difficulty": 8, "boost_dice": 2, "faces": [1, 4]}
+    roll = table.player.post(f"characters/{ann}/rolls/", body)
+    assert (roll["rating"], roll["outcome"], roll["dice"]) == (8, "success", 2)
+    assert willpower(table, ann) == 2
+
+
+def test_a_resistance_challenge_and_a_rest_are_sheet_actions(table, ann):
+    actions = f"characters/{ann}/actions/"
+    done = table.player.post(f"{actions}resist/", {"strain": "ribs", "skill": "Biology"})
+    assert (done["character"]["status"]["impaired"], willpower(table, ann)) == (False, 5)
+    table.player.patch(f"characters/{ann}/", {"sheet": {"willpower": 0}})
+    table.player.post(f"{actions}rest/", {"hours": 12})
+    assert willpower(table, ann) == 4
