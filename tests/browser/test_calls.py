@@ -107,8 +107,8 @@ def test_the_gm_asks_the_party_for_a_roll_and_rolls_for_the_absent(table, screen
     milya.check_access()
     server_rolls("2 3 7  8 9 2")
     with milya.budget(1):
-        milya.tap("Roll", exact=True)
+        milya.tap("Roll 3 dice")
     gm.sees("Willpower +1")
     gm.page.get_by_text("Act for Tom").click()
-    gm.tap("Roll", exact=True, within=gm.page.locator(".call"))
+    gm.tap("Roll 3 dice", within=gm.page.locator(".call"))
     expect(milya.page.locator(".call.over li")).to_contain_text(["2 successes", "2 successes"])

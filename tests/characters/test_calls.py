@@ -114,8 +114,7 @@ def test_undo_gives_back_the_point_and_the_turn_and_then_the_call(table, milya):
 
 
 def test_a_ban_on_typed_dice_holds_in_a_call(table, milya):
-    table.campaign.players_type_dice = False
-    table.campaign.save()
+    table.gm.patch(table.path, {"players_type_dice": False})
     call = ask(table, milya)
     assert 'name="faces"' not in table.player.page(f"/calls/{call['id']}/")
     move(table.player, call, "roll", 403, character=milya, faces=[9, 9, 9])
