@@ -25,7 +25,8 @@ class Part(Model):
     """One character's share of a call."""
 
     character: str
-    roll_key: str
+    roll_key: str = ""
+    """From the move that makes the roll, so that one made after an undo is a new roll."""
     excused: bool = False
 
     @property

@@ -81,7 +81,7 @@ class RollCall(Call[RollCallState, Any, Any]):
             aim=opening.label or " + ".join(traits),
             hidden_difficulty=opening.hidden_difficulty,
             asked=asked,
-            parts=tuple(RollPart(character=each, roll_key=f"{token}:{each}") for each in cast),
+            parts=tuple(RollPart(character=each) for each in cast),
         )
         # A pool that the system won't build is refused now, to the GM, and not to each player.
         for who in cast.values():
@@ -121,7 +121,8 @@ class RollCall(Call[RollCallState, Any, Any]):
             who = table.cast[part.character]
             request = self._request(state.asked, who, own)
             sheet, roll = self.system.roll(who.sheet, request, table.house, dice)
-            rolled = part.but(roll=roll, released=not state.hidden_difficulty)
+            key = f"{table.token}:{who.id}"
+            rolled = part.but(roll=roll, roll_key=key, released=not state.hidden_difficulty)
             state = state.having(rolled)
             lines.append(_roll_line(state, rolled, who, roll))
             if sheet != who.sheet:

@@ -80,6 +80,8 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         if move.character is None:
             return self._release_all(table, move)
         attempt, who = open_part(table, seat, move.character)
+        if isinstance(move, Stand | Boost):
+            attempt = attempt.but(roll_key=f"{table.token}:{who.id}")
         match move:
             case ProposeSkill():
                 return steps.propose(state, attempt, who, seat, move)
@@ -169,12 +171,7 @@ def opened(
         specialisation=approach.specialisation,
         secret=opening.secret,
         any_skill=opening.any_skill,
-        parts=tuple(
-            Attempt(
-                character=who, roll_key=f"{token}:{who}", approach=approach, requested=requested
-            )
-            for who in cast
-        ),
+        parts=tuple(Attempt(character=who, approach=approach, requested=requested) for who in cast),
     )
 
 

@@ -113,6 +113,18 @@ def test_undo_gives_back_the_point_and_the_turn_and_then_the_call(table, milya):
     table.player.get(f"calls/{call['id']}/", status=404)
 
 
+def test_a_roll_made_again_after_an_undo_leaves_the_first_one_in_the_log(table, milya):
+    call = ask(table, milya)
+    move(table.player, call, "roll", character=milya, faces=[2, 3, 4])
+    table.undo()
+    move(table.player, call, "roll", character=milya, faces=[7, 8, 9])
+    rolls = [roll for event in table.events(table.player) for roll in event["data"]["rolls"]]
+    assert {(*roll["faces"], roll["undone"]) for roll in rolls} == {
+        (2, 3, 4, True),
+        (7, 8, 9, False),
+    }
+
+
 def test_a_ban_on_typed_dice_holds_in_a_call(table, milya):
     table.gm.patch(table.path, {"players_type_dice": False})
     call = ask(table, milya)
