@@ -16,6 +16,9 @@ def folded(name: str) -> str:
 
 
 class Users(BaseUserManager["User"]):
+    def get_queryset(self) -> models.QuerySet["User"]:
+        return super().get_queryset().filter(stand_in_at=None)
+
     def named(self, name: str) -> models.QuerySet["User"]:
         return self.filter(folded_name=folded(name))
 
@@ -25,12 +28,14 @@ class Users(BaseUserManager["User"]):
 
 class User(AbstractBaseUser):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    name = models.CharField(max_length=limits.NAME, unique=True)
+    name = models.CharField(max_length=limits.NAME)
     # SQLite's own lower() knows only ASCII.
     folded_name = models.TextField(unique=True, editable=False)
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     zone = models.CharField(max_length=64, blank=True)
+    stand_in_at = models.UUIDField(null=True, editable=False, db_index=True)
+    """An imported campaign, in which this is no account but the name of someone who played."""
 
     only_campaign: uuid.UUID | None = None
     """Set for a request whose token is limited to one campaign."""
@@ -39,6 +44,7 @@ class User(AbstractBaseUser):
 
     USERNAME_FIELD = "name"
     objects: ClassVar[Users] = Users()
+    with_stand_ins: ClassVar[models.Manager["User"]] = models.Manager()
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.folded_name = folded(self.name)

@@ -24,7 +24,7 @@ def put(value: Any, path: Sequence[str], slot: Slot) -> Any:
     """A copy of `value` with `slot` at `path`."""
     if not path:
         return slot[0]
-    result = dict(value or {})
+    result = dict(value) if isinstance(value, dict) else {}
     if slot or path[1:]:
         result[path[0]] = put(result.get(path[0]), path[1:], slot)
     else:

@@ -127,3 +127,4 @@ def delete_campaign(user: User, campaign_id: UUID) -> None:
     with moving(user, campaign_id, even_archived=True) as move:
         move.viewer.require_gm("delete the campaign")
         move.campaign.delete()
+        User.with_stand_ins.filter(stand_in_at=campaign_id).delete()

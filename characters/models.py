@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.models import User
 from campaigns.models import Campaign, Event, Tracked
 from rules import limits, rolls, sheets
-from rules.model import parse
+from rules.model import Model, parse
 from rules.refusals import NotNow
 from rules.registry import AnySystem
 
@@ -139,6 +139,9 @@ class ExperienceRules(Tracked):
 
     def __str__(self) -> str:
         return "the experience rules"
+
+    def verify(self) -> None:
+        parse(self.campaign.system.prices or Model, self.prices)
 
 
 class Standing(models.TextChoices):

@@ -1,7 +1,7 @@
 """API routes from typed functions. The annotations parse the request and make the schema.
 
 A handler names what it wants: `user`, `request`, `body`, `query`, and the route's own parameters.
-It returns a model, None for 204, or a finished response.
+A `body` of `bytes` is a file, as it came. It returns a model, None for 204, or a finished response.
 """
 
 import hashlib
@@ -22,7 +22,7 @@ from rest_framework.views import APIView
 
 from config.http.bodies import form_data, read_json
 from config.http.idempotency import once
-from config.http.problems import Problem, Stale
+from config.http.problems import Problem, Stale, taking_up_to
 from rules.model import parse
 
 Handler = Callable[..., Any]
@@ -39,6 +39,10 @@ class Operation:
     body: Any = None
     answer: Any = None
     listed: bool = True
+    media_type: str = "application/json"
+    """Of its answer."""
+    largest_body: int = 0
+    """Lifts the usual limit. Such long work gets no transaction, so it calls `once` itself."""
 
 
 def created(handler: Handler, **details: Any) -> Operation:
@@ -72,7 +76,8 @@ def resource(
     if throttles is not None:
         members["throttle_classes"] = throttles
     view: type[APIView] = type("Resource", (APIView,), members)
-    return view.as_view()
+    largest = max(operation.largest_body for operation in operations.values())
+    return taking_up_to(largest)(view.as_view())
 
 
 def _caller(operation: Operation) -> Callable[[Request, dict[str, Any]], HttpResponse]:
@@ -86,7 +91,9 @@ def _caller(operation: Operation) -> Callable[[Request, dict[str, Any]], HttpRes
             given["user"] = request.user
         if "query" in hints:
             given["query"] = parse(hints["query"], form_data(request.GET), strict=False)
-        if "body" in hints:
+        if hints.get("body") is bytes:
+            given["body"] = request.read()
+        elif "body" in hints:
             data = read_json(request.body)
             given["body"] = parse(hints["body"], data) if _is_model(hints["body"]) else data
         elif request.method == "POST":
@@ -120,7 +127,7 @@ def _method(method: str, operation: Operation, get: Operation | None, public: bo
     read = _caller(get) if get and method in ("patch", "delete") else None
 
     def handle(self: APIView, request: Request, **route: Any) -> HttpResponse:
-        if method == "post":
+        if method == "post" and not operation.largest_body:
             key = request.headers.get("Idempotency-Key")
             return once(request, key, request.body, lambda: call(request, route))
         expected = request.headers.get("If-Match", "*")
@@ -150,13 +157,14 @@ def _documentation(
         parameters.append(OpenApiParameter("Idempotency-Key", str, OpenApiParameter.HEADER))
     if conditional:
         parameters.append(OpenApiParameter("If-Match", str, OpenApiParameter.HEADER))
+    success = (operation.status, operation.media_type)
     return extend_schema(
         operation_id=operation.name or operation.handler.__name__,
         description=operation.description or inspect.getdoc(operation.handler) or "",
         request=operation.body or hints.get("body"),
         parameters=parameters,
         responses={
-            **({204: None} if answer is type(None) else {operation.status: answer}),
+            **({204: None} if answer is type(None) else {success: answer}),
             ("4XX", "application/problem+json"): OpenApiResponse(Problem, "Refused."),
         },
         exclude=not operation.listed,

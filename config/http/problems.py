@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 
+from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,7 +14,8 @@ from rules.model import Model
 from rules.refusals import BadInput, NotAllowed, NotFound, NotNow, Refusal
 
 NOTHING_HERE = "There is nothing here, or it is not yours to see."
-TOO_LARGE = "A request holds at most 1 MB."
+MB = 1024 * 1024
+V = TypeVar("V", bound=Callable[..., Any])
 
 
 class Stale(Refusal):
@@ -56,6 +58,20 @@ def _prose(request: HttpRequest) -> str:
     return "\n\n".join(text for texts in fields for text in texts if text)
 
 
+def taking_up_to(size: int) -> Callable[[V], V]:
+    """Marks a view whose body may be larger than the usual limit."""
+
+    def mark(view: V) -> V:
+        vars(view)["largest_body"] = size
+        return view
+
+    return mark
+
+
+def _too_large(request: HttpRequest, most: int) -> HttpResponse:
+    return problem(request, 413, f"This request may hold at most {most // MB} MB.")
+
+
 class ProblemMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -65,6 +81,12 @@ class ProblemMiddleware:
         if "Transfer-Encoding" in request.headers and not request.headers.get("Content-Length"):
             return problem(request, 411, "Send the body with a Content-Length.")
         return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, view: object, *_: object) -> HttpResponse | None:
+        # Django's own limit leaves out a form's files, which it would spool whatever their size.
+        most = getattr(view, "largest_body", 0) or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        length = request.headers.get("Content-Length", "")
+        return _too_large(request, most) if length.isdecimal() and int(length) > most else None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refusal):
@@ -86,7 +108,7 @@ def api_problem(error: Exception, context: dict[str, Any]) -> HttpResponse | Non
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig):
-        return problem(request, 413, TOO_LARGE)
+        return _too_large(request, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     return HttpResponse("The request is malformed, or for another host.", "text/plain", status=400)
 
 
