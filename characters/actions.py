@@ -7,11 +7,19 @@ from campaigns.log import EventView, project_events
 from campaigns.moves import Move, moving
 from characters.models import Character
 from characters.plays import action_named, settle_around
-from characters.selectors import CharacterView, playing, project_character, visible_characters
+from characters.selectors import (
+    CharacterView,
+    character_for,
+    playing,
+    project_character,
+    require_control,
+    visible_characters,
+)
 from characters.telling import check_real_dice, save_sheet, tell
 from rules.actions import Line, SheetAction
 from rules.model import Json, Model, parse
 from rules.refusals import BadInput, NotNow
+from rules.rolls import Preview
 
 
 class Acted(Model):
@@ -26,6 +34,16 @@ def act(user: User, character_id: UUID, name: str, data: Json, *, strict: bool =
         settle_around(move, character)
         move.log("action", title=kind.title)
         return Acted(event=move.id, character=project_character(move.viewer, character))
+
+
+def preview_action(
+    user: User, character_id: UUID, name: str, data: Json, *, strict: bool = True
+) -> Preview:
+    viewer, character = character_for(user, character_id)
+    require_control(viewer, character)
+    system = viewer.campaign.system
+    action = parse(action_named(system.actions, name, viewer), data, strict=strict)
+    return action.preview(character.in_play(system), viewer.campaign.house)
 
 
 def act_on_party(

@@ -29,6 +29,7 @@ urlpatterns = [
     path("purchases/<uuid:entry_id>/approve/", experience.decide, {"approve": True}, "approve"),
     path("purchases/<uuid:entry_id>/decline/", experience.decide, {"approve": False}, "decline"),
     path(f"{ONE}preview/", rolls.preview, name="preview"),
+    path(f"{ONE}odds/<slug:action>/", rolls.action_odds, name="action-odds"),
     path(f"{ONE}roll/", rolls.roll, name="roll"),
     path(f"{ONE}again/", rolls.again, name="again"),
     path("rolls/<uuid:roll_id>/reveal/", rolls.reveal, name="reveal"),

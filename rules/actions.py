@@ -6,7 +6,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from rules.dice import Dice
 from rules.model import Model, Tone
-from rules.rolls import Roll
+from rules.refusals import BadInput
+from rules.rolls import Preview, Roll
 from rules.sheets import Character, Sheet
 
 S = TypeVar("S", bound=Sheet)
@@ -21,7 +22,7 @@ class Action(Model):
     confirm: ClassVar[str] = ""
     """A question to ask first."""
     has_odds: ClassVar[bool] = False
-    """Its procedure can preview it, so its form shows odds as it is filled in."""
+    """It can be previewed, so its form shows odds as it is filled in."""
     keeps_step: ClassVar[bool] = False
     """Several people may make such moves side by side, so one doesn't make the others stale."""
 
@@ -69,3 +70,7 @@ class SheetAction(Action):
 
     @abstractmethod
     def apply(self, who: Character[Any], house: Any, dice: Dice) -> Done[Any]: ...
+
+    def preview(self, who: Character[Any], house: Any) -> Preview:
+        """The roll that it would make. An action that overrides this sets `has_odds`."""
+        raise BadInput(f"“{self.title}” has no odds to show.")

@@ -9,7 +9,13 @@ from campaigns.selectors import CampaignSummary, CampaignView, campaign_summary,
 from campaigns.viewers import viewer_of, viewers_of
 from config.http.api import Operation, created, resource
 from config.http.paging import Page, Paging, page_of
-from rules.model import Json
+from rules.charts import Effect, effects
+from rules.model import Json, Model
+
+
+class HouseRulesView(Model):
+    values: Json
+    effects: tuple[Effect, ...]
 
 
 def list_campaigns(request: Request, user: User, query: Paging) -> Page[CampaignSummary]:
@@ -36,6 +42,13 @@ def delete_campaign(user: User, campaign_id: UUID) -> None:
     services.delete_campaign(user, campaign_id)
 
 
+def get_house_rules(user: User, campaign_id: UUID) -> HouseRulesView:
+    """The house rules, and what each does to the odds. A PATCH of the campaign changes them."""
+    campaign = viewer_of(user, campaign_id).campaign
+    house = campaign.house
+    return HouseRulesView(values=house.stored(), effects=effects(campaign.system, house))
+
+
 campaigns = resource(get=list_campaigns, post=created(create_campaign))
 campaign = resource(
     get=get_campaign,
@@ -46,4 +59,9 @@ campaign = resource(
 urlpatterns = [
     path("campaigns/", campaigns, name="campaigns"),
     path("campaigns/<uuid:campaign_id>/", campaign, name="campaign"),
+    path(
+        "campaigns/<uuid:campaign_id>/house-rules/",
+        resource(get=get_house_rules),
+        name="house-rules",
+    ),
 ]

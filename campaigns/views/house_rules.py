@@ -5,13 +5,12 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
-from django.utils.http import urlencode
 
 from accounts.models import SignedIn
 from campaigns.models import Campaign
 from campaigns.viewers import viewer_of
 from config.http.fields import FormField, form_fields
+from config.http.odds_links import odds_link
 from rules.charts import Effect, effects
 
 
@@ -34,7 +33,7 @@ def house_rules(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         "viewer": viewer,
         "house_rules": _house_rules(campaign),
         "editable": viewer.gm and not campaign.archived,
-        "odds": _odds_link(campaign),
+        "odds": odds_link(campaign.system, {"house_rules": campaign.house.stored()}),
     }
     return render(request, "campaigns/house_rules.html", context)
 
@@ -65,14 +64,3 @@ def _part(field: FormField, title: str) -> FormField:
     """Named as a campaign's patch has it, and labelled without the heading that it stands under."""
     label = field.label.removeprefix(f"{title}: ")
     return replace(field, name=f"house_rules.{field.name}", label=label, hint="")
-
-
-def _odds_link(campaign: Campaign) -> str:
-    """The public odds page, under the rules that differ at this table."""
-    system = campaign.system
-    if system.guide is None:
-        return ""
-    ours = form_fields(system.house_rules, campaign.house.stored(), unlisted=True)
-    usual = form_fields(system.house_rules, system.house_rules().stored(), unlisted=True)
-    query = {f"house_rules.{field.name}": field.value for field in ours if field not in usual}
-    return f"{reverse('odds', args=[system.key])}?{urlencode(query)}".removesuffix("?")

@@ -13,6 +13,7 @@ from config.http.api import created, resource
 from config.http.paging import Page, Paging, page_of
 from rules.model import Json
 from rules.registry import systems
+from rules.rolls import Preview
 
 
 def list_characters(
@@ -52,6 +53,10 @@ def act(user: User, character_id: UUID, action: str, body: Json) -> actions.Acte
     return actions.act(user, character_id, action, body)
 
 
+def preview_action(user: User, character_id: UUID, action: str, body: Json) -> Preview:
+    return actions.preview_action(user, character_id, action, body)
+
+
 def act_on_party(user: User, campaign_id: UUID, action: str, body: Json) -> EventView:
     return actions.act_on_party(user, campaign_id, action, body)
 
@@ -73,6 +78,9 @@ urlpatterns = [
     path(f"{ONE}restore/", resource(post=restore_character), name="restore"),
     path(f"{ONE}duplicate/", resource(post=created(duplicate_character)), name="duplicate"),
     *action_routes(f"{ONE}actions/", "act", act, ACTIONS),
+    *action_routes(
+        f"{ONE}odds/", "action_odds", preview_action, [a for a in ACTIONS if a.has_odds]
+    ),
     *action_routes(
         "campaigns/<uuid:campaign_id>/party/actions/",
         "party",

@@ -4,24 +4,42 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from characters import rolling
+from characters import actions, rolling
 from characters.selectors import character_for
 from config.http.bodies import form_data
 from config.http.pages import done, submission
-from rules.refusals import BadInput
+from rules.model import Json
+from rules.refusals import BadInput, NotNow
+
+
+def _fields_so_far(request: SignedIn) -> Json:
+    """Half-typed dice are no reason to take the odds away."""
+    return {k: v for k, v in form_data(request.GET).items() if not k.endswith("faces")}
 
 
 def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
     viewer, character = character_for(request.user, character_id)
     context: dict[str, object] = {"viewer": viewer}
     try:
-        # Half-typed dice are no reason to take the odds away.
-        fields = {k: v for k, v in form_data(request.GET).items() if not k.endswith("faces")}
-        asked = rolling.read_roll(viewer, fields, strict=False)
+        asked = rolling.read_roll(viewer, _fields_so_far(request), strict=False)
         context["preview"] = rolling.preview_roll(viewer, character, asked)
     except BadInput as refusal:
         context["refusal"] = refusal.message
     return render(request, "characters/tray.html#preview", context)
+
+
+def action_odds(request: SignedIn, character_id: UUID, action: str) -> HttpResponse:
+    context: dict[str, object] = {}
+    fields = _fields_so_far(request)
+    try:
+        context["preview"] = actions.preview_action(
+            request.user, character_id, action, fields, strict=False
+        )
+    except (BadInput, NotNow) as refusal:
+        # A field that has yet to be filled in is no mistake.
+        if isinstance(refusal, NotNow) or refusal.field in fields:
+            context["refusal"] = refusal.message
+    return render(request, "characters/action_odds.html#odds", context)
 
 
 @submission

@@ -18,6 +18,7 @@ GUIDE = OddsGuide(
     columns=Axis("difficulty", range(1, 11)),
     tones=TONES,
     samples={"boost_table": Sample("Skill 5 meets Difficulty 7 with one Boost die", _two_short)},
+    asked_rules=("boost_table",),
 )
 
 DIALECT = Dialect(

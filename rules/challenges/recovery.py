@@ -7,15 +7,16 @@ from pydantic import Field
 
 from rules import limits
 from rules.actions import Done, Line, SheetAction
+from rules.challenges import odds
 from rules.challenges.house import ChallengesHouseRules
 from rules.challenges.questions import BoostDice
-from rules.challenges.quick import ChallengesRollRequest, quick_challenge
+from rules.challenges.quick import ChallengesRollRequest, quick_challenge, stakes_of
 from rules.challenges.scoring import Reduction
 from rules.challenges.sheet import ChallengesSheet, Strain
 from rules.dice import Dice, Faces
 from rules.model import Key, Label
 from rules.refusals import BadInput, NotNow
-from rules.rolls import QUICK, TRAIT
+from rules.rolls import QUICK, TRAIT, Preview
 from rules.sheets import Character
 from rules.words import counted
 
@@ -75,6 +76,7 @@ class ResistStrain(SheetAction):
 
     name: ClassVar = "resist"
     title: ClassVar = "Resistance Challenge"
+    has_odds: ClassVar = True
     strain: Key
     skill: Label = Field("", description="Blank for none.", json_schema_extra=QUICK | TRAIT)
     boost_dice: BoostDice = Field(
@@ -89,23 +91,11 @@ class ResistStrain(SheetAction):
     def apply(
         self, who: Character[ChallengesSheet], house: ChallengesHouseRules, dice: Dice
     ) -> Done[ChallengesSheet]:
-        sheet, strain = who.sheet, who.sheet.strains.get(self.strain)
-        if strain is None:
-            raise BadInput("This sheet has no such Strain.", field="strain")
-        if not strain.impairment:
-            raise NotNow(f"{strain.label} is no Impairment, so there is nothing to resist.")
-        skill = sheet.skill(self.skill, "skill")
+        sheet, request = who.sheet, self._request(who.sheet)
+        strain = sheet.strains[self.strain]
         cost = RESISTANCE_COST + self.boost_dice * sheet.die_cost
         what = "resist with this Boost" if self.boost_dice else "resist"
         paid = sheet.paying(cost, what, "boost_dice" if self.boost_dice else "strain")
-        request = ChallengesRollRequest(
-            traits=(skill.label,) if skill else (),
-            label=f"Resisting {strain.label}",
-            difficulty=resistance_difficulty(strain.severity),
-            weak_match=self.weak_match,
-            boost_dice=self.boost_dice,
-            faces=self.faces,
-        )
         _, roll = quick_challenge(sheet, request, house, dice)
         roll = roll.but(spent=(f"{cost} Willpower",), rule="resistance")
         lines = [Line(f"{who.name} resists {strain.label}", who.id, roll=roll)]
@@ -115,3 +105,24 @@ class ResistStrain(SheetAction):
                 Line(f"{strain.label} no longer impairs {who.name}.", who.id, vague="", tone="good")
             )
         return Done(paid, tuple(lines))
+
+    def preview(self, who: Character[ChallengesSheet], house: ChallengesHouseRules) -> Preview:
+        request = self._request(who.sheet)
+        left = who.sheet.paying(RESISTANCE_COST, "resist", "strain")
+        return odds.preview(request.label, left, stakes_of(left, request, house), self.boost_dice)
+
+    def _request(self, sheet: ChallengesSheet) -> ChallengesRollRequest:
+        strain = sheet.strains.get(self.strain)
+        if strain is None:
+            raise BadInput("This sheet has no such Strain.", field="strain")
+        if not strain.impairment:
+            raise NotNow(f"{strain.label} is no Impairment, so there is nothing to resist.")
+        skill = sheet.skill(self.skill, "skill")
+        return ChallengesRollRequest(
+            traits=(skill.label,) if skill else (),
+            label=f"Resisting {strain.label}",
+            difficulty=resistance_difficulty(strain.severity),
+            weak_match=self.weak_match,
+            boost_dice=self.boost_dice,
+            faces=self.faces,
+        )

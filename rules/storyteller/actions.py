@@ -1,5 +1,6 @@
 """What a character does from the sheet, besides rolling a pool."""
 
+from collections import Counter
 from typing import ClassVar, Literal
 
 from pydantic import Field
@@ -8,10 +9,12 @@ from rules import limits
 from rules.actions import Done, Line, SheetAction
 from rules.dice import Dice, Faces, throw
 from rules.model import Tone
-from rules.rolls import QUICK, Roll, Term
+from rules.odds import at_least
+from rules.rolls import QUICK, Chance, Preview, Roll, Term, total
 from rules.sheets import Character
-from rules.storyteller.dice import Stakes
+from rules.storyteller.dice import TONES, Stakes
 from rules.storyteller.house import StorytellerHouseRules
+from rules.storyteller.odds import pool_odds, successes_of
 from rules.storyteller.pools import RESISTANCE_DIFFICULTY, resistance_pool
 from rules.storyteller.rolling import roll_pool
 from rules.storyteller.sheet import Points, StorytellerSheet
@@ -25,6 +28,13 @@ OMENS: dict[str, tuple[str, Tone]] = {
     "unanswered": ("No god answers", "plain"),
     "hostile": ("A hostile god takes notice", "bad"),
 }
+D100 = (Term(label="d100", dice=1, rule="divine-intervention"),)
+
+
+def omen(face: int, luck: int) -> str:
+    if face <= luck:
+        return "answered"
+    return "hostile" if face == 100 else "unanswered"
 
 
 class DivineIntervention(SheetAction):
@@ -32,6 +42,7 @@ class DivineIntervention(SheetAction):
 
     name: ClassVar = "divine_intervention"
     title: ClassVar = "Divine Intervention"
+    has_odds: ClassVar = True
     confirm: ClassVar = (
         "Call on the gods? The chance is 1% for each point of permanent Luck, "
         "and silence costs one of those points for good."
@@ -42,16 +53,14 @@ class DivineIntervention(SheetAction):
     def apply(self, who: Who, house: StorytellerHouseRules, dice: Dice) -> Done[StorytellerSheet]:
         sheet, luck = who.sheet, who.sheet.luck
         (face,) = throw(1, dice, self.faces, sides=100)
-        if face <= luck.permanent:
-            outcome = "answered"
-        else:
-            outcome = "hostile" if face == 100 else "unanswered"
+        outcome = omen(face, luck.permanent)
+        if outcome != "answered":
             left = max(0, luck.permanent - 1)
             sheet = sheet.but(luck=Points(permanent=left, temporary=min(left, luck.temporary)))
         verdict, tone = OMENS[outcome]
         roll = Roll(
             label=self.title,
-            pool=(Term(label="d100", dice=1, rule="divine-intervention"),),
+            pool=D100,
             faces=(face,),
             marks=("hit" if outcome == "answered" else "plain",),
             sides=100,
@@ -65,22 +74,51 @@ class DivineIntervention(SheetAction):
         )
         return Done(sheet, (Line(self.title, about=who.id, roll=roll),))
 
+    def preview(self, who: Who, house: StorytellerHouseRules) -> Preview:
+        luck = who.sheet.luck.permanent
+        faces = Counter(omen(face, luck) for face in range(1, 101))
+        chances = tuple(
+            Chance(outcome=outcome, tone=tone, probability=faces[outcome] / 100)
+            for outcome, (_, tone) in OMENS.items()
+        )
+        return Preview(
+            label=self.title, pool=D100, against=f"permanent Luck {luck}", chances=chances
+        )
+
 
 class ResistSpell(SheetAction):
     """Roll permanent Willpower at difficulty 7. Each success cancels one of the caster's."""
 
     name: ClassVar = "resist"
     title: ClassVar = "Resist a spell"
+    has_odds: ClassVar = True
 
     successes: int = Field(ge=1, le=limits.DICE_WITH_REROLLS, title="The caster's successes")
     faces: Faces | None = Field(None, title="Real dice")
 
     def apply(self, who: Who, house: StorytellerHouseRules, dice: Dice) -> Done[StorytellerSheet]:
-        stakes = Stakes(
-            difficulty=RESISTANCE_DIFFICULTY, resisting=self.successes, house_rules=house
-        )
-        roll = roll_pool(self.title, resistance_pool(who.sheet), stakes, dice, self.faces)
+        pool = resistance_pool(who.sheet)
+        roll = roll_pool(self.title, pool, self._stakes(house), dice, self.faces)
         return Done(who.sheet, (Line(self.title, about=who.id, roll=roll),))
+
+    def preview(self, who: Who, house: StorytellerHouseRules) -> Preview:
+        pool, stakes = resistance_pool(who.sheet), self._stakes(house)
+        outcomes = pool_odds(total(pool), stakes).outcomes
+        successes = successes_of(total(pool), stakes)
+        chances = (
+            Chance(
+                outcome="resisted", tone="good", probability=at_least(successes, self.successes)
+            ),
+            Chance(outcome="weakened", tone="gold", probability=sum(successes[1 : self.successes])),
+            *(
+                Chance(outcome=outcome, tone=TONES[outcome], probability=outcomes[outcome])
+                for outcome in ("failure", "botch")
+            ),
+        )
+        return Preview(label=self.title, pool=pool, against=stakes.against, chances=chances)
+
+    def _stakes(self, house: StorytellerHouseRules) -> Stakes:
+        return Stakes(difficulty=RESISTANCE_DIFFICULTY, resisting=self.successes, house_rules=house)
 
 
 class Refill(SheetAction):

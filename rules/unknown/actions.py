@@ -7,13 +7,13 @@ from pydantic import Field
 from rules.actions import Done, Line, SheetAction
 from rules.dice import Dice, Faces
 from rules.refusals import NotNow
-from rules.rolls import QUICK
-from rules.unknown import harm
+from rules.rolls import QUICK, Preview
+from rules.unknown import harm, odds
 from rules.unknown.dice import Successes
 from rules.unknown.gear import TrackKey
 from rules.unknown.harm import Someone
 from rules.unknown.house import UnknownHouseRules
-from rules.unknown.pools import Edges, attempt, trait_pool
+from rules.unknown.pools import Attempt, Edges, attempt, trait_pool
 from rules.unknown.rolling import make_roll
 from rules.unknown.sheet import MOST_HOURS, UnknownSheet
 from rules.unknown.tracks import HEALTH, SANITY, TRACKS, Track
@@ -28,12 +28,20 @@ class Hit(Edges, SheetAction):
 
     name: ClassVar = "hit"
     title: ClassVar = "Take damage"
+    has_odds: ClassVar = True
     track: TrackKey = Field("health", json_schema_extra=QUICK)
     damage: Points = Field(json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice for a survival roll")
 
     def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
         return harm.suffer(who, TRACKS[self.track], self.damage, house, dice, self, self.faces)
+
+    def preview(self, who: Someone, house: UnknownHouseRules) -> Preview:
+        track = TRACKS[self.track]
+        if not harm.calls_for_survival(who.sheet, track):
+            return Preview(label=self.title, pool=())
+        hurt = track.moved(who.sheet, -self.damage)
+        return odds.preview(harm.survival_attempt(hurt, track, self.damage, house, self))
 
 
 class Heal(SheetAction):
@@ -122,11 +130,15 @@ class Endure(Edges, SheetAction):
 
     name: ClassVar = "endure"
     title: ClassVar = "Roll for the hour"
+    has_odds: ClassVar = True
     track: TrackKey = Field("health", json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice")
 
     def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
         return harm.endure_an_hour(who, TRACKS[self.track], house, dice, self, self.faces)
+
+    def preview(self, who: Someone, house: UnknownHouseRules) -> Preview:
+        return odds.preview(harm.survival_attempt(who.sheet, TRACKS[self.track], 0, house, self))
 
 
 class Spare(SheetAction):
@@ -149,11 +161,15 @@ class Wake(Edges, SheetAction):
 
     name: ClassVar = "wake"
     title: ClassVar = "Roll to come back"
+    has_odds: ClassVar = True
     track: TrackKey = Field("health", json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice")
 
     def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
         return harm.rally(who, TRACKS[self.track], house, dice, self, self.faces)
+
+    def preview(self, who: Someone, house: UnknownHouseRules) -> Preview:
+        return odds.preview(harm.rally_attempt(who.sheet, TRACKS[self.track], house, self))
 
 
 class EndState(SheetAction):
@@ -181,19 +197,26 @@ class VirtueOrVice(Edges, SheetAction):
 
     name: ClassVar = "virtue_or_vice"
     title: ClassVar = "Virtue or Vice"
+    has_odds: ClassVar = True
     side: Literal["virtue", "vice"] = Field(title="Which", json_schema_extra=QUICK)
     needed: Successes = Field(1, title="Needs", json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice")
 
     def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+        roll = make_roll(self._attempt(who, house), dice, self.faces)
+        return Done(who.sheet, (Line(roll.label, who.id, roll=roll),))
+
+    def preview(self, who: Someone, house: UnknownHouseRules) -> Preview:
+        return odds.preview(self._attempt(who, house))
+
+    def _attempt(self, who: Someone, house: UnknownHouseRules) -> Attempt:
         sheet = who.sheet
         harm.refuse_if_beyond_harm(who, SANITY)
         if SANITY.is_down(sheet):
             raise NotNow("While Insane, Virtue and Vice give no benefit and can't be resisted.")
         label = "Activate Virtue" if self.side == "virtue" else "Resist Vice"
         pool = trait_pool(sheet, [SANITY.attribute], house)
-        tried = attempt(label, pool, sheet, self).staking(needed=self.needed)
-        return Done(sheet, (Line(label, who.id, roll=make_roll(tried, dice, self.faces)),))
+        return attempt(label, pool, sheet, self).staking(needed=self.needed)
 
 
 ACTIONS = (Hit, Heal, UnknownRest, PassHours, Endure, Spare, Wake, EndState, VirtueOrVice)

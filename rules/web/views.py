@@ -1,5 +1,6 @@
 """The odds page and the rules reference, which anyone may read."""
 
+from dataclasses import replace
 from types import NoneType
 from typing import Any, get_args
 
@@ -8,11 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from config.http.bodies import form_data
-from config.http.fields import form_fields
+from config.http.fields import FormField, form_fields
+from config.http.odds_links import odds_link
 from config.http.pages import public_link
 from rules import charts
 from rules.guide import OddsGuide
-from rules.model import Json, parse
+from rules.model import Json, merged, parse
 from rules.refusals import BadInput, NotFound
 from rules.registry import AnySystem, system_named, systems
 from rules.system import Question
@@ -33,26 +35,38 @@ def odds(request: HttpRequest, key: str) -> HttpResponse:
     guide = system.guide
     if guide is None:
         raise NotFound(f"{system.name} has no odds page.")
-    asked = guide.opening | _asked(request, system.odds_question)
+    usual = guide.opening | {"house_rules": system.house_rules().stored()}
+    asked = _asked(request, system.odds_question)
+    # A link names only what differs, down to one cell of a table of house rules.
+    values = (
+        usual | asked | {"house_rules": merged(usual["house_rules"], asked.get("house_rules", {}))}
+    )
     context: dict[str, Any] = {"system": system, "systems": _guided()}
     try:
-        question = parse(system.odds_question, asked, strict=False)
+        question = parse(system.odds_question, values, strict=False)
         values = question.stored()
         context |= _answer(question, guide)
+        context["link"] = public_link(request, odds_link(system, values))
     except BadInput as refusal:
-        values = {name: value for name, value in asked.items() if name != "house_rules"}
+        values["house_rules"] = usual["house_rules"]
         context["refusal"] = refusal.message
-    rules = {f"house_rules.{rule}" for rule in guide.asked_rules}
-    fields = form_fields(system.odds_question, values)
+    fields = [field for field in form_fields(system.odds_question, values) if "." not in field.name]
     labels = {field.name: field.label for field in fields}
     context |= {
-        "fields": [field for field in fields if "." not in field.name],
-        "rule_fields": [field for field in fields if field.name in rules],
+        "fields": fields,
+        "rule_fields": _rule_fields(system, values["house_rules"]),
         "row_label": labels[guide.rows.field],
         "column_label": labels[guide.columns.field],
-        "link": public_link(request, request.get_full_path()),
     }
     return render(request, "rules/odds.html", context)
+
+
+def _rule_fields(system: AnySystem, house: Json) -> list[FormField]:
+    return [
+        replace(field, name=f"house_rules.{field.name}", hint=field.hint if field.choices else "")
+        for field in form_fields(system.house_rules, house)
+        if system.guide and field.name.partition(".")[0] in system.guide.asked_rules
+    ]
 
 
 def _asked(request: HttpRequest, model: type[Question]) -> Json:

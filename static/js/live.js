@@ -33,3 +33,10 @@ function announce() {
   }
   if (fresh.length) document.getElementById("announcer").textContent = fresh[0].dataset.announce;
 }
+
+// Odds that are on show follow the sheet: a wound or a house rule may have changed them.
+document.body.addEventListener("changed", () => {
+  for (const odds of document.querySelectorAll("[data-follows]:has(*)")) {
+    if (odds.checkVisibility()) odds.dispatchEvent(new Event("preview"));
+  }
+});

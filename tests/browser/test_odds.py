@@ -12,7 +12,7 @@ def test_the_public_odds_follow_the_form_and_the_address_follows_them(screen):
     visitor = screen(None, "/odds/storyteller/", size=SMALL_PHONE)
     visitor.page.get_by_label("Dice", exact=True).fill("2")
     visitor.sees("65% to succeed")
-    expect(visitor.page).to_have_url(re.compile("dice=2&"))
+    expect(visitor.page).to_have_url(re.compile("dice=2$"))
     expect(visitor.page.get_by_label("A link to these odds")).to_have_value(visitor.page.url)
     visitor.page.reload()
     visitor.sees("65% to succeed")
@@ -32,6 +32,21 @@ def test_a_sheet_shows_the_odds_as_the_pool_is_built(screen, table):
     player.tap("Melee", "checkbox")
     player.sees("65% success")
     player.sees("With 1 Luck: 75%")
+
+
+@pytest.mark.parametrize("system", ["unknown"])
+def test_a_roll_that_is_due_shows_odds_that_follow_its_edges_and_the_sheet(screen, table):
+    sheet = {"attributes": {"constitution": 2}, "health": {"damage": 2, "down": True}}
+    ezra = table.character(table.player, "Ezra", sheet)
+    player = screen(table.player, f"/characters/{ezra}/", size=SMALL_PHONE)
+    due = player.page.locator("#due-1")
+    expect(due).to_contain_text("9% success")
+    expect(due).to_contain_text("Circumstance +1: 22%")
+    due.get_by_text("Real dice and more").click()
+    due.get_by_role("checkbox", name="Circumstance +1").check()
+    expect(due).to_contain_text("22% success")
+    table.gm.patch(f"characters/{ezra}/", {"sheet": {"attributes": {"constitution": 3}}})
+    expect(due).to_contain_text("Constitution 3")
 
 
 def test_a_typed_roll_is_read_back_before_it_is_rolled(screen, table, server_rolls):

@@ -2,6 +2,7 @@ from collections import Counter
 from itertools import product
 
 import pytest
+from icepool import Die
 
 from rules.challenges.system import SYSTEM
 from rules.model import parse
@@ -38,6 +39,14 @@ def test_odds_are_what_judging_every_throw_gives(table, approach):
         )
         expected = {outcome: counts[outcome] / 6**dice for outcome in WORST_FIRST}
         assert odds(**fields, boost_dice=dice) == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("dice", [1, 4, 30, 100])
+def test_the_best_of_many_dice_agrees_with_icepool(dice):
+    best = Die([-1, 1, 1, 2, 2, 3]).highest(dice)
+    blunder, success = best.probability(-1), best.probability(">=", 2)
+    expected = {"blunder": blunder, "failure": 1 - blunder - success, "success": success}
+    assert odds(skill=5, difficulty=7, boost_dice=dice) == pytest.approx(expected, abs=1e-9)
 
 
 def test_a_hundred_dice_are_exact_and_more_are_refused():

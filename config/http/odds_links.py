@@ -1,0 +1,23 @@
+"""Links to the public odds page."""
+
+from django.urls import reverse
+
+from config.http.fields import form_fields
+from rules.model import Json
+from rules.registry import AnySystem
+
+
+def odds_link(system: AnySystem, question: Json) -> str:
+    """It spells out what the page would open with, and of the rest only what is not the default."""
+    if system.guide is None:
+        return ""
+    opening = system.guide.opening
+    usual = form_fields(
+        system.odds_question, opening | {"house_rules": system.house_rules().stored()}
+    )
+    query = {
+        field.name: "" if field.value is None else str(field.value).lower()
+        for field in form_fields(system.odds_question, opening | question)
+        if field.name in opening or field not in usual
+    }
+    return reverse("odds", args=[system.key], query=query)
