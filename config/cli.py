@@ -27,7 +27,8 @@ def main() -> None:
 
 
 def _set_up() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    # Whatever another project has left in the shell.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     try:
         django.setup()
     except OSError as error:

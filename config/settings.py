@@ -1,5 +1,6 @@
 """Production settings that need no file. The environment variables are in docs/hosting.md."""
 
+import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from urllib.parse import urlsplit
 
 import environ
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 from config.data_folder import secret_key
 
@@ -20,8 +22,12 @@ DATA_DIR = Path(env.str("TENFOLD_DATA_DIR", "") or platformdirs.user_data_dir("t
 SECRET_KEY = secret_key(DATA_DIR)
 DEBUG = False
 
-PUBLIC_URL = env.str("TENFOLD_URL", "").rstrip("/")
-RATE_LIMITS = env.str("TENFOLD_RATE_LIMITS", "on") != "off"
+PUBLIC_URL = env.str("TENFOLD_URL", "").rstrip("/").lower()
+if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
+    raise ImproperlyConfigured("TENFOLD_URL is like https://table.example.org:8443, with no path.")
+RATE_LIMITS = {"on": True, "off": False}.get(env.str("TENFOLD_RATE_LIMITS", "").lower() or "on")
+if RATE_LIMITS is None:
+    raise ImproperlyConfigured("TENFOLD_RATE_LIMITS is “on” or “off”.")
 
 ALLOWED_HOSTS = ["*"]
 if PUBLIC_URL:

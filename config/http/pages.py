@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
@@ -47,7 +48,9 @@ def done(request: HttpRequest, go_to: str | None = None) -> HttpResponse:
         header = {"HX-Redirect": go_to} if go_to else {}
         return HttpResponse(status=204, headers=header)
     back = request.headers.get("Referer", "")
-    if not url_has_allowed_host_and_scheme(back, {request.get_host()}):
+    if not url_has_allowed_host_and_scheme(
+        back, {request.get_host(), urlsplit(settings.PUBLIC_URL).netloc}
+    ):
         back = "/"
     return HttpResponseRedirect(go_to or back, status=303)
 

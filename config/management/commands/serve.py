@@ -28,15 +28,19 @@ class Command(TenfoldCommand):
         install.migrate()
         guests = demo.install() if options["demo"] else None
         with server.listen(host, port) as listener:
-            install.remember_address(server.address_of(listener))
-            self.stdout.write("\n".join(_welcome(guests)))
+            address = server.address_of(listener)
+            install.remember_address(address)
+            self.stdout.write("\n".join(_welcome(address, guests)))
             self.stdout.flush()
             connections.close_all()
             server.run(listener, workers)
 
 
-def _welcome(guests: tuple[User, User] | None) -> list[str]:
-    lines = [f"Tenfold is at {install.link_to('/')}", f"Its data is in {settings.DATA_DIR}"]
+def _welcome(address: str, guests: tuple[User, User] | None) -> list[str]:
+    lines = [f"Tenfold is at {install.link_to('/')}"]
+    if settings.PUBLIC_URL not in ("", address):
+        lines += [f"It listens on {address}/"]
+    lines += [f"Its data is in {settings.DATA_DIR}"]
     if guests:
         gm, player = guests
         lines += [

@@ -1,0 +1,76 @@
+"""The `tenfold` command as a host runs it: in a process of its own, on a data folder of its own."""
+
+import os
+import re
+import signal
+import subprocess
+import sysconfig
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+PATIENCE = 120
+
+
+class Host:
+    def __init__(self, folder, program=None, **settings):
+        self.folder = folder
+        self.program = program or [Path(sysconfig.get_path("scripts")) / "tenfold"]
+        self.env = {**os.environ, "TENFOLD_DATA_DIR": str(folder / "data"), **settings}
+
+    def start(self, *arguments):
+        return subprocess.Popen(
+            [*self.program, *arguments],
+            cwd=self.folder,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+
+    def run(self, *arguments, code=0):
+        process = self.start(*arguments)
+        output, _ = process.communicate(timeout=PATIENCE)
+        assert process.returncode == code, output
+        assert "Traceback" not in output
+        return output
+
+    def token(self, name):
+        return {"Authorization": f"Bearer {self.run('adduser', name, '--token').splitlines()[-1]}"}
+
+    @contextmanager
+    def serving(self, *arguments):
+        with self.start("serve", "--port", "0", *arguments) as process:
+            try:
+                server = Server(process)
+                with server.client:
+                    yield server
+            finally:
+                process.terminate()
+
+
+class Server:
+    def __init__(self, process):
+        self.process = process
+        self.welcome = ""
+        while "Ctrl-C" not in self.welcome:
+            line = process.stdout.readline()
+            assert line, self.welcome
+            self.welcome += line
+        self.url = re.search(r"http://127\.0\.0\.1:\d+", self.welcome)[0]
+        self.client = httpx.Client(base_url=self.url, timeout=PATIENCE, trust_env=False)
+
+    def links(self, kind):
+        return re.findall(rf"http\S+/{kind}/\S+", self.welcome)
+
+    def stop(self, sign=signal.SIGTERM):
+        """Its exit code, and what it has printed since its welcome."""
+        self.process.send_signal(sign)
+        return self.process.wait(PATIENCE), self.process.stdout.read()
+
+    def fill_in(self, url, **form):
+        self.client.get(url)
+        form["csrfmiddlewaretoken"] = self.client.cookies["csrftoken"]
+        return self.client.post(url, data=form, follow_redirects=True)

@@ -1,0 +1,30 @@
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from pathlib import Path
+
+from tests.config.host import Host
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def test_the_wheel_serves_the_demo_away_from_the_checkout(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=CHECKOUT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "installed")
+    # -S skips the .pth file that points at the checkout, and keeps only the dependencies.
+    program = [sys.executable, "-S", "-c", "from config.cli import main; main()"]
+    path = os.pathsep.join([str(tmp_path / "installed"), sysconfig.get_path("purelib")])
+    with Host(tmp_path, program, PYTHONPATH=path).serving("--demo") as server:
+        home = server.client.get(server.links("demo")[0], follow_redirects=True)
+        assert "Hello, Morgan" in home.text
+        pages = {"/api/v1/docs/", "/api/v1/schema/", *re.findall(r'href="(/[^"#]*)', home.text)}
+        texts = [server.client.get(page).raise_for_status().text for page in pages]
+        files = set(re.findall(r'"(/static/[^"]+)"', "".join(texts)))
+        assert "/static/css/base.css" in files
+        for file in files:
+            server.client.get(file).raise_for_status()
