@@ -29,7 +29,12 @@ export function follow(url, changed, connected) {
     source = new EventSource(url);
     source.onmessage = () => tell("changed");
     source.addEventListener("beat", () => tell("beat"));
-    source.onerror = () => { resign(); tell("lost"); };
+    source.onerror = () => {
+      // Refused rather than cut off: fetching the page tells why, as when its reader was removed.
+      if (source.readyState === EventSource.CLOSED) tell("changed");
+      resign();
+      tell("lost");
+    };
     watchdog = setTimeout(lead, SILENCE);
   }
 

@@ -153,11 +153,12 @@ def test_a_new_token_works_in_the_api_docs_which_need_no_other_host(table, scree
     reader = screen(None, "/sign-in/")
     asked = []
     reader.page.on("request", lambda request: asked.append(request.url))
-    reader.go("/api/v1/docs/#/me/get_me")
+    reader.go("/api/v1/docs/")
     reader.tap("Authorize", exact=True)
     reader.page.get_by_role("textbox").fill(secret)
     reader.tap("Apply credentials")
     reader.tap("Close", exact=True)
+    reader.page.locator("#operations-me-get_me").click()
     reader.tap("Try it out")
     reader.tap("Execute")
     reader.sees('"Dice bot"')
