@@ -18,6 +18,11 @@ from campaigns.visibility import LogLine, events_about, readable_events
 from config.http.paging import Paging, unknown_cursor
 from rules.model import Key, Model, Tone
 
+FOR_THE_LOG = (
+    *(field.name for field in Event._meta.fields),
+    *("actor__name", "undoes__undoes", "undoes__redacted"),
+)
+
 
 @dataclass(frozen=True)
 class Told:
@@ -81,7 +86,7 @@ def read_log(viewer: Viewer, query: LogQuery) -> tuple[list[EventView], UUID | N
 
 def readable(viewer: Viewer) -> QuerySet[Event]:
     events = viewer.campaign.events.filter(readable_events(viewer))
-    return events.select_related("actor", "undoes").order_by("-number")
+    return events.select_related("actor", "undoes").only(*FOR_THE_LOG).order_by("-number")
 
 
 def _number(viewer: Viewer, cursor: str) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
@@ -10,7 +11,7 @@ from accounts.models import User
 from campaigns.registry import Attached
 from campaigns.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.visibility import Sight, secret, sight
-from characters.models import Roll, Visibility
+from characters.models import Play, Roll, Visibility
 from characters.tables import lay
 from rules.model import Json, Tone
 from rules.rolls import Mark, Term
@@ -51,6 +52,10 @@ class RollView(Attached):
 
 DICE = ("dice", "pool", "faces", "sides", "rerolled", "typed", "spent")
 RESULT = ("successes", "rating", "outcome", "verdict", "tone", "rule")
+FOR_A_CARD = (
+    *(field.name for field in Roll._meta.fields if field.name not in ("request", "at")),
+    "event__redacted",
+)
 
 
 def may_see(viewer: Viewer, roll: Roll) -> bool:
@@ -98,21 +103,24 @@ def _in_words(shown: Json) -> str:
 
 def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[str, ...]]:
     system = viewer.campaign.system
-    mine = [
-        (roll, roll.character)
-        for roll in (rolls if system.amendments and not viewer.campaign.archived else ())
-        if roll.character and not roll.character.deleted and not roll.undone
-        if roll.visibility != Visibility.BLIND and sight(viewer, roll.character) >= Sight.OWN
-    ]
-    plays = {roll.play for roll, _ in mine if roll.play and not roll.play.deleted}
+    if not system.amendments or viewer.campaign.archived or not viewer.plays:
+        return {}
+    standing = [roll for roll in rolls if not roll.undone and roll.visibility != Visibility.BLIND]
     in_play: dict[str, tuple[str, ...]] = {}
-    for laid in lay([viewer.campaign], list(plays)):
-        in_play |= laid.procedure.amendments(laid.table(), laid.seat(viewer))
-    return {
-        roll.id: in_play.get(roll.key, ())
-        if roll.play_id
-        else system.may_amend(system.sheet.model_validate(character.sheet), roll.rolled)
-        for roll, character in mine
+    if plays := {roll.play_id for roll in standing if roll.play_id}:
+        for laid in lay([viewer.campaign], list(Play.objects.filter(id__in=plays, deleted=False))):
+            in_play |= laid.procedure.amendments(laid.table(), laid.seat(viewer))
+    free = [roll for roll in standing if not roll.play_id]
+    prefetch_related_objects(free, "character")
+    sheets = {
+        character.id: system.sheet.model_validate(character.sheet)
+        for character in {roll.character for roll in free}
+        if character and not character.deleted and sight(viewer, character) >= Sight.OWN
+    }
+    return {roll.id: in_play.get(roll.key, ()) for roll in standing} | {
+        roll.id: system.may_amend(sheets[roll.character_id], roll.rolled)
+        for roll in free
+        if roll.character_id in sheets
     }
 
 
@@ -141,8 +149,8 @@ def project_rolls(viewer: Viewer, rolls: Sequence[Roll]) -> list[RollView]:
 
 
 def rolls_in(viewer: Viewer, ids: Collection[UUID]) -> list[Roll]:
-    rolls = viewer.campaign.rolls.filter(id__in=ids).select_related("character", "play", "event")
-    return [roll for roll in rolls.defer("event__lines") if may_see(viewer, roll)]
+    rolls = viewer.campaign.rolls.filter(id__in=ids).select_related("event").only(*FOR_A_CARD)
+    return [roll for roll in rolls if may_see(viewer, roll)]
 
 
 def load_rolls(viewer: Viewer, ids: Collection[UUID]) -> Mapping[UUID, RollView]:

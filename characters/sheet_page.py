@@ -4,13 +4,14 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from campaigns.viewers import Viewer
 from characters.selectors import CharacterView
 from config.http.fields import FormField, form_fields, with_traits
 from rules.layout import Boxes, Button, Collection, Dots, Input, NewSkill, Note, Path, Row, Section
-from rules.model import Json
+from rules.model import Json, Model
+from rules.registry import AnySystem, system_named
 
 
 def place_id(*parts: object) -> str:
@@ -31,19 +32,39 @@ class Drawn:
 
 @dataclass
 class SheetPage:
-    viewer: Viewer
+    """Plain values only, as its HTML is remembered by them."""
+
+    system_key: str
+    house: Model
+    catalogue: Json
+    gm: bool
     character: CharacterView
     editing: bool
+
+    @classmethod
+    def of(cls, viewer: Viewer, character: CharacterView, *, editing: bool) -> Self:
+        campaign = viewer.campaign
+        settings = (campaign.system_key, campaign.house, campaign.catalogue)
+        return cls(*settings, viewer.gm, character, editing)
+
+    @property
+    def system(self) -> AnySystem:
+        return system_named(self.system_key)
+
+    @property
+    def rolls(self) -> bool:
+        return self.character.editable and not self.editing
 
     @cached_property
     def sheet(self) -> Json:
         return self.character.sheet or {}
 
     def sections(self) -> Iterator[tuple[str, Section, list[Drawn]]]:
-        campaign = self.viewer.campaign
+        if self.character.sheet is None:
+            return
         # Drawn from the projection, so what the viewer may not read is at its default.
-        sheet = campaign.system.sheet.model_validate(self.sheet)
-        for section in campaign.system.layout(sheet, campaign.house):
+        sheet = self.system.sheet.model_validate(self.sheet)
+        for section in self.system.layout(sheet, self.house):
             rows = [self._drawn(row) for row in section.rows if self._shows(row)]
             if rows and (self.editing or not section.editing_only):
                 yield place_id(section.title), section, rows
@@ -52,25 +73,25 @@ class SheetPage:
         if isinstance(row, Note):
             return self.editing or not row.editing_only
         if isinstance(row, Button):
-            allowed = self.viewer.gm or not self.action(row.action).gm_only
-            return allowed and self.character.editable and not self.editing
+            allowed = self.gm or not self.action(row.action).gm_only
+            return allowed and self.rolls
         if isinstance(row, NewSkill):
             return self.editing
         if isinstance(row, Input) and not (self.editing or row.in_play or self._at(row.path)):
             return False
-        if self.editing and row.path[0] in self.viewer.campaign.system.gms_fields:
-            return self.viewer.gm
+        if self.editing and row.path[0] in self.system.gms_fields:
+            return self.gm
         return row.path[0] in self.sheet
 
     def action(self, name: str) -> Any:
-        return next(each for each in self.viewer.campaign.system.actions if each.name == name)
+        return next(each for each in self.system.actions if each.name == name)
 
     def _drawn(self, row: Row) -> Drawn:
         if isinstance(row, Note):
             return Drawn("", row)
         if isinstance(row, Button):
             action = self.action(row.action)
-            system = self.viewer.campaign.system
+            system = self.system
             traits = sorted(system.traits(system.sheet.model_validate(self.sheet)))
             fields = with_traits(form_fields(action), traits)
             asks = [each for each in fields if each.name not in row.fields]
@@ -99,15 +120,19 @@ class SheetPage:
 
     @cached_property
     def _fields(self) -> dict[str, FormField]:
-        model = self.viewer.campaign.system.sheet
+        model = self.system.sheet
         return {each.name: each for each in form_fields(model, self.sheet, unlisted=True)}
 
     def _input(self, row: Input) -> FormField:
         drawn = self._fields[".".join(row.path)]
         return replace(drawn, name="value", label=row.label or drawn.label.rpartition(": ")[2])
 
+    @cached_property
+    def _gear(self) -> Model:
+        return self.system.catalogue.model_validate(self.catalogue)
+
     def _collection(self, row: Collection) -> dict[str, Any]:
-        stock = getattr(self.viewer.campaign.gear, row.catalogue, {}) if row.catalogue else {}
+        stock = getattr(self._gear, row.catalogue, {}) if row.catalogue else {}
         return {
             "stock": sorted(stock.items(), key=lambda pair: pair[1].name.casefold()),
             "entries": [

@@ -115,6 +115,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "config.http.templatetags.forms",
                 "config.http.templatetags.figures",
+                "config.http.templatetags.remembered",
             ],
         },
     }

@@ -33,18 +33,18 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
     viewer, row = character_for(request.user, character_id)
     character = project_character(viewer, row)
     editing = character.editable and "edit" in request.GET
-    page = SheetPage(viewer, character, editing)
+    page = SheetPage.of(viewer, character, editing=editing)
     events, _ = read_log(viewer, LogQuery(character=character_id, limit=12))
     context = {
         "viewer": viewer,
         "tab": "cast",
         "character": character,
         "editing": editing,
-        "sections": page.sections() if character.sheet is not None else (),
+        "page": page,
         "cards": cards_of([event for event in events if event.kind != "sheet"])[:4],
         "owners": possible_owners(viewer) if editing else (),
     }
-    if character.editable and not editing:
+    if page.rolls:
         context["last"] = rolling.last_roll(viewer, row)
         context["roll_form"] = {"request": viewer.campaign.system.roll_request}
         context["due"] = [
