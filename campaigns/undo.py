@@ -54,15 +54,15 @@ def _check(viewer: Viewer, event: Event) -> None:
 
 def blocker(event: Event) -> Event | None:
     """The newest later event that still stands and changed something that this one changed."""
-    paths = defaultdict(list)
+    paths, last = defaultdict(list), 0
     for change in event.changes.all():
+        last = max(last, change.id)
         made = change.path == [apps.get_model(change.model).gone_flag] and change.before == [True]
         paths[change.row].append([] if made else change.path)
     # Restoring goes back through the undos in reverse, so a later undo stands in its way too.
     standing = Q(event__undoes__undoes=None) if event.undoes_id else Q(event__undoes=None)
-    later = Change.objects.filter(
-        standing, row__in=paths, event__number__gt=event.number, event__undone=False
-    )
+    # A campaign's changes are stored under its lock, so their ids are in order.
+    later = Change.objects.filter(standing, row__in=paths, id__gt=last, event__undone=False)
     for row, path, later_id in later.order_by("-id").values_list("row", "path", "event_id"):
         if any(overlap(path, mine) for mine in paths[row]):
             return Event.objects.get(id=later_id)

@@ -32,6 +32,10 @@ class SixesHouseRules(Model):
         return 1 - ((self.target - 1) / 6) ** max(0, dice)
 
 
+class SixesRollRequest(RollRequest):
+    difficulty: int = Field(0, ge=0, le=10, description="Dice taken away.")
+
+
 class SixesScore(Model):
     outcome: str
 
@@ -77,7 +81,7 @@ class Sixes(System):
     summary = "Any six wins."
     sheet = SixesSheet
     house_rules = SixesHouseRules
-    roll_request = RollRequest
+    roll_request = SixesRollRequest
     score_question = SixesScoreQuestion
     odds_question = SixesOddsQuestion
     stat_block = SixesStatBlock
@@ -97,7 +101,8 @@ class Sixes(System):
 
     def preview(self, sheet, request, house):
         pool = trait_terms(request.traits, self.traits(sheet))
-        pool += (Term(label="Extra", dice=request.modifier),) if request.modifier else ()
+        extras = {"Extra": request.modifier, "Difficulty": -request.difficulty}
+        pool += tuple(Term(label=label, dice=dice) for label, dice in extras.items() if dice)
         check_pool(total(pool))
         chance = house.chance(total(pool))
         chances = (

@@ -29,10 +29,12 @@ def sheets_of(system):
     return [system.sheet(), *(block.to_sheet() for block in system.starters.values())]
 
 
+def request_for(system, trait):
+    return parse(system.roll_request, {"traits": [trait], system.difficulty_field: 3})
+
+
 def requests_of(system, sheet):
-    needed = {"difficulty": 5} if "difficulty" in system.roll_request.model_fields else {}
-    for trait in list(system.traits(sheet))[:4]:
-        yield parse(system.roll_request, {"traits": [trait.upper()], **needed})
+    return [request_for(system, trait.upper()) for trait in list(system.traits(sheet))[:4]]
 
 
 def test_a_sheet_and_house_rules_need_no_field_and_survive_storage(system):
@@ -42,7 +44,7 @@ def test_a_sheet_and_house_rules_need_no_field_and_survive_storage(system):
 
 def test_the_fields_that_it_names_exist_and_notes_are_private(system):
     assert system.shared | system.gms_fields <= set(system.sheet.model_fields)
-    assert set(system.called_fields) <= set(system.roll_request.model_fields)
+    assert {system.difficulty_field, *system.called_fields} <= set(system.roll_request.model_fields)
     assert "notes" not in system.shared
 
 
@@ -88,8 +90,7 @@ def test_a_roll_is_the_one_previewed_and_follows_from_its_dice(system):
 
 
 def test_an_unknown_trait_is_refused(system):
-    needed = {"difficulty": 5} if "difficulty" in system.roll_request.model_fields else {}
-    request = parse(system.roll_request, {"traits": ["Flying Kites"], **needed})
+    request = request_for(system, "Flying Kites")
     with pytest.raises(BadInput, match="Flying Kites"):
         system.roll(system.sheet(), request, system.house_rules(), SeededDice(0))
 
