@@ -1,3 +1,126 @@
-from django.urls import URLPattern
+from uuid import UUID
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+from rest_framework.request import Request
+
+from accounts.models import User
+from campaigns.viewers import viewer_of
+from characters.api.routes import with_fields
+from characters.rolling import Secrecy
+from config.http.api import any_of, created, resource
+from config.http.paging import Page, Paging, page_before, page_of
+from rules.model import Json
+from rules.registry import systems
+from scenes import directing, reading, revising, writing
+from scenes.posts import PostView
+from scenes.rolls import Typed
+from scenes.search import SearchHit, SearchQuery, search
+from scenes.selectors import post_for, scene_for
+from scenes.standings import SceneView, project_scene, scenes_of
+
+
+def list_scenes(request: Request, user: User, campaign_id: UUID, query: Paging) -> Page[SceneView]:
+    """Open scenes first, and among them the one with the newest post."""
+    return page_of(request, scenes_of([viewer_of(user, campaign_id)]), query)
+
+
+def open_scene(user: User, campaign_id: UUID, body: directing.NewScene) -> SceneView:
+    return directing.open_scene(user, campaign_id, body)
+
+
+def get_scene(user: User, scene_id: UUID) -> SceneView:
+    return project_scene(*scene_for(user, scene_id))
+
+
+def change_scene(user: User, scene_id: UUID, body: directing.ScenePatch) -> SceneView:
+    """Rename it, close or reopen it, or say who is elsewhere."""
+    return directing.change_scene(user, scene_id, body)
+
+
+def nudge(user: User, scene_id: UUID, body: directing.Nudge) -> SceneView:
+    """Remind players who have yet to post."""
+    return directing.nudge(user, scene_id, body)
+
+
+def list_posts(
+    request: Request, user: User, scene_id: UUID, query: reading.ThreadQuery
+) -> Page[PostView]:
+    """The oldest first. Listing them marks none as read."""
+    return page_before(request, *reading.read_thread(*scene_for(user, scene_id), query))
+
+
+def create_post(user: User, scene_id: UUID, body: writing.NewPost) -> PostView:
+    """All of it is posted, or none. Each aside is a post too; this answers the first post."""
+    return writing.post(user, scene_id, body)
+
+
+def talk(user: User, scene_id: UUID, body: writing.Remark) -> PostView:
+    """Say something out of character."""
+    return writing.talk(user, scene_id, body)
+
+
+def get_post(user: User, post_id: UUID) -> PostView:
+    return reading.read_post(*post_for(user, post_id))
+
+
+def edit_post(user: User, post_id: UUID, body: revising.PostEdit) -> PostView:
+    """Change your own text. The roll stays, and the post shows that it was edited."""
+    return revising.edit(user, post_id, body)
+
+
+def mark_read(user: User, post_id: UUID) -> None:
+    """Mark this post, and all before it in the story or the talk, as read."""
+    reading.mark_read(user, post_id)
+
+
+def roll_on_post(user: User, post_id: UUID, body: Json) -> PostView:
+    """Roll for the character of a post that has no roll."""
+    return revising.roll(user, post_id, body)
+
+
+def supersede_roll(user: User, post_id: UUID, body: Json) -> PostView:
+    """For a GM: roll other dice. The earlier roll stays in view."""
+    return revising.supersede(user, post_id, body)
+
+
+def rewrite_post(user: User, post_id: UUID, body: revising.Rewrite) -> PostView:
+    """For a GM: say what the character does instead. The original stays in view."""
+    return revising.rewrite(user, post_id, body)
+
+
+def answer_plan(user: User, plan_id: UUID, body: revising.PlanAnswer) -> PostView:
+    """For a GM: tell the roll that a plan would take, and its odds."""
+    return revising.answer(user, plan_id, body)
+
+
+def search_campaign(
+    request: Request, user: User, campaign_id: UUID, query: SearchQuery
+) -> Page[SearchHit]:
+    """The newest 200 hits in the scenes, the posts and the log that this viewer may read."""
+    return page_of(request, search(viewer_of(user, campaign_id), query.q), query)
+
+
+class PostExtras(Typed, Secrecy):
+    pass
+
+
+ROLL = any_of(
+    "AnyPostRoll", (with_fields(system.roll_request, PostExtras) for system in systems().values())
+)
+CAMPAIGN, SCENE = "campaigns/<uuid:campaign_id>/", "scenes/<uuid:scene_id>/"
+POST = "posts/<uuid:post_id>/"
+
+urlpatterns = [
+    path(f"{CAMPAIGN}scenes/", resource(get=list_scenes, post=created(open_scene)), name="scenes"),
+    path(f"{CAMPAIGN}search/", resource(get=search_campaign), name="search"),
+    path(SCENE, resource(get=get_scene, patch=change_scene), name="scene"),
+    path(f"{SCENE}posts/", resource(get=list_posts, post=created(create_post)), name="posts"),
+    path(f"{SCENE}talk/", resource(post=created(talk)), name="talk"),
+    path(f"{SCENE}nudge/", resource(post=nudge), name="nudge"),
+    path(POST, resource(get=get_post, patch=edit_post), name="post"),
+    path(f"{POST}read/", resource(post=mark_read), name="read"),
+    path(f"{POST}roll/", resource(post=created(roll_on_post, body=ROLL)), name="post-roll"),
+    path(f"{POST}supersede/", resource(post=created(supersede_roll, body=ROLL)), name="supersede"),
+    path(f"{POST}rewrite/", resource(post=rewrite_post), name="rewrite"),
+    path("plans/<uuid:plan_id>/answer/", resource(post=answer_plan), name="answer-plan"),
+]

@@ -1,3 +1,27 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from scenes.views import composer, pages, tools
+
+CAMPAIGN, SCENE = "campaigns/<uuid:campaign_id>/", "scenes/<uuid:scene_id>/"
+POST = "posts/<uuid:post_id>/"
+
+urlpatterns = [
+    path(f"{CAMPAIGN}scenes/", pages.scenes, name="scenes"),
+    path(f"{CAMPAIGN}scenes/new/", composer.open_scene, name="open-scene"),
+    path(f"{CAMPAIGN}scenes/preview/roll/", composer.preview_roll, name="preview-post-roll"),
+    path(f"{CAMPAIGN}scenes/preview/text/", composer.preview_text, name="preview-post-text"),
+    path(f"{CAMPAIGN}scenes/traits/", composer.traits, name="post-traits"),
+    path(f"{CAMPAIGN}search/", pages.search, name="search"),
+    path(SCENE, pages.scene, name="scene"),
+    path(f"{SCENE}talk/", pages.scene, {"talk": True}, name="scene-talk"),
+    path(f"{SCENE}post/", composer.post, name="post"),
+    path(f"{SCENE}say/", composer.talk, name="talk"),
+    path(f"{SCENE}change/", tools.change_scene, name="change-scene"),
+    path(f"{SCENE}nudge/", tools.nudge, name="nudge"),
+    path(f"{POST}tool/", tools.tool, name="post-tool"),
+    path(f"{POST}edit/", tools.edit, name="edit-post"),
+    path(f"{POST}roll/", tools.roll, name="roll-on-post"),
+    path(f"{POST}supersede/", tools.supersede, name="supersede"),
+    path(f"{POST}rewrite/", tools.rewrite, name="rewrite"),
+    path("plans/<uuid:plan_id>/answer/", tools.answer, name="answer-plan"),
+]

@@ -1,0 +1,75 @@
+"""The GM's answer to a plan: what would be rolled, and how likely it is to work."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from campaigns.viewers import Viewer
+from campaigns.visibility import secret
+from rules.model import Json, Model
+from rules.rolls import Chance, Preview, Term
+from rules.words import percent
+
+Odds = Literal["figure", "words"]
+
+LIKELIHOODS = (
+    (0.95, "all but certain"),
+    (0.80, "very likely"),
+    (0.60, "likely"),
+    (0.40, "about even"),
+    (0.20, "unlikely"),
+    (0.05, "a long shot"),
+    (0.00, "all but hopeless"),
+)
+
+
+def in_words(chance: float) -> str:
+    """Never a certainty, either way: the words are a character's guess."""
+    return next(words for least, words in LIKELIHOODS if round(chance, 2) >= least)
+
+
+class Forecast(Model):
+    """An answer as it is stored. It keeps the odds of the day, whatever the sheet does later."""
+
+    note: str = ""
+    preview: Preview | None = None
+    odds: Odds = "figure"
+    closed: bool = False
+    """For an NPC whose ratings the players don't see."""
+
+
+class PlanAnswerView(Model):
+    """An answer in words leaves out whatever the figure could be worked out from."""
+
+    text: str = Field(description="The whole answer, in a line.")
+    note: str
+    label: str | None = secret("What would be rolled.")
+    pool: tuple[Term, ...] | None = secret("The addends of its pool or its rating.")
+    likelihood: str | None = secret("The chance of success, in words.")
+    odds: Odds = Field(description="How the players are told it.")
+    against: str | None = secret()
+    chance: float | None = secret("Of success.")
+    chances: tuple[Chance, ...] | None = secret("Of each outcome.")
+
+
+def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
+    if not stored:
+        return None
+    forecast = Forecast.model_validate(stored)
+    shown: Json = {}
+    if preview := forecast.preview:
+        ratings = viewer.gm or not forecast.closed
+        figure = viewer.gm or (ratings and forecast.odds == "figure")
+        shown["label"] = preview.label
+        if ratings:
+            shown["pool"] = preview.rating_terms or preview.pool
+        if figure:
+            shown["against"] = preview.against
+        if preview.chances:
+            shown["likelihood"] = in_words(preview.success)
+        if preview.chances and figure:
+            shown |= {"chance": preview.success, "chances": preview.chances}
+    odds = percent(shown["chance"]) if "chance" in shown else shown.get("likelihood")
+    roll = ", ".join(filter(None, (shown.get("label"), shown.get("against"), odds)))
+    text = ". ".join(filter(None, (roll, forecast.note)))
+    return PlanAnswerView(text=text, note=forecast.note, odds=forecast.odds, **shown)

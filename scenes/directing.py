@@ -1,0 +1,116 @@
+"""What a GM does to a scene as a whole."""
+
+from uuid import UUID
+
+from pydantic import Field
+
+from accounts.models import User
+from campaigns.moves import Move, moving
+from campaigns.visibility import to_all
+from characters.models import Character
+from characters.selectors import visible_characters
+from characters.telling import tell
+from rules import limits
+from rules.actions import Line
+from rules.model import Model, Name
+from rules.refusals import BadInput, NotNow
+from scenes.models import Scene
+from scenes.selectors import in_scene
+from scenes.standings import SceneView, project_scene
+from scenes.writing import MOST_ASIDES, Aside, NewPost, Written, write
+
+ELSEWHERE = "Those of the party whom the scene doesn't wait for."
+
+
+class NewScene(Model):
+    title: Name
+    text: Written = Field(description="The opening post, in Markdown.")
+    asides: tuple[Aside, ...] = Field((), max_length=MOST_ASIDES)
+    elsewhere: tuple[UUID, ...] = Field((), max_length=limits.COMBATANTS, description=ELSEWHERE)
+
+
+class ScenePatch(Model):
+    title: Name | None = None
+    closed: bool | None = None
+    elsewhere: tuple[UUID, ...] | None = Field(
+        None, max_length=limits.COMBATANTS, description=ELSEWHERE
+    )
+
+
+class Nudge(Model):
+    character: UUID | None = Field(None, description="Without one, all who are awaited.")
+
+
+def open_scene(user: User, campaign_id: UUID, new: NewScene) -> SceneView:
+    with moving(user, campaign_id) as move:
+        move.viewer.require_gm("open a scene")
+        elsewhere = _ids_in(_party(move), new.elsewhere)
+        scene = Scene(campaign=move.campaign, title=new.title, elsewhere=elsewhere)
+        move.add(scene)
+        write(move, scene, NewPost(text=new.text, asides=new.asides), strict=True)
+        move.log("scene", title=f"Opening “{scene}”")
+        return project_scene(move.viewer, scene)
+
+
+def change_scene(user: User, scene_id: UUID, patch: ScenePatch) -> SceneView:
+    with in_scene(user, scene_id) as (move, scene):
+        move.viewer.require_gm("change a scene")
+        if patch.title not in (None, scene.title):
+            move.say(to_all(f"Renamed the scene “{scene}” to “{patch.title}”."))
+            move.change(scene, title=patch.title)
+        if patch.closed not in (None, scene.closed):
+            move.say(to_all(f"{'Closed' if patch.closed else 'Reopened'} the scene “{scene}”."))
+            move.change(scene, closed=patch.closed)
+        if patch.elsewhere is not None:
+            _recast(move, scene, patch.elsewhere)
+        if move.lines:
+            move.log("scene", title=f"Changing “{scene}”")
+        return project_scene(move.viewer, scene)
+
+
+def _party(move: Move) -> dict[str, Character]:
+    return {str(each.id): each for each in visible_characters(move.viewer) if not each.npc}
+
+
+def _ids_in(party: dict[str, Character], wanted: tuple[UUID, ...]) -> list[str]:
+    ids = sorted({str(each) for each in wanted})
+    if not party.keys() >= set(ids):
+        raise BadInput("Nobody in the party has that id.", field="elsewhere")
+    return ids
+
+
+def _recast(move: Move, scene: Scene, wanted: tuple[UUID, ...]) -> None:
+    party = _party(move)
+    elsewhere = _ids_in(party, wanted)
+    lines = [
+        Line(f"{each.name} {'leaves' if key in elsewhere else 'joins'} “{scene}”.", about=key)
+        for key, each in party.items()
+        if (key in elsewhere) != (key in scene.elsewhere)
+    ]
+    if lines:
+        tell(move, lines, party.values())
+        move.change(scene, elsewhere=elsewhere)
+
+
+def nudge(user: User, scene_id: UUID, whom: Nudge) -> SceneView:
+    """Only the player who is nudged hears of it."""
+    with in_scene(user, scene_id) as (move, scene):
+        move.viewer.require_gm("nudge a player")
+        awaited = project_scene(move.viewer, scene).awaited
+        late = [each for each in awaited if whom.character in (None, each.character)]
+        if not late:
+            who = "that character" if whom.character else "anyone"
+            raise NotNow(f"This round isn't waiting for {who}.")
+        lines = [
+            Line(
+                f"{user.name} nudges {each.name}: round {scene.round} of “{scene}” is waiting.",
+                about=str(each.character),
+                private=True,
+                tone="gold",
+            )
+            for each in late
+        ]
+        tell(move, lines, _party(move).values())
+        move.change(scene, nudged=sorted({*scene.nudged, *(str(each.character) for each in late)}))
+        move.log("nudge", title="A nudge")
+        return project_scene(move.viewer, scene)

@@ -1,0 +1,161 @@
+"""The parts of a post's form that depend on the system: drawing them, and reading them back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from django.http import QueryDict
+
+from accounts.models import User
+from campaigns.models import Role
+from campaigns.viewers import Viewer
+from campaigns.visibility import Sight, sight
+from characters.models import Character, Place, Visibility
+from characters.selectors import visible_characters
+from config.http.bodies import form_data
+from config.http.fields import FormField, form_fields
+from rules.layout import Collection
+from rules.model import Json
+
+
+@dataclass(frozen=True)
+class Chip:
+    """A trait or an item, which a tap puts in the roll."""
+
+    field: str
+    value: str
+    label: str
+    rating: int | None = None
+
+
+@dataclass(frozen=True)
+class RollForm:
+    id: str
+    viewer: Viewer
+    character: Character | None
+    rolled: bool = True
+    """False for a roll that is only weighed up, which takes no dice and keeps no secret."""
+
+    @cached_property
+    def fields(self) -> list[FormField]:
+        campaign = self.viewer.campaign
+        real_dice = self.rolled and (self.viewer.gm or campaign.players_type_dice)
+        return [
+            replace(field, name=f"roll.{field.name}")
+            for field in form_fields(campaign.system.roll_request)
+            if real_dice or field.kind != "faces"
+        ]
+
+    @property
+    def quick(self) -> list[FormField]:
+        return [replace(field, hint="") for field in self.fields if field.quick]
+
+    @property
+    def more(self) -> list[FormField]:
+        return [field for field in self.fields if not field.quick]
+
+    @cached_property
+    def chips(self) -> list[Chip]:
+        return list(self._chips(self.character)) if self.character else []
+
+    def _chips(self, character: Character) -> Iterator[Chip]:
+        system, house = self.viewer.campaign.system, self.viewer.campaign.house
+        sheet = character.in_play(system).sheet
+        for name, rating in system.traits(sheet).items():
+            if rating:  # The rest can be typed.
+                yield Chip("traits", name, name, rating)
+        rows = (row for section in system.layout(sheet, house) for row in section.rows)
+        for entry in (each for row in rows if isinstance(row, Collection) for each in row.entries):
+            if entry.ticks:
+                yield Chip(*entry.ticks, entry.title)
+
+
+def _changed(fields: Sequence[FormField], sent: object) -> Json:
+    """A form sends every field. Only those that someone has touched ask for anything."""
+    as_drawn = {field.name: str(field.value).lower() for field in fields}
+    given = sent.items() if isinstance(sent, dict) else ()
+    return {name: value for name, value in given if value not in ([], as_drawn.get(name))}
+
+
+def roll_asked(viewer: Viewer, form: QueryDict) -> Json:
+    public = FormField("visibility", "", "choice", Visibility.PUBLIC.value)
+    fields = [*form_fields(viewer.campaign.system.roll_request), public]
+    return _changed(fields, form_data(form).get("roll"))
+
+
+def _harm_fields(viewer: Viewer) -> list[FormField]:
+    action = viewer.campaign.system.harm
+    fields = form_fields(action) if action else []
+    # What the action adds to the fields that any roll has, such as Advantage.
+    of_rolls = viewer.campaign.system.roll_request.model_fields
+    return [field for field in fields if field.required or field.name not in of_rolls]
+
+
+@dataclass(frozen=True)
+class Composer:
+    """What one viewer's form for a new post offers."""
+
+    viewer: Viewer
+
+    @cached_property
+    def speakers(self) -> list[Character]:
+        viewer = self.viewer
+        return [each for each in visible_characters(viewer) if sight(viewer, each) >= Sight.OWN]
+
+    @cached_property
+    def listeners(self) -> list[User]:
+        """Those whom an aside can be for, besides the GMs."""
+        members = self.viewer.campaign.members.filter(removed=False).exclude(role=Role.GM)
+        others = members.exclude(user=self.viewer.user).select_related("user")
+        return [member.user for member in others.order_by("role", "user__name")]
+
+    @cached_property
+    def roll(self) -> RollForm:
+        first = None if self.viewer.gm else next(iter(self.speakers), None)
+        return RollForm("composer", self.viewer, first)
+
+    @cached_property
+    def harm(self) -> list[tuple[Character, list[FormField]]]:
+        """For each who can be hurt, the fields that hurt them. A row left blank does nothing."""
+        fields = _harm_fields(self.viewer) if self.viewer.gm else []
+        if not fields:
+            return []
+        blank = [replace(field, required=False, hint="") for field in fields]
+        return [
+            (each, [replace(field, name=f"harm.{each.id}.{field.name}") for field in blank])
+            for each in (*self.speakers, *visible_characters(self.viewer, Place.FOE))
+        ]
+
+
+def post_asked(viewer: Viewer, form: QueryDict) -> Json:
+    """The composer's fields, in the shape of a `NewPost`."""
+    data = form_data(form)
+    rows: Any = data.pop("harm", None)
+    fields = _harm_fields(viewer)
+    changed = {
+        key: _changed(fields, row) for key, row in (rows if isinstance(rows, dict) else {}).items()
+    }
+    plans = _own_text(form, "_plans_text").splitlines()
+    return data | {
+        "roll": roll_asked(viewer, form) or None,
+        "plans": [plan for plan in plans if plan.strip()],
+        "asides": asides_asked(form),
+        "harm": [{**row, "character": key} for key, row in changed.items() if row],
+    }
+
+
+def asides_asked(form: QueryDict) -> list[Json]:
+    text = _own_text(form, "_aside_text")
+    return [{"text": text, "to": form.get("_aside_to") or None}] if text else []
+
+
+def answer_asked(viewer: Viewer, form: QueryDict) -> Json:
+    """In the shape of a `PlanAnswer`."""
+    note = _own_text(form, "_note_text") or None
+    return form_data(form) | {"roll": roll_asked(viewer, form), "note": note}
+
+
+def _own_text(form: QueryDict, name: str) -> str:
+    """A field that `form_data` passes over, checked as it checks the others."""
+    return str(form_data(QueryDict.fromkeys(["text"], form.get(name, ""))).get("text", "")).strip()

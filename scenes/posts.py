@@ -1,0 +1,211 @@
+"""Posts as one viewer may see them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.urls import reverse
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from campaigns.log import Told, project_events
+from campaigns.registry import Attached
+from campaigns.viewers import Viewer
+from campaigns.visibility import Sight, secret, sight
+from characters.roll_cards import RollView, load_rolls
+from rules.model import Model
+from scenes.answers import PlanAnswerView, project_answer
+from scenes.markdown import as_html, excerpt
+from scenes.models import Kind, Plan, Post, PostRoll
+from scenes.selectors import readable_posts
+
+ATTACHED = "posts"
+Tool = Literal["edit", "roll", "supersede", "rewrite", "answer"]
+
+
+class PlanView(Model):
+    id: UUID
+    text: str
+    answer: PlanAnswerView | None
+
+
+class PostView(Model):
+    id: UUID
+    scene: UUID
+    event: UUID = Field(description="To undo or redact it.")
+    round: int
+    written_for: int | None = Field(description="The round it was meant for, if it came too late.")
+    at: datetime
+    kind: Kind
+    author: str | None = Field(description="The name of whoever wrote it.")
+    character: UUID | None
+    speaker: str = Field(description="The character's name, or the author's.")
+    private: bool = Field(description="Only the GMs, the author and `to` see it.")
+    to: str | None
+    text: str = Field(description="Markdown.")
+    html: str
+    edited: bool
+    first_text: str | None = secret("For the author and the GMs: the text before any edit.")
+    rewrite: str | None = Field(description="What the character does instead, in the GM's words.")
+    rewrite_html: str | None
+    roll: RollView | None
+    superseded: tuple[RollView, ...] = Field(description="Earlier rolls, replaced or undone.")
+    plans: tuple[PlanView, ...]
+    harm: tuple[str, ...] = Field(description="The damage that came with it.")
+    unread: bool
+    undone: bool
+    redacted: bool = Field(description="Only GMs still see it.")
+    tools: tuple[Tool, ...] = Field(description="What this viewer can do to it now.")
+    harm_lines: SkipJsonSchema[tuple[Told, ...]] = Field(exclude=True)
+
+    @property
+    def beginning(self) -> str:
+        return excerpt(self.rewrite or self.text)
+
+    @property
+    def url(self) -> str:
+        return post_url(self.scene, self.id, self.kind)
+
+
+class PostMention(Attached):
+    """A post in the log. `text` is its beginning, and `posts/{id}/` has all of it."""
+
+    scene: UUID
+    kind: Kind
+    private: bool
+    url: str
+
+
+def post_url(scene: UUID, post: UUID, kind: str) -> str:
+    route = "scene-talk" if kind == Kind.TALK else "scene"
+    return reverse(route, args=[scene], query={"at": str(post)}, fragment=f"post-{post}")
+
+
+def load_mentions(viewer: Viewer, ids: Collection[UUID]) -> Mapping[UUID, PostMention]:
+    return {
+        post.id: PostMention(
+            id=post.id,
+            text=excerpt(post.rewrite or post.text) or "(no words)",
+            scene=post.scene_id,
+            kind=Kind(post.kind),
+            private=post.private,
+            url=post_url(post.scene_id, post.id, post.kind),
+        )
+        for post in readable_posts(viewer).filter(id__in=ids).defer("first_text")
+    }
+
+
+def _tools(viewer: Viewer, post: Post, *, rolled: bool, planned: bool) -> tuple[Tool, ...]:
+    if post.undone or viewer.campaign.archived or not viewer.plays:
+        return ()
+    wrote, character = post.author_id == viewer.user.id, post.character
+    rolls = post.kind != Kind.TALK and not (character and character.deleted)
+    plays = sight(viewer, character) >= Sight.OWN if character else wrote
+    offered: dict[Tool, bool] = {
+        "roll": rolls and not rolled and (viewer.gm or (plays and not post.scene.closed)),
+        "supersede": rolls and rolled and viewer.gm,
+        "answer": planned and viewer.gm,
+        "rewrite": post.kind == Kind.ACTION and viewer.gm,
+        "edit": wrote,
+    }
+    return tuple(tool for tool, on in offered.items() if on)
+
+
+def project_post(viewer: Viewer, post_id: UUID) -> PostView:
+    return project_posts(viewer, readable_posts(viewer).filter(id=post_id))[0]
+
+
+def project_posts(
+    viewer: Viewer, readable: QuerySet[Post], *, read: int | None = None
+) -> list[PostView]:
+    """Others' posts after number `read` are unread. The queries don't grow with the posts."""
+    posts = list(readable.select_related("author", "to", "character", "scene", "event"))
+    rolls, plans = _rolls(viewer, posts), _plans(viewer, posts)
+    harmful = [post.event for post in posts if post.harms]
+    told = {event.id: event.lines for event in project_events(viewer, harmful)}
+    return [
+        _project(
+            viewer,
+            post,
+            rolls[post.id],
+            plans[post.id],
+            _harm(told.get(post.event_id, ()) if post.harms else (), rolls[post.id]),
+            unread=read is not None and post.number > read and post.author_id != viewer.user.id,
+        )
+        for post in posts
+    ]
+
+
+def _rolls(viewer: Viewer, posts: Sequence[Post]) -> defaultdict[UUID, list[RollView]]:
+    made = PostRoll.objects.filter(post__in=posts).order_by("roll__event__number")
+    pairs = list(made.values_list("post_id", "roll_id"))
+    seen = load_rolls(viewer, [roll for _, roll in pairs])
+    by_post = defaultdict(list)
+    for post, roll in pairs:
+        if roll in seen:
+            by_post[post].append(seen[roll])
+    return by_post
+
+
+def _plans(viewer: Viewer, posts: Sequence[Post]) -> defaultdict[UUID, list[PlanView]]:
+    by_post = defaultdict(list)
+    for plan in Plan.objects.filter(post__in=posts).order_by("place"):
+        answer = project_answer(viewer, plan.answer)
+        by_post[plan.post_id].append(PlanView(id=plan.id, text=plan.text, answer=answer))
+    return by_post
+
+
+def _harm(lines: Iterable[Told], rolls: Sequence[RollView]) -> tuple[Told, ...]:
+    """What a post's event says, besides the posts themselves and their own roll."""
+    own = {roll.id for roll in rolls}
+    return tuple(
+        line
+        for line in lines
+        if line.kind != ATTACHED and not (line.attached and line.attached.id in own)
+    )
+
+
+def _project(
+    viewer: Viewer,
+    post: Post,
+    rolls: Sequence[RollView],
+    plans: Sequence[PlanView],
+    harm: tuple[Told, ...],
+    *,
+    unread: bool,
+) -> PostView:
+    # Among the rolls that this viewer sees, so that a secret one leaves no trace.
+    standing = next((roll for roll in reversed(rolls) if not roll.undone), None)
+    sees_first_text = post.edited and (viewer.gm or post.author_id == viewer.user.id)
+    return PostView.model_construct(
+        id=post.id,
+        scene=post.scene_id,
+        event=post.event_id,
+        round=post.round,
+        written_for=post.written_for,
+        at=post.at,
+        kind=Kind(post.kind),
+        author=post.author.name if post.author else None,
+        character=post.character_id,
+        speaker=post.speaker,
+        private=post.private,
+        to=post.to.name if post.to else None,
+        text=post.text,
+        html=as_html(post.text),
+        edited=post.edited,
+        first_text=post.first_text if sees_first_text else None,
+        rewrite=post.rewrite or None,
+        rewrite_html=as_html(post.rewrite) if post.rewrite else None,
+        roll=standing,
+        superseded=tuple(roll.but(amendments=()) for roll in rolls if roll is not standing),
+        plans=tuple(plans),
+        harm=tuple(line.in_words() for line in harm),
+        unread=unread and not post.undone,
+        undone=post.undone,
+        redacted=post.event.redacted,
+        tools=_tools(viewer, post, rolled=standing is not None, planned=bool(plans)),
+        harm_lines=harm,
+    )

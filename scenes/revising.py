@@ -1,0 +1,136 @@
+"""What is done to a post after it is made. None of it touches a roll that is there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from pydantic import Field
+
+from accounts.models import User
+from campaigns.moves import Move, moving
+from campaigns.viewers import campaign_of, found
+from campaigns.visibility import Sight, table_sight
+from characters.selectors import require_control
+from rules.model import Json, Model
+from rules.refusals import BadInput, NotAllowed, NotNow
+from scenes import rolls
+from scenes.answers import Forecast, Odds
+from scenes.models import Kind, Plan, Post
+from scenes.posts import PostView, project_post
+from scenes.selectors import post_in
+from scenes.writing import Markdown, PlanText, Written, mention
+
+
+class PostEdit(Model):
+    text: Written
+
+
+class Rewrite(Model):
+    text: Markdown = Field("", description="Blank takes the rewrite away.")
+
+
+class PlanAnswer(Model):
+    roll: Json | None = Field(None, description="What would be rolled, as for `posts/{id}/roll/`.")
+    odds: Odds = Field("figure", description="`words` keeps the difficulty and figure to the GMs.")
+    note: PlanText | None = None
+
+
+@contextmanager
+def _on_post(user: User, post_id: UUID) -> Iterator[tuple[Move, Post]]:
+    with moving(user, campaign_of(Post, post_id)) as move:
+        post = post_in(move.viewer, post_id)
+        move.viewer.require_player("change a post")
+        if post.undone:
+            raise NotNow("That post was undone.")
+        yield move, post
+
+
+def edit(user: User, post_id: UUID, change: PostEdit) -> PostView:
+    with _on_post(user, post_id) as (move, post):
+        if post.author_id != user.id:
+            raise NotAllowed("Only its author can edit a post. A GM can rewrite an action.")
+        if change.text != post.text:
+            first = post.first_text if post.edited else post.text
+            move.change(post, text=change.text, first_text=first, edited=True)
+            move.say(mention(post, f"{user.name} edits {post} in “{post.scene}”"))
+            # A player's undo would take the mark of the edit away, so they edit again instead.
+            move.log("post_edit", title=f"Editing {post}")
+        return project_post(move.viewer, post_id)
+
+
+def rewrite(user: User, post_id: UUID, change: Rewrite) -> PostView:
+    with _on_post(user, post_id) as (move, post):
+        move.viewer.require_gm("rewrite an action")
+        if post.kind != Kind.ACTION:
+            raise NotNow("Only a character's action can be rewritten.")
+        if change.text != post.rewrite:
+            move.change(post, rewrite=change.text)
+            verb = "rewrites" if change.text else "restores"
+            move.say(mention(post, f"{user.name} {verb} {post} in “{post.scene}”"))
+            move.log("rewrite", title=f"Rewriting {post}")
+        return project_post(move.viewer, post_id)
+
+
+def roll(user: User, post_id: UUID, wanted: Json, *, strict: bool = True) -> PostView:
+    """On a post that has none."""
+    with _on_post(user, post_id) as (move, post):
+        viewer = move.viewer
+        if post.character:
+            require_control(viewer, post.character)
+        elif post.author_id != user.id:
+            viewer.require_gm("roll on someone else's post")
+        if post.scene.closed:
+            viewer.require_gm("roll in a closed scene")
+        if project_post(viewer, post_id).roll:
+            raise NotNow("That post already has a roll. A GM can supersede it.")
+        return _roll(move, post, wanted, strict, "roll", f"For {post} in “{post.scene}”.")
+
+
+def supersede(user: User, post_id: UUID, wanted: Json, *, strict: bool = True) -> PostView:
+    with _on_post(user, post_id) as (move, post):
+        move.viewer.require_gm("supersede a roll")
+        if not project_post(move.viewer, post_id).roll:
+            raise NotNow("That post has no roll to supersede.")
+        text = f"It supersedes the roll on {post} in “{post.scene}”."
+        return _roll(move, post, wanted, strict, "supersede", text)
+
+
+def _roll(move: Move, post: Post, wanted: Json, strict: bool, kind: str, text: str) -> PostView:
+    if post.kind == Kind.TALK:
+        raise NotNow("Out-of-character talk takes no roll.")
+    if post.character and post.character.deleted:
+        raise NotNow(f"{post.speaker} has been deleted.")
+    made = rolls.roll_on(move, post, wanted, strict=strict)
+    told = next(line for line in move.lines if line.attached == ("rolls", made.id))
+    move.say(told.but(text=text, public=text if told.public else None, attached=None))
+    move.log(kind, title=str(made))
+    return project_post(move.viewer, post.id)
+
+
+def post_of_plan(plan_id: UUID) -> UUID:
+    return found(Plan.objects.filter(id=plan_id).values_list("post_id", flat=True).first())
+
+
+def answer(user: User, plan_id: UUID, given: PlanAnswer, *, strict: bool = True) -> PostView:
+    """Nothing is rolled. A second answer replaces the first."""
+    with _on_post(user, post_of_plan(plan_id)) as (move, post):
+        move.viewer.require_gm("answer a plan")
+        character = post.character
+        forecast = Forecast(
+            note=given.note or "",
+            odds=given.odds,
+            closed=bool(character and character.npc and table_sight(character) < Sight.SHEET),
+        )
+        if given.roll:
+            preview = rolls.understand(move.viewer, character, given.roll, strict=strict).preview
+            if preview is None:
+                raise BadInput("Only the system's own rolls have odds.", field="roll.typed")
+            if not (preview.pool or preview.rating_terms or preview.chances):
+                raise BadInput(preview.warning or "Pick what would be rolled.", field="roll.traits")
+            forecast = forecast.but(preview=preview)
+        elif not given.note:
+            raise BadInput("Give the roll that the plan would take, or a note.", field="roll.typed")
+        move.change(post.plans.get(id=plan_id), answer=forecast.stored())
+        move.say(mention(post, f"{user.name} answers a plan of {post.speaker}’s in “{post.scene}”"))
+        move.log("plan_answer", title=f"Answering {post.speaker}’s plan")
+        return project_post(move.viewer, post.id)

@@ -1,0 +1,87 @@
+"""The roll that comes with a post: picked field by field, typed as text, or some of each."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pydantic import Field
+
+from campaigns.moves import Move
+from campaigns.viewers import Viewer
+from characters.models import Character, Roll, Visibility
+from characters.rolling import Asked, make_roll, preview_roll, read_roll
+from characters.typed_rolls import TypedRoll, Understood, make_typed_roll, understand_roll
+from rules.model import Json, Model, parse
+from rules.refusals import BadInput, Refusal
+from scenes.models import Post, PostRoll
+
+
+class Typed(Model):
+    typed: str | None = Field(
+        None,
+        description="The roll as text. Other fields add to it.",
+        examples=["dex + melee 7", "2d6+1"],
+    )
+
+
+@contextmanager
+def refusals_within(name: str) -> Iterator[None]:
+    """Name a refusal's field by its place in the whole request."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.field:
+            refusal.field = f"{name}.{'typed' if refusal.field == 'text' else refusal.field}"
+        raise
+
+
+def _read(
+    viewer: Viewer, character: Character | None, wanted: Json, strict: bool
+) -> Asked | TypedRoll:
+    """A typed roll stays as it is only if it is none of the system's, as `2d6+1` is."""
+    fields = dict(wanted)
+    text = parse(Typed, {"typed": fields.pop("typed", None)}).typed
+    if not text:
+        return read_roll(viewer, fields, strict=strict)
+    typed = {"text": text, "character": str(character.id) if character else None}
+    request = understand_roll(viewer, parse(TypedRoll, typed)).request
+    if request is None:
+        if other := next((name for name in fields if name not in TypedRoll.model_fields), None):
+            raise BadInput(f"“{text}” is rolled as written, so it takes no {other}.", field=other)
+        return parse(TypedRoll, fields | typed, strict=strict)
+    for name, value in request.items():
+        given = fields.setdefault(name, value)
+        if isinstance(value, list) and isinstance(given, list):
+            fields[name] = value + [each for each in given if each not in value]
+        elif str(given).lower() != str(value).lower():
+            raise BadInput(f"The typed roll has {name} {value}, not {given}.", field=name)
+    return read_roll(viewer, fields, strict=strict)
+
+
+def understand(
+    viewer: Viewer, character: Character | None, wanted: Json, *, strict: bool
+) -> Understood:
+    """What would be rolled, with its odds if it is one of the system's rolls."""
+    with refusals_within("roll"):
+        asked = _read(viewer, character, wanted, strict)
+        if isinstance(asked, TypedRoll):
+            return understand_roll(viewer, asked)
+        if wanted.keys() == {"typed"} and wanted["typed"]:
+            typed = TypedRoll(text=wanted["typed"], character=character.id if character else None)
+            return understand_roll(viewer, typed)
+        preview = preview_roll(viewer, character, asked)
+        sentence = ", ".join(filter(None, (preview.label, preview.against)))
+        return Understood(sentence=sentence, request=asked.request.stored(), preview=preview)
+
+
+def roll_on(move: Move, post: Post, wanted: Json, *, strict: bool) -> Roll:
+    """The caller has checked who may, and logs the move."""
+    if post.private and wanted.get("visibility") in (None, Visibility.PUBLIC):
+        wanted = {**wanted, "visibility": Visibility.GM.value}
+    with refusals_within("roll"):
+        asked = _read(move.viewer, post.character, wanted, strict)
+        if isinstance(asked, TypedRoll):
+            roll = make_typed_roll(move, asked)
+        else:
+            roll = make_roll(move, post.character, asked)
+    PostRoll.objects.create(post=post, roll=roll)
+    return roll

@@ -1,0 +1,148 @@
+"""How scenes stand for one viewer: who has posted, and what is unread."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from campaigns.viewers import Viewer
+from campaigns.visibility import Sight, secret, sight
+from characters.models import Character, Place
+from rules.model import Model, Tone
+from scenes.models import Bookmark, Kind, Post, Scene
+from scenes.selectors import readable_posts
+
+
+class Participant(Model):
+    """One of the party, in the current round."""
+
+    character: UUID
+    name: str
+    condition: str
+    posted: bool
+    elsewhere: bool = Field(description="The GM has left them out of this scene.")
+    awaited: bool = Field(description="Here, able to act, and yet to post.")
+    mine: bool
+    nudged: bool | None = secret("For the GM and the character's player.")
+    tone: SkipJsonSchema[Tone] = Field(exclude=True)
+
+
+class SceneView(Model):
+    id: UUID
+    campaign: UUID
+    title: str
+    round: int
+    closed: bool
+    party: tuple[Participant, ...]
+    posted: int = Field(description="How many of the party have posted in this round.")
+    expected: int = Field(description="Those, and the ones who are awaited.")
+    waiting_on_you: bool = Field(description="To post, or as a GM to tell the outcome.")
+    unread: int
+    unread_talk: int
+    active_at: datetime
+
+    @property
+    def progress(self) -> str:
+        verb = "has" if self.posted == 1 else "have"
+        return f"{self.posted} of {self.expected} {verb} posted" if self.expected else ""
+
+    @property
+    def outcome_due(self) -> bool:
+        return not self.closed and 0 < self.posted == self.expected
+
+    @property
+    def awaited(self) -> list[Participant]:
+        return [each for each in self.party if each.awaited]
+
+
+def scenes_of(viewers: Sequence[Viewer], *, only_open: bool = False) -> list[SceneView]:
+    """Open scenes first, and among them the one with the newest post."""
+    scenes = Scene.objects.filter(campaign__in=[each.campaign for each in viewers], deleted=False)
+    views = project_scenes(viewers, list(scenes.filter(closed=False) if only_open else scenes))
+    return sorted(views, key=lambda view: (not view.closed, view.active_at), reverse=True)
+
+
+def project_scene(viewer: Viewer, scene: Scene) -> SceneView:
+    return project_scenes([viewer], [scene])[0]
+
+
+def project_scenes(viewers: Sequence[Viewer], scenes: Sequence[Scene]) -> list[SceneView]:
+    """For one person, at any number of their campaigns, in a fixed number of queries."""
+    if not scenes:
+        return []
+    seated = {viewer.campaign.id: viewer for viewer in viewers}
+    posts = readable_posts(*viewers).filter(scene__in=scenes, undone=False)
+    acted = posts.filter(kind=Kind.ACTION, round=F("scene__round"), written_for=None)
+    posted = set(acted.filter(event__redacted=False).values_list("scene_id", "character_id"))
+    newest = dict(posts.values_list("scene_id").annotate(Max("at")))
+    unread = _unread(viewers[0], posts)
+    parties = defaultdict(list)
+    party = Character.objects.filter(campaign__in=seated, npc=False, place=Place.CAST)
+    for character in party.filter(deleted=False).order_by("created", "name"):
+        parties[character.campaign_id].append(character)
+    views = []
+    for scene in scenes:
+        viewer = seated[scene.campaign_id]
+        here = tuple(_party(viewer, scene, parties[scene.campaign_id], posted))
+        done = sum(each.posted for each in here)
+        awaited = [each for each in here if each.awaited]
+        view = SceneView(
+            id=scene.id,
+            campaign=scene.campaign_id,
+            title=scene.title,
+            round=scene.round,
+            closed=scene.closed,
+            party=here,
+            posted=done,
+            expected=done + len(awaited),
+            waiting_on_you=any(each.mine for each in awaited),
+            unread=unread[scene.id, False],
+            unread_talk=unread[scene.id, True],
+            active_at=newest.get(scene.id, scene.created),
+        )
+        views.append(view.but(waiting_on_you=True) if viewer.gm and view.outcome_due else view)
+    return views
+
+
+def _unread(viewer: Viewer, posts: QuerySet[Post]) -> Counter[tuple[UUID, bool]]:
+    """By scene, and by whether it is talk."""
+    bookmarks = Bookmark.objects.filter(user=viewer.user, scene=OuterRef("scene"))
+    story, talk = (
+        Q(number__gt=Coalesce(Subquery(bookmarks.filter(talk=each).values("read")), 0))
+        for each in (False, True)
+    )
+    is_talk = Q(kind=Kind.TALK)
+    new = posts.exclude(author=viewer.user).filter((is_talk & talk) | (~is_talk & story))
+    counts: Counter[tuple[UUID, bool]] = Counter()
+    for scene, kind, count in new.values_list("scene_id", "kind").annotate(Count("id")):
+        counts[scene, kind == Kind.TALK] += count
+    return counts
+
+
+def _party(
+    viewer: Viewer,
+    scene: Scene,
+    characters: Sequence[Character],
+    posted: set[tuple[UUID, UUID | None]],
+) -> Iterator[Participant]:
+    system, house = viewer.campaign.system, viewer.campaign.house
+    for character in characters:
+        if seen := sight(viewer, character):
+            status = system.status(character.in_play(system).sheet, house)
+            done, away = (scene.id, character.id) in posted, str(character.id) in scene.elsewhere
+            yield Participant(
+                character=character.id,
+                name=character.name,
+                condition=status.condition,
+                tone=status.tone,
+                posted=done,
+                elsewhere=away,
+                awaited=not (done or away or status.out or scene.closed),
+                mine=viewer.plays and character.player_id == viewer.user.id,
+                nudged=str(character.id) in scene.nudged if seen >= Sight.OWN else None,
+            )

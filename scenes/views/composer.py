@@ -1,0 +1,100 @@
+"""Writing a post, and seeing beforehand how its text and its roll will come out."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from accounts.models import SignedIn
+from campaigns.viewers import Viewer, viewer_of
+from characters.models import Character
+from characters.selectors import character_in, require_control
+from config.http.bodies import form_data, read_form
+from config.http.pages import done, submission
+from rules.model import Model, parse
+from rules.notation.syntax import Misread
+from rules.refusals import BadInput
+from scenes import directing, rolls, writing
+from scenes.forms import RollForm, asides_asked, post_asked, roll_asked
+from scenes.markdown import as_html
+from scenes.posts import PostView
+from scenes.selectors import scene_for
+
+
+class Speaker(Model):
+    character: UUID | None = None
+
+
+class Unsent(Model):
+    text: writing.Markdown = ""
+
+
+def show(request: SignedIn, post: PostView) -> HttpResponse:
+    """A live page that will have the post on it stays where it is. Any other goes to the post."""
+    stays = "HX-Request" in request.headers and "_away" not in request.POST
+    return done(request, None if stays else post.url)
+
+
+@submission
+def open_scene(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    fields = form_data(request.POST) | {"asides": asides_asked(request.POST)}
+    new = parse(directing.NewScene, fields, strict=False)
+    opened = directing.open_scene(request.user, campaign_id, new)
+    return done(request, reverse("scene", args=[opened.id]))
+
+
+@submission
+def post(request: SignedIn, scene_id: UUID) -> HttpResponse:
+    viewer, _ = scene_for(request.user, scene_id)
+    new = parse(writing.NewPost, post_asked(viewer, request.POST), strict=False)
+    return show(request, writing.post(request.user, scene_id, new, strict=False))
+
+
+@submission
+def talk(request: SignedIn, scene_id: UUID) -> HttpResponse:
+    return show(request, writing.talk(request.user, scene_id, read_form(request, writing.Remark)))
+
+
+@require_POST
+def preview_text(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    viewer_of(request.user, campaign_id)
+    unsent = parse(Unsent, {"text": form_data(request.POST).get("text", "")})
+    return render(request, "scenes/writing.html#preview", {"html": as_html(unsent.text)})
+
+
+def _roller(request: SignedIn, viewer: Viewer) -> Character | None:
+    viewer.require_player("roll")
+    # The composer posts its character. A tool's is its post's, and is only told to the preview.
+    named = request.GET.get("character") or request.GET.get("_character") or None
+    chosen = parse(Speaker, {"character": named}, strict=False)
+    if chosen.character is None:
+        return None
+    character = character_in(viewer, chosen.character)
+    require_control(viewer, character)
+    return character
+
+
+def traits(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    viewer = viewer_of(request.user, campaign_id)
+    form = RollForm("composer", viewer, _roller(request, viewer))
+    return render(request, "scenes/roll_form.html#chips", {"form": form})
+
+
+def preview_roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    viewer = viewer_of(request.user, campaign_id)
+    character = _roller(request, viewer)
+    context: dict[str, Any] = {"viewer": viewer}
+    try:
+        # Half-typed dice are no reason to take the odds away.
+        asked = roll_asked(viewer, request.GET).items()
+        if wanted := {name: value for name, value in asked if not name.endswith("faces")}:
+            context["understood"] = rolls.understand(viewer, character, wanted, strict=False)
+    except BadInput as refusal:
+        context["refusal"] = refusal.message
+        if isinstance(refusal, Misread):
+            text, start, end = request.GET["roll.typed"], refusal.start, refusal.end
+            context["place"] = (text[:start], text[start:end] or "…", text[end:])
+    return render(request, "characters/typed_roll.html#reading", context)

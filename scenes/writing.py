@@ -1,0 +1,222 @@
+"""Posting: text, a roll, plans, asides and damage, in one move."""
+
+from collections.abc import Sequence
+from typing import Annotated
+from uuid import UUID, uuid4
+
+from django.db.models import Max
+from pydantic import ConfigDict, Field, StringConstraints
+
+from accounts.models import User
+from campaigns.moves import Move
+from campaigns.visibility import LogLine, Sight, table_sight
+from characters.actions import perform
+from characters.models import Character, Place
+from characters.plays import settle_around
+from characters.selectors import character_in, require_control, visible_characters
+from rules import limits
+from rules.model import Json, Model, parse
+from rules.refusals import BadInput, NotNow
+from rules.words import listed
+from scenes.models import Kind, Plan, Post, Scene
+from scenes.posts import ATTACHED, PostView, project_post
+from scenes.rolls import refusals_within, roll_on
+from scenes.selectors import in_scene
+
+MOST_PLANS = 10
+MOST_ASIDES = 20
+LONGEST_PLAN = 1_000
+CLOSED = "This scene is closed, so nothing was posted. A GM can reopen it."
+
+Markdown = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.TEXT)]
+Written = Annotated[Markdown, StringConstraints(min_length=1)]
+PlanText = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_PLAN)
+]
+
+
+class Aside(Model):
+    text: Written
+    to: UUID | None = Field(None, description="A member's user id. GMs read every aside.")
+
+
+class Harm(Model):
+    """Its other fields are those of the system's harmful action: `hit`, `wound` or `strain`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    character: UUID
+
+
+class NewPost(Model):
+    text: Markdown = ""
+    character: UUID | None = Field(
+        None, description="Without one a GM narrates, and a player posts as their only character."
+    )
+    roll: Json | None = Field(None, description="As for `posts/{id}/roll/`.")
+    plans: tuple[PlanText, ...] = Field((), max_length=MOST_PLANS)
+    asides: tuple[Aside, ...] = Field(
+        (),
+        max_length=MOST_ASIDES,
+        description="With no `text`, the first takes the roll and plans.",
+    )
+    round: int | None = Field(
+        None, ge=1, description="The round it was written for. A late post is kept, and marked."
+    )
+    harm: tuple[Harm, ...] = Field((), max_length=limits.COMBATANTS, description="For a GM.")
+    outcome: bool = Field(False, description="For a GM: it ends the round and opens the next.")
+
+
+class Remark(Model):
+    text: Written
+
+
+def post(user: User, scene_id: UUID, new: NewPost, *, strict: bool = True) -> PostView:
+    with in_scene(user, scene_id) as (move, scene):
+        move.viewer.require_player("post")
+        first = write(move, scene, new, strict=strict)
+        move.log("outcome" if new.outcome else "post", title=str(first))
+        return project_post(move.viewer, first.id)
+
+
+def talk(user: User, scene_id: UUID, remark: Remark) -> PostView:
+    """Out of character. It goes on after the scene has closed."""
+    with in_scene(user, scene_id) as (move, scene):
+        move.viewer.require_player("talk at the table")
+        said = _draft(move, scene, Kind.TALK, remark.text, None)
+        _add(move, scene, [said])
+        move.log("talk", title=str(said))
+        return project_post(move.viewer, said.id)
+
+
+def write(move: Move, scene: Scene, new: NewPost, *, strict: bool) -> Post:
+    """Gives the first of the posts that it makes. The caller logs the move."""
+    _check(move, scene, new)
+    character = _speaker(move, new)
+    posts = [_aside(move, scene, character, aside) for aside in new.asides]
+    if new.text or new.outcome or new.harm or not posts:
+        posts.insert(0, _main_post(move, scene, character, new))
+    _add(move, scene, posts)
+    first = posts[0]
+    Plan.objects.bulk_create(
+        Plan(post=first, place=place, text=text) for place, text in enumerate(new.plans)
+    )
+    if new.roll is not None:
+        roll_on(move, first, new.roll, strict=strict)
+    _deal(move, new.harm, strict)
+    if new.outcome:
+        move.change(scene, round=scene.round + 1, nudged=[])
+    return first
+
+
+def _check(move: Move, scene: Scene, new: NewPost) -> None:
+    if new.outcome or new.harm:
+        move.viewer.require_gm("post an outcome" if new.outcome else "deal damage")
+    if not (new.text or new.roll or new.plans or new.asides or new.harm):
+        raise BadInput("Write something first.", field="text")
+    if new.character and (new.outcome or new.harm):
+        raise BadInput("Outcomes and damage come from the narrator.", field="character")
+    if scene.closed:
+        raise NotNow(CLOSED)
+    if new.outcome and new.round not in (None, scene.round):
+        raise NotNow(
+            f"That is the outcome of round {new.round}, and the scene is in round {scene.round}.",
+            field="round",
+        )
+
+
+def _speaker(move: Move, new: NewPost) -> Character | None:
+    viewer = move.viewer
+    if new.character:
+        character = character_in(viewer, new.character)
+        require_control(viewer, character)
+        return character
+    if viewer.gm:
+        return None
+    own = [each for each in visible_characters(viewer) if each.player_id == viewer.user.id]
+    if len(own) > 1:
+        names = listed([each.name for each in own])
+        raise BadInput(f"You play {names}. Say which one posts.", field="character")
+    return next(iter(own), None)
+
+
+def _draft(move: Move, scene: Scene, kind: Kind, text: str, character: Character | None) -> Post:
+    return Post(
+        campaign=move.campaign,
+        scene=scene,
+        event_id=move.id,
+        round=scene.round,
+        kind=kind,
+        author=move.viewer.user,
+        character=character,
+        speaker=character.name if character else move.viewer.user.name,
+        text=text,
+    )
+
+
+def _main_post(move: Move, scene: Scene, character: Character | None, new: NewPost) -> Post:
+    narrated = Kind.OUTCOME if new.outcome else Kind.NARRATION
+    kind = narrated if move.viewer.gm and not character else Kind.ACTION
+    main = _draft(move, scene, kind, new.text, character)
+    main.harms = bool(new.harm)
+    if new.round and new.round < scene.round:
+        main.written_for = new.round
+    if character and table_sight(character) == Sight.NOTHING:
+        main.private, main.to_id = True, character.player_id
+    return main
+
+
+def _aside(move: Move, scene: Scene, character: Character | None, aside: Aside) -> Post:
+    members = move.campaign.members.filter(removed=False)
+    if aside.to and not members.filter(user=aside.to).exists():
+        raise BadInput("Nobody at this table has that id.", field="asides.to")
+    # Its reader must not learn of a hidden character from the name on it.
+    named = character if character and table_sight(character) else None
+    private = _draft(move, scene, Kind.ASIDE, aside.text, named)
+    private.private, private.to_id = True, aside.to
+    return private
+
+
+def _add(move: Move, scene: Scene, posts: Sequence[Post]) -> None:
+    last = scene.posts.aggregate(last=Max("number", default=0))["last"]
+    for number, each in enumerate(posts, last + 1):
+        each.number = number
+        move.say(mention(each, _announcement(each)))
+    move.add(*posts)
+
+
+def _announcement(post: Post) -> str:
+    where = f"“{post.scene}”"
+    match post.kind:
+        case Kind.OUTCOME:
+            return f"{post.speaker} ends round {post.round} of {where}"
+        case Kind.ASIDE:
+            return f"{post.speaker}, aside to {post.to or 'the GM'}, in {where}"
+        case Kind.TALK:
+            return f"{post.speaker}, out of character, on {where}"
+    return f"{post.speaker} posts in {where}"
+
+
+def mention(post: Post, text: str) -> LogLine:
+    """A line about a post, for those who read the post. A redaction takes both away."""
+    return LogLine(
+        text=text,
+        public=None if post.private else text,
+        readers=post.readers if post.private else (),
+        about=(post.character_id,) if post.character_id else (),
+        card=uuid4().hex if post.kind == Kind.ASIDE else "",
+        attached=(ATTACHED, post.id),
+    )
+
+
+def _deal(move: Move, harms: Sequence[Harm], strict: bool) -> None:
+    action = move.campaign.system.harm
+    for harm in harms:
+        if action is None:
+            raise BadInput(f"{move.campaign.system.name} has no damage to deal.", field="harm")
+        target = character_in(move.viewer, harm.character)
+        if target.place == Place.BESTIARY:
+            raise BadInput(f"{target.name} is a stat block, and can't be hurt.", field="harm")
+        with refusals_within(f"harm.{target.id}"):
+            perform(move, target, parse(action, harm.model_extra, strict=strict))
+        settle_around(move, target)

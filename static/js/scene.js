@@ -1,0 +1,89 @@
+// Reading and writing posts: the first unread one, late drafts, previews, and a post's tools.
+
+import "./forms.js";
+import { discard, isBlank, restore, save } from "./drafts.js";
+
+const composer = document.getElementById("composer");
+const late = document.getElementById("late");
+const round = late?.querySelector("input");
+
+const readRoll = (form) => form.querySelector(".typed-reading")?.dispatchEvent(new Event("preview"));
+const fetchTraits = () => document.getElementById("composer-chips").dispatchEvent(new Event("speaker"));
+
+// A draft belongs to the round that it was begun in, whatever happens while it is written.
+function noteRound() {
+  if (!composer) return;
+  if (isBlank(composer)) round.value = composer.dataset.round;
+  late.hidden = round.value === composer.dataset.round;
+}
+
+late?.querySelector("button").addEventListener("click", () => {
+  round.value = composer.dataset.round;
+  save(composer);
+  noteRound();
+  composer.elements.text.focus();
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.form?.dataset.draft) return;
+  if (target.name === "text") target.form.querySelector(".rendered").replaceChildren();
+  if (target.id === "composer-as") fetchTraits();
+  else if (target.closest(".roll-form")) readRoll(target.form);
+  noteRound();
+});
+
+document.addEventListener("reset", ({ target: form }) => {
+  for (const preview of form.querySelectorAll(".rendered, .typed-reading")) preview.replaceChildren();
+  if (form === composer && form.elements.character.selectedIndex > 0) setTimeout(fetchTraits);
+});
+
+document.addEventListener("keydown", (event) => {
+  const { form } = event.target;
+  if (event.key !== "Enter" || event.isComposing || !form?.dataset.draft) return;
+  if (event.ctrlKey || event.metaKey) form.requestSubmit();
+  // Enter in a roll's box would send a post that is half written.
+  else if (!(form.matches(".composer") && event.target.matches("input"))) return;
+  event.preventDefault();
+});
+
+function closeTool(slot) {
+  slot.replaceChildren();
+  slot.closest(".post").focus({ preventScroll: true });
+}
+
+document.addEventListener("click", (event) => {
+  const cancel = event.target.closest("[data-cancel]");
+  if (!cancel) return;
+  discard(cancel.closest("form"));
+  if (!cancel.closest(".slot")) return;
+  event.preventDefault();
+  closeTool(cancel.closest(".slot"));
+});
+
+function resume(form) {
+  restore(form);
+  if (!isBlank(form)) readRoll(form);
+}
+
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  const source = ctx.sourceElement;
+  if (!(ctx.response?.status < 300)) return;
+  if (source.matches(".slot > form")) closeTool(source.parentElement);
+  if (source.matches(".post a[hx-target]")) resume(source.closest(".post").querySelector(".slot > form"));
+  if (source.id === "composer-chips") {
+    restore(composer);
+    readRoll(composer);
+  }
+  noteRound();
+});
+
+document.querySelectorAll("form[data-draft]").forEach(restore);
+noteRound();
+// htmx listens only once the page has loaded.
+addEventListener("load", () => {
+  if (composer?.elements.character.selectedIndex > 0) fetchTraits();
+  else if (composer && !isBlank(composer)) readRoll(composer);
+});
+
+const arrived = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+if (arrived && !location.hash && !location.search) document.getElementById("unread")?.scrollIntoView();
