@@ -122,7 +122,7 @@ def project_posts(
     viewer: Viewer, readable: QuerySet[Post], *, read: int | None = None
 ) -> list[PostView]:
     """Others' posts after number `read` are unread. The queries don't grow with the posts."""
-    posts = list(readable.select_related("author", "to", "character", "scene", "event"))
+    posts = list(readable.select_related("author", "to", "character", "scene", "event__actor"))
     rolls, plans = _rolls(viewer, posts), _plans(viewer, posts)
     harmful = [post.event for post in posts if post.harms]
     told = {event.id: event.lines for event in project_events(viewer, harmful)}

@@ -128,7 +128,7 @@ def _party(
     viewer: Viewer,
     scene: Scene,
     characters: Sequence[Character],
-    posted: set[tuple[UUID, UUID | None]],
+    posted: set[tuple[UUID, UUID]],
 ) -> Iterator[Participant]:
     system, house = viewer.campaign.system, viewer.campaign.house
     for character in characters:

@@ -116,6 +116,8 @@ def _check(move: Move, scene: Scene, new: NewPost) -> None:
         raise BadInput("Write something first.", field="text")
     if new.character and (new.outcome or new.harm):
         raise BadInput("Outcomes and damage come from the narrator.", field="character")
+    if new.round and new.round > scene.round:
+        raise BadInput(f"The scene is only in round {scene.round}.", field="round")
     if scene.closed:
         raise NotNow(CLOSED)
     if new.outcome and new.round not in (None, scene.round):

@@ -36,8 +36,7 @@ def reading(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     except BadInput as refusal:
         context["refusal"] = refusal.message
         if isinstance(refusal, Misread):
-            start, end = refusal.start, refusal.end
-            context["place"] = (text[:start], text[start:end] or "…", text[end:])
+            context["place"] = refusal.within(text)
     return render(request, "characters/typed_roll.html#reading", context)
 
 

@@ -52,6 +52,10 @@ class Misread(BadInput):
         super().__init__(f"{place}: {reason}", field="text")
         self.start, self.end = start, end
 
+    def within(self, text: str) -> tuple[str, str, str]:
+        """The text before the fault, the fault, and the text after it."""
+        return text[: self.start], text[self.start : self.end] or "…", text[self.end :]
+
     @classmethod
     def at(cls, reason: str, *tokens: Token) -> "Misread":
         return cls(reason, tokens[0].start_pos or 0, tokens[-1].end_pos or 0, " ".join(tokens))

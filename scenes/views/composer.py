@@ -95,6 +95,5 @@ def preview_roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     except BadInput as refusal:
         context["refusal"] = refusal.message
         if isinstance(refusal, Misread):
-            text, start, end = request.GET["roll.typed"], refusal.start, refusal.end
-            context["place"] = (text[:start], text[start:end] or "…", text[end:])
+            context["place"] = refusal.within(request.GET.get("roll.typed", ""))
     return render(request, "characters/typed_roll.html#reading", context)

@@ -1,0 +1,48 @@
+"""Posting without JavaScript."""
+
+import pytest
+
+from tests.scenes.week import OPENING
+
+SPEECH = {"text": "A long speech", "_plans_text": "Then run", "_aside_text": "I am bluffing"}
+
+
+def test_a_plain_form_posts_text_a_roll_and_plans_and_goes_to_the_post(week):
+    form = {**SPEECH, "roll.typed": "dex 8", "roll.difficulty": "6", "roll.faces": "8 7"}
+    response = week.pia.browser.post(f"{week.url}post/", form)
+    _, post, aside = week.posts(week.pia)
+    assert response["Location"].endswith(f"#post-{post['id']}")
+    assert (post["roll"]["successes"], post["plans"][0]["text"]) == (1, "Then run")
+    assert (aside["text"], aside["private"]) == ("I am bluffing", True)
+
+
+@pytest.mark.parametrize("status", [400, 401, 409])
+def test_a_refused_form_hands_back_all_that_was_written(week, status):
+    if status == 401:
+        week.pia.browser.logout()
+    if status == 409:
+        week.gm.patch(week.path, {"closed": True})
+    response = week.pia.browser.post(f"{week.url}post/", {**SPEECH, "roll.typed": "5d1O"})
+    assert response.status_code == status
+    assert all(text in response.content.decode() for text in SPEECH.values())
+    assert week.texts(week.gm) == [OPENING]
+
+
+def test_a_line_break_counts_once_towards_the_limit(week):
+    week.pia.submit(f"{week.url}post/", {"text": "a\r\n" * 24_999 + "ab"})
+    assert len(week.texts(week.pia)[-1]) == 50_000
+
+
+def test_a_tool_has_a_page_of_its_own(week):
+    post = f"/posts/{week.post(week.pia, 'Frist')['id']}/"
+    assert "Frist</textarea>" in week.pia.page(f"{post}tool/?tool=edit")
+    week.pia.page(f"{post}tool/?tool=rewrite", status=409)
+    assert week.pia.browser.post(f"{post}edit/", {"text": "First"}).status_code == 303
+    assert week.texts(week.otto)[-1] == "First"
+
+
+def test_a_roll_is_previewed_only_for_those_who_play_the_character(week, table):
+    query = f"?character={week.ids['Milya']}&roll.typed=stealth 8"
+    assert "30%" in week.pia.page(f"{table.url}scenes/preview/roll/{query}")
+    for route in ("preview/roll", "traits"):
+        week.otto.page(f"{table.url}scenes/{route}/{query}", status=403)
