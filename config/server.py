@@ -69,11 +69,15 @@ def worker() -> Any:
     # A new process has no Django until `config.asgi` sets it up.
     from config.asgi import application  # noqa: I001
     from campaigns.hub import hub
+    from exchange.courier import Courier
 
+    courier = Courier()
+    courier.start()
     stop_serving: Any = signal.getsignal(signal.SIGTERM)
 
     def stop(number: int, frame: FrameType | None) -> None:
         hub.close()
+        courier.stop()
         stop_serving(number, frame)
 
     for number in STOP_SIGNALS:

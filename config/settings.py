@@ -11,6 +11,7 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 from config.data_folder import secret_key
+from config.smtp import mail_settings
 
 env = environ.Env()
 
@@ -28,6 +29,12 @@ if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
 RATE_LIMITS = {"on": True, "off": False}.get(env.str("TENFOLD_RATE_LIMITS", "").lower() or "on")
 if RATE_LIMITS is None:
     raise ImproperlyConfigured("TENFOLD_RATE_LIMITS is “on” or “off”.")
+PRIVATE_WEBHOOKS = env.str("TENFOLD_PRIVATE_WEBHOOKS", "").lower() == "on"
+
+SMTP_URL = env.str("TENFOLD_SMTP_URL", "")
+MAIL = bool(SMTP_URL)
+if MAIL:
+    globals().update(mail_settings(SMTP_URL, env.str("TENFOLD_MAIL_FROM", ""), PUBLIC_URL))
 
 ALLOWED_HOSTS = ["*"]
 if PUBLIC_URL:

@@ -1,3 +1,4 @@
-from django.urls import URLPattern
+from exchange.mail import api as mail
+from exchange.webhooks import api as webhooks
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [*webhooks.urlpatterns, *mail.urlpatterns]

@@ -1,3 +1,4 @@
-from django.urls import URLPattern
+from exchange.mail import views as mail
+from exchange.webhooks import views as webhooks
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [*webhooks.urlpatterns, *mail.urlpatterns]

@@ -6,7 +6,7 @@ import tempfile
 _folder = tempfile.mkdtemp(prefix="tenfold-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 os.environ["TENFOLD_DATA_DIR"] = _folder
-for _name in ("TENFOLD_URL", "DATABASE_URL"):
+for _name in ("TENFOLD_URL", "TENFOLD_SMTP_URL", "TENFOLD_PRIVATE_WEBHOOKS", "DATABASE_URL"):
     os.environ.pop(_name, None)
 
 from config.settings import *  # noqa: E402, F403

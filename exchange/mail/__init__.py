@@ -1,0 +1,1 @@
+"""Optional e-mail: what waits on someone, and a way back into their account."""

@@ -1,0 +1,56 @@
+"""The words of each kind of letter. They are plain text."""
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.template.loader import render_to_string
+
+from accounts.links import PASSWORD
+from campaigns.inbox import waiting_on
+from campaigns.viewers import viewers_of
+from exchange.mail import links
+from exchange.models import Letter, LetterKind, Mailbox
+from rules.model import Json
+from rules.words import counted
+
+SUBJECT = 120
+
+
+def write(letter: Letter) -> EmailMessage | None:
+    """None if it is no longer wanted."""
+    mailboxes = Mailbox.objects.select_related("user").filter(user__is_active=True)
+    mailbox = mailboxes.filter(user=letter.user_id, address=letter.address).first()
+    if mailbox is None or mailbox.confirmed == (letter.kind == LetterKind.CONFIRM):
+        return None
+    if letter.kind == LetterKind.CONFIRM:
+        link = {"link": links.CONFIRM.path(mailbox)}
+        return _message(letter, mailbox, "Confirm your address for Tenfold", link)
+    if letter.kind == LetterKind.RESET:
+        link = {"link": PASSWORD.path(mailbox.user)}
+        return _message(letter, mailbox, "Choose a new password for Tenfold", link)
+    return _reminder(letter, mailbox)
+
+
+def _reminder(letter: Letter, mailbox: Mailbox) -> EmailMessage | None:
+    waits = waiting_on(viewers_of(mailbox.user)) if mailbox.reminders else []
+    if not waits:
+        return None
+    campaigns = {each.campaign: each.campaign_name for each in waits}
+    where = counted(len(campaigns), "campaign") if len(campaigns) > 1 else waits[0].campaign_name
+    stop = links.UNSUBSCRIBE.path(mailbox)
+    context = {"waits": sorted(waits, key=lambda each: each.campaign_name), "unsubscribe": stop}
+    message = _message(letter, mailbox, f"Waiting on you in {where}", context)
+    message.extra_headers |= {
+        "List-Unsubscribe": f"<{settings.PUBLIC_URL}{stop}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+    }
+    return message
+
+
+def _message(letter: Letter, mailbox: Mailbox, subject: str, context: Json) -> EmailMessage:
+    context = {**context, "name": mailbox.user.name, "site": settings.PUBLIC_URL}
+    return EmailMessage(
+        " ".join(subject.split())[:SUBJECT],
+        render_to_string(f"exchange/letters/{letter.kind}.txt", context),
+        to=[mailbox.address],
+        headers={"Auto-Submitted": "auto-generated"},
+    )

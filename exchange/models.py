@@ -1,0 +1,102 @@
+"""What is to be sent out. It belongs to this install, so no export holds it."""
+
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from campaigns.models import Campaign, Event
+
+
+class WebhookFormat(models.TextChoices):
+    DISCORD = "discord"
+    JSON = "json", "Signed JSON"
+
+
+class WebhookScope(models.TextChoices):
+    PLAY = "play", "Rolls, fights and talk"
+    ROLLS = "rolls", "Only rolls"
+    EVERYTHING = "everything", "The whole log"
+
+
+class Webhook(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="webhooks")
+    maker = models.ForeignKey(User, models.CASCADE, related_name="+")
+    url = models.TextField()
+    format = models.CharField(max_length=10, choices=WebhookFormat)
+    sends = models.CharField(max_length=10, choices=WebhookScope)
+    secret = models.CharField(max_length=60)
+    created = models.DateTimeField(default=timezone.now)
+    # The number of the last event that has been looked at.
+    cursor = models.PositiveBigIntegerField()
+    # Why it has stopped, if it has.
+    stopped = models.TextField(blank=True)
+    # The end of its back-off, which a test cuts short.
+    due = models.DateTimeField(default=timezone.now)
+    # Nothing cuts this short: a worker is sending, or the receiver has asked for a pause.
+    held_until = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.format} webhook"
+
+
+class DeliveryState(models.TextChoices):
+    WAITING = "waiting"
+    DELIVERED = "delivered"
+    FAILED = "failed"
+
+
+class Delivery(models.Model):
+    """One event on its way to one webhook. A test has no event."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries", db_index=False)
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="+")
+    state = models.CharField(max_length=10, choices=DeliveryState, default=DeliveryState.WAITING)
+    tries = models.PositiveSmallIntegerField(default=0)
+    result = models.TextField(blank=True)
+    # When it was last tried, or else queued.
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("webhook", "event"), name="delivered_once"),)
+        indexes = (models.Index(fields=("webhook", "state")),)
+
+    def __str__(self) -> str:
+        return f"{self.state} delivery"
+
+
+class Mailbox(models.Model):
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="mailbox")
+    address = models.CharField(max_length=254)
+    confirmed = models.BooleanField(default=False)
+    reminders = models.BooleanField(default=True)
+    # What waited at the last look, and what a letter has told of.
+    noticed = models.JSONField(default=list)
+    told = models.JSONField(default=list)
+    next_look = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.address
+
+
+class LetterKind(models.TextChoices):
+    CONFIRM = "confirm"
+    RESET = "reset"
+    WAITING = "waiting"
+
+
+class Letter(models.Model):
+    """Its words and links are made as it is sent. A sent one is kept a day, to be counted."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="letters")
+    kind = models.CharField(max_length=10, choices=LetterKind)
+    address = models.CharField(max_length=254)
+    created = models.DateTimeField(default=timezone.now)
+    due = models.DateTimeField(null=True, default=timezone.now, db_index=True)
+    tries = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.kind} letter"

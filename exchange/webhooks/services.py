@@ -1,0 +1,85 @@
+"""Adding, testing and removing webhooks. None of these makes a call: the courier does."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+from uuid import UUID
+
+from django.utils import timezone
+from pydantic import Field, StringConstraints
+
+from accounts.models import User
+from campaigns.models import Undoer
+from campaigns.moves import Move, moving
+from campaigns.viewers import campaign_of, found
+from campaigns.visibility import to_all
+from exchange.models import DeliveryState, Webhook, WebhookFormat, WebhookScope
+from exchange.webhooks import guard, signed
+from exchange.webhooks.selectors import WebhookView, webhook_in
+from rules.model import Model
+from rules.refusals import NotNow
+
+MOST = 5
+DISCORD_HOSTS = (".discord.com", ".discordapp.com")
+RECEIVERS = {WebhookFormat.DISCORD.value: "Discord", WebhookFormat.JSON.value: "another program"}
+
+
+class NewWebhook(Model):
+    url: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)] = (
+        Field(examples=["https://bot.example/tenfold"])
+    )
+    format: WebhookFormat | None = Field(
+        None, description="Null is `discord` for one of Discord's URLs, and `json` for any other."
+    )
+    sends: WebhookScope = Field(
+        WebhookScope.PLAY, description="`play` leaves out edits to sheets, settings and members."
+    )
+
+
+def add_webhook(user: User, campaign_id: UUID, new: NewWebhook) -> WebhookView:
+    with moving(user, campaign_id) as move:
+        move.viewer.require_gm("add a webhook")
+        url = guard.read_url(new.url)
+        if move.campaign.webhooks.count() >= MOST:
+            raise NotNow(f"A campaign has at most {MOST} webhooks. Remove one first.")
+        discords = f".{url.host}".endswith(DISCORD_HOSTS)
+        webhook = move.campaign.webhooks.create(
+            maker=user,
+            url=str(url),
+            format=new.format or (WebhookFormat.DISCORD if discords else WebhookFormat.JSON),
+            sends=new.sends,
+            secret=signed.new_secret(),
+            cursor=move.campaign.events_logged,
+        )
+        # The players should know that their words leave the table.
+        receiver = RECEIVERS[webhook.format]
+        move.say(to_all(f"Added a webhook: what a spectator sees now goes to {receiver} too."))
+        move.log("webhook", undoer=Undoer.NOBODY)
+        return webhook_in(move.viewer, webhook.id)
+
+
+@contextmanager
+def _changing(user: User, webhook_id: UUID) -> Iterator[tuple[Move, Webhook]]:
+    with moving(user, campaign_of(Webhook, webhook_id), even_archived=True) as move:
+        webhook = move.campaign.webhooks.filter(id=webhook_id).first()
+        yield move, found(webhook if move.viewer.gm else None)
+
+
+def send_test(user: User, webhook_id: UUID) -> WebhookView:
+    """A stopped webhook starts again, from now."""
+    with _changing(user, webhook_id) as (move, webhook):
+        changes: dict[str, object] = {"due": timezone.now()}
+        if webhook.stopped:
+            changes |= {"stopped": "", "cursor": move.campaign.events_logged, "maker": user}
+        Webhook.objects.filter(id=webhook.id).update(**changes)
+        # Pressing again tries the same test again, with its back-off begun anew.
+        if not webhook.deliveries.filter(event=None, state=DeliveryState.WAITING).update(tries=0):
+            webhook.deliveries.create()
+        return webhook_in(move.viewer, webhook.id)
+
+
+def remove_webhook(user: User, webhook_id: UUID) -> None:
+    with _changing(user, webhook_id) as (move, webhook):
+        webhook.delete()
+        move.say(to_all(f"Removed a webhook to {RECEIVERS[webhook.format]}."))
+        move.log("webhook", undoer=Undoer.NOBODY)

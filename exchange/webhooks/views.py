@@ -1,0 +1,48 @@
+"""The webhooks' panel under Settings."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.urls import path
+
+from accounts.models import SignedIn
+from campaigns.viewers import Viewer
+from config.http.bodies import read_form
+from config.http.pages import done, submission
+from exchange.models import WebhookFormat, WebhookScope
+from exchange.webhooks import services
+from exchange.webhooks.selectors import webhooks_of
+from rules.model import Json
+
+
+def panel(viewer: Viewer) -> Json:
+    return {
+        "webhooks": webhooks_of(viewer) if viewer.gm else (),
+        "webhook_formats": WebhookFormat.choices,
+        "webhook_scopes": WebhookScope.choices,
+    }
+
+
+@submission
+def add(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    services.add_webhook(request.user, campaign_id, read_form(request, services.NewWebhook))
+    return done(request)
+
+
+@submission
+def send_test(request: SignedIn, webhook_id: UUID) -> HttpResponse:
+    services.send_test(request.user, webhook_id)
+    return done(request)
+
+
+@submission
+def remove(request: SignedIn, webhook_id: UUID) -> HttpResponse:
+    services.remove_webhook(request.user, webhook_id)
+    return done(request)
+
+
+urlpatterns = [
+    path("campaigns/<uuid:campaign_id>/webhooks/", add, name="add_webhook"),
+    path("webhooks/<uuid:webhook_id>/test/", send_test, name="test_webhook"),
+    path("webhooks/<uuid:webhook_id>/remove/", remove, name="remove_webhook"),
+]

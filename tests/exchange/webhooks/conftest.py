@@ -1,0 +1,27 @@
+import pytest
+
+from tests.exchange.receivers import receiving, run_errands
+
+
+@pytest.fixture
+def receiver(settings):
+    with receiving(settings) as receiver:
+        yield receiver
+
+
+@pytest.fixture
+def hook(table, receiver):
+    """Add a webhook to the receiver, and let the news of it go by. Gives its path in the API."""
+
+    def add(**fields):
+        made = table.gm.post(f"{table.path}webhooks/", {"url": receiver.url, **fields})
+        run_errands()
+        receiver.calls.clear()
+        return f"webhooks/{made['id']}/"
+
+    return add
+
+
+@pytest.fixture
+def say(table):
+    return lambda text: table.player.post(f"{table.path}chat/", {"text": text})
