@@ -65,6 +65,7 @@ class Due(Model):
     action: str
     label: str
     fields: Json = Field(default_factory=dict)
+    hint: str = Field("", description="Its pool and odds, in words.")
 
 
 class Status(Model):

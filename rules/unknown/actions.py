@@ -20,6 +20,7 @@ from rules.unknown.tracks import HEALTH, SANITY, TRACKS, Track
 from rules.words import counted
 
 Points = Annotated[int, Field(ge=0, le=999)]
+Spent = Literal["active", "resting", "asleep"]
 REST = {"night": (1, "sleeps a night"), "bed_rest": (2, "spends a day in bed")}
 
 
@@ -56,7 +57,8 @@ class Heal(SheetAction):
         track = TRACKS[self.track]
         harm.refuse_if_beyond_harm(who, track)
         sheet = track.moved(who.sheet, self.points)
-        return Done(sheet, (harm.report(who, sheet, track, house, "is healed", "good"),))
+        healed = harm.report(who, sheet, track, house, "is healed", "good")
+        return Done(sheet, (healed, *_after_healing(who, sheet, track, house)))
 
 
 class UnknownRest(SheetAction):
@@ -79,11 +81,13 @@ class UnknownRest(SheetAction):
                 sheet = track.moved(sheet, points)
         readings = ", ".join(track.reading(sheet) for track in TRACKS.values())
         rested = f"{who.name} {rests}"
-        due = (
-            _due(who, f"may roll to {track.rally}")
-            for track in TRACKS.values()
-            if harm.may_rally(sheet, track)
-        )
+        due = [
+            line for track in TRACKS.values() for line in _after_healing(who, sheet, track, house)
+        ]
+        if self.kind == "bed_rest" and _wears_on(SANITY, who.sheet, "resting"):
+            due.append(
+                _due(who, "was at −1 Sanity, so any hour spent awake took a roll to hold on")
+            )
         return Done(sheet, (Line(f"{rested}: {readings}.", who.id, vague=f"{rested}."), *due))
 
 
@@ -95,16 +99,18 @@ class PassHours(SheetAction):
     gm_only: ClassVar = True
     party: ClassVar = (("An hour passes", {}), ("An hour at rest", {"spent": "resting"}))
     hours: int = Field(1, ge=1, le=24, json_schema_extra=QUICK)
-    spent: Literal["active", "resting", "asleep"] = Field(
+    spent: Spent = Field(
         "active",
         description="Resting spares the Health roll, and sleep the Sanity roll too.",
         json_schema_extra=QUICK,
     )
 
     def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+        if HEALTH.is_gone(who.sheet):
+            return Done(who.sheet, (Line(f"{who.name} is dead.", who.id),))
         sheet, lines = who.sheet, []
         for track in TRACKS.values():
-            if harm.calls_for_survival(sheet, track) and self._wears_on(track, sheet):
+            if _wears_on(track, sheet, self.spent):
                 hours = min(MOST_HOURS, track.harm(sheet).hours + self.hours)
                 sheet = track.changed(sheet, hours=hours)
                 rolls = counted(hours, f"{track.attribute} roll")
@@ -115,10 +121,25 @@ class PassHours(SheetAction):
         )
         return Done(sheet, (first, *lines))
 
-    def _wears_on(self, track: Track, sheet: UnknownSheet) -> bool:
-        if track is HEALTH:
-            return self.spent == "active"
-        return self.spent != "asleep" and not HEALTH.is_down(sheet)
+
+def _wears_on(track: Track, sheet: UnknownSheet, spent: Spent) -> bool:
+    """Whether an hour so spent calls for a roll."""
+    if not harm.calls_for_survival(sheet, track):
+        return False
+    if track is HEALTH:
+        return spent == "active"
+    return spent != "asleep" and not HEALTH.is_down(sheet)
+
+
+def _after_healing(
+    who: Someone, sheet: UnknownSheet, track: Track, house: UnknownHouseRules
+) -> list[Line]:
+    lines = harm.lapsed(who, sheet, track)
+    if harm.may_rally(sheet, track):
+        hopeless = harm.hopelessness(harm.rally_attempt(sheet, track, house))
+        stuck = f"has one die to {track.rally}, so needs Advantage or the GM's word"
+        lines.append(_due(who, stuck if hopeless else f"may roll to {track.rally}"))
+    return lines
 
 
 def _due(who: Someone, what: str) -> Line:

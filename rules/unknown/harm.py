@@ -9,15 +9,15 @@ from rules.model import Tone
 from rules.refusals import NotNow
 from rules.rolls import Roll
 from rules.sheets import Character
+from rules.unknown import reminders
 from rules.unknown.house import UnknownHouseRules
 from rules.unknown.pools import NO_EDGES, Attempt, Edges, attempt, trait_pool
 from rules.unknown.rolling import make_roll
 from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import FLOOR, HEALTH, Track
+from rules.unknown.tracks import FLOOR, HEALTH, UNSTEADY, Track
+from rules.words import counted
 
 Someone = Character[UnknownSheet]
-UNSTEADY = 1
-"""At this value or less, any blow brings its victim down."""
 RALLY_NEED = 2
 
 
@@ -91,7 +91,15 @@ def suffer(
         if not track.is_down(who.sheet):
             lines.append(Line(f"{who.name} is {track.down}.", who.id, tone="bad"))
         sheet = track.changed(sheet, down=True)
-    return Done(sheet, tuple(lines))
+    return Done(sheet, (*lines, *_what_now_holds(who, sheet, track, house)))
+
+
+def _what_now_holds(
+    who: Someone, sheet: UnknownSheet, track: Track, house: UnknownHouseRules
+) -> list[Line]:
+    known = set(reminders.of_track(who.sheet, track, house))
+    news = [each for each in reminders.of_track(sheet, track, house) if each not in known]
+    return [Line(" ".join(news), who.id, vague="")] if news else []
 
 
 def endure_an_hour(
@@ -122,6 +130,14 @@ def hours_owed(sheet: UnknownSheet, track: Track) -> int:
     return track.harm(sheet).hours if calls_for_survival(sheet, track) else 0
 
 
+def lapsed(who: Someone, sheet: UnknownSheet, track: Track) -> list[Line]:
+    """Healing ends a debt of hourly rolls, which must not happen unseen."""
+    if not (hours := hours_owed(who.sheet, track) - hours_owed(sheet, track)):
+        return []
+    text = f"{who.name} never made {counted(hours, 'roll')} to {track.survive}, now no longer due."
+    return [Line(text, who.id, vague="", tone="gold")]
+
+
 def refuse_unless_hours_owed(who: Someone, track: Track) -> int:
     if hours := hours_owed(who.sheet, track):
         return hours
@@ -138,7 +154,7 @@ def bar_to_rallying(sheet: UnknownSheet, track: Track) -> str:
     if not sheet.rating(track.fails_with):
         return f"There is no roll to {track.rally} until {track.fails_with} rises above 0."
     if track.current(sheet) < 1:
-        return f"There is no roll to {track.rally} until {track.name} is 1 or more."
+        return reminders.no_way_back(track)
     if HEALTH.is_down(sheet) and track is not HEALTH:
         return f"There is no roll to {track.rally} while {HEALTH.down}."
     return ""

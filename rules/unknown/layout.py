@@ -17,21 +17,31 @@ from rules.layout import (
     Row,
     Section,
 )
+from rules.model import Json, suggestion
 from rules.sheets import Condition
-from rules.unknown import harm
-from rules.unknown.actions import EndState, Heal, Hit, Spare, UnknownRest, VirtueOrVice, Wake
+from rules.unknown import harm, reminders
+from rules.unknown.actions import (
+    EndState,
+    Heal,
+    Hit,
+    PassHours,
+    Spare,
+    UnknownRest,
+    VirtueOrVice,
+    Wake,
+)
 from rules.unknown.attributes import ATTRIBUTES, GROUPS, Attribute, Group
 from rules.unknown.gear import UnknownAttack, UnknownItem
 from rules.unknown.house import UnknownHouseRules
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import FLOOR, HEALTH, SANITY, TRACKS, Track
+from rules.unknown.sheet import UnknownOrders, UnknownSheet
+from rules.unknown.tracks import FLOOR, HEALTH, SANITY, TRACKS, UNSTEADY, Track
 from rules.words import counted, signed
 
 
 def layout(sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[Section, ...]:
     shifted = any(modifier for _, modifier in sheet.temporary)
     nature = Section("Virtue and Vice", tuple(_nature(sheet)))
-    insane = SANITY.state(sheet) == SANITY.down
+    insane = reminders.is_insane(sheet)
     return (
         Section("Health and Sanity", tuple(_tracks(sheet, house))),
         *([nature] if insane else []),
@@ -52,6 +62,8 @@ def _tracks(sheet: UnknownSheet, house: UnknownHouseRules) -> Iterator[Row]:
         yield from _predicament(sheet, track, house)
     if not HEALTH.is_gone(sheet):
         yield from (Button(action.name, action.title) for action in (Hit, Heal, UnknownRest))
+    if any(harm.calls_for_survival(sheet, track) for track in TRACKS.values()):
+        yield Button(PassHours.name, "Hours pass")
 
 
 def _boxes(sheet: UnknownSheet, track: Track, house: UnknownHouseRules) -> Boxes:
@@ -85,14 +97,12 @@ def _predicament(sheet: UnknownSheet, track: Track, house: UnknownHouseRules) ->
         yield Note(f"{state.capitalize()}. {harm.bar_to_rallying(sheet, track)}", "bad", "waking")
     elif state == track.gone:
         yield Note(f"{state.capitalize()}.", "bad", "survival" if track is HEALTH else "lost")
-    elif track.current(sheet) <= harm.UNSTEADY:
-        warning = f"Any {track.blow} now leaves you {track.down}, even for no damage."
-        yield Note(warning, "gold", "hits")
+    elif track.current(sheet) <= UNSTEADY:
+        yield Note(reminders.unsteady(track), "gold", "hits")
     if harm.calls_for_survival(sheet, track):
-        text = f"At −1, each {track.blow} and each hour takes a {track.attribute} roll."
-        yield Note(text, "bad", "survival")
+        yield Note(reminders.at_the_floor(track), "bad", "survival")
     if harm.hours_owed(sheet, track):
-        yield Button(Spare.name, Spare.title, fields)
+        yield Button(Spare.name, f"Waive the roll to {track.survive}", fields)
     if state != track.up:
         yield Button(EndState.name, f"No longer {state}", fields)
 
@@ -102,7 +112,7 @@ def _group(sheet: UnknownSheet, group: Group) -> Iterator[Row]:
         if attribute.group == group:
             yield _attribute(sheet, attribute)
             if not sheet.rating(attribute.name):
-                yield Note(f"{attribute.name} 0. {attribute.at_zero}", "bad", "attributes")
+                yield Note(reminders.at_zero(attribute), "bad", "attributes")
 
 
 def _attribute(sheet: UnknownSheet, attribute: Attribute) -> Dots:
@@ -154,24 +164,39 @@ def _items(sheet: UnknownSheet) -> Collection:
 def _nature(sheet: UnknownSheet) -> Iterator[Row]:
     yield Input(("virtue",), "Virtue")
     yield Input(("vice",), "Vice")
-    if SANITY.state(sheet) == SANITY.down:
-        goals = " and ".join(filter(None, (sheet.virtue, sheet.vice))) or "Virtue and Vice"
-        text = f"Insane: {goals} are your only goals. They give nothing, and can't be resisted."
-        yield Note(text, "bad", "insane")
+    if reminders.is_insane(sheet):
+        yield Note(f"Insane: {reminders.only_goals(sheet)}", "bad", "insane")
     elif not harm.beyond_harm(sheet, SANITY):
         yield Button(VirtueOrVice.name, "Activate Virtue", {"side": "virtue"})
         yield Button(VirtueOrVice.name, "Resist Vice", {"side": "vice"})
 
 
 def _fighting(sheet: UnknownSheet) -> Iterator[Row]:
+    attacks = sorted(sheet.attacks.items(), key=lambda pair: pair[1].name.casefold())
     entries = (
-        Entry(attack.name, attack.summary, ("attacks", key))
-        for key, attack in sorted(sheet.attacks.items(), key=lambda pair: pair[1].name.casefold())
+        Entry(attack.name, attack.summary, ("attacks", key), _attack_roll(sheet, attack))
+        for key, attack in attacks
     )
     yield Collection("attack", ("attacks",), UnknownAttack, tuple(entries))
+    for _, attack in attacks:
+        yield from _unknown_skill(sheet, attack.skill, attack.name)
     yield Input(("orders", "skill"), in_play=True)
+    if sheet.orders.skill != UnknownOrders().skill:
+        yield from _unknown_skill(sheet, sheet.orders.skill, "the usual defence")
     yield Input(("orders", "defence"), in_play=True)
     yield Input(("minion",), "Minion")
+
+
+def _attack_roll(sheet: UnknownSheet, attack: UnknownAttack) -> Json:
+    traits = [attack.attribute, *filter(None, [sheet.skill_named(attack.skill)])]
+    return {"label": attack.name, "traits": traits, "open_ended": True}
+
+
+def _unknown_skill(sheet: UnknownSheet, skill: str, use: str) -> Iterator[Row]:
+    """Lacking a skill is allowed, so a slip in its name would cost dice in silence."""
+    if skill and not sheet.skill_named(skill):
+        text = f"This sheet has no skill “{skill}”, so {use} rolls without one."
+        yield Note(text + suggestion(skill, sheet.skills), "gold")
 
 
 def _conditions(sheet: UnknownSheet) -> Collection:

@@ -1,5 +1,6 @@
 """A roll made from a sheet, outside any fight: against a need, open-ended or opposed."""
 
+from collections.abc import Iterator
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -9,7 +10,7 @@ from rules.dice import Dice, Faces
 from rules.model import Name
 from rules.refusals import BadInput
 from rules.rolls import QUICK, UNLISTED, Modifier, Preview, Roll, RollRequest, Term
-from rules.unknown import odds
+from rules.unknown import odds, reminders
 from rules.unknown.dice import Stakes, Successes, to_win
 from rules.unknown.house import UnknownHouseRules
 from rules.unknown.pools import Attempt, HandyEdges, attempt, trait_pool
@@ -32,7 +33,6 @@ class UnknownRollRequest(HandyEdges, RollRequest):
     open_ended: bool = Field(
         False, title="Open-ended", description="No need: the successes are the amount."
     )
-    dice: Modifier | None = Field(None, title="Bare pool", description="Dice without a trait.")
     opposing_successes: Successes | None = Field(
         None, title="Opposed by successes", description="If the other side has already rolled."
     )
@@ -45,6 +45,7 @@ class UnknownRollRequest(HandyEdges, RollRequest):
     )
     opposing_faces: Faces | None = Field(None, title="Their real dice")
     defending: bool = Field(False, title="Defending", description="It decides who wins a tie.")
+    dice: Modifier | None = Field(None, title="Bare pool", description="Dice without a trait.")
 
     @model_validator(mode="after")
     def _one_opposition(self) -> Self:
@@ -78,9 +79,14 @@ def roll(
     rolled = make_roll(tried, dice, request.faces, opposition=opposition)
     won = (rolled.successes or 0) >= tried.stakes.enough
     return rolled.but(
-        verdict=f"{rolled.verdict}, and wins" if won else rolled.verdict,
+        verdict=_contested(rolled, won=won),
         typed=rolled.typed or request.opposing_faces is not None,
     )
+
+
+def _contested(rolled: Roll, *, won: bool) -> str:
+    result = successes_count(rolled.successes) if rolled.successes else rolled.verdict
+    return f"{result}, and {'wins' if won else 'loses'}"
 
 
 def preview(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules) -> Preview:
@@ -97,8 +103,11 @@ def preview(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHous
         enough = to_win(count, defending=request.defending, house=house)
         shown = odds.preview(tried.staking(enough=enough), opposed_in_words(count))
     else:
-        shown = odds.preview(tried)
-    return shown.but(warning=" ".join(filter(None, (_caution(sheet), shown.warning))))
+        needed = tried.stakes.needed
+        rung = f"needs {needed} ({reminders.LADDER[needed]})" if needed in reminders.LADDER else ""
+        shown = odds.preview(tried, rung)
+    cautions = (*_cautions(sheet, tried, house), shown.warning)
+    return shown.but(warning=" ".join(filter(None, cautions)))
 
 
 def opposed_in_words(successes: int) -> str:
@@ -122,6 +131,14 @@ def _other_side(dice: int) -> Attempt:
     return Attempt("The other side", (Term(label="Dice", dice=dice),), Stakes(needed=None))
 
 
-def _caution(sheet: UnknownSheet) -> str:
-    states = (track.state(sheet) for track in TRACKS.values() if track.state(sheet) != track.up)
-    return " ".join(f"This character is {state}." for state in states)
+def _cautions(sheet: UnknownSheet, tried: Attempt, house: UnknownHouseRules) -> Iterator[str]:
+    for track in TRACKS.values():
+        band = track.band(sheet, house)
+        if (state := track.state(sheet)) != track.up:
+            yield f"This character is {state}."
+        elif tried.stakes.needed == 0 and band.reminder:
+            yield f"{band.name}: {band.reminder}"
+    rolled = {term.label for term in tried.pool}
+    for attribute in reminders.spent_attributes(sheet):
+        if attribute.name in rolled:
+            yield reminders.at_zero(attribute)

@@ -7,7 +7,7 @@ from rules.rolls import Roll
 from rules.unknown.dice import TONES, USUAL_TARGET, Stakes, UnknownScore, judge, marks
 from rules.unknown.gear import advantage_name
 from rules.unknown.pools import Attempt
-from rules.words import counted, successes_count
+from rules.words import successes_count
 
 
 def faces_for(
@@ -71,4 +71,5 @@ def _verdict(faces: Sequence[int], score: UnknownScore, stakes: Stakes) -> str:
         case "failure":
             return f"Failure: {count}" if score.successes else "Failure"
     name = score.outcome.title()
-    return name if stakes.chance else f"{name}: {counted(faces.count(1), 'one')}"
+    ones = faces.count(1)
+    return name if stakes.chance else f"{name}: {'a single 1' if ones == 1 else f'{ones} ones'}"

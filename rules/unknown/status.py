@@ -5,12 +5,13 @@ from typing import Literal
 
 from rules.model import Model, Tone
 from rules.sheets import Due, Gauge, Status
-from rules.unknown import harm
+from rules.unknown import harm, odds
 from rules.unknown.actions import Endure, Wake
 from rules.unknown.house import UnknownHouseRules
+from rules.unknown.pools import Attempt
 from rules.unknown.sheet import UnknownSheet
 from rules.unknown.tracks import HEALTH, SANITY, TRACKS, Track, is_out
-from rules.words import counted
+from rules.words import counted, dice_count, percent
 
 
 class UnknownHealth(Model):
@@ -79,7 +80,14 @@ def rolls_due(sheet: UnknownSheet, track: Track, house: UnknownHouseRules) -> It
     fields = {"track": track.key}
     if hours := harm.hours_owed(sheet, track):
         label = f"Roll to {track.survive} ({counted(hours, 'hour')} at −1)"
-        yield Due(action=Endure.name, label=label, fields=fields)
+        hint = _prospect(harm.survival_attempt(sheet, track, 0, house))
+        yield Due(action=Endure.name, label=label, fields=fields, hint=hint)
     rallying = harm.rally_attempt(sheet, track, house)
     if harm.may_rally(sheet, track) and not harm.hopelessness(rallying):
-        yield Due(action=Wake.name, label=f"Roll to {track.rally}", fields=fields)
+        label = f"Roll to {track.rally}"
+        yield Due(action=Wake.name, label=label, fields=fields, hint=_prospect(rallying))
+
+
+def _prospect(attempt: Attempt) -> str:
+    dice = dice_count(attempt.dice) if attempt.dice > 0 else "A Chance roll"
+    return f"{dice}, needs {attempt.stakes.needed}: {percent(odds.succeeding(odds.alone(attempt)))}"

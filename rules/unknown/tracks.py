@@ -10,6 +10,8 @@ from rules.unknown.sheet import UnknownHarm, UnknownSheet
 from rules.words import signed
 
 FLOOR = -1
+UNSTEADY = 1
+"""At this value or less, any blow brings its victim down."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Track:
     gone: str
     blow: str
     """What is suffered: a hit, or a threat."""
+    hour: str
+    """The kind of hour that calls for a roll at the floor."""
     rally: str
     """What the roll that ends the `down` state is for."""
     survive: str
@@ -113,6 +117,7 @@ HEALTH = Track(
     down="unconscious",
     gone="dead",
     blow="hit",
+    hour="hour not at rest",
     rally="wake",
     survive="stay alive",
     fails_with="Intelligence",
@@ -134,6 +139,7 @@ SANITY = Track(
     down="Insane",
     gone="Lost",
     blow="threat",
+    hour="waking hour",
     rally="regain control",
     survive="hold on",
     fails_with="Conviction",

@@ -136,3 +136,35 @@ def test_players_learn_a_closed_foes_band_and_not_its_numbers(table):
     assert "Health 6 of 11" in table.log(table.gm)
     assert table.log(table.player).endswith("Giant takes 5 damage and is Hurt.")
     assert "health" not in table.player.get(foe)["status"]
+
+
+def test_ones_cancel_nothing_and_rerolled_dice_always_count(table, wren):
+    plain = table.player.post(f"{wren}rolls/", {"dice": 3, "faces": [1, 1, 8]})
+    assert (plain["successes"], plain["outcome"]) == (1, "success")
+    chain = {"dice": 3, "advantage": True, "faces": [10, 10, 3, 10, 5, 8]}
+    assert table.player.post(f"{wren}rolls/", chain)["successes"] == 4
+
+
+def test_the_wounded_roll_less_but_not_to_wake_and_an_empty_pool_is_a_chance_roll(table, wren):
+    sheet = {"attributes": {"intelligence": 3}, "health": {"damage": 4}}
+    table.player.patch(wren, {"sheet": sheet})
+    pools = (["Dexterity", "Shoot"], ["Intelligence"])
+    assert [table.player.post(f"{wren}rolls/", {"traits": t})["dice"] for t in pools] == [3, 2]
+    tray = table.player.page(f"/{wren}preview/?traits[]=Strength&circumstance=true")
+    assert "Take a Chance roll" in tray
+    table.gm.post(f"{wren}actions/hit/", {"damage": 0})
+    awake = table.player.post(f"{wren}actions/wake/", {"faces": [8, 9, 1]})
+    assert health(awake)["state"] == "conscious"
+
+
+@pytest.mark.parametrize(
+    ("action", "body"), [("hour", {}), ("rest", {"kind": "night"}), ("rest", {"kind": "bed_rest"})]
+)
+def test_time_passing_for_the_party_is_undone_in_one_step(table, wren, action, body):
+    odo = f"characters/{table.character(table.other, 'Odo', {'sanity': {'damage': 4}})}/"
+    table.gm.post(f"{wren}actions/hit/", {"damage": 6})
+    before = [table.gm.get(each) for each in (wren, odo)]
+    event = table.gm.post(f"{table.path}party/actions/{action}/", body)
+    assert not [each for each in (wren, odo) if table.gm.get(each) in before]
+    table.gm.post(f"events/{event['id']}/undo/")
+    assert [table.gm.get(each) for each in (wren, odo)] == before

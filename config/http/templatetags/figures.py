@@ -13,6 +13,11 @@ register.filter("signed", words.signed)
 
 
 @register.filter
+def minus(number: int) -> str:
+    return words.signed(number) if number < 0 else str(number)
+
+
+@register.filter
 def numbers_to(last: int) -> range:
     return range(1, last + 1)
 

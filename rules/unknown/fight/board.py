@@ -1,5 +1,7 @@
 """The shared board, with attacks."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rules.actions import Action
@@ -12,12 +14,14 @@ from rules.board import (
     NextRound,
     Withdraw,
     controlled,
+    present,
 )
 from rules.dice import Dice
 from rules.procedures import Offer, Played, Seat, Wait
 from rules.refusals import NotNow
 from rules.rolls import Preview
 from rules.sheets import Status
+from rules.unknown import harm, reminders
 from rules.unknown.attributes import GROUPS
 from rules.unknown.fight import forecast, offers, play
 from rules.unknown.fight.exchange import Exchange
@@ -74,31 +78,46 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
         return _carried_on(table, super().settle(table, dice), dice)
 
     def waiting(self, table: Fight) -> tuple[Wait, ...]:
-        return (*(_wait(table, blow) for blow in table.state.blows), *super().waiting(table))
+        return (
+            *(_wait(table, each) for each in _grouped(table.state.blows)),
+            *super().waiting(table),
+        )
 
     def waiting_seen(self, table: Fight, seat: Seat) -> tuple[Wait, ...]:
         known = tuple(blow for blow in table.state.blows if _knows_of(table, seat, blow))
-        return self.waiting(replace(table, state=table.state.but(blows=known)))
+        # The inbox has these from the sheet. Here they keep the GM from ending the round too soon.
+        rallies = (
+            Wait(character=who.id, text=f"{who.name} to roll to {track.rally}")
+            for who in present(table)
+            if not (who.npc or who.hidden)
+            for track in offers.rallies_left(table, who)
+            if not harm.hopelessness(harm.rally_attempt(who.sheet, track, table.house))
+        )
+        return (*rallies, *self.waiting(replace(table, state=table.state.but(blows=known))))
 
     def prompts(self, table: Fight, seat: Seat) -> tuple[BoardPrompt, ...]:
-        oldest = {(blow.answerer, blow.stage): blow for blow in reversed(table.state.blows)}
+        mine = (
+            blow
+            for blow in table.state.blows
+            if seat.controls(blow.answerer) and _knows_of(table, seat, blow)
+        )
         return tuple(
             BoardPrompt(
-                id=f"{blow.id}-{blow.stage}",
-                text=_question(table, blow),
-                offers=tuple(offers.answers(table, blow)),
+                id=f"{blows[0].id}-{blows[0].stage}",
+                text=_question(table, blows),
+                offers=tuple(offers.answers(table, blows)),
             )
-            for blow in table.state.blows
-            if blow is oldest[blow.answerer, blow.stage]
-            and seat.controls(blow.answerer)
-            and _knows_of(table, seat, blow)
+            for blows in _grouped(mine)
         )
 
     def tags(self, sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[BoardTag, ...]:
         bands = [track.band(sheet, house) for track in TRACKS.values()]
         cost = penalties_in_words({g: sum(band.penalty(g) for band in bands) for g in GROUPS})
+        ills = [cost, *(f"{each.name} 0" for each in reminders.spent_attributes(sheet))]
+        if reminders.is_insane(sheet):
+            ills.append(f"seeks only {reminders.goals(sheet)}")
         return (
-            *([BoardTag(label=cost, tone="bad")] if cost and not is_out(sheet) else []),
+            *(BoardTag(label=ill, tone="bad") for ill in ills if ill and not is_out(sheet)),
             *super().tags(sheet, house),
             *([BoardTag(label="minion")] if sheet.minion else []),
         )
@@ -117,20 +136,34 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
     def offers(self, table: Fight, seat: Seat) -> tuple[Offer, ...]:
         if not seat.gm:
             return ()
-        next_round, *rest = super().offers(table, seat)
+        next_round, close = super().offers(table, seat)
+        foes = [each for each in present(table) if each.npc]
         if table.state.blows:
             next_round = next_round.but(main=False, hint="Rolls whatever still waits.")
+        elif foes and all(is_out(each.sheet) for each in foes):
+            next_round, close = next_round.but(main=False), close.but(main=True)
         several = offers.group_attack(self.yet_to_act(table), offers.targets(table, seat))
-        return (next_round, *several, *rest)
+        return (next_round, *several, close)
 
 
-def _wait(table: Fight, blow: Blow) -> Wait:
-    who = table.cast[blow.answerer]
-    return Wait(character=None if who.npc else who.id, text=_question(table, blow))
+def _grouped(blows: Iterable[Blow]) -> list[list[Blow]]:
+    """Those that ask the same of the same character, with the oldest first."""
+    groups = defaultdict(list)
+    for blow in blows:
+        groups[blow.answerer, blow.stage].append(blow)
+    return list(groups.values())
 
 
-def _question(table: Fight, blow: Blow) -> str:
+def _wait(table: Fight, blows: Sequence[Blow]) -> Wait:
+    who = table.cast[blows[0].answerer]
+    return Wait(character=None if who.npc else who.id, text=_question(table, blows))
+
+
+def _question(table: Fight, blows: Sequence[Blow]) -> str:
+    blow = blows[0]
     attacker, defender = table.cast[blow.attacker].name, table.cast[blow.defender].name
+    if blow.stage == "defence" and len(blows) > 1:
+        return f"{defender} to defend against {len(blows)} attacks"
     if blow.stage == "defence":
         return f"{defender} to defend against {attacker}'s {successes_count(blow.successes)}"
     if blow.stage == "damage":

@@ -1,19 +1,21 @@
 """The moves that a seat has in a fight."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import prod
 
 from rules.board import present
 from rules.procedures import Offer, Option, Seat
+from rules.rolls import Preview
 from rules.unknown import harm, odds
 from rules.unknown.fight import forecast
 from rules.unknown.fight.moves import DealDamage, Harm, Rally, Resist, Strike, Survive
-from rules.unknown.fight.pools import attack_attempt, attacks_of, damage_attempt, defence_attempt
+from rules.unknown.fight.pools import attack_attempt, attacks_of, damage_attempt
 from rules.unknown.fight.state import Blow, Fight
 from rules.unknown.gear import UNARMED, UnknownAttack
 from rules.unknown.harm import Someone
 from rules.unknown.pools import Edges
-from rules.unknown.tracks import HEALTH, TRACKS, is_out
-from rules.words import counted, percent
+from rules.unknown.tracks import HEALTH, TRACKS, Track, is_out
+from rules.words import dice_count, listed, percent, successes_count
 
 EDGES = tuple(Edges.model_fields)
 MOST_SHORTCUTS = 3
@@ -57,9 +59,17 @@ def _attack(
         label=f"{label} (Chance roll)" if shown.dice <= 0 else label,
         fields={"attackers": [attacker.id], "defender": target.id, "attack": attack.name},
         preview=shown,
-        hint=hint,
+        hint=f"{dice_count(shown.dice)} · {hint}" if shown.dice > 0 else hint,
         main=True,
     )
+
+
+def rallies_left(table: Fight, who: Someone) -> list[Track]:
+    return [
+        track
+        for track in TRACKS.values()
+        if harm.may_rally(who.sheet, track) and (who.id, track.key) not in table.state.rallied
+    ]
 
 
 def own_moves(
@@ -67,20 +77,20 @@ def own_moves(
 ) -> Iterator[Offer]:
     """What someone that this seat plays can do, unasked."""
     sheet = who.sheet
-    for track in TRACKS.values():
-        if harm.may_rally(sheet, track) and (who.id, track.key) not in table.state.rallied:
-            rallying = harm.rally_attempt(sheet, track, table.house)
-            hopeless = harm.hopelessness(rallying)
-            yield Offer(
-                action=Rally.name,
-                label=f"Roll to {track.rally}",
-                fields={"character": who.id, "track": track.key},
-                asks=(*EDGES, "faces") if hopeless else (),
-                options=_items(who),
-                preview=odds.preview(rallying),
-                hint=hopeless,
-                main=not hopeless,
-            )
+    for track in rallies_left(table, who):
+        rallying = harm.rally_attempt(sheet, track, table.house)
+        hopeless = harm.hopelessness(rallying)
+        roll = Offer(
+            action=Rally.name,
+            label=f"Roll to {track.rally}",
+            fields={"character": who.id, "track": track.key},
+        )
+        full = roll.but(asks=(*EDGES, "faces"), options=_items(who), hint=hopeless)
+        if hopeless:
+            yield full
+        else:
+            yield roll.but(preview=odds.preview(rallying), main=True)
+            yield full.but(label=f"{roll.label} another way", minor=True)
     # A foe lists only the party, or a large board's offers would grow with its square.
     others = [each for each in targets if each.id != who.id and not (each.npc and who.npc)]
     if others and not is_out(sheet) and (seat.gm or who.id not in table.state.acted):
@@ -130,11 +140,11 @@ def targets(table: Fight, seat: Seat) -> list[Someone]:
     return [each for each in present(table) if seat.sees(each) and not HEALTH.is_gone(each.sheet)]
 
 
-def answers(table: Fight, blow: Blow) -> Iterator[Offer]:
-    """To a blow that waits."""
-    who = table.cast[blow.answerer]
+def answers(table: Fight, blows: Sequence[Blow]) -> Iterator[Offer]:
+    """To blows that wait for the same roll from the same character."""
+    blow, who = blows[0], table.cast[blows[0].answerer]
     if blow.stage == "defence":
-        return _defences(table, who, table.state.waiting_for(who.id, "defence"))
+        return _defences(table, who, blows)
     return (_damage if blow.stage == "damage" else _survival)(table, who, blow)
 
 
@@ -147,27 +157,34 @@ def _survival(table: Fight, who: Someone, blow: Blow) -> Iterator[Offer]:
 
 
 def _defences(table: Fight, who: Someone, blows: Sequence[Blow]) -> Iterator[Offer]:
-    blow, fields = blows[0], {"character": who.id}
-    usual = defence_attempt(who.sheet, blow.attack, table.house)
-    traits = " + ".join(term.label for term in usual.pool if not term.rule)
-    shown = forecast.of_defence(who.sheet, blow, table.house)
-    every = f" against {counted(len(blows), 'attack')}" if len(blows) > 1 else ""
+    blow, several = blows[0], len(blows) > 1
+    shown = [forecast.of_defence(who.sheet, each, table.house) for each in blows]
+    pools = dict.fromkeys(map(_defence_name, shown))
+    first = f"{table.cast[blow.attacker].name}'s {successes_count(blow.successes)}"
+    every = f" against {len(blows)} attacks" if several else ""
+    avoids = percent(prod(each.success for each in shown))
     yield Offer(
         action=Resist.name,
-        label=f"{'Take a Chance roll' if usual.dice <= 0 else traits}{every}",
-        fields=fields,
-        preview=shown,
-        hint=f"{percent(shown.success)} to avoid {'the first' if every else 'it'}",
+        label=f"{listed(list(pools))}{every}",
+        fields={"character": who.id},
+        preview=shown[0],
+        hint=f"{avoids} to avoid {'them all' if several else 'it'}",
         main=True,
     )
     yield Offer(
         action=Resist.name,
-        label="Defend another way",
+        label=f"Meet {first} alone" if several else "Defend another way",
         fields=_about(blow),
         asks=("skill", *EDGES, "faces"),
         options={"skill": _skills(who), **_items(who)},
     )
-    yield Offer(action=Resist.name, label="Take it", fields={**_about(blow), "take_it": True})
+    taking = "Take the first" if several else "Take it"
+    yield Offer(action=Resist.name, label=taking, fields={**_about(blow), "take_it": True})
+
+
+def _defence_name(shown: Preview) -> str:
+    traits = " + ".join(term.label for term in shown.pool if not term.rule)
+    return f"{traits} (Chance roll)" if shown.dice <= 0 else traits
 
 
 def _damage(table: Fight, who: Someone, blow: Blow) -> Iterator[Offer]:

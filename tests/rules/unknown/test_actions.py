@@ -200,4 +200,49 @@ def test_virtue_and_vice_are_conviction_rolls_that_the_insane_cannot_make(side):
 def test_what_players_read_of_a_closed_foe_holds_no_exact_value():
     done = act(at("health", -1), "hit", "8 8 8", damage=1)
     told = [line.text if line.vague is None else line.vague for line in done.lines]
-    assert told == ["Wren takes 1 damage and is Wounded.", "", "Wren is unconscious."]
+    assert list(filter(None, told)) == [
+        "Wren takes 1 damage and is Wounded.",
+        "Wren is unconscious.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("track", "before", "damage", "news"),
+    [
+        ("health", 5, 2, "Hurt: −1 physical. Strenuous acts may need a roll."),
+        ("health", 2, 1, "slow walk needs a roll. Any hit now means unconscious"),
+        ("health", 1, 1, "There is no roll to wake until Health is 1 or more."),
+        ("health", 0, 1, "each hit and each hour not at rest takes a Constitution roll."),
+        ("sanity", 2, 1, "more than five words"),
+        ("sanity", 1, 0, "Charity and Envy are now the only goals."),
+    ],
+)
+def test_a_blow_tells_which_rules_now_hold(track, before, damage, news):
+    wren = at(track, before, virtue="Charity", vice="Envy")
+    last = act(wren, "hit", track=track, damage=damage).lines[-1]
+    assert news in last.text
+    assert last.vague == ""
+
+
+def test_a_blow_repeats_no_rule_that_held_before():
+    assert len(act(at("health", 3), "hit", damage=1).lines) == 1
+
+
+@pytest.mark.parametrize("action", ["rest", "heal"])
+def test_rolls_that_healing_cancels_are_told(action):
+    owing = act(at("health", -1), "hour", hours=2).sheet
+    assert "never made 2 rolls to stay alive" in act(owing, action).lines[-1].text
+
+
+def test_a_day_in_bed_at_the_floor_of_sanity_recalls_the_waking_hours():
+    assert "any hour spent awake" in act(at("sanity", -1), "rest", kind="bed_rest").lines[-1].text
+    assert len(act(at("sanity", -1), "rest", kind="night").lines) == 1
+
+
+def test_rest_promises_no_roll_that_one_die_cannot_make():
+    assert "needs Advantage" in act(down(at("health", 0, rating=1)), "rest").lines[-1].text
+
+
+def test_a_roll_that_is_due_shows_its_pool_and_odds():
+    assert status(act(at("health", -1), "hour").sheet).due[0].hint == "3 dice, needs 1: 66%"
+    assert status(down(at("health", 1))).due[0].hint == "3 dice, needs 2: 22%"

@@ -9,7 +9,7 @@ from rules.refusals import BadInput
 from rules.unknown.attributes import ATTRIBUTES
 from rules.unknown.dice import TONES
 from rules.unknown.system import SYSTEM
-from tests.rules.unknown.cast import ACTIONS, HOUSE, act, down, sheet, status
+from tests.rules.unknown.cast import ACTIONS, HOUSE, act, down, preview, sheet, status
 
 SLUGS = {rule.slug for rule in SYSTEM.reference}
 PREDICAMENTS = [
@@ -59,7 +59,7 @@ def test_an_item_can_be_ticked_only_if_it_bears_on_a_roll():
 
 def test_the_insane_are_shown_virtue_and_vice_as_their_only_goals():
     wren = down(sheet(virtue="Charity", vice="Envy"), "sanity")
-    assert "Charity and Envy are your only goals" in SYSTEM.layout(wren, HOUSE)[1].rows[-1].text
+    assert "Charity and Envy are now the only goals" in SYSTEM.layout(wren, HOUSE)[1].rows[-1].text
     assert "virtue_or_vice" not in [button.action for button in rows(wren, Button)]
 
 
@@ -91,3 +91,23 @@ def test_every_starter_makes_a_sound_sheet_that_can_attack(name):
     made = SYSTEM.starters[name].to_sheet()
     assert status(made).condition == "Healthy"
     assert made.attacks["attack"].skill in made.skills
+
+
+def test_a_slip_in_the_name_of_a_fighting_skill_is_pointed_out():
+    def warnings(attack, defence):
+        rifle = {"a": {"name": "Rifle", "skill": attack}}
+        made = sheet(skills={"Shoot": 2, "Parry": 1}, attacks=rifle, orders={"skill": defence})
+        return [note.text for note in rows(made, Note)]
+
+    assert warnings("shoot", "Dodge") == []
+    assert warnings("Shot", "Pary") == [
+        "This sheet has no skill “Shot”, so Rifle rolls without one. Did you mean “Shoot”?",
+        "This sheet has no skill “Pary”, so the usual defence rolls without one. "
+        "Did you mean “Parry”?",
+    ]
+
+
+def test_a_tap_on_an_attack_fills_the_tray_with_its_roll():
+    made = sheet(dexterity=3, skills={"Shoot": 2}, attacks={"a": {"name": "Bow", "skill": "shoot"}})
+    shown = preview(made, **rows(made, Collection)[1].entries[0].fills)
+    assert (shown.label, shown.dice, shown.against) == ("Bow", 5, "open-ended")

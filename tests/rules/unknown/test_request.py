@@ -74,7 +74,7 @@ def test_only_ticked_items_count():
 
 def test_an_items_success_number_is_a_step_from_the_gms():
     shown = preview(sheet(items=ITEMS), dice=1, using=["charm"], target=10)
-    assert shown.against == "needs 1, success on 9+"
+    assert shown.against == "needs 1 (everyday), success on 9+"
 
 
 def test_a_temporary_modifier_shows_in_the_sum_and_stops_at_zero():
@@ -137,7 +137,7 @@ def test_a_roll_can_be_open_ended(request_):
 
 def test_an_opposed_roll_shows_the_other_sides_dice_and_their_fumble():
     rolled = roll(sheet(), "1 4  8 9 9", dice=3, opposing_dice=2)
-    assert rolled.against == "opposed by 1 4 (fumble: 1 one)"
+    assert rolled.against == "opposed by 1 4 (fumble: a single 1)"
     assert (rolled.outcome, rolled.verdict) == ("success", "3 successes, and wins")
 
 
@@ -179,3 +179,25 @@ def test_a_die_that_always_shows_ten_is_refused():
 
     with pytest.raises(BadInput, match="at most 1000 dice"):
         SYSTEM.roll(sheet(), parse(SYSTEM.roll_request, {"dice": 0}), HOUSE, Tens())
+
+
+def test_a_preview_recalls_that_the_wounded_roll_for_what_others_just_do():
+    asked = {"traits": ["Dexterity"], "needed": 0}
+    assert preview(sheet(), **asked).warning == ""
+    assert "slow walk" in preview(sheet(health=1), **asked).warning
+
+
+def test_a_preview_tells_what_the_rolled_attribute_means_at_zero():
+    numb = sheet(guile=0, skills={"Bluff": 3})
+    assert "unable to tell a lie" in preview(numb, traits=["Guile", "Bluff"]).warning
+    assert preview(numb, traits=["Charisma", "Bluff"]).warning == ""
+
+
+def test_an_opposed_roll_says_who_won():
+    asked = {"dice": 2, "opposing_successes": 1}
+    verdicts = [roll(sheet(), faces, **asked).verdict for faces in ("8 8", "8 2", "1 2")]
+    assert verdicts == [
+        "2 successes, and wins",
+        "1 success, and loses",
+        "Fumble: a single 1, and loses",
+    ]

@@ -8,6 +8,7 @@ import pytest
 from rules.model import parse
 from rules.refusals import NotFound
 from tests.rules.dice import SeededDice
+from tests.rules.unknown.cast import down
 from tests.rules.unknown.fight.table import BOARD, GM, MOVES, ODO, WREN, Fight, foe, wren
 
 
@@ -21,7 +22,7 @@ def test_the_board_shows_both_tracks_and_the_penalties_added_up():
 def test_a_closed_foes_ratings_change_nothing_that_a_player_sees():
     weak, strong = foe(minion=True), foe(dexterity=9, constitution=9, skills={"Dodge": 9})
     assert Fight(wren(), weak).view(WREN) == Fight(wren(), strong).view(WREN)
-    assert Fight().row(WREN, "hound").offers[0].hint == "83% before any defence"
+    assert Fight().row(WREN, "hound").offers[0].hint == "5 dice · 83% before any defence"
 
 
 @pytest.mark.parametrize("ties", ["defender", "attacker"])
@@ -39,7 +40,8 @@ def test_the_odds_against_an_open_foe_are_those_of_playing_every_roll(ties):
     offer = Fight(*cast, opposed_ties=ties).row(WREN, "hound").offers[0]
     assert offer.preview.success == pytest.approx(hit, abs=1e-9)
     assert offer.hint == (
-        f"{hit:.0%} to hit · 51% undefended · {damage:.1f} damage expected · {drop:.0%} to drop"
+        f"2 dice · {hit:.0%} to hit · 51% undefended · "
+        f"{damage:.1f} damage expected · {drop:.0%} to drop"
     )
 
 
@@ -49,6 +51,39 @@ def test_a_defence_shows_its_pool_and_odds_to_its_player_and_the_gm_alone():
     usual = fight.view(WREN).prompts[0].offers[0]
     assert (usual.label, usual.hint) == ("Dexterity + Dodge", "76% to avoid it")
     assert (fight.view(GM).prompts, fight.view(ODO).prompts) == (fight.view(WREN).prompts, ())
+
+
+def test_several_attacks_are_one_question_that_names_each_pool():
+    whisper = {"a": {"name": "Whisper", "track": "sanity", "resisted_with": "Conviction"}}
+    fight = Fight(wren(conviction=2), foe(), foe("voice", attacks=whisper))
+    fight.strike(GM, "hound voice", "wren", "8 2   8 2")
+    view = fight.view(WREN)
+    asked = [wait.text for wait in view.waiting]
+    assert asked == ["Wren to defend against 2 attacks", "Wren to act"]
+    every, first, _ = view.prompts[0].offers
+    assert every.label == "Dexterity + Dodge and Conviction against 2 attacks"
+    assert every.hint == f"{(1 - 0.7**4) * (1 - 0.7**2):.0%} to avoid them all"
+    assert first.label == "Meet Hound's 1 success alone"
+
+
+def test_the_board_shows_a_spent_attribute_and_what_the_insane_seek():
+    mad = wren(wits=0, virtue="Charity", vice="Envy")
+    row = Fight(replace(mad, sheet=down(mad.sheet, "sanity")), foe()).row(GM, "wren")
+    assert [tag.label for tag in row.tags] == ["Insane", "Wits 0", "seeks only Charity and Envy"]
+
+
+def test_the_board_waits_for_a_roll_to_wake_once_a_round():
+    fight = Fight(replace(wren(), sheet=down(wren().sheet)), foe())
+    assert fight.view(GM).waiting[0].text == "Wren to roll to wake"
+    fight.play(WREN, "rally", "8 2 2", character="wren")
+    assert [wait.text for wait in fight.view(GM).waiting] == ["The GM to finish the round"]
+
+
+def test_ending_the_fight_is_the_likely_move_once_every_foe_is_out():
+    fight = Fight(wren(), foe(minion=True))
+    assert not any(offer.main for offer in fight.view(GM).offers)
+    fight.play(GM, "harm", character="hound", damage=4)
+    assert [offer.action for offer in fight.view(GM).offers if offer.main] == ["close"]
 
 
 def test_a_moves_preview_follows_its_edges_and_gives_no_closed_foe_away():
