@@ -158,11 +158,15 @@ class RollCall(Call[RollCallState, Any, Any]):
         return Wait(character=who.id, text=f"{who.name} to roll")
 
     def facts(self, state: RollCallState, seat: Seat) -> tuple[str, ...]:
-        field = self.system.difficulty_field
+        veiled = state.hidden_difficulty and not seat.gm
+        rivals = {} if veiled else {name: state.asked[name] for name in self.system.rival_fields}
+        given = (name for name, value in rivals.items() if value is not None and value is not False)
+        field = next(given, self.system.difficulty_field)
         title = self.system.roll_request.model_fields[field].title or field.title()
-        value = "none" if state.asked[field] is None else state.asked[field]
+        value = state.asked[field]
+        value = "none" if value is None else "yes" if value is True else value
         if state.hidden_difficulty:
-            value = f"{value}, hidden" if seat.gm else "hidden"
+            value = "hidden" if veiled else f"{value}, hidden"
         traits, modifier = " + ".join(state.asked["traits"]), state.asked["modifier"]
         facts = (
             "" if traits == state.aim else traits,
@@ -212,7 +216,8 @@ class RollCall(Call[RollCallState, Any, Any]):
         veiled = table.state.hidden_difficulty and not seat.gm
         asked = dict(table.state.asked)
         if veiled:
-            del asked[self.system.difficulty_field]
+            for name in (self.system.difficulty_field, *self.system.rival_fields):
+                del asked[name]
         try:
             request = self._request(asked, who, move.choices())
             preview = self.system.preview(who.sheet, request, table.house)

@@ -81,6 +81,8 @@ class System(ABC, Generic[S, H, R]):
     """The sheet's fields that its player can't change."""
     difficulty_field: str = "difficulty"
     """The roll field that a GM can hide."""
+    rival_fields: tuple[str, ...] = ()
+    """Called fields that take the difficulty's place when set, and are hidden as it is."""
     called_fields: tuple[str, ...] = ()
     """Further roll fields that the GM settles in asking for a roll. The rest are the roller's."""
     actions: tuple[type[SheetAction], ...] = ()

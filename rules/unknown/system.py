@@ -43,7 +43,8 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
     )
     gms_fields = frozenset({"minion"})
     difficulty_field = "needed"
-    called_fields = ("target", "open_ended", "opposing_successes", "opposing_dice", "defending")
+    rival_fields = ("opposing_successes", "opposing_dice", "open_ended")
+    called_fields = (*rival_fields, "defending", "target")
     actions = ACTIONS
     harm = Hit
     encounter = UnknownFight()
