@@ -1,0 +1,103 @@
+"""A fight of the Unknown, through the API."""
+
+import pytest
+
+WREN = {
+    "attributes": {"dexterity": 3, "constitution": 3, "conviction": 2},
+    "skills": {"Shoot": 2, "Dodge": 1},
+    "attacks": {"rifle": {"name": "Rifle", "skill": "Shoot", "damage_dice": 4}},
+}
+REVELLER = {"constitution": 1, "dexterity": 1, "fight": 1, "dodge": 1, "minion": True}
+
+
+@pytest.fixture
+def system():
+    return "unknown"
+
+
+class Fight:
+    def __init__(self, table, **stat_block):
+        foes = [{"name": "Reveller", "count": 3, "stat_block": {**REVELLER, **stat_block}}]
+        body = {"party": True, "foes": foes, "hidden": False}
+        started = table.gm.post(f"{table.path}encounters/", body)
+        self.path = f"encounters/{started['id']}/"
+        self.foes = [row["id"] for row in started["view"]["rows"] if row["side"] == "foes"]
+
+    def move(self, person, action, status=None, **body):
+        return person.post(f"{self.path}actions/{action}/", body, status=status)
+
+    def standing(self, person):
+        rows = person.get(self.path)["view"]["rows"]
+        return {row["name"]: (row["tags"][0]["label"], row["acted"]) for row in rows}
+
+
+@pytest.fixture
+def wren(table):
+    return table.character(table.player, "Wren", WREN)
+
+
+def test_a_round_with_minions_is_played_and_taken_back(table, wren, server_rolls):
+    fight = Fight(table)
+    first, second, third = fight.foes
+    opening = fight.standing(table.player)
+    assert "Wren to act" in table.player.page("/")
+
+    server_rolls("8 9 2 2 2   8 2   8 9 10 2")
+    shot = fight.move(table.player, "strike", attackers=[wren], defender=second)
+    assert shot["view"]["headline"] == "Round 1 · 1 of 3 have acted"
+    assert "Wren to act" not in table.player.page("/")
+    fight.move(table.player, "strike", 409, attackers=[wren], defender=first)
+    fight.move(table.player, "strike", 403, attackers=[first], defender=wren)
+
+    server_rolls("8 2   9 9")
+    fight.move(table.gm, "strike", attackers=[first, third], defender=wren)
+    assert "Wren to defend against 2 attacks" in table.player.page("/")
+    assert "resist" not in table.other.get(fight.path)["actions"]
+    fight.move(table.other, "resist", 403, character=wren)
+
+    server_rolls("8 2 2 2   8 2 2 2   8 8")
+    fight.move(table.player, "resist", character=wren)
+    assert fight.standing(table.spectator) == {
+        "Wren": ("Hurt", True),
+        "Reveller 1": ("Healthy", True),
+        "Reveller 2": ("Unconscious", False),
+        "Reveller 3": ("Healthy", True),
+    }
+    assert "The GM to finish the round" in table.gm.page("/")
+    assert fight.move(table.gm, "next_round")["view"]["round"] == 2
+
+    while step := table.gm.get(fight.path).get("undo"):
+        table.gm.post(f"events/{step['event']}/undo/")
+    assert fight.standing(table.player) == opening
+
+
+def test_wounds_stay_on_the_sheet_after_the_fight(table, wren):
+    fight = Fight(table)
+    fight.move(table.gm, "harm", character=wren, track="sanity", damage=3)
+    assert fight.move(table.gm, "close")["over"]
+    assert table.player.get(f"characters/{wren}/")["status"]["sanity"]["band"] == "going_mad"
+
+
+def test_a_players_odds_are_the_same_against_any_closed_foe(table, wren):
+    def odds(person, fight):
+        body = {"attackers": [wren], "defender": fight.foes[0], "advantage": True}
+        query = f"attackers[]={wren}&defender={fight.foes[0]}"
+        return (
+            person.post(f"{fight.path}odds/strike/", body),
+            person.page(f"/{fight.path}odds/strike/?{query}"),
+        )
+
+    seen = []
+    for rating in (1, 9):
+        fight = Fight(table, dexterity=rating, dodge=rating, constitution=rating)
+        seen.append((odds(table.player, fight), odds(table.gm, fight)))
+        theirs = {"attackers": fight.foes[:1], "defender": wren}
+        table.player.post(f"{fight.path}odds/strike/", theirs, status=403)
+        fight.move(table.gm, "close")
+    (weak, gms_weak), (strong, gms_strong) = seen
+    assert weak == strong
+    assert "before any defence" in weak[1]
+    assert (gms_weak[0]["against"], gms_strong[0]["against"]) == (
+        "opposed by 2 dice, Advantage",
+        "opposed by 18 dice, Advantage",
+    )
