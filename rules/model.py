@@ -55,6 +55,8 @@ def _explain(model: type[BaseModel], error: ErrorDetails, field: str) -> str:
         return f"There is no field “{field}”.{suggestion(str(name), _fields_at(model, parents))}"
     if error["type"] == "missing":
         return f"“{field}” is required."
+    if error["type"] == "too_short" and error["ctx"]["min_length"] == 1 and field:
+        return f"Give at least one of “{field}”."
     reason = error["msg"].removeprefix("Value error, ").removesuffix(".")
     reason = reason.replace("Input should", "it should").replace("String should", "it should")
     reason = reason.replace("Tuple should", "it should").replace("Dictionary should", "it should")

@@ -46,7 +46,7 @@ def of_track(sheet: UnknownSheet, track: Track, house: UnknownHouseRules) -> Ite
         return
     band, value = track.band(sheet, house), track.current(sheet)
     if band.cost and not is_out(sheet):
-        yield f"{band.name}: {band.cost}. {band.reminder}"
+        yield f"Rolls take {band.cost}. {band.reminder}"
     if not track.is_down(sheet):
         if value <= UNSTEADY:
             yield unsteady(track)

@@ -56,3 +56,9 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   moved = false;
   shown("[data-next]")[0]?.focus({ preventScroll: true });
 });
+
+// A form that unfolds at the foot of a phone would open out of sight, and its odds with it.
+document.addEventListener("click", ({ target }) => {
+  const offer = target.closest(".board-play details.offer > summary")?.parentElement;
+  if (offer) setTimeout(() => offer.open && offer.scrollIntoView({ block: "nearest" }));
+});

@@ -34,7 +34,9 @@ def of_move(table: Fight, seat: Seat, move: Action) -> Preview | None:
             defender = seen(table, seat, move.defender, "defender")
             attacker = controlled(table, seat, move.attackers[0], "attackers")
             attack, tried = readied(table, seat, move, attacker, defender)
-            return of_attack(seat, tried, attack, defender, house)
+            shown = of_attack(seat, tried, attack, defender, house)
+            several = len(set(move.attackers)) > 1
+            return shown.but(against=f"{attacker.name}, {shown.against}") if several else shown
         case Resist():
             who, (blow, *_) = awaited(table, seat, move, "defence")
             return of_defence(who.sheet, blow, house, chosen_skill(who.sheet, move.skill), move)

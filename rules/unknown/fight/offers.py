@@ -15,7 +15,7 @@ from rules.unknown.gear import UNARMED, UnknownAttack
 from rules.unknown.harm import Someone
 from rules.unknown.pools import Edges
 from rules.unknown.tracks import HEALTH, TRACKS, Track, is_out
-from rules.words import dice_count, listed, percent, successes_count
+from rules.words import dice_count, listed, percent
 
 EDGES = tuple(Edges.model_fields)
 MOST_SHORTCUTS = 3
@@ -160,7 +160,6 @@ def _defences(table: Fight, who: Someone, blows: Sequence[Blow]) -> Iterator[Off
     blow, several = blows[0], len(blows) > 1
     shown = [forecast.of_defence(who.sheet, each, table.house) for each in blows]
     pools = dict.fromkeys(map(_defence_name, shown))
-    first = f"{table.cast[blow.attacker].name}'s {successes_count(blow.successes)}"
     every = f" against {len(blows)} attacks" if several else ""
     avoids = percent(prod(each.success for each in shown))
     yield Offer(
@@ -173,8 +172,9 @@ def _defences(table: Fight, who: Someone, blows: Sequence[Blow]) -> Iterator[Off
     )
     yield Offer(
         action=Resist.name,
-        label=f"Meet {first} alone" if several else "Defend another way",
+        label="Defend one at a time" if several else "Defend another way",
         fields=_about(blow),
+        hint=f"Against {table.cast[blow.attacker].name} first." if several else "",
         asks=("skill", *EDGES, "faces"),
         options={"skill": _skills(who), **_items(who)},
     )

@@ -209,7 +209,7 @@ def test_what_players_read_of_a_closed_foe_holds_no_exact_value():
 @pytest.mark.parametrize(
     ("track", "before", "damage", "news"),
     [
-        ("health", 5, 2, "Hurt: −1 physical. Strenuous acts may need a roll."),
+        ("health", 5, 2, "Rolls take −1 physical. Strenuous acts may need a roll."),
         ("health", 2, 1, "slow walk needs a roll. Any hit now means unconscious"),
         ("health", 1, 1, "There is no roll to wake until Health is 1 or more."),
         ("health", 0, 1, "each hit and each hour not at rest takes a Constitution roll."),

@@ -6,7 +6,7 @@ from math import prod
 import pytest
 
 from rules.model import parse
-from rules.refusals import NotFound
+from rules.refusals import BadInput, NotFound
 from tests.rules.dice import SeededDice
 from tests.rules.unknown.cast import down
 from tests.rules.unknown.fight.table import BOARD, GM, MOVES, ODO, WREN, Fight, foe, wren
@@ -63,7 +63,15 @@ def test_several_attacks_are_one_question_that_names_each_pool():
     every, first, _ = view.prompts[0].offers
     assert every.label == "Dexterity + Dodge and Conviction against 2 attacks"
     assert every.hint == f"{(1 - 0.7**4) * (1 - 0.7**2):.0%} to avoid them all"
-    assert first.label == "Meet Hound's 1 success alone"
+    assert (first.label, first.hint) == ("Defend one at a time", "Against Hound first.")
+
+
+def test_a_group_attacks_preview_says_whose_roll_it_shows_and_asks_for_attackers():
+    table = Fight(wren(), foe(), foe("cur")).table
+    move = parse(MOVES["strike"], {"attackers": ["cur", "hound"], "defender": "wren"})
+    assert BOARD.preview(table, GM, move).against == "Cur, opposed by 4 dice"
+    with pytest.raises(BadInput, match="Give at least one of “attackers”"):
+        parse(MOVES["strike"], {"attackers": [], "defender": "wren"})
 
 
 def test_the_board_shows_a_spent_attribute_and_what_the_insane_seek():

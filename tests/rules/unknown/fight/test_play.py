@@ -15,7 +15,7 @@ def test_an_attack_its_defence_and_its_damage_are_one_card():
     assert fight.texts == [
         *["Wren attacks Hound: Rifle.", "Attack", "Defence", "It hits.", "Damage"],
         "Hound takes 2 damage: Health 2 of 4, Hurt.",
-        "Hurt: −1 physical. Strenuous acts may need a roll.",
+        "Rolls take −1 physical. Strenuous acts may need a roll.",
     ]
     assert len({line.card for line in fight.lines}) == 1
     assert fight.table.state.acted == ("wren",)
