@@ -22,12 +22,12 @@ def successes(dice: int, stakes: Stakes) -> Distribution:
     check_pool(dice)
     if not stakes.thrown(dice):
         return NOTHING
-    rolled = _successes(stakes.thrown(dice), stakes.target, stakes.again)
+    rolled = rolled_successes(stakes.thrown(dice), stakes.target, stakes.again)
     return mixed([(0.9, NOTHING), (0.1, (0.0, *rolled))]) if stakes.chance else rolled
 
 
 @lru_cache(maxsize=1024)
-def _successes(dice: int, target: int, again: int | None) -> Distribution:
+def rolled_successes(dice: int, target: int, again: int | None) -> Distribution:
     if again is None:
         return binomial(dice, (11 - target) / 10)
     # Every re-roll was earned by a success, and each chain ends on a face below `again`.
