@@ -6,9 +6,9 @@ from typing import Literal, get_args, get_origin
 
 from pydantic import Field
 
-from rules.guide import OddsGuide
+from rules.guide import OddsGuide, Spread
 from rules.model import Model
-from rules.odds import Distribution, at_least
+from rules.odds import at_least
 from rules.refusals import BadInput
 from rules.registry import AnySystem
 from rules.rolls import Chance, Odds
@@ -25,6 +25,7 @@ class Bar:
     or_more: float
     height: float
     """As a percentage of the tallest."""
+    enough: bool
 
 
 @dataclass(frozen=True)
@@ -57,12 +58,12 @@ def success(odds: Odds, guide: OddsGuide) -> float:
     return sum(p for outcome, p in odds.outcomes.items() if guide.tones[outcome] == "good")
 
 
-def histogram(successes: Distribution) -> list[Bar]:
-    likely = [count for count, chance in enumerate(successes) if chance >= VISIBLE]
-    tallest = max(successes)
+def histogram(spread: Spread) -> list[Bar]:
+    odds = spread.chances
+    likely = [count for count, chance in enumerate(odds) if chance >= VISIBLE]
     return [
-        Bar(count, successes[count], at_least(successes, count), 100 * successes[count] / tallest)
-        for count in range(likely[0], likely[-1] + 1)
+        Bar(n, odds[n], at_least(odds, n), 100 * odds[n] / max(odds), n >= spread.enough)
+        for n in range(likely[0], likely[-1] + 1)
     ]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rules.model import Json, Tone
+from rules.odds import Distribution
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,15 @@ class Sample:
 
 
 @dataclass(frozen=True)
+class Spread:
+    """What a histogram shows: the chances of a count, and how much of it is enough."""
+
+    title: str
+    chances: Distribution
+    enough: int
+
+
+@dataclass(frozen=True)
 class OddsGuide:
     opening: Json
     """The question that the odds page starts with."""
@@ -31,6 +41,8 @@ class OddsGuide:
     columns: Axis
     tones: Mapping[Any, Tone]
     """Of each outcome. The good ones together are the chance of success."""
+    spread: Callable[[Any], Spread]
+    """Of an odds question."""
     samples: Mapping[str, Sample] = field(default_factory=dict)
     """By house rule. One that changes no odds has none."""
     asked_rules: tuple[str, ...] = ()

@@ -1,10 +1,12 @@
 """How the odds of a Challenge are shown, and how a quick one is typed."""
 
 from rules.challenges.house import ChallengesHouseRules
+from rules.challenges.odds import chosen_faces
 from rules.challenges.questions import ChallengesOddsQuestion
-from rules.challenges.scoring import TONES
-from rules.guide import Axis, OddsGuide, Sample
+from rules.challenges.scoring import TONES, judge
+from rules.guide import Axis, OddsGuide, Sample, Spread
 from rules.notation.dialect import Dialect, Switch
+from rules.odds import mixed
 
 
 def _two_short(house: ChallengesHouseRules) -> float:
@@ -12,11 +14,21 @@ def _two_short(house: ChallengesHouseRules) -> float:
     return question.answer().outcomes["success"]
 
 
+def _ratings(asked: ChallengesOddsQuestion) -> Spread:
+    stakes = asked.stakes()
+    chances = mixed(
+        (chance, (*[0.0] * judge(stakes, face).rating, 1.0))
+        for face, chance in chosen_faces(stakes, asked.boost_dice).items()
+    )
+    return Spread("Rating", chances, asked.difficulty)
+
+
 GUIDE = OddsGuide(
     opening={"skill": 5, "difficulty": 7, "boost_dice": 1},
     rows=Axis("boost_dice", range(7)),
     columns=Axis("difficulty", range(1, 11)),
     tones=TONES,
+    spread=_ratings,
     samples={"boost_table": Sample("Skill 5 meets Difficulty 7 with one Boost die", _two_short)},
     asked_rules=("boost_table",),
 )

@@ -1,13 +1,13 @@
 """How Storyteller's odds are shown, and how its rolls are typed."""
 
-from rules.guide import Axis, OddsGuide, Sample
+from rules.guide import Axis, OddsGuide, Sample, Spread
 from rules.model import Json
 from rules.notation.dialect import Counting, Dialect, Switch
 from rules.rolls import total
 from rules.storyteller.attack_odds import Blow, blow_odds
 from rules.storyteller.dice import TONES, Stakes
 from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.odds import pool_odds
+from rules.storyteller.odds import pool_odds, successes_of
 from rules.storyteller.pools import trait_pool
 from rules.storyteller.sheet import StorytellerSheet
 
@@ -34,6 +34,7 @@ GUIDE = OddsGuide(
     rows=Axis("dice", range(1, 13)),
     columns=Axis("difficulty", range(2, 11)),
     tones=TONES,
+    spread=lambda asked: Spread("Successes", successes_of(asked.dice, asked.stakes()), 1),
     samples={
         "botch": Sample("5 dice at difficulty 8 botch", _botch),
         "willpower": Sample("5 dice at difficulty 8 succeed with Willpower", _willpower),

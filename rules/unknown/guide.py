@@ -1,6 +1,6 @@
 """How the Unknown's odds are shown, and how its rolls are typed."""
 
-from rules.guide import Axis, OddsGuide, Sample
+from rules.guide import Axis, OddsGuide, Sample, Spread
 from rules.model import Json
 from rules.notation.dialect import Counting, Dialect, Switch
 from rules.rolls import Term
@@ -9,6 +9,7 @@ from rules.unknown.dice import BEST_TARGET, TONES, Stakes
 from rules.unknown.harm import knocks_down, rally_attempt
 from rules.unknown.house import UnknownHouseRules
 from rules.unknown.pools import Attempt, trait_pool
+from rules.unknown.questions import UnknownOddsQuestion
 from rules.unknown.sheet import UnknownSheet
 from rules.unknown.tracks import HEALTH, SANITY
 
@@ -40,11 +41,17 @@ def _even_match(house: UnknownHouseRules) -> float:
     return odds.succeeding(forecast(Attempt("Attack", (Term(label="Dice", dice=5),), OPEN_ENDED)))
 
 
+def _spread(asked: UnknownOddsQuestion) -> Spread:
+    stakes = asked.stakes()
+    return Spread("Successes", odds.successes(asked.dice, stakes), stakes.to_succeed)
+
+
 GUIDE = OddsGuide(
     opening={"dice": 5},
     rows=Axis("dice", range(13)),
     columns=Axis("needed", range(1, 8)),
     tones=TONES,
+    spread=_spread,
     samples={
         "bands": Sample("Strength 3 succeeds at 4 of 6 Health", _at_two_thirds),
         "knockout": Sample("6 dice of damage knock out someone at 3 Health", _knocked_out),

@@ -14,7 +14,7 @@ from rules.unknown.rolling import faces_for
 
 class _PoolQuestion(Question):
     dice: int = Field(le=limits.POOL, title="Dice", description="0 or fewer is a Chance roll.")
-    needed: Successes | None = Field(1, title="Needs", description="Null is open-ended.")
+    needed: Successes | None = Field(1, title="Needs", description="With none, it is open-ended.")
     target: Target = Field(USUAL_TARGET, title="Success number")
     again: Again | None = Field(
         None, title="Roll again from", description="10 is Advantage, and 9 extraordinary Advantage."

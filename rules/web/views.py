@@ -62,8 +62,14 @@ def odds(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _rule_fields(system: AnySystem, house: Json) -> list[FormField]:
+    """A part of a table goes without the table's name, and without its hint."""
     return [
-        replace(field, name=f"house_rules.{field.name}", hint=field.hint if field.choices else "")
+        replace(
+            field,
+            name=f"house_rules.{field.name}",
+            label=field.label.split(": ", 1)[-1],
+            hint=field.hint if field.choices else "",
+        )
         for field in form_fields(system.house_rules, house)
         if system.guide and field.name.partition(".")[0] in system.guide.asked_rules
     ]
@@ -80,12 +86,13 @@ def _asked(request: HttpRequest, model: type[Question]) -> Json:
 
 
 def _answer(question: Question, guide: OddsGuide) -> dict[str, Any]:
-    odds = charts.odds_of(question)
+    odds, spread = charts.odds_of(question), guide.spread(question)
     return {
         "success": charts.success(odds, guide),
         "chances": charts.chances(odds, guide),
         "mean": odds.mean,
-        "bars": charts.histogram(odds.successes) if odds.successes else [],
+        "bars": charts.histogram(spread),
+        "counted": spread.title,
         "columns": guide.columns.values,
         "rows": charts.table(question, guide),
     }

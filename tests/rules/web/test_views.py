@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.utils.html import escape
 
@@ -48,3 +50,13 @@ def test_the_reference_shows_every_rule_and_marks_our_rulings(client, key):
 def test_an_unknown_system_has_no_pages(client):
     page(client, "/odds/chess/", 404)
     page(client, "/rules/chess/", 404)
+
+
+def test_a_challenges_histogram_shows_its_ratings_and_which_are_enough(client):
+    shown = page(client, "/odds/challenges/?skill=5&difficulty=7&boost_dice=1")
+    assert re.findall(r'class="(good|soft)[^"]*" title="([^"]+)"', shown) == [
+        ("soft", "5: 17%"),
+        ("soft", "6: 33%"),
+        ("good", "7: 33%"),
+        ("good", "8: 17%"),
+    ]
