@@ -9,6 +9,7 @@ from accounts.models import User
 from campaigns.models import Tracked
 from campaigns.moves import Move, moving
 from campaigns.viewers import Viewer, campaign_of, found, viewer_of
+from campaigns.visibility import to_gms
 from characters.models import Character, Play, PlayKind, Roll
 from characters.tables import Laid, lay, live_plays, procedure_of, seat_of
 from characters.telling import check_real_dice, roll_id, save_sheet, tell
@@ -89,6 +90,9 @@ def make_move(
         table, seat = laid.table(move.id.hex), laid.seat(move.viewer)
         played = laid.procedure.play(table, seat, action, move.dice)
         apply(move, laid, played, keeps_step=action.keeps_step)
+        if not move.lines:
+            # An event without a line would be in nobody's log, and so could not be undone.
+            move.say(to_gms(action.title))
         move.log(kind.value, title=action.title)
         return move, laid
 

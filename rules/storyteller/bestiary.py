@@ -89,10 +89,12 @@ class StorytellerStatBlock(StatBlock):
 def summary(sheet: StorytellerSheet) -> str:
     ratings = sheet.ratings()
     fighting = ("Strength", "Dexterity", "Stamina", "Melee", "Brawl", "Missile Weapon", "Dodge")
-    gear = (*sheet.weapons.values(), *filter(None, [sheet.armour]), *sheet.spells.values())
+    gear = [each.name for each in sheet.weapons.values()]
+    gear += [sheet.armour.name] if sheet.armour else []
+    gear += [each.name for each in sheet.spells.values()]
     parts = (
         ", ".join(f"{name} {ratings[name]}" for name in fighting if ratings[name]),
-        ", ".join(each.name for each in gear),
+        ", ".join(gear),
         counted(sheet.wound_levels, "Wound Level"),
     )
     return " · ".join(filter(None, parts))

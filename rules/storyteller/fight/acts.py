@@ -37,7 +37,7 @@ def attack(bout: Bout, move: moves.LadderAttack) -> None:
     who = bout.mover(move.character, bout.up)
     target, sheet = bout.find(move.target, "target"), bout.sheet(who)
     weapons = arsenal(sheet)
-    weapon = _pick(weapons, move.weapon or next(iter(weapons)), "weapon")
+    weapon = pick(weapons, move.weapon or next(iter(weapons)), "weapon")
     if target == who:
         raise BadInput(f"{bout.name(who)} needs somebody else to attack.", field="target")
     if move.difficulty is not None and not bout.seat.gm:
@@ -66,7 +66,7 @@ def attack(bout: Bout, move: moves.LadderAttack) -> None:
 
 def cast(bout: Bout, move: moves.CastSpell) -> None:
     who = bout.mover(move.character, bout.up)
-    spell = _pick(bout.sheet(who).spells, move.spell, "spell")
+    spell = pick(bout.sheet(who).spells, move.spell, "spell")
     target = bout.find(move.target, "target") if move.target else None
     if target is None and spell.effect != "none":
         raise BadInput(f"{spell.name} needs a target.", field="target")
@@ -92,14 +92,19 @@ def cast(bout: Bout, move: moves.CastSpell) -> None:
     bout.say(text, who, vague=f"{begins} a spell.", tone="magic")
 
 
+def other_pool(bout: Bout, who: str, move: moves.OtherRoll) -> Pool:
+    pool = trait_pool(bout.sheet(who), move.traits, bout.house)
+    if not pool and move.modifier <= 0:
+        raise BadInput("Pick a trait to roll, or give a number of dice.", field="traits")
+    if move.willpower and any(term.label == "Willpower" for term in pool):
+        raise BadInput("Willpower can't be spent on a Willpower roll.", field="willpower")
+    return pool
+
+
 def other_roll(bout: Bout, move: moves.OtherRoll) -> None:
     who = bout.mover(move.character, bout.up)
-    pool = trait_pool(bout.sheet(who), move.traits, bout.house)
+    pool = other_pool(bout, who, move)
     traits = [term.label for term in pool[: len(move.traits)]]
-    if not traits and move.modifier <= 0:
-        raise BadInput("Pick a trait to roll, or give a number of dice.", field="traits")
-    if move.willpower and "Willpower" in traits:
-        raise BadInput("Willpower can't be spent on a Willpower roll.", field="willpower")
     taken = _take_action(bout, who, force=move.force)
     if "Dexterity" in traits:
         _check_unpinned(bout, who, force=move.force)
@@ -236,7 +241,7 @@ def _exchange(
     )
 
 
-def _pick(carried: Mapping[str, Gear], wanted: str, field: str) -> Gear:
+def pick(carried: Mapping[str, Gear], wanted: str, field: str) -> Gear:
     by_name = {each.name.casefold(): each for each in carried.values()}
     if found := carried.get(wanted) or by_name.get(wanted.casefold()):
         return found

@@ -14,6 +14,7 @@ from rules.storyteller.pools import (
 from rules.words import counted
 
 TAKE_IT = Guard(way="take")
+BOTCH = "A botch: the GM says what goes wrong"
 
 
 def unfold(card: Card) -> None:
@@ -25,6 +26,14 @@ def unfold(card: Card) -> None:
     else:
         card.say(f"{card.bout.name(exchange.actor)} acts · {_when(card)}", exchange.actor)
         card.roll("other", exchange.label, exchange.pool, difficulty=exchange.difficulty)
+        _if_botched(card, exchange.actor)
+
+
+def _if_botched(card: Card, roller: str, otherwise: str = "") -> None:
+    if card.botched:
+        card.say(BOTCH, roller, tone="bad")
+    elif otherwise:
+        card.say(otherwise, roller)
 
 
 def _when(card: Card) -> str:
@@ -39,7 +48,7 @@ def _attack(card: Card, weapon: Weapon, target: str) -> None:
         card.say(f"{bout.name(actor)} attacks something unseen", actor)
     hits = card.roll("attack", exchange.label, exchange.pool, difficulty=exchange.difficulty)
     if not hits:
-        card.say("A miss", actor)
+        _if_botched(card, actor, "A miss")
         return
     if exchange.unseen and bout.cast[actor].hidden:
         card.say(f"An unseen attack comes at {bout.name(target)}", target)
@@ -51,6 +60,9 @@ def _attack(card: Card, weapon: Weapon, target: str) -> None:
             verb = "dodges" if guard.way == "dodge" else "parries"
             card.say(f"{bout.name(target)} {verb}", target, tone="good")
             return
+        _if_botched(card, target)
+    elif guard.remark:
+        card.say(f"{bout.name(target)} {guard.remark}", target, vague="")
     carried = hits - 1 - stopped if bout.house.carry_over == "on" else 0
     earned = (Term(label="Carried over", dice=carried, rule="damage"),) if carried else ()
     _harm(card, target, damage_pool(bout.sheet(actor), weapon), earned)
@@ -67,8 +79,21 @@ def _guard(card: Card, weapon: Weapon, target: str) -> Guard:
     if asked or (order == "always" and guards and bout.fighters[target].real_dice):
         raise Stop(Ask(kind="defence", character=target, step="defence"))
     guard = guards[0] if guards and order == "always" else TAKE_IT
+    if not guards and order != "never":
+        guard = guard.but(remark=f"can’t defend: {_helplessness(card, target)}")
     card.note(guard=guard)
     return guard
+
+
+def _helplessness(card: Card, target: str) -> str:
+    sheet, fighter = card.bout.sheet(target), card.bout.fighters[target]
+    if sheet.down:
+        return "already down"
+    if sheet.pinned:
+        return "armour takes Dexterity below 0"
+    if fighter.casting:
+        return "casting a spell"
+    return "no die left" if fighter.unspent else "no action left"
 
 
 def _pay_for(card: Card, guard: Guard, target: str) -> None:
@@ -99,8 +124,17 @@ def _spell(card: Card, spell: Spell, target: str | None) -> None:
     if exchange.unseen and not bout.cast[caster].hidden:
         card.say(f"{bout.name(caster)}’s spell comes off on something unseen", caster)
     successes = card.roll("spell", exchange.label, exchange.pool, difficulty=exchange.difficulty)
-    if not successes or target is None:
+    if not successes:
+        _if_botched(card, caster, "The spell fails")
         return
+    lands = target is None or _lands(card, spell, target, successes)
+    if lands and spell.effect == "none":
+        card.say("The GM says what it does", caster, naming=(target,) if target else ())
+
+
+def _lands(card: Card, spell: Spell, target: str, successes: int) -> bool:
+    """Play a spell out on its target. False if they resist it."""
+    bout, exchange, caster = card.bout, card.exchange, card.exchange.actor
     if exchange.unseen and bout.cast[caster].hidden:
         card.say(f"An unseen spell comes at {bout.name(target)}", target)
     if spell.resistible and spell.effect != "healing" and target != caster:
@@ -108,7 +142,7 @@ def _spell(card: Card, spell: Spell, target: str | None) -> None:
         successes -= card.roll("resistance", "Resistance", pool, difficulty=RESISTANCE_DIFFICULTY)
         if successes <= 0:
             card.say(f"{bout.name(target)} resists", target, tone="good")
-            return
+            return False
         left = counted(successes, "success gets", "successes get")
         card.say(f"{left} through", caster, naming=(target,))
     dice = spell.dice * (successes if spell.per_success else 1)
@@ -117,6 +151,7 @@ def _spell(card: Card, spell: Spell, target: str | None) -> None:
         _harm(card, target, (), pool)
     elif spell.effect == "healing":
         _heal(card, target, card.roll("healing", "Healing", (), pool))
+    return True
 
 
 def _harm(card: Card, target: str, base: Pool, earned: Pool) -> None:
@@ -124,6 +159,9 @@ def _harm(card: Card, target: str, base: Pool, earned: Pool) -> None:
     wounds = card.roll("damage", "Damage", base, earned)
     if wounds:
         wounds -= card.roll("soak", "Soak", soak_pool(bout.sheet(target), exchange.kind))
+        worn = bout.sheet(target).armour
+        if worn and worn.soak and exchange.kind not in ("physical", *worn.wards):
+            card.say(f"{worn.name} is no help against {exchange.kind} damage", target, vague="")
     wounds = max(0, wounds) if exchange.ruled_wounds is None else exchange.ruled_wounds
     name, sheet = bout.name(target), bout.sheet(target)
     if not wounds:

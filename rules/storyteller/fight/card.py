@@ -86,7 +86,11 @@ class Card:
         kept = self.exchange.thrown.get(step)
         base = kept.base if kept else base
         pool = self._ruled(step, within_limit(base + earned))
-        roll = self._refit(kept.roll, pool) if kept else self._throw(step, label, pool, difficulty)
+        difficulty = self.exchange.ruled_difficulty.get(step, difficulty)
+        if kept:
+            roll = self._refit(kept.roll, pool, difficulty)
+        else:
+            roll = self._throw(step, label, pool, difficulty)
         roll, undecided = self._offer_luck(step, roll)
         key = kept.key if kept else self._new_key(step)
         self.note(thrown=self.exchange.thrown | {step: Thrown(key=key, roll=roll, base=base)})
@@ -99,6 +103,12 @@ class Card:
         if undecided:
             raise Stop(Ask(kind="luck", character=who, step=step, label=label))
         return roll.successes or 0
+
+    @property
+    def botched(self) -> bool:
+        """Whether the roll just made is a botch."""
+        roll = self.lines[-1].roll
+        return roll is not None and roll.outcome == "botch"
 
     def _new_key(self, step: Step) -> str:
         """From this move and not from the card, so that a roll after an undo is another roll."""
@@ -126,10 +136,11 @@ class Card:
             return judged(label, pool, roll.faces, stakes.but(willpower=True), typed=roll.typed)
         return roll
 
-    def _refit(self, roll: Roll, pool: Pool) -> Roll:
-        if pool == roll.pool:
-            return roll
+    def _refit(self, roll: Roll, pool: Pool, difficulty: int) -> Roll:
         stakes = Stakes.model_validate(roll.question)
+        if (pool, difficulty) == (roll.pool, stakes.difficulty):
+            return roll
+        stakes = stakes.but(difficulty=difficulty)
         plain = stakes.but(luck=0, willpower=False)
         faces = roll_pool(roll.label, pool, plain, KeptDice(roll, self.bout.dice)).faces
         stakes = stakes.but(luck=min(stakes.luck, faces.count(1))) if faces else plain

@@ -61,10 +61,11 @@ def preview(
     position: Position, character: str, step: Step, label: str, pool: Pool, stakes: Stakes
 ) -> Preview:
     sheet = position.sheet(character)
+    spending = stakes.willpower or armed(position, character, step)
     return preview_pool(
         label,
         pools.within_limit(pool),
-        stakes.but(willpower=armed(position, character, step), house_rules=position.house),
+        stakes.but(willpower=spending, house_rules=position.house),
         willpower=sheet.willpower.temporary,
         luck=sheet.luck.temporary,
     )
@@ -81,11 +82,17 @@ def next_move(position: Position, seat: Seat, character: str, tick: int) -> Ladd
     penalty = pools.action_penalty(number, fighter.actions)
     everyone = sorted(
         (
-            LadderTarget(id=key, name=each.name, ally=each.npc == who.npc, down=each.sheet.down)
+            LadderTarget(
+                id=key,
+                name=each.name,
+                ally=each.npc == who.npc,
+                down=each.sheet.down,
+                hidden=each.hidden,
+            )
             for key in position.fighters
             if seat.sees(each := position.cast[key])
         ),
-        key=lambda target: (target.ally, target.down),
+        key=lambda target: (target.ally, target.down, target.hidden),
     )
     targets = tuple(each for each in everyone if each.id != character and not each.down)
 
@@ -106,10 +113,11 @@ def next_move(position: Position, seat: Seat, character: str, tick: int) -> Ladd
     for key, spell in sorted(sheet.spells.items(), key=lambda each: (each[1].level, each[1].name)):
         pool = pools.spell_pool(sheet, spell, house) + penalty
         stakes = Stakes(difficulty=spell.difficulty)
+        begun = preview(position, character, "spell", spell.name, pool, stakes)
         choice = SpellChoice(
             key=key,
             name=spell.name,
-            preview=preview(position, character, "spell", spell.name, pool, stakes),
+            preview=begun.but(button=f"Begin {spell.name}"),
             timing=f"Level {spell.level}: comes off {on_tick(comes_off_on(tick, spell.level))}",
             needs_target=spell.effect != "none",
         )

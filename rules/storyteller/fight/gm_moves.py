@@ -9,7 +9,7 @@ from rules.actions import Action
 from rules.model import Key, Label
 from rules.rolls import QUICK, UNLISTED
 from rules.storyteller.fight.state import LAST_PHASE, Step
-from rules.storyteller.gear import DamageKind
+from rules.storyteller.gear import DamageKind, Difficulty
 
 WhichCard = Annotated[
     Label | None,
@@ -65,13 +65,14 @@ class LeaveLadder(FighterRuling):
 
 
 class OverrideCard(Ruling):
-    """Overrule a pool, a result or the wounds on the newest card. Its dice are kept."""
+    """Overrule the newest card’s pool, difficulty, result or wounds. Its dice are kept."""
 
     name: ClassVar = "override"
     title: ClassVar = "Override"
     card: WhichCard = None
     roll: Step | None = Field(None, title="Which roll")
     dice: int | None = Field(None, ge=0, le=limits.POOL, title="Dice in its pool")
+    difficulty: Difficulty | None = None
     successes: int | None = Field(None, ge=0, le=limits.POOL)
     wounds: int | None = Field(None, ge=0, le=30, title="Wound Levels dealt or healed")
 

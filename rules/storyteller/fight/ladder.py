@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from rules.actions import Action
-from rules.dice import Dice
+from rules.dice import Dice, TypedDice
 from rules.model import Model
 from rules.procedures import Played, Procedure, Seat, Table, Wait
 from rules.refusals import NotAllowed, NotNow
+from rules.rolls import Preview
 from rules.storyteller.fight import acts, answers, gm_moves, initiative, moves, roster, rulings
 from rules.storyteller.fight.bout import Bout
+from rules.storyteller.fight.forecast import RolledMove, forecast
 from rules.storyteller.fight.position import Combatant, FightTable, Position
 from rules.storyteller.fight.screen import LadderView
 from rules.storyteller.fight.state import Fight
@@ -87,6 +89,11 @@ class Ladder(Procedure[Fight, StorytellerSheet, StorytellerHouseRules]):
         roster.muster(bout)
         advance(bout)
         return bout.played()
+
+    def preview(self, table: FightTable, seat: Seat, move: Action) -> Preview:
+        if not isinstance(move, RolledMove):
+            return super().preview(table, seat, move)
+        return forecast(_unfinished(table, seat, TypedDice(())), move)
 
     def amendments(self, table: FightTable, seat: Seat) -> Mapping[str, tuple[str, ...]]:
         return {

@@ -80,6 +80,7 @@ class LadderAttack(ForcibleMove):
 
     name: ClassVar = "attack"
     title: ClassVar = "Attack"
+    has_odds: ClassVar = True
     target: Key
     weapon: Name | None = Field(
         None, description="Its key or name, or “brawl”. Left out, the hardest-hitting one."
@@ -125,6 +126,7 @@ class CastSpell(ForcibleMove):
 
     name: ClassVar = "cast"
     title: ClassVar = "Cast a spell"
+    has_odds: ClassVar = True
     spell: Name = Field(description="Its key or name.")
     target: Key | None = None
     willpower: Willpower = False
@@ -136,6 +138,7 @@ class OtherRoll(ForcibleMove):
 
     name: ClassVar = "other_roll"
     title: ClassVar = "Other roll"
+    has_odds: ClassVar = True
     traits: tuple[Name, ...] = Field((), max_length=10)
     label: Label = Field("", title="What for")
     difficulty: Difficulty = 6

@@ -73,6 +73,9 @@ def _guard_offer(position: Position, who: str, guard: Guard, hits: int | None) -
     if hits:
         stakes = Stakes(willpower=armed(position, who, "defence"), house_rules=position.house)
         hint += f", {percent(at_least(successes_of(dice, stakes), hits))} to avoid it"
+        if position.sheet(who).willpower.temporary and not stakes.willpower:
+            willed = at_least(successes_of(dice, stakes.but(willpower=True)), hits)
+            hint += f" ({percent(willed)} with Willpower)"
     by_spell = guard.costs == "spell"
     return Offer(
         action=moves.Defend.name,

@@ -54,12 +54,17 @@ def leave(bout: Bout, move: gm_moves.LeaveLadder) -> None:
 
 def override(bout: Bout, move: gm_moves.OverrideCard) -> None:
     exchange = _open_card(bout, move.card, aimed=move.wounds is not None)
-    if move.dice is None and move.successes is None and move.wounds is None:
-        raise BadInput("Give the dice, the successes or the wounds to rule.", field="successes")
+    if {move.dice, move.difficulty, move.successes, move.wounds} == {None}:
+        raise BadInput("Give the dice, difficulty, successes or wounds to rule.", field="successes")
     if move.dice is not None:
         step = _step(exchange, move.roll)
         exchange = exchange.but(ruled_dice=exchange.ruled_dice | {step: move.dice})
         _announce(bout, exchange.roller(step), step, dice_count(move.dice))
+    if move.difficulty is not None:
+        step = _step(exchange, move.roll)
+        ruled = exchange.ruled_difficulty | {step: move.difficulty}
+        exchange = exchange.but(ruled_difficulty=ruled)
+        _announce(bout, exchange.roller(step), step, f"difficulty {move.difficulty}")
     if move.successes is not None:
         step = _step(exchange, move.roll)
         exchange = exchange.but(ruled_successes=exchange.ruled_successes | {step: move.successes})

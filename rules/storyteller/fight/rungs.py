@@ -16,7 +16,7 @@ from rules.storyteller.fight.screen import (
 )
 from rules.storyteller.fight.state import LAST_PHASE, Fighter
 from rules.storyteller.status import condition
-from rules.words import counted
+from rules.words import counted, signed
 
 
 def rungs(position: Position, seat: Seat, now: int | None, up: str | None) -> list[LadderRung]:
@@ -72,8 +72,11 @@ def _row(
         controls = LadderControls(
             willpower=sheet.willpower.temporary,
             luck=sheet.luck.temporary,
+            permanent_luck=sheet.luck.permanent,
             armed=fighter.armed,
             orders=position.orders(who.id),
+            open=who.open,
+            conditions=sheet.conditions,
             actions=tuple(_asides(position, seat, fighter)),
         )
     return LadderRow(
@@ -127,7 +130,9 @@ def _read_tags(
     elif sheet.armour:
         yield LadderTag(label=sheet.armour.name.lower())
     for _, each in sorted(sheet.conditions.items()):
-        yield LadderTag(label=each.name, tone="bad" if each.dice < 0 else "plain")
+        label = f"{each.name} {signed(each.dice)}" if each.dice else each.name
+        lasts = f", {counted(each.turns, 'turn')}" if each.turns else ""
+        yield LadderTag(label=label + lasts, tone="bad" if each.dice < 0 else "plain")
 
 
 def _asides(position: Position, seat: Seat, fighter: Fighter) -> Iterator[str]:

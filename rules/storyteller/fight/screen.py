@@ -1,13 +1,13 @@
 """The shape of a fight as one seat sees it. What a seat may not know is null or left out."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
 from rules.model import Model, Tone
 from rules.procedures import Offer, View
 from rules.rolls import Preview
-from rules.sheets import Gauge
+from rules.sheets import Condition, Gauge
 from rules.storyteller.fight.pools import MOST_ACTIONS
 from rules.storyteller.fight.state import Step
 from rules.storyteller.gear import DamageKind
@@ -25,9 +25,14 @@ class LadderControls(Model):
 
     willpower: int
     luck: int
+    permanent_luck: int
     armed: tuple[str, ...]
     orders: StandingOrders = Field(description="As they apply, with the defaults filled in.")
+    open: bool = Field(description="An NPC whose sheet, dice and odds the players may read.")
+    conditions: dict[str, Condition]
     actions: tuple[str, ...] = Field(description="Moves open to them while someone else is up.")
+
+    new_condition: ClassVar = Condition
 
     @property
     def armable(self) -> tuple[str, ...]:
@@ -113,6 +118,7 @@ class LadderTarget(Model):
     name: str
     ally: bool
     down: bool = False
+    hidden: bool = False
     hit: float | None = None
     hit_if_defended: float | None = None
     wounds: float | None = Field(None, description="On average, with no defence, misses included.")

@@ -62,6 +62,8 @@ class Guard(Model):
     way: Literal["dodge", "parry", "take"]
     pool: Pool = ()
     costs: Literal["action", "spell", "nothing"] = "nothing"
+    remark: str = ""
+    """Why there is no defence, unless a standing order is the reason."""
 
 
 class Thrown(Model):
@@ -123,6 +125,7 @@ class Exchange(Model):
     """Real dice for rolls that haven't fallen due yet."""
     botches_kept: tuple[Step, ...] = ()
     ruled_dice: dict[Step, int] = Field(default_factory=dict)
+    ruled_difficulty: dict[Step, int] = Field(default_factory=dict)
     ruled_successes: dict[Step, int] = Field(default_factory=dict)
     ruled_wounds: int | None = None
 
@@ -144,6 +147,7 @@ class Exchange(Model):
             thrown=kept(self.thrown),
             typed=kept(self.typed),
             ruled_dice=kept(self.ruled_dice),
+            ruled_difficulty=kept(self.ruled_difficulty),
             ruled_successes=kept(self.ruled_successes),
             botches_kept=tuple(step for step in self.botches_kept if step not in steps),
         )

@@ -92,7 +92,7 @@ def _offers(position: Position, seat: Seat, view: LadderView) -> Iterator[Offer]
         if move.name in listed:
             yield _offer(move, "character", *asks)
     if view.open_cards:
-        yield _offer(gm_moves.OverrideCard, "roll", "dice", "successes", "wounds")
+        yield _offer(gm_moves.OverrideCard, "roll", "dice", "difficulty", "successes", "wounds")
     if any(card.target for card in view.open_cards):
         yield _offer(gm_moves.CorrectAttack, "target", "kind")
     if seat.gm:

@@ -41,7 +41,7 @@ def test_a_player_is_asked_to_defend_and_it_costs_their_next_action():
     answers = fight.view(player("Milya")).prompt.answers
     # Her dodge, Dexterity 2 less 2 for two actions, has no die.
     assert [(each.label, each.hint) for each in answers] == [
-        ("Parry", "2 dice, 65% to avoid it"),
+        ("Parry", "2 dice, 65% to avoid it (100% with Willpower)"),
         ("Take it", ""),
     ]
     with pytest.raises(NotNow, match="no action with a die left to dodge"):
@@ -233,3 +233,21 @@ def test_another_roll_takes_the_actions_penalty():
     assert fight.roll("Dexterity + Athletics").successes == 2
     with pytest.raises(BadInput, match="on a Willpower roll"):
         fight.play("other_roll", traits=["Willpower"], willpower=True)
+
+
+def test_a_botch_is_handed_to_the_gm():
+    fight = Skirmish(milya(luck={"permanent": 0}), goblin()).ticks(2, 1)
+    fight.attack("Milya", "Goblin", "1 2 3 4")
+    assert fight.said[-1] == "A botch: the GM says what goes wrong"
+
+
+def test_the_card_says_why_there_was_no_defence_and_no_armour():
+    leather = {"name": "Leather", "soak": 1}
+    fight = Skirmish(milya(armour=leather), goblin(weapons={"spear": {"kind": "fire"}}))
+    fight.ticks(2, 1).play("pass")
+    fight.attack("Goblin", "Milya", "8 2 2  8 2 2 2 2  2 2")
+    assert fight.said[-3:] == [
+        "Milya can’t defend: no action left",
+        "Leather is no help against fire damage",
+        "Milya takes 1 Wound Level",
+    ]

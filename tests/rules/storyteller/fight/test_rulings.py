@@ -116,3 +116,12 @@ def test_only_the_gm_ends_a_fight_and_the_wounds_stay():
     assert (fight.view().over, fight.view().offers, fight.wounds("Dummy")) == (True, (), 2)
     with pytest.raises(NotNow, match="over"):
         fight.play("pass")
+
+
+def test_the_gm_rules_another_difficulty_for_the_same_dice():
+    fight = Skirmish(milya(), dummy()).ticks(2, 1)
+    fight.attack("Milya", "Dummy", "5 4 3 2")
+    fight.make(OverrideCard(roll="attack", difficulty=5), dice="8 2 2 2 2 2  2")
+    attack = fight.roll("Attack")
+    assert (attack.faces, attack.against) == ((5, 4, 3, 2), "difficulty 5")
+    assert fight.wounds("Dummy") == 1

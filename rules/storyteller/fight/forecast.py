@@ -1,0 +1,38 @@
+"""The roll that a move would make, as its form is filled in. It reads only the mover's sheet."""
+
+from rules.dice import check_pool
+from rules.rolls import Preview, total
+from rules.storyteller.dice import Stakes
+from rules.storyteller.fight import moves, pools
+from rules.storyteller.fight.acts import other_pool, pick
+from rules.storyteller.fight.bout import Bout
+from rules.storyteller.fight.choices import preview
+from rules.storyteller.fight.state import Step
+
+RolledMove = moves.LadderAttack | moves.CastSpell | moves.OtherRoll
+
+
+def forecast(bout: Bout, move: RolledMove) -> Preview:
+    who = bout.mover(move.character, bout.up)
+    sheet, fighter = bout.sheet(who), bout.fighters[who]
+    step: Step
+    if isinstance(move, moves.LadderAttack):
+        weapons = pools.arsenal(sheet)
+        weapon = pick(weapons, move.weapon or next(iter(weapons)), "weapon")
+        step, label, difficulty = "attack", weapon.name, move.difficulty or weapon.difficulty
+        pool = pools.attack_pool(sheet, weapon, bout.house)
+    elif isinstance(move, moves.CastSpell):
+        spell = pick(sheet.spells, move.spell, "spell")
+        step, label, difficulty = "spell", spell.name, spell.difficulty
+        pool = pools.spell_pool(sheet, spell, bout.house)
+    else:
+        step, label, difficulty = "other", move.label or "Roll", move.difficulty
+        pool = other_pool(bout, who, move)
+    pool += pools.action_penalty(fighter.spent + 1, fighter.actions)
+    pool += pools.extra_dice(move.modifier)
+    check_pool(total(pool))
+    if move.willpower:
+        bout.check_willpower(who, pool)
+    stakes = Stakes(difficulty=difficulty, willpower=move.willpower)
+    shown = preview(bout, who, step, label, pool, stakes)
+    return shown.but(button=f"Begin {label}") if step == "spell" else shown
