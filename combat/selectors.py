@@ -2,8 +2,10 @@
 
 from uuid import UUID
 
+from django.db.models import Q
 from pydantic import Field, SerializeAsAny
 
+from campaigns.log import EventView, project_events, readable
 from campaigns.models import Event
 from campaigns.undo import blocker
 from campaigns.viewers import Viewer
@@ -34,6 +36,7 @@ class EncounterView(EncounterSummary):
     view: SerializeAsAny[View]
     hidden: tuple[UUID, ...] | None = secret("For the GM: who is still to be revealed.")
     undo: NextUndo | None = secret("For the GM: the event to undo to go back one move.")
+    redo: NextUndo | None = secret("For the GM: the undo to undo, if no move has followed it.")
     event: UUID | None = secret("In the answer to a move: the event that it made.")
 
 
@@ -61,6 +64,7 @@ def project_encounter(viewer: Viewer, laid: Laid, event: UUID | None = None) -> 
         view=view,
         hidden=hidden if viewer.gm else None,
         undo=next_undo(play) if viewer.gm else None,
+        redo=next_redo(play) if viewer.gm else None,
         event=event,
     )
 
@@ -75,3 +79,23 @@ def next_undo(play: Play) -> NextUndo | None:
     while later := blocker(event):
         event = later
     return NextUndo(event=event.id, title=event.title)
+
+
+def next_redo(play: Play) -> NextUndo | None:
+    events = Event.objects.filter(play_id=play.id, undoes__undoes=None).defer("lines")
+    # A move made after an undo shuts the way forward, even once it is undone itself.
+    newest = events.filter(Q(undoes=None) | Q(undone=False)).order_by("-number").first()
+    if newest is None or newest.undoes_id is None or blocker(newest):
+        return None
+    return NextUndo(event=newest.id, title=newest.title)
+
+
+def fight_log(viewer: Viewer, play: Play, limit: int) -> tuple[list[EventView], UUID | None]:
+    """Its newest events, and a cursor for the older. A running fight has the table's talk too."""
+    wanted = Q(play_id=play.id)
+    if not play.over:
+        fights = viewer.campaign.plays.filter(kind=PlayKind.ENCOUNTER).values("id")
+        wanted |= Q(at__gte=play.created) & ~Q(play_id__in=fights)
+    rows = list(readable(viewer).filter(wanted)[: limit + 1])
+    older = rows[limit - 1].id if len(rows) > limit else None
+    return project_events(viewer, rows[:limit]), older

@@ -8,13 +8,12 @@ from django.shortcuts import render
 
 from accounts.models import SignedIn
 from campaigns.cards import cards_of
-from campaigns.log import LogQuery, read_log
 from campaigns.viewers import Viewer, viewer_of
 from characters import plays
 from characters.tables import Laid, live_plays
 from combat import services
 from combat.lineups import Lineup
-from combat.selectors import project_encounter
+from combat.selectors import fight_log, project_encounter
 from combat.services import ENCOUNTER
 from combat.views.lineup_form import lineup_choices, read_lineup
 from combat.views.planning import fights
@@ -47,7 +46,7 @@ def encounter(request: SignedIn, encounter_id: UUID) -> HttpResponse:
 
 def _page(request: SignedIn, viewer: Viewer, laid: Laid) -> HttpResponse:
     shown = project_encounter(viewer, laid)
-    events, older = read_log(viewer, LogQuery(encounter=shown.id, limit=EVENTS_SHOWN))
+    events, older = fight_log(viewer, laid.play, EVENTS_SHOWN)
     context = {
         "viewer": viewer,
         "tab": "fight",
@@ -65,7 +64,7 @@ def _page(request: SignedIn, viewer: Viewer, laid: Laid) -> HttpResponse:
 
 
 def odds(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
-    context: dict[str, object] = {}
+    context: dict[str, object] = {"ledger": "_ledger" in request.GET}
     try:
         fields = form_data(request.GET)
         context["preview"] = services.preview_move(

@@ -7,6 +7,12 @@ document.addEventListener("change", ({ target }) => {
   next.select();
 });
 
+// A move's odds follow the fields that shape its pool.
+document.addEventListener("input", ({ target }) => {
+  if (!["willpower", "modifier", "difficulty", "traits[]"].includes(target.name)) return;
+  target.form.querySelector(".live-odds")?.dispatchEvent(new Event("preview"));
+});
+
 const shown = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
 
 // Shortcuts press the control that carries their `data-key`, so they do nothing that a tap can't.
@@ -54,7 +60,7 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (ctx.request.method === "POST") moved = ctx.response?.status < 400;
   if (ctx.sourceElement.id !== "live" || !moved || document.activeElement !== document.body) return;
   moved = false;
-  shown("[data-next]")[0]?.focus({ preventScroll: true });
+  (shown(".desk input[data-next]")[0] ?? shown("[data-next]")[0])?.focus({ preventScroll: true });
 });
 
 // A form that unfolds at the foot of a phone would open out of sight, and its odds with it.
