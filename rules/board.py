@@ -62,6 +62,7 @@ class BoardPrompt(Model):
     id: str
     text: str
     offers: tuple[Offer, ...]
+    note: str = Field("", description="The rule that matters to the answer.")
 
 
 class BoardView(View):

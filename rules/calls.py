@@ -62,6 +62,7 @@ class CallRow(Model):
     character: str
     name: str
     text: str = Field(description="Where this character stands, or how it ended for them.")
+    note: str = Field("", description="The rule that matters at this step.")
     tone: Tone = "plain"
     done: bool = False
     mine: bool = Field(False, description="This viewer is its player.")

@@ -7,9 +7,11 @@ from pydantic import Field
 from rules.actions import Action
 from rules.board import BoardRow, BoardTag
 from rules.challenges.scoring import Level
+from rules.challenges.sheet import ChallengesSheet
 from rules.model import Key, Label, Model, Name
 from rules.procedures import Offer, Seat
 from rules.rolls import QUICK, TRAIT
+from rules.sheets import Character
 
 
 class Opponent(Model):
@@ -20,6 +22,15 @@ class Opponent(Model):
     bested: bool = False
     """A Challenge against it has succeeded. Whether that defeats it is the GM's call."""
     defeated: bool = False
+    has_sheet: bool = False
+    """It is an NPC on the board, and shares that character's id."""
+
+
+def as_opponent(npc: Character[ChallengesSheet]) -> Opponent:
+    best = max(npc.sheet.skills.values(), default=0)
+    return Opponent(
+        id=npc.id, name=npc.name, difficulty=best, hidden_difficulty=True, has_sheet=True
+    )
 
 
 class AddOpponent(Action):
@@ -42,6 +53,7 @@ class ChangeOpponent(Action):
     opponent: Key
     defeated: bool | None = None
     difficulty: Level | None = Field(None, json_schema_extra=QUICK)
+    hidden_difficulty: bool | None = Field(None, title="Keep it hidden", json_schema_extra=QUICK)
 
 
 class FaceOpponent(Action):
@@ -50,7 +62,7 @@ class FaceOpponent(Action):
     name: ClassVar = "challenge"
     title: ClassVar = "Challenge"
     keeps_step: ClassVar = True
-    opponent: Key
+    opponent: Key = Field(description="The id of its row, which for an NPC is the character's.")
     character: Key = Field(title="Who", json_schema_extra=QUICK)
     aim: Label = Field("", description="What they are trying to do.")
     skill: Label = Field(
@@ -88,7 +100,12 @@ def _changes(opponent: Opponent) -> tuple[Offer, ...]:
         Offer(
             action=ChangeOpponent.name,
             label="Change the Difficulty",
-            fields=fields,
-            asks=("difficulty",),
+            fields={
+                **fields,
+                "difficulty": opponent.difficulty,
+                "hidden_difficulty": opponent.hidden_difficulty,
+            },
+            asks=("difficulty", "hidden_difficulty"),
+            minor=True,
         ),
     )

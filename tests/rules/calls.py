@@ -48,8 +48,7 @@ class Sitting:
         return self.procedure.view(self.table, seat)
 
     def offers(self, seat):
-        view = self.view(seat)
-        return [*(offer for row in view.rows for offer in row.offers), *view.offers]
+        return self.view(seat).all_offers()
 
     def labels(self, seat):
         return [offer.label for offer in self.offers(seat)]

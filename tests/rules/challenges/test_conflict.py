@@ -88,3 +88,47 @@ def test_a_hidden_characters_challenge_changes_nothing_that_a_player_gets():
         board.play(ANN, "withdraw", character="spy")
     board.tap(GM, "Stand at 9")
     assert (board.view(ANN), board.public_lines()) == (plain.view(ANN), plain.public_lines())
+
+
+def against_a_duellist(**flags):
+    duellist = someone("Duellist", {"Fencing": 5, "Bravado": 2}, npc=True, **flags)
+    return Sitting(SYSTEM.encounter, HOUSE, [ann(), duellist])
+
+
+def test_an_npc_is_an_opponent_at_its_best_skill_and_takes_no_turn_once_defeated():
+    board = agreed(against_a_duellist())
+    assert (tags(board)[0], tags(board, GM)[0]) == ("Difficulty hidden", "Difficulty 5, hidden")
+    board.tap(ANN, "Stand at 6")
+    board.tap(GM, "Release the success")
+    board.tap(GM, "Change the Difficulty", hidden_difficulty=False)
+    board.tap(GM, "Mark defeated")
+    assert tags(board)[:2] == ["Difficulty 5", "Defeated"]
+    assert board.view(GM).headline == "Round 1 · 1 of 1 have acted"
+
+
+def test_a_challenge_outlasts_the_npc_that_it_was_against():
+    board = agreed(against_a_duellist())
+    board.delete("duellist")
+    board.tap(ANN, "Stand at 6")
+    board.tap(GM, "Release the success")
+    assert [row.name for row in board.view(GM).rows] == ["Ann"]
+
+
+def test_a_hidden_npc_is_no_opponent_for_players_whatever_the_gm_does_to_it():
+    plain, board = Sitting(SYSTEM.encounter, HOUSE, [ann()]), against_a_duellist(hidden=True)
+    board.tap(GM, "Change the Difficulty", difficulty=9, hidden_difficulty=False)
+    for seat, refusal in (ANN, NotFound), (GM, NotNow):
+        with pytest.raises(refusal):
+            board.play(seat, "challenge", character="ann", opponent="duellist")
+    board.tap(GM, "Mark defeated")
+    for each in plain, board:
+        each.tap(GM, "Add an opponent", label="Plague", difficulty=5)
+    assert (board.view(ANN), board.public_lines()) == (plain.view(ANN), plain.public_lines())
+
+
+def test_only_the_one_whose_answer_is_due_is_prompted():
+    board = agreed(conflict())
+    assert [each.text for each in board.view(ANN).prompts] == [
+        "Ann, facing Plague: Stand or Boost?"
+    ]
+    assert board.view(GM).prompts == board.view(BOB).prompts == ()
