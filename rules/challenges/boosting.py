@@ -12,6 +12,8 @@ from rules.refusals import BadInput
 from rules.rolls import Mark, Roll
 from rules.words import dice_count, listed
 
+RULES: dict[Outcome, str] = {"blunder": "blunder", "pending": "difficulty"}
+
 
 class BoostDiceRolled(Model):
     """With no faces, the character stood."""
@@ -86,7 +88,7 @@ def as_roll(
         outcome=outcome,
         verdict=verdict(stakes, rolled, outcome),
         tone=TONES[outcome],
-        rule={"blunder": "blunder", "pending": "difficulty"}.get(outcome, "challenge"),
+        rule="flourish" if score.flourish else RULES.get(outcome, "challenge"),
         question={"stakes": stakes.stored(), "rolled": rolled.stored()},
     )
 
@@ -95,7 +97,7 @@ def verdict(stakes: Stakes, rolled: BoostDiceRolled, outcome: Outcome) -> str:
     if rolled.choosing:
         return "Choosing a die"
     if outcome == "blunder":
-        return f"Blunder, with a Blunder roll of {rolled.blunder_roll}"
+        return f"Blunder, with a Blunder roll of {rolled.blunder_roll} (1 is worst)"
     score = judge(stakes, rolled.chosen)
     opening = "Rating" if outcome == "pending" else f"{outcome.title()} at rating"
     return f"{opening} {score.rating}{', with a Flourish' if score.flourish else ''}"

@@ -138,7 +138,8 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         difficulty = str(state.difficulty) or "The GM calls it"
         if state.hidden_difficulty:
             difficulty = f"{difficulty}, hidden" if seat.gm else "Difficulty hidden"
-        return (difficulty, *(["Specialisation required"] if state.specialisation else []))
+        terms = {"Specialisation required": state.specialisation, "Secret": state.secret}
+        return (difficulty, *(term for term, holds in terms.items() if holds))
 
     def offers(self, table: ChallengeTable) -> tuple[Offer, ...]:
         everyone = Offer(action=ReleaseResult.name, label="Release all")

@@ -14,7 +14,7 @@ from rules.rolls import QUICK, TRAIT
 
 class DifficultyFields(Model):
     difficulty: Level | None = Field(
-        None, description="Blank, and you call the result.", json_schema_extra=QUICK
+        None, description="Blank: you call it.", json_schema_extra=QUICK
     )
     hidden_difficulty: bool = Field(False, title="Keep it hidden", json_schema_extra=QUICK)
     up_to: Level | None = Field(
@@ -32,16 +32,19 @@ class DifficultyFields(Model):
         return Difficulty(least=self.difficulty, up_to=up_to)
 
 
-class ChallengeOpening(DifficultyFields):
+class Aim(Model):
+    aim: Label = Field("", description="What they are trying to do.", json_schema_extra=QUICK)
+
+
+class ChallengeOpening(DifficultyFields, Aim):
     """A player who asks for a Challenge gives only its aim and their Skills."""
 
-    aim: Label = Field("", description="What they are trying to do.", json_schema_extra=QUICK)
-    skill: Label = Field(
-        "", description="Blank leaves the choice for later.", json_schema_extra=QUICK | TRAIT
-    )
+    skill: Label = Field("", description="Blank: pick it later.", json_schema_extra=QUICK | TRAIT)
     specialisation: bool = Field(False, title="Specialisation required", json_schema_extra=QUICK)
     specialist: Label = Field("", title="Specialist Skill", json_schema_extra=TRAIT)
-    weak_match: Reduction = Field(0, title="Weak match", description="Taken off the Skill.")
+    weak_match: Reduction = Field(
+        0, title="Weak match", description="Off the Skill: usually 1 to 3."
+    )
     any_skill: bool = Field(False, title="Agree to any Skill", description="Skips your agreement.")
     breakthrough: bool = Field(False, description="Lifts the cap of 10.")
     secret: bool = Field(
@@ -80,10 +83,14 @@ class AgreeToSkill(Action, DifficultyFields):
     gm_only: ClassVar = True
     character: Key
     weak_match: Reduction | None = Field(
-        None, title="Weak match", description="Taken off the Skill."
+        None, title="Weak match", description="Off the Skill: usually 1 to 3."
     )
-    specialisation: bool = Field(False, title="Require a specialisation")
-    breakthrough: bool = Field(False, title="Grant a Breakthrough")
+    specialisation: bool = Field(
+        False, title="Require a specialisation", description="A second Skill, at 3 or more."
+    )
+    breakthrough: bool = Field(
+        False, title="Grant a Breakthrough", description="Lifts the cap of 10."
+    )
 
 
 class AskForAnotherSkill(Action):
@@ -109,6 +116,7 @@ class Boost(Action):
 
     name: ClassVar = "boost"
     title: ClassVar = "Boost"
+    has_odds: ClassVar = True
     keeps_step: ClassVar = True
     character: Key
     dice: int = Field(ge=1, le=limits.BOOST_DICE, title="Boost dice", json_schema_extra=QUICK)

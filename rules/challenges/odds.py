@@ -29,7 +29,9 @@ def outcomes(stakes: Stakes, dice: int) -> dict[Outcome, float]:
 def price(sheet: ChallengesSheet, stakes: Stakes, dice: int) -> str:
     """What a player should know before Boosting."""
     risk = chosen_faces(stakes, dice)[BLUNDER]
-    return f"{dice * sheet.die_cost} Willpower · Blunder risk {percent(risk)}"
+    cost = dice * sheet.die_cost
+    short = f", with only {sheet.willpower} left" if cost > sheet.willpower else ""
+    return f"{cost} Willpower{short} · Blunder risk {percent(risk)}"
 
 
 def boost_pool(dice: int) -> tuple[Term, ...]:

@@ -42,22 +42,42 @@ def row(table: ChallengeTable, seat: Seat, attempt: Attempt) -> CallRow:
     roll = state.roll(attempt, seat)
     if not seat.reads(who):
         return shown.but(text=roll.outcome.title(), tone=roll.tone) if attempt.done else shown
-    shown = shown.but(offers=_offers(table, seat, attempt) if seat.controls(who.id) else ())
+    if seat.controls(who.id) and (offers := _offers(table, seat, attempt)):
+        shown = shown.but(offers=offers, note=_note(table, attempt))
+    asked = who.id in seat.plays or (seat.gm and who.npc)
     match attempt.step:
         case "proposing":
-            return shown.but(text="Which Skill applies?")
+            return shown.but(text="Which Skill applies?" if asked else "Picking a Skill")
         case "specialising":
-            return shown.but(text=f"{attempt.approach}, and which specialisation?")
+            then = "and which specialisation?" if asked else "picking a specialisation"
+            return shown.but(text=f"{attempt.approach}, {then}")
         case "agreeing":
             text = f"Proposes {attempt.approach}"
         case "deciding":
-            text = "Stand or Boost?"
+            text = "Stand or Boost?" if asked else f"At {roll.rating}, and may Boost"
         case "choosing":
-            text, shown = "Which die?", shown.but(faces=attempt.rolled.faces)
+            text = "Which die?" if asked else "Choosing a die"
+            shown = shown.but(faces=attempt.rolled.faces)
         case _:
             text = f"{roll.verdict}, against {roll.against}" if roll.against else roll.verdict
             shown = shown.but(tone=roll.tone)
     return shown.but(text=text, rating_terms=roll.rating_terms)
+
+
+def _note(table: ChallengeTable, attempt: Attempt) -> str:
+    sheet = table.cast[attempt.character].sheet
+    match attempt.step:
+        case "proposing" if attempt.approach.specialisation:
+            return "The broad Skill first, then the specialisation. The higher one counts."
+        case "deciding":
+            why = " while Impaired" if sheet.impaired else ""
+            price = f"{sheet.willpower} Willpower left, and a die costs {sheet.die_cost}{why}."
+            if sheet.willpower < sheet.die_cost:
+                return price
+            return f"{price} The stand-in Boost table gives {table.house.boost_table}."
+        case "choosing":
+            return "One of them must be taken, and the others do nothing."
+    return ""
 
 
 def _offer(move: type[Action], label: str = "", **fields: object) -> Offer:
@@ -129,17 +149,17 @@ def _boosts(sheet: ChallengesSheet, stakes: Stakes) -> list[Offer]:
     score = judge(stakes)
     affordable = min(sheet.willpower // sheet.die_cost, limits.BOOST_DICE)
     outcome = {"success": "Succeeds", "failure": "Fails"}.get(score.outcome, "")
-    offers = [_offer(Stand, f"Stand at {score.rating}").but(hint=outcome, main=True)]
+    likely = score.outcome != "failure" or not affordable
+    offers = [_offer(Stand, f"Stand at {score.rating}").but(hint=outcome, main=likely)]
     for dice in range(1, min(affordable, BOOSTS_OFFERED) + 1):
         hint = odds.price(sheet, stakes, dice)
         if stakes.difficulty.least is not None:
             hint += f" · succeeds {percent(odds.outcomes(stakes, dice)['success'])}"
         offers.append(_offer(Boost, f"Boost with {dice_count(dice)}", dice=dice).but(hint=hint))
     if affordable:
-        hint = f"{sheet.die_cost} Willpower a die, and you have {sheet.willpower}."
         preview = odds.preview(Boost.title, sheet, stakes, 1)
         other = _offer(Boost, "More or real dice", dice=1)
-        offers.append(other.but(asks=("dice", "faces"), hint=hint, preview=preview))
+        offers.append(other.but(asks=("dice", "faces"), preview=preview))
     return offers
 
 

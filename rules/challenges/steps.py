@@ -167,7 +167,11 @@ def _committed(state: ChallengeState, attempt: Attempt, text: str) -> Progress:
     """A result that everyone can work out needs no release."""
     plain = not state.hidden_difficulty and state.outcome(attempt) != "pending"
     attempt = attempt.but(step="released" if plain else "committed")
-    return Played(state.having(attempt), (roll_line(state, attempt, text),))
+    lines = [roll_line(state, attempt, text)]
+    if attempt.boost_table.effect(attempt.rolled.chosen).flourish:
+        benefit = "A Flourish: a small benefit in the story, if the GM finds room for one."
+        lines.append(Line(benefit, attempt.character, tone="good", card=state.card))
+    return Played(state.having(attempt), tuple(lines))
 
 
 def release(state: ChallengeState, attempt: Attempt, who: Who, move: ReleaseResult) -> Progress:
@@ -195,5 +199,7 @@ def roll_line(state: ChallengeState, attempt: Attempt, text: str) -> Line:
         gm_only=state.secret,
         roll=state.roll(attempt, GM if state.secret else EVERYONE),
         roll_key=attempt.roll_key,
+        # A secret one does hold the number, which has to outlast the GM's revealing it.
+        hidden_difficulty=state.secret and state.hidden_difficulty,
         card=state.card,
     )

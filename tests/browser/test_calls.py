@@ -16,7 +16,8 @@ def record_pages(screen):
 
     def record(route):
         response = route.fetch()
-        received.append(re.sub(r'<time.*?</time>|placeholder="[^"]*"', "", response.text()))
+        fixed = r'<time.*?</time>|<code>.*?</code>|placeholder="[^"]*"'
+        received.append(re.sub(fixed, "", response.text()))
         route.fulfill(response=response)
 
     screen.page.route(re.compile("/campaigns/[^/]+/$|/calls/"), record)
@@ -88,6 +89,30 @@ def test_a_player_asks_from_the_sheet_and_boosts_there_with_real_dice(table, scr
     ann.tap("Boost", exact=True, within=call)
     ann.tap("Take the 6")
     gm.sees("Success at rating 9, with a Flourish")
+
+
+@challenges
+def test_a_conflict_puts_each_question_to_whoever_must_answer(table, screen, server_rolls):
+    table.character(table.player, "Ann", SURGEON)
+    gm = screen(table.gm, f"{table.url}fights/")
+    gm.tap("Guard", role="checkbox")
+    gm.tap("Start in plain sight")
+    gm.sees("Difficulty 4, hidden")
+    ann = screen(table.player, f"{table.url}fight/", size=SMALL_PHONE)
+    ann.tap("Challenge", exact=True)
+    ann.tap("Neurosurgery 3")
+    gm.tap("Weak match −1")
+    ann.page.get_by_text("More or real dice").click()
+    ann.page.get_by_label("Boost dice").fill("4")
+    ann.sees("8 Willpower, with only 6 left")
+    ann.check_access()
+    server_rolls("5")
+    ann.tap("Boost with 1 die")
+    gm.sees("Success at rating 4, against Difficulty 4")
+    gm.tap("Release the success")
+    gm.sees("Bested")
+    gm.tap("Mark defeated")
+    ann.sees("Defeated: Guard.")
 
 
 def test_the_gm_asks_the_party_for_a_roll_and_rolls_for_the_absent(table, screen, server_rolls):

@@ -118,6 +118,34 @@ def test_a_secret_challenge_leaves_no_trace_for_its_own_player(table, ann):
         assert "Notice the cup" not in table.player.page(url)
 
 
+def test_revealing_a_secret_challenge_keeps_its_hidden_difficulty(table, ann):
+    start(table, skill="Biology", difficulty=5, secret=True, hidden_difficulty=True)
+    table.gm.post(f"rolls/{newest_roll(table, table.gm)['id']}/reveal/")
+    roll = newest_roll(table, table.player)
+    assert roll["outcome"] == "success"
+    assert "against" not in roll
+
+
+def test_a_conflict_against_a_foe_from_the_bestiary(table, ann):
+    lineup = {"characters": [ann], "foes": [{"name": "Guard"}], "hidden": False}
+    board = table.gm.post(f"{table.path}encounters/", lineup)
+    (guard,) = (row["id"] for row in board["view"]["rows"] if row["side"] == "foes")
+
+    def act(person, action, way="actions", **fields):
+        return person.post(f"encounters/{board['id']}/{way}/{action}/", fields)
+
+    act(table.gm, "change_opponent", opponent=guard, difficulty=8, hidden_difficulty=False)
+    act(table.player, "challenge", character=ann, opponent=guard, skill="Biology")
+    assert waiting_on(table.gm) == ["The GM to agree to Ann's Skill"]
+    act(table.gm, "agree", character=ann)
+    odds = act(table.player, "boost", "odds", character=ann, dice=1)
+    assert (odds["chances"][0]["probability"], odds["buys"][0]["success"]) == (0.5, 0.75)
+    act(table.player, "boost", character=ann, dice=1, faces=[6])
+    assert "A Flourish: a small benefit" in table.log(table.gm)
+    rows = act(table.gm, "change_opponent", opponent=guard, defeated=True)["view"]["rows"]
+    assert [row["name"] for row in rows if row["out"]] == ["Guard"]
+
+
 def test_a_quick_challenge_from_the_sheet_answers_its_rating(table, ann):
     body = {"traits": ["biology"], "difficulty": 8, "boost_dice": 2, "faces": [1, 4]}
     roll = table.player.post(f"characters/{ann}/rolls/", body)

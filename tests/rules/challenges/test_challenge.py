@@ -180,8 +180,8 @@ def test_several_characters_each_have_their_own_result_and_go_out_together():
     cast = ann(), someone("Bob"), someone("Cat", {"Lore": 4})
     call = challenge(*cast, skill="Biology", difficulty=5, hidden_difficulty=True)
     assert [row.text for row in call.view(GM).rows][1:] == [
-        "Stand or Boost?",
-        "Which Skill applies?",
+        "At 2, and may Boost",
+        "Picking a Skill",
     ]
     with pytest.raises(NotAllowed, match="Bob is not yours"):
         call.play(ANN, "stand", character="bob")
