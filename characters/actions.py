@@ -6,7 +6,7 @@ from accounts.models import User
 from campaigns.log import EventView, project_events
 from campaigns.moves import Move, moving
 from characters.models import Character
-from characters.plays import action_named, settle_around
+from characters.plays import action_named, settle_around, take_move
 from characters.selectors import (
     CharacterView,
     character_for,
@@ -15,6 +15,7 @@ from characters.selectors import (
     require_control,
     visible_characters,
 )
+from characters.tables import claimant, live_plays
 from characters.telling import check_real_dice, save_sheet, tell
 from rules.actions import Line, SheetAction
 from rules.model import Json, Model, parse
@@ -30,9 +31,15 @@ class Acted(Model):
 def act(user: User, character_id: UUID, name: str, data: Json, *, strict: bool = True) -> Acted:
     with playing(user, character_id) as (move, character):
         kind = action_named(move.campaign.system.actions, name, move.viewer)
-        perform(move, character, parse(kind, data, strict=strict))
-        settle_around(move, character)
-        move.log("action", title=kind.title)
+        action = parse(kind, data, strict=strict)
+        if laid := claimant(live_plays(move.campaign), character, name):
+            fields = {**action.stored(), "character": str(character.id)}
+            take_move(move, laid, parse(laid.procedure.claims[name], fields))
+            character.refresh_from_db()
+        else:
+            perform(move, character, action)
+            settle_around(move, character)
+            move.log("action", title=kind.title)
         return Acted(event=move.id, character=project_character(move.viewer, character))
 
 

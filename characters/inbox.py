@@ -7,7 +7,7 @@ from django.urls import reverse
 from campaigns.registry import Waiting
 from campaigns.viewers import Viewer
 from characters.models import Character, Place
-from characters.tables import Laid, live_plays
+from characters.tables import Laid, claimant, live_plays
 
 
 def _waiting(viewer: Viewer, key: str, text: str, url: str) -> Waiting:
@@ -42,7 +42,7 @@ def _waits(viewer: Viewer, laid: Laid) -> Iterator[Waiting]:
 
 def rolls_due(viewers: Sequence[Viewer]) -> list[Waiting]:
     seated = {viewer.campaign.id: viewer for viewer in viewers}
-    due = []
+    plays, due = live_plays(*(viewer.campaign for viewer in viewers)), []
     for row in Character.objects.filter(campaign__in=seated, deleted=False, place=Place.CAST):
         viewer = seated[row.campaign_id]
         if _answers_for(viewer, row):
@@ -52,5 +52,6 @@ def rolls_due(viewers: Sequence[Viewer]) -> list[Waiting]:
             due += [
                 _waiting(viewer, f"{row.id}-{place}", f"{row.name}: {each.label}", url)
                 for place, each in enumerate(status.due)
+                if not claimant(plays, row, each.action)
             ]
     return due

@@ -86,15 +86,21 @@ def make_move(
         action = parse(action_named(laid.procedure.moves, name, move.viewer), fields, strict=strict)
         if step is not None and step != str(laid.step(move.viewer)):
             raise NotNow(STALE, field="step")
-        check_real_dice(move, action)
-        table, seat = laid.table(move.id.hex), laid.seat(move.viewer)
-        played = laid.procedure.play(table, seat, action, move.dice)
-        apply(move, laid, played, keeps_step=action.keeps_step)
-        if not move.lines:
-            # An event without a line would be in nobody's log, and so could not be undone.
-            move.say(to_gms(action.title))
-        move.log(kind.value, title=action.title)
+        take_move(move, laid, action)
         return move, laid
+
+
+def take_move(move: Move, laid: Laid, action: Action) -> None:
+    """Make one of a procedure's moves, and log it."""
+    check_real_dice(move, action)
+    move.play_id = laid.play.id
+    table, seat = laid.table(move.id.hex), laid.seat(move.viewer)
+    played = laid.procedure.play(table, seat, action, move.dice)
+    apply(move, laid, played, keeps_step=action.keeps_step)
+    if not move.lines:
+        # An event without a line would be in nobody's log, and so could not be undone.
+        move.say(to_gms(action.title))
+    move.log(laid.play.kind, title=action.title)
 
 
 def apply(move: Move, laid: Laid, played: Played[Any, Any], *, keeps_step: bool = False) -> None:

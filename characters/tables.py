@@ -72,3 +72,9 @@ def live_plays(*campaigns: Campaign, kind: PlayKind | None = None) -> list[Laid]
     """Those not yet over, the oldest first."""
     plays = Play.objects.filter(campaign__in=campaigns, over=False, deleted=False)
     return lay(campaigns, list((plays.filter(kind=kind) if kind else plays).order_by("created")))
+
+
+def claimant(plays: Iterable[Laid], character: Character, action: str) -> Laid | None:
+    """The play that makes this sheet action for this character, if any."""
+    claiming = (laid for laid in plays if action in laid.procedure.claims)
+    return next((laid for laid in claiming if character in laid.characters), None)

@@ -6,6 +6,7 @@ A tick ladder, a board and a call for a roll are all procedures. One service sto
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import Field
@@ -109,6 +110,9 @@ class Procedure(ABC, Generic[T, S, H]):
     """What starting one asks for, besides the cast."""
     view_type: type[View]
     moves: tuple[type[Action], ...]
+    claims: Mapping[str, type[Action]] = MappingProxyType({})
+    """Sheet actions that it rations, by name. For its members each is made as this move instead,
+    which takes the same fields and `character`."""
 
     @abstractmethod
     def start(

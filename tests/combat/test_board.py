@@ -101,3 +101,21 @@ def test_a_players_odds_are_the_same_against_any_closed_foe(table, wren):
         "opposed by 2 dice, Advantage",
         "opposed by 18 dice, Advantage",
     )
+
+
+def test_in_a_fight_the_sheets_roll_to_wake_is_the_rounds_one_roll(table, wren):
+    fight, wake = Fight(table), f"characters/{wren}/actions/wake/"
+    for damage in (4, 0):
+        fight.move(table.gm, "harm", character=wren, damage=damage)
+    assert table.player.page("/").lower().count("roll to wake") == 1
+    table.player.post(wake, {"faces": [8, 2, 2]})
+    assert "roll to wake" not in table.player.page("/").lower()
+    assert "already rolled" in table.player.post(wake, status=409)["detail"]
+    fight.move(table.player, "rally", 409, character=wren)
+
+    fight.move(table.gm, "next_round")
+    awake = table.player.post(wake, {"circumstance": True, "faces": [8, 2, 2, 9]})
+    assert awake["character"]["status"]["health"]["state"] == "conscious"
+    table.undo()
+    fight.move(table.gm, "close")
+    assert "Wren: Roll to wake" in table.player.page("/")

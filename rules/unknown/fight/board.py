@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 
 from rules.actions import Action
 from rules.board import (
@@ -22,6 +23,7 @@ from rules.refusals import NotNow
 from rules.rolls import Preview
 from rules.sheets import Status
 from rules.unknown import harm, reminders
+from rules.unknown.actions import Wake
 from rules.unknown.attributes import GROUPS
 from rules.unknown.fight import forecast, offers, play
 from rules.unknown.fight.exchange import Exchange
@@ -38,6 +40,7 @@ from rules.words import successes_count
 class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
     state = FightState
     moves = (*MOVES, *Board.moves)
+    claims = MappingProxyType({Wake.name: Rally})
 
     def status(self, sheet: UnknownSheet, house: UnknownHouseRules) -> Status:
         return status_of(sheet, house)
@@ -78,22 +81,12 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
         return _carried_on(table, super().settle(table, dice), dice)
 
     def waiting(self, table: Fight) -> tuple[Wait, ...]:
-        return (
-            *(_wait(table, each) for each in _grouped(table.state.blows)),
-            *super().waiting(table),
-        )
+        answers = (_wait(table, blows) for blows in _grouped(table.state.blows))
+        return (*answers, *_rallies(table), *super().waiting(table))
 
     def waiting_seen(self, table: Fight, seat: Seat) -> tuple[Wait, ...]:
         known = tuple(blow for blow in table.state.blows if _knows_of(table, seat, blow))
-        # The inbox has these from the sheet. Here they keep the GM from ending the round too soon.
-        rallies = (
-            Wait(character=who.id, text=f"{who.name} to roll to {track.rally}")
-            for who in present(table)
-            if not (who.npc or who.hidden)
-            for track in offers.rallies_left(table, who)
-            if not harm.hopelessness(harm.rally_attempt(who.sheet, track, table.house))
-        )
-        return (*rallies, *self.waiting(replace(table, state=table.state.but(blows=known))))
+        return self.waiting(replace(table, state=table.state.but(blows=known)))
 
     def prompts(self, table: Fight, seat: Seat) -> tuple[BoardPrompt, ...]:
         mine = (
@@ -144,6 +137,17 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
             next_round, close = next_round.but(main=False), close.but(main=True)
         several = offers.group_attack(self.yet_to_act(table), offers.targets(table, seat))
         return (next_round, *several, close)
+
+
+def _rallies(table: Fight) -> list[Wait]:
+    """Only the party's: that a foe may roll would tell that it has 1 or more."""
+    return [
+        Wait(character=who.id, text=f"{who.name} to roll to {track.rally}")
+        for who in present(table)
+        if not (who.npc or who.hidden or table.state.over)
+        for track in offers.rallies_left(table, who)
+        if not harm.hopelessness(harm.rally_attempt(who.sheet, track, table.house))
+    ]
 
 
 def _grouped(blows: Iterable[Blow]) -> list[list[Blow]]:
