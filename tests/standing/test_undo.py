@@ -1,0 +1,56 @@
+"""Any run of moves, undone one by one, passes back through every state that it came through."""
+
+import pytest
+from django.apps import apps
+
+from campaigns.models import Event, Tracked
+from campaigns.moves import Move
+from rules.registry import systems
+from tests.rules.dice import SeededDice
+from tests.standing.chance import RandomPlay
+
+MOVES = 50
+# These count or name moves, and so never go back.
+ONE_WAY = ("events_logged", "gm_step", "table_step")
+
+
+def state():
+    """Every row that stands. One whose making was undone is as good as never made."""
+    models = [each for each in apps.get_models() if issubclass(each, Tracked) and each is not Event]
+    rows = {
+        (model.__name__, row["id"]): {k: v for k, v in row.items() if k not in ONE_WAY}
+        for model in models
+        for row in model.objects.values()
+        if not row.get(model.gone_flag)
+    }
+    posts = {row_id for model, row_id in rows if model == "Post"}
+    return {key: row for key, row in rows.items() if row.get("post_id") in (None, *posts)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("system", systems())
+def test_a_refused_move_changes_nothing_and_undo_goes_back_through_each_state(
+    table, seed, monkeypatch
+):
+    monkeypatch.setattr(Move, "dice", SeededDice(seed))
+    play, trail, now = RandomPlay(table, seed), [], state()
+    for _ in range(MOVES):
+        newest = table.campaign.events.latest("number")
+        answer = play.move()
+        before, now = now, state()
+        made = list(table.campaign.events.filter(number__gt=newest.number))
+        assert answer.status_code < 500
+        assert len(made) <= (answer.status_code < 300)
+        if made and made[0].undoer != "nobody":
+            trail.append((made[0].id, before))
+        else:
+            assert now == before
+    assert len(trail) > MOVES // 3
+
+    undos = []
+    for event, before in reversed(trail):
+        undos.append(table.gm.post(f"events/{event}/undo/")["id"])
+        assert state() == before
+    for undo in reversed(undos):
+        table.gm.post(f"events/{undo}/undo/")
+    assert state() == now
