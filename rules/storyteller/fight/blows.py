@@ -63,7 +63,7 @@ def _attack(card: Card, weapon: Weapon, target: str) -> None:
         _if_botched(card, target)
     elif guard.remark:
         card.say(f"{bout.name(target)} {guard.remark}", target, vague="")
-    carried = hits - 1 - stopped if bout.house.carry_over == "on" else 0
+    carried = hits - 1 - stopped if card.house_of("damage").carry_over == "on" else 0
     earned = (Term(label="Carried over", dice=carried, rule="damage"),) if carried else ()
     _harm(card, target, damage_pool(bout.sheet(actor), weapon), earned)
 

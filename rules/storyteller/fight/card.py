@@ -12,6 +12,7 @@ from rules.storyteller.dice import TONES, Stakes, judge
 from rules.storyteller.fight.bout import Bout
 from rules.storyteller.fight.pools import within_limit
 from rules.storyteller.fight.state import Ask, Effect, Exchange, Pool, Step, Thrown
+from rules.storyteller.house import StorytellerHouseRules
 from rules.storyteller.rolling import judged, roll_pool, spend_luck
 from rules.storyteller.sheet import StorytellerSheet
 from rules.words import successes_count
@@ -74,6 +75,11 @@ class Card:
     def apply(self, effect: Effect) -> None:
         self.bout.apply(effect)
         self.effects.append(effect)
+
+    def house_of(self, step: Step) -> StorytellerHouseRules:
+        """A roll that has been made keeps the house rules that it was made under."""
+        kept = self.exchange.thrown.get(step)
+        return Stakes.model_validate(kept.roll.question).house_rules if kept else self.bout.house
 
     def roll(
         self, step: Step, label: str, base: Pool, earned: Pool = (), *, difficulty: int = 6

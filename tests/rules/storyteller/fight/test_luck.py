@@ -116,6 +116,14 @@ def test_luck_under_carry_over_rolls_only_the_new_die():
     assert (fight.roll("Damage").faces, fight.wounds("Dummy")) == ((10, 2, 2, 2, 2, 2, 9, 3), 2)
 
 
+def test_luck_keeps_the_carry_over_rule_that_the_damage_was_rolled_under():
+    fight = Skirmish(milya(), dummy()).ticks(3, 0)
+    fight.attack("Milya", "Dummy", "8 8 8 2  1 8 2 2 2 2")
+    fight.house = fight.house.but(carry_over="on")
+    fight.luck("Milya", "Damage", dice="2")
+    assert (fight.roll("Damage").faces, fight.wounds("Dummy")) == ((1, 8, 2, 2, 2, 2), 1)
+
+
 def witch_fight():
     bolt = {"name": "Bolt", "level": 2, "effect": "damage", "dice": 2}
     witch = dummy("Witch", spellcasting=1, spells={"bolt": bolt})
