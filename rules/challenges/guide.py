@@ -35,6 +35,9 @@ GUIDE = OddsGuide(
 
 DIALECT = Dialect(
     bare_field="skill",
-    switches=(Switch(("boost",), {"boost_dice": 1}, "with one Boost die"),),
-    examples=("5 vs 7", "5 vs 7 boost"),
+    switches=(
+        Switch(("boost",), {"boost_dice": 1}, "with one Boost die"),
+        *(Switch((f"boost{n}",), {"boost_dice": n}, f"with {n} Boost dice") for n in range(2, 7)),
+    ),
+    examples=("5 vs 7", "5 vs 7 boost", "5 vs 8 boost2"),
 )

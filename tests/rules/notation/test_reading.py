@@ -76,6 +76,7 @@ def test_text_becomes_a_storyteller_roll(text, expected):
         ("unknown", "int + arc:cur 3", {"traits": ["Intelligence", "Arcana:Curses"], "needed": 3}),
         ("challenges", "bio vs 7", {"traits": ["Biology"], "difficulty": 7}),
         ("challenges", "5 vs 7 boost", {"skill": 5, "difficulty": 7, "boost_dice": 1}),
+        ("challenges", "bio boost3", {"traits": ["Biology"], "boost_dice": 3}),
     ],
 )
 def test_each_system_says_what_its_own_rolls_look_like(key, text, expected):
