@@ -12,6 +12,8 @@ class Card:
     lines: tuple[Told, ...]
     event: EventView
     """The newest event on it, which is the one that its Undo takes back."""
+    newest: bool = False
+    """The latest event told of it. One move can make several cards."""
 
 
 def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card]:
@@ -26,7 +28,7 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             key = card if card and not apart else f"{event.id}-{place}"
             earlier = cards.pop(key, None)
             kept = earlier.lines if earlier and card not in event.redraws else ()
-            cards[key] = Card(key, _grown(kept, lines), event)
+            cards[key] = Card(key, _grown(kept, lines), event, newest=event is events[0])
     return list(reversed(cards.values()))
 
 

@@ -15,6 +15,8 @@ from characters.tables import Laid
 from rules.model import Model
 from rules.procedures import View, Wait
 
+PLANNING = ("bestiary", "prepared")
+
 
 class EncounterSummary(Model):
     id: UUID
@@ -95,7 +97,7 @@ def fight_log(viewer: Viewer, play: Play, limit: int) -> tuple[list[EventView], 
     wanted = Q(play_id=play.id)
     if not play.over:
         fights = viewer.campaign.plays.filter(kind=PlayKind.ENCOUNTER).values("id")
-        wanted |= Q(at__gte=play.created) & ~Q(play_id__in=fights)
+        wanted |= Q(at__gte=play.created) & ~Q(play_id__in=fights) & ~Q(kind__in=PLANNING)
     rows = list(readable(viewer).filter(wanted)[: limit + 1])
     older = rows[limit - 1].id if len(rows) > limit else None
     return project_events(viewer, rows[:limit]), older

@@ -4,9 +4,10 @@ from uuid import UUID
 
 from accounts.models import User
 from campaigns.chat import Message, say
+from characters.experience import Award, award
 from characters.models import Place
 from characters.rolling import roll_character
-from characters.services import NewCharacter, create_character
+from characters.services import CharacterPatch, NewCharacter, create_character, edit_character
 from combat import bestiary, prepared, services
 from combat.lineups import FoeGroup, Lineup
 from config.demo import Demo, dice_showing
@@ -27,13 +28,13 @@ ASSASSIN = {"dexterity": 4, "wits": 3, "alertness": 2, "dodge": 3, "melee": 3, "
 def build(demo: Demo) -> None:
     party = _party(demo)
     _the_road(demo, party)
-    _the_ambush(demo)
     later = services.NewEncounter(
         name="The toll bridge",
         party=True,
         foes=(FoeGroup(name="Bandit", count=4), FoeGroup(name="Ogre")),
     )
     prepared.prepare(demo.gm, demo.campaign.id, later)
+    _the_ambush(demo, party)
 
 
 def _party(demo: Demo) -> dict[str, UUID]:
@@ -87,6 +88,7 @@ def _party(demo: Demo) -> dict[str, UUID]:
 def _the_road(demo: Demo, party: dict[str, UUID]) -> None:
     ann, ben, _ = demo.players
     table = demo.campaign.id
+    award(demo.gm, table, Award(points=6, reason="Getting the caravan out of Ardelphia"))
     say(demo.gm, table, Message(text="The ford is running high, and the birds have gone quiet."))
     say(ann, table, Message(text="I get down and lead the horse. Is anything in those reeds?"))
     with dice_showing("8 3 6 2"):
@@ -98,7 +100,7 @@ def _the_road(demo: Demo, party: dict[str, UUID]) -> None:
     say(demo.gm, table, Message(text="The marks say TOLL. Then the reeds stand up."))
 
 
-def _the_ambush(demo: Demo) -> None:
+def _the_ambush(demo: Demo, party: dict[str, UUID]) -> None:
     gm, (ann, ben, cleo) = demo.gm, demo.players
     bestiary.add_stat_block(
         gm, demo.campaign.id, bestiary.NewStatBlock(name="Assassin", stat_block=ASSASSIN)
@@ -121,9 +123,11 @@ def _the_ambush(demo: Demo) -> None:
     move(cleo, "attack", "9 6 2 3  2 3 4 5  8 6 2 3 4  7", "Goblin 3")
     move(gm, "attack", "2 4 5", "Bill")
     move(gm, "hold")
+    soaked = {"name": "Soaked", "dice": -1, "turns": 2}
+    edit_character(gm, party["Bill"], CharacterPatch(sheet={"conditions": {"soaked": soaked}}))
 
     move(ann, "declare", actions=2)
-    move(gm, "initiative", "7 9 6 2  5 8 6 4 2  4 5 2  3 2 2  2 3 3  9 6 2  1 2 3  8 4 7 10 3")
+    move(gm, "initiative", "7 9 6 2  5 8 6 4 2  4 5  3 2 2  2 3 3  9 6 2  1 2 3  8 4 7 10 3")
     move(ben, "cast", spell="Web", target="Goblin 3")
     move(gm, "hold")
     move(ann, "attack", "7 8 2 9 4  6 3 2 4  10 4 1 7 8 6 2 4  4", "Goblin 1")

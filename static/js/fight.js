@@ -28,6 +28,7 @@ const keysOn = () => localStorage.getItem("keys") !== "off";
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+  if (typing && event.key === "Escape") event.target.blur();
   if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey || !keysOn()) return;
   let control = event.key.length === 1 && controlFor(event.key.toLowerCase());
   if (!control) return;

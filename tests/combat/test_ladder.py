@@ -117,7 +117,11 @@ def test_a_stale_move_or_one_out_of_turn_spends_nothing(table, fight):
 
 
 def test_the_inbox_passes_a_fight_from_hand_to_hand(table, fight):
-    fight.initiative({**INITIATIVE, "Milya": "2 2 2", "Goblin 1": "8 8 8"})
+    assert inbox(table.player) == ["Milya may declare actions and roll initiative"]
+    fight.play("own_initiative", table.player, faces="2 2 2")
+    assert inbox(table.player) == []
+    others = {name: faces for name, faces in INITIATIVE.items() if name != "Milya"}
+    fight.initiative({**others, "Goblin 1": "8 8 8"})
     assert (inbox(table.gm), inbox(table.player)) == (["Goblin 1’s move"], [])
     fight.play("attack", target="Milya", faces="8 8 2")
     assert (inbox(table.gm), inbox(table.player)) == ([], ["Milya may defend"])

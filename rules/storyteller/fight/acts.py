@@ -57,6 +57,9 @@ def attack(bout: Bout, move: moves.LadderAttack) -> None:
     if move.soak_faces is not None:
         typed["soak"] = move.soak_faces
         _count(bout, soak_pool(bout.sheet(target), weapon.kind), move.soak_faces, "soak_faces")
+    bout.mark(who, opponent=target)
+    if not bout.cast[who].hidden:
+        bout.mark(target, opponent=bout.fighters[target].opponent or who)
     difficulty = move.difficulty or weapon.difficulty
     exchange = _exchange(bout, who, taken, "Attack", pool, difficulty).but(
         target=target, unseen=bout.unseen(who, target), weapon=weapon, kind=weapon.kind, typed=typed

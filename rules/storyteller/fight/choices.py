@@ -123,7 +123,9 @@ def next_move(position: Position, seat: Seat, character: str, tick: int) -> Ladd
         )
         spells.append(choice)
 
+    rivals = [each.id for each in targets if not each.ally]
     return LadderMove(
+        likely_target=fighter.opponent if fighter.opponent in rivals else next(iter(rivals), None),
         key=f"{position.fight.turn}-{number}-{character}",
         caster=bool(spells) and spells[0].preview.dice > weapons[0].preview.dice,
         character=character,

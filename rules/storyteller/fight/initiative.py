@@ -77,6 +77,7 @@ def roll_all(bout: Bout, move: moves.RollInitiative) -> None:
             id=who,
             armed=fighter.armed,
             real_dice=fighter.real_dice,
+            opponent=fighter.opponent,
             tick=ticks.get(who),
             actions=fighter.declared if who in ticks else 0,
         )

@@ -116,7 +116,10 @@ class Ladder(Procedure[Fight, StorytellerSheet, StorytellerHouseRules]):
         return view_for(Position(table), seat)
 
     def waiting(self, table: FightTable) -> tuple[Wait, ...]:
-        return () if table.state.over else (Position(table).wait(Seat(gm=True)),)
+        if table.state.over:
+            return ()
+        position = Position(table)
+        return (position.wait(Seat(gm=True)), *position.yet_to_declare())
 
     def over(self, state: Fight) -> bool:
         return state.over

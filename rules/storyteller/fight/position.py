@@ -153,6 +153,13 @@ class Position:
         guards.sort(key=lambda guard: -total(guard.pool))
         return [guard for guard in guards if total(guard.pool) > 0]
 
+    def yet_to_declare(self) -> Iterator[Wait]:
+        """Between turns. Handing in initiative is how a player says that they are ready."""
+        for who in (self.cast[key] for key in self.fighters if self.fight.tick is None):
+            if not (who.npc or who.sheet.down or who.id in self.fight.initiatives):
+                text = f"{who.name} may declare actions and roll initiative"
+                yield Wait(character=who.id, text=text)
+
     def wait(self, seat: Seat) -> Wait:
         """To a player every wait on an NPC reads the same, so that a hidden one doesn't show."""
         if self.pending:

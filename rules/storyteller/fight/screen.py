@@ -63,8 +63,13 @@ class LadderRow(Model):
 
     @property
     def standing_orders(self) -> list[tuple[str, str | None, str | None]]:
-        given = self.controls.orders if self.controls else ()
-        return [(name, StandingOrders.model_fields[name].title, order) for name, order in given]
+        if self.controls is None:
+            return []
+        return [
+            (name, StandingOrders.model_fields[name].title, order)
+            for name, order in self.controls.orders
+            if name != "luck" or self.controls.permanent_luck
+        ]
 
 
 class LadderSpell(Model):
@@ -151,6 +156,7 @@ class LadderMove(Model):
     willpower: int
     armed: tuple[str, ...]
     real_dice: bool
+    likely_target: str | None = Field(description="Their last opponent, or else the first foe.")
     weapons: tuple[WeaponChoice, ...]
     spells: tuple[SpellChoice, ...]
     spell_targets: tuple[LadderTarget, ...]

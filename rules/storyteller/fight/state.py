@@ -39,6 +39,8 @@ class Fighter(Model):
     armed: tuple[Armable | Step, ...] = ()
     real_dice: bool = False
     """Their latest roll was typed in, so they are asked for the next."""
+    opponent: str | None = None
+    """Whom they last attacked, or else who first attacked them: the target to offer."""
 
     tick: int | None = None
     actions: int = 0

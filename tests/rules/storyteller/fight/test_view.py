@@ -103,3 +103,11 @@ def test_each_seat_is_offered_only_its_own_moves():
 def test_ending_becomes_the_likely_move_once_one_side_is_down():
     fight = Skirmish(milya(), goblin(wounds=3))
     assert [offer.action for offer in fight.view().offers if offer.main] == ["end"]
+
+
+def test_the_target_offered_is_the_last_opponent():
+    fight = Skirmish(milya(), goblin("Goblin 1"), goblin("Goblin 2")).ticks(1, 0, 2)
+    fight.attack("Goblin 2", "Milya", "2 2 2")
+    assert fight.view(player("Milya")).move.likely_target == "Goblin_2"
+    fight.play("set_wounds", "Goblin 2", wounds=3)
+    assert fight.view(player("Milya")).move.likely_target == "Goblin_1"
