@@ -225,7 +225,11 @@ class VirtueOrVice(Edges, SheetAction):
 
     def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
         roll = make_roll(self._attempt(who, house), dice, self.faces)
-        return Done(who.sheet, (Line(roll.label, who.id, roll=roll),))
+        virtue, vice = who.sheet.virtue or "Virtue", who.sheet.vice or "Vice"
+        aim = f"activate {virtue}" if self.side == "virtue" else f"resist {vice}"
+        caption = f"{who.name} rolls to {aim}"
+        line = Line(caption, who.id, vague=f"{who.name} rolls to {roll.label.lower()}", roll=roll)
+        return Done(who.sheet, (line,))
 
     def preview(self, who: Someone, house: UnknownHouseRules) -> Preview:
         return odds.preview(self._attempt(who, house))

@@ -82,7 +82,7 @@ def suffer(
     lines = [report(who, sheet, track, house, f"takes {taken}", "bad")]
     if calls_for_survival(who.sheet, track):
         survival = survival_attempt(sheet, track, damage, house, edges)
-        rolled = _survive(who, track, survival, dice, typed)
+        rolled = _survive(who, track, survival, dice, typed, survival.label)
         sheet = rolled.sheet
         lines += rolled.lines
     elif typed:
@@ -113,17 +113,24 @@ def endure_an_hour(
     hours = refuse_unless_hours_owed(who, track)
     sheet = track.changed(who.sheet, hours=hours - 1)
     survival = survival_attempt(sheet, track, 0, house, edges)
-    return _survive(replace(who, sheet=sheet), track, survival, dice, typed)
+    caption = f"{who.name} rolls to {track.survive}"
+    return _survive(replace(who, sheet=sheet), track, survival, dice, typed, caption)
 
 
 def _survive(
-    who: Someone, track: Track, survival: Attempt, dice: Dice, typed: Sequence[int] | None
+    who: Someone,
+    track: Track,
+    survival: Attempt,
+    dice: Dice,
+    typed: Sequence[int] | None,
+    caption: str,
 ) -> Done[UnknownSheet]:
     roll = make_roll(survival, dice, typed)
+    rolled = _rolled(who, roll, caption)
     if roll.tone == "good":
-        return Done(who.sheet, (_rolled(who, roll),))
+        return Done(who.sheet, (rolled,))
     end = Line(f"{who.name} is {track.gone}.", who.id, tone="bad")
-    return Done(track.changed(who.sheet, gone=True, hours=0), (_rolled(who, roll), end))
+    return Done(track.changed(who.sheet, gone=True, hours=0), (rolled, end))
 
 
 def hours_owed(sheet: UnknownSheet, track: Track) -> int:
@@ -187,15 +194,16 @@ def rally(
     if reason := bar_to_rallying(who.sheet, track) or hopelessness(rallying):
         raise NotNow(reason)
     roll = make_roll(rallying, dice, typed)
+    rolled = _rolled(who, roll, f"{who.name} rolls to {track.rally}")
     if roll.tone != "good":
-        return Done(who.sheet, (_rolled(who, roll),))
+        return Done(who.sheet, (rolled,))
     back = Line(f"{who.name} is {track.up} again.", who.id, tone="good")
-    return Done(track.changed(who.sheet, down=False), (_rolled(who, roll), back))
+    return Done(track.changed(who.sheet, down=False), (rolled, back))
 
 
-def _rolled(who: Someone, roll: Roll) -> Line:
+def _rolled(who: Someone, roll: Roll, caption: str) -> Line:
     # That such a roll is made at all would tell players a closed foe's exact value.
-    return Line(roll.label, who.id, vague="", roll=roll)
+    return Line(caption, who.id, vague="", roll=roll)
 
 
 def report(

@@ -246,3 +246,19 @@ def test_rest_promises_no_roll_that_one_die_cannot_make():
 def test_a_roll_that_is_due_shows_its_pool_and_odds():
     assert status(act(at("health", -1), "hour").sheet).due[0].hint == "3 dice, needs 1: 66%"
     assert status(down(at("health", 1))).due[0].hint == "3 dice, needs 2: 22%"
+
+
+def test_a_roll_with_a_card_of_its_own_says_whose_it_is():
+    done = (
+        act(act(at("health", -1), "hour").sheet, "endure", "8 2 2"),
+        act(down(at("sanity", 1), "sanity"), "wake", "8 2 2", track="sanity"),
+        act(sheet(), "virtue_or_vice", "8", side="virtue"),
+        act(sheet(vice="Pride"), "virtue_or_vice", "8", side="vice"),
+    )
+    assert [each.lines[0].text for each in done] == [
+        "Wren rolls to stay alive",
+        "Wren rolls to regain control",
+        "Wren rolls to activate Virtue",
+        "Wren rolls to resist Pride",
+    ]
+    assert "Pride" not in done[-1].lines[0].vague

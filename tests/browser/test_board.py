@@ -1,0 +1,86 @@
+"""An evening of the Unknown, with the GM at a desk and a player on a phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.screen import PHONE
+
+WREN = {
+    "attributes": {"dexterity": 3, "constitution": 3, "conviction": 2},
+    "skills": {"Shoot": 2, "Dodge": 1},
+    "attacks": {"rifle": {"name": "Rifle", "skill": "Shoot", "damage_dice": 4}},
+}
+
+
+@pytest.fixture
+def system():
+    return "unknown"
+
+
+def unfold(screen, label, within=None):
+    menus = (within or screen.page).locator("summary", has_text=label)
+    menus.filter(visible=True).first.click()
+
+
+def test_a_fight_leaves_a_player_at_deaths_door_and_rest_brings_her_back(
+    table, screen, server_rolls
+):
+    wren = table.character(table.player, "Wren", WREN)
+    desk = screen(table.gm, f"{table.url}fight/")
+    phone = screen(table.player, f"{table.url}fight/", PHONE)
+    desk.tap("Masked reveller", "checkbox")
+    desk.page.get_by_label("How many: Masked reveller").fill("3")
+    desk.tap("Start in plain sight")
+
+    unfold(phone, "Other attack")
+    form = phone.page.locator("details.offer[open]")
+    expect(form).to_contain_text("83% success")
+    form.get_by_role("checkbox", name="Circumstance").check()
+    expect(form).to_contain_text("88% success")
+    phone.check_access()
+    server_rolls("8 9 2 2 2 2   8 2 2   8 9 10 2")
+    phone.tap("Attack", within=form, exact=True)
+    phone.sees("Masked reveller 1 is unconscious.")
+    expect(phone.page.locator(".card").first.locator(".roll")).to_have_count(3)
+    expect(phone.page.locator("#side-foes .gauge")).to_have_count(0)
+
+    server_rolls("8 2 2 2   8 9 2 2")
+    with desk.budget(1):
+        desk.tap("All 2 attack")
+    phone.sees("Wren to defend against 2 attacks")
+    desk.check_access()
+    server_rolls("2 2 2 2   8 8 8   2 2 2   8 8 8")
+    with phone.budget(1):
+        phone.tap("Dexterity + Dodge against 2 attacks")
+    desk.sees("Health −1 of 5, Wounded")
+    desk.sees("each hour not at rest takes a Constitution roll")
+    desk.tap("End the fight")
+    desk.sees("The fight ends.")
+
+    desk.go(table.url)
+    desk.tap("An hour passes")
+    desk.sees("Wren owes 1 Constitution roll to stay alive.")
+    desk.sees("3 dice, needs 1: 66%")
+    desk.check_access()
+    phone.go("/")
+    phone.tap("Wren: Roll to stay alive", "link")
+    phone.sees("66% in all")
+    phone.check_access()
+    server_rolls("2 3 4")
+    phone.tap("Roll it")
+    desk.sees("Wren is dead.")
+    desk.tap("Undo")
+    server_rolls("8 3 4")
+    desk.tap("Roll it")
+    desk.sees("1 success")
+    desk.tap("A day in bed")
+    phone.sees("Health 1 of 5")
+
+    questions = []
+    phone.page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
+    phone.go(f"/characters/{wren}/?edit=1")
+    phone.tap("Constitution 0", "radio")
+    expect(phone.page.get_by_role("radio", name="Constitution 3")).to_be_checked()
+    phone.settled()
+    assert questions == ["Constitution 0 is death. Go on?"]
+    assert table.gm.get(f"characters/{wren}/")["status"]["health"]["state"] == "conscious"
