@@ -43,13 +43,13 @@ class RollForm:
         real_dice = self.rolled and (self.viewer.gm or campaign.players_type_dice)
         return [
             replace(field, name=f"roll.{field.name}")
-            for field in form_fields(campaign.system.roll_request)
+            for field in _roll_fields(self.viewer)
             if real_dice or field.kind != "faces"
         ]
 
     @property
     def quick(self) -> list[FormField]:
-        return [replace(field, hint="") for field in self.fields if field.quick]
+        return [field for field in self.fields if field.quick]
 
     @property
     def more(self) -> list[FormField]:
@@ -71,6 +71,16 @@ class RollForm:
                 yield Chip(*entry.ticks, entry.title)
 
 
+def _roll_fields(viewer: Viewer) -> list[FormField]:
+    """Those in plain view start blank, or a default would seem to contradict what is typed."""
+    return [
+        replace(field, hint="", value=None if field.kind == "number" else field.value)
+        if field.quick
+        else field
+        for field in form_fields(viewer.campaign.system.roll_request)
+    ]
+
+
 def _changed(fields: Sequence[FormField], sent: object) -> Json:
     """A form sends every field. Only those that someone has touched ask for anything."""
     as_drawn = {field.name: str(field.value).lower() for field in fields}
@@ -80,7 +90,7 @@ def _changed(fields: Sequence[FormField], sent: object) -> Json:
 
 def roll_asked(viewer: Viewer, form: QueryDict) -> Json:
     public = FormField("visibility", "", "choice", Visibility.PUBLIC.value)
-    fields = [*form_fields(viewer.campaign.system.roll_request), public]
+    fields = [*_roll_fields(viewer), public]
     return _changed(fields, form_data(form).get("roll"))
 
 

@@ -42,5 +42,6 @@ def _summary(scene: SceneView) -> str:
         "post the outcome" if scene.waiting_on_you and not mine else "",
         scene.progress,
         f"{scene.unread} unread" if scene.unread else "",
+        f"{scene.unread_talk} in talk" if scene.unread_talk else "",
     )
     return " · ".join(filter(None, parts))

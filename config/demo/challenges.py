@@ -8,7 +8,7 @@ from campaigns import chat
 from characters import calls, plays
 from characters.services import NewCharacter, create_character
 from combat import services as combat
-from config.demo import Demo
+from config.demo import Demo, stories
 from rules.model import parse
 
 NAME = "The Fever at Court"
@@ -51,6 +51,7 @@ def build(demo: Demo) -> None:
     )
     character(gm, "The Chamberlain", {"skills": {"Intrigue": 8, "Poisons": 5}}, npc=True)
 
+    stories.the_supper(demo)
     chat.say(gm, campaign, chat.Message(text="The duke has not woken. The gates are shut."))
     start(gm, aim="Notice the second cup", skill="Observation", difficulty=5, secret=True)
 

@@ -10,7 +10,7 @@ from characters.rolling import roll_character
 from characters.services import CharacterPatch, NewCharacter, create_character, edit_character
 from combat import bestiary, prepared, services
 from combat.lineups import FoeGroup, Lineup
-from config.demo import Demo, dice_showing
+from config.demo import Demo, dice_showing, stories
 from rules.model import Json
 
 NAME = "The Darokin Road"
@@ -27,6 +27,7 @@ ASSASSIN = {"dexterity": 4, "wits": 3, "alertness": 2, "dodge": 3, "melee": 3, "
 
 def build(demo: Demo) -> None:
     party = _party(demo)
+    stories.the_ferry_house(demo)
     _the_road(demo, party)
     later = services.NewEncounter(
         name="The toll bridge",

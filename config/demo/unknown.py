@@ -8,7 +8,7 @@ from characters.rolling import roll_character
 from characters.services import NewCharacter, create_character
 from combat.lineups import FoeGroup, Lineup
 from combat.services import NewEncounter, add_combatants, make_move, start_encounter
-from config.demo import Demo
+from config.demo import Demo, stories
 from rules.model import Json
 
 NAME = "Hollow Town"
@@ -56,6 +56,7 @@ def build(demo: Demo) -> None:
     odo = _character(demo, ben, "Odo Finch", ODO)
     marit = _character(demo, cleo, "Marit Vale", MARIT)
 
+    stories.the_mill(demo)
     door = {"traits": ["Strength", "Haul"], "needed": 2, "label": "the mill's door"}
     roll_character(ben, odo, {**door, "faces": [9, 8, 3, 10, 8, 5]})
     ledger = {"traits": ["Intelligence", "Lore:Wells"], "needed": 3, "label": "the miller's ledger"}

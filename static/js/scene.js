@@ -79,11 +79,14 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
 
 document.querySelectorAll("form[data-draft]").forEach(restore);
 noteRound();
-// htmx listens only once the page has loaded.
-addEventListener("load", () => {
+
+function catchUp() {
   if (composer?.elements.character.selectedIndex > 0) fetchTraits();
   else if (composer && !isBlank(composer)) readRoll(composer);
-});
+}
+// htmx may start before this module runs, or after the page has loaded.
+if (document.querySelector("[data-htmx-powered]")) catchUp();
+else document.addEventListener("htmx:after:process", catchUp, { once: true });
 
 const arrived = performance.getEntriesByType("navigation")[0]?.type === "navigate";
 if (arrived && !location.hash && !location.search) document.getElementById("unread")?.scrollIntoView();

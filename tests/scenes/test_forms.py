@@ -8,7 +8,7 @@ SPEECH = {"text": "A long speech", "_plans_text": "Then run", "_aside_text": "I 
 
 
 def test_a_plain_form_posts_text_a_roll_and_plans_and_goes_to_the_post(week):
-    form = {**SPEECH, "roll.typed": "dex 8", "roll.difficulty": "6", "roll.faces": "8 7"}
+    form = {**SPEECH, "roll.typed": "dex 8", "roll.modifier": "0", "roll.faces": "8 7"}
     response = week.pia.browser.post(f"{week.url}post/", form)
     _, post, aside = week.posts(week.pia)
     assert response["Location"].endswith(f"#post-{post['id']}")

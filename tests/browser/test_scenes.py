@@ -1,0 +1,171 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.screen import PHONE, SMALL_PHONE
+from tests.scenes.week import OPENING, Week
+
+
+def post_with(screen, text):
+    return screen.page.locator("article.post").filter(has_text=text)
+
+
+def unfold(screen, part):
+    screen.page.locator(".composer summary").get_by_text(part, exact=True).click()
+
+
+def type_roll(screen, post, text):
+    expect(post.get_by_label("Type a roll")).to_be_focused()
+    screen.page.keyboard.type(text)
+
+
+def test_a_week_by_post(table, screen, server_rolls):
+    week = Week(table)
+    gm = screen(table.gm, f"{table.url}scenes/")
+    gm.page.get_by_label("Title").fill("The old mill")
+    gm.page.get_by_label("The opening post").fill(OPENING)
+    unfold(gm, "Aside")
+    gm.page.get_by_label("Who reads the aside").select_option(label="For Pia alone")
+    gm.page.get_by_label("The aside", exact=True).fill("You know that smell.")
+    gm.page.close()
+    gm.page = gm.context.new_page()
+    gm.go(f"{table.url}scenes/")
+    expect(gm.page.get_by_label("The opening post")).to_have_value(OPENING)
+    gm.tap("Preview")
+    expect(gm.page.locator(".rendered strong")).to_have_text("mill")
+    gm.check_access()
+    gm.tap("Open the scene")
+    gm.sees("aside to Pia")
+    week.path = f"scenes/{table.gm.get(f'{table.path}scenes/')['results'][0]['id']}/"
+
+    week.post(week.otto, "I try the window.")
+    pia = screen(table.player, "/", size=PHONE)
+    pia.sees("Waiting on you")
+    pia.tap("The old mill", role="link")
+    pia.sees("You know that smell.")
+    pia.page.get_by_label("Your post").fill("I creep in.")
+    unfold(pia, "Roll")
+    pia.page.get_by_label("Type a roll").fill("dex 7")
+    pia.page.get_by_label("Type a roll").press("Enter")
+    pia.tap("Stealth", role="checkbox")
+    pia.sees("65% success")
+    unfold(pia, "Plans")
+    pia.page.get_by_label("Plans, one a line").fill("Climb the wheel\nRun")
+    week.post(week.bea, "I keep watch.")
+    pia.sees("I keep watch.")
+    pia.check_access()
+    server_rolls("8 9 2  2 3  7 7")
+    pia.tap("Post", exact=True)
+    milyas = post_with(pia, "I creep in")
+    expect(milyas.locator(".die")).to_have_text(["8", "9", "2"])
+    expect(pia.page.get_by_label("Your post")).to_have_value("")
+    pia.tap("Edit", role="link", within=milyas)
+    pia.page.get_by_label("The post's text").fill("I creep in, barefoot.")
+    pia.tap("Save")
+    expect(milyas).to_contain_text("edited")
+    expect(milyas.locator(".die")).to_have_text(["8", "9", "2"])
+
+    toms = post_with(gm, "I try the window.")
+    with gm.budget(2):
+        gm.tap("Roll", role="link", within=toms)
+        type_roll(gm, toms, "dex")
+        gm.tap("Roll", within=toms)
+    expect(toms.locator(".die")).to_have_text(["2", "3"])
+    with gm.budget(3):
+        gm.tap("Supersede", role="link", within=toms)
+        type_roll(gm, toms, "str + stealth")
+        gm.tap("Supersede", within=toms)
+    expect(post_with(pia, "I try the window.").locator(".die")).to_have_text(["2", "3", "7", "7"])
+    planned = post_with(gm, "barefoot")
+    for how, told in (("with the figure", "65% success"), ("in words", "likely")):
+        gm.tap("Answer", role="link", within=planned)
+        type_roll(gm, planned, "dex + stealth 7")
+        gm.tap(f"Answer {how}")
+        expect(planned).to_contain_text(told)
+        expect(planned.locator("form")).to_have_count(0)
+        expect(milyas).to_contain_text(told)
+    expect(milyas.locator(".plan").last).not_to_contain_text("%")
+
+    pia.go("/")
+    pia.sees("3 of 4 have posted")
+    gm.tap("Nudge Ann")
+    gm.sees("nudged")
+    gm.page.get_by_label("Who posts").select_option(label="As Ann")
+    gm.page.get_by_label("Your post").fill("Ann holds the horses.")
+    gm.tap("Post", exact=True)
+    gm.sees("4 of 4 have posted")
+    gm.page.get_by_label("Your post").fill("The sash falls.\n\n" + "It is a long night.\n\n" * 30)
+    unfold(gm, "Damage")
+    gm.page.get_by_role("group", name="Damage to Tom").get_by_label("Wound Levels").fill("2")
+    gm.check_access()
+    gm.tap("Post and end round")
+    gm.sees("Round 2 · 0 of 4 have posted")
+
+    pia.go("/")
+    pia.tap("round 2 · post as Milya", role="link")
+    expect(post_with(pia, "Ann holds the horses.")).to_be_in_viewport(ratio=1)
+    expect(pia.page.locator(".post.unread")).to_have_count(2)
+    expect(post_with(pia, "The sash falls.").locator(".rolled")).to_contain_text("Tom")
+    pia.tap("Out of character", role="link")
+    pia.page.get_by_label("Say something out of character").fill("Away on Friday.")
+    pia.tap("Send")
+    expect(gm.page.get_by_role("navigation", name="Scene")).to_contain_text("1 new")
+    expect(post_with(gm, "Friday")).to_have_count(0)
+    gm.tap("Search", role="link")
+    gm.page.get_by_role("searchbox").fill("FRIDAY")
+    gm.tap("Search")
+    gm.tap("Away on Friday.", role="link")
+    expect(gm.page.locator(".post:target")).to_contain_text("Away on Friday.")
+
+
+def test_a_post_outlasts_all_that_can_go_wrong(table, screen):
+    week = Week(table).open()
+    speech = "<b>Hear me</b> [out](javascript:alert(1))"
+    pia = screen(table.player, week.url, size=SMALL_PHONE)
+    box = pia.page.get_by_label("Your post")
+    box.fill(speech)
+
+    pia.context.set_offline(True)
+    pia.tap("Post", exact=True)
+    pia.sees("That didn't reach the table")
+    pia.context.set_offline(False)
+
+    cookies = pia.context.cookies()
+    pia.context.clear_cookies(name="sessionid")
+    pia.tap("Post", exact=True)
+    pia.sees("You are signed out")
+    pia.context.add_cookies(cookies)
+    pia.page.reload()
+
+    week.gm.patch(week.path, {"closed": True})
+    pia.sees("Your draft is kept here")
+    pia.tap("Post", exact=True)
+    pia.sees("This scene is closed, so nothing was posted")
+    week.gm.patch(week.path, {"closed": False})
+    week.post(week.gm, "Dawn.", outcome=True)
+    pia.sees("You began this in an earlier round")
+    pia.page.reload()
+    pia.sees("You began this in an earlier round")
+
+    expect(box).to_have_value(speech)
+    pia.tap("Post", exact=True)
+    expect(post_with(pia, speech)).to_contain_text("late, for round 1")
+    expect(pia.page.locator("#late")).to_be_hidden()
+    pia.page.reload()
+    expect(box).to_have_value("")
+    assert week.texts(week.gm).count(speech) == 1
+
+
+@pytest.mark.parametrize("system", ["unknown"])
+def test_the_gm_posts_for_a_character_with_its_own_traits_across_a_reload(table, screen):
+    week = Week(table).open()
+    wolf = table.character(table.gm, "Wolf", {"skills": {"Howl": 2}}, npc=True)
+    gm = screen(table.gm, week.url, size=PHONE)
+    gm.page.get_by_label("Who posts").select_option(label="As Wolf")
+    unfold(gm, "Roll")
+    gm.tap("Howl", role="checkbox")
+    gm.page.reload()
+    gm.sees("Howl 2")
+    expect(gm.page.get_by_role("checkbox", name="Howl")).to_be_checked()
+    gm.tap("Post", exact=True)
+    expect(post_with(gm, "Wolf").locator(".die")).to_have_count(2)
+    assert week.posts(week.pia)[-1]["character"] == wolf
