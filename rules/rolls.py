@@ -138,5 +138,11 @@ class Preview(Model):
         return total(self.pool)
 
     @property
+    def sum_in_words(self) -> str:
+        terms = self.rating_terms or self.pool
+        words = " ".join(f"{'+−'[term.dice < 0]} {term.label} {abs(term.dice)}" for term in terms)
+        return words.removeprefix("+ ")
+
+    @property
     def success(self) -> float:
         return sum(chance.probability for chance in self.chances if chance.tone == "good")

@@ -69,7 +69,7 @@ def understand(
             typed = TypedRoll(text=wanted["typed"], character=character.id if character else None)
             return understand_roll(viewer, typed)
         preview = preview_roll(viewer, character, asked)
-        sentence = ", ".join(filter(None, (preview.label, preview.against)))
+        sentence = ", ".join(filter(None, (preview.sum_in_words, preview.against)))
         return Understood(sentence=sentence, request=asked.request.stored(), preview=preview)
 
 

@@ -115,9 +115,7 @@ class _Draft:
         traits = self.fields.get("traits", ())
         if self.dialect.pool_sides and not traits:
             return dice_count(preview.dice)
-        terms = preview.rating_terms or preview.pool
-        pool = " ".join(f"{'+−'[term.dice < 0]} {term.label} {abs(term.dice)}" for term in terms)
-        return pool.removeprefix("+ ") or " + ".join(traits)
+        return preview.sum_in_words or " + ".join(traits)
 
     def _is_pool(self, plain: Sum) -> bool:
         """`5d10` is one, where the system rolls d10s. `d10` and `5d10+0` are sums."""

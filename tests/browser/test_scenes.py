@@ -163,9 +163,20 @@ def test_the_gm_posts_for_a_character_with_its_own_traits_across_a_reload(table,
     gm.page.get_by_label("Who posts").select_option(label="As Wolf")
     unfold(gm, "Roll")
     gm.tap("Howl", role="checkbox")
+    gm.tap("Wits", role="checkbox")
     gm.page.reload()
-    gm.sees("Howl 2")
+    gm.sees("Wits 1 + Howl 2")
     expect(gm.page.get_by_role("checkbox", name="Howl")).to_be_checked()
     gm.tap("Post", exact=True)
-    expect(post_with(gm, "Wolf").locator(".die")).to_have_count(2)
+    expect(post_with(gm, "Wolf").locator(".die")).to_have_count(3)
     assert week.posts(week.pia)[-1]["character"] == wolf
+
+
+def test_a_player_reads_and_posts_without_javascript(table, screen):
+    week = Week(table).open()
+    pia = screen(table.player, week.url, size=PHONE, java_script_enabled=False)
+    pia.page.get_by_label("Your post").fill("I knock.")
+    unfold(pia, "Roll")
+    pia.tap("Dexterity", role="checkbox")
+    pia.tap("Post", exact=True)
+    expect(post_with(pia, "I knock.").locator(".die")).to_have_count(2)
