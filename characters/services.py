@@ -47,23 +47,28 @@ def create_character(
     user: User, campaign_id: UUID, new: NewCharacter, *, strict: bool = True
 ) -> CharacterView:
     with moving(user, campaign_id) as move:
-        viewer = move.viewer
-        viewer.require_player("make a character")
-        if new.npc or new.hidden or new.owner not in (None, user.id):
-            viewer.require_gm("make an NPC, a hidden character or one for someone else")
-        _owner_name(move, new.owner)
-        system = move.campaign.system
-        sheet = parse(system.sheet, merged({}, new.sheet), strict=strict, within="sheet")
-        _check_gms_fields(move, system.sheet(), sheet)
-        character = Character(
-            campaign=move.campaign,
-            name=new.name,
-            owner_id=new.owner or (None if viewer.gm else user.id),
-            npc=new.npc,
-            hidden=new.hidden,
-            sheet=sheet.stored(),
-        )
-        return _introduce(move, character)
+        return _introduced(move, add_character(move, new, strict=strict))
+
+
+def add_character(move: Move, new: NewCharacter, *, strict: bool = True) -> Character:
+    """The caller logs the move."""
+    viewer = move.viewer
+    viewer.require_player("make a character")
+    if new.npc or new.hidden or new.owner not in (None, user.id):
+        viewer.require_gm("make an NPC, a hidden character or one for someone else")
+    _owner_name(move, new.owner)
+    system = move.campaign.system
+    sheet = parse(system.sheet, merged({}, new.sheet), strict=strict, within="sheet")
+    _check_gms_fields(move, system.sheet(), sheet)
+    character = Character(
+        campaign=move.campaign,
+        name=new.name,
+        owner_id=new.owner or (None if viewer.gm else user.id),
+        npc=new.npc,
+        hidden=new.hidden,
+        sheet=sheet.stored(),
+    )
+    return _join(move, character)
 
 
 def duplicate_character(user: User, character_id: UUID) -> CharacterView:
@@ -74,12 +79,16 @@ def duplicate_character(user: User, character_id: UUID) -> CharacterView:
             name=f"{original.name[: limits.NAME - 7]} (copy)",
             **{name: getattr(original, name) for name in kept},
         )
-        return _introduce(move, copy)
+        return _introduced(move, _join(move, copy))
 
 
-def _introduce(move: Move, character: Character) -> CharacterView:
+def _join(move: Move, character: Character) -> Character:
     move.add(character)
     _say(move, character, f"{character.name} joins the story.")
+    return character
+
+
+def _introduced(move: Move, character: Character) -> CharacterView:
     move.log("character", undoer=Undoer.ACTOR, title=f"Making {character.name}")
     return project_character(move.viewer, character)
 

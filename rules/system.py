@@ -40,6 +40,11 @@ class StatBlock(Model):
     @abstractmethod
     def to_sheet(self) -> Sheet: ...
 
+    @classmethod
+    def values_of(cls, sheet: Any) -> Json:
+        """The way back, for a table: the fields that come nearest to this sheet, one to a cell."""
+        return {}
+
 
 @dataclass(frozen=True)
 class Rule:

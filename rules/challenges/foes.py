@@ -5,7 +5,7 @@ import re
 from pydantic import Field, field_validator
 
 from rules.challenges.sheet import MOST_WILLPOWER, ChallengesSheet
-from rules.model import parse
+from rules.model import Json, parse
 from rules.refusals import BadInput
 from rules.rolls import QUICK
 from rules.system import StatBlock
@@ -38,6 +38,11 @@ class ChallengesStatBlock(StatBlock):
 
     def to_sheet(self) -> ChallengesSheet:
         return ChallengesSheet(skills=read_skills(self.skills), willpower=self.willpower)
+
+    @classmethod
+    def values_of(cls, sheet: ChallengesSheet) -> Json:
+        """A table reads and writes Skills as it does any sheet's traits."""
+        return {"willpower": sheet.willpower}
 
 
 STARTERS = {

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from rules.model import Label, suggestion
+from rules.model import Json, Label, suggestion
 from rules.storyteller.gear import ARMOUR, WEAPONS, Weapon
 from rules.storyteller.sheet import Points, Rating, StorytellerAttributes, StorytellerSheet
 from rules.system import StatBlock
@@ -57,6 +57,19 @@ class StorytellerStatBlock(StatBlock):
             weapons={"weapon": self._weapon()} if self.weapon else {},
             armour=ARMOUR.get(self.armour),
         )
+
+    @classmethod
+    def values_of(cls, sheet: StorytellerSheet) -> Json:
+        ratings = {name.lower().replace(" ", "_"): dots for name, dots in sheet.ratings().items()}
+        weapon = sheet.weapons[min(sheet.weapons)] if sheet.weapons else None
+        soak = sheet.armour.soak if sheet.armour else 0
+        worn = [key for key, armour in ARMOUR.items() if armour.soak <= soak]
+        return {name: ratings.get(name) for name in cls.model_fields} | {
+            "wound_levels": sheet.wound_levels,
+            "weapon": weapon.name if weapon else "",
+            "weapon_damage": weapon.damage if weapon else None,
+            "armour": worn[-1] if worn else "none",
+        }
 
     @model_validator(mode="after")
     def _weapon_is_known(self) -> Self:

@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from rules.model import Name
+from rules.model import Json, Name
 from rules.system import StatBlock
 from rules.unknown.attributes import AttributeName
-from rules.unknown.gear import TrackKey, UnknownAttack
+from rules.unknown.gear import UNARMED, TrackKey, UnknownAttack
 from rules.unknown.sheet import Rating, UnknownAttributes, UnknownSheet
 
 
@@ -42,6 +42,25 @@ class UnknownStatBlock(StatBlock):
             attacks={"attack": attack},
             minion=self.minion,
         )
+
+    @classmethod
+    def values_of(cls, sheet: UnknownSheet) -> Json:
+        attack = sheet.attacks[min(sheet.attacks)] if sheet.attacks else UNARMED
+        attributes = sheet.attributes
+        return {
+            "strength": attributes.strength,
+            "dexterity": attributes.dexterity,
+            "constitution": max(1, attributes.constitution),
+            "conviction": max(1, attributes.conviction),
+            "others": max(1, attributes.wits),
+            "fight": sheet.skills.get("Fight", 0),
+            "dodge": sheet.skills.get("Dodge", 0),
+            "attack": attack.name,
+            "damage_dice": attack.damage_dice,
+            "track": attack.track,
+            "resisted_with": attack.resisted_with,
+            "minion": sheet.minion,
+        }
 
 
 def _foe(attack: str, physical: tuple[int, int, int], **rest: int | str) -> UnknownStatBlock:

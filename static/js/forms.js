@@ -46,6 +46,8 @@ on("htmx:after:request", (ctx) => {
   for (const field of source.querySelectorAll("[aria-invalid]")) field.removeAttribute("aria-invalid");
   if (ctx.response.status >= 400) return;
   problem.hidden = true;
+  // A preview that is too long for a query is posted, but changes nothing.
+  if (source.id && source.id === source.closest("form")?.dataset.preview) return;
   if (source.matches("[data-reset]")) clear(source, ctx.request.body);
   for (const inner of source.querySelectorAll("details.menu")) inner.open = false;
   const menu = source.closest("details.menu");

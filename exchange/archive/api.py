@@ -1,0 +1,70 @@
+import hashlib
+from uuid import UUID
+
+from django.http import HttpResponse, JsonResponse
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from rest_framework.request import Request
+
+from accounts.models import User
+from campaigns.selectors import CampaignView, campaign_view
+from campaigns.viewers import viewer_of
+from config.http.api import Operation, any_of, created, resource
+from config.http.idempotency import once
+from config.http.paging import Page, Paging, page_of
+from exchange.archive import exporting, stand_ins
+from exchange.archive.importing import importing, publish
+from exchange.archive.own_view import ViewFile
+from exchange.archive.reading import LARGEST_FILE
+from exchange.archive.records import CampaignFile
+
+
+def export_campaign(user: User, campaign_id: UUID) -> HttpResponse:
+    """A GM gets the whole campaign, to import. Anyone else gets what they may see, to read."""
+    return exporting.export(user, campaign_id).response()
+
+
+def import_campaign(request: Request, user: User, body: bytes) -> HttpResponse:
+    """A new campaign from a GM's export of up to 100 MB: whole, or not at all."""
+    key, digest = request.headers.get("Idempotency-Key"), hashlib.sha256(body).hexdigest()
+    with importing(user, body) as campaign:
+
+        def published() -> HttpResponse:
+            return JsonResponse(campaign_view(publish(user, campaign)).stored(), status=201)
+
+        return once(request, key, digest, published)
+
+
+def get_campaign_format() -> HttpResponse:
+    """The JSON Schema of a GM's export."""
+    return JsonResponse(exporting.campaign_schema())
+
+
+def list_stand_ins(
+    request: Request, user: User, campaign_id: UUID, query: Paging
+) -> Page[stand_ins.StandIn]:
+    """For GMs: the people from an imported file whose place nobody has taken yet."""
+    return page_of(request, stand_ins.stand_ins_of(viewer_of(user, campaign_id)), query)
+
+
+def hand_over(user: User, campaign_id: UUID, stand_in_id: UUID, body: stand_ins.HandOver) -> None:
+    """Give a member that person's characters, rolls, posts and whispers. It can't be undone."""
+    stand_ins.hand_over(user, campaign_id, stand_in_id, body)
+
+
+CAMPAIGN = "campaigns/<uuid:campaign_id>/"
+out = Operation(export_campaign, answer=any_of("CampaignExport", (CampaignFile, ViewFile)))
+back = created(import_campaign, body=CampaignFile, answer=CampaignView, largest_body=LARGEST_FILE)
+schema = Operation(get_campaign_format, answer=OpenApiTypes.OBJECT)
+
+urlpatterns = [
+    path(f"{CAMPAIGN}export/", resource(get=out), name="export"),
+    path("campaigns/import/", resource(post=back), name="import"),
+    path("formats/campaign/", resource(get=schema, public=True), name="campaign-format"),
+    path(f"{CAMPAIGN}stand-ins/", resource(get=list_stand_ins), name="stand-ins"),
+    path(
+        f"{CAMPAIGN}stand-ins/<uuid:stand_in_id>/hand-over/",
+        resource(post=hand_over),
+        name="hand-over",
+    ),
+]

@@ -1,0 +1,92 @@
+"""Which table each section of the file stands for, and what the file leaves out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.db.models import QuerySet
+
+from accounts.models import User
+from campaigns.models import Campaign, Change, Event
+from characters.models import Character, ExperienceRules, LedgerEntry, Play, Roll
+from combat.models import Prepared
+from exchange.archive import records
+from rules.model import Model
+from scenes.models import Plan, Post, PostRoll, Scene
+
+RENAMED = {"system": "system_key", "play": "play_id"}
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    model: type[models.Model]
+    record: type[Model]
+    order: tuple[str, ...] = ("created", "id")
+    scope: str = "campaign"
+    """The lookup from a row to its campaign."""
+    remade: tuple[str, ...] = ()
+    """Fields that aren't in the file, because an import works them out or starts them afresh."""
+
+    @cached_property
+    def columns(self) -> dict[str, str]:
+        """The row's attribute for each of the record's fields."""
+        attributes = {field.name: field.attname for field in self.model._meta.fields}
+        return {name: attributes.get(name) or RENAMED[name] for name in self.record.model_fields}
+
+    @cached_property
+    def references(self) -> dict[str, type[models.Model]]:
+        """The fields that hold another row's id."""
+        keys = {f.attname: f.related_model for f in self.model._meta.fields if f.related_model}
+        targets: dict[str, Any] = {"play_id": Play, **keys}
+        return {name: targets[column] for name, column in self.columns.items() if column in targets}
+
+    @cached_property
+    def label(self) -> str:
+        return self.model._meta.label_lower
+
+    def rows_of(self, campaign: Campaign) -> QuerySet[Any]:
+        return self.model._default_manager.filter(**{self.scope: campaign.id})
+
+
+CAMPAIGN = Section(
+    "campaign", Campaign, records.CampaignRecord, scope="id", remade=("created", "events_logged")
+)
+EVENTS = Section(
+    "events", Event, records.EventRecord, ("number",), remade=("number", "public", "marks")
+)
+ROLLS = Section("rolls", Roll, records.RollRecord, ("event__number", "at", "key", "id"))
+CHANGES = Section(
+    "changes", Change, records.ChangeRecord, ("id",), "event__campaign", remade=("id", "model")
+)
+
+# A section refers only to those above it, so they can be stored in this order.
+SECTIONS = (
+    Section("characters", Character, records.CharacterRecord),
+    Section("plays", Play, records.PlayRecord, remade=("gm_step", "table_step")),
+    Section("prepared", Prepared, records.PreparedRecord),
+    Section("experience_rules", ExperienceRules, records.ExperienceRulesRecord, ("id",)),
+    Section("ledger", LedgerEntry, records.LedgerRecord, ("at", "id")),
+    Section("scenes", Scene, records.SceneRecord),
+    EVENTS,
+    ROLLS,
+    Section("posts", Post, records.PostRecord, ("event__number", "number"), remade=("number",)),
+    Section(
+        "post_rolls", PostRoll, records.PostRollRecord, ("roll__event__number",), "post__campaign"
+    ),
+    Section("plans", Plan, records.PlanRecord, ("post", "place"), "post__campaign"),
+    CHANGES,
+)
+BY_LABEL = {section.label: section for section in (CAMPAIGN, *SECTIONS)}
+
+LEFT_OUT = {
+    User._meta.label_lower: "Accounts belong to an install. `people` has the names.",
+    "accounts.token": "A secret.",
+    "accounts.site": "It belongs to an install.",
+    "campaigns.member": "A file must give nobody access. The new GM invites them.",
+    "campaigns.invite": "A secret.",
+    "http.answer": "It is kept for a day, to answer repeated requests.",
+    "scenes.bookmark": "How far someone has read is their own business.",
+}
+"""Every other model of the project, and why."""

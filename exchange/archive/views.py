@@ -1,0 +1,65 @@
+import hashlib
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.urls import path, reverse
+from django.views.decorators.http import require_GET, require_POST
+
+from accounts.models import SignedIn
+from campaigns.members import members_of
+from campaigns.models import Role
+from campaigns.viewers import Viewer
+from config.http.bodies import read_form
+from config.http.idempotency import once
+from config.http.pages import done, submission
+from config.http.problems import taking_up_to
+from exchange.archive import exporting, stand_ins
+from exchange.archive.importing import importing, publish
+from exchange.archive.reading import LARGEST_FILE
+from exchange.decoding import uploaded
+from rules.refusals import BadInput
+
+
+@require_GET
+def export(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    return exporting.export(request.user, campaign_id).response()
+
+
+# Not a `submission`, whose one transaction would last for the whole import.
+@taking_up_to(LARGEST_FILE)
+@require_POST
+def import_campaign(request: SignedIn) -> HttpResponse:
+    data = uploaded(request)
+    if not data:
+        raise BadInput("Choose the file that was exported.", field="file")
+    key = request.headers.get("Idempotency-Key") or request.POST.get("_key")
+    with importing(request.user, data) as campaign:
+
+        def published() -> HttpResponse:
+            publish(request.user, campaign)
+            return done(request, reverse("settings", args=[campaign.id]))
+
+        return once(request, key, hashlib.sha256(data).hexdigest(), published)
+
+
+@submission
+def hand_over(request: SignedIn, campaign_id: UUID, stand_in_id: UUID) -> HttpResponse:
+    handing = read_form(request, stand_ins.HandOver)
+    stand_ins.hand_over(request.user, campaign_id, stand_in_id, handing)
+    return done(request)
+
+
+def stand_ins_panel(viewer: Viewer) -> dict[str, Any]:
+    waiting = stand_ins.stand_ins_of(viewer) if viewer.gm else []
+    members = members_of(viewer) if waiting else []
+    return {"stand_ins": waiting, "takers": [m for m in members if m.role != Role.SPECTATOR]}
+
+
+CAMPAIGN = "campaigns/<uuid:campaign_id>/"
+
+urlpatterns = [
+    path(f"{CAMPAIGN}export/", export, name="export"),
+    path("campaigns/import/", import_campaign, name="import"),
+    path(f"{CAMPAIGN}stand-ins/<uuid:stand_in_id>/hand-over/", hand_over, name="hand-over"),
+]

@@ -1,0 +1,1 @@
+"""Scenes, the log and rolls, for reading elsewhere."""

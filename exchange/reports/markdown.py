@@ -1,0 +1,104 @@
+"""A scene or the log as Markdown. Posts are Markdown already, and all other text is escaped."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from uuid import UUID
+
+from django.utils import timezone
+
+from accounts.models import User
+from campaigns.log import EventView
+from campaigns.viewers import viewer_of
+from characters.roll_cards import RollView
+from exchange.downloads import Download
+from exchange.reports.history import whole_log, whole_thread
+from rules.model import Model
+from scenes.models import Kind
+from scenes.posts import PostView
+from scenes.selectors import scene_for
+
+MARKS = re.compile(r"[\\`*_\[\]<>|~&#]")
+SPOKEN = ("chat", "whisper")
+
+
+class LogPart(Model):
+    encounter: UUID | None = None
+
+
+def plain(text: str) -> str:
+    """On one line, and never at the start of one, where more would count as markup."""
+    return MARKS.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def _quoted(markdown: str) -> str:
+    """A quote ends whatever its post left open, such as a code fence."""
+    # The table shows typed HTML and images as text, and so should whatever reads this.
+    tamed = re.sub(r"\\.|<(?=[A-Za-z/!?])|!(?=\[)", _escaped, markdown)
+    return "\n".join(f"> {line}" if line else ">" for line in re.split(r"\r\n?|\n", tamed.strip()))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return found[0] if found[0].startswith("\\") else f"\\{found[0]}"
+
+
+def _download(title: str, blocks: Iterable[str]) -> Download:
+    return Download(title, "md", ("\n\n".join(blocks) + "\n").encode())
+
+
+def log_markdown(user: User, campaign_id: UUID, part: LogPart) -> Download:
+    viewer = viewer_of(user, campaign_id)
+    events = whole_log(viewer, **({"play_id": part.encounter} if part.encounter else {}))
+    blocks = [f"# {plain(viewer.campaign.name)}", f"Times are in {timezone.get_current_timezone()}."]
+    for day, of_the_day in groupby(events, key=lambda event: timezone.localtime(event.at).date()):
+        blocks += (f"## {day}", "\n".join(map(_entry, of_the_day)))
+    return _download(f"{viewer.campaign.name} log", blocks)
+
+
+def _entry(event: EventView) -> str:
+    first, *rest = (plain(line.in_words()) for line in event.lines)
+    who = f"**{plain(event.actor)}:** " if event.actor and event.kind in SPOKEN else ""
+    notes = "".join(f" *({note})*" for note in ("undone", "redacted") if getattr(event, note))
+    more = "".join(f"\\\n  · {line}" for line in rest)
+    return f"- {timezone.localtime(event.at):%H:%M} {who}{first}{notes}{more}"
+
+
+def scene_markdown(user: User, scene_id: UUID) -> Download:
+    viewer, scene = scene_for(user, scene_id)
+    blocks = [f"# {plain(scene.title)}"]
+    story = (post for post in whole_thread(viewer, scene, talk=False) if not post.undone)
+    for number, posts in groupby(story, key=lambda post: post.round):
+        blocks += (f"## Round {number}", *(block for post in posts for block in _post(post)))
+    if talk := [post for post in whole_thread(viewer, scene, talk=True) if not post.undone]:
+        blocks += ("## Out of character", *(block for post in talk for block in _post(post)))
+    return _download(scene.title, blocks)
+
+
+def _post(post: PostView) -> Iterator[str]:
+    notes = [
+        f"aside to {post.to or 'the GM'}" if post.private else "",
+        "outcome" if post.kind == Kind.OUTCOME else "",
+        "edited" if post.edited else "",
+        "redacted" if post.redacted else "",
+        f"{timezone.localtime(post.at):%Y-%m-%d %H:%M %Z}",
+    ]
+    yield f"**{plain(post.speaker)}** · {plain(' · '.join(filter(None, notes)))}"
+    if post.text:
+        yield _quoted(post.text)
+    if post.rewrite:
+        yield from ("*Instead, in the GM's words:*", _quoted(post.rewrite))
+    facts = [
+        *(f"Superseded: {_roll(roll)}" for roll in post.superseded),
+        *([f"Roll: {_roll(post.roll)}"] if post.roll else []),
+        *(f"Harm: {harm}" for harm in post.harm),
+        *(
+            f"Plan: {plan.text}" + (f" → {plan.answer.text}" if plan.answer else "")
+            for plan in post.plans
+        ),
+    ]
+    if facts:
+        yield "\n".join(f"- {plain(fact)}" for fact in facts)
+
+
+def _roll(roll: RollView) -> str:
+    return f"{', '.join(filter(None, (roll.label, roll.against)))}: {roll.text}"

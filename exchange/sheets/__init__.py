@@ -1,0 +1,1 @@
+"""Characters and stat blocks, from files and pasted text."""

@@ -1,0 +1,171 @@
+"""A sheet as it was understood, and what was not. Nothing here is saved."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import Field
+
+from config.http.bodies import nested
+from exchange.sheets.ratings import read_flag, read_rating
+from exchange.sheets.vocabulary import Slot, Vocabulary, folded
+from rules import limits
+from rules.model import Json, Model, merged, parse, suggestion
+from rules.refusals import BadInput
+
+NOTHING = ("", "-", "–", "—", "none", "n/a")
+
+
+class Understood(Model):
+    label: str
+    value: str
+    new: bool = Field(False, description="A skill that the system doesn't list.")
+
+
+class Unread(Model):
+    place: str = Field(description="As in “line 3” or “row 7”.")
+    text: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.place[:1].upper()}{self.place[1:]}, “{self.text[:80]}”: {self.reason}"
+
+
+class Draft(Model):
+    name: str
+    understood: tuple[Understood, ...]
+    sheet: Json
+    effect: Literal["adds", "replaces", "unchanged"] = "adds"
+
+
+class ImportPreview(Model):
+    drafts: tuple[Draft, ...]
+    unread: tuple[Unread, ...] = Field((), description="What was not understood, and why.")
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def news(self) -> list[Draft]:
+        return [draft for draft in self.drafts if draft.effect != "unchanged"]
+
+    def require_saveable(self, *, partial: bool) -> None:
+        if self.unread and not (partial and self.drafts):
+            more = f" There are {len(self.unread) - 1} more." if self.unread[1:] else ""
+            way = " Mend it, or pass partial=true to save the rest." if self.drafts else ""
+            raise BadInput(f"{self.unread[0]}{more}{way}")
+        if not self.drafts:
+            raise BadInput("There is nothing in that to save.")
+
+
+@dataclass(frozen=True)
+class Given:
+    """One value, with where it was written. A `slot` that is text says why it has none."""
+
+    place: str
+    text: str
+    slot: Slot | str
+    value: str = ""
+
+
+@dataclass
+class Drafting:
+    vocabulary: Vocabulary
+    base: Json = field(default_factory=dict)
+    understood: list[Understood] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+    _notes: list[str] = field(default_factory=list)
+    _seen: dict[str, Given] = field(default_factory=dict)
+
+    def draft(self, name: str, givens: list[Given]) -> Draft:
+        """What isn't understood is kept in the notes, so that nothing is lost."""
+        read = [(given, each) for given in givens if (each := self._read(given))]
+        # What is spent of a pool can be checked only once its size is known.
+        read.sort(key=lambda pair: isinstance(s := pair[0].slot, Slot) and s.kind == "spent")
+        sheet = self.base
+        for _, (patch, _) in read:
+            sheet = merged(sheet, patch)
+        if self._fault(sheet):
+            sheet = self._one_by_one(read)
+        else:
+            self.understood += (told for _, (_, told) in read)
+        notes = "\n".join(dict.fromkeys(self._notes))
+        if len(notes) > limits.TEXT:
+            raise BadInput(f"{name} has more than the {limits.TEXT:,} characters that notes hold.")
+        stored = parse(self.vocabulary.system.sheet, sheet | {"notes": notes}).stored()
+        return Draft(name=name, understood=tuple(self.understood), sheet=stored)
+
+    def _one_by_one(self, read: list[tuple[Given, tuple[Json, Understood]]]) -> Json:
+        sheet = self.base
+        for given, (patch, told) in read:
+            if fault := self._fault(tried := merged(sheet, patch)):
+                self._refuse(given, fault)
+            else:
+                sheet = tried
+                self.understood.append(told)
+        return sheet
+
+    def _fault(self, sheet: Json) -> str:
+        try:
+            parse(self.vocabulary.system.sheet, sheet)
+        except BadInput as refusal:
+            return reason_of(refusal)
+        return ""
+
+    def _refuse(self, given: Given, reason: str) -> None:
+        self.unread.append(Unread(place=given.place, text=given.text[:500], reason=reason))
+        self._notes.append(given.text)
+
+    def _read(self, given: Given) -> tuple[Json, Understood] | None:
+        slot = given.slot
+        if isinstance(slot, str):
+            self._refuse(given, slot)
+        elif slot.path == ("notes",):
+            self._notes.append(given.value)
+        elif given.value.casefold() not in NOTHING:
+            try:
+                patch, shown = _patch(slot, given.value, len(self._seen))
+            except ValueError as error:
+                self._refuse(given, str(error))
+                return None
+            many = slot.kind == "gear" and not slot.single
+            key = folded(f"{slot.label} {len(self._seen)}" if many else slot.label)
+            first = self._seen.setdefault(key, given)
+            if first is given:
+                return patch, Understood(label=slot.label, value=shown, new=slot.new)
+            if first.value != given.value:
+                self._refuse(given, f"{slot.label} is already {first.value}, from {first.place}.")
+        return None
+
+
+def reason_of(refusal: BadInput) -> str:
+    """Without the field's path, which the reader of a preview has never seen."""
+    reason = refusal.message.removeprefix(f"Check “{refusal.field}”: ")
+    return reason[:1].upper() + reason[1:]
+
+
+def _patch(slot: Slot, text: str, serial: int) -> tuple[Json, str]:
+    if slot.kind == "words":
+        return nested(slot.path, text), text
+    if slot.kind == "flag":
+        return nested(slot.path, read_flag(text)), "yes" if read_flag(text) else "no"
+    if slot.kind == "gear":
+        entry = _gear(slot, text)
+        path = slot.path if slot.single else (*slot.path, f"given-{serial:03}")
+        return nested(path, entry), entry["name"]
+    numbers = read_rating(text)
+    if not slot.current:
+        if numbers[1:] and numbers[0] > numbers[1]:
+            raise ValueError("Give one number.")
+        return nested(slot.path, numbers[0]), str(numbers[0])
+    # What is left is never the greater, whichever way round they are written.
+    left, most = min(numbers), max(numbers)
+    shown = f"{left} of {most}" if left != most else str(most)
+    return merged(nested(slot.path, most), nested(slot.current, left)), shown
+
+
+def _gear(slot: Slot, name: str) -> dict[str, Any]:
+    if slot.shelf is None:
+        return {"name": name}
+    entries = {folded(entry["name"]): entry for entry in slot.shelf.values()}
+    if entry := entries.get(folded(name)) or entries.get(folded(name).removesuffix(" armour")):
+        return dict(entry)
+    hint = suggestion(name, (entry["name"] for entry in entries.values()))
+    raise ValueError(f"The campaign's catalogue has no such {slot.label.lower()}.{hint}")
