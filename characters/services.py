@@ -54,7 +54,7 @@ def add_character(move: Move, new: NewCharacter, *, strict: bool = True) -> Char
     """The caller logs the move."""
     viewer = move.viewer
     viewer.require_player("make a character")
-    if new.npc or new.hidden or new.owner not in (None, user.id):
+    if new.npc or new.hidden or new.owner not in (None, viewer.user.id):
         viewer.require_gm("make an NPC, a hidden character or one for someone else")
     _owner_name(move, new.owner)
     system = move.campaign.system
@@ -63,7 +63,7 @@ def add_character(move: Move, new: NewCharacter, *, strict: bool = True) -> Char
     character = Character(
         campaign=move.campaign,
         name=new.name,
-        owner_id=new.owner or (None if viewer.gm else user.id),
+        owner_id=new.owner or (None if viewer.gm else viewer.user.id),
         npc=new.npc,
         hidden=new.hidden,
         sheet=sheet.stored(),

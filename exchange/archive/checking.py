@@ -199,6 +199,8 @@ def _changeable(section: Section) -> dict[str, str]:
 def _field_of(record: type[Model], name: str) -> type[RootModel[Any]]:
     field = record.model_fields[name]
     annotated: Any = Annotated
-    shape = annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
+    shape: Any = (
+        annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
+    )
     model: Any = RootModel.__class_getitem__(shape)
     return model  # type: ignore[no-any-return]

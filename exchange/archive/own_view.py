@@ -40,7 +40,11 @@ class ViewFile(Model):
 
 
 def view_file(viewer: Viewer) -> bytes:
-    head = {"format": "tenfold-view", "version": VERSION, "campaign": campaign_view(viewer).stored()}
+    head = {
+        "format": "tenfold-view",
+        "version": VERSION,
+        "campaign": campaign_view(viewer).stored(),
+    }
     cast = cast_of(viewer)
     lists: dict[str, Iterable[Model]] = {
         "members": members_of(viewer),

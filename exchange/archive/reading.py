@@ -28,7 +28,7 @@ LARGEST_NUMBER = 10**9
 AN_ID = re.compile(rb"[0-9a-fA-F]{8}(?:(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{24})")
 OTHER_FORMATS = {
     "tenfold-view": "This is a player's export, which has too little to play on from. Ask a GM.",
-    "tenfold-character": "This file holds one character. Import it on a campaign's Characters page.",
+    "tenfold-character": "This file holds one character. Import it under Characters.",
 }
 
 

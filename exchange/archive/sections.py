@@ -86,6 +86,10 @@ LEFT_OUT = {
     "accounts.site": "It belongs to an install.",
     "campaigns.member": "A file must give nobody access. The new GM invites them.",
     "campaigns.invite": "A secret.",
+    "exchange.webhook": "A secret.",
+    "exchange.delivery": "It belongs to a webhook.",
+    "exchange.mailbox": "It belongs to an account.",
+    "exchange.letter": "It belongs to an account.",
     "http.answer": "It is kept for a day, to answer repeated requests.",
     "scenes.bookmark": "How far someone has read is their own business.",
 }

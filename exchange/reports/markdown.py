@@ -49,7 +49,10 @@ def _download(title: str, blocks: Iterable[str]) -> Download:
 def log_markdown(user: User, campaign_id: UUID, part: LogPart) -> Download:
     viewer = viewer_of(user, campaign_id)
     events = whole_log(viewer, **({"play_id": part.encounter} if part.encounter else {}))
-    blocks = [f"# {plain(viewer.campaign.name)}", f"Times are in {timezone.get_current_timezone()}."]
+    blocks = [
+        f"# {plain(viewer.campaign.name)}",
+        f"Times are in {timezone.get_current_timezone()}.",
+    ]
     for day, of_the_day in groupby(events, key=lambda event: timezone.localtime(event.at).date()):
         blocks += (f"## {day}", "\n".join(map(_entry, of_the_day)))
     return _download(f"{viewer.campaign.name} log", blocks)

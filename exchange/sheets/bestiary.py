@@ -24,6 +24,7 @@ from rules.words import counted, listed
 
 MOST_ROWS = 500
 MOST_VALUES = 20_000
+LEFT_OUT = "The row is left out."
 NO_HEADER = "No row near the top is a header. It needs a “Name” column, and at least one more."
 
 
@@ -41,9 +42,7 @@ class Columns:
         self.fields = [each for each in form_fields(system.stat_block) if each.name in names]
         words = Counter(word for each in self.fields for word in folded(each.name).split())
         self._by_title = {
-            title: each
-            for each in self.fields
-            for title in (folded(each.name), folded(each.label))
+            title: each for each in self.fields for title in (folded(each.name), folded(each.label))
         }
         for each in self.fields:
             if "damage" in each.name and words["damage"] == 1:
@@ -100,10 +99,9 @@ class Columns:
     def _check_other(self, title: str) -> None:
         slot = self.vocabulary.exactly(title)
         if slot and slot.kind == "spent":
-            raise BadInput(f"A stat block starts fresh, so “{title}” is unclear. Rename the column.")
-
-
-LEFT_OUT = "The row is left out."
+            raise BadInput(
+                f"A stat block starts fresh, so “{title}” is unclear. Rename the column."
+            )
 
 
 def _value(field: FormField, cell: str) -> object:
@@ -126,8 +124,8 @@ def _value(field: FormField, cell: str) -> object:
 def bestiary_csv(user: User, campaign_id: UUID) -> Download:
     viewer = viewer_of(user, campaign_id)
     entries, columns = bestiary_of(viewer), Columns(viewer)
-    rows = [columns.titles(), *(columns.row(entry.name, entry.sheet) for entry in entries)]
-    return Download(f"{viewer.campaign.name} bestiary", "csv", as_csv(rows))
+    rows = [columns.row(entry.name, entry.sheet) for entry in entries]
+    return Download(f"{viewer.campaign.name} bestiary", "csv", as_csv([columns.titles(), *rows]))
 
 
 def _by_name(viewer: Viewer) -> dict[str, BestiaryEntry]:

@@ -95,7 +95,9 @@ def _file_in(data: bytes) -> CharacterFile | None:
 def _from_file(viewer: Viewer, file: CharacterFile, arrival: Arrival) -> ImportPreview:
     system, vocabulary = viewer.campaign.system, Vocabulary(viewer.campaign)
     if file.system != system.key:
-        said = f"{file.name} is a character for “{file.system}”, and this table plays {system.name}."
+        said = (
+            f"{file.name} is a character for “{file.system}”, and this table plays {system.name}."
+        )
         raise BadInput(said, field="system")
     sheet = parse(system.sheet, file.sheet, within="sheet").stored()
     ratings = vocabulary.ratings(sheet).items()

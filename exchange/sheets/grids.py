@@ -62,7 +62,9 @@ def _rows(lines: Iterable[Iterable[object]], within: str = "") -> Iterator[Row]:
 
 
 def csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
+    )
     done = 0
 
     def counted() -> Iterator[list[str]]:
@@ -98,7 +100,9 @@ def _sheets(data: bytes) -> Iterator[list[Row]]:
         openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only).worksheets
         for only in (True, False)
     )
-    shown = [pair for pair in zip(results, formulas, strict=True) if pair[0].sheet_state == "visible"]
+    shown = [
+        pair for pair in zip(results, formulas, strict=True) if pair[0].sheet_state == "visible"
+    ]
     left, wide = 2 * MOST_LINES, MOST_COLUMNS + 1
     for pair in shown:
         for sheet in pair:

@@ -17,12 +17,18 @@ MOST_WORDS = 4
 NAME = Slot("Name", ("name",), "words")
 NO_RATING = "It has no rating."
 NAME_LABELS = ("name", "character", "character name")
-SMALL_WORDS = frozenset("a an at by for from has in is of on than the to was with aged".split())
+SMALL_WORDS = frozenset(
+    (
+        *("a", "an", "at", "by", "for", "from", "has", "in", "is", "of", "on", "than", "the", "to"),
+        *("was", "with", "aged"),
+    )
+)
 
 BULLET = re.compile(r"^(?:[#>]+ ?|[-–—•*·+] +|\d{1,2}[.)] +)+")
 EMPHASIS = re.compile(r"(\*\*?|__)(\w[^*_]{0,200}?)\1(?!\*)")
 SEPARATOR = re.compile(r"[,;|\t，；、](?![^()]{0,80}\))")
 LABELLED = re.compile(r"([^:=：＝\t|]{1,60}?) *(?:[:=：＝\t|]| [-–—] )[ \t|]*(.*)")
+NAME_CELL = re.compile(r'"?(name)"? *[,;] *"?([^,;"]+)"?[,;]*', re.IGNORECASE)
 RATED = re.compile(
     rf"[ /·•&]*+(?:and )?(?P<name>.+?)(?:[ :=：＝.…_–—]|(?<! )-|-(?= ))*+(?P<rating>{RATING})"
     r"(?P<aside> ?\([^()\d]+\))?\.?(?= |/|$)"
@@ -114,7 +120,7 @@ def _lines(vocabulary: Vocabulary, text: str) -> Iterator[tuple[list[Given], boo
         if not any(map(str.isalnum, line)):
             apart, notes = True, None
             continue
-        labelled = LABELLED.fullmatch(line)
+        labelled = LABELLED.fullmatch(line) or NAME_CELL.fullmatch(line)
         slot = _labelled(vocabulary, labelled[1] if labelled else line)
         rest = labelled[2] if labelled else ""
         if slot and slot.path == ("notes",):

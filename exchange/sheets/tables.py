@@ -12,7 +12,17 @@ from exchange.sheets.vocabulary import Slot, Vocabulary, folded
 from rules import limits
 from rules.refusals import BadInput
 
-NAMES = ("name", "names", "character name", "foe", "monster", "creature", "enemy", "npc", "character")
+NAMES = (
+    "name",
+    "names",
+    "character name",
+    "foe",
+    "monster",
+    "creature",
+    "enemy",
+    "npc",
+    "character",
+)
 NOTES = ("notes", "note", "description", "comment", "comments")
 SUMS = ("total", "totals", "sum", "average", "grand total")
 HEADER_WITHIN = 30

@@ -15,13 +15,19 @@ from rules.words import listed
 SHORTEST = 3
 SPELLINGS = {"armor": "armour", "wp": "willpower", "temp": "temporary", "current": "temporary"}
 HEADINGS = frozenset(
-    "attribute ability skill talent knowledge trait stat statistic physical social mental other"
-    " attributes abilities skills talents knowledges traits stats statistics advantages and".split()
+    (
+        *("attribute", "ability", "skill", "talent", "knowledge", "trait", "stat", "statistic"),
+        *("physical", "social", "mental", "other", "attributes", "abilities", "skills", "talents"),
+        *("knowledges", "traits", "stats", "statistics", "advantages", "and"),
+    )
 )
 # People keep numbers under these names, and none of them is a skill.
 NO_SKILLS = frozenset(
-    "age xp exp experience level height weight generation player page id no number count quantity"
-    " qty total year date hp health sanity wounds initiative damage soak cost size".split()
+    (
+        *("age", "xp", "exp", "experience", "level", "height", "weight", "generation", "player"),
+        *("page", "id", "no", "number", "count", "quantity", "qty", "total", "year", "date", "hp"),
+        *("health", "sanity", "wounds", "initiative", "damage", "soak", "cost", "size"),
+    )
 )
 
 

@@ -1,0 +1,261 @@
+import codecs
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from uuid import uuid4
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.tokens import issue_token
+from campaigns.models import Campaign, Event
+from characters.models import Character, Play, Roll
+from exchange.archive import importing
+from exchange.models import Webhook
+from tests.cast import Person, Table
+from tests.exchange.moving import download, imported, reseat, send
+
+
+def fight_with_a_spell_pending(table, server_rolls):
+    """Willpower 0 of 5, and a level 3 spell begun."""
+    spells = {"bolt": {"name": "Firebolt", "level": 3, "effect": "damage", "dice": 2}}
+    sheet = {"willpower": {"permanent": 5, "temporary": 0}, "spellcasting": 2, "spells": spells}
+    milya = table.character(table.player, "Milya", {**sheet, "attributes": {"wits": 4}})
+    lineup = {"party": True, "foes": [{"name": "Skeleton"}], "hidden": False}
+    fight = table.gm.post(f"{table.path}encounters/", lineup)
+    actions = f"encounters/{fight['id']}/actions/"
+    server_rolls("9 9 9 9  9 9" + " 7" * 20)
+    table.gm.post(f"{actions}initiative/")
+    table.player.post(f"{actions}cast/", {"spell": "Firebolt"})
+    return milya
+
+
+@pytest.fixture
+def file(table, server_rolls):
+    milya = fight_with_a_spell_pending(table, server_rolls)
+    table.player.post(f"characters/{milya}/rolls/", {"traits": ["Wits"], "faces": [1, 2, 7, 8]})
+    table.player.patch(f"characters/{milya}/", {"name": "Milya the Red"})
+    table.player.post(f"{table.path}chat/", {"text": "Psst", "whisper_to": table.gm.id})
+    return json.loads(download(table.gm, table.path))
+
+
+def test_a_pending_spell_comes_off_after_import_and_can_be_undone(table, file):
+    gm = table.outsider
+    copy = imported(gm, file)
+    (milya,) = gm.get(f"{copy}characters/")["results"]
+    assert milya["sheet"]["willpower"] == {"permanent": 5, "temporary": 0}
+    fight = f"encounters/{gm.get(f'{copy}encounters/')['results'][0]['id']}/"
+    waiting = gm.get(fight)["view"]
+    assert "Firebolt" in json.dumps(waiting)
+    passed = gm.post(f"{fight}actions/pass/")
+    assert "comes off" in gm.get(f"{copy}events/")["results"][0]["text"]
+    gm.post(f"events/{passed['event']}/undo/")
+    assert gm.get(fight)["view"] == waiting
+    gm.post(f"events/{gm.get(fight)['undo']['event']}/undo/")
+    assert "cast" in gm.get(fight)["actions"]
+    assert not Play.objects.get(campaign=copy.split("/")[1]).state["fighters"][0]["casting"]
+    assert table.campaign.plays.get().state == file["plays"][0]["state"]
+
+
+@pytest.mark.parametrize("system", ["unknown"])
+def test_health_below_zero_is_equal_after_import(table):
+    sheet = {"attributes": {"constitution": 3}, "health": {"damage": 6, "down": True}}
+    before = table.gm.get(f"characters/{table.character(table.player, 'Wren', sheet)}/")
+    copy = imported(table.outsider, codecs.BOM_UTF8 + download(table.gm, table.path))
+    (after,) = table.outsider.get(f"{copy}characters/")["results"]
+    assert after["status"]["health"]["current"] == -1
+    assert (after["sheet"], after["status"]) == (before["sheet"], before["status"])
+
+
+def test_a_file_gives_nobody_access_until_the_new_gm_hands_their_place_over(table, file):
+    gm, newcomer = table.outsider, Person("Nia")
+    copy = imported(gm, file)
+    for person in (table.gm, table.player):
+        person.get(copy, status=404)
+    assert [each["name"] for each in gm.get(f"{copy}members/")["results"]] == ["Xan"]
+    assert User.objects.named("Pia").get() == table.player.user
+    assert gm.get(f"{copy}events/")["results"][0]["actor"] == "Pia"
+
+    pia, *others = gm.get(f"{copy}stand-ins/")["results"]
+    assert (pia["name"], pia["characters"], len(others)) == ("Pia", ["Milya the Red"], 3)
+    handing = f"{copy}stand-ins/{pia['id']}/hand-over/"
+    gm.post(handing, {"to": newcomer.id}, status=400)
+    newcomer.post(f"invites/{gm.post(f'{copy}invites/', {'role': 'player'})['code']}/accept/")
+    assert "Psst" not in json.dumps(newcomer.get(f"{copy}events/"))
+    newcomer.post(handing, {"to": newcomer.id}, status=403)
+    gm.post(f"{copy}stand-ins/{table.player.id}/hand-over/", {"to": gm.id}, status=404)
+    gm.post(handing, {"to": newcomer.id})
+    assert newcomer.get(f"{copy}characters/")["results"][0]["editable"]
+    assert "Psst" in json.dumps(newcomer.get(f"{copy}events/"))
+
+    gm.delete(copy)
+    assert User.with_stand_ins.count() == User.objects.count()
+
+
+def test_no_export_holds_a_credential_and_a_players_holds_no_secret(table, file):
+    gm = table.gm
+    code = gm.post(f"{table.path}invites/", {"role": "gm"})["code"]
+    gm.post(f"{table.path}webhooks/", {"url": "https://example.com/HOOK", "format": "json"})
+    gm.patch(table.path, {"gm_notes": "SECRET notes"})
+    spy = table.character(gm, "SECRET spy", npc=True, hidden=True)
+    gm.post(f"characters/{spy}/rolls/", {"traits": ["Wits"], "label": "SECRET roll"})
+    table.character(table.other, "Tom", {"notes": "SECRET diary"})
+    foes = [{"name": "SECRET foe", "stat_block": {}}]
+    gm.post(f"{table.path}prepared/", {"name": "SECRET ambush", "foes": foes})
+    gm.post(f"{table.path}encounters/", {"party": True, "foes": foes})
+    aside = {"text": "SECRET aside", "to": table.other.id}
+    gm.post(f"{table.path}scenes/", {"title": "The ford", "text": "Rain.", "asides": [aside]})
+
+    whole = download(gm, table.path).decode()
+    assert all(f"SECRET {each}" in whole for each in ("notes", "spy", "diary", "foe", "aside"))
+    for credential in (code, gm.token, "HOOK", Webhook.objects.get().secret):
+        assert credential not in whole
+    for person in (table.player, table.spectator):
+        for part in ("", "events/", "rolls/"):
+            text = download(person, table.path + part).decode()
+            assert "Milya" in text
+            assert "SECRET" not in text
+            assert spy not in text
+    own = json.loads(download(table.player, table.path))
+    assert [each["text"] for each in own["posts"]] == ["Rain."]
+    assert "a player's export" in send(gm, "campaigns/import/", own, 400)["detail"]
+    table.outsider.call("GET", f"{table.path}export/", status=404)
+
+
+def put(document, path, value):
+    *parents, last = (int(part) if part.lstrip("-").isdigit() else part for part in path.split("."))
+    copy = place = json.loads(json.dumps(document))
+    for part in parents:
+        place = place[part]
+    place[last] = value
+    return copy
+
+
+def test_a_faulty_file_is_refused_with_its_place_and_leaves_nothing(table, file):
+    stranger = table.character(table.other, "Not in the file")
+    change = {**file["changes"][-1], "before": [stranger], "after": [None]}
+    deep = json.loads("[" * 33 + "]" * 33)
+    faults = [
+        ("version", 2, "version"),
+        ("charactrs", [], "charactrs"),
+        ("campaign.system", "chess", "campaign.system"),
+        ("campaign.house_rules", {"botch": 7}, "campaign.house_rules.botch"),
+        ("characters.0.sheet.faith", 11, "characters.0.sheet.faith"),
+        ("characters.0.name", "A\x00", "characters.0"),
+        ("characters.0.owner", table.outsider.id, "characters.0.owner"),
+        ("characters.0.created", "9999-12-31T23:59:59Z", "characters.0.created"),
+        ("characters.1.id", file["characters"][0]["id"], "characters"),
+        ("plays.0.state.fighters.0.id", stranger, "plays.0.state"),
+        ("plays.0.state.turn", 10**8, "plays.0"),
+        ("events.0.kind", "roll\ndata: x", "events.0.kind"),
+        ("events.0.undoes", file["events"][1]["id"], "events.0.undoes"),
+        ("events.0.lines.0.attached", ["files", stranger], "events.0.lines.attached"),
+        ("events.0.lines.0.readers", [table.outsider.id], "events.0.lines.readers"),
+        ("rolls.0.character", stranger, "rolls.0.character"),
+        ("rolls.0.result.question", {"x": 1}, "rolls.0.result"),
+        ("rolls.0.result.marks", [], "rolls.0.result"),
+        ("changes.0.row", stranger, "changes.0.row"),
+        ("changes.0.path", ["campaign_id"], "changes.0.path"),
+        ("changes.0.before", ["maybe"], "changes.0.before"),
+        ("changes.0.before", deep, "changes.0"),
+        ("changes.0", {**change, "path": ["owner_id"]}, "changes.0.before"),
+    ]
+    counts = lambda: [m._base_manager.count() for m in (Campaign, User, Character, Event, Roll)]  # noqa: E731
+    before = counts()
+    for path, value, field in faults:
+        assert send(table.gm, "campaigns/import/", put(file, path, value), 400)["field"] == field
+    for data in (json.dumps(file)[:-9], "", "[]", b"\xff\xfe\x00", '{"a":' * 5000):
+        send(table.gm, "campaigns/import/", data or b" ", 400)
+    assert counts() == before
+
+
+def test_an_undo_into_a_damaged_past_is_refused(table, file):
+    change = {**file["changes"][-1], "path": ["sheet", "faith", "x"], "before": [1], "after": []}
+    copy = imported(table.gm, put(file, "changes.-1", change))
+    edit = table.gm.get(f"{copy}events/?kind=sheet")["results"][0]
+    assert "invalid" in table.gm.post(f"events/{edit['id']}/undo/", status=409)["detail"]
+
+
+def test_only_an_import_may_be_larger_than_a_megabyte(table, file):
+    padded = json.dumps(file).encode() + b" " * 2_000_000
+    imported(table.gm, padded)
+    table.gm.submit("/campaigns/import/", {"file": SimpleUploadedFile("c.json", padded)})
+    assert Campaign.objects.count() == 3
+    assert "1 MB" in send(table.gm, f"{table.path}characters/import/", padded, 413)["detail"]
+    upload = {"file": SimpleUploadedFile("c.csv", padded)}
+    table.gm.submit(f"{table.url}bestiary/import/preview/", upload, status=413)
+    claimed = {"Content-Length": str(100 * 1024 * 1024 + 1)}
+    assert "100 MB" in send(table.gm, "campaigns/import/", b"{}", 413, claimed)["detail"]
+
+
+def test_a_repeated_import_makes_one_campaign_and_a_limited_token_none(table, file):
+    key = {"Idempotency-Key": "once"}
+    first, second = (send(table.gm, "campaigns/import/", file, 201, key) for _ in range(2))
+    assert first == second
+    table.gm.api = Client(
+        headers={
+            "Authorization": f"Bearer {issue_token(table.gm.user, 'bot', only_campaign=uuid4())}"
+        }
+    )
+    send(table.gm, "campaigns/import/", file, 403)
+    assert Campaign.objects.count() == 2
+
+
+def test_what_a_stopped_server_left_half_imported_is_swept_away(table, file):
+    copy = Campaign.objects.filter(id=imported(table.outsider, file).split("/")[1])
+    copy.get().members.all().delete()
+    copy.update(created=timezone.now() - timedelta(days=1))
+    reseat(table.gm, imported(table.gm, file), table.player)
+    assert not copy.exists()
+
+
+def test_eight_clients_roll_25_times_each_during_an_import(transactional_db, monkeypatch):
+    table = Table()
+    table.player.post(f"{table.path}chat/", {"text": "Hello"})
+    file = json.loads(download(table.gm, table.path))
+    file["events"] = [{**file["events"][0], "id": str(uuid4())} for _ in range(4000)]
+    players = [table.seat(f"Player {number}", "player") for number in range(8)]
+    characters = [table.character(each, each.name) for each in players]
+    begun, rolled = threading.Event(), threading.Event()
+    store, fill = importing._store, importing._fill
+
+    def storing(rows):
+        store(rows)
+        begun.set()
+
+    def filling(*arguments):
+        """The import stays open until the last roll, so one long lock could never pass."""
+        fill(*arguments)
+        assert rolled.wait(120)
+
+    def closing(work, *arguments):
+        try:
+            return work(*arguments)
+        finally:
+            connection.close()
+
+    def roll(player, character):
+        assert begun.wait(60)
+        for _ in range(25):
+            player.post(f"characters/{character}/rolls/", {"traits": ["Wits"]})
+
+    monkeypatch.setattr(importing, "_store", storing)
+    monkeypatch.setattr(importing, "_fill", filling)
+    key = {"Idempotency-Key": "long"}
+    with ThreadPoolExecutor(9) as pool:
+        copy = pool.submit(closing, send, table.gm, "campaigns/import/", file, 201, key)
+        try:
+            for each in [
+                pool.submit(closing, roll, *pair) for pair in zip(players, characters, strict=True)
+            ]:
+                each.result()
+            assert len(table.gm.get("campaigns/")["results"]) == 1
+        finally:
+            rolled.set()
+    assert table.campaign.rolls.count() == 200
+    assert Event.objects.filter(campaign=copy.result()["id"]).count() == 4000

@@ -1,0 +1,71 @@
+import csv
+import io
+
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from exchange.cells import as_csv, guarded, unguarded
+from tests.exchange.moving import download
+
+
+def rolls(table, person):
+    text = download(person, f"{table.path}rolls/").decode("utf-8-sig")
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_rolls_export_as_each_viewer_may_see_them(table, server_rolls):
+    milya = table.character(table.player, "=cmd|' /C calc'!A0", {"attributes": {"wits": 2}})
+    server_rolls("9 7 8 3")
+    for visibility in ("public", "blind"):
+        body = {"traits": ["Wits"], "label": "@look", "visibility": visibility}
+        table.player.post(f"characters/{milya}/rolls/", body)
+    first, blind = rolls(table, table.player)
+    assert (first["Character"], first["Roll"]) == ("'=cmd|' /C calc'!A0", "'@look")
+    assert (first["Pool"], first["Faces"], first["Successes"]) == ("Wits 2", "9 7", "2")
+    assert (blind["Faces"], blind["Successes"], blind["Outcome"]) == ("", "", "")
+    assert [row["Faces"] for row in rolls(table, table.gm)] == ["9 7", "8 3"]
+    assert len(rolls(table, table.other)) == 1
+
+
+@given(st.text("=+-@＝'\";,\t\r\n a1", max_size=8))
+def test_no_cell_becomes_a_formula_whichever_separator_a_spreadsheet_expects(text):
+    saved = as_csv([["x", text]]).decode("utf-8-sig")
+    for separator in ",;\t":
+        for row in csv.reader(io.StringIO(saved, newline=""), delimiter=separator):
+            assert not [cell for cell in row if cell.lstrip(" ").startswith(tuple("=+-@＝"))]
+    assert unguarded(guarded(text.lstrip("'"))) == text.lstrip("'")
+
+
+def test_the_log_as_markdown_keeps_text_as_text(table):
+    table.player.post(f"{table.path}chat/", {"text": "*hi* <script>\n# [x](y)"})
+    table.player.post(f"{table.path}chat/", {"text": "Psst", "whisper_to": table.gm.id})
+    text = download(table.other, f"{table.path}events/").decode()
+    assert "<strong>Pia:</strong> *hi* &lt;script&gt; # [x](y)</li>" in MarkdownIt().render(text)
+    assert text.startswith("# The Darokin Road\n")
+    assert "Psst" not in text
+    assert "To Greta: Psst" in download(table.gm, f"{table.path}events/").decode()
+
+
+def test_a_scene_as_markdown_has_its_rounds_rolls_and_only_ones_own_asides(table):
+    table.character(table.player, "Milya", {"attributes": {"wits": 2}})
+    opening = {"title": "The ford", "text": "*Rain* <img src=x>\n```\nleft open"}
+    scene = f"scenes/{table.gm.post(f'{table.path}scenes/', opening)['id']}/"
+    post = {"text": "I wade in.", "roll": {"traits": ["Wits"], "faces": [9, 7]}, "plans": ["Swim"]}
+    table.player.post(f"{scene}posts/", {**post, "asides": [{"text": "I can't swim."}]})
+    table.gm.post(f"{scene}posts/", {"text": "Across.", "outcome": True})
+    table.player.post(f"{scene}posts/", {"text": "Onward."})
+    table.other.post(f"{scene}talk/", {"text": "Nice one"})
+    html = MarkdownIt().render(download(table.other, scene).decode())
+    for part in (
+        "<h1>The ford</h1>",
+        "<em>Rain</em> &lt;img src=x&gt;",
+        "<strong>Milya</strong>",
+        "difficulty 6: 9 7 → 2 successes</li>",
+        "<li>Plan: Swim</li>",
+        "<h2>Round 2</h2>",
+        "<h2>Out of character</h2>",
+    ):
+        assert part in html
+    assert "can't swim" not in html
+    assert "> I can't swim." in download(table.player, scene).decode()
