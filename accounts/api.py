@@ -5,7 +5,7 @@ from django.urls import path
 from pydantic import Field
 from rest_framework.request import Request
 
-from accounts import services
+from accounts import deletion, services
 from accounts.models import User
 from accounts.tokens import require_whole_account
 from config.http.api import resource
@@ -45,4 +45,12 @@ def update_me(request: Request, user: User, body: ProfilePatch) -> Me:
     return get_me(request, services.change_profile(user, body.name or user.name, zone or ""))
 
 
-urlpatterns = [path("me/", resource(get=get_me, patch=update_me), name="me")]
+def delete_me(user: User, body: deletion.Confirmation) -> None:
+    """Delete the account for good. Its part of each log stays, as a former player's."""
+    deletion.delete_own_account(user, body.confirm)
+
+
+urlpatterns = [
+    path("me/", resource(get=get_me, patch=update_me), name="me"),
+    path("me/delete/", resource(post=delete_me), name="delete-me"),
+]

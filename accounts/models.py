@@ -35,12 +35,15 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     zone = models.CharField(max_length=64, blank=True)
     stand_in_at = models.UUIDField(null=True, editable=False, db_index=True)
-    """An imported campaign, in which this is no account but the name of someone who played."""
+    """An imported campaign, in which this is no account but the name of someone who played.
+    A deleted account is a stand-in too."""
 
     only_campaign: uuid.UUID | None = None
     """Set for a request whose token is limited to one campaign."""
     viewing_as: uuid.UUID | None = None
     """Set for a page's request while a GM looks through a member's eyes: that membership's id."""
+    about_to_write = False
+    """Set while `If-Match` is checked, so that what is read stays locked until it is written."""
 
     USERNAME_FIELD = "name"
     objects: ClassVar[Users] = Users()

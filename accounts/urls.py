@@ -10,7 +10,9 @@ urlpatterns = [
     path("password/<uuid:user_id>/<slug:code>/", entry.set_password, name="set_password"),
     path("demo/<uuid:user_id>/<slug:code>/", entry.enter_demo, name="enter_demo"),
     path("account/", profile.profile, name="profile"),
+    path("account/delete/", profile.delete_own_account, name="delete_own_account"),
     path("accounts/", admin.accounts, name="accounts"),
     path("accounts/sign-up/", admin.allow_sign_up, name="allow_sign_up"),
     path("accounts/<uuid:user_id>/", admin.change_standing, name="change_standing"),
+    path("accounts/<uuid:user_id>/delete/", admin.delete_account, name="delete_account"),
 ]

@@ -5,8 +5,10 @@ class CampaignsConfig(AppConfig):
     name = "campaigns"
 
     def ready(self) -> None:
-        from campaigns import registry
+        from accounts.deletion import before_deletion
+        from campaigns import members, registry
 
+        before_deletion.append(members.leave_every_campaign)
         registry.tabs.append(registry.Tab(10, "Table", "table"))
         registry.tabs.append(registry.Tab(80, "Rules", "house_rules"))
         registry.tabs.append(registry.Tab(90, "Settings", "settings"))

@@ -1,22 +1,31 @@
-"""Wakes this process's open streams when their campaign has a new event."""
+"""Wakes this process's open streams when their campaign has a new event, wherever it was logged."""
 
 import asyncio
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from uuid import UUID
 
-from django.db import Error, connection
+import psycopg
+from django.db import Error, connection, transaction
 
 from campaigns.models import Campaign
 
-POLL_SECONDS = 0.25
+CHANNEL = "tenfold_events"
+RETRY_SECONDS = 0.5
 
 
 class Hub:
+    # On SQLite. A lone worker has only the odd command to notice, so it can look seldom.
+    poll_seconds = 0.25
+
     def __init__(self) -> None:
         self.listeners: dict[UUID, set[asyncio.Event]] = {}
+        # The newest event that each campaign's listeners were woken for, so that none wakes twice.
+        self.rung: dict[UUID, int] = {}
         self.loop: asyncio.AbstractEventLoop | None = None
-        self.poller: asyncio.Task[None] | None = None
+        self.watcher: threading.Thread | None = None
         self.closing = False
 
     @contextmanager
@@ -24,48 +33,87 @@ class Hub:
         self.loop = asyncio.get_running_loop()
         bell = asyncio.Event()
         self.listeners.setdefault(campaign, set()).add(bell)
-        if self.poller is None or self.poller.done():
-            self.poller = asyncio.create_task(self._poll())
+        if self.watcher is None or not self.watcher.is_alive():
+            self.watcher = threading.Thread(target=self._watch, name="hub", daemon=True)
+            self.watcher.start()
         try:
             yield bell
         finally:
             self.listeners[campaign].discard(bell)
             if not self.listeners[campaign]:
                 del self.listeners[campaign]
+                self.rung.pop(campaign, None)
 
-    def wake(self, campaign: UUID) -> None:
+    def announce(self, campaign: UUID, number: int) -> None:
+        """Call it in the event's transaction. Nobody hears of it before the commit."""
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"{campaign} {number}"])
+        transaction.on_commit(lambda: self.wake(campaign, number))
+
+    def wake(self, campaign: UUID, number: int | None = None) -> None:
         """Safe from any thread."""
         if self.loop and campaign in self.listeners:
-            self.loop.call_soon_threadsafe(self._ring, campaign)
+            with suppress(RuntimeError):  # The loop has ended meanwhile.
+                self.loop.call_soon_threadsafe(self._ring, campaign, number)
 
     def close(self) -> None:
         """End every stream, which would otherwise keep the server from stopping."""
         self.closing = True
+        self._wake_all()
+
+    def _wake_all(self) -> None:
         for campaign in list(self.listeners):
             self.wake(campaign)
 
-    def _ring(self, campaign: UUID) -> None:
-        for bell in self.listeners.get(campaign, ()):
+    def _ring(self, campaign: UUID, number: int | None) -> None:
+        if campaign not in self.listeners or (number and number <= self.rung.get(campaign, 0)):
+            return
+        if number:
+            self.rung[campaign] = number
+        for bell in self.listeners[campaign]:
             bell.set()
 
-    async def _poll(self) -> None:
-        """Notice what other processes have logged."""
-        seen: dict[UUID, int] = {}
-        while self.listeners:
-            await asyncio.sleep(POLL_SECONDS)
-            with suppress(Error):
-                counts = await asyncio.to_thread(_event_counts, list(self.listeners))
-                for campaign in self.listeners:
-                    if counts.get(campaign) != seen.get(campaign):
-                        self._ring(campaign)
-                seen = counts
+    def _watch(self) -> None:
+        """Notice what other processes log, through any outage of the database."""
+        watch = self._listen if connection.vendor == "postgresql" else self._poll
+        while not self.closing:
+            try:
+                with connection.wrap_database_errors:
+                    watch()
+            except Error:
+                time.sleep(RETRY_SECONDS)
+            finally:
+                connection.close()
 
+    def _listen(self) -> None:
+        params = connection.get_connection_params()
+        with psycopg.connect(**params, autocommit=True) as session:
+            session.execute(f"LISTEN {CHANNEL}")
+            self._wake_all()  # For whatever was logged while nothing listened.
+            while not self.closing:
+                for notice in session.notifies(timeout=RETRY_SECONDS):
+                    campaign, number = notice.payload.split()
+                    self.wake(UUID(campaign), int(number))
 
-def _event_counts(campaigns: list[UUID]) -> dict[UUID, int]:
-    try:
-        return dict(Campaign.objects.filter(id__in=campaigns).values_list("id", "events_logged"))
-    finally:
-        connection.close_if_unusable_or_obsolete()
+    def _poll(self) -> None:
+        seen = None
+        while not self.closing:
+            time.sleep(self.poll_seconds)
+            if not (campaigns := list(self.listeners)):
+                continue
+            with connection.cursor() as cursor:
+                cursor.execute("PRAGMA data_version")
+                # A campaign that is new here may have logged something just before the last look.
+                version = cursor.fetchone(), campaigns
+            if version != seen:
+                seen = version
+                counts = Campaign.objects.filter(id__in=campaigns).values_list(
+                    "id", "events_logged"
+                )
+                for campaign, number in counts:
+                    if number > self.rung.get(campaign, 0):
+                        self.wake(campaign, number)
 
 
 hub = Hub()

@@ -10,9 +10,11 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.models import Member, Role, Undoer
 from campaigns.moves import moving
+from campaigns.services import delete_campaign
 from campaigns.viewers import Viewer, found
 from campaigns.visibility import to_all
 from rules.model import Model
+from rules.refusals import NotNow
 
 RoleName = Literal["player", "gm", "spectator"]
 
@@ -76,3 +78,19 @@ def remove_member(user: User, campaign_id: UUID, user_id: UUID) -> None:
             Member.objects.filter(id=member.id).update(barred_at=timezone.now())
             move.say(to_all(f"{member} was removed from the campaign."))
             move.log("member")
+
+
+def leave_every_campaign(user: User) -> None:
+    """As their account is deleted. A campaign with nobody else in it goes too."""
+    for seat in user.memberships.filter(removed=False).order_by("campaign"):
+        with moving(user, seat.campaign_id, even_archived=True) as move:
+            others = _present(move.viewer).exclude(user=user)
+            if not others.exists():
+                delete_campaign(user, seat.campaign_id)
+            elif others.filter(role=Role.GM).exists():
+                remove_member(user, seat.campaign_id, user.id)
+            else:
+                raise NotNow(
+                    f"{user.name} is the only GM of “{move.campaign}”. "
+                    "First make someone else its GM, or delete the campaign."
+                )

@@ -86,7 +86,7 @@ class Move:
         for change in self.changes:
             change.event = event
         Change.objects.bulk_create(self.changes)
-        transaction.on_commit(lambda: hub.wake(campaign.id))
+        hub.announce(campaign.id, event.number)
         return event
 
 

@@ -52,6 +52,10 @@ class KeepStreamsOpen:
             gone.add_done_callback(lambda _: bell.set())
             try:
                 await self._relay(scope, send, bell, gone)
+            except asyncio.CancelledError:
+                # The server stops without waiting for a listener that doesn't read.
+                if not hub.closing:
+                    raise
             finally:
                 gone.cancel()
 

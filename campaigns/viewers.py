@@ -67,7 +67,7 @@ def _seats(user: User) -> QuerySet[Member]:
 
 def viewer_of(user: User, campaign: CampaignRef, *, lock: bool = False) -> Viewer:
     seats = _seats(user).filter(campaign=campaign)
-    if lock:
+    if lock or user.about_to_write:
         seats = seats.select_for_update(of=("campaign",), no_key=True)
     member = found(next(iter(seats), None))
     if user.viewing_as and member.role == Role.GM:

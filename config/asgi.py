@@ -10,6 +10,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 wsgi: Any = get_wsgi_application()
 
 from campaigns.streaming import KeepStreamsOpen  # noqa: E402 (it needs the apps loaded)
+from config.intake import Intake  # noqa: E402
 
 pages: Any = WSGIMiddleware(wsgi, workers=4)
-application = KeepStreamsOpen(pages)
+application = Intake(KeepStreamsOpen(pages))

@@ -1,24 +1,77 @@
 """What every command needs of the install: a database that is up to date, and its address."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psycopg
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import CommandError, call_command
-from django.db import Error, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import connection, connections
+
+from config import backups
+from config.schema import Schema
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
+# PostgreSQL's advisory locks go by number.
+SCHEMA_LOCK = int.from_bytes(b"tenfold")
 
 
 def migrate() -> None:
-    # Two commands may start at once on a new data folder.
-    with (settings.DATA_DIR / "migrating.lock").open("w") as lock:
-        locks.lock(lock, locks.LOCK_EX)
-        try:
-            executor = MigrationExecutor(connection)
-        except Error as error:
-            raise CommandError(f"Can't open the database: {error}") from None
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    with holding_schema():
+        schema = Schema(connection)
+        schema.refuse_newer("This database")
+        if pending := schema.pending():
+            if schema.applied and connection.vendor == "sqlite":
+                # Named for the step, so that an upgrade that keeps failing doesn't fill the disk.
+                copy = backups.keep_copy(f"before-{pending[0]}")
+                print(f"Upgrading the database. As it was, it is in {copy}", file=sys.stderr)
             call_command("migrate", verbosity=0, interactive=False)
+
+
+@contextmanager
+def holding_schema() -> Iterator[None]:
+    """Commands that start at once, on one machine or several, take turns."""
+    if connection.vendor == "sqlite":
+        with (settings.DATA_DIR / "migrating.lock").open("w") as lock:
+            locks.lock(lock, locks.LOCK_EX)
+            yield
+        return
+    # Outside the pool, which would time out without saying why.
+    try:
+        session = psycopg.connect(**connection.get_connection_params(), autocommit=True)
+    except psycopg.Error as error:
+        raise CommandError(f"Can't open the database: {error}") from None
+    with session:
+        session.execute("SELECT pg_advisory_lock(%s)", [SCHEMA_LOCK])
+        yield
+
+
+@contextmanager
+def serving() -> Iterator[None]:
+    with _server_lock(locks.LOCK_SH, "A restore is under way. Wait for it to end."):
+        yield
+
+
+@contextmanager
+def not_serving() -> Iterator[None]:
+    with _server_lock(locks.LOCK_EX, "The server is running. Stop it first."):
+        yield
+
+
+@contextmanager
+def _server_lock(kind: int, when_held: str) -> Iterator[None]:
+    with (settings.DATA_DIR / "serving.lock").open("a+") as lock:
+        if not locks.lock(lock, kind | locks.LOCK_NB):
+            raise CommandError(when_held)
+        yield
+
+
+def disconnect() -> None:
+    connections.close_all()
+    if close_pool := getattr(connection, "close_pool", None):
+        close_pool()
 
 
 def remember_address(address: str) -> None:

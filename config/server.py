@@ -1,6 +1,7 @@
 """Running the application on uvicorn."""
 
 import errno
+import multiprocessing
 import os
 import signal
 import socket
@@ -13,6 +14,7 @@ from django.core.management import CommandError
 from uvicorn.supervisors import Multiprocess
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+POLL_AMONG_WORKERS = 0.025
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -52,7 +54,7 @@ def run(listener: socket.socket, workers: int) -> None:
         access_log=False,
         server_header=False,
         timeout_keep_alive=75,
-        timeout_graceful_shutdown=10,
+        timeout_graceful_shutdown=3,
         timeout_worker_healthcheck=30,
     )
     if workers > 1:
@@ -73,6 +75,8 @@ def worker() -> Any:
 
     courier = Courier()
     courier.start()
+    if multiprocessing.parent_process():
+        hub.poll_seconds = POLL_AMONG_WORKERS
     stop_serving: Any = signal.getsignal(signal.SIGTERM)
 
     def stop(number: int, frame: FrameType | None) -> None:

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from django.db import connection
 from hypothesis import HealthCheck, settings
 
 from campaigns.moves import Move
@@ -18,6 +19,21 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    others = {item for item in items if not _runs_on(connection.vendor, item)}
+    config.hook.pytest_deselected(items=list(others))
+    items[:] = [item for item in items if item not in others]
+
+
+def _runs_on(database, item):
+    """A run on PostgreSQL repeats only the tests that use the database, and no browser."""
+    if only := item.get_closest_marker("only_on"):
+        return only.args == (database,)
+    needs = set(item.fixturenames)
+    touches = item.get_closest_marker("django_db") or needs & {"db", "transactional_db"}
+    return database == "sqlite" or (touches and "chromium" not in needs)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from accounts import links, services
+from accounts import deletion, links, services
 from accounts.models import SignedIn, Site, User
 from config.http.bodies import read_form
 from config.http.pages import done, public_link, submission
@@ -47,4 +47,13 @@ def change_standing(request: SignedIn, user_id: UUID) -> HttpResponse:
 @submission
 def allow_sign_up(request: SignedIn) -> HttpResponse:
     services.allow_sign_up(request.user, read_form(request, SignUp).open)
+    return done(request, reverse("accounts"))
+
+
+@submission
+def delete_account(request: SignedIn, user_id: UUID) -> HttpResponse:
+    services.require_admin(request.user)
+    deletion.delete_account(
+        request.user, user_id, read_form(request, deletion.Confirmation).confirm
+    )
     return done(request, reverse("accounts"))

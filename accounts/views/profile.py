@@ -1,13 +1,16 @@
 """One's own name, time zone and password."""
 
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth import logout, update_session_auth_hash
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
-from accounts import services
+from accounts import deletion, services
 from accounts.forms import ChangePasswordForm, ProfileForm, showing_refusal
 from accounts.models import SignedIn
+from config.http.bodies import read_form
+from config.http.pages import done, submission
 
 
 def profile(request: SignedIn) -> HttpResponse:
@@ -27,3 +30,11 @@ def profile(request: SignedIn) -> HttpResponse:
         messages.success(request, "Your password is changed, and other browsers are signed out.")
         return redirect("profile")
     return render(request, "accounts/profile.html", {"details": details, "password": password})
+
+
+@submission
+def delete_own_account(request: SignedIn) -> HttpResponse:
+    deletion.delete_own_account(request.user, read_form(request, deletion.Confirmation).confirm)
+    logout(request)
+    messages.success(request, "Your account is deleted.")
+    return done(request, reverse("sign_in"))

@@ -46,13 +46,14 @@ def dice_showing(faces: str) -> Iterator[None]:
 
 
 @transaction.atomic
-def install() -> tuple[User, User]:
-    """Build the demo unless it has been built. Gives its GM and its first player."""
-    if not User.objects.filter(id=IDS[0]).exists():
+def install() -> tuple[User, User] | None:
+    """Build the demo, once. Gives its GM and its first player, unless one has been deleted."""
+    if not User.with_stand_ins.filter(id=IDS[0]).exists():
         gm, first, second, third = map(_account, IDS, NAMES)
         for key in systems():
             _build(key, gm, (first, second, third))
-    return User.objects.get(id=IDS[0]), User.objects.get(id=IDS[1])
+    guests = User.objects.in_bulk(IDS[:2])
+    return (guests[IDS[0]], guests[IDS[1]]) if len(guests) == 2 else None
 
 
 def _account(user_id: UUID, name: str) -> User:

@@ -134,6 +134,7 @@ def _method(method: str, operation: Operation, get: Operation | None, public: bo
         if read is None or expected == "*":
             return call(request, route)
         with transaction.atomic():
+            request.user.about_to_write = True  # type: ignore[union-attr]
             if read(request, route)["ETag"] not in expected:
                 raise Stale("It has changed since you read it. Read it again.", field="If-Match")
             return call(request, route)

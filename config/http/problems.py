@@ -1,19 +1,30 @@
 """Refusals as HTTP: a problem document for programs and htmx, a page for a plain browser."""
 
+import sys
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import (
+    BadRequest,
+    DisallowedHost,
+    RequestDataTooBig,
+    SuspiciousOperation,
+)
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from rest_framework.exceptions import APIException
 
 from rules.model import Model
 from rules.refusals import BadInput, NotAllowed, NotFound, NotNow, Refusal
 
 NOTHING_HERE = "There is nothing here, or it is not yours to see."
+NO_DATABASE = "The database is not answering. Nothing is half done, so try again in a moment."
+DISK_FULL = "The server can't save: its disk is full or failing. Tell its host, then try again."
 MB = 1024 * 1024
 V = TypeVar("V", bound=Callable[..., Any])
 
@@ -48,13 +59,19 @@ def problem(
         body = document.model_dump_json(exclude_none=True)
         return HttpResponse(body, "application/problem+json", status=status)
     # Without htmx the form is gone from the screen, so hand back what was typed in it.
-    typed = _prose(request) if status not in (411, 413, 500) else ""
-    return render(request, "problem.html", {"problem": document, "typed": typed}, status=status)
+    context = {"problem": document, "typed": _prose(request) if status not in (411, 413) else ""}
+    if status >= 500:  # Without the request, as finding its user takes the database.
+        return HttpResponse(render_to_string("problem.html", context), status=status)
+    return render(request, "problem.html", context, status=status)
 
 
 def _prose(request: HttpRequest) -> str:
     """What a form's fields hold, if their names end in `text`."""
-    fields = (each for name, each in request.POST.lists() if name.endswith("text"))
+    try:
+        form = request.POST
+    except (BadRequest, MultiPartParserError, SuspiciousOperation, OSError):
+        return ""
+    fields = (each for name, each in form.lists() if name.endswith("text"))
     return "\n\n".join(text for texts in fields for text in texts if text)
 
 
@@ -80,6 +97,8 @@ class ProblemMiddleware:
         # Django would read such a body as empty.
         if "Transfer-Encoding" in request.headers and not request.headers.get("Content-Length"):
             return problem(request, 411, "Send the body with a Content-Length.")
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return problem(request, 400, "An address can't hold a NUL.")
         return self.get_response(request)
 
     def process_view(self, request: HttpRequest, view: object, *_: object) -> HttpResponse | None:
@@ -109,7 +128,9 @@ def api_problem(error: Exception, context: dict[str, Any]) -> HttpResponse | Non
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig):
         return _too_large(request, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
-    return HttpResponse("The request is malformed, or for another host.", "text/plain", status=400)
+    if isinstance(exception, DisallowedHost):
+        return HttpResponse("This server is at another address.", "text/plain", status=400)
+    return problem(request, 400, "The request is malformed, or has too many fields.")
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -125,4 +146,15 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return problem(request, 500, "The server failed. Nothing is half done, so try again.")
+    error = sys.exception()
+    if not isinstance(error, OperationalError):
+        return problem(request, 500, "The server failed. Nothing is half done, so try again.")
+    response = problem(request, 503, DISK_FULL if _is_disk_trouble(error) else NO_DATABASE)
+    response["Retry-After"] = "5"
+    return response
+
+
+def _is_disk_trouble(error: OperationalError) -> bool:
+    cause = error.__cause__
+    code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
+    return code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "53100", "58030"))

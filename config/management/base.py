@@ -1,7 +1,10 @@
+import sqlite3
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError
 
+from config import install
 from rules.refusals import Refusal
 
 
@@ -14,8 +17,16 @@ class TenfoldCommand(BaseCommand):
         *("--traceback", "--no-color", "--force-color"),
     }
 
+    def run_from_argv(self, argv: list[str]) -> None:
+        try:
+            super().run_from_argv(argv)
+        finally:
+            install.disconnect()
+
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(refusal.message) from None
+        except (OperationalError, sqlite3.OperationalError) as error:
+            raise CommandError(f"The database failed: {error}") from None

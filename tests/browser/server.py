@@ -34,3 +34,5 @@ class LiveServer:
         hub.close()
         self.server.should_exit = True
         self.thread.join()
+        if hub.watcher:
+            hub.watcher.join()

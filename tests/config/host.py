@@ -1,8 +1,10 @@
 """The `tenfold` command as a host runs it: in a process of its own, on a data folder of its own."""
 
+import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sysconfig
 from contextlib import contextmanager
@@ -28,6 +30,7 @@ class Host:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
+            start_new_session=True,
         )
 
     def run(self, *arguments, code=0):
@@ -69,6 +72,36 @@ class Server:
         """Its exit code, and what it has printed since its welcome."""
         self.process.send_signal(sign)
         return self.process.wait(PATIENCE), self.process.stdout.read()
+
+    def kill(self):
+        """kill -9, workers and all."""
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def call(self, person, path, body=None, **headers):
+        """POST a body to the API, or GET without one."""
+        method = "GET" if body is None else "POST"
+        headers = {"Authorization": f"Bearer {person.token}", **headers}
+        return self.client.request(method, f"/api/v1/{path}", json=body, headers=headers)
+
+    @contextmanager
+    def stream(self, person, table, **headers):
+        """The events of the API's stream, as they come."""
+        headers = {"Authorization": f"Bearer {person.token}", **headers}
+        with self.client.stream("GET", f"/api/v1/{table.path}stream/", headers=headers) as stream:
+            lines = stream.raise_for_status().iter_lines()
+            yield (json.loads(line[5:]) for line in lines if line.startswith("data:"))
+
+    def connect(self, request):
+        """A bare socket that has sent `request`."""
+        wire = socket.create_connection(("127.0.0.1", self.client.base_url.port), PATIENCE)
+        wire.sendall(request.encode())
+        return wire
+
+    def memory(self, kind):
+        """In MB, as Linux counts it."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(rf"{kind}:\s+(\d+)", status)[1]) // 1024
 
     def fill_in(self, url, **form):
         self.client.get(url)

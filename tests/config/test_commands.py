@@ -94,6 +94,7 @@ def test_a_port_in_use_is_named(host):
         ({}, ("--port", "70000"), "--port is a number from 0 to 65535"),
         ({"TENFOLD_URL": "table.example"}, (), "TENFOLD_URL is like https://"),
         ({"TENFOLD_RATE_LIMITS": "maybe"}, (), "TENFOLD_RATE_LIMITS is"),
+        ({"DATABASE_URL": "mysql://localhost/tenfold"}, (), "DATABASE_URL is like postgres://"),
         ({"TENFOLD_DATA_DIR": f"{__file__}/data"}, (), "Can't use the data folder"),
     ],
 )

@@ -60,3 +60,14 @@ def test_signing_in_and_posting_work_and_a_foreign_origin_is_refused(server, pro
 
 def test_a_request_for_another_host_is_refused(server):
     assert server.client.get("/sign-in/", headers={"Host": "elsewhere.example"}).status_code == 400
+
+
+def test_https_is_insisted_on_without_a_redirect_loop(server):
+    plain = server.client.get("/sign-in/", headers={"X-Forwarded-Proto": "http"})
+    assert plain.headers["Location"] == f"{PUBLIC}/sign-in/"
+    assert "max-age" in server.client.get("/healthz").headers["Strict-Transport-Security"]
+
+
+def test_djangos_deployment_checks_pass(tmp_path):
+    report = Host(tmp_path, TENFOLD_URL=PUBLIC).run("check", "--deploy", "--fail-level", "WARNING")
+    assert "no issues" in report

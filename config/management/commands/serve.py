@@ -3,7 +3,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connections
 
 from accounts import links
 from accounts.models import User
@@ -25,14 +24,14 @@ class Command(TenfoldCommand):
             raise CommandError("--port is a number from 0 to 65535.")
         if workers < 1:
             raise CommandError("--workers is at least 1.")
-        install.migrate()
-        guests = demo.install() if options["demo"] else None
-        with server.listen(host, port) as listener:
+        with server.listen(host, port) as listener, install.serving():
+            install.migrate()
+            guests = demo.install() if options["demo"] else None
             address = server.address_of(listener)
             install.remember_address(address)
             self.stdout.write("\n".join(_welcome(address, guests)))
             self.stdout.flush()
-            connections.close_all()
+            install.disconnect()
             server.run(listener, workers)
 
 

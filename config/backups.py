@@ -1,0 +1,153 @@
+"""A backup is one SQLite file, whichever database it is of, so either kind can restore it."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection, connections, transaction
+from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.utils import timezone
+
+from config.databases import SQLITE
+from config.schema import Schema
+
+# It stands in the file's header, and tells a backup from a live database or any other file.
+MARK = b"TENF"
+MARK_AT = 68
+
+
+def back_up(file: Path) -> None:
+    """The database as of one moment, while others write to it. `file` is whole or untouched."""
+    with _draft(file.parent) as draft:
+        if connection.vendor == "sqlite":
+            with connection.cursor() as cursor:
+                cursor.execute("VACUUM INTO %s", [str(draft)])
+        else:
+            _copy_from_postgresql(draft)
+        _mark(draft, MARK)
+        _publish(draft, file)
+
+
+def is_backup(file: Path) -> bool:
+    with file.open("rb") as opened:
+        return opened.read(MARK_AT + len(MARK))[MARK_AT:] == MARK
+
+
+def keep_copy(name: str) -> Path:
+    file = _kept(name)
+    back_up(file)
+    return file
+
+
+def restore(file: Path) -> Path | None:
+    """Put the backup in the database's place. Gives where what was there is kept."""
+    on_sqlite = connection.vendor == "sqlite"
+    live = Path(connection.settings_dict["NAME"])
+    name = f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}"
+    with _draft(live.parent if on_sqlite else settings.DATA_DIR) as draft:
+        shutil.copyfile(file, draft)
+        _check_whole(draft, file)
+        with _opened(draft) as backup:
+            schema = Schema(backup)
+            if not schema.is_ours:
+                raise CommandError(f"{file} is not a backup of Tenfold.")
+            schema.refuse_newer("That backup", "choose an older one")
+            if not on_sqlite:
+                return _replace_postgresql(schema, name)
+        return _replace_sqlite(live, draft, name)
+
+
+def _check_whole(draft: Path, file: Path) -> None:
+    try:
+        with closing(sqlite3.connect(draft)) as backup:
+            (verdict,) = backup.execute("PRAGMA integrity_check(1)").fetchone()
+    except sqlite3.DatabaseError as error:
+        verdict = str(error)
+    if verdict != "ok":
+        raise CommandError(f"{file} is damaged, or is not a backup: {verdict}.")
+
+
+def _copy_from_postgresql(draft: Path) -> None:
+    with _opened(draft) as copy, transaction.atomic():
+        with connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        schema = Schema(connection)
+        schema.refuse_newer("This database", "use pg_dump")
+        schema.lay_out(copy)
+        with transaction.atomic(copy.alias):
+            schema.copy_rows(copy)
+
+
+def _replace_postgresql(backup: Schema, name: str) -> Path | None:
+    present = Schema(connection)
+    if present.applied and not present.is_ours:
+        raise CommandError("This database is another program's. Restore into an empty one.")
+    present.refuse_newer("This database", "restore into an empty database")
+    kept = keep_copy(name) if present.applied else None
+    with transaction.atomic():
+        present.drop()
+        backup.lay_out(connection)
+        backup.copy_rows(connection)
+    return kept
+
+
+def _replace_sqlite(live: Path, draft: Path, name: str) -> Path | None:
+    """The old file is moved and not copied, as it may be too damaged to read."""
+    connection.close()
+    _mark(draft, bytes(len(MARK)))
+    kept = _kept(name) if live.exists() else None
+    if kept:
+        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(live)) as old:
+            old.execute("PRAGMA journal_mode=DELETE")
+    # A log that is left beside the new file would be replayed into it.
+    for suffix in ("-wal", "-shm", "-journal", ""):
+        if Path(f"{live}{suffix}").exists():
+            shutil.move(f"{live}{suffix}", f"{_kept(name)}{suffix}")
+    _publish(draft, live)
+    return kept
+
+
+def _kept(name: str) -> Path:
+    folder = settings.DATA_DIR / "copies"
+    folder.mkdir(exist_ok=True)
+    return folder / f"{name}.sqlite3"
+
+
+def _mark(file: Path, mark: bytes) -> None:
+    with closing(sqlite3.connect(file)) as database:
+        database.execute(f"PRAGMA application_id={int.from_bytes(mark)}")
+
+
+def _publish(draft: Path, file: Path) -> None:
+    with draft.open("rb+") as written:
+        os.fsync(written.fileno())
+    draft.replace(file)
+
+
+@contextmanager
+def _draft(folder: Path) -> Iterator[Path]:
+    """An empty file that only its owner can read."""
+    with tempfile.TemporaryDirectory(prefix=".tenfold-", dir=folder) as drafts:
+        draft = Path(drafts) / "draft.sqlite3"
+        draft.touch(0o600)
+        yield draft
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[Any]:
+    options = {"init_command": "PRAGMA synchronous=OFF"}
+    given: Any = {"default": {"ENGINE": SQLITE, "NAME": file, "OPTIONS": options}}
+    database = DatabaseWrapper(connections.configure_settings(given)["default"], "backup")
+    connections["backup"] = database
+    try:
+        yield database
+    finally:
+        database.close()
+        del connections["backup"]

@@ -1,0 +1,77 @@
+import signal
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from campaigns import stream, streaming
+from tests.faults.load import linux_only
+
+
+def say(table, text, **more):
+    return table.gm.post(f"{table.path}chat/", {"text": text, **more})["id"]
+
+
+def heard_at_once(events):
+    """The next event, which must come before the heartbeat that would also have brought it."""
+    start = time.monotonic()
+    event = next(events)
+    assert time.monotonic() - start < streaming.HEARTBEAT_SECONDS / 2
+    return event["text"]
+
+
+def test_a_stream_hears_other_processes_resumes_and_ends_with_its_right_to_listen(table, host):
+    with host.serving() as server:
+        with server.stream(table.player, table) as events:
+            for text in ("One", "Two"):
+                seen = say(table, text)
+                assert heard_at_once(events) == text
+
+        missed = [f"Missed {n}" for n in range(stream.BATCH + 2)]
+        say(table, "A secret", whisper_to=table.other.id)
+        for text in missed:
+            say(table, text)
+        with server.stream(table.player, table, **{"Last-Event-ID": seen}) as events:
+            assert [next(events)["text"] for _ in missed] == missed
+            say(table, "New")
+            assert heard_at_once(events) == "New"
+            table.player.user.tokens.all().delete()
+            say(table, "Not for a revoked token")
+            assert list(events) == []
+        assert server.call(table.player, f"{table.path}stream/").status_code == 401
+
+        with server.stream(table.other, table) as events:
+            table.gm.delete(f"{table.path}members/{table.other.id}/")
+            assert list(events) == []
+        assert server.call(table.other, f"{table.path}stream/").status_code == 404
+        lost = server.call(table.gm, f"{table.path}stream/", **{"Last-Event-ID": "7"})
+        assert (lost.status_code, lost.json()["field"]) == (400, "Last-Event-ID")
+
+
+@linux_only
+@pytest.mark.only_on("sqlite")
+def test_clients_that_never_read_or_never_finish_hold_nobody_up_and_grow_nothing(table, host):
+    head = f"HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {table.player.token}\r\n"
+    listening = f"GET /api/v1/{table.path}stream/ {head}\r\n"
+    stalling = f"POST /api/v1/{table.path}chat/ {head}Content-Length: 99\r\n\r\n{{"
+    speech = {"text": "🎲" * 50_000}
+    with host.serving() as server, ExitStack() as wires:
+        for _ in range(6):
+            assert b" 200 " in wires.enter_context(server.connect(listening)).recv(20)
+        stalled = [wires.enter_context(server.connect(stalling)) for _ in range(6)]
+        with server.stream(table.gm, table) as events:
+
+            def talk(times):
+                for _ in range(times):
+                    said = server.call(table.gm, f"{table.path}chat/", speech).json()
+                    assert next(events)["id"] == said["id"]
+                return server.memory("VmRSS")
+
+            # The first fill the sockets. The rest are 72 MB that the six don't read.
+            before = talk(40)
+            assert talk(60) - before < 30
+        for wire in stalled:
+            wire.close()
+        code, log = server.stop(signal.SIGINT)
+        assert code == 0
+        assert "Traceback" not in log
