@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from types import GenericAlias
+from typing import Annotated, get_args, get_type_hints
 from uuid import UUID
 
 from django.db.models import QuerySet
-from pydantic import Field, SerializeAsAny
+from pydantic import Field, SerializeAsAny, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from campaigns import registry
@@ -16,7 +18,8 @@ from campaigns.registry import Attached
 from campaigns.viewers import Viewer
 from campaigns.visibility import LogLine, events_about, readable_events
 from config.http.paging import Paging, unknown_cursor
-from rules.model import Key, Model, Tone
+from config.http.shapes import Shapes
+from rules.model import Json, Key, Model, Tone
 
 FOR_THE_LOG = (
     *(field.name for field in Event._meta.fields),
@@ -40,6 +43,15 @@ class Told:
         return f"{self.text}: {self.attached.text}" if self.attached else self.text
 
 
+def _data_shape() -> list[type[Model]]:
+    """A list for each kind of attachment, of what its loader says that it gives."""
+    fields: Json = {
+        kind: (GenericAlias(list, get_args(get_type_hints(each.load)["return"])[1]), ...)
+        for kind, each in registry.attachments.items()
+    }
+    return [create_model("EventData", __base__=Model, **fields)]
+
+
 class EventView(Model):
     id: UUID
     kind: str
@@ -50,7 +62,7 @@ class EventView(Model):
     undoes: UUID | None
     redacted: bool = Field(description="Only GMs still see it.")
     can_undo: bool
-    data: dict[str, list[SerializeAsAny[Attached]]] = Field(
+    data: Annotated[dict[str, list[SerializeAsAny[Attached]]], Shapes(_data_shape)] = Field(
         description="What it shows, by kind. `rolls` holds its rolls."
     )
     lines: SkipJsonSchema[tuple[Told, ...]] = Field(exclude=True)

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from campaigns.viewers import Viewer
 from campaigns.visibility import secret
-from rules.model import Json, Model
+from config.http.shapes import AnyCatalogue, AnyHouseRules
+from rules.model import Model
 
 
 class CampaignSummary(Model):
@@ -15,14 +16,14 @@ class CampaignSummary(Model):
     name: str
     system: str
     role: str = Field(description="This viewer's.")
-    house_rules: Json
+    house_rules: AnyHouseRules
     players_type_dice: bool
     archived: bool
     created: datetime
 
 
 class CampaignView(CampaignSummary):
-    catalogue: Json
+    catalogue: AnyCatalogue
     gm_notes: str | None = secret("Only GMs get it.")
 
 

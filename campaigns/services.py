@@ -14,6 +14,7 @@ from campaigns import wording
 from campaigns.models import Campaign, Change, Member, Role, Undoer
 from campaigns.moves import ARCHIVED, Move, moving
 from campaigns.viewers import Viewer
+from config.http.shapes import AnyCatalogue, AnyHouseRules, AnyHouseRulesPatch
 from rules.model import Json, Model, Name, Prose, merged, parse
 from rules.refusals import BadInput, NotFound, NotNow
 from rules.registry import AnySystem, system_named
@@ -24,15 +25,21 @@ SPELL_OF_TYPING = timedelta(minutes=5)
 class NewCampaign(Model):
     name: Name
     system: Name = Field(description="A key from `systems/`.")
-    house_rules: Json = Field({}, description="Any of the system's. The rest take their defaults.")
+    house_rules: AnyHouseRulesPatch = Field(
+        {}, description="Any of the system's. The rest take their defaults."
+    )
 
 
 class CampaignSettings(Model):
     """All that a GM can change. A patch holds any part of it, and null restores a default."""
 
     name: Name
-    house_rules: Json = Field({}, description="As the system's schema in `systems/` has them.")
-    catalogue: Json = Field({}, description="Lists of things to put on a sheet, each keyed by id.")
+    house_rules: AnyHouseRules = Field(
+        {}, description="As the system's schema in `systems/` has them."
+    )
+    catalogue: AnyCatalogue = Field(
+        {}, description="Lists of things to put on a sheet, each keyed by id."
+    )
     players_type_dice: bool = Field(True, description="Whether players may send `faces`.")
     gm_notes: Prose = ""
     archived: bool = Field(False, description="An archived campaign can be read but not played.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Annotated
 from uuid import UUID
 
 from django.urls import reverse
@@ -19,6 +20,7 @@ from characters.selectors import character_in, playing, require_control, visible
 from characters.services import edit_sheet
 from characters.telling import tell
 from config.http.bodies import nested
+from config.http.shapes import per_system
 from rules.actions import Line
 from rules.experience import Advance, Prices
 from rules.model import Json, Label, Model, Name, merged, parse, suggestion
@@ -27,7 +29,9 @@ from rules.refusals import BadInput, NotFound, NotNow
 
 class ExperienceTerms(Model):
     approval: bool = Field(False, title="The GM approves each purchase")
-    prices: Json = Field(default_factory=dict, description="The system's price list.")
+    prices: Annotated[Json, per_system(lambda system: system.prices or Model)] = Field(
+        default_factory=dict, description="The system's price list."
+    )
 
 
 class Award(Model):

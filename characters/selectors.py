@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Annotated
 from uuid import UUID
 
-from pydantic import Field, SerializeAsAny
+from pydantic import Field, SerializeAsAny, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from accounts.models import User
@@ -12,8 +13,10 @@ from campaigns.moves import Move, moving
 from campaigns.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.visibility import Sight, secret, sight
 from characters.models import Character, Place
+from config.http.shapes import Shapes, per_system
 from rules.model import Json, Model, Tone
 from rules.refusals import NotAllowed
+from rules.registry import systems
 from rules.sheets import Status
 
 
@@ -25,13 +28,23 @@ class Glimpse(Model):
     out: bool
 
 
+def _sheets_as_seen() -> Iterator[type[Model]]:
+    for system in systems().values():
+        fields = system.sheet.model_fields
+        shared: Json = {k: (f.annotation, f) for k, f in fields.items() if k in system.shared}
+        yield system.sheet
+        yield create_model(f"Shared{system.sheet.__name__}", __base__=Model, **shared)
+
+
 class CharacterView(Model):
     id: UUID
     campaign: UUID
     name: str
     editable: bool = Field(description="Whether this viewer edits it and rolls for it.")
-    status: SerializeAsAny[Status] | Glimpse
-    sheet: Json | None = secret("Whole for the GM and the owner. Others get its shared parts.")
+    status: Annotated[SerializeAsAny[Status], per_system(lambda each: each.status_type)] | Glimpse
+    sheet: Annotated[Json, Shapes(_sheets_as_seen)] | None = secret(
+        "Whole for the GM and the owner. Others get its shared parts."
+    )
     owner: UUID | None = secret("For the GM: its player's user id.")
     npc: bool | None = secret("For the GM.")
     hidden: bool | None = secret("For the GM.")

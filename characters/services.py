@@ -15,6 +15,7 @@ from characters.models import Character, Place
 from characters.plays import settle_around
 from characters.selectors import CharacterView, playing, project_character
 from characters.telling import save_sheet, tell
+from config.http.shapes import AnySheet, AnySheetPatch
 from rules import limits
 from rules.actions import Line
 from rules.model import Json, Model, Name, Prose, merged, parse
@@ -27,7 +28,9 @@ CARD_SECONDS = 600
 
 class NewCharacter(Model):
     name: Name
-    sheet: Json = Field(default_factory=dict, description="Any part of one of the system's sheets.")
+    sheet: AnySheet = Field(
+        default_factory=dict, description="Any part of one of the system's sheets."
+    )
     owner: UUID | None = Field(None, description="For the GM: its player's user id.")
     npc: bool = Field(False, description="For the GM.")
     hidden: bool = Field(False, description="For the GM.")
@@ -35,7 +38,9 @@ class NewCharacter(Model):
 
 class CharacterPatch(Model):
     name: Name = "Unchanged"
-    sheet: Json = Field(default_factory=dict, description="Merged into the sheet (RFC 7396).")
+    sheet: AnySheetPatch = Field(
+        default_factory=dict, description="Merged into the sheet (RFC 7396)."
+    )
     owner: UUID | None = Field(None, description="For the GM: hands it to this user.")
     npc: bool = Field(False, description="For the GM.")
     hidden: bool = Field(False, description="For the GM.")

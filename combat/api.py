@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from django.urls import path
-from pydantic import Field, create_model
+from pydantic import Field
 from rest_framework.request import Request
 
 from accounts.models import User
@@ -11,19 +11,13 @@ from characters.plays import play_for
 from combat import bestiary, prepared, services
 from combat.lineups import Lineup
 from combat.selectors import EncounterSummary, EncounterView, encounters_of, project_encounter
-from config.http.api import Operation, any_of, created, resource
+from config.http.api import created, resource
 from config.http.paging import Page, Paging, page_of
 from rules.model import Json, Model
 from rules.registry import systems
 from rules.rolls import Preview
 
 PROCEDURES = [system.encounter for system in systems().values() if system.encounter]
-# Documents each shape that `view` can take.
-Encounter = create_model(
-    "Encounter",
-    __base__=EncounterView,
-    view=(any_of("EncounterScreen", (each.view_type for each in PROCEDURES)), ...),
-)
 
 
 class EncounterStep(Model):
@@ -106,7 +100,7 @@ urlpatterns = [
         resource(get=list_encounters, post=created(start_encounter)),
         name="encounters",
     ),
-    path(ONE, resource(get=Operation(get_encounter, answer=Encounter)), name="encounter"),
+    path(ONE, resource(get=get_encounter), name="encounter"),
     path(f"{ONE}combatants/", resource(post=add_combatants), name="combatants"),
     path(f"{ONE}reveal/", resource(post=reveal_combatants), name="reveal-combatants"),
     *action_routes(f"{ONE}actions/", "encounter_move", make_move, MOVES, EncounterStep),

@@ -9,13 +9,16 @@ from campaigns.moves import Move, moving
 from campaigns.viewers import Viewer
 from campaigns.visibility import to_gms
 from characters.models import Character, Place
+from config.http.shapes import AnySheet, AnyStatBlock
 from rules.model import Json, Model, Name, parse, suggestion
 from rules.refusals import BadInput
 
 
 class NewStatBlock(Model):
     name: Name
-    stat_block: Json = Field(default_factory=dict, description="The system's short form of a foe.")
+    stat_block: AnyStatBlock = Field(
+        default_factory=dict, description="The system's short form of a foe."
+    )
     copy_of: Name | None = Field(None, description="Instead, an entry to copy, by name or id.")
 
 
@@ -24,7 +27,7 @@ class BestiaryEntry(Model):
     name: str
     starter: bool
     summary: str
-    sheet: Json
+    sheet: AnySheet
 
 
 def bestiary_of(viewer: Viewer) -> list[BestiaryEntry]:

@@ -9,15 +9,18 @@ from pydantic import Field
 from campaigns.moves import Move
 from characters.models import Character, Place
 from combat import bestiary
+from config.http.shapes import AnyStatBlock
 from rules import limits
-from rules.model import Json, Model, Name
+from rules.model import Model, Name
 from rules.refusals import BadInput, NotFound
 
 
 class FoeGroup(Model):
     name: Name = Field(description="A bestiary entry's name or id, or a name for `stat_block`.")
     count: int = Field(1, ge=1, le=limits.COMBATANTS)
-    stat_block: Json | None = Field(None, description="A new kind of foe. The bestiary keeps it.")
+    stat_block: AnyStatBlock | None = Field(
+        None, description="A new kind of foe. The bestiary keeps it."
+    )
 
 
 class Lineup(Model):

@@ -1,5 +1,6 @@
 """Encounters as one viewer may see them."""
 
+from typing import Annotated
 from uuid import UUID
 
 from django.db.models import Q
@@ -12,10 +13,12 @@ from campaigns.viewers import Viewer
 from campaigns.visibility import secret
 from characters.models import Play, PlayKind
 from characters.tables import Laid
+from config.http.shapes import per_system
 from rules.model import Model
 from rules.procedures import View, Wait
 
 PLANNING = ("bestiary", "prepared")
+VIEWS = per_system(lambda system: system.encounter.view_type if system.encounter else None)
 
 
 class EncounterSummary(Model):
@@ -35,7 +38,7 @@ class EncounterView(EncounterSummary):
     step: UUID = Field(description="Send it with a move, which is refused if play has moved on.")
     waiting: tuple[Wait, ...] = Field(description="Whose move it is.")
     actions: tuple[str, ...] = Field(description="Those that this viewer has now.")
-    view: SerializeAsAny[View]
+    view: Annotated[SerializeAsAny[View], VIEWS]
     hidden: tuple[UUID, ...] | None = secret("For the GM: who is still to be revealed.")
     undo: NextUndo | None = secret("For the GM: the event to undo to go back one move.")
     redo: NextUndo | None = secret("For the GM: the undo to undo, if no move has followed it.")

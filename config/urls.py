@@ -1,15 +1,16 @@
 from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.generic import TemplateView
-from drf_spectacular.views import SpectacularJSONAPIView
 
 from config.health import healthz
 from config.http import problems
+from config.http.api import Operation, resource
+from config.openapi.document import get_schema
 
 APPS = ("rules.web", "accounts", "campaigns", "characters", "combat", "scenes", "exchange")
 
 api: list[URLPattern | URLResolver] = [
-    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("schema/", resource(public=True, get=Operation(get_schema, listed=False)), name="schema"),
     path(
         "docs/",
         login_not_required(TemplateView.as_view(template_name="api_docs.html")),

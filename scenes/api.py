@@ -5,15 +5,12 @@ from rest_framework.request import Request
 
 from accounts.models import User
 from campaigns.viewers import viewer_of
-from characters.api.routes import with_fields
-from characters.rolling import Secrecy
 from config.http.api import any_of, created, resource
 from config.http.paging import Page, Paging, page_before, page_of
 from rules.model import Json
-from rules.registry import systems
 from scenes import directing, reading, revising, writing
 from scenes.posts import PostView
-from scenes.rolls import Typed
+from scenes.rolls import roll_shapes
 from scenes.search import SearchHit, SearchQuery, search
 from scenes.selectors import post_for, scene_for
 from scenes.standings import SceneView, project_scene, scenes_of
@@ -100,13 +97,7 @@ def search_campaign(
     return page_of(request, search(viewer_of(user, campaign_id), query.q), query)
 
 
-class PostExtras(Typed, Secrecy):
-    pass
-
-
-ROLL = any_of(
-    "AnyPostRoll", (with_fields(system.roll_request, PostExtras) for system in systems().values())
-)
+ROLL = any_of("AnyPostRoll", roll_shapes())
 CAMPAIGN, SCENE = "campaigns/<uuid:campaign_id>/", "scenes/<uuid:scene_id>/"
 POST = "posts/<uuid:post_id>/"
 

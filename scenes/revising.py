@@ -17,6 +17,7 @@ from scenes import rolls
 from scenes.answers import Forecast, Odds
 from scenes.models import Kind, Plan, Post
 from scenes.posts import PostView, project_post
+from scenes.rolls import AnyPostRoll
 from scenes.selectors import post_in
 from scenes.writing import Markdown, PlanText, Written, mention
 
@@ -30,7 +31,9 @@ class Rewrite(Model):
 
 
 class PlanAnswer(Model):
-    roll: Json | None = Field(None, description="What would be rolled, as for `posts/{id}/roll/`.")
+    roll: AnyPostRoll | None = Field(
+        None, description="What would be rolled, as for `posts/{id}/roll/`."
+    )
     odds: Odds = Field("figure", description="`words` keeps the difficulty and figure to the GMs.")
     note: PlanText | None = None
 

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from campaigns.moves import Move
 from campaigns.viewers import Viewer
 from characters.models import Character, Roll, Visibility
-from characters.rolling import Asked, make_roll, preview_roll, read_roll
+from characters.rolling import Asked, Secrecy, make_roll, preview_roll, read_roll
 from characters.typed_rolls import TypedRoll, Understood, make_typed_roll, understand_roll
+from config.http.shapes import Shapes, with_fields
 from rules.model import Json, Model, parse
 from rules.refusals import BadInput, Refusal
+from rules.registry import systems
 from scenes.models import Post, PostRoll
 
 
@@ -21,6 +24,17 @@ class Typed(Model):
         description="The roll as text. Other fields add to it.",
         examples=["dex + melee 7", "2d6+1"],
     )
+
+
+class PostExtras(Typed, Secrecy):
+    pass
+
+
+def roll_shapes() -> list[type[BaseModel]]:
+    return [with_fields(system.roll_request, PostExtras) for system in systems().values()]
+
+
+AnyPostRoll = Annotated[Json, Shapes(roll_shapes)]
 
 
 @contextmanager

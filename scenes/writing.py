@@ -14,13 +14,14 @@ from characters.actions import perform
 from characters.models import Character, Place
 from characters.plays import settle_around
 from characters.selectors import character_in, require_control, visible_characters
+from config.http.shapes import per_system, with_fields
 from rules import limits
-from rules.model import Json, Model, parse
+from rules.model import Model, parse
 from rules.refusals import BadInput, NotNow
 from rules.words import listed
 from scenes.models import Kind, Plan, Post, Scene
 from scenes.posts import ATTACHED, PostView, project_post
-from scenes.rolls import refusals_within, roll_on
+from scenes.rolls import AnyPostRoll, refusals_within, roll_on
 from scenes.selectors import in_scene
 
 MOST_PLANS = 10
@@ -48,12 +49,15 @@ class Harm(Model):
     character: UUID
 
 
+AnyHarm = Annotated[Harm, per_system(lambda system: system.harm and with_fields(system.harm, Harm))]
+
+
 class NewPost(Model):
     text: Markdown = ""
     character: UUID | None = Field(
         None, description="Without one a GM narrates, and a player posts as their only character."
     )
-    roll: Json | None = Field(None, description="As for `posts/{id}/roll/`.")
+    roll: AnyPostRoll | None = Field(None, description="As for `posts/{id}/roll/`.")
     plans: tuple[PlanText, ...] = Field((), max_length=MOST_PLANS)
     asides: tuple[Aside, ...] = Field(
         (),
@@ -63,7 +67,7 @@ class NewPost(Model):
     round: int | None = Field(
         None, ge=1, description="The round it was written for. A late post is kept, and marked."
     )
-    harm: tuple[Harm, ...] = Field((), max_length=limits.COMBATANTS, description="For a GM.")
+    harm: tuple[AnyHarm, ...] = Field((), max_length=limits.COMBATANTS, description="For a GM.")
     outcome: bool = Field(False, description="For a GM: it ends the round and opens the next.")
 
 

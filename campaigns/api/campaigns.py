@@ -9,12 +9,13 @@ from campaigns.selectors import CampaignSummary, CampaignView, campaign_summary,
 from campaigns.viewers import viewer_of, viewers_of
 from config.http.api import Operation, created, resource
 from config.http.paging import Page, Paging, page_of
+from config.http.shapes import AnyHouseRules
 from rules.charts import Effect, effects
 from rules.model import Json, Model
 
 
 class HouseRulesView(Model):
-    values: Json
+    values: AnyHouseRules
     effects: tuple[Effect, ...]
 
 

@@ -2,7 +2,6 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.urls import path
-from drf_spectacular.utils import OpenApiResponse
 from rest_framework.request import Request
 
 from accounts.models import User
@@ -24,7 +23,7 @@ def list_events(
 
 
 def stream_events(request: Request, user: User, campaign_id: UUID) -> HttpResponse:
-    """Server-sent events, one for each event that this viewer may see.
+    """Server-sent events: an `EventView` for each event that this viewer may see.
 
     It starts from now, or after the event named by `Last-Event-ID`.
     """
@@ -51,7 +50,9 @@ def list_inbox(request: Request, user: User, query: Paging) -> Page[Waiting]:
     return page_of(request, waiting_on(viewers_of(user)), query)
 
 
-stream = Operation(stream_events, answer=OpenApiResponse(description="A text/event-stream."))
+stream = Operation(
+    stream_events, answer=str, media_type="text/event-stream", headers=("Last-Event-ID",)
+)
 
 # An open stream asks again at each event, which is not the client's doing, so it has no throttle.
 urlpatterns = [

@@ -7,11 +7,12 @@ from rest_framework.request import Request
 from accounts.models import User
 from campaigns.viewers import viewer_of
 from characters import calls
-from characters.api.routes import action_routes, with_fields
+from characters.api.routes import action_routes
 from characters.calls import CallDetail
 from characters.plays import play_for
 from config.http.api import Operation, any_of, created, resource
 from config.http.paging import Page, Paging, page_of
+from config.http.shapes import with_fields
 from rules.model import Json, Model
 from rules.registry import systems
 from rules.roll_calls import call_of

@@ -4,10 +4,10 @@ from django.urls import path
 
 from accounts.models import User
 from characters import rolling
-from characters.api.routes import with_fields
 from characters.roll_cards import RollView, roll_for
 from characters.selectors import character_for
 from config.http.api import Operation, any_of, created, resource
+from config.http.shapes import with_fields
 from rules.model import Json
 from rules.registry import systems
 from rules.rolls import Preview

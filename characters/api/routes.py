@@ -3,19 +3,13 @@
 import inspect
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
 
 from django.urls import URLPattern, path
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel
 
 from config.http.api import Handler, Operation, any_of, resource
+from config.http.shapes import with_fields
 from rules.actions import Action
-
-
-def with_fields(model: type[BaseModel], extra: type[BaseModel]) -> type[BaseModel]:
-    """Documents a body that the service splits in two."""
-    fields: dict[str, Any] = {k: (f.annotation, f) for k, f in extra.model_fields.items()}
-    return create_model(f"{model.__name__}With{extra.__name__}", __base__=model, **fields)
 
 
 def action_routes(

@@ -5,16 +5,13 @@ A `body` of `bytes` is a file, as it came. It returns a model, None for 204, or 
 """
 
 import hashlib
-import inspect
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from typing import Any, get_type_hints
 
 from django.db import transaction
 from django.http import HttpResponse
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from pydantic import BaseModel, RootModel
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
@@ -22,27 +19,11 @@ from rest_framework.views import APIView
 
 from config.http.bodies import form_data, read_json
 from config.http.idempotency import once
-from config.http.problems import Problem, Stale, taking_up_to
+from config.http.operations import Handler as Handler
+from config.http.operations import Operation as Operation
+from config.http.operations import documentation, is_model
+from config.http.problems import Stale, taking_up_to
 from rules.model import parse
-
-Handler = Callable[..., Any]
-
-
-@dataclass(frozen=True)
-class Operation:
-    """A handler, with what its annotations can't say. `body` and `answer` only document."""
-
-    handler: Handler
-    status: int = 200
-    name: str = ""
-    description: str = ""
-    body: Any = None
-    answer: Any = None
-    listed: bool = True
-    media_type: str = "application/json"
-    """Of its answer."""
-    largest_body: int = 0
-    """Lifts the usual limit. Such long work gets no transaction, so it calls `once` itself."""
 
 
 def created(handler: Handler, **details: Any) -> Operation:
@@ -95,7 +76,7 @@ def _caller(operation: Operation) -> Callable[[Request, dict[str, Any]], HttpRes
             given["body"] = request.read()
         elif "body" in hints:
             data = read_json(request.body)
-            given["body"] = parse(hints["body"], data) if _is_model(hints["body"]) else data
+            given["body"] = parse(hints["body"], data) if is_model(hints["body"]) else data
         elif request.method == "POST":
             parse(_Empty, read_json(request.body))
         return _answer(operation.handler(**given), operation.status)
@@ -105,10 +86,6 @@ def _caller(operation: Operation) -> Callable[[Request, dict[str, Any]], HttpRes
 
 class _Empty(BaseModel, extra="forbid"):
     pass
-
-
-def _is_model(hint: object) -> bool:
-    return isinstance(hint, type) and issubclass(hint, BaseModel)
 
 
 def _answer(result: BaseModel | HttpResponse | None, status: int) -> HttpResponse:
@@ -139,34 +116,4 @@ def _method(method: str, operation: Operation, get: Operation | None, public: bo
                 raise Stale("It has changed since you read it. Read it again.", field="If-Match")
             return call(request, route)
 
-    return _documentation(method, operation, public, conditional=read is not None)(handle)
-
-
-def _documentation(
-    method: str, operation: Operation, public: bool, *, conditional: bool
-) -> Callable[[Handler], Handler]:
-    hints = get_type_hints(operation.handler)
-    answer = operation.answer or hints["return"]
-    query = hints["query"].model_json_schema() if "query" in hints else {}
-    parameters = [
-        OpenApiParameter(name, schema.get("anyOf", [schema])[0], required=False)
-        if name not in query.get("required", ())
-        else OpenApiParameter(name, schema, required=True)
-        for name, schema in query.get("properties", {}).items()
-    ]
-    if method == "post" and not public:
-        parameters.append(OpenApiParameter("Idempotency-Key", str, OpenApiParameter.HEADER))
-    if conditional:
-        parameters.append(OpenApiParameter("If-Match", str, OpenApiParameter.HEADER))
-    success = (operation.status, operation.media_type)
-    return extend_schema(
-        operation_id=operation.name or operation.handler.__name__,
-        description=operation.description or inspect.getdoc(operation.handler) or "",
-        request=operation.body or hints.get("body"),
-        parameters=parameters,
-        responses={
-            **({204: None} if answer is type(None) else {success: answer}),
-            ("4XX", "application/problem+json"): OpenApiResponse(Problem, "Refused."),
-        },
-        exclude=not operation.listed,
-    )
+    return documentation(method, operation, public, conditional=read is not None)(handle)

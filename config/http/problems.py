@@ -17,6 +17,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from pydantic import Field
 from rest_framework.exceptions import APIException
 
 from rules.model import Model
@@ -43,7 +44,7 @@ class Problem(Model):
     title: str
     status: int
     detail: str
-    field: str | None = None
+    field: str | None = Field(None, description="The one at fault.", exclude_if=lambda it: not it)
 
 
 def status_of(refusal: Refusal) -> int:

@@ -8,6 +8,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from accounts.models import User
+from campaigns import registry
 from campaigns.log import EventView, project_events, readable
 from campaigns.models import Event, Role
 from campaigns.viewers import Viewer
@@ -125,7 +126,7 @@ def _test_event(delivery: Delivery) -> EventView:
         undoes=None,
         redacted=False,
         can_undo=False,
-        data={},
+        data={kind: [] for kind in registry.attachments},
         lines=(),
         redraws=[],
     )

@@ -10,8 +10,8 @@ from config.asgi import application
 class LiveServer:
     """The production ASGI application, on a thread of the test's process."""
 
-    def __init__(self):
-        self.port = 0
+    def __init__(self, app=application):
+        self.app, self.port = app, 0
 
     @property
     def url(self):
@@ -20,7 +20,7 @@ class LiveServer:
     def start(self):
         hub.closing = False
         config = uvicorn.Config(
-            application, port=self.port, log_config=None, lifespan="off", ws="none"
+            self.app, port=self.port, log_config=None, lifespan="off", ws="none"
         )
         self.server = uvicorn.Server(config)
         self.thread = threading.Thread(target=self.server.run, daemon=True)
