@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from rules.model import Json, Label, suggestion
-from rules.storyteller.gear import ARMOUR, WEAPONS, Armour, Spell, Weapon
+from rules.storyteller.gear import ARMOUR, WEAPONS, Weapon
 from rules.storyteller.sheet import Points, Rating, StorytellerAttributes, StorytellerSheet
 from rules.system import StatBlock
 from rules.words import counted
