@@ -147,7 +147,7 @@ def decide(user: User, entry_id: UUID, *, approve: bool) -> Ledger:
     with moving(user, campaign_of(LedgerEntry, entry_id)) as move:
         entry = found(LedgerEntry.objects.filter(id=entry_id, deleted=False).first())
         character = character_in(move.viewer, entry.character_id)
-        move.viewer.require_gm("approve a purchase")
+        move.viewer.require_gm("decide on a purchase")
         if entry.standing != Standing.PENDING:
             raise NotNow("That purchase is already decided.")
         move.change(entry, standing=(Standing.DONE if approve else Standing.DECLINED).value)

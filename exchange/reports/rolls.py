@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from accounts.models import User
@@ -30,6 +31,7 @@ def _rows(viewer: Viewer) -> Iterator[Sequence[object]]:
     every = viewer.campaign.rolls.order_by("event__number", "at").values_list("id", flat=True)
     for ids in stretches(list(every)):
         rolls = {roll.id: roll for roll in rolls_in(viewer, ids)}
+        prefetch_related_objects(list(rolls.values()), "character")
         for view in project_rolls(viewer, [rolls[each] for each in ids if each in rolls]):
             yield _row(viewer, rolls[view.id], view)
 

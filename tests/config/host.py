@@ -20,6 +20,7 @@ class Host:
         self.folder = folder
         self.program = program or [Path(sysconfig.get_path("scripts")) / "tenfold"]
         self.env = {**os.environ, "TENFOLD_DATA_DIR": str(folder / "data"), **settings}
+        del self.env["DJANGO_ALLOW_ASYNC_UNSAFE"]
 
     def start(self, *arguments):
         return subprocess.Popen(

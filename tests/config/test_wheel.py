@@ -23,7 +23,8 @@ def test_the_wheel_serves_the_demo_away_from_the_checkout(tmp_path):
         home = server.client.get(server.links("demo")[0], follow_redirects=True)
         assert "Hello, Morgan" in home.text
         pages = {"/api/v1/docs/", "/api/v1/schema/", *re.findall(r'href="(/[^"#]*)', home.text)}
-        texts = [server.client.get(page).raise_for_status().text for page in pages]
+        answers = (server.client.get(page, follow_redirects=True) for page in pages)
+        texts = [answer.raise_for_status().text for answer in answers]
         files = set(re.findall(r'"(/static/[^"]+)"', "".join(texts)))
         assert "/static/css/base.css" in files
         for file in files:

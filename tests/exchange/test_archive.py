@@ -20,6 +20,8 @@ from exchange.models import Webhook
 from tests.cast import Person, Table
 from tests.exchange.moving import download, imported, reseat, send
 
+JSON = "application/json"
+
 
 def fight_with_a_spell_pending(table, server_rolls):
     """Willpower 0 of 5, and a level 3 spell begun."""
@@ -30,8 +32,9 @@ def fight_with_a_spell_pending(table, server_rolls):
     fight = table.gm.post(f"{table.path}encounters/", lineup)
     actions = f"encounters/{fight['id']}/actions/"
     server_rolls("9 9 9 9  9 9" + " 7" * 20)
-    table.gm.post(f"{actions}initiative/")
-    table.player.post(f"{actions}cast/", {"spell": "Firebolt"})
+    rungs = table.gm.post(f"{actions}initiative/")["view"]["rungs"]
+    (foe,) = (row["id"] for rung in rungs for row in rung["rows"] if row["id"] != milya)
+    table.player.post(f"{actions}cast/", {"spell": "Firebolt", "target": foe})
     return milya
 
 
@@ -168,7 +171,8 @@ def test_a_faulty_file_is_refused_with_its_place_and_leaves_nothing(table, file)
     counts = lambda: [m._base_manager.count() for m in (Campaign, User, Character, Event, Roll)]  # noqa: E731
     before = counts()
     for path, value, field in faults:
-        assert send(table.gm, "campaigns/import/", put(file, path, value), 400)["field"] == field
+        answer = table.gm.api.post("/api/v1/campaigns/import/", put(file, path, value), JSON)
+        assert (answer.status_code, answer.json().get("field")) == (400, field), path
     for data in (json.dumps(file)[:-9], "", "[]", b"\xff\xfe\x00", '{"a":' * 5000):
         send(table.gm, "campaigns/import/", data or b" ", 400)
     assert counts() == before
