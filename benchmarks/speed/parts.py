@@ -1,0 +1,28 @@
+from collections.abc import Callable
+
+from django.core.management import call_command
+
+from benchmarks.speed import answers, browsers, crowd, streams
+from benchmarks.speed.models import Tally
+from benchmarks.speed.server import Server, serving
+
+PARTS: dict[str, Callable[[Server], None]] = {
+    "floor": answers.against_the_floor,
+    "listeners": streams.six_listeners,
+    "idle": streams.idle_streams,
+    "browser": browsers.click_to_screen,
+    "weight": browsers.first_loads,
+    "fight": answers.in_a_large_fight,
+    "export": answers.in_and_out,
+    "log": answers.in_a_long_log,
+    "crowd": crowd.hundred_tables,
+}
+
+
+def run(parts: list[str]) -> None:
+    call_command("migrate", run_syncdb=True, verbosity=0)
+    Tally.objects.create()
+    for part in parts:
+        # A new server each, so that one part's memory isn't counted in the next.
+        with serving() as server:
+            PARTS[part](server)
