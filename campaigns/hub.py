@@ -44,8 +44,11 @@ class Hub:
                 del self.listeners[campaign]
                 self.rung.pop(campaign, None)
 
-    def announce(self, campaign: UUID, number: int) -> None:
-        """Call it in the event's transaction. Nobody hears of it before the commit."""
+    def announce(self, campaign: UUID, number: int = 0) -> None:
+        """Call it in the event's transaction. Nobody hears of it before the commit.
+
+        Without an event's number, streams only check whether they may go on.
+        """
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"{campaign} {number}"])

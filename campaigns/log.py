@@ -1,11 +1,11 @@
 """The log as one viewer may read it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from types import GenericAlias
-from typing import Annotated, get_args, get_type_hints
+from typing import Annotated
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -13,16 +13,17 @@ from pydantic import Field, SerializeAsAny, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from campaigns import registry
-from campaigns.models import Change, Event, Undoer
+from campaigns.models import Campaign, Change, Event, Undoer
 from campaigns.registry import Attached
 from campaigns.viewers import Viewer
-from campaigns.visibility import LogLine, events_about, readable_events
+from campaigns.visibility import LogLine, events_about, may_read, readable_events
 from config.http.paging import Paging, unknown_cursor
 from config.http.shapes import Shapes
 from rules.model import Json, Key, Model, Tone
 
+LATELY = 2000
 FOR_THE_LOG = (
-    *(field.name for field in Event._meta.fields),
+    *(field.name for field in Event._meta.fields if field.name != "words"),
     *("actor__name", "undoes__undoes", "undoes__redacted"),
 )
 
@@ -44,10 +45,8 @@ class Told:
 
 
 def _data_shape() -> list[type[Model]]:
-    """A list for each kind of attachment, of what its loader says that it gives."""
     fields: Json = {
-        kind: (GenericAlias(list, get_args(get_type_hints(each.load)["return"])[1]), ...)
-        for kind, each in registry.attachments.items()
+        kind: (GenericAlias(list, each.shape), ...) for kind, each in registry.attachments.items()
     }
     return [create_model("EventData", __base__=Model, **fields)]
 
@@ -76,9 +75,13 @@ class LogQuery(Paging):
     changed: bool = Field(False, description="With `character`: only events that changed it.")
 
 
-def read_log(viewer: Viewer, query: LogQuery) -> tuple[list[EventView], UUID | None]:
+def read_log(
+    viewer: Viewer, query: LogQuery, *, lately: bool = False
+) -> tuple[list[EventView], UUID | None]:
     """A page of events, the newest first, and the cursor of the next page."""
     events = readable(viewer)
+    if lately:  # Or a character of whom little is said would cost a walk through the whole log.
+        events = events.filter(number__gt=max(0, viewer.campaign.events_logged - LATELY))
     if query.cursor:
         events = events.filter(number__lt=_number(viewer, query.cursor))
     if query.kind:
@@ -116,21 +119,27 @@ def may_undo(viewer: Viewer, event: Event) -> bool:
 
 def project_events(viewer: Viewer, events: Sequence[Event]) -> list[EventView]:
     """An event with no line left for this viewer is left out."""
+    return projector(viewer.campaign, events)(viewer)
+
+
+def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer], list[EventView]]:
+    """Loads what the events show once, for any number of viewers."""
     lines = [[LogLine.model_validate(line) for line in event.lines] for event in events]
     wanted = defaultdict(set)
-    for line in (line for each in lines for line in each):
-        if line.attached and line.told_to(viewer) is not None:
-            wanted[line.attached[0]].add(line.attached[1])
-    attached = {
-        (kind, row): each
-        for kind, ids in wanted.items()
-        for row, each in registry.attachments[kind].load(viewer, ids).items()
-    }
-    views = (
-        _project(viewer, event, _told(viewer, each, attached))
-        for event, each in zip(events, lines, strict=True)
-    )
-    return [view for view in views if view.lines]
+    for kind, row in (line.attached for each in lines for line in each if line.attached):
+        wanted[kind].add(row)
+    loaded = {kind: registry.attachments[kind].load(campaign, ids) for kind, ids in wanted.items()}
+
+    def project(viewer: Viewer) -> list[EventView]:
+        attached = {(kind, it.id): it for kind, seen in loaded.items() for it in seen(viewer)}
+        views = (
+            _project(viewer, event, _told(viewer, each, attached))
+            for event, each in zip(events, lines, strict=True)
+            if may_read(viewer, event)
+        )
+        return [view for view in views if view.lines]
+
+    return project
 
 
 def _told(

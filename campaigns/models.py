@@ -140,6 +140,8 @@ class Event(Tracked):
     # Derived from the lines, so that the database can leave out what a viewer may not see.
     public = models.BooleanField()
     marks = models.TextField(blank=True)
+    # All that the lines say to anyone, folded, so that a search can pass over most events.
+    words = models.TextField(blank=True)
     # It changes what players' pages show, though they may not read it.
     stirs = models.BooleanField(default=False)
 

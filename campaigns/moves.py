@@ -12,7 +12,7 @@ from campaigns.changes import differences
 from campaigns.hub import hub
 from campaigns.models import Campaign, Change, Event, Tracked, Undoer
 from campaigns.viewers import CampaignRef, Viewer, viewer_of
-from campaigns.visibility import LogLine, marks_of
+from campaigns.visibility import LogLine, derived_from
 from rules.dice import Dice, ServerDice
 from rules.refusals import NotNow
 
@@ -77,11 +77,10 @@ class Move:
             title=title[:200],
             redraws=self.redraws,
             play_id=self.play_id,
-            public=any(line.public is not None for line in self.lines),
-            marks=marks_of(self.lines),
             stirs=self.stirs,
             undoer=undoer,
             undoes=undoes,
+            **derived_from(self.lines),
         )
         for change in self.changes:
             change.event = event

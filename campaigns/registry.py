@@ -1,12 +1,12 @@
 """What higher apps add to a campaign. Each fills its part in `AppConfig.ready()`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
-from campaigns.models import Tracked
+from campaigns.models import Campaign, Tracked
 from campaigns.viewers import Viewer
 from rules.model import Model
 
@@ -23,8 +23,9 @@ class Attached(Model):
 
 @dataclass(frozen=True)
 class Attachment:
-    load: Callable[[Viewer, Collection[UUID]], Mapping[UUID, Attached]]
-    """Leaves out what the viewer may not see, and the line goes with it."""
+    load: Callable[[Campaign, Collection[UUID]], Callable[[Viewer], Sequence[Attached]]]
+    """Gives a function that leaves out what a viewer may not see. The line goes with it."""
+    shape: type[Attached]
     template: str
 
 

@@ -11,6 +11,7 @@ from pydantic import Field
 from accounts.models import User
 from accounts.tokens import require_whole_account
 from campaigns import wording
+from campaigns.hub import hub
 from campaigns.models import Campaign, Change, Member, Role, Undoer
 from campaigns.moves import ARCHIVED, Move, moving
 from campaigns.viewers import Viewer
@@ -134,4 +135,5 @@ def delete_campaign(user: User, campaign_id: UUID) -> None:
     with moving(user, campaign_id, even_archived=True) as move:
         move.viewer.require_gm("delete the campaign")
         move.campaign.delete()
+        hub.announce(campaign_id)
         User.with_stand_ins.filter(stand_in_at=campaign_id).delete()

@@ -1,59 +1,87 @@
-"""What is new for a viewer, as server-sent events. `streaming` keeps the response open."""
+"""What is new for listeners, as server-sent events. `streaming` keeps the responses open."""
 
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 
-from campaigns.log import project_events
+from campaigns.listeners import Listener, still_listening
+from campaigns.log import FOR_THE_LOG, projector
 from campaigns.models import Event
 from campaigns.viewers import Viewer
-from campaigns.visibility import readable_events
+from campaigns.visibility import may_read
 from rules.refusals import BadInput
 
 START = "start"
 BATCH = 100
+LISTENER = "tenfold.listener"
+"""The key in the ASGI scope under which a view leaves its listener."""
+CHANGED = "retry: 1000\ndata: changed\n\n"
 
 
-def event_stream(viewer: Viewer, last_seen: str) -> HttpResponse:
-    """Each event that the viewer may see. Without `last_seen`, it starts from now."""
-    events = viewer.campaign.events.filter(readable_events(viewer))
-    if not last_seen:
-        return _answer("", _newest(events))
-    newer = events.filter(number__gt=_number(viewer, last_seen)).order_by("number")
-    rows = list(newer.select_related("actor", "undoes")[:BATCH])
-    body = "".join(
-        f"id: {event.id}\ndata: {event.model_dump_json()}\n\n"
-        for event in project_events(viewer, rows)
-    )
-    return _answer(body, str(rows[-1].id) if rows else last_seen, more=len(rows) == BATCH)
+@dataclass(frozen=True)
+class News:
+    text: str = ""
+    more: bool = False
 
 
-def page_stream(viewer: Viewer, last_seen: str) -> HttpResponse:
-    """Only that something has changed. The page then fetches itself again."""
-    newest = page_cursor(viewer)
-    news = f"id: {newest}\nretry: 1000\ndata: changed\n\n"
-    return _answer("" if newest == last_seen else news, newest)
+def event_stream(request: HttpRequest, viewer: Viewer, token: UUID) -> HttpResponse:
+    """Each event that the viewer may see. Without `Last-Event-ID`, it starts from now."""
+    heard = _number(viewer, request.headers.get("Last-Event-ID", ""))
+    listener = Listener(viewer.user, viewer.campaign.id, heard, token=token)
+    return _opening(request, listener, _news({listener: viewer})[listener].text)
 
 
-def page_cursor(viewer: Viewer) -> str:
-    wakes = Q() if viewer.gm else readable_events(viewer) | Q(stirs=True)
-    return _newest(viewer.campaign.events.filter(wakes))
+def page_stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """Only that something has changed. It says so at once, for the page to catch up."""
+    user, campaign = viewer.onlooker or viewer.user, viewer.campaign
+    session = request.session.session_key
+    listener = Listener(user, campaign.id, campaign.events_logged, session=session)
+    return _opening(request, listener, CHANGED)
 
 
-def _newest(events: QuerySet[Event]) -> str:
-    return str(events.order_by("-number").values_list("id", flat=True).first() or START)
-
-
-def _number(viewer: Viewer, cursor: str) -> int:
+def _number(viewer: Viewer, last_seen: str) -> int:
+    if last_seen in ("", START):
+        return 0 if last_seen else viewer.campaign.events_logged
     try:
-        return 0 if cursor == START else viewer.campaign.events.get(id=UUID(cursor)).number
+        return viewer.campaign.events.get(id=UUID(last_seen)).number
     except (ValueError, Event.DoesNotExist):
         raise BadInput("That is no event of this campaign.", field="Last-Event-ID") from None
 
 
-def _answer(body: str, cursor: str, *, more: bool = False) -> HttpResponse:
-    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no", "Stream-Cursor": cursor}
-    if more:
-        headers["Stream-More"] = "yes"
-    return HttpResponse(body, "text/event-stream", headers=headers)
+def _opening(request: HttpRequest, listener: Listener, text: str) -> HttpResponse:
+    request.META.get("asgi.scope", {})[LISTENER] = listener
+    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    return HttpResponse(text, "text/event-stream", headers=headers)
+
+
+def news_for(listeners: Collection[Listener]) -> dict[Listener, News]:
+    """Whoever may no longer listen is left out. Those at one table share their queries."""
+    abreast: defaultdict[tuple[UUID, int], dict[Listener, Viewer]] = defaultdict(dict)
+    for listener, viewer in still_listening(listeners).items():
+        abreast[listener.campaign, listener.heard][listener] = viewer
+    return {each: news for group in abreast.values() for each, news in _news(group).items()}
+
+
+def _news(viewers: Mapping[Listener, Viewer]) -> dict[Listener, News]:
+    """For listeners who have heard the same campaign equally far. It moves them on."""
+    first = next(iter(viewers))
+    campaign = viewers[first].campaign
+    last = min(campaign.events_logged, first.heard + BATCH)
+    if last <= first.heard:
+        return dict.fromkeys(viewers, News())
+    newer = campaign.events.filter(number__range=(first.heard + 1, last)).order_by("number")
+    events = list(newer.select_related("actor", "undoes").only(*FOR_THE_LOG))
+    project = projector(campaign, events if any(each.token for each in viewers) else [])
+    news = {}
+    for listener, viewer in viewers.items():
+        if listener.token:
+            text = "".join(f"id: {e.id}\ndata: {e.model_dump_json()}\n\n" for e in project(viewer))
+        else:
+            text = CHANGED * any(event.stirs or may_read(viewer, event) for event in events)
+        news[listener] = News(text, more=last < campaign.events_logged)
+    for listener in viewers:
+        listener.heard = last
+    return news

@@ -1,19 +1,22 @@
 """Keeps an event stream open without holding a thread or a database connection.
 
-The stream views are ordinary ones: they answer what is new since `Last-Event-ID`, and end. This
-asks them again whenever the campaign has a new event, and joins the answers into one response. So
-every delivery is authorised afresh, by the same code as any request.
+A stream's view is an ordinary one: it authorises, answers what is new, and leaves a `Listener`.
+From then on this borrows a thread whenever the campaign has an event, and on each heartbeat.
 """
 
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
+from django.db import Error, close_old_connections
+
 from campaigns.hub import hub
+from campaigns.listeners import Listener
+from campaigns.stream import LISTENER, News, news_for
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -25,22 +28,45 @@ STREAM = re.compile(
 )
 HEARTBEAT_SECONDS = 15
 # A page's script can't see comments, and a program expects nothing but the log's events.
-HEARTBEATS = {False: b"event: beat\ndata:\n\n", True: b": still here\n\n"}
+PAGE_BEAT, PROGRAM_BEAT = "event: beat\ndata:\n\n", ": still here\n\n"
+MOST_TOGETHER = 200
 
 
-@dataclass
-class Batch:
-    status: int = 500
-    headers: list[tuple[bytes, bytes]] = field(default_factory=list)
-    body: bytes = b""
+class Rounds:
+    """Listeners who ask in the same turn of the event loop are answered in one go."""
 
-    def header(self, name: bytes) -> bytes:
-        return dict(self.headers).get(name, b"")
+    def __init__(self) -> None:
+        self.threads = ThreadPoolExecutor(2, "streams")
+        self.asking: list[Listener] = []
+        self.answers: asyncio.Task[dict[Listener, News]]
+
+    async def news(self, listener: Listener) -> News | None:
+        if not 0 < len(self.asking) < MOST_TOGETHER:
+            self.asking = []
+            self.answers = asyncio.create_task(self._answer(self.asking))
+        self.asking.append(listener)
+        return (await asyncio.shield(self.answers)).get(listener)
+
+    async def _answer(self, listeners: list[Listener]) -> dict[Listener, News]:
+        if self.asking is listeners:
+            self.asking = []
+        return await asyncio.get_running_loop().run_in_executor(self.threads, _fetch, listeners)
+
+
+def _fetch(listeners: list[Listener]) -> dict[Listener, News]:
+    try:
+        return news_for(listeners)
+    except Error:
+        # Their streams end, and each client resumes from the last event that it got.
+        return {}
+    finally:
+        close_old_connections()
 
 
 class KeepStreamsOpen:
     def __init__(self, app: App) -> None:
         self.app = app
+        self.rounds = Rounds()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         stream = scope.get("method") == "GET" and STREAM.fullmatch(scope["path"])
@@ -51,7 +77,9 @@ class KeepStreamsOpen:
             gone = asyncio.create_task(_disconnection(receive))
             gone.add_done_callback(lambda _: bell.set())
             try:
-                await self._relay(scope, send, bell, gone)
+                if listener := await self._open(scope, send):
+                    await self._relay(listener, send, bell, gone)
+                await send({"type": "http.response.body"})
             except asyncio.CancelledError:
                 # The server stops without waiting for a listener that doesn't read.
                 if not hub.closing:
@@ -59,51 +87,54 @@ class KeepStreamsOpen:
             finally:
                 gone.cancel()
 
-    async def _relay(
-        self, scope: Message, send: Send, bell: asyncio.Event, gone: asyncio.Task[None]
-    ) -> None:
-        batch = await self._fetch(scope, dict(scope["headers"]).get(b"last-event-id", b""))
-        headers = [pair for pair in batch.headers if pair[0] != b"content-length"]
-        await send({"type": "http.response.start", "status": batch.status, "headers": headers})
-        if batch.status != 200:
-            await send({"type": "http.response.body", "body": batch.body})
-            return
-        await send({"type": "http.response.body", "body": b": open\n\n", "more_body": True})
-        loop = asyncio.get_running_loop()
-        # On a fixed beat, so that its timing tells nothing of events that this viewer can't see.
-        beat = loop.time() + HEARTBEAT_SECONDS
-        while batch.status == 200:
-            if loop.time() >= beat:
-                beat = loop.time() + HEARTBEAT_SECONDS
-                batch.body += HEARTBEATS[scope["path"].startswith("/api/")]
-            if batch.body:
-                await send({"type": "http.response.body", "body": batch.body, "more_body": True})
-            if not batch.header(b"stream-more") and not hub.closing:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(bell.wait(), beat - loop.time())
-            if gone.done() or hub.closing:
-                break
-            bell.clear()
-            batch = await self._fetch(scope, batch.header(b"stream-cursor"))
-        await send({"type": "http.response.body"})
-
-    async def _fetch(self, scope: Message, cursor: bytes) -> Batch:
-        batch = Batch()
+    async def _open(self, scope: Message, send: Send) -> Listener | None:
+        """Pass on the view's answer, uncompressed and without its end."""
 
         async def no_body() -> Message:
             return {"type": "http.request"}
 
-        async def collect(message: Message) -> None:
-            batch.status = message.get("status", batch.status)
-            batch.headers += message.get("headers", [])
-            batch.body += message.get("body", b"")
+        async def unfinished(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                await send({**message, "headers": _without(b"content-length", message)})
+            else:
+                await send({**message, "more_body": True})
 
-        dropped = (b"last-event-id", b"accept-encoding")
-        headers = [pair for pair in scope["headers"] if pair[0] not in dropped]
-        await self.app(
-            {**scope, "headers": [*headers, (b"last-event-id", cursor)]}, no_body, collect
-        )
-        return batch
+        scope = {**scope, "headers": _without(b"accept-encoding", scope)}
+        await self.app(scope, no_body, unfinished)
+        return scope.get(LISTENER)
+
+    async def _relay(
+        self, listener: Listener, send: Send, bell: asyncio.Event, gone: asyncio.Task[None]
+    ) -> None:
+        loop = asyncio.get_running_loop()
+        beat = _next_beat(listener, loop.time())
+        # The view may have left some of a long backlog.
+        news: News | None = News(": open\n\n", more=bool(listener.token))
+        while news:
+            text = news.text
+            if loop.time() >= beat:
+                beat = _next_beat(listener, loop.time())
+                text += PROGRAM_BEAT if listener.token else PAGE_BEAT
+            if text:
+                await send({"type": "http.response.body", "body": text.encode(), "more_body": True})
+            if not news.more and not hub.closing:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout_at(beat):
+                        await bell.wait()
+            if gone.done() or hub.closing:
+                return
+            bell.clear()
+            news = await self.rounds.news(listener)
+
+
+def _next_beat(listener: Listener, now: float) -> float:
+    """Fixed, so it tells nothing of unseen events. Campaigns share a second, and so a round."""
+    offset = listener.campaign.int % HEARTBEAT_SECONDS
+    return (now - offset) // HEARTBEAT_SECONDS * HEARTBEAT_SECONDS + HEARTBEAT_SECONDS + offset
+
+
+def _without(header: bytes, message: Message) -> list[tuple[bytes, bytes]]:
+    return [pair for pair in message["headers"] if pair[0] != header]
 
 
 async def _disconnection(receive: Receive) -> None:

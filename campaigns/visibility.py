@@ -1,15 +1,17 @@
 """The one decision on who may see what. Pages, the API and the stream all go through it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import Any, Protocol
 from uuid import UUID
 
 from django.db.models import Q
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
+from accounts.models import folded
+from campaigns.models import Event
 from campaigns.viewers import Viewer
-from rules.model import Model, Tone
+from rules.model import Json, Model, Tone
 
 
 class Sight(IntEnum):
@@ -58,6 +60,9 @@ def secret(description: str = "") -> Any:
 class LogLine(Model):
     """A line of an event. GMs and `readers` read `text`; the rest read `public`, if any."""
 
+    # It is stored, and so exported, without its defaults.
+    model_config = ConfigDict(json_schema_extra={"required": ["text"]})
+
     text: str
     public: str | None = None
     readers: tuple[UUID, ...] = ()
@@ -80,7 +85,17 @@ def to_gms(text: str, *readers: UUID | None) -> LogLine:
     return LogLine(text=text, readers=tuple(filter(None, readers)))
 
 
-def marks_of(lines: Iterable[LogLine]) -> str:
+def derived_from(lines: Sequence[LogLine]) -> Json:
+    """The columns of an event by which the database finds it."""
+    texts = dict.fromkeys(text for line in lines for text in (line.text, line.public) if text)
+    return {
+        "public": any(line.public is not None for line in lines),
+        "marks": _marks(lines),
+        "words": folded(" ".join(texts)),
+    }
+
+
+def _marks(lines: Iterable[LogLine]) -> str:
     """Who reads an event and whom it is about, as words that the database can search."""
     marks = set()
     for line in lines:
@@ -96,6 +111,12 @@ def readable_events(viewer: Viewer) -> Q:
     if viewer.gm:
         return Q()
     return Q(redacted=False) & (Q(public=True) | Q(marks__contains=f"{viewer.user.id.hex}>"))
+
+
+def may_read(viewer: Viewer, event: Event) -> bool:
+    """`readable_events`, for an event in hand."""
+    addressed = event.public or f"{viewer.user.id.hex}>" in event.marks
+    return viewer.gm or (addressed and not event.redacted)
 
 
 def events_about(viewer: Viewer, character: UUID) -> Q:

@@ -7,12 +7,13 @@ class CharactersConfig(AppConfig):
     def ready(self) -> None:
         from campaigns import registry
         from characters import experience, inbox, plays
-        from characters.roll_cards import load_rolls
+        from characters.roll_cards import RollView, attached_rolls
         from characters.views.calls import asking_panel, calls_panel, own_calls_panel
         from characters.views.cast import party_panel
         from characters.views.typed_rolls import typed_roll_panel
 
-        registry.attachments["rolls"] = registry.Attachment(load_rolls, "characters/roll.html")
+        rolls = registry.Attachment(attached_rolls, RollView, "characters/roll.html")
+        registry.attachments["rolls"] = rolls
         registry.tabs.append(registry.Tab(20, "Characters", "cast"))
         registry.panels["table"].append(registry.Panel(20, "characters/party.html", party_panel))
         registry.panels["table"].append(registry.Panel(5, "calls/open.html", calls_panel))

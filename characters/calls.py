@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import cast
 from uuid import UUID
 
+from django.db.models import F, Q
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.log import readable
 from campaigns.moves import moving
 from campaigns.viewers import Viewer, found
-from campaigns.visibility import secret, sight
+from campaigns.visibility import readable_events, secret, sight
 from characters import plays
 from characters.models import Character, PlayKind
 from characters.selectors import require_control, visible_characters
@@ -64,20 +64,23 @@ def open_calls(viewer: Viewer) -> list[CallDetail]:
     return [call for call in calls if not call.over]
 
 
-def just_finished(viewer: Viewer) -> list[CallDetail]:
-    """The call, if any, that was ended by the newest thing in this viewer's log."""
-    newest = readable(viewer).values("play_id")[:1]
-    rows = viewer.campaign.plays.filter(id__in=newest, kind=CALL, deleted=False)
-    calls = (project_call(viewer, laid) for laid in lay([viewer.campaign], list(rows)))
-    return [call for call in calls if call.over and call.view.rows]
+def calls_on_show(viewer: Viewer) -> list[CallDetail]:
+    """The open ones, and then any that was ended by the newest thing in this viewer's log."""
+    campaign = viewer.campaign
+    newest = campaign.events.filter(readable_events(viewer)).order_by("-number").values("play_id")
+    rows = campaign.plays.filter(kind=CALL, deleted=False).annotate(newest=newest[:1])
+    wanted = list(rows.filter(Q(over=False) | Q(id=F("newest"))).order_by("created"))
+    latest = {row.newest for row in wanted}
+    calls = (project_call(viewer, laid) for laid in lay([campaign], wanted))
+    shown = (call for call in calls if not call.over or (call.id in latest and call.view.rows))
+    return sorted(shown, key=lambda call: call.over)
 
 
 def own_calls(viewer: Viewer) -> list[CallDetail]:
     """Those of a player's characters, for as long as the table page shows them."""
     if viewer.gm or not viewer.plays:
         return []
-    shown = open_calls(viewer) + just_finished(viewer)
-    return [call for call in shown if any(row.mine for row in call.view.rows)]
+    return [call for call in calls_on_show(viewer) if any(row.mine for row in call.view.rows)]
 
 
 def start_call(user: User, campaign_id: UUID, data: Json, *, strict: bool = True) -> CallDetail:

@@ -1,6 +1,7 @@
 """Rolls as one viewer may see them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from uuid import UUID
 
 from django.db.models import prefetch_related_objects
@@ -8,6 +9,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from accounts.models import User
+from campaigns.models import Campaign
 from campaigns.registry import Attached
 from campaigns.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.visibility import Sight, secret, sight
@@ -102,25 +104,36 @@ def _in_words(shown: Json) -> str:
 
 
 def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[str, ...]]:
+    """The sheet must allow one, and so must the play that the roll was made in, if any."""
     system = viewer.campaign.system
-    if not system.amendments or viewer.campaign.archived or not viewer.plays:
+    if viewer.campaign.archived or not viewer.plays:
         return {}
-    standing = [roll for roll in rolls if not roll.undone and roll.visibility != Visibility.BLIND]
-    in_play: dict[str, tuple[str, ...]] = {}
-    if plays := {roll.play_id for roll in standing if roll.play_id}:
-        for laid in lay([viewer.campaign], list(Play.objects.filter(id__in=plays, deleted=False))):
-            in_play |= laid.procedure.amendments(laid.table(), laid.seat(viewer))
-    free = [roll for roll in standing if not roll.play_id]
-    prefetch_related_objects(free, "character")
+    marked = [
+        roll
+        for roll in rolls
+        if not roll.undone
+        and roll.visibility != Visibility.BLIND
+        and any(each.die in roll.result["marks"] for each in system.amendments)
+    ]
+    prefetch_related_objects(marked, "character")
     sheets = {
         character.id: system.sheet.model_validate(character.sheet)
-        for character in {roll.character for roll in free}
+        for character in {roll.character for roll in marked}
         if character and not character.deleted and sight(viewer, character) >= Sight.OWN
     }
-    return {roll.id: in_play.get(roll.key, ()) for roll in standing} | {
-        roll.id: system.may_amend(sheets[roll.character_id], roll.rolled)
-        for roll in free
+    affordable = {
+        roll: names
+        for roll in marked
         if roll.character_id in sheets
+        and (names := system.may_amend(sheets[roll.character_id], roll.rolled))
+    }
+    in_play: dict[str, tuple[str, ...]] = {}
+    if plays := {roll.play_id for roll in affordable if roll.play_id}:
+        for laid in lay([viewer.campaign], list(Play.objects.filter(id__in=plays, deleted=False))):
+            in_play |= laid.procedure.amendments(laid.table(), laid.seat(viewer))
+    return {
+        roll.id: in_play.get(roll.key, ()) if roll.play_id else names
+        for roll, names in affordable.items()
     }
 
 
@@ -148,9 +161,16 @@ def project_rolls(viewer: Viewer, rolls: Sequence[Roll]) -> list[RollView]:
     return views
 
 
+def _stored(campaign: Campaign, ids: Collection[UUID]) -> list[Roll]:
+    return list(campaign.rolls.filter(id__in=ids).select_related("event").only(*FOR_A_CARD))
+
+
+def attached_rolls(campaign: Campaign, ids: Collection[UUID]) -> Callable[[Viewer], list[RollView]]:
+    return partial(project_rolls, rolls=_stored(campaign, ids))
+
+
 def rolls_in(viewer: Viewer, ids: Collection[UUID]) -> list[Roll]:
-    rolls = viewer.campaign.rolls.filter(id__in=ids).select_related("event").only(*FOR_A_CARD)
-    return [roll for roll in rolls if may_see(viewer, roll)]
+    return [roll for roll in _stored(viewer.campaign, ids) if may_see(viewer, roll)]
 
 
 def load_rolls(viewer: Viewer, ids: Collection[UUID]) -> Mapping[UUID, RollView]:

@@ -83,6 +83,10 @@ def visible_characters(viewer: Viewer, place: Place = Place.CAST) -> list[Charac
     return [row for row in rows.order_by("npc", "created", "name") if sight(viewer, row)]
 
 
+def controlled_by(viewer: Viewer) -> list[Character]:
+    return [each for each in visible_characters(viewer) if sight(viewer, each) >= Sight.OWN]
+
+
 def cast_of(viewer: Viewer, place: Place = Place.CAST) -> list[CharacterView]:
     return [project_character(viewer, row) for row in visible_characters(viewer, place)]
 

@@ -7,7 +7,7 @@ from django.db.models import Q
 from pydantic import Field, SerializeAsAny
 
 from campaigns.log import EventView, project_events, readable
-from campaigns.models import Event
+from campaigns.models import Campaign, Event
 from campaigns.undo import blocker
 from campaigns.viewers import Viewer
 from campaigns.visibility import secret
@@ -68,20 +68,20 @@ def project_encounter(viewer: Viewer, laid: Laid, event: UUID | None = None) -> 
         actions=tuple(dict.fromkeys(offer.action for offer in view.all_offers())),
         view=view,
         hidden=hidden if viewer.gm else None,
-        undo=next_undo(play) if viewer.gm else None,
+        undo=next_undo(viewer.campaign, play) if viewer.gm else None,
         redo=next_redo(play) if viewer.gm else None,
         event=event,
     )
 
 
-def next_undo(play: Play) -> NextUndo | None:
+def next_undo(campaign: Campaign, play: Play) -> NextUndo | None:
     """The newest move since the start, or first whatever has since changed the same things."""
-    standing = Event.objects.filter(play_id=play.id, undone=False, undoes=None).defer("lines")
-    newest = list(standing.order_by("-number")[:2])
+    standing = Event.objects.filter(play_id=play.id, undone=False, undoes=None)
+    newest = list(standing.only("number", "title", "undoes").order_by("-number")[:2])
     if len(newest) < 2:
         return None
     event = newest[0]
-    while later := blocker(event):
+    while event.number < campaign.events_logged and (later := blocker(event)):
         event = later
     return NextUndo(event=event.id, title=event.title)
 

@@ -13,7 +13,7 @@ from characters.telling import tell
 from combat.lineups import Lineup, muster
 from combat.selectors import EncounterView, project_encounter
 from rules import limits
-from rules.actions import Line
+from rules.actions import Line, before_the_dice
 from rules.model import Json, Label, Model, parse
 from rules.refusals import BadInput, NotFound, NotNow
 from rules.rolls import Preview
@@ -96,9 +96,8 @@ def preview_move(
     user: User, encounter_id: UUID, action: str, fields: Json, *, strict: bool = True
 ) -> Preview:
     viewer, laid = plays.play_for(user, ENCOUNTER, encounter_id)
-    # Half-typed dice are no reason to take the odds away.
-    kept = {k: v for k, v in fields.items() if k != "step" and not k.endswith("faces")}
-    move = parse(plays.action_named(laid.procedure.moves, action, viewer), kept, strict=strict)
+    kind = plays.action_named(laid.procedure.moves, action, viewer)
+    move = parse(kind, before_the_dice(fields), strict=strict)
     return laid.procedure.preview(laid.table(), laid.seat(viewer), move)
 
 

@@ -15,6 +15,7 @@ urlpatterns = [
     path(f"{PREPARED}start/", planning.start_prepared, name="start-prepared"),
     path(f"{PREPARED}delete/", planning.delete_prepared, name="delete-prepared"),
     path(ONE, encounters.encounter, name="encounter"),
+    path(f"{ONE}newcomers/", encounters.newcomers, name="newcomers"),
     path(f"{ONE}add/", encounters.add, name="add-combatants"),
     path(f"{ONE}reveal/", encounters.reveal, name="reveal-combatants"),
     path(f"{ONE}moves/<slug:action>/", encounters.move, name="encounter-move"),

@@ -1,6 +1,7 @@
 """Running the application on uvicorn."""
 
 import errno
+import gc
 import multiprocessing
 import os
 import signal
@@ -11,6 +12,7 @@ from typing import Any
 
 import uvicorn
 from django.core.management import CommandError
+from django.urls import get_resolver
 from uvicorn.supervisors import Multiprocess
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -73,6 +75,10 @@ def worker() -> Any:
     from campaigns.hub import hub
     from exchange.courier import Courier
 
+    # What is loaded by now lives for good, and needn't be walked by each collection.
+    get_resolver().reverse_dict  # noqa: B018
+    gc.freeze()
+    gc.set_threshold(20_000)
     courier = Courier()
     courier.start()
     if multiprocessing.parent_process():

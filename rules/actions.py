@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from rules.dice import Dice
-from rules.model import Model, Tone
+from rules.model import Json, Model, Tone
 from rules.refusals import BadInput
 from rules.rolls import Preview, Roll
 from rules.sheets import Character, Sheet
@@ -25,6 +25,11 @@ class Action(Model):
     """It can be previewed, so its form shows odds as it is filled in."""
     keeps_step: ClassVar[bool] = False
     """Several people may make such moves side by side, so one doesn't make the others stale."""
+
+
+def before_the_dice(fields: Json) -> Json:
+    """A form's fields for its odds, which neither half-typed dice nor a stale step take away."""
+    return {k: v for k, v in fields.items() if k != "step" and not k.endswith("faces")}
 
 
 def has_real_dice(request: Model) -> bool:

@@ -15,7 +15,7 @@ from rules.model import Json, Model, merged, parse
 from rules.notation.dialect import Dialect
 from rules.procedures import Procedure
 from rules.refusals import NotNow
-from rules.rolls import Preview, Roll, RollRequest, Veiled
+from rules.rolls import Mark, Preview, Roll, RollRequest, Veiled
 from rules.sheets import Sheet, Status
 
 S = TypeVar("S", bound=Sheet)
@@ -63,6 +63,8 @@ class Amendment:
 
     name: str
     label: str
+    die: Mark
+    """It is spent on a die with this mark."""
 
 
 class System(ABC, Generic[S, H, R]):

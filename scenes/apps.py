@@ -8,7 +8,9 @@ class ScenesConfig(AppConfig):
         from campaigns import registry
         from scenes import inbox, posts
 
-        mentions = registry.Attachment(posts.load_mentions, "scenes/mention.html")
+        mentions = registry.Attachment(
+            posts.attached_posts, posts.PostMention, "scenes/mention.html"
+        )
         registry.attachments[posts.ATTACHED] = mentions
         registry.tabs.append(registry.Tab(40, "Scenes", "scenes"))
         registry.inbox.append(inbox.posts_due)

@@ -10,9 +10,8 @@ from django.http import QueryDict
 from accounts.models import User
 from campaigns.models import Role
 from campaigns.viewers import Viewer
-from campaigns.visibility import Sight, sight
 from characters.models import Character, Place, Visibility
-from characters.selectors import visible_characters
+from characters.selectors import controlled_by, visible_characters
 from config.http.bodies import form_data
 from config.http.fields import FormField, form_fields
 from rules.layout import Collection
@@ -110,8 +109,7 @@ class Composer:
 
     @cached_property
     def speakers(self) -> list[Character]:
-        viewer = self.viewer
-        return [each for each in visible_characters(viewer) if sight(viewer, each) >= Sight.OWN]
+        return controlled_by(self.viewer)
 
     @cached_property
     def listeners(self) -> list[User]:

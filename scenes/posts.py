@@ -1,8 +1,9 @@
 """Posts as one viewer may see them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Literal
 from uuid import UUID
 
@@ -12,6 +13,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from campaigns.log import Told, project_events
+from campaigns.models import Campaign
 from campaigns.registry import Attached
 from campaigns.viewers import Viewer
 from campaigns.visibility import Sight, secret, sight
@@ -84,9 +86,13 @@ def post_url(scene: UUID, post: UUID, kind: str) -> str:
     return reverse(route, args=[scene], query={"at": str(post)}, fragment=f"post-{post}")
 
 
-def load_mentions(viewer: Viewer, ids: Collection[UUID]) -> Mapping[UUID, PostMention]:
-    return {
-        post.id: PostMention(
+def attached_posts(_: Campaign, ids: Collection[UUID]) -> Callable[[Viewer], list[PostMention]]:
+    return partial(_mentions, ids=ids)
+
+
+def _mentions(viewer: Viewer, ids: Collection[UUID]) -> list[PostMention]:
+    return [
+        PostMention(
             id=post.id,
             text=excerpt(post.rewrite or post.text) or "(no words)",
             scene=post.scene_id,
@@ -95,7 +101,7 @@ def load_mentions(viewer: Viewer, ids: Collection[UUID]) -> Mapping[UUID, PostMe
             url=post_url(post.scene_id, post.id, post.kind),
         )
         for post in readable_posts(viewer).filter(id__in=ids).defer("first_text")
-    }
+    ]
 
 
 def _tools(viewer: Viewer, post: Post, *, rolled: bool, planned: bool) -> tuple[Tool, ...]:

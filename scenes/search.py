@@ -1,7 +1,7 @@
 """Searching all that one viewer may read in a campaign.
 
-The matching is done here and not in the database, whose letter case knows only ASCII. It reads
-only what the viewer may, so a secret can't so much as add to a count.
+The database narrows the log by each event's folded words. The matching is done here, on only what
+the viewer may read, so a secret can't so much as add to a count.
 """
 
 import re
@@ -13,6 +13,7 @@ from itertools import islice
 from typing import Annotated
 from uuid import UUID
 
+from django.db.models import OuterRef, Q, Subquery
 from django.urls import reverse
 from pydantic import Field, StringConstraints
 from pydantic.json_schema import SkipJsonSchema
@@ -133,14 +134,14 @@ def _log(viewer: Viewer, sought: Sought) -> Iterator[SearchHit]:
 
 def _likely_events(viewer: Viewer, sought: Sought) -> Iterator[tuple[UUID, UUID | None]]:
     """Each with the event after it, which is the cursor of the log's page that starts with it."""
-    newer = None
-    rows = readable(viewer).values_list("id", "lines", "undoes")
-    for event, stored, undoes in rows.iterator():
+    later = readable(viewer).filter(number__gt=OuterRef("number")).order_by("number")
+    likely = readable(viewer).filter(*(Q(words__contains=word) for word in sought.words))
+    rows = likely.filter(undoes=None).values_list("id", "lines", Subquery(later.values("id")[:1]))
+    for event, stored, newer in rows.iterator(MOST_HITS):
         lines = (LogLine.model_validate(line) for line in stored)
         told = (line.told_to(viewer) for line in lines if not _announces_a_post(line))
-        if not undoes and sought.within(*filter(None, told)):
+        if sought.within(*filter(None, told)):
             yield event, newer
-        newer = event
 
 
 def _announces_a_post(line: LogLine) -> bool:

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.urls import path
 from rest_framework.request import Request
 
-from accounts.models import User
+from accounts.models import Token, User
 from campaigns import chat, undo
 from campaigns.inbox import waiting_on
 from campaigns.log import EventView, LogQuery, read_log
@@ -27,7 +27,8 @@ def stream_events(request: Request, user: User, campaign_id: UUID) -> HttpRespon
 
     It starts from now, or after the event named by `Last-Event-ID`.
     """
-    return event_stream(viewer_of(user, campaign_id), request.headers.get("Last-Event-ID", ""))
+    assert isinstance(request.auth, Token)
+    return event_stream(request, viewer_of(user, campaign_id), request.auth.id)
 
 
 def send_message(user: User, campaign_id: UUID, body: chat.Message) -> EventView:
@@ -54,11 +55,10 @@ stream = Operation(
     stream_events, answer=str, media_type="text/event-stream", headers=("Last-Event-ID",)
 )
 
-# An open stream asks again at each event, which is not the client's doing, so it has no throttle.
 urlpatterns = [
     path("inbox/", resource(get=list_inbox), name="inbox"),
     path("campaigns/<uuid:campaign_id>/events/", resource(get=list_events), name="events"),
-    path("campaigns/<uuid:campaign_id>/stream/", resource(get=stream, throttles=()), name="stream"),
+    path("campaigns/<uuid:campaign_id>/stream/", resource(get=stream), name="stream"),
     path("campaigns/<uuid:campaign_id>/chat/", resource(post=created(send_message)), name="chat"),
     path("events/<uuid:event_id>/undo/", resource(post=undo_event), name="undo"),
     path("events/<uuid:event_id>/redact/", resource(post=redact_event), name="redact"),

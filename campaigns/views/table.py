@@ -16,11 +16,13 @@ from campaigns.viewers import viewer_of
 from config.http.bodies import read_form
 from config.http.pages import done, submission
 
+EVENTS_SHOWN = 30
+
 
 def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     query = read_form(request, LogQuery)
-    events, older = read_log(viewer, query)
+    events, older = read_log(viewer, query.but(limit=EVENTS_SHOWN))
     others = viewer.campaign.members.filter(removed=False).exclude(user=viewer.user)
     context = {
         "viewer": viewer,
@@ -34,8 +36,7 @@ def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 
 def live(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    last_seen = request.headers.get("Last-Event-ID", "")
-    return page_stream(viewer_of(request.user, campaign_id), last_seen)
+    return page_stream(request, viewer_of(request.user, campaign_id))
 
 
 @submission

@@ -16,6 +16,7 @@ from characters.plays import play_for
 from characters.selectors import cast_of
 from config.http.bodies import form_data
 from config.http.pages import done, submission
+from rules.actions import before_the_dice
 from rules.refusals import BadInput
 from rules.roll_calls import call_of
 
@@ -29,7 +30,7 @@ def asking_panel(viewer: Viewer) -> dict[str, Any]:
 def calls_panel(viewer: Viewer) -> dict[str, Any]:
     may_ask = asking_panel(viewer)["may_ask"]
     return {
-        "calls": calls.open_calls(viewer) + calls.just_finished(viewer),
+        "calls": calls.calls_on_show(viewer),
         "askable": [each for each in cast_of(viewer) if each.editable] if may_ask else [],
     }
 
@@ -66,9 +67,7 @@ def move(request: SignedIn, call_id: UUID, action: str) -> HttpResponse:
 def preview(request: SignedIn, call_id: UUID) -> HttpResponse:
     context: dict[str, object] = {}
     try:
-        # Half-typed dice are no reason to take the odds away.
-        given = form_data(request.GET)
-        fields = {k: v for k, v in given.items() if k != "step" and not k.endswith("faces")}
+        fields = before_the_dice(form_data(request.GET))
         context["preview"] = calls.preview_answer(request.user, call_id, fields, strict=False)
     except BadInput as refusal:
         context["refusal"] = refusal.message

@@ -8,20 +8,15 @@ from characters import actions, rolling
 from characters.selectors import character_for
 from config.http.bodies import form_data
 from config.http.pages import done, submission
-from rules.model import Json
+from rules.actions import before_the_dice
 from rules.refusals import BadInput, NotNow
-
-
-def _fields_so_far(request: SignedIn) -> Json:
-    """Half-typed dice are no reason to take the odds away."""
-    return {k: v for k, v in form_data(request.GET).items() if not k.endswith("faces")}
 
 
 def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
     viewer, character = character_for(request.user, character_id)
     context: dict[str, object] = {"viewer": viewer}
     try:
-        asked = rolling.read_roll(viewer, _fields_so_far(request), strict=False)
+        asked = rolling.read_roll(viewer, before_the_dice(form_data(request.GET)), strict=False)
         context["preview"] = rolling.preview_roll(viewer, character, asked)
     except BadInput as refusal:
         context["refusal"] = refusal.message
@@ -30,7 +25,7 @@ def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
 
 def action_odds(request: SignedIn, character_id: UUID, action: str) -> HttpResponse:
     context: dict[str, object] = {}
-    fields = _fields_so_far(request)
+    fields = before_the_dice(form_data(request.GET))
     try:
         context["preview"] = actions.preview_action(
             request.user, character_id, action, fields, strict=False

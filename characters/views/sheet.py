@@ -34,7 +34,7 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
     character = project_character(viewer, row)
     editing = character.editable and "edit" in request.GET
     page = SheetPage.of(viewer, character, editing=editing)
-    events, _ = read_log(viewer, LogQuery(character=character_id, limit=12))
+    events, _ = read_log(viewer, LogQuery(character=character_id, limit=8), lately=True)
     context = {
         "viewer": viewer,
         "tab": "cast",

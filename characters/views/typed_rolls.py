@@ -10,7 +10,7 @@ from accounts.models import SignedIn
 from campaigns.viewers import Viewer, viewer_of
 from characters import typed_rolls
 from characters.models import Visibility
-from characters.selectors import cast_of
+from characters.selectors import controlled_by
 from characters.typed_rolls import TypedRoll
 from config.http.bodies import form_data, read_form
 from config.http.pages import done, submission
@@ -20,7 +20,7 @@ from rules.refusals import BadInput
 
 
 def typed_roll_panel(viewer: Viewer) -> dict[str, Any]:
-    rollers = [character for character in cast_of(viewer) if character.editable]
+    rollers = [{"id": each.id, "name": each.name} for each in controlled_by(viewer)]
     return {"rollers": rollers, "visibilities": Visibility.choices}
 
 

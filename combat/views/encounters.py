@@ -21,7 +21,7 @@ from config.http.bodies import form_data, read_form
 from config.http.pages import done, submission
 from rules.refusals import BadInput, NotNow
 
-EVENTS_SHOWN = 20
+EVENTS_SHOWN = 12
 
 
 def running_panel(viewer: Viewer) -> dict[str, Any]:
@@ -58,9 +58,14 @@ def _page(request: SignedIn, viewer: Viewer, laid: Laid) -> HttpResponse:
         "older": older,
         "unfolded": request.GET.get("unfold", ""),
     }
-    if viewer.gm and not shown.over:
-        context |= lineup_choices(viewer, laid.characters)
     return render(request, "combat/encounter.html", context)
+
+
+def newcomers(request: SignedIn, encounter_id: UUID) -> HttpResponse:
+    """The Add form's fields, fetched as it opens so that no refresh of the page draws them."""
+    viewer, laid = plays.play_for(request.user, ENCOUNTER, encounter_id)
+    viewer.require_gm("add combatants")
+    return render(request, "combat/lineup.html", lineup_choices(viewer, laid.characters))
 
 
 def odds(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:

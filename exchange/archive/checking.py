@@ -10,7 +10,7 @@ from pydantic import RootModel
 
 from accounts.models import User
 from campaigns import registry
-from campaigns.visibility import LogLine, marks_of
+from campaigns.visibility import LogLine, derived_from
 from characters.models import Character, Place, Standing
 from characters.tables import procedure_of
 from combat.lineups import Lineup
@@ -151,11 +151,7 @@ class Checker:
         if event.undoes and event.undoes not in self.events:
             raise BadInput("An undo comes after what it takes back.", field="undoes")
         self.events.add(event.id)
-        return {
-            "number": len(self.events),
-            "public": any(line.public is not None for line in event.lines),
-            "marks": marks_of(event.lines),
-        }
+        return {"number": len(self.events), **derived_from(event.lines)}
 
     def _change(self, change: records.ChangeRecord) -> Json:
         """An undo stores `before` as it stands, so it is held to the rules of its field."""

@@ -34,10 +34,9 @@ def rehearse_roll(system: AnySystem, roll: Roll) -> None:
         raise BadInput("A roll has too many dice.", field="result.faces")
     with _or_refuse(BadInput(f"That is no roll of {system.name}.", field="result")):
         system.veil(roll)
-        sheet = system.sheet()
-        for name in system.may_amend(sheet, roll):
+        for amendment in system.amendments:
             with suppress(Refusal):
-                system.amend(name, sheet, roll)
+                system.amend(amendment.name, system.sheet(), roll)
 
 
 def rehearse_play(laid: Laid) -> None:

@@ -54,7 +54,7 @@ CAMPAIGN = Section(
     "campaign", Campaign, records.CampaignRecord, scope="id", remade=("created", "events_logged")
 )
 EVENTS = Section(
-    "events", Event, records.EventRecord, ("number",), remade=("number", "public", "marks")
+    "events", Event, records.EventRecord, ("number",), remade=("number", "public", "marks", "words")
 )
 ROLLS = Section("rolls", Roll, records.RollRecord, ("event__number", "at", "key", "id"))
 CHANGES = Section(

@@ -106,7 +106,7 @@ def _send_next(webhook: Webhook) -> bool:
 
 def _as_seen_now(webhook: Webhook, batch: list[Delivery]) -> dict[UUID, EventView]:
     """By delivery. What the GM has redacted since it was queued is left out."""
-    events = [each.event for each in batch if each.event and not each.event.redacted]
+    events = [each.event for each in batch if each.event]
     seen = {view.id: view for view in project_events(_spectator(webhook), events)}
     return {
         each.id: seen[each.event_id] if each.event_id else _test_event(each)

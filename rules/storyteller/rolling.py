@@ -79,8 +79,8 @@ def spend_luck(sheet: StorytellerSheet, roll: Roll) -> tuple[StorytellerSheet, R
     """One point removes one 1. The roll keeps the house rules that it was made under."""
     if not open_to_luck(roll):
         raise NotNow("This roll has no 1 left for Luck to remove.", field="luck")
-    check_luck(sheet, 1)
     stakes = Stakes.model_validate(roll.question)
+    check_luck(sheet, 1)
     luckier = stakes.but(luck=stakes.luck + 1)
     return (
         sheet.but(luck=sheet.luck.but(temporary=sheet.luck.temporary - 1)),

@@ -22,7 +22,7 @@ from rules.storyteller.sheet import StorytellerSheet
 from rules.storyteller.status import StorytellerStatus, status
 from rules.system import Amendment, System
 
-LUCK = Amendment("luck", "Spend 1 Luck")
+LUCK = Amendment("luck", "Spend 1 Luck", die="one")
 
 
 class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRollRequest]):

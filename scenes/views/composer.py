@@ -14,6 +14,7 @@ from characters.models import Character
 from characters.selectors import character_in, require_control
 from config.http.bodies import form_data, read_form
 from config.http.pages import done, submission
+from rules.actions import before_the_dice
 from rules.model import Model, parse
 from rules.notation.syntax import Misread
 from rules.refusals import BadInput
@@ -88,9 +89,7 @@ def preview_roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     character = _roller(request, viewer)
     context: dict[str, Any] = {"viewer": viewer}
     try:
-        # Half-typed dice are no reason to take the odds away.
-        asked = roll_asked(viewer, request.GET).items()
-        if wanted := {name: value for name, value in asked if not name.endswith("faces")}:
+        if wanted := before_the_dice(roll_asked(viewer, request.GET)):
             context["understood"] = rolls.understand(viewer, character, wanted, strict=False)
     except BadInput as refusal:
         context["refusal"] = refusal.message

@@ -160,7 +160,7 @@ def test_a_faulty_file_is_refused_with_its_place_and_leaves_nothing(table, file)
         ("events.0.lines.0.attached", ["files", stranger], "events.0.lines.attached"),
         ("events.0.lines.0.readers", [table.outsider.id], "events.0.lines.readers"),
         ("rolls.0.character", stranger, "rolls.0.character"),
-        ("rolls.0.result.question", {"x": 1}, "rolls.0.result"),
+        ("rolls.2.result.question", {"x": 1}, "rolls.2.result"),
         ("rolls.0.result.marks", [], "rolls.0.result"),
         ("changes.0.row", stranger, "changes.0.row"),
         ("changes.0.path", ["campaign_id"], "changes.0.path"),

@@ -8,7 +8,7 @@ from rules.roll_calls import call_of
 
 
 def offers_in(value):
-    if isinstance(value, dict) and "action" in value and "fields" in value:
+    if isinstance(value, dict) and {"action", "fields", "asks"} <= value.keys():
         yield value
     elif isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:

@@ -5,6 +5,7 @@ from collections import Counter
 
 from campaigns.moves import Move
 from tests.rules.dice import SeededDice
+from tests.standing.chance import offers_in
 
 NAMES = ("Milya", "李明", "Zoë O’Hare", "=SUM(A1)", "<b>Tom</b>")
 SKILLS = ("Melee", "Dodge", "Скрытность", "剣術", "🧰Repair")
@@ -38,14 +39,6 @@ OWN_WAYS = {
         "harm": {"label": "Bruised", "severity": 1},
     },
 }
-
-
-def offers_in(value):
-    if isinstance(value, dict) and {"action", "fields", "asks"} <= value.keys():
-        yield value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from offers_in(each)
 
 
 class RandomCampaign:

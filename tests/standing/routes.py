@@ -26,7 +26,8 @@ ONLY_IN_A_BROWSER = {
         "healthz accounts allow_sign_up change_standing delete_account"
     ),
     "A program uses that member's own token.": "view_as view_as_myself",
-    "It draws a form.": "post-tool post-traits preview-post-text characters-in bestiary-in",
+    "It draws a form.": "post-tool post-traits preview-post-text newcomers characters-in "
+    "bestiary-in",
 }
 
 
@@ -67,10 +68,8 @@ class Deed:
 
     def by_api(self, world, person):
         method, name = self.api.split()
-        url, client = (
-            address(f"api:{name}", world.ids | self.ids),
-            person.api if person else Client(),
-        )
+        url = address(f"api:{name}", world.ids | self.ids)
+        client = person.api if person else Client()
         if method == "GET":
             return client.get(url, self.body, headers={"Last-Event-ID": "start"})
         data = self.body if isinstance(self.body, str) else json.dumps(self.body or {})
@@ -85,14 +84,8 @@ class Deed:
         return client.get(url, form) if method == "GET" else client.post(url, form)
 
     def ways(self):
-        return {
-            name: send
-            for name, send in (
-                (f"API {self.api}", self.by_api),
-                (f"page {self.page}", self.by_page),
-            )
-            if name.count(" ") == 2
-        }
+        ways = {f"API {self.api}": self.by_api} if self.api else {}
+        return ways | ({f"page {self.page}": self.by_page} if self.page else {})
 
 
 def readings():
@@ -141,6 +134,7 @@ def readings():
         Deed(GM, "GET webhook"),
         Deed(PLAYERS, page="GET characters-in"),
         Deed(GM, page="GET bestiary-in"),
+        Deed(GM, page="GET newcomers"),
         Deed(PLAYERS, page="GET post-traits"),
     ]
 

@@ -45,7 +45,9 @@ def grow(world, names):
 
 
 @pytest.mark.parametrize("system", OWN_WAYS)
-def test_queries_do_not_grow_with_the_campaign(table):
+def test_queries_do_not_grow_with_the_campaign(table, server_rolls):
+    # A roll with a 1 takes a query more, to see whether Luck is open on it.
+    server_rolls("1 " * 500)
     world = World(table)
     grow(world, ["Abe"])
     before = counts(world)

@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 from campaigns.moves import Move
+from campaigns.stream import News, news_for
 from characters.models import Roll
+from tests.campaigns.listening import listening
 from tests.rules.dice import SeededDice
 from tests.standing.random_campaigns import OWN_WAYS
 from tests.standing.routes import SIGNED_IN, readings
@@ -31,7 +33,7 @@ def all_read_by(world, role):
     for place, deed in enumerate(deeds):
         for name, send in deed.ways().items():
             answer = send(world, person)
-            said = f"{answer.status_code} {answer.get('ETag')} {answer.get('Stream-Cursor')}"
+            said = f"{answer.status_code} {answer.get('ETag')}"
             read[name, place] = f"{said}\n{AFRESH.sub('', answer.text)}"
     return read
 
@@ -77,7 +79,11 @@ def differences(before, after):
 def test_secret_moves_leave_no_trace_in_what_others_read(world, role):
     all_read_by(world, role)  # The first reading moves the marks of what is unread.
     before, for_the_gm = all_read_by(world, role), world.table.log(world.table.gm)
+    person = getattr(world.table, role)
+    page = listening(person.browser, f"{world.table.url}live/")
+    program = listening(person.api, f"/api/v1/{world.table.path}stream/")
     secret_moves(world)
+    assert news_for([page, program]) == {page: News(), program: News()}
     assert world.table.log(world.table.gm).count("\n") > for_the_gm.count("\n") + 10
     assert differences(before, all_read_by(world, role)) == {}
 

@@ -1,9 +1,11 @@
 from collections.abc import Sequence
 
 from django.template import Library
+from django.utils.safestring import mark_safe
 
 from rules import words
 from rules.rolls import Chance
+from rules.sheets import Gauge
 
 register = Library()
 
@@ -20,6 +22,12 @@ def minus(number: int) -> str:
 @register.filter
 def numbers_to(last: int) -> range:
     return range(1, last + 1)
+
+
+@register.filter
+def boxes(gauge: Gauge) -> str:
+    filled = min(gauge.value, gauge.most)
+    return mark_safe('<i class="on"></i>' * filled + "<i></i>" * (gauge.most - filled))
 
 
 @register.filter

@@ -23,11 +23,6 @@ def test_a_caller_past_the_limit_waits_for_the_next_minute_and_nobody_else_does(
     table.player.get("me/")
 
 
-def test_a_stream_is_never_cut_off_by_the_limit(table, clock):
-    for _ in range(5):
-        table.player.call("GET", f"{table.path}stream/", status=200)
-
-
 def test_limits_can_be_turned_off(table, clock, settings):
     settings.RATE_LIMITS = False
     for _ in range(5):

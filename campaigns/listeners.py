@@ -1,0 +1,59 @@
+"""Who has a stream open, and whether they may still listen."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from accounts.models import Token, User
+from campaigns.models import Campaign, Member
+from campaigns.viewers import Viewer
+
+
+@dataclass(eq=False)
+class Listener:
+    """A program, by its token, or a page, by its session."""
+
+    user: User
+    campaign: UUID
+    heard: int
+    """The number of the last event that has been told to it, or passed over."""
+    token: UUID | None = None
+    session: str | None = None
+
+
+def still_listening(listeners: Collection[Listener]) -> dict[Listener, Viewer]:
+    """Those whose seat, account and credential are still good, each as they see the table now."""
+    seats = Member.objects.filter(
+        campaign__in={each.campaign for each in listeners},
+        user__in={each.user.id for each in listeners},
+        removed=False,
+        user__is_active=True,
+    )
+    campaigns: dict[UUID, Campaign] = {}
+    viewers = {}
+    for seat in seats.select_related("campaign", "user"):
+        campaign = campaigns.setdefault(seat.campaign_id, seat.campaign)
+        viewers[campaign.id, seat.user_id] = Viewer(seat.user, campaign, seat.role)
+    good = _good_credentials(listeners)
+    return {
+        each: viewer
+        for each in listeners
+        if (viewer := viewers.get((each.campaign, each.user.id)))
+        and (each.token or each.session) in good
+        # A new password signs the other browsers out.
+        and (each.token or viewer.user.password == each.user.password)
+    }
+
+
+def _good_credentials(listeners: Collection[Listener]) -> set[UUID | str]:
+    good: set[UUID | str] = set()
+    if tokens := {each.token for each in listeners if each.token}:
+        found = Token.objects.filter(id__in=tokens).only("expires")
+        good |= {token.id for token in found if not token.expired}
+    if keys := {each.session for each in listeners if each.session}:
+        sessions = Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
+        good |= set(sessions.values_list("pk", flat=True))
+    return good

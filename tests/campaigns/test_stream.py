@@ -1,0 +1,81 @@
+import json
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from accounts.models import User
+from campaigns.stream import CHANGED, news_for
+from tests.campaigns.listening import listening
+
+
+def program(table, person):
+    return listening(person.api, f"/api/v1/{table.path}stream/")
+
+
+def page(table, person):
+    return listening(person.browser, f"{table.url}live/")
+
+
+def events_in(news):
+    return [json.loads(line[5:]) for line in news.text.splitlines() if line.startswith("data:")]
+
+
+def test_listeners_who_are_answered_together_each_hear_their_own_log(table):
+    people = (table.gm, table.player, table.other, table.spectator)
+    listeners = [program(table, each) for each in people]
+    milya = table.character(table.player, "Milya", {"luck": {"permanent": 2}})
+    for visibility in ("public", "gm"):
+        roll = {"traits": ["Wits"], "faces": [1], "visibility": visibility}
+        table.player.post(f"characters/{milya}/rolls/", roll)
+    table.player.post(f"characters/{milya}/rolls/", {"traits": ["Wits"], "visibility": "blind"})
+    slip = table.player.post(f"{table.path}chat/", {"text": "Oops"})
+    table.gm.post(f"events/{slip['id']}/redact/")
+    news = news_for(listeners)
+    logs = [table.events(each)[::-1] for each in people]
+    assert [events_in(news[each]) for each in listeners] == logs
+    assert [len(log) for log in logs] == [6, 4, 2, 2]
+    assert [each.text for each in news_for(listeners).values()] == [""] * 4
+
+
+def test_a_roll_costs_six_listeners_the_queries_of_one(table, django_assert_num_queries):
+    listeners = [program(table, each) for each in (table.gm, table.player, table.other) * 2]
+    table.player.post(f"{table.path}rolls/", {"dice": 1, "faces": [7]})
+    with django_assert_num_queries(4):
+        assert all(events_in(news) for news in news_for(listeners).values())
+
+
+def test_a_page_hears_of_a_change_that_it_shows_though_the_log_keeps_it_secret(table):
+    milya = table.character(table.player, "Milya", {"willpower": {"permanent": 2}})
+    listener, secret = page(table, table.other), {"traits": ["Wits"], "visibility": "gm"}
+    table.player.post(f"characters/{milya}/rolls/", secret)
+    assert news_for([listener])[listener].text == ""
+    table.player.post(f"characters/{milya}/rolls/", {**secret, "willpower": True})
+    assert news_for([listener])[listener].text == CHANGED
+
+
+def account(table):
+    return User.objects.filter(id=table.player.id)
+
+
+ENDINGS = {
+    "revoked": (lambda table: table.player.user.tokens.all().delete(), "page"),
+    "expired": (
+        lambda table: table.player.user.tokens.update(expires=timezone.now() - timedelta(1)),
+        "page",
+    ),
+    "signed out": (lambda table: table.player.browser.post("/sign-out/"), "program"),
+    "new password": (lambda table: account(table).update(password="another"), "program"),
+    "suspended": (lambda table: account(table).update(is_active=False), ""),
+    "removed": (lambda table: table.gm.delete(f"{table.path}members/{table.player.id}/"), ""),
+    "campaign deleted": (lambda table: table.gm.delete(table.path), ""),
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_a_stream_ends_with_its_right_to_listen(table, ending):
+    listeners = {program(table, table.player): "program", page(table, table.player): "page"}
+    end, left = ENDINGS[ending]
+    assert len(news_for(listeners)) == 2
+    end(table)
+    assert "".join(listeners[each] for each in news_for(listeners)) == left
