@@ -42,7 +42,7 @@ class Tab:
 class Panel:
     order: int
     template: str
-    context: Callable[[Viewer], dict[str, Any]]
+    context: Callable[[Viewer], dict[str, Any]] = lambda viewer: {}
 
 
 class Waiting(Model):

@@ -8,7 +8,7 @@ class CharactersConfig(AppConfig):
         from campaigns import registry
         from characters import experience, inbox, plays
         from characters.roll_cards import RollView, attached_rolls
-        from characters.views.calls import asking_panel, calls_panel, own_calls_panel
+        from characters.views.calls import asking_panel, calls_panel
         from characters.views.cast import party_panel
         from characters.views.typed_rolls import typed_roll_panel
 
@@ -17,7 +17,7 @@ class CharactersConfig(AppConfig):
         registry.tabs.append(registry.Tab(20, "Characters", "cast"))
         registry.panels["table"].append(registry.Panel(20, "characters/party.html", party_panel))
         registry.panels["table"].append(registry.Panel(5, "calls/open.html", calls_panel))
-        registry.panels["banner"].append(registry.Panel(5, "calls/banner.html", own_calls_panel))
+        registry.panels["banner"].append(registry.Panel(5, "calls/banner.html"))
         registry.panels["sheet"].append(registry.Panel(5, "calls/from_sheet.html", asking_panel))
         registry.inbox += [inbox.moves_due, inbox.rolls_due, experience.purchases_due]
         typed_roll = registry.Panel(10, "characters/typed_roll.html", typed_roll_panel)

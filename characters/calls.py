@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import cast
 from uuid import UUID
 
-from django.db.models import F, Q
+from django.db.models import Q, Subquery
 from pydantic import Field
 
 from accounts.models import User
+from campaigns.log import readable
 from campaigns.moves import moving
 from campaigns.viewers import Viewer, found
 from campaigns.visibility import readable_events, secret, sight
@@ -64,23 +65,22 @@ def open_calls(viewer: Viewer) -> list[CallDetail]:
     return [call for call in calls if not call.over]
 
 
-def calls_on_show(viewer: Viewer) -> list[CallDetail]:
-    """The open ones, and then any that was ended by the newest thing in this viewer's log."""
+def plays_on_show(viewer: Viewer, *, with_fights: bool = False) -> list[Laid]:
+    """Those under way, and any call that was ended by the newest thing in this viewer's log."""
     campaign = viewer.campaign
     newest = campaign.events.filter(readable_events(viewer)).order_by("-number").values("play_id")
-    rows = campaign.plays.filter(kind=CALL, deleted=False).annotate(newest=newest[:1])
-    wanted = list(rows.filter(Q(over=False) | Q(id=F("newest"))).order_by("created"))
-    latest = {row.newest for row in wanted}
-    calls = (project_call(viewer, laid) for laid in lay([campaign], wanted))
-    shown = (call for call in calls if not call.over or (call.id in latest and call.view.rows))
-    return sorted(shown, key=lambda call: call.over)
+    under_way = Q(over=False) if with_fights else Q(over=False, kind=CALL)
+    rows = campaign.plays.filter(under_way | Q(kind=CALL, id=Subquery(newest[:1])), deleted=False)
+    return lay([campaign], list(rows.order_by("created")))
 
 
-def own_calls(viewer: Viewer) -> list[CallDetail]:
-    """Those of a player's characters, for as long as the table page shows them."""
-    if viewer.gm or not viewer.plays:
-        return []
-    return [call for call in calls_on_show(viewer) if any(row.mine for row in call.view.rows)]
+def calls_among(viewer: Viewer, shown: Sequence[Laid]) -> list[CallDetail]:
+    """The open ones first."""
+    calls = [project_call(viewer, laid) for laid in shown if laid.play.kind == CALL]
+    ended = [call for call in calls if call.over and call.view.rows]
+    # One that waits only on hidden characters must leave the screen as if it had ended.
+    newest = readable(viewer).values_list("play_id", flat=True).first() if ended else None
+    return [call for call in calls if not call.over] + [call for call in ended if call.id == newest]
 
 
 def start_call(user: User, campaign_id: UUID, data: Json, *, strict: bool = True) -> CallDetail:

@@ -24,10 +24,10 @@ def _answers_for(viewer: Viewer, character: Character | None) -> bool:
 def moves_due(viewers: Sequence[Viewer]) -> list[Waiting]:
     seated = {viewer.campaign.id: viewer for viewer in viewers}
     plays = live_plays(*(viewer.campaign for viewer in viewers))
-    return [each for laid in plays for each in _waits(seated[laid.campaign.id], laid)]
+    return [each for laid in plays for each in waits_in(seated[laid.campaign.id], laid)]
 
 
-def _waits(viewer: Viewer, laid: Laid) -> Iterator[Waiting]:
+def waits_in(viewer: Viewer, laid: Laid) -> Iterator[Waiting]:
     cast = {str(row.id): row for row in laid.characters}
     texts = [
         wait.text

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+from campaigns.catalogue import Shelf
 from campaigns.viewers import Viewer
 from characters.selectors import CharacterView
 from config.http.fields import FormField, form_fields, with_traits
@@ -128,13 +129,13 @@ class SheetPage:
         return replace(drawn, name="value", label=row.label or drawn.label.rpartition(": ")[2])
 
     @cached_property
-    def _gear(self) -> Model:
-        return self.system.catalogue.model_validate(self.catalogue)
+    def _gear(self) -> Json:
+        return self.system.catalogue.model_validate(self.catalogue).stored()
 
     def _collection(self, row: Collection) -> dict[str, Any]:
-        stock = getattr(self._gear, row.catalogue, {}) if row.catalogue else {}
+        stored = self._gear.get(row.catalogue, {})
         return {
-            "stock": sorted(stock.items(), key=lambda pair: pair[1].name.casefold()),
+            "stock": Shelf(row.catalogue, row.noun, row.model, stored).entries(),
             "entries": [
                 (place_id(entry.path or entry.title), entry, entry.path and self._at(entry.path))
                 for entry in row.entries

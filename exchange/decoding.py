@@ -15,6 +15,7 @@ MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+FENCED = re.compile(r"```\w*(\n.*)```\s*+", re.DOTALL)
 SAVE_AS = "Save the file as UTF-8 and try again."
 # What another code page looks like when read as Windows-1252: a word all of accents, or a symbol
 # or an accented capital inside a word.
@@ -45,7 +46,10 @@ def as_text(data: bytes) -> str:
     if "\x00" in text:
         raise BadInput("This is not a text file.")
     # Joined files keep their marks, and DOS ends a file with Ctrl-Z.
-    return re.sub("\r\n?", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
+    text = re.sub("\r\n?", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
+    # What is copied from a chat may come in a code block. Its lines keep their numbers.
+    fenced = FENCED.fullmatch(text)
+    return fenced[1] if fenced else text
 
 
 def _encoding(data: bytes) -> str:

@@ -33,6 +33,8 @@ class Dots:
     tag: str = ""
     removable: bool = False
     caution: Caution | None = None
+    along: Path = ()
+    """Another place that a tap sets to the same value."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,8 @@ class Entry:
     """Roll fields that a tap fills in."""
     ticks: tuple[str, str] | None = None
     """A roll field that takes a list, and the value that a tick adds to it."""
+    stock: bool = False
+    """Every sheet has it, so it isn't printed."""
 
 
 @dataclass(frozen=True)
@@ -136,3 +140,5 @@ class Section:
     folded: bool = False
     """Closed until it is tapped."""
     editing_only: bool = False
+    tally: str = ""
+    """Beside the title, while the sheet is edited."""

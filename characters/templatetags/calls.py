@@ -4,6 +4,7 @@ from typing import Any
 from django.template import Context, Library
 
 from campaigns.viewers import Viewer
+from characters.banner import Banner, banner_for
 from characters.calls import CallDetail
 from characters.selectors import CharacterView
 from config.http.fields import FormField, form_fields, offer_fields, with_traits
@@ -19,6 +20,15 @@ def _folded(viewer: Viewer, fields: Iterable[FormField]) -> dict[str, list[FormF
     allowed = [field for field in fields if types_dice or field.kind != "faces"]
     first = [field for field in allowed if field.quick] or allowed
     return {"fields": first, "more": [field for field in allowed if field not in first]}
+
+
+@register.simple_tag(takes_context=True)
+def banner(context: Context) -> Banner:
+    """It leaves out what the page itself shows."""
+    page = context["request"].resolver_match.url_name
+    if page in ("table", "call"):
+        return Banner()
+    return banner_for(context["viewer"], with_fights=page not in ("encounter", "fight"))
 
 
 @register.inclusion_tag("calls/offer.html", takes_context=True)
@@ -50,6 +60,7 @@ def call_form(context: Context, askable: CharacterView | list[CharacterView]) ->
     sheets = (system.sheet.model_validate(each.sheet) for each in characters)
     traits = dict.fromkeys(name for sheet in sheets for name in system.traits(sheet))
     fields = [f for f in form_fields(call.opening) if viewer.gm or f.name in call.request_fields]
+    fields.sort(key=lambda field: field.kind == "flag")  # “Keep it hidden” follows what it hides.
     return {
         "viewer": viewer,
         "label": call.start_label if viewer.gm else f"Ask for {call.noun}",

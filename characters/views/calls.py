@@ -1,6 +1,5 @@
 """Calls on the table page, over a player's other pages, and on a page of their own."""
 
-from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -30,14 +29,9 @@ def asking_panel(viewer: Viewer) -> dict[str, Any]:
 def calls_panel(viewer: Viewer) -> dict[str, Any]:
     may_ask = asking_panel(viewer)["may_ask"]
     return {
-        "calls": calls.calls_on_show(viewer),
+        "calls": calls.calls_among(viewer, calls.plays_on_show(viewer)),
         "askable": [each for each in cast_of(viewer) if each.editable] if may_ask else [],
     }
-
-
-def own_calls_panel(viewer: Viewer) -> dict[str, Any]:
-    """Left uncalled, because the pages that draw calls anyway have no use for it."""
-    return {"own_calls": partial(calls.own_calls, viewer)}
 
 
 def call(request: SignedIn, call_id: UUID) -> HttpResponse:

@@ -17,7 +17,7 @@ from characters.views.cast import possible_owners
 from config.http.bodies import form_data, nested, read_form, read_json
 from config.http.pages import done, submission
 from config.http.paging import Paging
-from rules.model import Model, Name, parse
+from rules.model import Json, Model, Name, merged, parse
 from rules.refusals import BadInput
 
 
@@ -69,10 +69,14 @@ def history(request: SignedIn, character_id: UUID) -> HttpResponse:
 
 
 def _save(request: SignedIn, character_id: UUID, value: object, *deeper: str) -> HttpResponse:
-    place = parse(Place, read_json(f'{{"path": {request.POST.get("_path", "[]")}}}'))
-    if not 0 < len(place.path) < 8:
-        raise BadInput("That is no place on a sheet.")
-    patch = services.CharacterPatch(sheet=nested((*place.path, *deeper), value))
+    changes: Json = {}
+    for path in request.POST.getlist("_path") or ["[]"]:
+        place = parse(Place, read_json(f'{{"path": {path}}}'))
+        if not 0 < len(place.path) < 8:
+            raise BadInput("That is no place on a sheet.")
+        change = nested((*place.path, *deeper), value)
+        changes = merged(changes, change) if changes else change
+    patch = services.CharacterPatch(sheet=changes)
     services.edit_character(request.user, character_id, patch, strict=False)
     return done(request)
 

@@ -10,6 +10,7 @@ DOTS = (
     r"|(?<![^\W\d])(?:[xX]++[oO]*+|[oO]{2,}+)(?![^\W\d])"
 )
 RATING = rf"[(\[]?(?:{NUMBER}|{DOTS})[)\]]?"
+SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d+)?[eE]\+?0?\d")
 YES = frozenset(("yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "wahr", "vrai"))
 NO = frozenset(("no", "n", "false", "0", "nein", "non", "falsch", "faux"))
 
@@ -17,6 +18,8 @@ NO = frozenset(("no", "n", "false", "0", "nein", "non", "falsch", "faux"))
 def read_rating(text: str) -> tuple[int, ...]:
     """One number, or two from `3/5`."""
     text = " ".join(text.replace("\ufe0f", "").split()).removeprefix("'")
+    if SCIENTIFIC.fullmatch(text):
+        text = f"{float(text.replace(',', '.')):.9g}"
     if len(text) > 80 or not re.fullmatch(RATING, text) or re.search(r"[.,]000", text):
         raise ValueError(f"“{text[:40]}” is not a whole number or a row of dots.")
     if numbers := re.findall(r"(-?\d+)(?:[.,]0+)?", text.replace("−", "-")):

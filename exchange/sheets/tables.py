@@ -1,5 +1,6 @@
 """A table with a sheet to each row: finding its header, and what each column is."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -8,6 +9,7 @@ from exchange.decoding import as_text
 from exchange.sheets.drafts import NOTHING, Given, Unread
 from exchange.sheets.grids import SEPARATORS, Row, csv_rows, is_workbook, workbook_rows
 from exchange.sheets.pasted import NAME, givens_in
+from exchange.sheets.ratings import RATING
 from exchange.sheets.vocabulary import Slot, Vocabulary, folded
 from rules import limits
 from rules.refusals import BadInput
@@ -139,5 +141,8 @@ def givens_of(vocabulary: Vocabulary, place: str, cells: dict[str, str]) -> Iter
         elif isinstance(slot, str) and vocabulary.is_heading(title):
             givens = givens_in(vocabulary, cell.replace("\n", ","), place)
             yield from (given for given in givens if given.slot is not NAME)
+        elif isinstance(slot, Slot) and slot.new and not re.search(RATING, cell):
+            # A column that the sheet doesn't know, with words in it, is no skill.
+            yield Given(place, f"{title}: {cell}", vocabulary.rated("notes"), f"{title}: {cell}")
         else:
             yield Given(place, f"{title}: {cell}", slot, cell)

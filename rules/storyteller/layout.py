@@ -12,6 +12,7 @@ from rules.storyteller.sheet import (
     ABILITIES,
     ATTRIBUTES,
     LISTED_ABILITIES,
+    Points,
     SavedRoll,
     StorytellerSheet,
 )
@@ -80,6 +81,12 @@ def _guide(sheet: StorytellerSheet) -> Iterator[Row]:
     yield note(f"Free points: {free.spent} of {free.allowed}, {balance}. A dot costs: {prices}.")
 
 
+def _tally(budgets: tuple[creation.Budget, ...], group: str) -> str:
+    """The guide's count, where the dots are tapped."""
+    budget = next(each for each in budgets if each.group == group)
+    return f"{budget.spent} of {budget.allowed} starting dots"
+
+
 def _attributes(sheet: StorytellerSheet) -> Iterator[Section]:
     ratings = sheet.ratings()
     worn = sheet.armour
@@ -89,7 +96,7 @@ def _attributes(sheet: StorytellerSheet) -> Iterator[Section]:
             Dots(name, ("attributes", name.lower()), ratings[name], name, tag=tags.get(name, ""))
             for name in names
         )
-        yield Section(group, tuple(rows))
+        yield Section(group, tuple(rows), tally=_tally(creation.attribute_budgets(sheet), group))
 
 
 def _abilities(sheet: StorytellerSheet) -> Iterator[Section]:
@@ -99,18 +106,26 @@ def _abilities(sheet: StorytellerSheet) -> Iterator[Section]:
         return Dots(name, ("abilities", name), ratings[name], name, removable=removable)
 
     for group, names in ABILITIES.items():
-        yield Section(group, tuple(map(dots, names)))
+        tally = _tally(creation.ability_budgets(sheet), group)
+        yield Section(group, tuple(map(dots, names)), tally=tally)
     own = sorted(sheet.abilities.keys() - LISTED_ABILITIES, key=str.casefold)
     rows = [dots(name, removable=True) for name in own]
     add = NewSkill("New ability", ("abilities",))
     yield Section("Your own abilities", (*rows, add), editing_only=not own)
 
 
+def _permanent(name: str, points: Points, trait: str = "") -> Dots:
+    """A pool that is full stays full, so that a new character doesn't start out spent."""
+    key, rating = name.lower(), points.permanent
+    along = (key, "temporary") if points.temporary == rating else ()
+    return Dots(f"Permanent {name}", (key, "permanent"), rating, trait, shown=10, along=along)
+
+
 def _powers(sheet: StorytellerSheet) -> Iterator[Row]:
     luck = sheet.luck.permanent
     willpower = sheet.willpower.permanent
-    yield Dots("Permanent Willpower", ("willpower", "permanent"), willpower, "Willpower", shown=10)
-    yield Dots("Permanent Luck", ("luck", "permanent"), luck, shown=10)
+    yield _permanent("Willpower", sheet.willpower, trait="Willpower")
+    yield _permanent("Luck", sheet.luck)
     yield Dots("Spellcasting", ("spellcasting",), sheet.spellcasting, "Spellcasting")
     yield Dots("Faith", ("faith",), sheet.faith, "Faith")
     yield Button(ResistSpell.name, ResistSpell.title, hint=f"{dice_count(willpower)} at 7.")

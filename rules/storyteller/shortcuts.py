@@ -1,6 +1,7 @@
 """The entries of a sheet that build a whole roll at a tap."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from rules.layout import Entry
@@ -82,8 +83,9 @@ def saved_rolls(sheet: StorytellerSheet) -> Iterator[Entry]:
         yield _saved(saved, "saved_rolls", key)
     if "soak" not in own:
         soak = _fills("Soak", ("Stamina",), reroll_tens=True)
-        yield Entry("Soak without armour", "Stamina", fills=soak)
-    yield from (_saved(usual) for usual in USUAL_ROLLS if usual.name.casefold() not in own)
+        yield Entry("Soak without armour", "Stamina", fills=soak, stock=True)
+    usual = (_saved(each) for each in USUAL_ROLLS if each.name.casefold() not in own)
+    yield from (replace(entry, stock=True) for entry in usual)
 
 
 def _saved(saved: SavedRoll, *path: str) -> Entry:

@@ -78,12 +78,17 @@ def test_a_sheet_is_built_by_tapping_and_saves_as_it_goes(table, screen):
     phone.page.get_by_label("Your character's name").fill("Milya")
     phone.tap("Make my character")
     phone.tap("Strength 3", "radio")
+    phone.sees("2 of 6 starting dots")
+    phone.tap("Permanent Luck 3", "radio")
+    phone.sees("Luck 3 of 3")
     phone.tap("Melee 2", "radio")
     phone.page.get_by_label("New ability").fill("剣術")
     phone.tap("Add", exact=True)
     phone.tap("剣術 4", "radio")
     phone.page.get_by_text("+ Add weapon").click()
-    phone.page.get_by_label("The catalogue's weapon list").select_option(label="Sabre")
+    phone.page.get_by_label("The catalogue's weapon list").select_option(
+        label="Sabre (Difficulty: 6 · Damage dice: 4)"
+    )
     phone.tap("Take it")
     expect(phone.page.locator("summary.choice", has_text="Sabre")).to_be_visible()
     phone.check_access()

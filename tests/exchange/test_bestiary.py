@@ -56,6 +56,13 @@ def test_a_table_is_previewed_then_saved_and_undone_as_one(table):
     assert own(table) == {}
 
 
+def test_words_in_an_unknown_column_go_to_the_notes_and_a_number_makes_a_skill(table):
+    read = preview(table, "Name,Strength,Habitat,Swimming\nEel,2,Deep pools,4")
+    sheet = read["drafts"][0]["sheet"]
+    assert (read["unread"], sheet["notes"]) == ([], "Habitat: Deep pools")
+    assert sheet["abilities"]["Swimming"] == 4
+
+
 def test_files_as_people_save_them_read_like_the_clean_one(table):
     header, *rows = ROWS
     titled = [["Foes of the marsh, 2nd draft"], [], header, rows[0], [""] * 11, *rows[1:], []]
@@ -70,6 +77,8 @@ def test_files_as_people_save_them_read_like_the_clean_one(table):
         "the header again": written([header, rows[0], header, *rows[1:]]),
         "an empty first column": written([["", *row] for row in ROWS]),
         "padding and decimals": SAMPLE.replace(",6,", ", 6.0 ,").replace("leather", " LEATHER"),
+        "scientific numbers": SAMPLE.replace(",6,", ",6E+00,").replace(",12,", ",1.20E+01,"),
+        "a code block": f"```csv\n{SAMPLE}```\n",
         "a workbook": workbook(titled),
         "a workbook of several sheets": workbook([header, rows[0]], [header, *rows[1:]]),
     }
