@@ -60,7 +60,10 @@ def call_form(context: Context, askable: CharacterView | list[CharacterView]) ->
     sheets = (system.sheet.model_validate(each.sheet) for each in characters)
     traits = dict.fromkeys(name for sheet in sheets for name in system.traits(sheet))
     fields = [f for f in form_fields(call.opening) if viewer.gm or f.name in call.request_fields]
-    fields.sort(key=lambda field: field.kind == "flag")  # “Keep it hidden” follows what it hides.
+    places = {field.name: float(place) for place, field in enumerate(fields)}
+    # “Keep it hidden” follows what it hides.
+    places["hidden_difficulty"] = places.get(system.difficulty_field, len(fields)) + 0.5
+    fields.sort(key=lambda field: places[field.name])
     return {
         "viewer": viewer,
         "label": call.start_label if viewer.gm else f"Ask for {call.noun}",

@@ -17,7 +17,10 @@ def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
     context: dict[str, object] = {"viewer": viewer}
     try:
         asked = rolling.read_roll(viewer, before_the_dice(form_data(request.GET)), strict=False)
-        context["preview"] = rolling.preview_roll(viewer, character, asked)
+        forecast = rolling.preview_roll(viewer, character, asked)
+        # An untouched tray stays idle, even in a system that can roll with no trait.
+        if asked.request != viewer.campaign.system.roll_request():
+            context["preview"] = forecast
     except BadInput as refusal:
         context["refusal"] = refusal.message
     return render(request, "characters/tray.html#preview", context)

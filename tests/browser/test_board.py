@@ -46,7 +46,7 @@ def test_a_fight_leaves_a_player_at_deaths_door_and_rest_brings_her_back(
 
     server_rolls("8 2 2 2   8 9 2 2")
     with desk.budget(1):
-        desk.tap("All 2 attack")
+        desk.tap("Both attack")
     phone.sees("Wren to defend against 2 attacks")
     desk.check_access()
     server_rolls("2 2 2 2   8 8 8   2 2 2   8 8 8")

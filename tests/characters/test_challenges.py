@@ -160,3 +160,9 @@ def test_a_resistance_challenge_and_a_rest_are_sheet_actions(table, ann):
     table.player.patch(f"characters/{ann}/", {"sheet": {"willpower": 0}})
     table.player.post(f"{actions}rest/", {"hours": 12})
     assert willpower(table, ann) == 4
+
+
+def test_an_untouched_tray_offers_no_challenge_without_a_skill(table):
+    tray = f"/characters/{table.character(table.player, 'Ann')}/preview/?boost_dice=0&modifier=0"
+    assert "Tap traits" in table.player.page(tray)
+    assert "No Skill" in table.player.page(f"{tray}&difficulty=3")

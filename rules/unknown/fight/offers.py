@@ -40,7 +40,8 @@ def attacks_on(table: Fight, seat: Seat, target: Someone, ready: Sequence[Someon
     pack = [each.id for each in rivals if not each.hidden]
     if seat.gm and offers and len(pack) > 1:
         fields = {"attackers": pack, "defender": target.id}
-        offers.append(Offer(action=Strike.name, label=f"All {len(pack)} attack", fields=fields))
+        label = "Both attack" if len(pack) == 2 else f"All {len(pack)} attack"
+        offers.append(Offer(action=Strike.name, label=label, fields=fields))
     return offers
 
 

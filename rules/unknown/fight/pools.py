@@ -10,15 +10,24 @@ from rules.unknown.pools import NO_EDGES, Attempt, Edges, attempt, trait_pool
 from rules.unknown.sheet import UnknownSheet
 from rules.unknown.tracks import is_out
 
+BARE_HANDED = ("fisticuffs", "brawl", "brawling", "boxing", "unarmed")
+
 
 def attacks_of(sheet: UnknownSheet) -> list[UnknownAttack]:
-    return sorted(sheet.attacks.values(), key=lambda attack: attack.name.casefold()) or [UNARMED]
+    own = sorted(sheet.attacks.values(), key=lambda attack: attack.name.casefold())
+    return own or [_unarmed(sheet)]
+
+
+def _unarmed(sheet: UnknownSheet) -> UnknownAttack:
+    """With the best skill that is plainly for it, so that a new sheet needs no setting up."""
+    skills = [name for name in sheet.skills if name.casefold() in BARE_HANDED]
+    return UNARMED.but(skill=max(skills, key=sheet.skills.__getitem__, default=""))
 
 
 def attack_named(sheet: UnknownSheet, name: str | None) -> UnknownAttack:
     if name is None:
         return attacks_of(sheet)[0]
-    known = {each.name.casefold(): each for each in (UNARMED, *sheet.attacks.values())}
+    known = {each.name.casefold(): each for each in (_unarmed(sheet), *sheet.attacks.values())}
     if attack := sheet.attacks.get(name) or known.get(name.casefold()):
         return attack
     hint = suggestion(name, (each.name for each in known.values()))

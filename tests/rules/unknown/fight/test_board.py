@@ -129,7 +129,7 @@ def test_hiding_a_foe_settles_the_question_that_named_it():
 
 def test_the_tap_that_sends_all_foes_leaves_the_hidden_in_hiding():
     fight = Fight(wren(), foe("a"), foe("b"), foe("lurker", hidden=True))
-    offer = next(each for each in fight.row(GM, "wren").offers if each.label == "All 2 attack")
+    offer = next(each for each in fight.row(GM, "wren").offers if each.label == "Both attack")
     assert offer.fields["attackers"] == ["a", "b"]
 
 

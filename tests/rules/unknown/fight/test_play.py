@@ -158,6 +158,12 @@ def test_strength_takes_its_penalty_on_damage_and_a_weapon_does_not():
     assert [roll.dice for roll in fight.rolls if roll.label == "Damage"] == [2, 4]
 
 
+def test_bare_hands_use_the_best_skill_that_is_named_for_them():
+    fight = Fight(wren(attacks={}, skills={"Brawl": 1, "FISTICUFFS": 2, "Shoot": 4}), foe())
+    fight.strike(WREN, "wren", "hound", "2 2 2 2 2")
+    assert [term.label for term in fight.rolls[0].pool] == ["Dexterity", "FISTICUFFS"]
+
+
 def test_a_chance_roll_is_a_players_choice_and_is_never_taken_for_anyone():
     fight = Fight(wren(strength=0), foe(dexterity=1, health=1))
     fight.strike(WREN, "wren", "hound", "8 2 2", attack="Unarmed")
