@@ -1,0 +1,61 @@
+"""Files as each format's first version wrote them, from the demo. They are never remade."""
+
+import gzip
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.config.host import Host
+from tests.exchange.moving import download, imported, send
+
+KEPT = Path(__file__).parent
+
+
+def holds(new, old):
+    """Whether `new` has all that `old` has. A later version may add fields."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    return new == old
+
+
+@pytest.mark.parametrize("file", sorted(KEPT.glob("campaign-*.json")), ids=lambda file: file.stem)
+def test_a_kept_campaign_imports_whole_and_its_fight_undoes_to_its_start(table, file):
+    gm, old = table.outsider, json.loads(file.read_bytes())
+    path = imported(gm, file.read_bytes())
+    new = json.loads(download(gm, path))
+    sizes = {name: len(rows) for name, rows in old.items() if isinstance(rows, list)}
+    assert {name: len(new[name]) for name in sizes} == sizes
+    for now, then in zip(new["characters"], old["characters"], strict=True):
+        assert now["name"] == then["name"]
+        assert holds(now["sheet"], then["sheet"])
+    assert [each["text"] for each in new["posts"]] == [each["text"] for each in old["posts"]]
+
+    fight = f"encounters/{gm.get(f'{path}encounters/')['results'][0]['id']}/"
+    for page in (path, fight, f"{path}scenes/"):
+        assert old["campaign"]["name"].split()[-1] in gm.page(f"/{page}")
+    assert "undo" in gm.get(fight)
+    while back := gm.get(fight).get("undo"):
+        gm.post(f"events/{back['event']}/undo/")
+
+
+def test_a_kept_character_imports_whole(table):
+    file = (KEPT / "character-1.json").read_bytes()
+    (made,) = send(table.gm, f"{table.path}characters/import/", file, 201)["characters"]
+    assert holds(made["sheet"], json.loads(file)["sheet"])
+    assert table.gm.get(f"characters/{made['id']}/experience/")["balance"] == 6
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_kept_backup_is_restored_upgraded_and_served(tmp_path):
+    (tmp_path / "backup").write_bytes(gzip.decompress((KEPT / "backup-1.gz").read_bytes()))
+    host = Host(tmp_path)
+    host.run("restore", "backup")
+    with host.serving("--demo") as server:
+        server.client.get(server.links("demo")[0], follow_redirects=True)
+        home = server.client.get("/").text
+        fights = re.findall(r'href="(/campaigns/[0-9a-f-]{36}/)"', home)
+        pages = [server.client.get(f"{each}fight/").raise_for_status().text for each in set(fights)]
+    assert len(pages) == 3
+    assert any("Milya’s move" in page and "Assassin" in page for page in pages)
