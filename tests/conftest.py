@@ -5,6 +5,7 @@ from django.db import connection
 from hypothesis import HealthCheck, settings
 
 from campaigns.moves import Move
+from tests.browser.server import LiveServer
 from tests.cast import Table
 from tests.rules.dice import scripted
 
@@ -45,6 +46,14 @@ def system():
 @pytest.fixture
 def table(db, system):
     return Table(system)
+
+
+@pytest.fixture
+def server(transactional_db):
+    server = LiveServer()
+    server.start()
+    yield server
+    server.stop()
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from config.openapi.document import get_schema
-from tests.browser.server import LiveServer
 from tests.cast import Table
 
 
@@ -18,14 +17,6 @@ def root():
 @pytest.fixture
 def schema():
     return json.loads(get_schema().content)
-
-
-@pytest.fixture
-def server(transactional_db):
-    server = LiveServer()
-    server.start()
-    yield server
-    server.stop()
 
 
 @pytest.fixture

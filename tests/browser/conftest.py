@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.screen import DESKTOP, Screen
-from tests.browser.server import LiveServer
 from tests.cast import Table
 
 expect.set_options(timeout=15_000)
@@ -23,14 +22,6 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
         browser.close()
-
-
-@pytest.fixture
-def server(transactional_db):
-    server = LiveServer()
-    server.start()
-    yield server
-    server.stop()
 
 
 @pytest.fixture
