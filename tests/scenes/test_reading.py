@@ -76,7 +76,9 @@ def test_search_finds_chat_rolls_and_titles(week, table):
     assert "&lt;b&gt;<mark>snacks</mark>" in week.otto.page(f"{table.url}search/?q=Snacks")
 
 
-def test_queries_grow_with_neither_posts_nor_scenes(week, table):
+def test_queries_grow_with_neither_posts_nor_scenes(week, table, server_rolls):
+    server_rolls("1 " * 99)
+
     def play():
         post = week.post(week.pia, roll={"typed": "dex"}, plans=["Run"], asides=[{"text": "Psst"}])
         week.gm.post(f"plans/{post['plans'][0]['id']}/answer/", {"roll": {"typed": "dex"}})

@@ -103,3 +103,8 @@ def test_a_veiled_roll_is_the_same_whatever_the_difficulty():
 def test_the_same_challenge_again_buys_no_dice():
     request = parse(SYSTEM.roll_request, {"traits": ["Biology"], "boost_face": 4}).repeated()
     assert request == SYSTEM.roll_request(traits=("Biology",))
+
+
+def test_an_adjustment_and_a_label_go_on_the_roll():
+    _, roll = quick(modifier=2, label="Stitching")
+    assert (roll.rating, roll.label, quick()[1].label) == (8, "Stitching", "Biology")

@@ -57,3 +57,11 @@ def test_wounds_stop_at_the_last_wound_level(levels, wounds, now):
     assert tom.wounds == wounds
     assert line.text == f"Tom takes {levels} Wound Levels: {now}."
     assert line.vague == f"Tom is {now}."
+
+
+def test_a_prayers_card_shows_its_die_and_what_silence_cost():
+    _, heard = do(DivineIntervention(), "2")
+    _, unheard = do(DivineIntervention(faces=(50,)))
+    shown = [(each.roll.sides, each.roll.marks, each.roll.typed) for each in (heard, unheard)]
+    assert shown == [(100, ("hit",), False), (100, ("plain",), True)]
+    assert (heard.roll.spent, unheard.roll.spent) == ((), ("1 permanent Luck",))

@@ -135,3 +135,23 @@ def test_a_preview_says_what_willpower_and_luck_would_buy():
 def test_a_preview_offers_no_point_that_cannot_be_spent():
     assert preview(sheet(willpower={"temporary": 0}, luck={"temporary": 0}), dice=2).buys == ()
     assert [buy.label for buy in preview(TOM, traits=["Willpower"]).buys] == ["With 1 Luck"]
+
+
+def test_tens_are_rolled_again_by_the_server_and_counted_apart():
+    _, rolled = roll(sheet(), "10 3  7", dice=2, reroll_tens=True)
+    assert (rolled.rerolled, rolled.successes, rolled.spent) == (1, 2, ())
+
+
+def test_luck_ordered_ahead_is_spent_only_on_the_ones_that_fall():
+    who, rolled = roll(sheet(luck={"permanent": 3}), "1 2 2 8", dice=4, luck=2)
+    assert (who.luck.temporary, rolled.successes) == (2, 1)
+
+
+def test_a_bare_pool_is_named_for_all_its_dice():
+    assert roll(sheet(), "2 2 2", dice=2, modifier=1)[1].label == "3 dice"
+
+
+def test_one_die_is_previewed_as_a_roll_and_none_as_a_failure():
+    one, none = (preview(sheet(), traits=["Wits"], modifier=each) for each in (0, -1))
+    assert (one.button, one.warning, len(one.buys)) == ("Roll 1 die", "", 2)
+    assert (none.button, none.buys) == ("Fail without a roll", ())

@@ -262,3 +262,13 @@ def test_a_roll_with_a_card_of_its_own_says_whose_it_is():
         "Wren rolls to resist Pride",
     ]
     assert "Pride" not in done[-1].lines[0].vague
+
+
+def test_each_hourly_roll_pays_off_one_hour():
+    owing = act(at("health", -1), "hour", hours=2).sheet
+    assert act(owing, "endure", "8 2 2").sheet.health.hours == 1
+
+
+def test_a_virtue_and_a_vice_are_rolled_under_their_own_names():
+    done = (act(sheet(), "virtue_or_vice", "8", side=side) for side in ("virtue", "vice"))
+    assert [rolls_of(each)[0].label for each in done] == ["Activate Virtue", "Resist Vice"]

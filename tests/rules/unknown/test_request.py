@@ -201,3 +201,12 @@ def test_an_opposed_roll_says_who_won():
         "1 success, and loses",
         "Fumble: a single 1, and loses",
     ]
+
+
+def test_dice_at_the_success_number_are_marked():
+    assert roll(sheet(), "7 8 1", dice=3).marks == ("plain", "hit", "plain")
+
+
+def test_a_pool_that_conditions_take_past_the_limit_is_cut_to_it():
+    blessings = {str(each): {"name": "Blessed", "dice": 10} for each in range(11)}
+    assert preview(sheet(conditions=blessings), traits=["Wits"]).dice == 100

@@ -235,3 +235,16 @@ def test_a_bad_attack_is_refused_before_any_die_is_rolled(
 ):
     with pytest.raises(refusal, match=message):
         Fight(wren(), foe(), foe("cur")).strike(seat, attackers, defender, **fields)
+
+
+def test_one_die_of_damage_is_rolled_unasked():
+    fight = Fight(wren(strength=1, attacks={}), foe(dexterity=0))
+    fight.strike(WREN, "wren", "hound", "8 2 2  8")
+    assert (fight.stages, fight.health("hound")) == ([], 3)
+
+
+def test_real_dice_answer_one_attack_and_the_rest_still_wait():
+    fight = Fight(wren(), foe(), foe("wolf"))
+    fight.strike(GM, "hound wolf", "wren", "8 2  8 2")
+    fight.play(WREN, "resist", character="wren", faces="8 2 2 2")
+    assert fight.stages == ["defence"]

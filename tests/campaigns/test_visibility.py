@@ -1,0 +1,40 @@
+"""The database leaves out what a viewer may not read, before any page is cut from the log."""
+
+import pytest
+
+
+@pytest.fixture
+def milya(table):
+    milya, tom = table.character(table.player, "Milya"), table.character(table.other, "Tom")
+    for label, visibility in (("Open", "public"), ("Quiet", "gm")):
+        roll = {"traits": ["Wits"], "label": label, "visibility": visibility}
+        table.player.post(f"characters/{milya}/rolls/", roll)
+    table.other.post(f"characters/{tom}/rolls/", {"traits": ["Wits"], "label": "Elsewhere"})
+    table.gm.patch(f"characters/{milya}/", {"gm_notes": "Cursed"})
+    return milya
+
+
+def test_a_characters_log_holds_what_each_may_read_of_that_character(table, milya):
+    def about(person):
+        told = str([event["text"] for event in table.events(person, f"character={milya}")])
+        return [word for word in ("joins", "Open", "Quiet", "notes", "Tom") if word in told]
+
+    assert about(table.gm) == ["joins", "Open", "Quiet", "notes"]
+    assert about(table.player) == ["joins", "Open", "Quiet"]
+    assert about(table.other) == about(table.spectator) == ["joins", "Open"]
+
+
+def test_what_is_hidden_takes_no_place_on_a_page_and_is_no_cursor(table, milya):
+    slip = table.player.post(f"{table.path}chat/", {"text": "Oops"})
+    table.gm.post(f"events/{slip['id']}/redact/")
+    (newest,) = table.other.get(f"{table.path}events/?limit=1")["results"]
+    assert "Elsewhere" in newest["text"]
+    table.other.get(f"{table.path}events/?cursor={slip['id']}", status=400)
+
+
+def test_each_line_of_an_event_adds_its_own_readers(table):
+    asides = [{"text": "Psst", "to": each.id} for each in (table.player, table.other)]
+    scene = table.gm.post(f"{table.path}scenes/", {"title": "The ford", "text": "Rain."})
+    table.gm.post(f"scenes/{scene['id']}/posts/", {"asides": asides})
+    people = (table.player, table.other, table.spectator)
+    assert [table.log(each).count("Psst") for each in people] == [1, 1, 0]
