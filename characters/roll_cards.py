@@ -162,7 +162,9 @@ def project_rolls(viewer: Viewer, rolls: Sequence[Roll]) -> list[RollView]:
 
 
 def _stored(campaign: Campaign, ids: Collection[UUID]) -> list[Roll]:
-    return list(campaign.rolls.filter(id__in=ids).select_related("event").only(*FOR_A_CARD))
+    # Given the campaign, SQLite would walk all of its rolls rather than look up a dozen ids.
+    rolls = Roll.objects.filter(id__in=ids).select_related("event").only(*FOR_A_CARD)
+    return [roll for roll in rolls if roll.campaign_id == campaign.id]
 
 
 def attached_rolls(campaign: Campaign, ids: Collection[UUID]) -> Callable[[Viewer], list[RollView]]:

@@ -3,7 +3,7 @@
 from typing import Annotated
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, Subquery
 from pydantic import Field, SerializeAsAny
 
 from campaigns.log import EventView, project_events, readable
@@ -100,7 +100,8 @@ def fight_log(viewer: Viewer, play: Play, limit: int) -> tuple[list[EventView], 
     wanted = Q(play_id=play.id)
     if not play.over:
         fights = viewer.campaign.plays.filter(kind=PlayKind.ENCOUNTER).values("id")
-        wanted |= Q(at__gte=play.created) & ~Q(play_id__in=fights) & ~Q(kind__in=PLANNING)
-    rows = list(readable(viewer).filter(wanted)[: limit + 1])
+        wanted |= ~Q(play_id__in=fights) & ~Q(kind__in=PLANNING)
+    start = Event.objects.filter(play_id=play.id).order_by("number").values("number")[:1]
+    rows = list(readable(viewer).filter(wanted, number__gte=Subquery(start))[: limit + 1])
     older = rows[limit - 1].id if len(rows) > limit else None
     return project_events(viewer, rows[:limit]), older
