@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import threading
 from contextlib import suppress
 from types import FrameType
 from typing import Any
@@ -17,6 +18,7 @@ from uvicorn.supervisors import Multiprocess
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 POLL_AMONG_WORKERS = 0.025
+GRACE_SECONDS = 3
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -56,7 +58,7 @@ def run(listener: socket.socket, workers: int) -> None:
         access_log=False,
         server_header=False,
         timeout_keep_alive=75,
-        timeout_graceful_shutdown=3,
+        timeout_graceful_shutdown=GRACE_SECONDS,
         timeout_worker_healthcheck=30,
     )
     if workers > 1:
@@ -89,6 +91,11 @@ def worker() -> Any:
         hub.close()
         courier.stop()
         stop_serving(number, frame)
+        # Python would wait for ever on a thread whose answer can no longer be sent. Each move is
+        # one transaction, so it is safe to leave in the middle of one.
+        deadline = threading.Timer(GRACE_SECONDS + 2, os._exit, [0])
+        deadline.daemon = True
+        deadline.start()
 
     for number in STOP_SIGNALS:
         signal.signal(number, stop)

@@ -18,6 +18,7 @@ def main() -> None:
         parser = argparse.ArgumentParser(prog="python -m benchmarks.speed")
         parser.add_argument("parts", nargs="*", help="all, unless some are named")
         parser.add_argument("--database", default="", help="an empty PostgreSQL database, as a URL")
+        parser.add_argument("--workers", type=int, default=1)
         options = parser.parse_args()
         # Never the operator's own database, which DATABASE_URL may name.
         os.environ["DATABASE_URL"] = options.database
@@ -30,7 +31,7 @@ def main() -> None:
 
         if unknown := set(options.parts) - set(PARTS):
             parser.error(f"There is no part {unknown.pop()}. Choose from: {', '.join(PARTS)}.")
-        run(options.parts or list(PARTS))
+        run(options.parts or list(PARTS), options.workers)
 
 
 main()

@@ -19,10 +19,10 @@ PARTS: dict[str, Callable[[Server], None]] = {
 }
 
 
-def run(parts: list[str]) -> None:
+def run(parts: list[str], workers: int) -> None:
     call_command("migrate", run_syncdb=True, verbosity=0)
     Tally.objects.create()
     for part in parts:
         # A new server each, so that one part's memory isn't counted in the next.
-        with serving() as server:
+        with serving(workers) as server:
             PARTS[part](server)

@@ -18,15 +18,18 @@ class Server:
     process: psutil.Process
 
     def megabytes(self) -> float:
-        return float(self.process.memory_info().rss / 1e6)
+        return float(sum(each.memory_info().rss for each in self._family()) / 1e6)
 
     def cpu_seconds(self) -> float:
-        return float(sum(self.process.cpu_times()[:2]))
+        return float(sum(sum(each.cpu_times()[:2]) for each in self._family()))
+
+    def _family(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children()]
 
 
 @contextmanager
-def serving() -> Iterator[Server]:
-    command = [sys.executable, "-m", "django", "serve", "--port", "0"]
+def serving(workers: int) -> Iterator[Server]:
+    command = [sys.executable, "-m", "django", "serve", "--port", "0", "--workers", str(workers)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout
         address = re.search(r":(\d+)/", process.stdout.readline())

@@ -2,7 +2,7 @@ import resource
 
 import pytest
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 
 from campaigns.models import Campaign, Event
 from characters.models import Roll
@@ -117,3 +117,13 @@ def test_a_database_with_no_room_hands_back_what_was_typed(table):
 def run(statement):
     with connection.cursor() as cursor:
         cursor.execute(statement)
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_request_that_cannot_finish_does_not_keep_the_server_from_stopping(table, host):
+    head = f"Host: localhost\r\nAuthorization: Bearer {table.gm.token}\r\nContent-Length: 13"
+    talking = f'POST /api/v1/{table.path}chat/ HTTP/1.1\r\n{head}\r\n\r\n{{"text":"Hi"}}'
+    with host.serving() as server, transaction.atomic(), server.connect(talking):
+        assert server.call(table.gm, "me/").is_success
+        code, log = server.stop()
+    assert (code, "database is locked" in log) == (0, False)
