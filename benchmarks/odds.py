@@ -1,6 +1,6 @@
 """Storyteller's odds beside icepool's, and a large pool beside a small one through the API.
 
-    uv run python benchmarks/odds.py
+    uv run python -m benchmarks.odds
 
 Nothing is cached between runs. Times are CPU time, the best of several runs, so a busy machine
 disturbs them little. icepool gets the fastest of three ways to sum a pool, and the shortest chain
@@ -66,7 +66,7 @@ def forget() -> None:
 
 def our_pool(dice: int) -> Answer:
     forget()
-    return pool_odds(dice, Stakes(reroll_tens=True)).successes
+    return pool_odds(dice, Stakes(reroll_tens=True)).successes or ()
 
 
 def our_attack() -> Answer:

@@ -1,7 +1,7 @@
 """What is new for listeners, as server-sent events. `streaming` keeps the responses open."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -11,7 +11,7 @@ from campaigns.listeners import Listener, still_listening
 from campaigns.log import FOR_THE_LOG, projector
 from campaigns.models import Event
 from campaigns.viewers import Viewer
-from campaigns.visibility import may_read
+from campaigns.visibility import LogLine, may_read
 from rules.refusals import BadInput
 
 START = "start"
@@ -19,6 +19,8 @@ BATCH = 100
 LISTENER = "tenfold.listener"
 """The key in the ASGI scope under which a view leaves its listener."""
 CHANGED = "retry: 1000\ndata: changed\n\n"
+SELF_CONTAINED = ("chat", "whisper", "roll", "sheet")
+"""Outside a play, these change nothing but the log and the characters that they are about."""
 
 
 @dataclass(frozen=True)
@@ -80,8 +82,17 @@ def _news(viewers: Mapping[Listener, Viewer]) -> dict[Listener, News]:
         if listener.token:
             text = "".join(f"id: {e.id}\ndata: {e.model_dump_json()}\n\n" for e in project(viewer))
         else:
-            text = CHANGED * any(event.stirs or may_read(viewer, event) for event in events)
+            text = _notice(viewer, [e for e in events if e.stirs or may_read(viewer, e)])
         news[listener] = News(text, more=last < campaign.events_logged)
     for listener in viewers:
         listener.heard = last
     return news
+
+
+def _notice(viewer: Viewer, events: Sequence[Event]) -> str:
+    """Where it can, it names the characters that changed, so that other sheets needn't refetch."""
+    if not all(e.kind in SELF_CONTAINED and not e.play_id and may_read(viewer, e) for e in events):
+        return CHANGED
+    lines = (LogLine.model_validate(line) for event in events for line in event.lines)
+    about = {str(who) for line in lines if line.told_to(viewer) is not None for who in line.about}
+    return f"data: {' '.join(['only', *sorted(about)])}\n\n" if events else ""

@@ -1,4 +1,4 @@
-"""Many tables at a human pace. Each person has a page open, which refetches itself on news."""
+"""Many tables at a human pace. Each person has a page open, which refetches on its news."""
 
 import asyncio
 import random
@@ -42,10 +42,12 @@ class Crowd:
             self.errors[name] += 1
         self.times[name].append((time.perf_counter() - start) * 1000)
 
-    async def watch(self, table: Table, browser: httpx.AsyncClient, url: str) -> None:
+    async def watch(self, table: Table, browser: httpx.AsyncClient, hero: str) -> None:
+        url = f"/characters/{hero}/" if hero else f"/{table.path}"
         async with browser.stream("GET", f"/{table.path}live/") as stream:
             async for line in stream.aiter_lines():
-                if line == "data: changed" and table.id in self.moved:
+                only = line.startswith("data: only") and (not hero or hero in line)
+                if (only or line == "data: changed") and table.id in self.moved:
                     await self.timed("A page's refetch", browser.get(url))
                     waited = (time.perf_counter() - self.moved[table.id]) * 1000
                     self.times["A move until a page has it"].append(waited)
@@ -60,7 +62,8 @@ class Crowd:
             roll = (f"{sheet}roll/", {"traits[]": ["Dexterity", "Melee"]})
             chat = (f"/{table.path}say/", {"text": "We cross at the ford."})
             note = (f"{sheet}set/", {"_path": '["notes"]', "value": secrets.token_hex(20)})
-            url, form = chance.choice([roll, roll, chat, note])
+            moves: list[tuple[str, dict[str, Any]]] = [roll, roll, chat, note]
+            url, form = chance.choice(moves)
             self.moved[table.id] = time.perf_counter()
             key = {"Idempotency-Key": secrets.token_hex(8)}
             await self.timed("A move", browsers[who].post(url, data=form, headers=key))
@@ -70,8 +73,8 @@ class Crowd:
         tasks = []
         for seed, table in enumerate(tables):
             browsers = [self.browser(each) for each in (*table.players, table.gm)]
-            urls = [*(f"/characters/{hero}/" for hero in table.heroes), f"/{table.path}"]
-            tasks += [self.watch(table, *each) for each in zip(browsers, urls, strict=True)]
+            watched = zip(browsers, [*table.heroes, ""], strict=True)
+            tasks += [self.watch(table, *each) for each in watched]
             tasks.append(self.play(table, browsers, seed))
         running = [asyncio.create_task(task) for task in tasks]
         done, _ = await asyncio.wait(running, timeout=SECONDS)

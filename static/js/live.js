@@ -7,7 +7,11 @@ const connection = document.getElementById("connection");
 const changed = () => document.body.dispatchEvent(new Event("changed"));
 let retry;
 
-follow(document.getElementById("live").dataset.stream, changed, (live) => {
+// A sheet passes over news that is only about talk, or about other characters.
+const { stream, character } = document.getElementById("live").dataset;
+const concerns = (news) => !character || !news.startsWith("only") || news.includes(character);
+
+follow(stream, (news) => concerns(news) && changed(), (live) => {
   connection.textContent = live ? "Live" : "Reconnecting…";
   connection.classList.toggle("lost", !live);
 });

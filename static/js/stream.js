@@ -12,7 +12,7 @@ export function follow(url, changed, connected) {
     if (document.hidden) return;
     watchdog = setTimeout(lead, news === "lost" ? 2000 : SILENCE);
     connected(news !== "lost");
-    if (news === "changed") changed();
+    if (news !== "lost" && news !== "beat") changed(news);
   }
 
   function tell(news) {
@@ -27,7 +27,7 @@ export function follow(url, changed, connected) {
     tabs.postMessage({ since });
     // A new stream always begins with "changed", so the page catches up on what it missed.
     source = new EventSource(url);
-    source.onmessage = () => tell("changed");
+    source.onmessage = ({ data }) => tell(data);
     source.addEventListener("beat", () => tell("beat"));
     source.onerror = () => {
       // Refused rather than cut off: fetching the page tells why, as when its reader was removed.

@@ -54,6 +54,21 @@ def test_a_page_hears_of_a_change_that_it_shows_though_the_log_keeps_it_secret(t
     assert news_for([listener])[listener].text == CHANGED
 
 
+def test_a_page_is_told_whom_a_roll_or_an_edit_concerns_and_no_more(table):
+    milya = table.character(table.player, "Milya")
+    listener = page(table, table.other)
+
+    def notice():
+        return news_for([listener])[listener].text
+
+    table.player.post(f"{table.path}chat/", {"text": "Hello"})
+    assert notice() == "data: only\n\n"
+    table.player.patch(f"characters/{milya}/", {"sheet": {"wounds": 1}})
+    assert notice() == f"data: only {milya}\n\n"
+    table.undo()
+    assert notice() == CHANGED
+
+
 def account(table):
     return User.objects.filter(id=table.player.id)
 
