@@ -94,6 +94,9 @@ def _replace_postgresql(backup: Schema, name: str) -> Path | None:
     with transaction.atomic():
         present.drop()
         backup.lay_out(connection)
+        with connection.cursor() as cursor:
+            # A migration that adds a foreign key has it checked at once from then on.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         backup.copy_rows(connection)
     return kept
 
@@ -142,12 +145,13 @@ def _draft(folder: Path) -> Iterator[Path]:
 
 @contextmanager
 def _opened(file: Path) -> Iterator[Any]:
+    alias = str(file)  # Its own, as a restore backs up what it replaces while its file is open.
     options = {"init_command": "PRAGMA synchronous=OFF"}
     given: Any = {"default": {"ENGINE": SQLITE, "NAME": file, "OPTIONS": options}}
-    database = DatabaseWrapper(connections.configure_settings(given)["default"], "backup")
-    connections["backup"] = database
+    database = DatabaseWrapper(connections.configure_settings(given)["default"], alias)
+    connections[alias] = database
     try:
         yield database
     finally:
         database.close()
-        del connections["backup"]
+        del connections[alias]

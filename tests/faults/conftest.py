@@ -1,5 +1,7 @@
 """A server in processes of its own, on the tests' database. Each fault so meets both kinds."""
 
+import shutil
+
 import pytest
 from django.conf import settings
 from django.db import connection
@@ -20,4 +22,7 @@ def table(transactional_db, system):
 def host(table, tmp_path):
     name = connection.settings_dict["NAME"]
     url = f"sqlite:///{name}" if connection.vendor == "sqlite" else settings.CLUSTER.url(name)
+    # With the tests' key, it honours their sessions.
+    (tmp_path / "data").mkdir()
+    shutil.copy(settings.DATA_DIR / "secret-key", tmp_path / "data")
     return Host(tmp_path, DATABASE_URL=url)

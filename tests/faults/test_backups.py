@@ -87,7 +87,9 @@ def test_a_server_moves_between_the_databases_with_every_row(table, host, elsewh
             table.events(table.gm)
         )
         path = f"characters/{hero}/rolls/"
-        assert server.call(table.player, path, ROLL, **keyed["headers"]).json() == roll
+        headers = {"Authorization": f"Bearer {table.player.token}", **keyed["headers"]}
+        again = server.client.post(f"/api/v1/{path}", content=json.dumps(ROLL), headers=headers)
+        assert again.json() == roll
         # New rows are numbered on from the old ones.
         assert server.call(table.player, path, {**ROLL, "willpower": True}).status_code == 201
 
