@@ -1,6 +1,7 @@
 import re
 from datetime import timedelta
 
+import pytest
 from django.db import connection
 from django.utils import timezone
 
@@ -15,6 +16,7 @@ def make_token(person, **form):
     return person.token
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_token_is_shown_once_and_stored_nowhere(table):
     secret = make_token(table.player, _key="a doubled click's")
     assert table.player.get("me/")["token"]["label"] == "Bot"

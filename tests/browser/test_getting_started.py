@@ -158,6 +158,7 @@ def test_a_new_token_works_in_the_api_docs_which_need_no_other_host(table, scree
     reader.page.get_by_role("textbox").fill(secret)
     reader.tap("Apply credentials")
     reader.tap("Close", exact=True)
+    reader.page.locator("#operations-tag-accounts").click()
     reader.page.locator("#operations-accounts-get_me").click()
     reader.tap("Try it out")
     reader.tap("Execute")

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from campaigns.models import Campaign
 from campaigns.moves import Move
 from campaigns.undo import undo
 from characters.models import Character, Play
@@ -80,7 +81,7 @@ def test_undoing_any_run_of_moves_restores_the_state_before_it(table, fight, see
         history.append(everything(fight))
         if chance.random() < 0.15:
             for _ in range(chance.randint(1, min(4, len(history) - 1))):
-                undo(gm, next_undo(play).event)
+                undo(gm, next_undo(Campaign.objects.get(), play).event)
                 undone = history.pop()
                 assert everything(fight) == history[-1]
             if chance.random() < 0.5:
@@ -88,10 +89,10 @@ def test_undoing_any_run_of_moves_restores_the_state_before_it(table, fight, see
                 history.append(undone)
                 assert everything(fight) == undone
     while len(history) > 1:
-        undo(gm, next_undo(play).event)
+        undo(gm, next_undo(Campaign.objects.get(), play).event)
         history.pop()
         assert everything(fight) == history[-1]
-    assert next_undo(play) is None
+    assert next_undo(Campaign.objects.get(), play) is None
 
 
 def test_redo_brings_the_same_dice_back_until_another_move_is_made(table, fight):

@@ -26,6 +26,7 @@ def test_a_kept_campaign_imports_whole_and_its_fight_undoes_to_its_start(table, 
     path = imported(gm, file.read_bytes())
     new = json.loads(download(gm, path))
     sizes = {name: len(rows) for name, rows in old.items() if isinstance(rows, list)}
+    sizes["people"] += 1  # The importer.
     assert {name: len(new[name]) for name in sizes} == sizes
     for now, then in zip(new["characters"], old["characters"], strict=True):
         assert now["name"] == then["name"]
