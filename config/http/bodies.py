@@ -17,7 +17,7 @@ PLUMBING = ("csrfmiddlewaretoken", "_key")
 
 def read_json(text: bytes | str) -> Json:
     try:
-        data = json.loads(text or "{}", parse_constant=_no_constant)
+        data = json.loads(text or "{}", parse_constant=_no_constant, parse_float=_number)
     except RecursionError:
         raise BadInput(TOO_DEEP) from None
     except ValueError as error:
@@ -26,6 +26,12 @@ def read_json(text: bytes | str) -> Json:
         raise BadInput("The body must be a JSON object.")
     _check(data, ())
     return data
+
+
+def _number(text: str) -> float:
+    """To JSON Schema 3.0 is an integer, and many languages write whole numbers that way."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _no_constant(name: str) -> NoReturn:

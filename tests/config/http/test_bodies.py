@@ -64,3 +64,8 @@ def test_a_form_with_too_many_fields_gets_a_page(table):
     answer = table.player.browser.post(f"{table.url}say/", {str(n): "" for n in range(2001)})
     assert answer.status_code == 400
     assert "To your campaigns" in answer.text
+
+
+def test_a_whole_number_may_be_written_with_a_point_or_an_exponent(table):
+    url, body = "/api/v1/systems/storyteller/score/", '{"dice": 2.0, "faces": [1e1, 7.00]}'
+    assert table.gm.api.post(url, body, "application/json").json()["successes"] == 2
