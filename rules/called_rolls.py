@@ -35,6 +35,9 @@ class RollCallOpening(Model):
         json_schema_extra=QUICK | TRAIT,
     )
     label: Label = Field("", title="What for", json_schema_extra=QUICK)
+
+
+class Hiding(Model):
     hidden_difficulty: bool = Field(
         False,
         title="Keep it hidden",

@@ -170,7 +170,7 @@ class Call(Procedure[C, S, H]):
 
     def offers(self, table: Table[C, S, H]) -> tuple[Offer, ...]:
         """The GM's moves that belong to no one row."""
-        return (Offer(action=CancelCall.name, label=CancelCall.title),)
+        return (Offer.of(CancelCall),)
 
     def may_leave(self, part: Any) -> bool:
         """Whether a player may back out, as one who asked for it may until the GM answers."""

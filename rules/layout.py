@@ -1,9 +1,12 @@
 """How a system describes its sheet, so that one page can draw and edit any of them."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 from rules.model import Json, Model, Tone
+from rules.sheets import Condition, Sheet
+from rules.words import counted, signed
 
 Path = tuple[str, ...]
 """A place in the sheet's JSON."""
@@ -142,3 +145,26 @@ class Section:
     editing_only: bool = False
     tally: str = ""
     """Beside the title, while the sheet is edited."""
+
+
+def tickable(sections: Iterable[Section]) -> Iterator[tuple[str, str, str]]:
+    """The roll field, value and title of each entry that a roller can tick."""
+    rows = (row for section in sections for row in section.rows if isinstance(row, Collection))
+    return ((*entry.ticks, entry.title) for row in rows for entry in row.entries if entry.ticks)
+
+
+def conditions_section(sheet: Sheet, *, bears_on: str = "pools", unit: str = "turn") -> Section:
+    def detail(condition: Condition) -> str:
+        dice = f"{signed(condition.dice)} to {bears_on}" if condition.dice else ""
+        turns = f"{counted(condition.turns, unit)} left" if condition.turns else ""
+        return ", ".join(filter(None, (dice, turns)))
+
+    entries = tuple(
+        Entry(condition.name, detail(condition), ("conditions", key))
+        for key, condition in sorted(sheet.conditions.items())
+    )
+    rows = (Collection("condition", ("conditions",), Condition, entries),)
+    return Section("Conditions", rows, folded=not entries)
+
+
+NOTES = Section("Notes", (Input(("notes",), "Notes", in_play=True),))

@@ -88,6 +88,10 @@ class Offer(Model):
     main: bool = Field(False, description="The likely next move.")
     minor: bool = Field(False, description="Seldom wanted, so a page may fold it away.")
 
+    @classmethod
+    def of(cls, move: type[Action], label: str = "", /, **fields: object) -> "Offer":
+        return cls(action=move.name, label=label or move.title, fields=fields)
+
 
 class View(Model):
     """A procedure as one seat may see it. Each procedure adds its own fields."""
@@ -100,6 +104,9 @@ class View(Model):
     def all_offers(self) -> tuple[Offer, ...]:
         """With those that a procedure keeps in fields of its own."""
         return self.offers
+
+    def actions(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(offer.action for offer in self.all_offers()))
 
 
 class Procedure(ABC, Generic[T, S, H]):

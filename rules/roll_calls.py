@@ -10,6 +10,7 @@ from pydantic import create_model
 from rules.actions import Line
 from rules.called_rolls import (
     AnswerCall,
+    Hiding,
     ReleaseRolls,
     RollCallOpening,
     RollCallState,
@@ -26,7 +27,7 @@ from rules.calls import (
     open_part,
 )
 from rules.dice import Dice
-from rules.layout import Collection
+from rules.layout import tickable
 from rules.model import Json, Model, parse
 from rules.procedures import Offer, Option, Played, Seat, Table, Wait
 from rules.refusals import NotAllowed, NotNow, Refusal
@@ -47,8 +48,8 @@ class RollCall(Call[RollCallState, Any, Any]):
 
     def __init__(self, system: AnySystem) -> None:
         self.system = system
+        settled = (system.difficulty_field, "hidden_difficulty", *system.called_fields, "modifier")
         fields = system.roll_request.model_fields
-        settled = (system.difficulty_field, *system.called_fields, "modifier")
         own = [name for name in fields if name not in (*settled, "traits", "label")]
         self.opening = self._extended(RollCallOpening, settled)
         self.rolling_move = self._extended(AnswerCall, own)
@@ -56,7 +57,7 @@ class RollCall(Call[RollCallState, Any, Any]):
         self.own_choices = (*own, "traits")
 
     def _extended(self, base: type[Model], names: Iterable[str]) -> Any:
-        fields = self.system.roll_request.model_fields
+        fields = self.system.roll_request.model_fields | Hiding.model_fields
         added: Json = {name: (fields[name].annotation, fields[name]) for name in names}
         name = f"{self.system.key.title()}{base.__name__}"
         return create_model(name, __base__=base, __doc__=base.__doc__, **added)
@@ -184,18 +185,16 @@ class RollCall(Call[RollCallState, Any, Any]):
             return row.but(text="Rolled, and waiting for the GM")
         if not seat.controls(who.id):
             return row
-        fields = {"character": who.id}
         roll = Offer(
             action=AnswerCall.name,
             label=f"Roll for {who.name}" if seat.gm else AnswerCall.title,
-            fields=fields,
+            fields={"character": who.id},
             asks=self.own_choices,
             options=self._options(table, who),
             preview=self.preview(table, seat, AnswerCall(character=who.id)),
             main=who.npc or not seat.gm,
         )
-        excuse = Offer(action=Excuse.name, label=Excuse.title, fields=fields)
-        return row.but(offers=(roll, excuse) if seat.gm else (roll,))
+        return row.but(offers=(roll, Offer.of(Excuse, character=who.id)) if seat.gm else (roll,))
 
     def _options(self, table: RollTable, who: Character[Any]) -> dict[str, tuple[Option, ...]]:
         """The traits that could be added, and whatever the sheet lets a roller tick."""
@@ -203,11 +202,8 @@ class RollCall(Call[RollCallState, Any, Any]):
         for name, rating in self.system.traits(who.sheet).items():
             if rating and name not in table.state.asked["traits"]:
                 options["traits"] += (Option(value=name, label=f"{name} {rating}"),)
-        rows = (row for part in self.system.layout(who.sheet, table.house) for row in part.rows)
-        for entry in (each for row in rows if isinstance(row, Collection) for each in row.entries):
-            if entry.ticks:
-                field, value = entry.ticks
-                options[field] += (Option(value=value, label=entry.title),)
+        for field, value, title in tickable(self.system.layout(who.sheet, table.house)):
+            options[field] += (Option(value=value, label=title),)
         return dict(options)
 
     def preview(self, table: RollTable, seat: Seat, move: AnswerCall) -> Preview:
@@ -227,11 +223,9 @@ class RollCall(Call[RollCallState, Any, Any]):
 
     def offers(self, table: RollTable) -> tuple[Offer, ...]:
         rolled = [bool(part.roll) for part in table.state.open_parts]
-        release = Offer(action=ReleaseRolls.name, label=ReleaseRolls.title, main=all(rolled))
-        rest = Offer(action=RollForTheRest.name, label=RollForTheRest.title)
         return (
-            *([release] if any(rolled) else []),
-            *([rest] if rolled.count(False) > 1 else []),
+            *([Offer.of(ReleaseRolls).but(main=all(rolled))] if any(rolled) else []),
+            *([Offer.of(RollForTheRest)] if rolled.count(False) > 1 else []),
             *super().offers(table),
         )
 

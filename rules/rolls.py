@@ -33,6 +33,10 @@ def total(pool: Iterable[Term]) -> int:
     return sum(term.dice for term in pool)
 
 
+def extra_dice(modifier: int) -> tuple[Term, ...]:
+    return (Term(label="Extra dice", dice=modifier),) if modifier else ()
+
+
 def trait_terms(
     names: Sequence[str], ratings: Mapping[str, int], field: str = "traits"
 ) -> tuple[Term, ...]:

@@ -1,148 +1,19 @@
-"""A conflict without initiative: rounds in which anyone may go next, and a mark on who has.
-
-A system extends it with moves (`moves`, `resolve`), state (`state`) and what is shown (`tags`,
-`row_offers`, `rows`, `prompts`, `offers`). One template draws the view of any of them.
-"""
+"""The board as a procedure."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, TypeVar
-
-from pydantic import Field
+from typing import Any, ClassVar
 
 from rules import limits
 from rules.actions import Action, Line
+from rules.board.moves import BoardOpening, CloseBoard, MarkActed, NextRound, Withdraw
+from rules.board.screen import BoardPrompt, BoardRow, BoardTag, BoardView
+from rules.board.state import B, H, S, controlled, having_acted, present
 from rules.dice import Dice
-from rules.model import Key, Model, Tone
+from rules.model import Model
 from rules.procedures import Offer, Played, Procedure, Seat, Table, View, Wait
-from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
-from rules.sheets import Character, Gauge, Sheet, Status
-
-
-class BoardState(Model):
-    round: int = 1
-    members: tuple[str, ...] = ()
-    acted: tuple[str, ...] = ()
-    """It keeps those who have left, so that coming back gives no second action."""
-    over: bool = False
-
-
-class BoardOpening(Model):
-    """A board needs nothing but its cast."""
-
-
-class BoardTag(Model):
-    label: str
-    tone: Tone = "plain"
-
-
-class BoardRow(Model):
-    id: str
-    name: str
-    side: Literal["party", "foes"]
-    character: str | None = Field(None, description="Its sheet, if this viewer may read one.")
-    acted: bool | None = Field(None, description="Null for something that takes no turns.")
-    out: bool = False
-    tags: tuple[BoardTag, ...] = ()
-    gauges: tuple[Gauge, ...] = ()
-    offers: tuple[Offer, ...] = Field((), description="What this viewer can do with this row.")
-
-    @property
-    def major_offers(self) -> list[Offer]:
-        return [offer for offer in self.offers if not offer.minor]
-
-    @property
-    def minor_offers(self) -> list[Offer]:
-        return [offer for offer in self.offers if offer.minor]
-
-
-class BoardPrompt(Model):
-    """A question that this viewer can answer now."""
-
-    id: str
-    text: str
-    offers: tuple[Offer, ...]
-    note: str = Field("", description="The rule that matters to the answer.")
-
-
-class BoardView(View):
-    round: int
-    rows: tuple[BoardRow, ...]
-    prompts: tuple[BoardPrompt, ...] = ()
-
-    def all_offers(self) -> tuple[Offer, ...]:
-        parts: tuple[BoardPrompt | BoardRow, ...] = (*self.prompts, *self.rows)
-        return (*(offer for part in parts for offer in part.offers), *self.offers)
-
-    def sides(self) -> list[tuple[str, str, list[BoardRow]]]:
-        """Each side's key, title and rows."""
-        return [
-            (side, title, [row for row in self.rows if row.side == side])
-            for side, title in (("foes", "Foes"), ("party", "The party"))
-        ]
-
-
-class MarkActed(Action):
-    """Mark someone as having acted this round, or take the mark away."""
-
-    name: ClassVar = "mark_acted"
-    title: ClassVar = "Done"
-    keeps_step: ClassVar = True
-    character: Key
-    acted: bool = True
-
-
-class Withdraw(Action):
-    """Take someone off the board. What they suffered stays on their sheet."""
-
-    name: ClassVar = "withdraw"
-    title: ClassVar = "Leave"
-    keeps_step: ClassVar = True
-    character: Key
-
-
-class NextRound(Action):
-    """Clear the marks, whether or not everyone has acted. Conditions run down by a turn."""
-
-    name: ClassVar = "next_round"
-    title: ClassVar = "Next round"
-    gm_only: ClassVar = True
-
-
-class CloseBoard(Action):
-    """End the encounter."""
-
-    name: ClassVar = "close"
-    title: ClassVar = "End"
-    gm_only: ClassVar = True
-
-
-B = TypeVar("B", bound=BoardState)
-S = TypeVar("S", bound=Sheet)
-H = TypeVar("H", bound=Model)
-
-
-def seen(table: Table[B, S, H], seat: Seat, character: str, field: str) -> Character[S]:
-    """A member of the board. One who is hidden reads the same as one who isn't there."""
-    member = table.cast.get(character) if character in table.state.members else None
-    if member is None or not seat.sees(member):
-        raise NotFound("There is no such character on the board.", field=field)
-    return member
-
-
-def controlled(table: Table[B, S, H], seat: Seat, character: str, field: str) -> Character[S]:
-    member = seen(table, seat, character, field)
-    if not seat.controls(character):
-        raise NotAllowed(f"{member.name} is not yours to play.", field=field)
-    return member
-
-
-def present(table: Table[B, S, H]) -> list[Character[S]]:
-    return [table.cast[member] for member in table.state.members if member in table.cast]
-
-
-def having_acted(state: B, *characters: str) -> B:
-    return state.but(acted=tuple(dict.fromkeys((*state.acted, *characters))))
+from rules.refusals import BadInput, NotAllowed, NotNow
+from rules.sheets import Character, Status
 
 
 class Board(Procedure[B, S, H]):
@@ -288,12 +159,11 @@ class Board(Procedure[B, S, H]):
     def row_offers(self, table: Table[B, S, H], seat: Seat, who: Character[S]) -> tuple[Offer, ...]:
         if not seat.controls(who.id):
             return ()
-        fields = {"character": who.id}
-        leave = Offer(action=Withdraw.name, label=Withdraw.title, fields=fields, minor=True)
+        leave = Offer.of(Withdraw, character=who.id).but(minor=True)
         if who.id not in table.state.acted:
-            done = Offer(action=MarkActed.name, label=MarkActed.title, fields=fields)
+            done = Offer.of(MarkActed, character=who.id)
             return (leave,) if self.status(who.sheet, table.house).out else (done, leave)
-        again = Offer(action=MarkActed.name, label="Act again", fields={**fields, "acted": False})
+        again = Offer.of(MarkActed, "Act again", character=who.id, acted=False)
         return (again.but(minor=True), leave) if seat.gm else (leave,)
 
     def offers(self, table: Table[B, S, H], seat: Seat) -> tuple[Offer, ...]:
@@ -301,8 +171,8 @@ class Board(Procedure[B, S, H]):
         if not seat.gm:
             return ()
         return (
-            Offer(action=NextRound.name, label=NextRound.title, main=not self.yet_to_act(table)),
-            Offer(action=CloseBoard.name, label=f"End the {self.noun}"),
+            Offer.of(NextRound).but(main=not self.yet_to_act(table)),
+            Offer.of(CloseBoard, f"End the {self.noun}"),
         )
 
 

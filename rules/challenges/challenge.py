@@ -142,7 +142,7 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         return (difficulty, *(term for term, holds in terms.items() if holds))
 
     def offers(self, table: ChallengeTable) -> tuple[Offer, ...]:
-        everyone = Offer(action=ReleaseResult.name, label="Release all")
+        everyone = Offer.of(ReleaseResult, "Release all")
         return (*([everyone] if len(self._ready(table)) > 1 else []), *super().offers(table))
 
 

@@ -9,7 +9,19 @@ from rules.challenges.recovery import (
     rested_willpower,
 )
 from rules.challenges.sheet import MOST_SKILL, MOST_WILLPOWER, ChallengesSheet, Strain
-from rules.layout import Boxes, Button, Collection, Dots, Entry, NewSkill, Note, Row, Section
+from rules.layout import (
+    NOTES,
+    Boxes,
+    Button,
+    Collection,
+    Dots,
+    Entry,
+    NewSkill,
+    Note,
+    Row,
+    Section,
+    conditions_section,
+)
 
 
 def layout(sheet: ChallengesSheet, house: ChallengesHouseRules) -> tuple[Section, ...]:
@@ -22,6 +34,8 @@ def layout(sheet: ChallengesSheet, house: ChallengesHouseRules) -> tuple[Section
         Section("Willpower", _willpower(sheet)),
         Section("Strain", _strain(sheet)),
         Section("Boost table", boost_table, folded=True),
+        conditions_section(sheet, bears_on="ratings", unit="round"),
+        NOTES,
     )
 
 

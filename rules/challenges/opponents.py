@@ -5,7 +5,7 @@ from typing import ClassVar
 from pydantic import Field
 
 from rules.actions import Action
-from rules.board import BoardRow, BoardTag
+from rules.board.screen import BoardRow, BoardTag
 from rules.challenges.scoring import Level
 from rules.challenges.sheet import ChallengesSheet
 from rules.model import Key, Label, Model, Name

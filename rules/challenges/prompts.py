@@ -1,7 +1,6 @@
 """What a Challenge shows of one character, and offers to whoever plays them."""
 
 from rules import limits
-from rules.actions import Action
 from rules.calls import CallRow, Excuse
 from rules.challenges import odds
 from rules.challenges.attempts import UNCOMMITTED, Attempt, ChallengeState, ChallengeTable, Step
@@ -80,10 +79,6 @@ def _note(table: ChallengeTable, attempt: Attempt) -> str:
     return ""
 
 
-def _offer(move: type[Action], label: str = "", **fields: object) -> Offer:
-    return Offer(action=move.name, label=label or move.title, fields=fields)
-
-
 def _offers(table: ChallengeTable, seat: Seat, attempt: Attempt) -> tuple[Offer, ...]:
     state, who = table.state, table.cast[attempt.character]
     stakes = state.stakes(attempt, seat)
@@ -102,9 +97,9 @@ def _offers(table: ChallengeTable, seat: Seat, attempt: Attempt) -> tuple[Offer,
         case "committed" if seat.gm:
             offers = _releases(state, attempt)
     if seat.gm and attempt.step == "deciding":
-        offers.append(_offer(AgreeToSkill, "Change the terms").but(asks=TERMS))
+        offers.append(Offer.of(AgreeToSkill, "Change the terms").but(asks=TERMS))
     if attempt.requested or (seat.gm and attempt.step in UNCOMMITTED):
-        offers.append(_offer(Excuse, "" if seat.gm else "Never mind"))
+        offers.append(Offer.of(Excuse, "" if seat.gm else "Never mind"))
     return tuple(_for(who, seat, attempt, offer) for offer in offers)
 
 
@@ -117,32 +112,32 @@ def _for(who: Who, seat: Seat, attempt: Attempt, offer: Offer) -> Offer:
 
 def _skills(sheet: ChallengesSheet) -> list[Offer]:
     skills = [
-        _offer(ProposeSkill, f"{skill.label} {skill.dice}", skill=skill.label)
+        Offer.of(ProposeSkill, f"{skill.label} {skill.dice}", skill=skill.label)
         for skill in sheet.best_skills()
     ]
-    return [*skills, _offer(ProposeSkill, "No Skill")]
+    return [*skills, Offer.of(ProposeSkill, "No Skill")]
 
 
 def _specialists(sheet: ChallengesSheet, attempt: Attempt) -> list[Offer]:
     skills = [
-        _offer(NameSpecialist, f"{skill.label} {skill.dice}", specialist=skill.label)
+        Offer.of(NameSpecialist, f"{skill.label} {skill.dice}", specialist=skill.label)
         for skill in sheet.best_skills()
         if skill.dice >= LEAST_SPECIALIST and skill.label != attempt.approach.skill.label
     ]
     hint = f"Without one at {LEAST_SPECIALIST} or more, the rating is 0."
-    return [*skills, _offer(NameSpecialist, "None").but(hint=hint)]
+    return [*skills, Offer.of(NameSpecialist, "None").but(hint=hint)]
 
 
 def _agreements(attempt: Attempt) -> list[Offer]:
-    agree, decline = _offer(AgreeToSkill).but(main=True), _offer(AskForAnotherSkill)
+    agree, decline = Offer.of(AgreeToSkill).but(main=True), Offer.of(AskForAnotherSkill)
     if attempt.requested:
         return [agree.but(asks=("difficulty", "hidden_difficulty", "up_to", *TERMS)), decline]
     weaker = [
-        _offer(AgreeToSkill, f"Weak match −{reduction}", weak_match=reduction)
+        Offer.of(AgreeToSkill, f"Weak match −{reduction}", weak_match=reduction)
         for reduction in (1, 2, 3)
         if reduction <= attempt.approach.skill.dice
     ]
-    return [agree, *weaker, decline, _offer(AgreeToSkill, "Other terms").but(asks=TERMS)]
+    return [agree, *weaker, decline, Offer.of(AgreeToSkill, "Other terms").but(asks=TERMS)]
 
 
 def _boosts(sheet: ChallengesSheet, stakes: Stakes) -> list[Offer]:
@@ -150,15 +145,15 @@ def _boosts(sheet: ChallengesSheet, stakes: Stakes) -> list[Offer]:
     affordable = min(sheet.willpower // sheet.die_cost, limits.BOOST_DICE)
     outcome = {"success": "Succeeds", "failure": "Fails"}.get(score.outcome, "")
     likely = score.outcome != "failure" or not affordable
-    offers = [_offer(Stand, f"Stand at {score.rating}").but(hint=outcome, main=likely)]
+    offers = [Offer.of(Stand, f"Stand at {score.rating}").but(hint=outcome, main=likely)]
     for dice in range(1, min(affordable, BOOSTS_OFFERED) + 1):
         hint = odds.price(sheet, stakes, dice)
         if stakes.difficulty.least is not None:
             hint += f" · succeeds {percent(odds.outcomes(stakes, dice)['success'])}"
-        offers.append(_offer(Boost, f"Boost with {dice_count(dice)}", dice=dice).but(hint=hint))
+        offers.append(Offer.of(Boost, f"Boost with {dice_count(dice)}", dice=dice).but(hint=hint))
     if affordable:
         preview = odds.preview(Boost.title, sheet, stakes, 1)
-        other = _offer(Boost, "More or real dice", dice=1)
+        other = Offer.of(Boost, "More or real dice", dice=1)
         offers.append(other.but(asks=("dice", "faces"), preview=preview))
     return offers
 
@@ -170,7 +165,7 @@ def _dice(stakes: Stakes, attempt: Attempt) -> list[Offer]:
         hint = f"{stakes.boost_table.effect(face)}: rating {score.rating}"
         if score.outcome != "pending":
             hint += f", a {score.outcome}"
-        take = _offer(ChooseBoostDie, f"Take the {face}", face=face)
+        take = Offer.of(ChooseBoostDie, f"Take the {face}", face=face)
         offers.append(take.but(hint="A Blunder" if face == BLUNDER else hint, main=place == 0))
     return offers
 
@@ -180,14 +175,14 @@ def _releases(state: ChallengeState, attempt: Attempt) -> list[Offer]:
     tellable = state.hidden_difficulty and state.difficulty.least is not None
     if outcome == "pending":
         return [
-            _offer(ReleaseResult, f"Call it a {called}", outcome=called).but(
+            Offer.of(ReleaseResult, f"Call it a {called}", outcome=called).but(
                 asks=("tell",) if tellable else ()
             )
             for called in ("success", "failure")
         ]
     other = "failure" if outcome == "success" else "success"
     return [
-        _offer(ReleaseResult, f"Release the {outcome}").but(main=True),
-        *([_offer(ReleaseResult, "Release it with the number", tell=True)] if tellable else []),
-        _offer(ReleaseResult, f"Overrule: a {other}", outcome=other),
+        Offer.of(ReleaseResult, f"Release the {outcome}").but(main=True),
+        *([Offer.of(ReleaseResult, "Release it with the number", tell=True)] if tellable else []),
+        Offer.of(ReleaseResult, f"Overrule: a {other}", outcome=other),
     ]

@@ -2,12 +2,24 @@
 
 from collections.abc import Iterator
 
-from rules.layout import Boxes, Button, Collection, Dots, Entry, Input, NewSkill, Note, Row, Section
-from rules.sheets import Condition
+from rules.layout import (
+    NOTES,
+    Boxes,
+    Button,
+    Collection,
+    Dots,
+    Input,
+    NewSkill,
+    Note,
+    Row,
+    Section,
+    conditions_section,
+)
 from rules.storyteller import creation, shortcuts
 from rules.storyteller.actions import DivineIntervention, ResistSpell
 from rules.storyteller.gear import Armour, Spell, Weapon
 from rules.storyteller.house import StorytellerHouseRules
+from rules.storyteller.pools import PINNED
 from rules.storyteller.sheet import (
     ABILITIES,
     ATTRIBUTES,
@@ -40,8 +52,8 @@ def layout(sheet: StorytellerSheet, house: StorytellerHouseRules) -> tuple[Secti
             folded=not sheet.saved_rolls,
         ),
         Section("Standing orders", tuple(_orders()), folded=True),
-        Section("Conditions", (_conditions(sheet),), folded=not sheet.conditions),
-        Section("Notes", (Input(("notes",), "Notes", in_play=True),)),
+        conditions_section(sheet),
+        NOTES,
     )
 
 
@@ -61,8 +73,7 @@ def _tracks(sheet: StorytellerSheet, house: StorytellerHouseRules) -> Iterator[R
     yield Boxes("Willpower", ("willpower", "temporary"), willpower.temporary, willpower.permanent)
     yield Boxes("Luck", ("luck", "temporary"), luck.temporary, luck.permanent, tone="good")
     if sheet.pinned:
-        text = "Armour takes Dexterity below 0: no attack, defence or other urgent action."
-        yield Note(text, "bad", rule="armour")
+        yield Note(PINNED, "bad", rule="armour")
 
 
 def _guide(sheet: StorytellerSheet) -> Iterator[Row]:
@@ -81,14 +92,13 @@ def _guide(sheet: StorytellerSheet) -> Iterator[Row]:
     yield note(f"Free points: {free.spent} of {free.allowed}, {balance}. A dot costs: {prices}.")
 
 
-def _tally(budgets: tuple[creation.Budget, ...], group: str) -> str:
-    """The guide's count, where the dots are tapped."""
-    budget = next(each for each in budgets if each.group == group)
-    return f"{budget.spent} of {budget.allowed} starting dots"
+def _tallies(budgets: tuple[creation.Budget, ...]) -> dict[str, str]:
+    """The guide's counts, to show where the dots are tapped."""
+    return {each.group: f"{each.spent} of {each.allowed} starting dots" for each in budgets}
 
 
 def _attributes(sheet: StorytellerSheet) -> Iterator[Section]:
-    ratings = sheet.ratings()
+    ratings, tallies = sheet.ratings(), _tallies(creation.attribute_budgets(sheet))
     worn = sheet.armour
     tags = {"Dexterity": f"armour {signed(-worn.penalty)}"} if worn and worn.penalty else {}
     for group, names in ATTRIBUTES.items():
@@ -96,18 +106,17 @@ def _attributes(sheet: StorytellerSheet) -> Iterator[Section]:
             Dots(name, ("attributes", name.lower()), ratings[name], name, tag=tags.get(name, ""))
             for name in names
         )
-        yield Section(group, tuple(rows), tally=_tally(creation.attribute_budgets(sheet), group))
+        yield Section(group, tuple(rows), tally=tallies[group])
 
 
 def _abilities(sheet: StorytellerSheet) -> Iterator[Section]:
-    ratings = sheet.ratings()
+    ratings, tallies = sheet.ratings(), _tallies(creation.ability_budgets(sheet))
 
     def dots(name: str, *, removable: bool = False) -> Dots:
         return Dots(name, ("abilities", name), ratings[name], name, removable=removable)
 
     for group, names in ABILITIES.items():
-        tally = _tally(creation.ability_budgets(sheet), group)
-        yield Section(group, tuple(map(dots, names)), tally=tally)
+        yield Section(group, tuple(map(dots, names)), tally=tallies[group])
     own = sorted(sheet.abilities.keys() - LISTED_ABILITIES, key=str.casefold)
     rows = [dots(name, removable=True) for name in own]
     add = NewSkill("New ability", ("abilities",))
@@ -151,16 +160,3 @@ def _orders() -> Iterator[Row]:
     )
     yield Input(("orders", "defence"), in_play=True)
     yield Input(("orders", "luck"), in_play=True)
-
-
-def _conditions(sheet: StorytellerSheet) -> Collection:
-    def detail(condition: Condition) -> str:
-        dice = f"{signed(condition.dice)} to pools" if condition.dice else ""
-        turns = f"{counted(condition.turns, 'turn')} left" if condition.turns else ""
-        return ", ".join(filter(None, (dice, turns)))
-
-    entries = tuple(
-        Entry(condition.name, detail(condition), ("conditions", key))
-        for key, condition in sorted(sheet.conditions.items())
-    )
-    return Collection("condition", ("conditions",), Condition, entries)

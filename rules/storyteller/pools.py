@@ -1,9 +1,11 @@
 """Which dice a character rolls for what."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil
 
-from rules.rolls import Term, trait_terms
+from rules.refusals import BadInput
+from rules.rolls import Term, total, trait_terms
+from rules.storyteller.dice import Stakes, check_willpower
 from rules.storyteller.gear import DamageKind, Weapon
 from rules.storyteller.house import StorytellerHouseRules
 from rules.storyteller.sheet import StorytellerSheet
@@ -19,6 +21,7 @@ CLASSIC_WOUNDS = (
     ("Incapacitated", -5),
 )
 RESISTANCE_DIFFICULTY = 7
+PINNED = "Armour takes Dexterity below 0: no attack, defence or other urgent action."
 
 
 def classic_wound(sheet: StorytellerSheet) -> tuple[str, int]:
@@ -33,7 +36,7 @@ def trait_pool(
     """The traits with every standing penalty. A Willpower roll takes none."""
     terms = trait_terms(traits, sheet.ratings())
     labels = {term.label for term in terms}
-    if not terms or "Willpower" in labels:
+    if not terms or rolls_willpower(terms):
         return terms
     if "Dexterity" in labels and sheet.armour and sheet.armour.penalty:
         terms += (Term(label=sheet.armour.name, dice=-sheet.armour.penalty, rule="armour"),)
@@ -42,6 +45,16 @@ def trait_pool(
         if penalty:
             terms += (Term(label=wound, dice=penalty, rule="wounds"),)
     return terms + sheet.condition_terms()
+
+
+def rolls_willpower(pool: Iterable[Term]) -> bool:
+    return any(term.label == "Willpower" and not term.rule for term in pool)
+
+
+def check_takes_willpower(pool: Sequence[Term]) -> None:
+    if rolls_willpower(pool):
+        raise BadInput("Willpower can't be spent on a Willpower roll.", field="willpower")
+    check_willpower(total(pool), Stakes(willpower=True))
 
 
 def damage_pool(sheet: StorytellerSheet, weapon: Weapon) -> tuple[Term, ...]:

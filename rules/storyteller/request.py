@@ -6,12 +6,21 @@ from pydantic import Field
 
 from rules.dice import Dice
 from rules.refusals import BadInput, Refusal
-from rules.rolls import QUICK, Modifier, Preview, Roll, RollRequest, Term, total, trait_terms
-from rules.storyteller.dice import Stakes, check_willpower
+from rules.rolls import (
+    QUICK,
+    Modifier,
+    Preview,
+    Roll,
+    RollRequest,
+    Term,
+    extra_dice,
+    trait_terms,
+)
+from rules.storyteller.dice import Stakes
 from rules.storyteller.gear import Difficulty
 from rules.storyteller.house import StorytellerHouseRules
 from rules.storyteller.odds import preview_pool
-from rules.storyteller.pools import trait_pool
+from rules.storyteller.pools import PINNED, check_takes_willpower, rolls_willpower, trait_pool
 from rules.storyteller.rolling import check_luck, roll_pool, spend_luck, spend_willpower
 from rules.storyteller.sheet import StorytellerSheet
 from rules.words import dice_count
@@ -44,10 +53,6 @@ class StorytellerRollRequest(RollRequest):
         return not self.traits and self.dice is None and not self.modifier
 
     @property
-    def rolls_willpower(self) -> bool:
-        return any(trait.casefold() == "willpower" for trait in self.traits)
-
-    @property
     def damage_or_soak(self) -> bool:
         traits = [trait.casefold() for trait in self.traits]
         return self.reroll_tens and traits in (["strength"], ["stamina"])
@@ -72,7 +77,7 @@ def preview(
         return Preview(label=request.label, pool=(), warning=NOTHING_PICKED)
     pool, stakes = _pool(sheet, request, house), request.stakes(house)
     try:
-        _check(sheet, request, pool, stakes)
+        _check(sheet, request, pool)
         warning = _caution(sheet, pool)
     except Refusal as refusal:
         warning, stakes = refusal.message, stakes.but(willpower=False, luck=0)
@@ -80,7 +85,7 @@ def preview(
         _label(sheet, request),
         pool,
         stakes,
-        willpower=0 if request.rolls_willpower else sheet.willpower.temporary,
+        willpower=0 if rolls_willpower(pool) else sheet.willpower.temporary,
         luck=sheet.luck.temporary,
     )
     return shown.but(warning=warning or shown.warning)
@@ -96,7 +101,7 @@ def roll(
         raise BadInput(NOTHING_PICKED, field="traits")
     pool, stakes = _pool(sheet, request, house), request.stakes(house)
     # Every refusal comes before the dice, so that none can throw away a bad roll.
-    _check(sheet, request, pool, stakes)
+    _check(sheet, request, pool)
     rolled = roll_pool(_label(sheet, request), pool, stakes.but(luck=0), dice, request.faces)
     if request.willpower:
         sheet = spend_willpower(sheet)
@@ -114,9 +119,7 @@ def _pool(
         pool = trait_pool(sheet, request.traits, house)
     if request.dice is not None:
         pool += (Term(label="Dice", dice=request.dice),)
-    if request.modifier:
-        pool += (Term(label="Modifier", dice=request.modifier),)
-    return pool
+    return pool + extra_dice(request.modifier)
 
 
 def _label(sheet: StorytellerSheet, request: StorytellerRollRequest) -> str:
@@ -125,12 +128,10 @@ def _label(sheet: StorytellerSheet, request: StorytellerRollRequest) -> str:
 
 
 def _check(
-    sheet: StorytellerSheet, request: StorytellerRollRequest, pool: tuple[Term, ...], stakes: Stakes
+    sheet: StorytellerSheet, request: StorytellerRollRequest, pool: tuple[Term, ...]
 ) -> None:
     if request.willpower:
-        if request.rolls_willpower:
-            raise BadInput("Willpower can't be spent on a Willpower roll.", field="willpower")
-        check_willpower(total(pool), stakes)
+        check_takes_willpower(pool)
         spend_willpower(sheet)
     check_luck(sheet, request.luck)
 
@@ -139,5 +140,5 @@ def _caution(sheet: StorytellerSheet, pool: tuple[Term, ...]) -> str:
     if sheet.down:
         return "Down: every Wound Level is filled."
     if sheet.pinned and any(term.label == "Dexterity" for term in pool):
-        return "Armour takes Dexterity below 0: no attack, defence or other urgent action."
+        return PINNED
     return ""

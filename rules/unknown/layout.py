@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from rules.layout import (
+    NOTES,
     Band,
     Boxes,
     Button,
@@ -16,9 +17,9 @@ from rules.layout import (
     Note,
     Row,
     Section,
+    conditions_section,
 )
 from rules.model import Json, suggestion
-from rules.sheets import Condition
 from rules.unknown import harm, reminders
 from rules.unknown.actions import (
     EndState,
@@ -35,7 +36,7 @@ from rules.unknown.gear import UnknownAttack, UnknownItem
 from rules.unknown.house import UnknownHouseRules
 from rules.unknown.sheet import UnknownOrders, UnknownSheet
 from rules.unknown.tracks import FLOOR, HEALTH, SANITY, TRACKS, UNSTEADY, Track
-from rules.words import counted, signed
+from rules.words import signed
 
 
 def layout(sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[Section, ...]:
@@ -51,8 +52,8 @@ def layout(sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[Section, ...]
         *([] if insane else [nature]),
         Section("Fighting", tuple(_fighting(sheet))),
         Section("Temporary modifiers", tuple(_modifiers(sheet)), folded=not shifted),
-        Section("Conditions", (_conditions(sheet),), folded=not sheet.conditions),
-        Section("Notes", (Input(("notes",), "Notes", in_play=True),)),
+        conditions_section(sheet, unit="round"),
+        NOTES,
     )
 
 
@@ -197,16 +198,3 @@ def _unknown_skill(sheet: UnknownSheet, skill: str, use: str) -> Iterator[Row]:
     if skill and not sheet.skill_named(skill):
         text = f"This sheet has no skill “{skill}”, so {use} rolls without one."
         yield Note(text + suggestion(skill, sheet.skills), "gold")
-
-
-def _conditions(sheet: UnknownSheet) -> Collection:
-    def detail(condition: Condition) -> str:
-        dice = f"{signed(condition.dice)} to pools" if condition.dice else ""
-        turns = f"{counted(condition.turns, 'round')} left" if condition.turns else ""
-        return ", ".join(filter(None, (dice, turns)))
-
-    entries = tuple(
-        Entry(condition.name, detail(condition), ("conditions", key))
-        for key, condition in sorted(sheet.conditions.items())
-    )
-    return Collection("condition", ("conditions",), Condition, entries)

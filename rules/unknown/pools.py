@@ -10,7 +10,7 @@ from rules import limits
 from rules.dice import check_pool
 from rules.model import Model, Name, suggestion
 from rules.refusals import BadInput
-from rules.rolls import QUICK, Modifier, Term, total, trait_terms
+from rules.rolls import QUICK, Modifier, Term, extra_dice, total, trait_terms
 from rules.unknown.attributes import ATTRIBUTES
 from rules.unknown.dice import BEST_TARGET, USUAL_TARGET, Again, Stakes, Target
 from rules.unknown.gear import UnknownItem
@@ -80,8 +80,7 @@ def attempt(label: str, pool: tuple[Term, ...], sheet: UnknownSheet, edges: Edge
     terms = [Term(label=item.name, dice=item.dice, rule="items") for item in items if item.dice]
     if edges.circumstance or edges.circumstance_dice:
         terms.append(circumstance(edges.circumstance_dice or 1))
-    if edges.modifier:
-        terms.append(Term(label="Extra dice", dice=edges.modifier))
+    terms += extra_dice(edges.modifier)
     shift = sum(item.target - USUAL_TARGET for item in items if item.target)
     agains = (edges.again, 10 if edges.advantage else None, *(item.again for item in items))
     stakes = Stakes(

@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from rules.board import Board, BoardState, CloseBoard, MarkActed, NextRound, Withdraw
+from rules.board.board import Board
+from rules.board.moves import CloseBoard, MarkActed, NextRound, Withdraw
+from rules.board.state import BoardState
 from rules.model import Model
 from rules.procedures import Seat, Table
 from rules.refusals import BadInput, NotAllowed, NotFound, NotNow

@@ -74,6 +74,13 @@ def test_its_layout_shows_the_sheet_and_only_its_own_traits_and_actions(system):
                 assert not row.trait or row.trait in system.traits(sheet)
 
 
+@pytest.mark.parametrize("system", REAL, ids=lambda each: each.key)
+def test_every_part_of_a_sheet_has_a_place_on_its_page(system):
+    sections = system.layout(system.sheet(), system.house_rules())
+    drawn = {row.path[0] for section in sections for row in section.rows if hasattr(row, "path")}
+    assert drawn == set(system.sheet.model_fields)
+
+
 def test_a_roll_is_the_one_previewed_and_follows_from_its_dice(system):
     house, rolled = system.house_rules(), 0
     for sheet in sheets_of(system):

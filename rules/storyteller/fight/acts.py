@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeVar
 from rules.dice import check_pool, throw
 from rules.model import suggestion
 from rules.refusals import BadInput, NotAllowed, NotNow
-from rules.rolls import total
+from rules.rolls import extra_dice, total
 from rules.storyteller.fight import exchanges, moves, roster
 from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.pools import action_penalty, arsenal, attack_pool, extra_dice
+from rules.storyteller.fight.pools import action_penalty, arsenal, attack_pool
 from rules.storyteller.fight.position import on_tick
 from rules.storyteller.fight.state import LAST_PHASE, Casting, Exchange, Pool, Step
 from rules.storyteller.fight.ticks import lose_spell
@@ -99,8 +99,6 @@ def other_pool(bout: Bout, who: str, move: moves.OtherRoll) -> Pool:
     pool = trait_pool(bout.sheet(who), move.traits, bout.house)
     if not pool and move.modifier <= 0:
         raise BadInput("Pick a trait to roll, or give a number of dice.", field="traits")
-    if move.willpower and any(term.label == "Willpower" for term in pool):
-        raise BadInput("Willpower can't be spent on a Willpower roll.", field="willpower")
     return pool
 
 

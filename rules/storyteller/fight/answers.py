@@ -2,14 +2,14 @@
 
 from rules.dice import throw
 from rules.refusals import NotAllowed, NotNow
-from rules.rolls import Roll, total
+from rules.rolls import Roll, extra_dice, total
 from rules.storyteller.fight import exchanges, moves
 from rules.storyteller.fight.acts import ready
 from rules.storyteller.fight.blows import TAKE_IT
 from rules.storyteller.fight.bout import Bout
 from rules.storyteller.fight.card import luck_to_clear, with_luck
 from rules.storyteller.fight.initiative import luck_on_initiative
-from rules.storyteller.fight.pools import defence_pool, extra_dice
+from rules.storyteller.fight.pools import defence_pool
 from rules.storyteller.fight.position import Position
 from rules.storyteller.fight.state import Ask, Exchange, Guard, Step
 from rules.storyteller.gear import Weapon

@@ -10,6 +10,7 @@ from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
 from rules.rolls import total
 from rules.storyteller.fight.position import FightTable, Position
 from rules.storyteller.fight.state import Armable, Effect, Fight, Pool, Step
+from rules.storyteller.pools import check_takes_willpower
 from rules.storyteller.sheet import Points, StorytellerSheet
 
 
@@ -83,8 +84,8 @@ class Bout(Position):
         self.mark(character, armed=(*others, roll) if armed else others)
 
     def check_willpower(self, character: str, pool: Pool | None = None) -> None:
-        if pool is not None and total(pool) <= 0:
-            raise BadInput("Willpower can't be spent on a roll with no dice.", field="willpower")
+        if pool is not None:
+            check_takes_willpower(pool)
         if not self.sheet(character).willpower.temporary:
             name = self.name(character)
             raise NotNow(f"{name} has no temporary Willpower left.", field="willpower")

@@ -20,7 +20,7 @@ from rules.storyteller.fight.screen import (
 from rules.storyteller.fight.state import Pool, Step
 from rules.storyteller.gear import Weapon
 from rules.storyteller.odds import pool_odds, preview_pool
-from rules.storyteller.pools import damage_pool, soak_pool
+from rules.storyteller.pools import PINNED, damage_pool, soak_pool
 
 ACTIONS_COMPARED = 3
 WEAPONS_WITH_TARGET_ODDS = 6
@@ -138,7 +138,7 @@ def next_move(position: Position, seat: Seat, character: str, tick: int) -> Ladd
         spells=tuple(spells),
         spell_targets=tuple(everyone) if spells else (),
         traits=sheet.ratings(),
-        warning="Armour takes Dexterity below 0: nothing urgent." if sheet.pinned else "",
+        warning=PINNED if sheet.pinned else "",
     )
 
 

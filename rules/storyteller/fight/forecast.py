@@ -1,7 +1,7 @@
 """The roll that a move would make, as its form is filled in. It reads only the mover's sheet."""
 
 from rules.dice import check_pool
-from rules.rolls import Preview, total
+from rules.rolls import Preview, extra_dice, total
 from rules.storyteller.dice import Stakes
 from rules.storyteller.fight import moves, pools
 from rules.storyteller.fight.acts import other_pool, pick
@@ -29,7 +29,7 @@ def forecast(bout: Bout, move: RolledMove) -> Preview:
         step, label, difficulty = "other", move.label or "Roll", move.difficulty
         pool = other_pool(bout, who, move)
     pool += pools.action_penalty(fighter.spent + 1, fighter.actions)
-    pool += pools.extra_dice(move.modifier)
+    pool += extra_dice(move.modifier)
     check_pool(total(pool))
     if move.willpower:
         bout.check_willpower(who, pool)

@@ -29,10 +29,6 @@ def action_penalty(number: int, declared: int) -> Pool:
     return (Term(label=label, dice=1 - declared - number, rule="multiple-actions"),)
 
 
-def extra_dice(modifier: int) -> Pool:
-    return (Term(label="Extra dice", dice=modifier),) if modifier else ()
-
-
 def within_limit(pool: Pool) -> Pool:
     """A roll that falls due by itself can't be refused, so it is trimmed."""
     excess = total(pool) - limits.POOL

@@ -63,7 +63,7 @@ def _defence(position: Position, seat: Seat, exchange: Exchange, weapon: Weapon,
         )
         odds = blow_odds(blow, hits)
         hint = f"{odds.wounds:.1f} wounds on average, {percent(odds.drop)} to go down"
-    take = Offer(action=moves.Defend.name, label="Take it", fields={"defence": "take"}, hint=hint)
+    take = Offer.of(moves.Defend, "Take it", defence="take").but(hint=hint)
     return text, [*answers, take]
 
 
@@ -90,18 +90,16 @@ def _luck(position: Position, exchange: Exchange, ask: Ask) -> Asked:
     sheet = position.sheet(ask.character)
     points = luck_to_clear(sheet, exchange.thrown[ask.step].roll)
     hint = f"A plain failure instead. {sheet.luck.temporary} Luck to spend."
-    name = moves.AnswerLuck.name
     return f"{ask.label}: a botch.", [
-        Offer(action=name, label=f"Spend {points} Luck", fields={"spend": True}, hint=hint),
-        Offer(action=name, label="Keep the botch", fields={"spend": False}),
+        Offer.of(moves.AnswerLuck, f"Spend {points} Luck", spend=True).but(hint=hint),
+        Offer.of(moves.AnswerLuck, "Keep the botch", spend=False),
     ]
 
 
 def _dice(position: Position, ask: Ask) -> Asked:
     again = ", and one more for each 10" if ask.stakes.reroll_tens else ""
     roll = preview(position, ask.character, ask.step, ask.label, ask.pool, ask.stakes)
-    name = moves.AnswerDice.name
     return f"{ask.label}: roll {dice_count(total(ask.pool))}{again}.", [
-        Offer(action=name, label="Use these dice", asks=("faces",), preview=roll),
-        Offer(action=name, label="Roll for me", hint="The server rolls from now on."),
+        Offer.of(moves.AnswerDice, "Use these dice").but(asks=("faces",), preview=roll),
+        Offer.of(moves.AnswerDice, "Roll for me").but(hint="The server rolls from now on."),
     ]

@@ -1,8 +1,9 @@
 """Moving down the ladder after each move, until somebody has something to decide."""
 
+from rules.rolls import extra_dice
 from rules.storyteller.fight import exchanges
 from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.pools import action_penalty, extra_dice, spell_pool
+from rules.storyteller.fight.pools import action_penalty, spell_pool
 from rules.storyteller.fight.state import Casting, Exchange
 
 

@@ -74,7 +74,7 @@ def _open_card(position: Position, exchange: Exchange) -> OpenCard:
 
 
 def _offer(move: type[Action], *asks: str, main: bool = False, **fields: object) -> Offer:
-    return Offer(action=move.name, label=move.title, fields=fields, asks=asks, main=main)
+    return Offer.of(move, **fields).but(asks=asks, main=main)
 
 
 def _offers(position: Position, seat: Seat, view: LadderView) -> Iterator[Offer]:

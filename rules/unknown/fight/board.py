@@ -6,17 +6,10 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from rules.actions import Action
-from rules.board import (
-    Board,
-    BoardPrompt,
-    BoardRow,
-    BoardTag,
-    CloseBoard,
-    NextRound,
-    Withdraw,
-    controlled,
-    present,
-)
+from rules.board.board import Board
+from rules.board.moves import CloseBoard, NextRound, Withdraw
+from rules.board.screen import BoardPrompt, BoardRow, BoardTag
+from rules.board.state import controlled, present
 from rules.dice import Dice
 from rules.procedures import Offer, Played, Seat, Wait
 from rules.refusals import NotNow

@@ -1,7 +1,7 @@
 """The odds of a fight's rolls, from what the viewer may know."""
 
 from rules.actions import Action
-from rules.board import controlled, seen
+from rules.board.state import controlled, seen
 from rules.odds import NOTHING, Distribution, mean
 from rules.procedures import Seat
 from rules.rolls import Preview

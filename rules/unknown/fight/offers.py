@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from math import prod
 
-from rules.board import present
+from rules.board.state import present
 from rules.procedures import Offer, Option, Seat
 from rules.rolls import Preview
 from rules.unknown import harm, odds
@@ -39,9 +39,8 @@ def attacks_on(table: Fight, seat: Seat, target: Someone, ready: Sequence[Someon
     # One tap must not spring an ambush.
     pack = [each.id for each in rivals if not each.hidden]
     if seat.gm and offers and len(pack) > 1:
-        fields = {"attackers": pack, "defender": target.id}
         label = "Both attack" if len(pack) == 2 else f"All {len(pack)} attack"
-        offers.append(Offer(action=Strike.name, label=label, fields=fields))
+        offers.append(Offer.of(Strike, label, attackers=pack, defender=target.id))
     return offers
 
 
@@ -81,11 +80,7 @@ def own_moves(
     for track in rallies_left(table, who):
         rallying = harm.rally_attempt(sheet, track, table.house)
         hopeless = harm.hopelessness(rallying)
-        roll = Offer(
-            action=Rally.name,
-            label=f"Roll to {track.rally}",
-            fields={"character": who.id, "track": track.key},
-        )
+        roll = Offer.of(Rally, f"Roll to {track.rally}", character=who.id, track=track.key)
         full = roll.but(asks=(*EDGES, "faces"), options=_items(who), hint=hopeless)
         if hopeless:
             yield full
@@ -97,10 +92,7 @@ def own_moves(
     if others and not is_out(sheet) and (seat.gm or who.id not in table.state.acted):
         yield _full_attack(table, seat, who, sorted(others, key=lambda each: each.npc == who.npc))
     if seat.gm and not HEALTH.is_gone(sheet):
-        asks = ("track", "damage", "faces")
-        yield Offer(
-            action=Harm.name, label=Harm.title, fields={"character": who.id}, asks=asks, minor=True
-        )
+        yield Offer.of(Harm, character=who.id).but(asks=("track", "damage", "faces"), minor=True)
 
 
 def _full_attack(table: Fight, seat: Seat, who: Someone, targets: Sequence[Someone]) -> Offer:
@@ -152,7 +144,7 @@ def answers(table: Fight, blows: Sequence[Blow]) -> Iterator[Offer]:
 def _survival(table: Fight, who: Someone, blow: Blow) -> Iterator[Offer]:
     track = TRACKS[blow.attack.track]
     shown = forecast.of_survival(who.sheet, blow, table.house)
-    roll = Offer(action=Survive.name, label=f"Roll to {track.survive}", fields=_about(blow))
+    roll = Offer.of(Survive, f"Roll to {track.survive}", **_about(blow))
     yield roll.but(preview=shown, hint=f"{percent(shown.success)} to make it", main=True)
     yield roll.but(label="Roll another way", asks=(*EDGES, "faces"), options=_items(who))
 
@@ -180,7 +172,7 @@ def _defences(table: Fight, who: Someone, blows: Sequence[Blow]) -> Iterator[Off
         options={"skill": _skills(who), **_items(who)},
     )
     taking = "Take the first" if several else "Take it"
-    yield Offer(action=Resist.name, label=taking, fields={**_about(blow), "take_it": True})
+    yield Offer.of(Resist, taking, **_about(blow), take_it=True)
 
 
 def _defence_name(shown: Preview) -> str:
@@ -190,7 +182,7 @@ def _defence_name(shown: Preview) -> str:
 
 def _damage(table: Fight, who: Someone, blow: Blow) -> Iterator[Offer]:
     shown = odds.preview(damage_attempt(who.sheet, blow.attack, table.house))
-    roll = Offer(action=DealDamage.name, label=DealDamage.title, fields=_about(blow))
+    roll = Offer.of(DealDamage, **_about(blow))
     yield roll.but(label=f"{shown.button} for damage", preview=shown, main=True)
     yield roll.but(label="Other damage", asks=("faces", "damage", *EDGES), options=_items(who))
     if shown.dice <= 0:

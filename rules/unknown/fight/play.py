@@ -6,7 +6,7 @@ Every refusal comes before the server's dice, so that none can throw away a bad 
 from hashlib import blake2s
 
 from rules.actions import has_real_dice
-from rules.board import controlled, having_acted, seen
+from rules.board.state import controlled, having_acted, seen
 from rules.dice import Dice, TypedDice
 from rules.procedures import Played, Seat
 from rules.refusals import BadInput, NotAllowed, NotNow

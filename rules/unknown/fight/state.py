@@ -1,6 +1,6 @@
 from typing import Literal
 
-from rules.board import BoardState
+from rules.board.state import BoardState
 from rules.model import Model
 from rules.procedures import Table
 from rules.unknown.gear import TrackKey, UnknownAttack

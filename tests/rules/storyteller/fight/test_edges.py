@@ -81,7 +81,7 @@ def test_disarmed_willpower_is_not_spent():
 
 def test_armour_that_pins_stops_a_dexterity_roll_and_no_other():
     fight = Skirmish(milya(armour=PLATE), goblin()).ticks(3, 0)
-    assert "nothing urgent" in fight.view().move.warning
+    assert "other urgent action" in fight.view().move.warning
     with pytest.raises(NotNow, match="Dexterity below 0"):
         fight.play("other_roll", traits=["Dexterity", "Melee"])
     fight.play("other_roll", traits=["Wits"], dice="8 2")
