@@ -29,7 +29,7 @@ def say(user: User, campaign_id: UUID, message: Message) -> EventView:
         if message.whisper_to is None:
             move.say(to_all(message.text))
         else:
-            member = move.campaign.members.filter(user=message.whisper_to, removed=False).first()
+            member = move.campaign.seated().filter(user=message.whisper_to).first()
             if member is None:
                 raise BadInput("Nobody at this table has that id.", field="whisper_to")
             move.say(to_gms(f"To {member.user.name}: {message.text}", user.id, member.user_id))

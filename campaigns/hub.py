@@ -54,7 +54,7 @@ class Hub:
                 cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"{campaign} {number}"])
         transaction.on_commit(lambda: self.wake(campaign, number))
 
-    def wake(self, campaign: UUID, number: int | None = None) -> None:
+    def wake(self, campaign: UUID, number: int = 0) -> None:
         """Safe from any thread."""
         if self.loop and campaign in self.listeners:
             with suppress(RuntimeError):  # The loop has ended meanwhile.
@@ -69,8 +69,8 @@ class Hub:
         for campaign in list(self.listeners):
             self.wake(campaign)
 
-    def _ring(self, campaign: UUID, number: int | None) -> None:
-        if campaign not in self.listeners or (number and number <= self.rung.get(campaign, 0)):
+    def _ring(self, campaign: UUID, number: int) -> None:
+        if campaign not in self.listeners or 0 < number <= self.rung.get(campaign, 0):
             return
         if number:
             self.rung[campaign] = number

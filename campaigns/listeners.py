@@ -8,8 +8,10 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from accounts.models import Token, User
+from accounts.tokens import revoke_token
+from campaigns.hub import hub
 from campaigns.models import Campaign, Member
-from campaigns.viewers import Viewer
+from campaigns.viewers import Viewer, viewers_of
 
 
 @dataclass(eq=False)
@@ -57,3 +59,10 @@ def _good_credentials(listeners: Collection[Listener]) -> set[UUID | str]:
         sessions = Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
         good |= set(sessions.values_list("pk", flat=True))
     return good
+
+
+def revoke(user: User, token_id: UUID) -> None:
+    """Revoke a token, and end its streams now and not at their next heartbeat."""
+    revoke_token(user, token_id)
+    for viewer in viewers_of(user):
+        hub.announce(viewer.campaign.id)

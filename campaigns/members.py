@@ -3,7 +3,6 @@
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import Field
 
@@ -33,21 +32,17 @@ def a_role(role: str) -> str:
     return "a GM" if role == Role.GM else f"a {role}"
 
 
-def _present(viewer: Viewer) -> QuerySet[Member]:
-    return viewer.campaign.members.filter(removed=False).select_related("user")
-
-
 def _view(member: Member) -> MemberView:
     return MemberView(id=member.user_id, name=member.user.name, role=member.role)
 
 
 def members_of(viewer: Viewer) -> list[MemberView]:
     """GMs, then players, then spectators."""
-    return [_view(member) for member in _present(viewer).order_by("role", "user__folded_name")]
+    return list(map(_view, viewer.campaign.seated().order_by("role", "user__folded_name")))
 
 
 def member_of(viewer: Viewer, user_id: UUID) -> Member:
-    return found(_present(viewer).filter(user=user_id).first())
+    return found(viewer.campaign.seated().filter(user=user_id).first())
 
 
 def change_role(user: User, campaign_id: UUID, user_id: UUID, role: RoleName) -> MemberView:
@@ -84,7 +79,7 @@ def leave_every_campaign(user: User) -> None:
     """As their account is deleted. A campaign with nobody else in it goes too."""
     for seat in user.memberships.filter(removed=False).order_by("campaign"):
         with moving(user, seat.campaign_id, even_archived=True) as move:
-            others = _present(move.viewer).exclude(user=user)
+            others = move.campaign.seated().exclude(user=user)
             if not others.exists():
                 delete_campaign(user, seat.campaign_id)
             elif others.filter(role=Role.GM).exists():

@@ -69,8 +69,16 @@ class Campaign(Tracked):
         parse(self.system.house_rules, self.house_rules)
         parse(self.system.catalogue, self.catalogue)
 
+    def seated(self) -> "models.QuerySet[Member]":
+        """The members who haven't left or been removed."""
+        return self.members.filter(removed=False).select_related("user")
+
+    def playing(self) -> "models.QuerySet[Member]":
+        """Those who can have a character: all but the spectators."""
+        return self.seated().exclude(role=Role.SPECTATOR)
+
     def require_a_gm(self) -> None:
-        if not self.members.filter(role=Role.GM, removed=False).exists():
+        if not self.seated().filter(role=Role.GM).exists():
             raise NotNow("A campaign needs a GM. Make someone else one first.", field="role")
 
 

@@ -32,6 +32,10 @@ class Viewer:
     def plays(self) -> bool:
         return self.role != Role.SPECTATOR
 
+    @property
+    def types_dice(self) -> bool:
+        return self.gm or self.campaign.players_type_dice
+
     def require_gm(self, to: str) -> None:
         if not self.gm:
             raise NotAllowed(f"Only a GM can {to}.")
@@ -71,8 +75,8 @@ def viewer_of(user: User, campaign: CampaignRef, *, lock: bool = False) -> Viewe
         seats = seats.select_for_update(of=("campaign",), no_key=True)
     member = found(next(iter(seats), None))
     if user.viewing_as and member.role == Role.GM:
-        others = member.campaign.members.filter(removed=False).exclude(role=Role.GM)
-        if other := others.filter(id=user.viewing_as).select_related("user").first():
+        others = member.campaign.seated().exclude(role=Role.GM)
+        if other := others.filter(id=user.viewing_as).first():
             return Viewer(other.user, member.campaign, other.role, onlooker=user)
     return Viewer(user, member.campaign, member.role)
 

@@ -13,7 +13,7 @@ from characters.selectors import (
     playing,
     project_character,
     require_control,
-    visible_characters,
+    whole_party,
 )
 from characters.tables import claimant, live_plays
 from characters.telling import check_real_dice, save_sheet, tell
@@ -62,9 +62,7 @@ def act_on_party(
         if not kind.party:
             raise BadInput(f"“{kind.title}” is for one character at a time.")
         action = parse(kind, data, strict=strict)
-        party = [each for each in visible_characters(move.viewer) if not each.npc]
-        if not party:
-            raise NotNow("There is nobody in the party yet.")
+        party = whole_party(move.viewer)
         for character in party:
             try:
                 perform(move, character, action)

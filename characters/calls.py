@@ -14,7 +14,7 @@ from campaigns.viewers import Viewer, found
 from campaigns.visibility import readable_events, secret, sight
 from characters import plays
 from characters.models import Character, PlayKind
-from characters.selectors import require_control, visible_characters
+from characters.selectors import party_of, require_control
 from characters.tables import Laid, lay, live_plays
 from rules import limits
 from rules.calls import CallView
@@ -53,7 +53,7 @@ def project_call(viewer: Viewer, laid: Laid, event: UUID | None = None) -> CallD
         over=view.over,
         step=laid.step(viewer),
         waiting=view.waiting,
-        actions=tuple(dict.fromkeys(offer.action for offer in view.all_offers())),
+        actions=view.actions(),
         view=view,
         event=event,
     )
@@ -99,8 +99,7 @@ def start_call(user: User, campaign_id: UUID, data: Json, *, strict: bool = True
 
 def _asked(viewer: Viewer, ids: Sequence[UUID]) -> list[Character]:
     if not ids:
-        party = [row for row in visible_characters(viewer) if not row.npc]
-        return [row for row in party if viewer.gm or row.player_id == viewer.user.id]
+        return [row for row in party_of(viewer) if viewer.gm or row.player_id == viewer.user.id]
     rows = viewer.campaign.characters.filter(deleted=False).in_bulk(ids)
     seen = {key: row for key, row in rows.items() if sight(viewer, row)}
     asked = [found(seen.get(key)) for key in dict.fromkeys(ids)]

@@ -16,7 +16,13 @@ from campaigns.registry import Waiting
 from campaigns.viewers import Viewer, campaign_of, found
 from campaigns.visibility import to_all
 from characters.models import Character, ExperienceRules, LedgerEntry, Standing
-from characters.selectors import character_in, playing, require_control, visible_characters
+from characters.plays import settle_around
+from characters.selectors import (
+    character_in,
+    playing,
+    require_control,
+    whole_party,
+)
 from characters.services import edit_sheet
 from characters.telling import tell
 from config.http.bodies import nested
@@ -112,9 +118,7 @@ def award(user: User, campaign_id: UUID, award: Award) -> EventView:
         if not award.points:
             raise BadInput("An award needs some points.", field="points")
         named = [character_in(move.viewer, each) for each in dict.fromkeys(award.characters)]
-        awarded = named or [each for each in visible_characters(move.viewer) if not each.npc]
-        if not awarded:
-            raise NotNow("There is nobody in the party yet.")
+        awarded = named or whole_party(move.viewer)
         verb, why = "earns" if award.points > 0 else "loses", award.reason and f": {award.reason}"
         for character in awarded:
             _enter(move, character, award.points, award.reason).verify()
@@ -139,6 +143,7 @@ def buy(user: User, character_id: UUID, purchase: Purchase) -> Ledger:
         _confide(move, character, f"{verb} {dot} for {advance.cost} experience.")
         if not waits:
             edit_sheet(move, character, nested(advance.path, advance.to))
+            settle_around(move, character)
         move.log("experience", title=f"Buying {dot}")
         return ledger_of(move.viewer, character)
 
@@ -158,6 +163,7 @@ def decide(user: User, entry_id: UUID, *, approve: bool) -> Ledger:
             if now.to != asked.to:
                 raise NotNow(f"{asked.trait} has changed since this was asked for. Decline it.")
             edit_sheet(move, character, nested(asked.path, asked.to))
+            settle_around(move, character)
         move.log("experience", title=f"Deciding on {entry.reason}")
         return ledger_of(move.viewer, character)
 

@@ -176,7 +176,7 @@ def rolls_in(viewer: Viewer, ids: Collection[UUID]) -> list[Roll]:
 
 
 def load_rolls(viewer: Viewer, ids: Collection[UUID]) -> Mapping[UUID, RollView]:
-    return {view.id: view for view in project_rolls(viewer, rolls_in(viewer, ids))}
+    return {view.id: view for view in project_rolls(viewer, _stored(viewer.campaign, ids))}
 
 
 def roll_for(user: User, roll_id: UUID) -> RollView:

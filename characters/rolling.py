@@ -65,7 +65,7 @@ def preview_roll(viewer: Viewer, character: Character | None, asked: Asked) -> r
 
 def roll_character(user: User, character_id: UUID, data: Json, *, strict: bool = True) -> RollView:
     with playing(user, character_id) as (move, character):
-        return _logged(
+        return log_roll(
             move, make_roll(move, character, read_roll(move.viewer, data, strict=strict))
         )
 
@@ -74,10 +74,10 @@ def roll_bare(user: User, campaign_id: UUID, data: Json, *, strict: bool = True)
     """A roll by someone at the table, with no character."""
     with moving(user, campaign_id) as move:
         move.viewer.require_player("roll")
-        return _logged(move, make_roll(move, None, read_roll(move.viewer, data, strict=strict)))
+        return log_roll(move, make_roll(move, None, read_roll(move.viewer, data, strict=strict)))
 
 
-def _logged(move: Move, roll: Roll) -> RollView:
+def log_roll(move: Move, roll: Roll) -> RollView:
     roll.event = move.log("roll", title=str(roll))
     return project_rolls(move.viewer, [roll])[0]
 
@@ -150,7 +150,7 @@ def roll_again(user: User, character_id: UUID) -> RollView:
             raise NotNow(f"You have made no roll for {character.name} yet.")
         secrecy = {"visibility": last.visibility, "hidden_difficulty": last.hidden_difficulty}
         asked = read_roll(move.viewer, {**(last.request or {}), **secrecy}, strict=False)
-        return _logged(move, make_roll(move, character, asked))
+        return log_roll(move, make_roll(move, character, asked))
 
 
 @contextmanager
@@ -183,6 +183,7 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
             move.change(roll, result=rolled.stored())
             save_sheet(move, character, sheet)
             _retell(move, roll)
+        plays.settle_around(move, character)
         move.log(name, title=amendment.label)
         return load_rolls(move.viewer, [roll_id])[roll_id]
 

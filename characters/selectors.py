@@ -9,13 +9,14 @@ from pydantic import Field, SerializeAsAny, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from accounts.models import User
+from campaigns.models import Member
 from campaigns.moves import Move, moving
 from campaigns.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.visibility import Sight, secret, sight
 from characters.models import Character, Place
 from config.http.shapes import Shapes, per_system
 from rules.model import Json, Model, Tone
-from rules.refusals import NotAllowed
+from rules.refusals import NotAllowed, NotNow
 from rules.registry import systems
 from rules.sheets import Status
 
@@ -83,6 +84,17 @@ def visible_characters(viewer: Viewer, place: Place = Place.CAST) -> list[Charac
     return [row for row in rows.order_by("npc", "created", "name") if sight(viewer, row)]
 
 
+def party_of(viewer: Viewer) -> list[Character]:
+    return [each for each in visible_characters(viewer) if not each.npc]
+
+
+def whole_party(viewer: Viewer) -> list[Character]:
+    """For a move that is meant for all of them."""
+    if party := party_of(viewer):
+        return party
+    raise NotNow("There is nobody in the party yet.")
+
+
 def controlled_by(viewer: Viewer) -> list[Character]:
     return [each for each in visible_characters(viewer) if sight(viewer, each) >= Sight.OWN]
 
@@ -106,10 +118,24 @@ def require_control(viewer: Viewer, character: Character) -> None:
         raise NotAllowed(f"{character.name} is not yours to play.")
 
 
+def controlled_in(viewer: Viewer, character_id: UUID) -> Character:
+    character = character_in(viewer, character_id)
+    require_control(viewer, character)
+    return character
+
+
+def roller_in(viewer: Viewer, character_id: UUID | None) -> Character | None:
+    """Whom a roll is for. With no character, it is the viewer's own."""
+    viewer.require_player("roll")
+    return controlled_in(viewer, character_id) if character_id else None
+
+
 @contextmanager
 def playing(user: User, character_id: UUID) -> Iterator[tuple[Move, Character]]:
     """A move by someone who controls this character."""
     with moving(user, campaign_of(Character, character_id)) as move:
-        character = character_in(move.viewer, character_id)
-        require_control(move.viewer, character)
-        yield move, character
+        yield move, controlled_in(move.viewer, character_id)
+
+
+def possible_owners(viewer: Viewer) -> list[Member]:
+    return list(viewer.campaign.playing().order_by("user__name")) if viewer.gm else []

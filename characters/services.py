@@ -6,7 +6,7 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.models import Role, Undoer
+from campaigns.models import Undoer
 from campaigns.moves import Move, moving
 from campaigns.viewers import campaign_of, found
 from campaigns.visibility import Sight, table_sight, to_gms
@@ -174,8 +174,7 @@ def _direct(move: Move, character: Character, patch: CharacterPatch) -> None:
 def _owner_name(move: Move, user_id: UUID | None) -> str:
     if user_id is None:
         return "the GM"
-    players = move.campaign.members.filter(removed=False).exclude(role=Role.SPECTATOR)
-    member = players.filter(user=user_id).first()
+    member = move.campaign.playing().filter(user=user_id).first()
     if member is None:
         raise BadInput("Only a player or a GM of this campaign can own it.", field="owner")
     return member.user.name

@@ -9,7 +9,7 @@ from typing import Any, Self
 from campaigns.catalogue import Shelf
 from campaigns.viewers import Viewer
 from characters.selectors import CharacterView
-from config.http.fields import FormField, form_fields, with_traits
+from config.http.fields import FormField, folded, form_fields, with_traits
 from rules.layout import Boxes, Button, Collection, Dots, Input, NewSkill, Note, Path, Row, Section
 from rules.model import Json, Model
 from rules.registry import AnySystem, system_named
@@ -95,12 +95,8 @@ class SheetPage:
             system = self.system
             traits = sorted(system.traits(system.sheet.model_validate(self.sheet)))
             fields = with_traits(form_fields(action), traits)
-            asks = [each for each in fields if each.name not in row.fields]
-            # Where an action marks some fields as quick, the others wait under More.
-            first = [each for each in asks if each.quick] or asks
-            more = [each for each in asks if each not in first]
-            form = {"action": action, "fields": first, "more": more}
-            return Drawn(place_id(row.label, row.fields), row, form)
+            asks = folded(each for each in fields if each.name not in row.fields)
+            return Drawn(place_id(row.label, row.fields), row, {"action": action, **asks})
         extras: dict[str, Any] = {}
         if isinstance(row, Dots):
             room = row.value + 1 if self.editing else row.value

@@ -13,7 +13,7 @@ from rules.sheets import Sheet
 
 
 def check_real_dice(move: Move, request: Model) -> None:
-    if has_real_dice(request) and not (move.viewer.gm or move.campaign.players_type_dice):
+    if has_real_dice(request) and not move.viewer.types_dice:
         raise NotAllowed("At this table only the GM types real dice.", field="faces")
 
 

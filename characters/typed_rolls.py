@@ -9,9 +9,9 @@ from accounts.models import User
 from campaigns.moves import Move, moving
 from campaigns.viewers import Viewer
 from characters.models import Character, Roll, Visibility
-from characters.roll_cards import RollView, project_rolls
-from characters.rolling import Asked, check_dice, make_roll, record_roll
-from characters.selectors import character_in, require_control
+from characters.roll_cards import RollView
+from characters.rolling import Asked, check_dice, log_roll, make_roll, record_roll
+from characters.selectors import roller_in
 from rules.dice import Faces
 from rules.model import Json, Model
 from rules.notation.plain import roll_plain
@@ -36,15 +36,6 @@ class Understood(Model):
     preview: Preview | None
 
 
-def roller(viewer: Viewer, typed: TypedRoll) -> Character | None:
-    viewer.require_player("roll")
-    if typed.character is None:
-        return None
-    character = character_in(viewer, typed.character)
-    require_control(viewer, character)
-    return character
-
-
 def _read(viewer: Viewer, character: Character | None, text: str) -> SystemReading | PlainReading:
     system = viewer.campaign.system
     sheet = character.in_play(system).sheet if character else None
@@ -52,7 +43,7 @@ def _read(viewer: Viewer, character: Character | None, text: str) -> SystemReadi
 
 
 def understand_roll(viewer: Viewer, typed: TypedRoll) -> Understood:
-    character = roller(viewer, typed)
+    character = roller_in(viewer, typed.character)
     reading = _read(viewer, character, typed.text)
     if isinstance(reading, PlainReading):
         return Understood(sentence=reading.sentence, request=None, preview=None)
@@ -63,7 +54,7 @@ def understand_roll(viewer: Viewer, typed: TypedRoll) -> Understood:
 
 def make_typed_roll(move: Move, typed: TypedRoll, card: str = "") -> Roll:
     """Authorise, roll and pay. The caller logs the move."""
-    character = roller(move.viewer, typed)
+    character = roller_in(move.viewer, typed.character)
     if typed.hidden_difficulty:
         move.viewer.require_gm("hide a difficulty")
     reading = _read(move.viewer, character, typed.text)
@@ -81,6 +72,4 @@ def make_typed_roll(move: Move, typed: TypedRoll, card: str = "") -> Roll:
 
 def roll_typed(user: User, campaign_id: UUID, typed: TypedRoll) -> RollView:
     with moving(user, campaign_id) as move:
-        roll = make_typed_roll(move, typed)
-        roll.event = move.log("roll", title=str(roll))
-        return project_rolls(move.viewer, [roll])[0]
+        return log_roll(move, make_typed_roll(move, typed))

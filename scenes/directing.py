@@ -8,7 +8,7 @@ from accounts.models import User
 from campaigns.moves import Move, moving
 from campaigns.visibility import to_all
 from characters.models import Character
-from characters.selectors import visible_characters
+from characters.selectors import party_of
 from characters.telling import tell
 from rules import limits
 from rules.actions import Line
@@ -69,7 +69,7 @@ def change_scene(user: User, scene_id: UUID, patch: ScenePatch) -> SceneView:
 
 
 def _party(move: Move) -> dict[str, Character]:
-    return {str(each.id): each for each in visible_characters(move.viewer) if not each.npc}
+    return {str(each.id): each for each in party_of(move.viewer)}
 
 
 def _ids_in(party: dict[str, Character], wanted: tuple[UUID, ...]) -> list[str]:

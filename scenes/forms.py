@@ -14,7 +14,7 @@ from characters.models import Character, Place, Visibility
 from characters.selectors import controlled_by, visible_characters
 from config.http.bodies import form_data
 from config.http.fields import FormField, form_fields
-from rules.layout import Collection
+from rules.layout import tickable
 from rules.model import Json
 
 
@@ -38,8 +38,7 @@ class RollForm:
 
     @cached_property
     def fields(self) -> list[FormField]:
-        campaign = self.viewer.campaign
-        real_dice = self.rolled and (self.viewer.gm or campaign.players_type_dice)
+        real_dice = self.rolled and self.viewer.types_dice
         return [
             replace(field, name=f"roll.{field.name}")
             for field in _roll_fields(self.viewer)
@@ -64,10 +63,7 @@ class RollForm:
         for name, rating in system.traits(sheet).items():
             if rating:  # The rest can be typed.
                 yield Chip("traits", name, name, rating)
-        rows = (row for section in system.layout(sheet, house) for row in section.rows)
-        for entry in (each for row in rows if isinstance(row, Collection) for each in row.entries):
-            if entry.ticks:
-                yield Chip(*entry.ticks, entry.title)
+        yield from (Chip(*each) for each in tickable(system.layout(sheet, house)))
 
 
 def _roll_fields(viewer: Viewer) -> list[FormField]:
@@ -114,8 +110,7 @@ class Composer:
     @cached_property
     def listeners(self) -> list[User]:
         """Those whom an aside can be for, besides the GMs."""
-        members = self.viewer.campaign.members.filter(removed=False).exclude(role=Role.GM)
-        others = members.exclude(user=self.viewer.user).select_related("user")
+        others = self.viewer.campaign.seated().exclude(role=Role.GM).exclude(user=self.viewer.user)
         return [member.user for member in others.order_by("role", "user__name")]
 
     @cached_property

@@ -13,7 +13,7 @@ from campaigns.visibility import LogLine, Sight, table_sight
 from characters.actions import perform
 from characters.models import Character, Place
 from characters.plays import settle_around
-from characters.selectors import character_in, require_control, visible_characters
+from characters.selectors import character_in, controlled_in, visible_characters
 from config.http.shapes import per_system, with_fields
 from rules import limits
 from rules.model import Model, parse
@@ -134,9 +134,7 @@ def _check(move: Move, scene: Scene, new: NewPost) -> None:
 def _speaker(move: Move, new: NewPost) -> Character | None:
     viewer = move.viewer
     if new.character:
-        character = character_in(viewer, new.character)
-        require_control(viewer, character)
-        return character
+        return controlled_in(viewer, new.character)
     if viewer.gm:
         return None
     own = [each for each in visible_characters(viewer) if each.player_id == viewer.user.id]
@@ -173,8 +171,7 @@ def _main_post(move: Move, scene: Scene, character: Character | None, new: NewPo
 
 
 def _aside(move: Move, scene: Scene, character: Character | None, aside: Aside) -> Post:
-    members = move.campaign.members.filter(removed=False)
-    if aside.to and not members.filter(user=aside.to).exists():
+    if aside.to and not move.campaign.seated().filter(user=aside.to).exists():
         raise BadInput("Nobody at this table has that id.", field="asides.to")
     # Its reader must not learn of a hidden character from the name on it.
     named = character if character and table_sight(character) else None

@@ -23,13 +23,13 @@ def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     query = read_form(request, LogQuery)
     events, older = read_log(viewer, query.but(limit=EVENTS_SHOWN))
-    others = viewer.campaign.members.filter(removed=False).exclude(user=viewer.user)
+    others = viewer.campaign.seated().exclude(user=viewer.user)
     context = {
         "viewer": viewer,
         "query": query,
         "cards": cards_of(events),
         "older": older,
-        "others": others.select_related("user").order_by("user__name"),
+        "others": others.order_by("user__name"),
         "waiting": waiting_on([viewer]),
     }
     return render(request, "campaigns/table.html", context)

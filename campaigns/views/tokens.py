@@ -9,8 +9,8 @@ from django.views.decorators.cache import never_cache
 from pydantic import Field
 
 from accounts.models import SignedIn
-from accounts.tokens import issue_token, revoke_token
-from campaigns.hub import hub
+from accounts.tokens import issue_token
+from campaigns import listeners
 from campaigns.viewers import viewer_of, viewers_of
 from config.http.bodies import read_form
 from config.http.pages import done, submission
@@ -44,7 +44,5 @@ def tokens(request: SignedIn) -> HttpResponse:
 
 @submission
 def revoke(request: SignedIn, token_id: UUID) -> HttpResponse:
-    revoke_token(request.user, token_id)
-    for viewer in viewers_of(request.user):
-        hub.announce(viewer.campaign.id)
+    listeners.revoke(request.user, token_id)
     return done(request, reverse("tokens"))

@@ -6,20 +6,18 @@ from django.template import Context, Library
 from campaigns.viewers import Viewer
 from characters.banner import Banner, banner_for
 from characters.calls import CallDetail
+from characters.models import Character
 from characters.selectors import CharacterView
-from config.http.fields import FormField, form_fields, offer_fields, with_traits
+from config.http.fields import FormField, folded, form_fields, offer_fields, with_traits
 from rules.procedures import Offer
 from rules.roll_calls import call_of
 
 register = Library()
+Askable = Character | CharacterView
 
 
 def _folded(viewer: Viewer, fields: Iterable[FormField]) -> dict[str, list[FormField]]:
-    """The fields that show at once, and those that wait under More."""
-    types_dice = viewer.gm or viewer.campaign.players_type_dice
-    allowed = [field for field in fields if types_dice or field.kind != "faces"]
-    first = [field for field in allowed if field.quick] or allowed
-    return {"fields": first, "more": [field for field in allowed if field not in first]}
+    return folded(field for field in fields if viewer.types_dice or field.kind != "faces")
 
 
 @register.simple_tag(takes_context=True)
@@ -52,7 +50,7 @@ def call_offer(
 
 
 @register.inclusion_tag("calls/start.html", takes_context=True)
-def call_form(context: Context, askable: CharacterView | list[CharacterView]) -> dict[str, Any]:
+def call_form(context: Context, askable: Askable | list[Askable]) -> dict[str, Any]:
     """The form that starts a call, for one character or for a choice among several."""
     viewer = context["viewer"]
     system, call = viewer.campaign.system, call_of(viewer.campaign.system)
@@ -60,13 +58,9 @@ def call_form(context: Context, askable: CharacterView | list[CharacterView]) ->
     sheets = (system.sheet.model_validate(each.sheet) for each in characters)
     traits = dict.fromkeys(name for sheet in sheets for name in system.traits(sheet))
     fields = [f for f in form_fields(call.opening) if viewer.gm or f.name in call.request_fields]
-    places = {field.name: float(place) for place, field in enumerate(fields)}
-    # “Keep it hidden” follows what it hides.
-    places["hidden_difficulty"] = places.get(system.difficulty_field, len(fields)) + 0.5
-    fields.sort(key=lambda field: places[field.name])
     return {
         "viewer": viewer,
         "label": call.start_label if viewer.gm else f"Ask for {call.noun}",
-        "characters": characters,
+        "characters": [{"id": each.id, "name": each.name} for each in characters],
         **_folded(viewer, with_traits(fields, sorted(traits, key=str.casefold))),
     }

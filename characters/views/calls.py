@@ -12,7 +12,7 @@ from campaigns.log import LogQuery, read_log
 from campaigns.viewers import Viewer
 from characters import calls
 from characters.plays import play_for
-from characters.selectors import cast_of
+from characters.selectors import controlled_by
 from config.http.bodies import form_data
 from config.http.pages import done, submission
 from rules.actions import before_the_dice
@@ -30,7 +30,7 @@ def calls_panel(viewer: Viewer) -> dict[str, Any]:
     may_ask = asking_panel(viewer)["may_ask"]
     return {
         "calls": calls.calls_among(viewer, calls.plays_on_show(viewer)),
-        "askable": [each for each in cast_of(viewer) if each.editable] if may_ask else [],
+        "askable": controlled_by(viewer) if may_ask else [],
     }
 
 

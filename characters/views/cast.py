@@ -8,10 +8,9 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.models import SignedIn
-from campaigns.models import Member, Role
 from campaigns.viewers import Viewer, viewer_of
 from characters import actions, services
-from characters.selectors import cast_of
+from characters.selectors import cast_of, possible_owners
 from config.http.bodies import form_data, read_form
 from config.http.pages import done, submission
 
@@ -28,11 +27,6 @@ def party_panel(viewer: Viewer) -> dict[str, Any]:
         "playing": any(each.mine for each in party),
         "party_orders": orders,
     }
-
-
-def possible_owners(viewer: Viewer) -> list[Member]:
-    members = viewer.campaign.members.filter(removed=False).exclude(role=Role.SPECTATOR)
-    return list(members.select_related("user").order_by("user__name")) if viewer.gm else []
 
 
 def cast(request: SignedIn, campaign_id: UUID) -> HttpResponse:

@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from accounts.models import SignedIn
 from characters import actions, rolling
-from characters.selectors import character_for
+from characters.selectors import character_for, require_control
 from config.http.bodies import form_data
 from config.http.pages import done, submission
 from rules.actions import before_the_dice
@@ -14,13 +14,13 @@ from rules.refusals import BadInput, NotNow
 
 def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
     viewer, character = character_for(request.user, character_id)
+    require_control(viewer, character)
     context: dict[str, object] = {"viewer": viewer}
     try:
         asked = rolling.read_roll(viewer, before_the_dice(form_data(request.GET)), strict=False)
-        forecast = rolling.preview_roll(viewer, character, asked)
         # An untouched tray stays idle, even in a system that can roll with no trait.
         if asked.request != viewer.campaign.system.roll_request():
-            context["preview"] = forecast
+            context["preview"] = rolling.preview_roll(viewer, character, asked)
     except BadInput as refusal:
         context["refusal"] = refusal.message
     return render(request, "characters/tray.html#preview", context)

@@ -1,6 +1,7 @@
 """The sheet page, and the small forms that each save one part of it."""
 
 import secrets
+from functools import reduce
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -11,9 +12,8 @@ from accounts.models import SignedIn
 from campaigns.cards import cards_of
 from campaigns.log import LogQuery, read_log
 from characters import actions, rolling, services
-from characters.selectors import character_for, project_character
+from characters.selectors import character_for, possible_owners, project_character
 from characters.sheet_page import SheetPage
-from characters.views.cast import possible_owners
 from config.http.bodies import form_data, nested, read_form, read_json
 from config.http.pages import done, submission
 from config.http.paging import Paging
@@ -69,14 +69,13 @@ def history(request: SignedIn, character_id: UUID) -> HttpResponse:
 
 
 def _save(request: SignedIn, character_id: UUID, value: object, *deeper: str) -> HttpResponse:
-    changes: Json = {}
+    changes: list[Json] = []
     for path in request.POST.getlist("_path") or ["[]"]:
         place = parse(Place, read_json(f'{{"path": {path}}}'))
         if not 0 < len(place.path) < 8:
             raise BadInput("That is no place on a sheet.")
-        change = nested((*place.path, *deeper), value)
-        changes = merged(changes, change) if changes else change
-    patch = services.CharacterPatch(sheet=changes)
+        changes.append(nested((*place.path, *deeper), value))
+    patch = services.CharacterPatch(sheet=reduce(merged, changes))
     services.edit_character(request.user, character_id, patch, strict=False)
     return done(request)
 

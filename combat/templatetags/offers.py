@@ -4,7 +4,7 @@ from django.template import Context, Library
 from django.urls import reverse
 from django.utils.html import format_html
 
-from config.http.fields import offer_fields
+from config.http.fields import folded, offer_fields
 from rules.procedures import Offer
 
 register = Library()
@@ -26,11 +26,6 @@ def step(context: Context) -> str:
 def offer_form(context: Context, offer: Offer, *id_parts: object) -> dict[str, Any]:
     """A button, which unfolds into a form if the offer asks for anything."""
     move = context["moves"][offer.action]
-    asked = offer_fields(move, offer)
-    # A long form shows its quick fields, and keeps the others under More.
-    first = [each for each in asked if each.quick or each.required]
-    if len(asked) <= SHORT_FORM or not first:
-        first = asked
     return {
         "encounter": context["encounter"],
         "reference": context.get("reference"),
@@ -38,6 +33,5 @@ def offer_form(context: Context, offer: Offer, *id_parts: object) -> dict[str, A
         "id": "-".join(map(str, ("offer", offer.action, *id_parts))),
         "confirm": move.confirm,
         "move": move,
-        "fields": first,
-        "more": [each for each in asked if each not in first],
+        **folded(offer_fields(move, offer), keep=SHORT_FORM),
     }

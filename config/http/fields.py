@@ -76,6 +76,14 @@ def with_traits(fields: Iterable[FormField], traits: Iterable[str]) -> list[Form
     return drawn
 
 
+def folded(fields: Iterable[FormField], *, keep: int = 0) -> dict[str, list[FormField]]:
+    """The fields that show at once, and those under More. Up to `keep` of them all show."""
+    every = list(fields)
+    quick = [each for each in every if each.quick or each.required]
+    first = quick if quick and len(every) > keep else every
+    return {"fields": first, "more": [each for each in every if each not in first]}
+
+
 def _resolved(schema: Json, definitions: Json) -> tuple[Json, bool]:
     """A property without its null option, and whether it had one."""
     options = schema.get("anyOf", [schema])

@@ -27,6 +27,11 @@ class SignInMiddleware(LoginRequiredMiddleware):
         return super().handle_no_permission(request, view_func)
 
 
+def form_key(request: HttpRequest) -> str | None:
+    """htmx sends a form's idempotency key as a header, and a plain form as a field."""
+    return request.headers.get("Idempotency-Key") or request.POST.get("_key")
+
+
 def submission(
     view: Callable[Concatenate[R, P], HttpResponse],
 ) -> Callable[Concatenate[R, P], HttpResponse]:
@@ -35,9 +40,8 @@ def submission(
     @require_POST
     @wraps(view)
     def keyed(request: R, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
-        key = request.headers.get("Idempotency-Key") or request.POST.get("_key")
         body = [field for field in request.POST.lists() if field[0] not in PLUMBING]
-        return once(request, key, body, lambda: view(request, *args, **kwargs))
+        return once(request, form_key(request), body, lambda: view(request, *args, **kwargs))
 
     return cast(Callable[Concatenate[R, P], HttpResponse], keyed)
 

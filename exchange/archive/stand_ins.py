@@ -8,7 +8,7 @@ from django.db.models.functions import Cast, Replace
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.models import Campaign, Role, Undoer
+from campaigns.models import Campaign, Undoer
 from campaigns.moves import moving
 from campaigns.viewers import Viewer, found
 from campaigns.visibility import to_all
@@ -53,8 +53,7 @@ def hand_over(user: User, campaign_id: UUID, stand_in_id: UUID, handing: HandOve
     with moving(user, campaign_id, even_archived=True) as move:
         move.viewer.require_gm("hand a place over")
         gone = found(User.with_stand_ins.filter(id=stand_in_id, stand_in_at=campaign_id).first())
-        seats = move.campaign.members.filter(removed=False).exclude(role=Role.SPECTATOR)
-        member = seats.filter(user=handing.to).first()
+        member = move.campaign.playing().filter(user=handing.to).first()
         if member is None:
             raise BadInput("Only a player or a GM of this campaign can take a place.", field="to")
         _replace(move.campaign, gone.id, member.user_id)

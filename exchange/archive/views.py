@@ -12,7 +12,7 @@ from campaigns.models import Role
 from campaigns.viewers import Viewer
 from config.http.bodies import read_form
 from config.http.idempotency import once
-from config.http.pages import done, submission
+from config.http.pages import done, form_key, submission
 from config.http.problems import taking_up_to
 from exchange.archive import exporting, stand_ins
 from exchange.archive.importing import importing, publish
@@ -33,14 +33,13 @@ def import_campaign(request: SignedIn) -> HttpResponse:
     data = uploaded(request)
     if not data:
         raise BadInput("Choose the file that was exported.", field="file")
-    key = request.headers.get("Idempotency-Key") or request.POST.get("_key")
     with importing(request.user, data) as campaign:
 
         def published() -> HttpResponse:
             publish(request.user, campaign)
             return done(request, reverse("settings", args=[campaign.id]))
 
-        return once(request, key, hashlib.sha256(data).hexdigest(), published)
+        return once(request, form_key(request), hashlib.sha256(data).hexdigest(), published)
 
 
 @submission

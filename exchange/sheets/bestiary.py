@@ -139,8 +139,7 @@ def preview_bestiary(viewer: Viewer, data: bytes) -> ImportPreview:
         raise BadInput(NO_HEADER)
     if len(table.records) + len(table.unread) > MOST_ROWS:
         raise BadInput(f"A table brings at most {MOST_ROWS} stat blocks at once. Split it up.")
-    cells = (cell for record in table.records for cell in record.cells.values())
-    if sum(1 + sum(map(cell.count, ",;\n")) for cell in cells) > MOST_VALUES:
+    if table.size() > MOST_VALUES:
         raise BadInput(f"A table brings at most {MOST_VALUES:,} values at once. Split it up.")
     drafts, unread = [], table.unread
     places: dict[str, str] = {}

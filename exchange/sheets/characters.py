@@ -134,8 +134,7 @@ def _from_writing(viewer: Viewer, data: bytes, arrival: Arrival) -> ImportPrevie
 
 def _rows(vocabulary: Vocabulary, table: Table) -> list[Pasted]:
     _check_count(len(table.records))
-    cells = (cell for record in table.records for cell in record.cells.values())
-    if sum(1 + sum(map(cell.count, ",;\n")) for cell in cells) > MOST_PIECES:
+    if table.size() > MOST_PIECES:
         raise BadInput(f"That holds more than {MOST_PIECES:,} values. Split it up.")
     return [
         Pasted(row.place, row.name, list(givens_of(vocabulary, row.place, row.cells)))

@@ -46,6 +46,11 @@ class Table:
     unread: list[Unread] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
+    def size(self) -> int:
+        """How many values it holds, as a cell may list several."""
+        cells = (cell for record in self.records for cell in record.cells.values())
+        return sum(1 + sum(map(cell.count, ",;\n")) for cell in cells)
+
 
 def _name_column(row: Row) -> int | None:
     titles = [folded(cell[: limits.NAME]) for cell in row.cells]

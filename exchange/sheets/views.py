@@ -7,8 +7,8 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.models import SignedIn
-from campaigns.members import members_of
 from campaigns.viewers import viewer_of
+from characters.selectors import possible_owners
 from config.http.bodies import form_data
 from config.http.pages import done, submission
 from exchange.decoding import uploaded
@@ -43,8 +43,7 @@ def export_character(request: SignedIn, character_id: UUID) -> HttpResponse:
 def characters_page(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     viewer.require_player("make a character")
-    owners = [member for member in members_of(viewer) if member.role == "player"]
-    context = {"viewer": viewer, "tab": "cast", "owners": owners}
+    context = {"viewer": viewer, "tab": "cast", "owners": possible_owners(viewer)}
     return render(request, "exchange/characters.html", context)
 
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from accounts.models import SignedIn
 from campaigns.viewers import Viewer, viewer_of
 from characters.models import Character
-from characters.selectors import character_in, require_control
+from characters.selectors import roller_in
 from config.http.bodies import form_data, read_form
 from config.http.pages import done, submission
 from rules.actions import before_the_dice
@@ -67,15 +67,9 @@ def preview_text(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 
 def _roller(request: SignedIn, viewer: Viewer) -> Character | None:
-    viewer.require_player("roll")
     # The composer posts its character. A tool's is its post's, and is only told to the preview.
     named = request.GET.get("character") or request.GET.get("_character") or None
-    chosen = parse(Speaker, {"character": named}, strict=False)
-    if chosen.character is None:
-        return None
-    character = character_in(viewer, chosen.character)
-    require_control(viewer, character)
-    return character
+    return roller_in(viewer, parse(Speaker, {"character": named}, strict=False).character)
 
 
 def traits(request: SignedIn, campaign_id: UUID) -> HttpResponse:

@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from accounts.models import SignedIn
 from campaigns.viewers import viewer_of
-from characters.selectors import visible_characters
+from characters.selectors import party_of
 from config.http.bodies import read_form
 from rules.model import Model
 from scenes import search as searching
@@ -27,7 +27,7 @@ def scenes(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         "viewer": viewer,
         "scenes": scenes_of([viewer]),
         "composer": Composer(viewer),
-        "party": [each for each in visible_characters(viewer) if not each.npc],
+        "party": party_of(viewer),
     }
     return render(request, "scenes/scenes.html", context)
 

@@ -8,7 +8,8 @@ from uuid import UUID
 
 import pytest
 
-from tests.combat.ambush import GOBLIN, INITIATIVE, SECOND_INITIATIVE, faces
+from tests.combat.ambush import GOBLIN, INITIATIVE, SECOND_INITIATIVE
+from tests.rules.dice import faces
 from tests.rules.storyteller.fight.skirmish import bill, milya, tom
 
 

@@ -1,5 +1,6 @@
 """The goblin fight's cast, and a fight driven through the API by its combatants' names."""
 
+from tests.rules.dice import faces
 from tests.rules.storyteller.fight.skirmish import bill, milya, tom
 
 GOBLIN = {"stamina": 1, "dodge": 2, "weapon": "Spear", "wound_levels": 3}
@@ -17,10 +18,6 @@ SECOND_INITIATIVE = {
     "Goblin 1": "2 3 3",
     "Goblin 2": "3 2 2",
 }
-
-
-def faces(typed):
-    return [int(face) for face in typed.split()]
 
 
 def seat_the_party(table):

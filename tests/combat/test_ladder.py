@@ -136,3 +136,14 @@ def test_a_running_fights_page_has_the_tables_talk_but_no_other_fights_cards(tab
     page = table.player.page(fight.url)
     assert "The reeds stand up." in page
     assert "Turn 1: initiative" not in page
+
+
+def test_a_fight_stops_asking_for_luck_once_the_last_point_goes_on_another_roll(table, fight):
+    fight.initiative(INITIATIVE)
+    milya = f"characters/{fight.id_of('Milya')}/"
+    table.player.patch(milya, {"sheet": {"luck": {"temporary": 1}}})
+    elsewhere = table.player.post(f"{milya}rolls/", {"traits": ["Wits"], "faces": [1, 7]})
+    fight.play("attack", target="Goblin 1", faces="1 2 3 4")
+    assert fight.headline == "Turn 1 · tick 3 · Milya botched and may spend Luck"
+    table.player.post(f"rolls/{elsewhere['id']}/luck/")
+    assert fight.headline == "Turn 1 · tick 2 · Tom’s move"
