@@ -22,6 +22,7 @@ from rules.model import Json, Model, parse
 from rules.procedures import Wait
 from rules.roll_calls import call_of
 from rules.rolls import Preview
+from rules.words import listed
 
 CALL = PlayKind.CALL
 
@@ -43,6 +44,12 @@ class CallDetail(Model):
     actions: tuple[str, ...] = Field(description="Those that this viewer has now.")
     view: CallView
     event: UUID | None = secret("In the answer to a move: the event that it made.")
+
+    @property
+    def due(self) -> str:
+        """What it waits for from this viewer's own characters."""
+        mine = {row.character for row in self.view.rows if row.mine}
+        return listed([wait.text for wait in self.waiting if wait.character in mine])
 
 
 def project_call(viewer: Viewer, laid: Laid, event: UUID | None = None) -> CallDetail:

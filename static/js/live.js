@@ -1,5 +1,6 @@
 // Keeps a campaign's page current: when anything changes, it fetches itself and morphs.
 
+import "./keys.js";
 import "./saving.js";
 import { follow } from "./stream.js";
 

@@ -154,7 +154,7 @@ def test_a_turn_is_played_by_keys_alone(table, screen, server_rolls):
     gm = screen(table.gm, Ambush(table).url)
     keys = gm.page.keyboard
     keys.press("?")
-    gm.sees("Next weapon or spell")
+    expect(gm.page.get_by_text("Next weapon or spell")).to_be_visible()
     keys.press("Escape")
     server_rolls(" ".join(INITIATIVE.values()))
     keys.press("r")

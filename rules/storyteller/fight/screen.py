@@ -8,6 +8,7 @@ from rules.model import Model, Tone
 from rules.procedures import Offer, View
 from rules.rolls import Preview
 from rules.sheets import Condition, Gauge
+from rules.storyteller.actions import DivineIntervention
 from rules.storyteller.fight.pools import MOST_ACTIONS
 from rules.storyteller.fight.state import Step
 from rules.storyteller.gear import DamageKind
@@ -33,6 +34,7 @@ class LadderControls(Model):
     actions: tuple[str, ...] = Field(description="Moves open to them while someone else is up.")
 
     new_condition: ClassVar = Condition
+    plea: ClassVar = DivineIntervention
 
     @property
     def armable(self) -> tuple[str, ...]:

@@ -1,0 +1,83 @@
+// The keyboard on a campaign's pages. Keys only reach controls that are on the page, so they do
+// nothing that a tap can't.
+const shown = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+const keysOn = () => localStorage.getItem("keys") !== "off";
+
+function controlFor(key) {
+  if (/^[1-9]$/.test(key)) return shown(".targets input, [data-number]")[key - 1];
+  if (key !== "n") return shown(`[data-key="${CSS.escape(key)}"]`)[0];
+  const ways = shown(".way > .chip input");
+  return ways[(ways.findIndex((way) => way.checked) + 1) % ways.length];
+}
+
+function press(control) {
+  if (control.matches("summary")) {
+    control.parentElement.open = true;
+    control.parentElement.querySelector("input:not([type=hidden]), select")?.focus();
+  } else {
+    control.focus();
+    control.click();
+  }
+}
+
+// After a slash, letters go to the control of that name. Any other key then acts on it.
+const finder = document.getElementById("finder");
+let sought = null;
+
+function nameOf(control) {
+  const name = control.getAttribute("aria-label") ?? (control.labels?.[0] ?? control).textContent;
+  return name.toLowerCase().replace(/^[^\p{L}\p{N}]+/u, "");
+}
+
+function find(text) {
+  sought = text;
+  finder.hidden = text === null;
+  finder.textContent = text || "Type a name…";
+  if (!text) return;
+  // Of a row of dots, the one that Tab would reach. The tabs come last, as their names are short.
+  const skipped = (each) => each.type === "radio" && !each.checked && each.closest(".pips");
+  const controls = ["main", "header.top"]
+    .flatMap((part) => shown(`${part} :is(a, button, summary, select, textarea, input):not(:disabled)`))
+    .filter((each) => !skipped(each));
+  const found = controls.find((each) => nameOf(each).startsWith(text))
+    ?? controls.find((each) => nameOf(each).includes(` ${text}`));
+  finder.classList.toggle("bad", !found);
+  found?.focus();
+  if (found?.type === "number") found.select();
+}
+
+function finding(event) {
+  if (sought === null || event.key === "Shift") return false;
+  const letter = /^\p{L}$/u.test(event.key) && !event.ctrlKey && !event.metaKey;
+  if (letter) find(sought + event.key.toLowerCase());
+  else find(event.key === "Backspace" ? sought.slice(0, -1) : null);
+  return letter || event.key === "Backspace" || event.key === "Escape";
+}
+
+document.addEventListener("keydown", (event) => {
+  if (finding(event)) return event.preventDefault();
+  const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+  if (typing && event.key === "Escape") event.target.blur();
+  if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey || !keysOn()) return;
+  const control = event.key.length === 1 && controlFor(event.key.toLowerCase());
+  if (event.key === "/") find("");
+  else if (event.key === "?") document.getElementById("keys").togglePopover();
+  else if (control) press(control);
+  else return;
+  event.preventDefault();
+});
+document.addEventListener("pointerdown", () => find(null));
+
+const keysBox = document.getElementById("keys-on");
+keysBox.checked = keysOn();
+keysBox.addEventListener("change", () => localStorage.setItem("keys", keysBox.checked ? "on" : "off"));
+
+// One's own move takes away the control that made it, so the focus goes on to the next.
+// Somebody else's move never takes the focus.
+let moved = false;
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  if (ctx.request.method === "POST") moved = ctx.response?.status < 400;
+  if (ctx.sourceElement.id !== "live" || !moved || document.activeElement !== document.body) return;
+  moved = false;
+  (shown(".desk input[data-next]")[0] ?? shown("[data-next]")[0])?.focus({ preventScroll: true });
+});
