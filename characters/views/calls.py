@@ -16,7 +16,7 @@ from characters.selectors import controlled_by
 from config.http.bodies import form_data
 from config.http.pages import done, submission
 from rules.actions import before_the_dice
-from rules.refusals import BadInput
+from rules.refusals import BadInput, NotNow
 from rules.roll_calls import call_of
 
 
@@ -63,6 +63,6 @@ def preview(request: SignedIn, call_id: UUID) -> HttpResponse:
     try:
         fields = before_the_dice(form_data(request.GET))
         context["preview"] = calls.preview_answer(request.user, call_id, fields, strict=False)
-    except BadInput as refusal:
+    except (BadInput, NotNow) as refusal:
         context["refusal"] = refusal.message
     return render(request, "calls/offer.html#preview", context)

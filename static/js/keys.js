@@ -1,6 +1,7 @@
 // The keyboard on a campaign's pages. Keys only reach controls that are on the page, so they do
 // nothing that a tap can't.
 const shown = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+const FIELD = "textarea, select, input:not([type=radio], [type=checkbox])";
 const keysOn = () => localStorage.getItem("keys") !== "off";
 
 function controlFor(key) {
@@ -33,6 +34,7 @@ function find(text) {
   sought = text;
   finder.hidden = text === null;
   finder.textContent = text || "Type a name…";
+  finder.classList.remove("bad");
   if (!text) return;
   // Of a row of dots, the one that Tab would reach. The tabs come last, as their names are short.
   const skipped = (each) => each.type === "radio" && !each.checked && each.closest(".pips");
@@ -43,20 +45,24 @@ function find(text) {
     ?? controls.find((each) => nameOf(each).includes(` ${text}`));
   finder.classList.toggle("bad", !found);
   found?.focus();
+  found?.scrollIntoView({ block: "nearest" });
   if (found?.type === "number") found.select();
 }
 
-function finding(event) {
-  if (sought === null || event.key === "Shift") return false;
-  const letter = /^\p{L}$/u.test(event.key) && !event.ctrlKey && !event.metaKey;
-  if (letter) find(sought + event.key.toLowerCase());
-  else find(event.key === "Backspace" ? sought.slice(0, -1) : null);
-  return letter || event.key === "Backspace" || event.key === "Escape";
+// Whether the finder takes this key. One that ends it must not act on a wrong guess, nor send a
+// form from the field that it has only just reached.
+function finding({ key, target, ctrlKey, metaKey }) {
+  if (sought === null || key === "Shift") return false;
+  const missed = finder.matches(".bad");
+  if (key === "Backspace") find(sought.slice(0, -1));
+  else if (/^\p{L}$/u.test(key) && !ctrlKey && !metaKey) find(sought + key.toLowerCase());
+  else find(null);
+  return sought !== null || missed || key === "Escape" || (target.matches(FIELD) && [" ", "Enter"].includes(key));
 }
 
 document.addEventListener("keydown", (event) => {
   if (finding(event)) return event.preventDefault();
-  const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+  const typing = event.target.matches(FIELD);
   if (typing && event.key === "Escape") event.target.blur();
   if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey || !keysOn()) return;
   const control = event.key.length === 1 && controlFor(event.key.toLowerCase());

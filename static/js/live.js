@@ -17,13 +17,21 @@ follow(stream, (news) => concerns(news) && changed(), (live) => {
   connection.classList.toggle("lost", !live);
 });
 
+// One's own forms that are on their way, or have answered with another page to go to.
+const sent = new Set();
+document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => ctx.request.method === "POST" && sent.add(ctx));
+addEventListener("pageshow", () => sent.clear());
+
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  if (!ctx.hx?.redirect) sent.delete(ctx);
   if (ctx.sourceElement.id !== "live") return;
   clearTimeout(retry);
   const status = ctx.response?.status ?? 500;
-  // What the page shows is gone, or is no longer this person's to see.
-  if (status === 403 || status === 404) location.reload();
-  else if (status >= 500) retry = setTimeout(changed, 2000);
+  // What the page shows is gone, or is no longer this person's to see. If they have just deleted
+  // or left it themselves, a reload would overtake the page that they are being sent to.
+  const gone = status === 403 || status === 404;
+  if (gone && !sent.size) location.reload();
+  else if (gone || status >= 500) retry = setTimeout(changed, 2000);
   else announce();
 });
 
@@ -45,3 +53,10 @@ document.body.addEventListener("changed", () => {
     if (odds.checkVisibility()) odds.dispatchEvent(new Event("preview"));
   }
 });
+
+function notePastCall() {
+  const call = document.querySelector(".call-notice + .call");
+  document.documentElement.classList.toggle("past-call", call?.getBoundingClientRect().bottom < 100);
+}
+addEventListener("scroll", notePastCall, { passive: true });
+document.addEventListener("htmx:finally:request", notePastCall);

@@ -7,6 +7,7 @@ DESKTOP = (1440, 900)
 PHONE = (390, 844)
 SMALL_PHONE = (360, 640)
 AXE_RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 
 
 class Screen:
@@ -27,6 +28,7 @@ class Screen:
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._console)
+        self.page.on("response", self._response)
 
     def _count(self):
         self.clicks += 1
@@ -36,6 +38,12 @@ class Screen:
         expected = ("Failed to load resource", "Failed to fetch")
         if message.type == "error" and not any(each in message.text for each in expected):
             self.errors.append(message.text)
+
+    def _response(self, response):
+        """What a page fetches by itself is never refused, unless it is gone or forbidden."""
+        fetched = response.request.method == "GET" and "hx-request" in response.request.headers
+        if fetched and response.status in (400, 409):
+            self.errors.append(f"{response.status} for {response.url}")
 
     def go(self, url):
         self.page.goto(url)
@@ -61,8 +69,11 @@ class Screen:
     def check_access(self):
         """No axe violation in either theme, and no sideways scroll."""
         self.settled()
-        for theme in ("dark", "light"):
+        axe = Axe(axe_script="0") if self.page.evaluate("'axe' in window") else Axe()
+        # The themes differ only in their colours.
+        for theme, rules in (("dark", COLOUR_RULES), ("light", AXE_RULES)):
             self.page.emulate_media(color_scheme=theme)
-            results = Axe().run(self.page, options={"runOnly": AXE_RULES})
+            options = {"runOnly": rules, "resultTypes": ["violations"]}
+            results = axe.run(self.page, options=options)
             assert not results.violations_count, results.generate_report()
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")

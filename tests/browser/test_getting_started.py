@@ -139,6 +139,14 @@ def test_a_campaign_is_archived_brought_back_and_deleted(table, screen):
     player.sees("Reopened the campaign")
     gm.page.get_by_text("Delete…").click()
     gm.page.get_by_label("Type the campaign's name").fill("The Darokin Road")
+
+    def answer_late(route):
+        """The page learns that the campaign is gone before it is told where to go."""
+        with gm.page.expect_response(lambda each: each.status == 404):
+            answer = route.fetch()
+        route.fulfill(response=answer)
+
+    gm.page.route("**/delete/", answer_late)
     gm.tap("Delete for good")
     gm.sees("Deleted The Darokin Road")
     player.sees("Nothing here")

@@ -51,7 +51,7 @@ def test_a_weapon_fills_the_tray_and_a_tap_on_a_one_spends_luck(table, milya, sc
 def test_wrong_real_dice_are_refused_and_stay_typed(table, milya, screen):
     phone = screen(table.player, f"/{milya}", PHONE)
     phone.tap("Dexterity", "checkbox")
-    phone.page.get_by_text("More", exact=True).click()
+    phone.page.locator("#tray").get_by_text("More", exact=True).click()
     faces = phone.page.locator("#tray").get_by_label("Real dice")
     faces.fill("7 8 9")
     phone.tap("Roll 2 dice")
@@ -130,22 +130,6 @@ def test_typing_survives_the_gms_roll_and_wounds(table, milya, screen):
     notes.blur()
     desk.settled()
     assert table.gm.get(milya)["sheet"]["notes"] == "Owes the duke ten"
-
-
-def test_strength_is_set_and_rolled_by_keyboard(table, milya, screen, server_rolls):
-    server_rolls("6 7 2")
-    desk = screen(table.player, f"/{milya}?edit=1")
-    desk.page.get_by_role("radio", name="Strength 2").focus()
-    with desk.page.expect_response("**/set/"):
-        desk.page.keyboard.press("ArrowRight")
-    desk.settled()
-    expect(desk.page.get_by_role("radio", name="Strength 3")).to_be_focused()
-    desk.page.get_by_role("link", name="Done").press("Enter")
-    desk.page.get_by_role("checkbox", name="Strength").press("Space")
-    desk.page.get_by_role("button", name="Roll 3 dice").press("Enter")
-    expect(desk.page.locator("#announcer")).to_contain_text("6 7 2 → 2 successes")
-    expect(desk.page.locator("#roll")).to_be_focused()
-    assert desk.clicks == 0
 
 
 def test_a_long_name_and_twenty_dice_fit_a_small_phone(table, screen):

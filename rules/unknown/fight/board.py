@@ -23,6 +23,7 @@ from rules.unknown.fight.exchange import Exchange
 from rules.unknown.fight.moves import MOVES, DealDamage, Harm, Rally, Resist, Strike, Survive
 from rules.unknown.fight.play import Result
 from rules.unknown.fight.state import Blow, Fight, FightState
+from rules.unknown.harm import Someone
 from rules.unknown.house import UnknownHouseRules
 from rules.unknown.sheet import UnknownSheet
 from rules.unknown.status import status_of
@@ -91,7 +92,7 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
             BoardPrompt(
                 id=f"{blows[0].id}-{blows[0].stage}",
                 text=_question(table, blows),
-                offers=tuple(offers.answers(table, blows)),
+                offers=_for(table.cast[blows[0].answerer], seat, offers.answers(table, blows)),
             )
             for blows in _grouped(mine)
         )
@@ -115,7 +116,7 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
             who = table.cast[row.id]
             attacks = offers.attacks_on(table, seat, who, ready)
             own = offers.own_moves(table, seat, who, targets) if seat.controls(who.id) else ()
-            return row.but(offers=(*attacks, *own, *row.offers))
+            return row.but(offers=(*attacks, *_for(who, seat, own), *row.offers))
 
         return tuple(map(armed, super().rows(table, seat)))
 
@@ -130,6 +131,12 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
             next_round, close = next_round.but(main=False), close.but(main=True)
         several = offers.group_attack(self.yet_to_act(table), offers.targets(table, seat))
         return (next_round, *several, close)
+
+
+def _for(who: Someone, seat: Seat, offered: Iterable[Offer]) -> tuple[Offer, ...]:
+    """The GM can answer for a player, but that is never the GM's likely move."""
+    standing_in = seat.gm and not who.npc and who.id not in seat.plays
+    return tuple(offer.but(main=offer.main and not standing_in) for offer in offered)
 
 
 def _rallies(table: Fight) -> list[Wait]:

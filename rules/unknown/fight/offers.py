@@ -157,7 +157,7 @@ def _defences(table: Fight, who: Someone, blows: Sequence[Blow]) -> Iterator[Off
     avoids = percent(prod(each.success for each in shown))
     yield Offer(
         action=Resist.name,
-        label=f"{listed(list(pools))}{every}",
+        label=f"Defend: {listed(list(pools))}{every}",
         fields={"character": who.id},
         preview=shown[0],
         hint=f"{avoids} to avoid {'them all' if several else 'it'}",

@@ -49,8 +49,11 @@ def test_a_defence_shows_its_pool_and_odds_to_its_player_and_the_gm_alone():
     fight = Fight()
     fight.strike(GM, "hound", "wren", "8 2")
     usual = fight.view(WREN).prompts[0].offers[0]
-    assert (usual.label, usual.hint) == ("Dexterity + Dodge", "76% to avoid it")
-    assert (fight.view(GM).prompts, fight.view(ODO).prompts) == (fight.view(WREN).prompts, ())
+    assert (usual.label, usual.hint) == ("Defend: Dexterity + Dodge", "76% to avoid it")
+    assert not fight.view(ODO).prompts
+    (hers,), (gms,) = fight.view(WREN).prompts, fight.view(GM).prompts
+    assert [offer.main for offer in hers.offers] == [True, False, False]
+    assert gms == hers.but(offers=tuple(offer.but(main=False) for offer in hers.offers))
 
 
 def test_several_attacks_are_one_question_that_names_each_pool():
@@ -61,7 +64,7 @@ def test_several_attacks_are_one_question_that_names_each_pool():
     asked = [wait.text for wait in view.waiting]
     assert asked == ["Wren to defend against 2 attacks", "Wren to act"]
     every, first, _ = view.prompts[0].offers
-    assert every.label == "Dexterity + Dodge and Conviction against 2 attacks"
+    assert every.label == "Defend: Dexterity + Dodge and Conviction against 2 attacks"
     assert every.hint == f"{(1 - 0.7**4) * (1 - 0.7**2):.0%} to avoid them all"
     assert (first.label, first.hint) == ("Defend one at a time", "Against Hound first.")
 
