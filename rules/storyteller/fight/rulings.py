@@ -43,7 +43,9 @@ def set_wounds(bout: Bout, move: gm_moves.SetWounds) -> None:
 
 
 def fizzle(bout: Bout, move: gm_moves.FizzleSpell) -> None:
-    drop_spell(bout, bout.find(move.character), "loses, by the GM’s ruling,")
+    who = bout.find(move.character)
+    bout.say(f"The GM rules that {bout.name(who)}’s spell fails.", who, tone="gold")
+    drop_spell(bout, who, "loses")
 
 
 def leave(bout: Bout, move: gm_moves.LeaveLadder) -> None:

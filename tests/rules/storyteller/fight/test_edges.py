@@ -4,6 +4,7 @@ import pytest
 
 from rules.refusals import BadInput, NotNow
 from rules.storyteller.attack_odds import Blow, attack_odds
+from rules.storyteller.fight.gm_moves import OverrideCard
 from rules.storyteller.gear import WEAPONS
 from tests.rules.storyteller.cast import PLATE
 from tests.rules.storyteller.fight.skirmish import MOVES, Skirmish, bill, dummy, goblin, milya, tom
@@ -149,3 +150,66 @@ def test_a_weapon_that_adds_no_strength_rolls_only_its_own_dice():
     fight = Skirmish(milya(weapons={"sabre": {"adds_strength": False}}), dummy()).ticks(3, 0)
     fight.attack("Milya", "Dummy", "8 2 2 2  2 2 2 2")
     assert fight.roll("Damage").dice == 4
+
+
+def test_a_defence_spends_a_held_action_first_and_a_correction_gives_it_back():
+    fight = Skirmish(milya(), goblin(), dummy())
+    fight.ticks(3, 2, 0).play("hold")
+    fight.attack("Goblin", "Milya", "8 2 2")
+    fight.defend("Milya", "parry", "8 2 2 2")
+    assert "use_held" not in fight.row("Milya").controls.actions
+    fight.play("correct", target="Dummy", dice="2 2 2 2 2")
+    assert "use_held" in fight.row("Milya").controls.actions
+
+
+def test_a_new_target_inherits_no_ruling_on_the_old_one():
+    fight = Skirmish(milya(), dummy(), dummy("Other")).ticks(3, 0, 0)
+    fight.attack("Milya", "Dummy", "8 2 2 2  8 8 2 2 2 2  2")
+    fight.make(OverrideCard(roll="soak", dice=0, difficulty=9, successes=2, wounds=3))
+    fight.play("correct", target="Other", dice="6")
+    assert (fight.wounds("Dummy"), fight.wounds("Other")) == (0, 1)
+
+
+def test_a_corrected_kind_of_damage_is_soaked_by_armour_that_wards_against_it():
+    warded = dummy(armour={"soak": 1, "wards": ["fire"]})
+    fight = Skirmish(milya(), warded).ticks(3, 0)
+    fight.attack("Milya", "Dummy", "8 2 2 2  8 8 2 2 2 2  2 8")
+    fight.play("correct", kind="fire")
+    assert (fight.wounds("Dummy"), fight.view().open_cards[0].kind) == (1, "fire")
+
+
+def test_felling_a_waiting_defender_by_hand_lets_the_attack_go_on():
+    fight = Skirmish(goblin(), milya(), tom()).ticks(3, 2, 1)
+    fight.attack("Goblin", "Milya", "8 2 2")
+    fight.play("set_wounds", "Milya", wounds=7, dice="2 2 2 2 2")
+    assert fight.up == ("Tom", 1)
+
+
+def test_a_tick_set_by_the_gm_frees_a_held_action_and_gives_one_to_whoever_stood_up():
+    fight = Skirmish(milya(), goblin(), tom(wounds=7)).ticks(3, 1)
+    fight.play("hold")
+    fight.play("set_tick", "Milya", tick=2)
+    assert fight.up == ("Milya", 2)
+    fight.play("set_wounds", "Tom", wounds=0)
+    fight.play("set_tick", "Tom", tick=3)
+    assert fight.up == ("Tom", 3)
+
+
+def test_a_new_turn_keeps_armed_willpower_and_the_opponent_but_not_the_gms_order():
+    fight = Skirmish(milya(), goblin(), dummy()).ticks(1, 1, 1)
+    fight.play("go_first", "Goblin")
+    fight.play("pass")
+    fight.attack("Milya", "Dummy", "2 2 2 2")
+    fight.play("arm", "Milya", roll="soak")
+    fight.play("pass")
+    move = fight.ticks(1, 1, 1).view().move
+    assert (move.name, move.armed, move.likely_target) == ("Milya", ("soak",), "Dummy")
+
+
+def test_a_spell_given_up_to_defend_comes_back_when_the_attack_is_corrected():
+    fight = Skirmish(bill(), goblin(), dummy()).ticks(3, 2, 1)
+    fight.play("cast", spell="cure")
+    fight.attack("Goblin", "Bill", "8 2 2")
+    fight.defend("Bill", "dodge", "8", give_up_spell=True)
+    fight.play("correct", target="Dummy", dice="2 2 2 2 2")
+    assert [spell.name for rung in fight.view().rungs for spell in rung.spells] == ["Cure Disease"]

@@ -1,0 +1,221 @@
+"""What each seat is offered, with the fields that a program must fill in, and the odds shown."""
+
+import pytest
+
+from rules.model import parse
+from rules.storyteller.fight.ladder import LADDER
+from tests.rules.storyteller.fight.skirmish import (
+    GM,
+    MOVES,
+    Skirmish,
+    bill,
+    dummy,
+    goblin,
+    milya,
+    player,
+    tom,
+)
+from tests.rules.wording import foreseen, offered, refusal
+
+MILYA, TOM = player("Milya"), player("Tom")
+
+
+def preview(fight, action, seat=GM, **fields):
+    return LADDER.preview(fight.table, seat, parse(MOVES[action], fields))
+
+
+def test_a_player_declares_until_their_initiative_is_in():
+    fight = Skirmish(milya(), goblin())
+    assert fight.view(MILYA).phase == "declaring"
+    assert offered(fight.view(MILYA).offers) == [
+        "Declare actions: declare(character?, actions?)",
+        "Hand in initiative: own_initiative(character?, faces?)",
+        "Arm Willpower: arm(character?, roll?)",
+        "Flee: flee(character?)",
+    ]
+    fight.play("arm", "Milya", roll="initiative")
+    assert [(each.armed, each.handed_in) for each in fight.view(MILYA).declarations] == [(True, "")]
+    fight.play("own_initiative", "Milya", faces="8 2 2")
+    (declared,) = fight.view(MILYA).declarations
+    assert (declared.armed, declared.handed_in, declared.real_dice) == (False, "Tick 2", True)
+    assert offered(fight.view(MILYA).offers) == ["Flee: flee(character?)"]
+    assert [each.action for each in fight.view().offers if each.main] == ["initiative"]
+
+
+def test_declaring_uses_the_weapons_own_difficulty():
+    club = {"name": "Club", "difficulty": 4, "damage": 9}
+    (declaring,) = Skirmish(milya(weapons={"club": club})).view().declarations
+    assert declaring.choices[2].chances == pytest.approx((0.7, 0, 0))
+
+
+def test_whoever_is_up_is_offered_every_use_of_an_action():
+    view = Skirmish(tom(), goblin()).ticks(3, 1).view(TOM)
+    assert (view.phase, view.headline) == ("ticks", "Turn 1 · tick 3 · Tom’s move")
+    assert [wait.character for wait in view.waiting] == ["Tom"]
+    assert offered(view.offers) == [
+        "Attack: attack(character=Tom, target?, weapon?) · main · 50%",
+        "Cast a spell: cast(character=Tom, spell?, target?)",
+        "Flee: flee(character=Tom)",
+        "Other roll: other_roll(character=Tom, traits?, difficulty?)",
+        "Hold: hold(character=Tom)",
+        "Pass: pass(character=Tom)",
+        "Arm Willpower: arm(character?, roll?)",
+    ]
+
+
+def test_a_defender_sees_each_answers_odds_and_the_gm_may_rule_on_the_card():
+    fight = Skirmish(goblin(open=True), milya()).ticks(3, 1)
+    fight.attack("Goblin", "Milya", "8 2 2")
+    assert offered(fight.view().offers) == [
+        (
+            "Parry: defend(character=Milya, defence=parry) · main · 4 dice, 80% to avoid it (100% "
+            "with Willpower) · 80%"
+        ),
+        (
+            "Dodge: defend(character=Milya, defence=dodge) · 2 dice, 65% to avoid it (100% with "
+            "Willpower) · 65%"
+        ),
+        "Take it: defend(character=Milya, defence=take) · 1.5 wounds on average, <1% to go down",
+        "Arm Willpower: arm(character?, roll?)",
+        "Set tick: set_tick(character?, tick?)",
+        "Go first on the tick: go_first(character?)",
+        "Set wounds: set_wounds(character?, wounds?)",
+        "Take out of the fight: leave(character?)",
+        "Override: override(roll?, dice?, difficulty?, successes?, wounds?)",
+        "Correct: correct(target?, kind?)",
+        "End fight: end()",
+    ]
+    (card,) = fight.view().open_cards
+    assert (card.title, card.steps, card.target, card.answered) == (
+        "Goblin’s attack",
+        ("attack", "defence"),
+        "Milya",
+        False,
+    )
+    assert fight.view(MILYA).open_cards == ()
+    fight.play("arm", "Milya", roll="defence")
+    assert offered(fight.view(MILYA).prompt.answers[:2]) == [
+        "Parry: defend(character=Milya, defence=parry) · main · 4 dice, 100% to avoid it · 100%",
+        "Dodge: defend(character=Milya, defence=dodge) · 2 dice, 100% to avoid it · 100%",
+    ]
+
+
+def test_a_spells_card_is_named_for_the_spell():
+    fight = Skirmish(tom(), goblin()).ticks(3, 1)
+    fight.play("cast", spell="missile", dice="8 2 2")
+    assert [card.title for card in fight.view().open_cards] == ["Tom’s Magic Missile"]
+
+
+@pytest.mark.parametrize(
+    ("action", "fields", "shown"),
+    [
+        (
+            "attack",
+            {"target": "Goblin"},
+            [
+                "Sabre: Dexterity 2 + Melee 2 − First of two actions 2, difficulty 6",
+                "success 65%, failure 26%, botch 9%",
+                "With Willpower 100%, With 1 Luck 75%",
+                "Roll 2 dice",
+            ],
+        ),
+        (
+            "attack",
+            {"target": "Goblin", "weapon": "brawl", "difficulty": 8, "modifier": 2},
+            [
+                (
+                    "Brawl: Dexterity 2 + Brawl 0 − First of two actions 2 + Extra dice 2, "
+                    "difficulty 8"
+                ),
+                "success 45%, failure 42%, botch 13%",
+                "With Willpower 100%, With 1 Luck 51%",
+                "Roll 2 dice",
+            ],
+        ),
+        (
+            "cast",
+            {"spell": "hex", "willpower": True},
+            [
+                "Hex: Faith 3 − First of two actions 2, difficulty 4",
+                "success 100%, failure 0%, botch 0%",
+                "With 1 Luck 100%",
+                "Begin Hex",
+            ],
+        ),
+        (
+            "other_roll",
+            {"traits": ["Faith"], "label": "Pray", "difficulty": 9},
+            [
+                "Pray: Faith 3 − First of two actions 2, difficulty 9",
+                "success 20%, failure 70%, botch 10%",
+                "With Willpower 100%, With 1 Luck 20%",
+                "Roll 1 die",
+            ],
+        ),
+    ],
+)
+def test_a_moves_form_shows_its_odds_with_the_actions_penalty(action, fields, shown):
+    spell = {"name": "Hex", "trait": "Faith", "difficulty": 4}
+    fight = Skirmish(milya(faith=3, spells={"hex": spell}), goblin())
+    fight.play("declare", "Milya", actions=2)
+    assert foreseen(preview(fight.ticks(3, 1), action, **fields)) == shown
+
+
+def test_a_forms_odds_are_refused_as_its_move_would_be():
+    fight = Skirmish(milya(willpower={"permanent": 0}), bill()).ticks(3, 1)
+    assert [
+        refusal(preview, fight, "pass"),
+        refusal(preview, fight, "attack", target="Bill", willpower=True),
+        refusal(preview, fight, "attack", target="Bill", modifier=100),
+        refusal(preview, fight, "attack", target="Bill", weapon="Axe"),
+        refusal(preview, fight, "cast", MILYA, spell="cure", character="Bill"),
+    ] == [
+        "BadInput(): “Pass” has no odds to show.",
+        "NotNow(willpower): Milya has no temporary Willpower left.",
+        "BadInput(dice): A pool holds at most 100 dice, not 104.",
+        "BadInput(weapon): This sheet has no weapon “Axe”. Did you mean “Sabre”?",
+        "NotAllowed(character): Bill is not yours to play.",
+    ]
+
+
+def aimed(*armed, seat=GM, foe=None, **house):
+    """Milya's odds against a foe, with Willpower armed for these rolls."""
+    fight = Skirmish(milya(), foe or goblin(), **house).ticks(3, 1)
+    for who, roll in armed:
+        fight.play("arm", who, roll=roll)
+    (target,) = fight.view(seat).move.weapons[0].foes
+    return target
+
+
+def test_a_targets_odds_follow_armed_willpower_on_either_side():
+    plain = aimed()
+    assert plain.hit < aimed(("Milya", "attack")).hit == pytest.approx(1)
+    assert aimed(("Goblin", "defence")).hit_if_defended < plain.hit_if_defended
+    assert aimed(("Goblin", "soak")).wounds < plain.wounds < aimed(("Milya", "damage")).wounds
+
+
+def test_a_targets_odds_follow_the_house_rules_and_its_armour():
+    assert aimed(foe=dummy(armour={"soak": 2})).wounds < aimed().wounds
+    assert aimed().wounds < aimed(carry_over="on").wounds
+
+
+def test_of_a_closed_target_a_player_learns_only_their_own_chance_to_connect():
+    target = aimed(seat=MILYA)
+    assert (target.hit, target.wounds) == (pytest.approx(aimed().hit), None)
+
+
+def test_a_row_tags_its_conditions_and_says_who_is_down_or_hidden():
+    conditions = {
+        "a": {"name": "Dazed", "dice": -1, "turns": 2},
+        "b": {"name": "Wet"},
+        "c": {"name": "Blessed", "dice": 1},
+    }
+    fight = Skirmish(milya(conditions=conditions), goblin(hidden=True, wounds=3))
+    assert [(tag.label, tag.tone) for row in fight.view().rows for tag in row.tags] == [
+        ("Dazed −1, 2 turns", "bad"),
+        ("Wet", "plain"),
+        ("Blessed +1", "plain"),
+        ("hidden", "plain"),
+        ("down", "bad"),
+    ]
+    assert [(row.down, row.hidden) for row in fight.view().rows] == [(False, False), (True, True)]
