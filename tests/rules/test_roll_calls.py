@@ -8,6 +8,7 @@ from rules.sheets import Character
 from rules.storyteller.system import SYSTEM
 from tests.rules.calls import ANN, BOB, GM, SPECTATOR, Sitting
 from tests.rules.dice import SeededDice, scripted
+from tests.rules.wording import foreseen, refusal, told
 
 CALL = call_of(SYSTEM)
 
@@ -149,3 +150,76 @@ def test_the_plain_call_works_for_any_system(system):
     call.tap(Seat(plays=frozenset({"ann"})), "Roll", SeededDice(1))
     assert call.over
     assert trait in [term.label for term in (*call.roll().pool, *call.roll().rating_terms)]
+
+
+def test_a_hidden_call_is_told_on_one_card_from_its_terms_to_its_release():
+    call = asked(someone("Bob"), label="Listen", difficulty=8, modifier=-1, hidden_difficulty=True)
+    assert [call.view(seat).facts for seat in (GM, ANN)] == [
+        ("Wits + Alertness", "Extra dice: −1", "Difficulty: 8, hidden"),
+        ("Wits + Alertness", "Extra dice: −1", "Difficulty: hidden"),
+    ]
+    (offer,) = call.offers(ANN)
+    assert (offer.asks, offer.main) == (("faces", "willpower", "luck", "traits"), True)
+    assert {"Strength 1"} == {"Strength 1", "Wits 2", "Melee 0"} & {
+        each.label for each in offer.options["traits"]
+    }
+    assert foreseen(call.offers(ANN)[0].preview) == [
+        "Listen: Wits 2 + Alertness 1 − Extra dice 1",
+        "Roll 2 dice",
+    ]
+    assert (
+        refusal(call.play, GM, "release_rolls") == "NotNow(): No result is waiting to be released."
+    )
+    call.tap(GM, "Roll for the rest", "8 2  2 2")
+    assert refusal(call.play, GM, "roll_for_the_rest") == "NotNow(): Everyone has rolled."
+    assert call.tap(GM, "Release the results").revealed == tuple(
+        line.roll_key for line in call.lines if line.roll
+    )
+    assert told(call.lines) == [
+        "[+ ann + bob] A roll for Ann and Bob: Listen",
+        (
+            "[ann] Ann rolls Listen: Wits 2 + Alertness 1 + Extra dice -1, difficulty 8 → 1 "
+            "success (hidden_difficulty)"
+        ),
+        (
+            "[bob] Bob rolls Listen: Wits 2 + Alertness 1 + Extra dice -1, difficulty 8 → Failure "
+            "(hidden_difficulty)"
+        ),
+        "The GM releases the results.",
+    ]
+    assert {line.card for line in call.lines} == {call.state.card}
+
+
+def test_releasing_one_roll_from_the_log_leaves_the_other_waiting():
+    call = asked(someone("Bob"), hidden_difficulty=True)
+    call.tap(GM, "Roll for the rest", "8 2 2  2 2 2")
+    call.keep(CALL.roll_released(call.table, call.lines[1].roll_key))
+    assert [row.text for row in call.view(ANN).rows] == [
+        "1 success",
+        "Rolled, and waiting for the GM",
+    ]
+    assert CALL.members(call.state) == ("ann", "bob")
+
+
+def test_luck_on_an_answer_is_its_players_and_changes_the_row():
+    call = asked(someone("Bob"))
+    call.tap(ANN, "Roll", "8 1 2")
+    key = call.lines[-1].roll_key
+    assert (
+        refusal(CALL.amend, call.table, BOB, "luck", key, scripted())
+        == "NotAllowed(): Ann is not yours to play."
+    )
+    assert (
+        refusal(CALL.amend, call.table, ANN, "luck", "another", scripted())
+        == "NotNow(): That roll is settled."
+    )
+    call.keep(CALL.amend(call.table, ANN, "luck", key, scripted()))
+    assert call.view(BOB).rows[0].text == "1 success"
+
+
+def test_a_call_that_names_no_trait_warns_until_the_player_picks_one():
+    assert foreseen(asked(traits=(), label="Anything").offers(ANN)[0].preview) == [
+        "Anything: ",
+        "Pick a trait, or give a number of dice.",
+        "Roll",
+    ]

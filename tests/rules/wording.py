@@ -7,14 +7,15 @@ from rules.words import percent
 
 
 def told(lines):
-    """`[whom it concerns] text (tone and readers) ~ what is told of a closed NPC`."""
+    """`[about + naming] text (tone and readers) ~ what is told of a closed NPC`."""
     return [_line(line) for line in lines]
 
 
 def _line(line):
     text = f"{line.text}: {rolled(line.roll)}" if line.roll else line.text
     if line.about or line.naming:
-        text = f"[{' + '.join((line.about or '', *line.naming))}] {text}"
+        named = dict.fromkeys((line.about or "", *line.naming))
+        text = f"[{' + '.join(named).strip()}] {text}"
     flags = [name for name in ("gm_only", "private", "hidden_difficulty") if getattr(line, name)]
     if marks := [line.tone] * (line.tone != "plain") + flags:
         text += f" ({', '.join(marks)})"
@@ -23,7 +24,7 @@ def _line(line):
 
 def rolled(roll):
     facts = (summed(roll.pool), roll.against, *roll.spent, "typed" * roll.typed)
-    return f"{', '.join(filter(None, facts))} → {roll.verdict}"
+    return f"{', '.join(filter(None, facts))} → {roll.verdict}".lstrip()
 
 
 def summed(terms):
@@ -42,7 +43,7 @@ def _offer(offer):
         for name in offer.asks
     ]
     marks = ("main" * offer.main, "minor" * offer.minor, offer.hint)
-    chance = percent(offer.preview.success) if offer.preview else ""
+    chance = percent(offer.preview.success) if offer.preview and offer.preview.chances else ""
     call = f"{offer.label}: {offer.action}({', '.join(settled + asked)})"
     return " · ".join(filter(None, (call, *marks, chance)))
 

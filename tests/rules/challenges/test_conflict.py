@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from rules.challenges.system import SYSTEM
 from rules.refusals import NotAllowed, NotFound, NotNow
 from tests.rules.calls import ANN, BOB, GM, Sitting
 from tests.rules.challenges.cast import HOUSE, ann, someone
+from tests.rules.wording import offered, refusal, told
 
 
 def conflict(*others, difficulty=5, **opponent):
@@ -117,8 +120,8 @@ def test_a_challenge_outlasts_the_npc_that_it_was_against():
 def test_a_hidden_npc_is_no_opponent_for_players_whatever_the_gm_does_to_it():
     plain, board = Sitting(SYSTEM.encounter, HOUSE, [ann()]), against_a_duellist(hidden=True)
     board.tap(GM, "Change the Difficulty", difficulty=9, hidden_difficulty=False)
-    for seat, refusal in (ANN, NotFound), (GM, NotNow):
-        with pytest.raises(refusal):
+    for seat, kind in (ANN, NotFound), (GM, NotNow):
+        with pytest.raises(kind):
             board.play(seat, "challenge", character="ann", opponent="duellist")
     board.tap(GM, "Mark defeated")
     for each in plain, board:
@@ -132,3 +135,86 @@ def test_only_the_one_whose_answer_is_due_is_prompted():
         "Ann, facing Plague: Stand or Boost?"
     ]
     assert board.view(GM).prompts == board.view(BOB).prompts == ()
+
+
+def test_a_bout_is_tagged_and_the_gm_may_stand_in_only_from_under_more():
+    board = agreed(conflict())
+    row = board.view(GM).rows[0]
+    assert [(tag.label, tag.tone) for tag in row.tags] == [
+        ("Well", "good"),
+        ("Facing Plague", "gold"),
+    ]
+    assert (row.major_offers, row.minor_offers[0].label) == ([], "Stand at 6")
+    assert (board.view(GM).prompts, board.view(ANN).rows[0].offers) == ((), ())
+    assert board.view(ANN).prompts[0].note.startswith("6 Willpower left")
+
+
+def test_an_opponent_is_changed_defeated_and_brought_back_in_the_log():
+    board = conflict(hidden_difficulty=True)
+    assert offered(board.view(GM).rows[-1].offers) == [
+        "Challenge: challenge(opponent=opponent-1, character?ann:Ann|bob:Bob, aim?)",
+        "Mark defeated: change_opponent(opponent=opponent-1, defeated=True)",
+        (
+            "Change the Difficulty: change_opponent(opponent=opponent-1, difficulty=5, "
+            "hidden_difficulty=True, difficulty?, hidden_difficulty?) · minor"
+        ),
+    ]
+    board.tap(GM, "Change the Difficulty", difficulty=7, hidden_difficulty=False)
+    board.tap(GM, "Mark defeated")
+    assert offered(board.view(ANN).rows[-1].offers) == []
+    board.tap(GM, "Back in")
+    board.play(
+        ANN, "challenge", character="ann", opponent="opponent-1", aim="Cure", skill="Biology"
+    )
+    board.play(BOB, "challenge", character="bob", opponent="opponent-1")
+    assert told(board.lines) == [
+        "The conflict begins.",
+        "A new opponent: Plague.",
+        "[+ opponent-1] Plague: Difficulty 5. (gm_only)",
+        "[+ opponent-1] Plague: Difficulty 7.",
+        "[+ opponent-1] Defeated: Plague.",
+        "[+ opponent-1] Back in: Plague.",
+        "[ann] Ann takes on Plague: Cure",
+        "[ann] Ann proposes Biology 6. ~ nothing",
+        "[bob] Bob takes on Plague",
+    ]
+
+
+def test_a_refusal_on_the_board_names_its_field():
+    board = agreed(conflict(someone("Spy", npc=True, hidden=True), someone("Guard", npc=True)))
+    assert [
+        refusal(board.play, GM, "challenge", character="guard", opponent="guard"),
+        refusal(board.play, GM, "challenge", character="bob", opponent="spy"),
+        refusal(board.play, BOB, "challenge", character="bob", opponent="spy"),
+        refusal(board.play, ANN, "challenge", character="ann", opponent="guard"),
+        refusal(board.play, GM, "change_opponent", opponent="guard", defeated=False),
+        refusal(board.play, GM, "release"),
+        refusal(board.play, BOB, "stand", character="bob"),
+        refusal(board.play, ANN, "withdraw", character="ann"),
+    ] == [
+        "BadInput(opponent): Guard can't be their own opponent.",
+        "NotNow(opponent): Spy is hidden. Reveal them first.",
+        "NotFound(opponent): There is no such opponent on the board.",
+        "NotNow(character): Ann has a Challenge to finish first.",
+        "NotNow(): That changes nothing about Guard.",
+        "BadInput(character): In a conflict, say whose result to release.",
+        "NotNow(character): Bob is in no Challenge.",
+        "NotNow(): Ann has a Challenge to finish first.",
+    ]
+    board.play(GM, "withdraw", character="ann")
+    assert board.state.bouts == {}
+
+
+def test_a_board_holds_200_opponents():
+    board = conflict()
+    for _ in range(199):
+        board.play(GM, "add_opponent", label="Rat", difficulty=1)
+    assert (
+        refusal(board.play, GM, "add_opponent", label="Rat", difficulty=1)
+        == "BadInput(): A board holds at most 200 opponents."
+    )
+
+
+def test_an_npc_without_skills_is_faced_at_difficulty_0():
+    board = conflict(replace(ann(skills={}), id="rat", name="Rat", npc=True))
+    assert "Difficulty 0, hidden" in [tag.label for tag in board.view(GM).rows[-2].tags]

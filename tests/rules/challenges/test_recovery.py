@@ -1,0 +1,112 @@
+"""How Strain, rest and resisting are told, and what a sheet's state looks like at a glance."""
+
+import pytest
+
+from rules.challenges.recovery import ChallengesRest, ResistStrain, TakeStrain
+from rules.challenges.sheet import Strain
+from rules.challenges.system import SYSTEM
+from rules.model import parse
+from tests.rules.challenges.cast import HOUSE, RIBS, ann, surgeon
+from tests.rules.dice import scripted
+from tests.rules.wording import foreseen, refusal, told
+
+RESIST = ResistStrain(strain="ribs", skill="Biology")
+
+
+@pytest.mark.parametrize(
+    ("action", "willpower", "lines"),
+    [
+        (
+            TakeStrain(label="Grief"),
+            6,
+            ["[ann] Ann takes a Strain: Grief, severity 1. (bad) ~ Ann is strained."],
+        ),
+        (
+            ChallengesRest(hours=5),
+            1,
+            ["[ann] Ann rests for 5 hours and regains 2 Willpower. ~ Ann rests for 5 hours."],
+        ),
+        (
+            ChallengesRest(hours=1),
+            1,
+            ["[ann] Ann rests for 1 hour and regains no Willpower. ~ Ann rests for 1 hour."],
+        ),
+        (
+            RESIST,
+            1,
+            [
+                "[ann] Ann resists Broken ribs: Difficulty 5, 1 Willpower → Success at rating 6",
+                "[ann] Broken ribs no longer impairs Ann. (good) ~ nothing",
+            ],
+        ),
+        (
+            RESIST.but(weak_match=2),
+            1,
+            ["[ann] Ann resists Broken ribs: Difficulty 5, 1 Willpower → Failure at rating 4"],
+        ),
+    ],
+)
+def test_of_a_closed_npc_no_figure_is_told(action, willpower, lines):
+    done = action.apply(ann(strains=RIBS, willpower=willpower), HOUSE, scripted())
+    assert told(done.lines) == lines
+
+
+def test_resisting_needs_its_willpower_and_names_what_costs_too_much():
+    def resist(action, willpower):
+        return refusal(action.apply, ann(strains=RIBS, willpower=willpower), HOUSE, scripted())
+
+    assert [
+        resist(RESIST, 0),
+        resist(RESIST.but(boost_dice=1), 2),
+        resist(RESIST.but(strain="leg"), 2),
+        resist(RESIST.but(skill="Chess"), 2),
+    ] == [
+        "NotNow(strain): It takes 1 Willpower to resist while Impaired, and this sheet has 0.",
+        (
+            "NotNow(boost_dice): It takes 3 Willpower to resist with this Boost while Impaired, "
+            "and this sheet has 2."
+        ),
+        "BadInput(strain): This sheet has no such Strain.",
+        "BadInput(skill): This sheet has no trait “Chess”.",
+    ]
+
+
+def test_resisting_is_foreseen_with_its_own_point_already_paid():
+    assert foreseen(
+        RESIST.but(skill="Neurosurgery").preview(ann(strains=RIBS, willpower=3), HOUSE)
+    ) == [
+        "Resisting Broken ribs: Neurosurgery 3, Difficulty 5",
+        "failure 100%",
+        "A Boost die for 2 Willpower 50%",
+        "Stand",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("strains", "shown"),
+    [
+        ({}, ("Well", "good")),
+        ({"a": Strain(label="Grief")}, ("Strained", "gold")),
+        (RIBS, ("Impaired", "bad")),
+    ],
+)
+def test_a_sheet_at_a_glance(strains, shown):
+    status = SYSTEM.status(surgeon(strains=strains, willpower=2), HOUSE)
+    assert (status.condition, status.tone) == shown
+    assert [(gauge.label, gauge.value) for gauge in status.gauges] == [("Willpower", 2)]
+
+
+def test_the_best_skill_is_listed_first():
+    skills = surgeon(skills={"chess": 2, "Zoology": 5, "Art": 2}).best_skills()
+    assert [skill.label for skill in skills] == ["Zoology", "Art", "chess"]
+
+
+def test_a_veiled_blunder_is_still_told_as_one():
+    request = parse(SYSTEM.roll_request, {"traits": ["Biology"], "difficulty": 2, "boost_dice": 1})
+    _, roll = SYSTEM.roll(surgeon(), request, HOUSE, scripted("1 3"))
+    veiled = SYSTEM.veil(roll)
+    assert (veiled.verdict, veiled.rating, veiled.marks) == (
+        "Blunder, with a Blunder roll of 3 (1 is worst)",
+        6,
+        ("chosen", "plain"),
+    )

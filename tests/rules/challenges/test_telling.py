@@ -1,0 +1,335 @@
+"""What a Challenge logs at each step, and what it asks of each seat."""
+
+import pytest
+
+from rules.challenges.challenge import CHALLENGE
+from rules.challenges.house import ChallengesHouseRules
+from rules.challenges.moves import Boost
+from tests.rules.calls import ANN, BOB, GM, SPECTATOR
+from tests.rules.challenges.cast import RIBS, ann, challenge, someone
+from tests.rules.wording import foreseen, offered, refusal, told
+
+CONDITIONS = {"tired": {"name": "Tired", "dice": -1}}
+
+
+def texts(call):
+    return [call.view(seat).rows[0].text for seat in (ANN, GM)]
+
+
+def test_every_step_is_on_one_card_and_reads_as_a_question_only_to_its_player():
+    call = challenge(ann(conditions=CONDITIONS), aim="Cut", difficulty=7, specialisation=True)
+    steps = [texts(call)]
+    for seat, label, dice in (
+        (ANN, "Biology 6", ""),
+        (ANN, "Neurosurgery 3", ""),
+        (GM, "Agree", ""),
+        (ANN, "Boost with 2 dice", "1 6"),
+        (ANN, "Take the 6", ""),
+    ):
+        call.tap(seat, label, dice)
+        steps.append(texts(call))
+    assert steps == [
+        ["Which Skill applies?", "Picking a Skill"],
+        ["Biology 6, and which specialisation?", "Biology 6, picking a specialisation"],
+        ["Proposes Biology 6 and Neurosurgery 3", "Proposes Biology 6 and Neurosurgery 3"],
+        ["Stand or Boost?", "At 5, and may Boost"],
+        ["Which die?", "Choosing a die"],
+        [
+            "Success at rating 8, with a Flourish, against Difficulty 7",
+            "Success at rating 8, with a Flourish, against Difficulty 7",
+        ],
+    ]
+    assert told(call.lines) == [
+        "[ann] A Challenge for Ann: Cut",
+        "Difficulty 7.",
+        "[ann] Ann starts from Biology 6. ~ nothing",
+        "[ann] Ann proposes Biology 6 and Neurosurgery 3. ~ nothing",
+        "[ann] The GM agrees to Ann's Biology 6 and Neurosurgery 3: rating 5. ~ nothing",
+        "[ann] Ann Boosts: Boost 2, Difficulty 7, 2 Willpower → Choosing a die",
+        (
+            "[ann] Ann takes the 6: Boost 2, Difficulty 7, 2 Willpower → Success at rating 8, with"
+            " a Flourish"
+        ),
+        "[ann] A Flourish: a small benefit in the story, if the GM finds room for one. (good)",
+    ]
+    assert {line.card for line in call.lines} == {call.state.card}
+    boosted, chosen = (line for line in call.lines if line.roll)
+    assert boosted.roll_key == chosen.roll_key != ""
+    assert (chosen.roll.sides, chosen.roll.tone, chosen.roll.rule) == (6, "good", "flourish")
+    (row,) = call.view(SPECTATOR).rows
+    assert (row.done, row.tone, call.view(ANN).over) == (True, "good", True)
+    assert [(term.label, term.dice, term.rule) for term in row.rating_terms] == [
+        ("Biology", 6, ""),
+        ("Tired", -1, "conditions"),
+        ("Boost (a 6)", 3, "boost-table"),
+    ]
+
+
+def test_each_step_brings_the_rule_that_matters_and_its_offers():
+    call = challenge(ann(strains=RIBS, willpower=4), difficulty=8, specialisation=True)
+    assert (
+        call.view(ANN).rows[0].note
+        == "The broad Skill first, then the specialisation. The higher one counts."
+    )
+    call.tap(ANN, "Biology 6")
+    assert offered(call.offers(ANN)) == [
+        "Neurosurgery 3: specialise(character=ann, specialist=Neurosurgery)",
+        "None: specialise(character=ann) · Without one at 3 or more, the rating is 0.",
+    ]
+    call.tap(ANN, "Neurosurgery 3")
+    assert offered(call.offers(GM)) == [
+        "Agree: agree(character=ann) · main",
+        "Weak match −1: agree(character=ann, weak_match=1)",
+        "Weak match −2: agree(character=ann, weak_match=2)",
+        "Weak match −3: agree(character=ann, weak_match=3)",
+        "Ask for another Skill: decline(character=ann)",
+        "Other terms: agree(character=ann, weak_match?, specialisation?, breakthrough?)",
+        "Excuse: excuse(character=ann)",
+        "Call it off: cancel()",
+    ]
+    call.tap(GM, "Agree")
+    assert call.view(ANN).rows[0].note == (
+        "4 Willpower left, and a die costs 2 while Impaired. The stand-in Boost table gives 1:"
+        " Blunder · 2: +1 · 3: +1 · 4: +2 · 5: +2 · 6: +3, Flourish."
+    )
+    assert offered(call.offers(ANN)) == [
+        "Stand at 6: stand(character=ann) · Fails",
+        (
+            "Boost with 1 die: boost(character=ann, dice=1) · 2 Willpower · Blunder risk 17% · "
+            "succeeds 50%"
+        ),
+        (
+            "Boost with 2 dice: boost(character=ann, dice=2) · 4 Willpower · Blunder risk 3% · "
+            "succeeds 75%"
+        ),
+        "More or real dice: boost(character=ann, dice=1, dice?, faces?) · 50%",
+    ]
+    call.tap(ANN, "Boost with 2 dice", "1 4")
+    assert call.view(ANN).rows[0].note == "One of them must be taken, and the others do nothing."
+    assert offered(call.offers(ANN)) == [
+        "Take the 4: choose(character=ann, face=4) · main · +2: rating 8, a success",
+        "Take the 1: choose(character=ann, face=1) · A Blunder",
+    ]
+    assert not any(offer.main for offer in call.offers(GM))
+
+
+def test_the_gm_is_asked_for_an_npc_and_players_see_only_how_it_ends():
+    call = challenge(someone("Guard", npc=True), difficulty=2, skill="Biology")
+    assert [offer.label for offer in call.offers(GM) if offer.main] == ["Stand at 2"]
+    assert texts(call) == ["Under way", "Stand or Boost?"]
+    call.tap(GM, "Stand at 2")
+    (row,) = call.view(ANN).rows
+    assert (row.text, row.tone, row.rating_terms) == ("Success", "good", ())
+
+
+@pytest.mark.parametrize(
+    ("opening", "lines", "facts"),
+    [
+        ({}, ["[ann] A Challenge for Ann", "The GM calls the result."], ("The GM calls it",)),
+        (
+            {"difficulty": 3, "up_to": 5},
+            ["[ann] A Challenge for Ann", "Difficulty 3 to 5."],
+            ("Difficulty 3 to 5",),
+        ),
+        (
+            {"difficulty": 3, "up_to": 3, "hidden_difficulty": True},
+            ["[ann] A Challenge for Ann", "The Difficulty is hidden.", "Difficulty 3. (gm_only)"],
+            ("Difficulty 3, hidden",),
+        ),
+        (
+            {"skill": "Biology", "specialist": "Neurosurgery", "breakthrough": True},
+            [
+                "[ann] A Challenge for Ann",
+                "The GM calls the result.",
+                (
+                    "[ann] Ann uses Biology 6 and Neurosurgery 3, with a Breakthrough: rating 6."
+                    " ~ nothing"
+                ),
+            ],
+            ("The GM calls it", "Specialisation required"),
+        ),
+        (
+            {"skill": "Biology", "specialist": "Neurosurgery", "difficulty": 5, "secret": True},
+            [
+                "[ann] A secret Challenge for Ann (gm_only)",
+                "[ann] Ann: Difficulty 5 → Success at rating 6 (gm_only)",
+            ],
+            ("Difficulty 5", "Specialisation required", "Secret"),
+        ),
+    ],
+)
+def test_an_opening_states_its_terms(opening, lines, facts):
+    call = challenge(**opening)
+    assert told(call.lines) == lines
+    assert call.view(GM).facts == facts
+
+
+@pytest.mark.parametrize("hidden_difficulty", [False, True])
+def test_a_hidden_characters_challenge_leaves_no_line_for_players(hidden_difficulty):
+    spy = someone("Spy", npc=True, hidden=True)
+    call = challenge(spy, difficulty=3, hidden_difficulty=hidden_difficulty)
+    assert call.waiting == ["spy"]
+    assert call.view(ANN).over
+    call.tap(GM, "Call it off")
+    assert call.public_lines() == []
+
+
+def test_whoever_lacks_the_named_specialist_skill_is_asked_for_another():
+    call = challenge(ann(), someone("Bob"), skill="Biology", specialist="Neurosurgery")
+    assert [wait.text for wait in call.view(GM).waiting] == [
+        "Ann to stand or Boost",
+        "Bob to name a specialisation",
+    ]
+    assert [row.mine for row in call.view(BOB).rows] == [False, True]
+    assert told(call.lines[:1]) == ["[+ ann + bob] A Challenge for Ann and Bob"]
+
+
+def test_the_gm_changes_the_terms_until_the_player_commits():
+    call = challenge(difficulty=3, skill="Biology")
+    call.play(GM, "decline", character="ann")
+    call.tap(ANN, "Biology 6")
+    call.play(GM, "agree", character="ann", specialisation=True)
+    call.play(ANN, "propose", character="ann", skill="Neurosurgery", specialist="Biology")
+    call.play(GM, "propose", character="ann", skill="Biology")
+    call.tap(GM, "Excuse")
+    assert told(call.lines[3:]) == [
+        "[ann] The GM asks Ann for another Skill. ~ nothing",
+        "[ann] Ann proposes Biology 6. ~ nothing",
+        "[ann] The GM requires a specialisation of Ann. ~ nothing",
+        "[ann] Ann proposes Neurosurgery 3 and Biology 6. ~ nothing",
+        "[ann] Ann starts from Biology 6. ~ nothing",
+        "[ann] Ann is excused.",
+    ]
+    assert [(row.text, row.done) for row in call.view(ANN).rows] == [("Called off", True)]
+
+
+def test_a_player_who_asked_may_think_better_of_it():
+    call = challenge(seat=ANN, aim="Climb", skill="Biology")
+    call.tap(ANN, "Never mind")
+    assert told(call.lines) == [
+        "[ann] A Challenge for Ann: Climb",
+        "[ann] Ann proposes Biology 6. ~ nothing",
+        "[ann] Ann thinks better of it.",
+    ]
+
+
+def test_one_call_of_the_gms_releases_everyone_who_has_committed():
+    call = challenge(ann(), someone("Bob"), skill="Biology")
+    call.tap(ANN, "Stand at 6")
+    call.tap(BOB, "Stand at 2")
+    assert "Release all" not in call.labels(GM)
+    assert told(call.play(GM, "release", outcome="failure").lines) == [
+        "[ann] The GM releases Ann's result: → Failure at rating 6",
+        "[bob] The GM releases Bob's result: → Failure at rating 2",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("dice", "tell", "secret"), [("2", False, True), ("2", True, False), ("1 2", False, False)]
+)
+def test_an_overruling_is_secret_only_if_it_would_betray_the_difficulty(dice, tell, secret):
+    call = challenge(skill="Biology", difficulty=9, hidden_difficulty=True)
+    call.tap(ANN, "Boost with 1 die", dice)
+    line = call.play(GM, "release", character="ann", outcome="success", tell=tell).lines[-1]
+    assert (line.about, line.card, line.gm_only) == ("ann", call.state.card, secret)
+
+
+def test_a_real_blunder_roll_is_a_d6_that_marks_the_roll_as_typed():
+    call = challenge(skill="Biology", difficulty=9)
+    call.tap(ANN, "Boost with 2 dice", "1 2")
+    assert (
+        refusal(call.play, ANN, "choose", character="ann", face=5)
+        == "BadInput(face): No 5 was rolled: the dice show 1 and 2."
+    )
+    assert (
+        refusal(call.play, ANN, "choose", character="ann", face=1, faces=[7])
+        == "BadInput(faces): A d6 has no face 7."
+    )
+    call.play(ANN, "choose", character="ann", face=1, faces=[4])
+    roll = call.roll()
+    assert (roll.faces, roll.rerolled, roll.typed, roll.rule) == ((1, 2, 4), 1, True, "blunder")
+
+
+def test_a_boost_is_foreseen_and_judged_by_the_campaigns_own_table():
+    house = ChallengesHouseRules(boost_table={"two": {"bonus": 4}})
+    call = challenge(house=house, aim="Cut", skill="Biology", difficulty=10)
+    boost = Boost(character="ann", dice=1)
+    assert foreseen(CHALLENGE.preview(call.table, ANN, boost)) == [
+        "Cut: Biology 6, Difficulty 10",
+        "success 17%, failure 67%, blunder 17%",
+        "Another Boost die for 1 Willpower 31%",
+        "1 Willpower · Blunder risk 17%",
+        "Boost",
+    ]
+    call.tap(ANN, "Boost with 1 die", "2")
+    assert call.roll().verdict == "Success at rating 10"
+
+
+def test_a_boost_against_a_hidden_difficulty_is_foreseen_without_odds():
+    call = challenge(
+        ann(willpower=1), aim="Cut", skill="Biology", difficulty=7, hidden_difficulty=True
+    )
+    assert foreseen(CHALLENGE.preview(call.table, ANN, Boost(character="ann", dice=2))) == [
+        "Cut: Biology 6",
+        "2 Willpower, with only 1 left · Blunder risk 3%",
+        "Boost",
+    ]
+
+
+def test_a_refused_opening_names_its_field():
+    assert [
+        refusal(challenge, specialist="Biology"),
+        refusal(challenge, skill="Biology", specialist="Chess"),
+        refusal(challenge, ann(), someone("Bob"), seat=ANN),
+        refusal(challenge, seat=ANN, difficulty=1),
+        refusal(challenge, *(someone(f"N{number}") for number in range(201))),
+    ] == [
+        "BadInput(skill): A specialist Skill needs a broad one to go with it.",
+        "BadInput(specialist): This sheet has no trait “Chess”.",
+        "NotAllowed(characters): Ask for one character of your own.",
+        "NotAllowed(difficulty): Only the GM sets “difficulty”.",
+        "BadInput(characters): A call holds at most 200 characters.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("seat", "action", "fields", "said"),
+    [
+        (
+            GM,
+            "agree",
+            {"difficulty": 3},
+            "NotNow(difficulty): This Challenge already has its Difficulty.",
+        ),
+        (
+            GM,
+            "agree",
+            {"hidden_difficulty": True},
+            "NotNow(difficulty): This Challenge already has its Difficulty.",
+        ),
+        (GM, "propose", {"skill": "Chess"}, "BadInput(skill): This sheet has no trait “Chess”."),
+        (
+            GM,
+            "propose",
+            {"skill": "Biology", "specialist": "Neurosurgery"},
+            "BadInput(specialist): This Challenge requires no specialisation.",
+        ),
+        (
+            GM,
+            "release",
+            {"character": None},
+            "NotNow(): No result is ready to release without your call.",
+        ),
+        (
+            ANN,
+            "boost",
+            {"dice": 7},
+            "NotNow(dice): It takes 7 Willpower to Boost with 7 dice, and this sheet has 6.",
+        ),
+        (ANN, "stand", {"character": "cy"}, "NotFound(character): No such character was asked."),
+        (BOB, "stand", {}, "NotAllowed(character): Ann is not yours to play."),
+    ],
+)
+def test_a_refused_move_names_its_field(seat, action, fields, said):
+    call = challenge(ann(), someone("Bob"), skill="Biology")
+    assert refusal(call.play, seat, action, **{"character": "ann", **fields}) == said
