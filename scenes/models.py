@@ -78,7 +78,7 @@ class Post(Tracked):
         constraints = (models.UniqueConstraint(fields=("scene", "number"), name="post_order"),)
 
     def __str__(self) -> str:
-        return f"{self.speaker}’s post"
+        return f"{self.speaker}'s post"
 
     @property
     def readers(self) -> tuple[UUID, ...]:

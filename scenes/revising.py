@@ -134,6 +134,6 @@ def answer(user: User, plan_id: UUID, given: PlanAnswer, *, strict: bool = True)
         elif not given.note:
             raise BadInput("Give the roll that the plan would take, or a note.", field="roll.typed")
         move.change(post.plans.get(id=plan_id), answer=forecast.stored())
-        move.say(mention(post, f"{user.name} answers a plan of {post.speaker}’s in “{post.scene}”"))
-        move.log("plan_answer", title=f"Answering {post.speaker}’s plan")
+        move.say(mention(post, f"{user.name} answers a plan of {post.speaker}'s in “{post.scene}”"))
+        move.log("plan_answer", title=f"Answering {post.speaker}'s plan")
         return project_post(move.viewer, post.id)

@@ -58,7 +58,7 @@ def hand_over(user: User, campaign_id: UUID, stand_in_id: UUID, handing: HandOve
             raise BadInput("Only a player or a GM of this campaign can take a place.", field="to")
         _replace(move.campaign, gone.id, member.user_id)
         gone.delete()
-        place = "their place again" if gone.name == member.user.name else f"{gone.name}’s place"
+        place = "their place again" if gone.name == member.user.name else f"{gone.name}'s place"
         move.say(to_all(f"{member} takes {place}."))
         move.log("member", undoer=Undoer.NOBODY)
 

@@ -70,7 +70,7 @@ def export_character(user: User, character_id: UUID) -> Download:
     viewer, row = character_for(user, character_id)
     seen = project_character(viewer, row)
     if seen.sheet is None:
-        raise NotAllowed(f"{seen.name}’s sheet is the GM's to show.")
+        raise NotAllowed(f"{seen.name}'s sheet is the GM's to show.")
     file = CharacterFile(
         format=FORMAT,
         version=1,

@@ -61,7 +61,7 @@ def test_the_goblin_fight_plays_out_within_its_budgets(table, screen):
     now(ann, "Turn 1 · declaring")
     roll_initiative(gm, INITIATIVE)
 
-    now(ann, "tick 3 · Milya’s move")
+    now(ann, "tick 3 · Milya's move")
     ann.check_access()
     attack(ann, "Goblin 2", "3 7 5 8")
     now(gm, "Goblin 2 may defend")
@@ -74,14 +74,14 @@ def test_the_goblin_fight_plays_out_within_its_budgets(table, screen):
     expect(row(gm, "Goblin 2")).to_contain_text("acted")
 
     for caster, spell in (("Tom", "Magic Missile"), ("Bill", "Cure Disease")):
-        now(gm, f"tick 2 · {caster}’s move")
+        now(gm, f"tick 2 · {caster}'s move")
         gm.tap(f"Begin {spell}")
     for tick, faces, result in ((1, "6 2 9", "2 successes"), (0, "7 3 4", "1 success")):
         now(gm, re.compile(f"tick {tick} · .* rolls for"))
         type_dice(gm, faces).press("Enter")
         spell = ann.page.locator(".card").filter(has_text=f"comes off · tick {tick}")
         expect(spell).to_contain_text(result)
-    now(gm, "the last phase · Goblin 1’s move")
+    now(gm, "the last phase · Goblin 1's move")
     attack(gm, "Milya", "2 4 5")
     expect(card(ann)).to_contain_text("A miss")
 
@@ -89,7 +89,7 @@ def test_the_goblin_fight_plays_out_within_its_budgets(table, screen):
     ann.tap("2 actions 2 dice, then 1")
     expect(row(gm, "Milya")).to_contain_text("2 actions")
     roll_initiative(gm, SECOND_INITIATIVE)
-    now(ann, "tick 3 · Milya’s move")
+    now(ann, "tick 3 · Milya's move")
     attack(ann, "Goblin 1", "7 8")
     now(gm, "Goblin 1 may defend")
     gm.tap("Take it")
@@ -100,15 +100,15 @@ def test_the_goblin_fight_plays_out_within_its_budgets(table, screen):
     expect(card(gm)).to_contain_text(
         re.compile("Attack.*Damage.*3 successes.*Soak.*takes 3 Wound Levels: down", re.S)
     )
-    now(ann, "Milya’s move")
+    now(ann, "Milya's move")
     attack(ann, "Goblin 2", "1")
     expect(card(ann)).to_contain_text("Botch")
     ann.tap("Spend 1 Luck", within=desk(ann))
     expect(card(ann)).to_contain_text("Failure")
     ann.sees("Luck 1")
 
-    now(gm, "Tom’s move")
-    for wait in ("may spend Luck", "Milya’s move", "Soak", "Damage", "may defend", "Milya’s move"):
+    now(gm, "Tom's move")
+    for wait in ("may spend Luck", "Milya's move", "Soak", "Damage", "may defend", "Milya's move"):
         with gm.budget(1):
             gm.tap("Undo")
         now(gm, wait)
@@ -158,7 +158,7 @@ def test_a_turn_is_played_by_keys_alone(table, screen, server_rolls):
     keys.press("Escape")
     server_rolls(" ".join(INITIATIVE.values()))
     keys.press("r")
-    now(gm, "Milya’s move")
+    now(gm, "Milya's move")
     expect(gm.page.get_by_role("button", name="Roll 4 dice")).to_be_focused()
     keys.press("2")
     keys.press("w")
@@ -166,12 +166,12 @@ def test_a_turn_is_played_by_keys_alone(table, screen, server_rolls):
     server_rolls("2 2 2 2  2 2 2 2  8 2 2 2 2 2  2")
     keys.press("r")
     expect(gm.page.locator("#announcer")).to_contain_text("Goblin 2 takes 1 Wound Level")
-    now(gm, "Tom’s move")
-    for key, then in (("h", "Bill’s move"), ("z", "Tom’s move"), ("y", "Bill’s move")):
+    now(gm, "Tom's move")
+    for key, then in (("h", "Bill's move"), ("z", "Tom's move"), ("y", "Bill's move")):
         keys.press(key)
         now(gm, then)
     keys.press("p")
-    now(gm, "Goblin 1’s move")
+    now(gm, "Goblin 1's move")
     keys.press("t")
     keys.type("8 8 2\n")
     now(gm, "Goblin 1 rolls for Damage")
@@ -204,9 +204,9 @@ def test_the_gm_corrects_and_overrules_and_gives_conditions(table, screen, serve
     gm.tap("Add it")
     expect(row(gm, "Goblin 1")).to_contain_text("Dazed −1, 1 turn")
     for name in ("Tom", "Bill"):
-        now(gm, f"{name}’s move")
+        now(gm, f"{name}'s move")
         gm.tap("Pass", exact=True)
-    now(gm, "Goblin 1’s move")
+    now(gm, "Goblin 1's move")
     gm.sees("Roll 2 dice")
     gm.tap("Pass", exact=True)
     gm.sees("Dazed ends for Goblin 1.")

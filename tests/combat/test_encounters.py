@@ -44,7 +44,7 @@ def test_the_pages_open_before_and_during_a_fight(table):
 def test_a_player_on_another_page_is_told_of_their_fight_and_of_their_move(table, fight):
     sheet = f"/characters/{fight.id_of('Milya')}/"
     fight.initiative(INITIATIVE)
-    assert "Waiting on you:</b> Milya’s move" in table.player.page(sheet)
+    assert "Waiting on you:</b> Milya&#x27;s move" in table.player.page(sheet)
     assert "Ambush at the ford is under way" in table.other.page(sheet)
     assert "under way" not in table.spectator.page(sheet)
     fight.play("end")

@@ -26,7 +26,7 @@ def test_the_goblin_fight_plays_out_and_undoes_to_its_start(table, fight):
     fight.play("roll", ben, faces="7 3 4")
     assert fight.newest_rolls() == [("Faith", 1, "success")]
 
-    assert fight.headline == "Turn 1 · the last phase · Goblin 1’s move"
+    assert fight.headline == "Turn 1 · the last phase · Goblin 1's move"
     fight.play("attack", target="Milya", faces="2 4 5")
     assert fight.newest_rolls() == [("Attack", 0, "failure")]
     assert "defend" not in fight.seen(ann)["actions"]

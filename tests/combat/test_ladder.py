@@ -14,7 +14,7 @@ def inbox(person):
 def test_a_hidden_foe_shows_in_none_of_a_players_views(table, fight, server_rolls):
     assassin = fight.add("Assassin", hidden=True, wits=3, alertness=2)["hidden"][0]
     fight.initiative({**INITIATIVE, "Assassin": "8 8 8 8 2"})
-    assert fight.headline == "Turn 1 · tick 4 · Assassin’s move"
+    assert fight.headline == "Turn 1 · tick 4 · Assassin's move"
     view = fight.seen(table.player)["view"]
     assert view["headline"] == "Turn 1 · tick 3 · Waiting for the GM"
     assert [rung["tick"] for rung in view["rungs"]] == [3, 2, 0, -1]
@@ -62,9 +62,9 @@ def test_removing_someone_during_a_tie_skips_nobody(table, fight):
     fight.play("attack", target="Goblin 2", faces="3 7 5 8")
     fight.play("leave", character="Tom")
     fight.play("defend", defence="dodge", faces="6 7 9 2")
-    assert fight.headline == "Turn 1 · tick 3 · Goblin 1’s move"
+    assert fight.headline == "Turn 1 · tick 3 · Goblin 1's move"
     fight.play("pass")
-    assert fight.headline == "Turn 1 · tick 0 · Bill’s move"
+    assert fight.headline == "Turn 1 · tick 0 · Bill's move"
 
 
 def test_a_newcomer_does_not_make_a_spell_come_off_twice(table, fight, server_rolls):
@@ -88,7 +88,7 @@ def test_a_deleted_caster_takes_the_spell_along_and_leaves_the_rolls(table, figh
     assert "Tom" not in fight.rows()
     assert not any(rung["spells"] for rung in fight.seen()["view"]["rungs"])
     assert "Tom: 1 3 5 8 6" in table.log(table.player)
-    assert "Bill’s move" in table.player.page(fight.url)
+    assert "Bill&#x27;s move" in table.player.page(fight.url)
 
 
 def test_foes_of_one_name_keep_their_own_wounds(table):
@@ -110,10 +110,10 @@ def test_a_fight_holds_200_combatants_and_no_more(table):
 def test_a_stale_move_or_one_out_of_turn_spends_nothing(table, fight):
     step = fight.initiative(TIED)["step"]
     refusal = fight.play("pass", table.other, character="Tom", status=409)
-    assert refusal["detail"] == "It is not Tom’s move. Milya’s move."
+    assert refusal["detail"] == "It is not Tom's move. Milya's move."
     fight.play("pass", step=step)
     assert "moved on" in fight.play("pass", step=step, status=409)["detail"]
-    assert fight.headline == "Turn 1 · tick 3 · Tom’s move"
+    assert fight.headline == "Turn 1 · tick 3 · Tom's move"
 
 
 def test_the_inbox_passes_a_fight_from_hand_to_hand(table, fight):
@@ -122,12 +122,12 @@ def test_the_inbox_passes_a_fight_from_hand_to_hand(table, fight):
     assert inbox(table.player) == []
     others = {name: faces for name, faces in INITIATIVE.items() if name != "Milya"}
     fight.initiative({**others, "Goblin 1": "8 8 8"})
-    assert (inbox(table.gm), inbox(table.player)) == (["Goblin 1’s move"], [])
+    assert (inbox(table.gm), inbox(table.player)) == (["Goblin 1's move"], [])
     fight.play("attack", target="Milya", faces="8 8 2")
     assert (inbox(table.gm), inbox(table.player)) == ([], ["Milya may defend"])
     assert f'href="{fight.url}"' in table.player.page("/")
     fight.play("defend", table.player, defence="parry", faces="8 8 2 2")
-    assert (inbox(table.player), inbox(table.other)) == ([], ["Tom’s move"])
+    assert (inbox(table.player), inbox(table.other)) == ([], ["Tom's move"])
 
 
 def test_a_running_fights_page_has_the_tables_talk_but_no_other_fights_cards(table, fight):
@@ -146,4 +146,4 @@ def test_a_fight_stops_asking_for_luck_once_the_last_point_goes_on_another_roll(
     fight.play("attack", target="Goblin 1", faces="1 2 3 4")
     assert fight.headline == "Turn 1 · tick 3 · Milya botched and may spend Luck"
     table.player.post(f"rolls/{elsewhere['id']}/luck/")
-    assert fight.headline == "Turn 1 · tick 2 · Tom’s move"
+    assert fight.headline == "Turn 1 · tick 2 · Tom's move"

@@ -67,5 +67,5 @@ def test_a_scene_as_markdown_has_its_rounds_rolls_and_only_ones_own_asides(table
         "<h2>Out of character</h2>",
     ):
         assert part in html
-    assert "can't swim" not in html
+    assert "swim" not in html
     assert "> I can't swim." in download(table.player, scene).decode()

@@ -59,4 +59,4 @@ def test_a_kept_backup_is_restored_upgraded_and_served(tmp_path):
         fights = re.findall(r'href="(/campaigns/[0-9a-f-]{36}/)"', home)
         pages = [server.client.get(f"{each}fight/").raise_for_status().text for each in set(fights)]
     assert len(pages) == 3
-    assert any("Milya’s move" in page and "Assassin" in page for page in pages)
+    assert any("Milya's move" in page and "Assassin" in page for page in pages)

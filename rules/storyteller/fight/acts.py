@@ -41,9 +41,9 @@ def attack(bout: Bout, move: moves.LadderAttack) -> None:
     if target == who:
         raise BadInput(f"{bout.name(who)} needs somebody else to attack.", field="target")
     if move.difficulty is not None and not bout.seat.gm:
-        raise NotAllowed("Only the GM changes a weapon’s difficulty.", field="difficulty")
+        raise NotAllowed("Only the GM changes a weapon's difficulty.", field="difficulty")
     if move.soak_faces is not None and not bout.seat.controls(target):
-        raise NotAllowed(f"{bout.name(target)}’s soak is not yours to roll.", field="soak_faces")
+        raise NotAllowed(f"{bout.name(target)}'s soak is not yours to roll.", field="soak_faces")
     taken = _take_action(bout, who, force=move.force)
     _check_unpinned(bout, who, force=move.force)
     if not bout.able(target, taken.tick):
@@ -126,7 +126,7 @@ def pass_action(bout: Bout, move: moves.PassAction) -> None:
 def hold(bout: Bout, move: moves.HoldAction) -> None:
     who = bout.mover(move.character, bout.up)
     if who != bout.up:
-        raise bout.refuse(f"It is not {bout.name(who)}’s move.")
+        raise bout.refuse(f"It is not {bout.name(who)}'s move.")
     fighter = bout.fighters[who]
     now = 0 if fighter.cutting_in else bout.slots(fighter).count(bout.queue()[0].tick)
     bout.close_luck()
@@ -199,9 +199,9 @@ def _count(bout: Bout, pool: Pool, faces: Sequence[int], field: str) -> None:
 def _take_action(bout: Bout, who: str, *, force: bool) -> Taken:
     name, fighter, tick = bout.name(who), bout.fighters[who], bout.fight.tick
     if tick is None:
-        raise NotNow("Initiative hasn’t been rolled for this turn yet.")
+        raise NotNow("Initiative hasn't been rolled for this turn yet.")
     if bout.pending:
-        raise bout.refuse(f"It is not {name}’s move.")
+        raise bout.refuse(f"It is not {name}'s move.")
     up = bout.up == who
     if not up and not bout.may_cut_in(who):
         if not bout.able(who, tick):
@@ -209,7 +209,7 @@ def _take_action(bout: Bout, who: str, *, force: bool) -> Taken:
         elif not fighter.unspent:
             reason = f"{name} has no action left this turn."
         else:
-            reason = f"It is not {name}’s move."
+            reason = f"It is not {name}'s move."
         # The log's copy of a refusal must not say who was up instead.
         bout.forbid(who, reason if force else bout.refuse(reason).message, force=force)
     bout.close_luck()
@@ -223,7 +223,7 @@ def _take_action(bout: Bout, who: str, *, force: bool) -> Taken:
 
 def _check_unpinned(bout: Bout, who: str, *, force: bool) -> None:
     if bout.sheet(who).pinned:
-        reason = f"{bout.name(who)}’s armour takes Dexterity below 0, which rules out haste."
+        reason = f"{bout.name(who)}'s armour takes Dexterity below 0, which rules out haste."
         bout.forbid(who, reason, force=force)
 
 

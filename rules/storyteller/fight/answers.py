@@ -22,7 +22,7 @@ def defend(bout: Bout, move: moves.Defend) -> None:
     else:
         exchange, ask = _answering(bout, move, "defence", "no attack to answer")
         who = ask.character
-    guard, typed = TAKE_IT.but(remark="doesn’t defend"), {}
+    guard, typed = TAKE_IT.but(remark="doesn't defend"), {}
     if move.defence != "take" and exchange.weapon:
         guard = _guard(bout, who, exchange.weapon, move)
         guard = guard.but(pool=guard.pool + extra_dice(move.modifier))

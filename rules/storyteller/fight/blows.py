@@ -80,7 +80,7 @@ def _guard(card: Card, weapon: Weapon, target: str) -> Guard:
         raise Stop(Ask(kind="defence", character=target, step="defence"))
     guard = guards[0] if guards and order == "always" else TAKE_IT
     if not guards and order != "never":
-        guard = guard.but(remark=f"can’t defend: {_helplessness(card, target)}")
+        guard = guard.but(remark=f"can't defend: {_helplessness(card, target)}")
     card.note(guard=guard)
     return guard
 
@@ -115,14 +115,14 @@ def _spell(card: Card, spell: Spell, target: str | None) -> None:
     bout, exchange, caster = card.bout, card.exchange, card.exchange.actor
     at = f" on {bout.name(target)}" if target else ""
     card.say(
-        f"{bout.name(caster)}’s {spell.name} comes off{at} · {_when(card)}",
+        f"{bout.name(caster)}'s {spell.name} comes off{at} · {_when(card)}",
         caster,
         naming=(target,) if target else (),
-        vague=f"{bout.name(caster)}’s spell comes off{at}",
+        vague=f"{bout.name(caster)}'s spell comes off{at}",
         tone="magic",
     )
     if exchange.unseen and not bout.cast[caster].hidden:
-        card.say(f"{bout.name(caster)}’s spell comes off on something unseen", caster)
+        card.say(f"{bout.name(caster)}'s spell comes off on something unseen", caster)
     successes = card.roll("spell", exchange.label, exchange.pool, difficulty=exchange.difficulty)
     if not successes:
         _if_botched(card, caster, "The spell fails")

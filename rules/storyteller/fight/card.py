@@ -154,14 +154,14 @@ class Card:
 
     def _ruled(self, step: Step, pool: Pool) -> Pool:
         change = self.exchange.ruled_dice.get(step, total(pool)) - total(pool)
-        return (*pool, Term(label="GM’s ruling", dice=change)) if change else pool
+        return (*pool, Term(label="GM's ruling", dice=change)) if change else pool
 
     def _overruled(self, step: Step, roll: Roll) -> Roll:
         successes = self.exchange.ruled_successes.get(step)
         if successes is None:
             return roll
         outcome = "success" if successes else "failure"
-        verdict = f"{successes_count(successes)}, by the GM’s ruling"
+        verdict = f"{successes_count(successes)}, by the GM's ruling"
         return roll.but(
             successes=successes, outcome=outcome, verdict=verdict, tone=TONES[outcome], rule=""
         )

@@ -65,7 +65,7 @@ class LeaveLadder(FighterRuling):
 
 
 class OverrideCard(Ruling):
-    """Overrule the newest card’s pool, difficulty, result or wounds. Its dice are kept."""
+    """Overrule the newest card's pool, difficulty, result or wounds. Its dice are kept."""
 
     name: ClassVar = "override"
     title: ClassVar = "Override"

@@ -127,10 +127,10 @@ def _roll(bout: Bout, who: str, typed: Sequence[int] | None, card: str = "") -> 
         roll = _as_tick(roll_pool("Initiative", pool, stakes, bout.dice, typed))
     except BadInput as wrong:
         field = f"faces.{who}" if card else wrong.field
-        raise BadInput(f"{bout.name(who)}’s initiative: {wrong.message}", field=field) from None
+        raise BadInput(f"{bout.name(who)}'s initiative: {wrong.message}", field=field) from None
     bout.mark(who, real_dice=typed is not None)
     key = f"{bout.table.token}:{who}"
-    caption = bout.name(who) if card else f"{bout.name(who)}’s initiative"
+    caption = bout.name(who) if card else f"{bout.name(who)}'s initiative"
     bout.say(caption, who, roll=roll, roll_key=key, card=card)
     return Initiative(key=key, roll=roll)
 

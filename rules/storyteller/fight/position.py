@@ -172,7 +172,7 @@ class Position:
             }[ask.kind]
         elif up := self.up:
             who = self.cast[up]
-            text = f"{who.name}’s move"
+            text = f"{who.name}'s move"
         else:
             return Wait(character=None, text="Declare actions, then the GM rolls initiative")
         if not seat.controls(who.id) and (who.npc or who.hidden):

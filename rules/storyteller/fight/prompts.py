@@ -46,7 +46,7 @@ def _defence(position: Position, seat: Seat, exchange: Exchange, weapon: Weapon,
     text = "An unseen attack connects."
     if seat.sees(attacker):
         hits = exchange.ruled_successes.get("attack") or exchange.thrown["attack"].roll.successes
-        text = f"{attacker.name}’s attack connects with {successes_count(hits or 0)}."
+        text = f"{attacker.name}'s attack connects with {successes_count(hits or 0)}."
     guards = position.guards(who, weapon) or position.guards(who, weapon, by_spell=True)
     answers = [_guard_offer(position, who, guard, hits) for guard in guards]
     hint = ""

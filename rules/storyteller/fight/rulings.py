@@ -36,7 +36,7 @@ def set_wounds(bout: Bout, move: gm_moves.SetWounds) -> None:
         levels = counted(sheet.wound_levels, "Wound Level")
         raise BadInput(f"{name} has only {levels}.", field="wounds")
     bout.write(who, sheet.but(wounds=move.wounds))
-    text = f"The GM sets {name}’s wounds"
+    text = f"The GM sets {name}'s wounds"
     bout.say(f"{text} to {move.wounds}.", who, vague=f"{text}.", tone="gold")
     if bout.pending:
         exchanges.resume(bout, bout.pending[0])
@@ -44,7 +44,7 @@ def set_wounds(bout: Bout, move: gm_moves.SetWounds) -> None:
 
 def fizzle(bout: Bout, move: gm_moves.FizzleSpell) -> None:
     who = bout.find(move.character)
-    bout.say(f"The GM rules that {bout.name(who)}’s spell fails.", who, tone="gold")
+    bout.say(f"The GM rules that {bout.name(who)}'s spell fails.", who, tone="gold")
     drop_spell(bout, who, "loses")
 
 
@@ -95,7 +95,7 @@ def correct(bout: Bout, move: gm_moves.CorrectAttack) -> None:
         resized = soak.but(base=soak_pool(bout.sheet(target), kind))
         exchange = exchange.but(thrown=exchange.thrown | {"soak": resized})
     text = (
-        f"The GM corrects {bout.name(exchange.actor)}’s {'attack' if exchange.weapon else 'spell'}"
+        f"The GM corrects {bout.name(exchange.actor)}'s {'attack' if exchange.weapon else 'spell'}"
     )
     detail = f"{kind} damage, at {bout.name(target)}"
     bout.say(f"{text}: {detail}.", exchange.actor, naming=(target,), tone="gold")
@@ -115,7 +115,7 @@ def steps_of(exchange: Exchange) -> tuple[Step, ...]:
 
 def _now(bout: Bout) -> int:
     if bout.fight.tick is None:
-        raise NotNow("Initiative hasn’t been rolled for this turn yet.")
+        raise NotNow("Initiative hasn't been rolled for this turn yet.")
     return bout.fight.tick
 
 
@@ -135,5 +135,5 @@ def _step(exchange: Exchange, step: Step | None) -> Step:
 
 
 def _announce(bout: Bout, about: str, what: str, value: str) -> None:
-    text = f"The GM rules {bout.name(about)}’s {what}"
+    text = f"The GM rules {bout.name(about)}'s {what}"
     bout.say(f"{text}: {value}.", about, vague=f"{text}.", tone="gold")

@@ -65,7 +65,7 @@ def _open_card(position: Position, exchange: Exchange) -> OpenCard:
     what = exchange.casting.spell.name if exchange.casting else exchange.label.lower()
     return OpenCard(
         card=exchange.card,
-        title=f"{position.name(exchange.actor)}’s {what}",
+        title=f"{position.name(exchange.actor)}'s {what}",
         steps=steps_of(exchange),
         target=exchange.target,
         kind=exchange.kind,

@@ -214,7 +214,7 @@ def test_a_player_cannot_use_the_gms_fields(fields):
 
 def test_bad_attacks_name_their_cause():
     fight = Skirmish(milya(), tom(), goblin(), dummy(wounds=3)).ticks(3, 2, 0)
-    with pytest.raises(NotNow, match=r"It is not Tom’s move. Milya’s move"):
+    with pytest.raises(NotNow, match=r"It is not Tom's move. Milya's move"):
         fight.attack("Tom", "Goblin", seat=player("Tom"))
     with pytest.raises(NotAllowed, match="not yours"):
         fight.attack("Milya", "Goblin", seat=player("Tom"))
@@ -247,7 +247,7 @@ def test_the_card_says_why_there_was_no_defence_and_no_armour():
     fight.ticks(2, 1).play("pass")
     fight.attack("Goblin", "Milya", "8 2 2  8 2 2 2 2  2 2")
     assert fight.said[-3:] == [
-        "Milya can’t defend: no action left",
+        "Milya can't defend: no action left",
         "Leather is no help against fire damage",
         "Milya takes 1 Wound Level",
     ]

@@ -36,7 +36,7 @@ def test_a_spell_on_a_hidden_foe_names_it_on_every_line_that_could_tell_of_it():
     assert all("Goblin" in line.naming for line in lines if "Goblin" in line.text)
     assert (lines[-1].naming, fight.said[-2]) == (
         ("Goblin",),
-        "Tom’s spell comes off on something unseen",
+        "Tom's spell comes off on something unseen",
     )
 
 

@@ -61,7 +61,7 @@ def test_a_player_hands_in_real_dice_once_and_the_server_rolls_the_rest():
 
 
 def test_a_wrong_count_of_faces_names_the_combatant():
-    with pytest.raises(BadInput, match=r"Tom’s initiative: .* needs 5 faces") as refusal:
+    with pytest.raises(BadInput, match=r"Tom's initiative: .* needs 5 faces") as refusal:
         Skirmish(tom()).initiative({"Tom": "7 8"})
     assert refusal.value.field == "faces.Tom"
 

@@ -40,7 +40,7 @@ def test_initiative_is_one_card_but_for_rolls_that_were_handed_in():
         "[Goblin] Goblin declares 2 actions. ~ nothing",
         "[Tom] Tom arms Willpower for the next soak roll. ~ nothing",
         "[Tom] Tom no longer arms Willpower for the next soak roll. ~ nothing",
-        "[Milya] Milya’s initiative: Wits 2 + Alertness 1, difficulty 4, typed → Botch",
+        "[Milya] Milya's initiative: Wits 2 + Alertness 1, difficulty 4, typed → Botch",
         "[Milya] Milya spends Luck, and acts on tick 0. ~ nothing",
         "[Milya] Milya: Wits 2 + Alertness 1, difficulty 4, 1 Luck, typed → Tick 0",
     ]
@@ -149,7 +149,7 @@ def test_luck_and_an_untaken_defence_are_not_told_of_a_closed_npc():
     fight = Skirmish(lucky, milya()).ticks(1, 1)
     fight.attack("Milya", "Goblin", "8 2 2 2")
     assert told(fight.defend("Goblin", "take", "2 2 2 2 2 2").lines) == [
-        "[Goblin] Goblin doesn’t defend ~ nothing",
+        "[Goblin] Goblin doesn't defend ~ nothing",
         "[Milya] Damage: Strength 2 + Sabre 4, difficulty 6, tens again → Failure",
         "[Goblin] Goblin is unharmed",
     ]
@@ -187,7 +187,7 @@ def test_each_side_of_an_unseen_attack_gets_a_heading_of_its_own():
             [
                 "[Witch] Witch begins Hex. It comes off on tick 3. (magic) ~ Witch begins a spell.",
                 (
-                    "[Witch + Milya] Witch’s Hex comes off on Milya · tick 3 (magic) ~ Witch’s "
+                    "[Witch + Milya] Witch's Hex comes off on Milya · tick 3 (magic) ~ Witch's "
                     "spell comes off on Milya"
                 ),
                 "[Witch] Spellcasting: Spellcasting 2 + Extra dice 1, difficulty 7 → Failure",
@@ -200,7 +200,7 @@ def test_each_side_of_an_unseen_attack_gets_a_heading_of_its_own():
             [
                 "[Witch] Witch begins Hex. It comes off on tick 3. (magic) ~ Witch begins a spell.",
                 (
-                    "[Witch + Milya] Witch’s Hex comes off on Milya · tick 3 (magic) ~ Witch’s "
+                    "[Witch + Milya] Witch's Hex comes off on Milya · tick 3 (magic) ~ Witch's "
                     "spell comes off on Milya"
                 ),
                 "[Witch] Spellcasting: Spellcasting 2 + Extra dice 1, difficulty 7 → 1 success",
@@ -214,7 +214,7 @@ def test_each_side_of_an_unseen_attack_gets_a_heading_of_its_own():
             [
                 "[Witch] Witch begins Hex. It comes off on tick 3. (magic) ~ Witch begins a spell.",
                 (
-                    "[Witch + Milya] Witch’s Hex comes off on Milya · tick 3 (magic) ~ Witch’s "
+                    "[Witch + Milya] Witch's Hex comes off on Milya · tick 3 (magic) ~ Witch's "
                     "spell comes off on Milya"
                 ),
                 "[Witch] Spellcasting: Spellcasting 2 + Extra dice 1, difficulty 7 → 3 successes",
@@ -234,7 +234,7 @@ def test_each_side_of_an_unseen_attack_gets_a_heading_of_its_own():
                     "begins a spell."
                 ),
                 (
-                    "[Witch + Milya] Witch’s Mend comes off on Milya · tick 3 (magic) ~ Witch’s "
+                    "[Witch + Milya] Witch's Mend comes off on Milya · tick 3 (magic) ~ Witch's "
                     "spell comes off on Milya"
                 ),
                 "[Witch] Spellcasting: Spellcasting 2 + Extra dice 1, difficulty 6 → 1 success",
@@ -251,7 +251,7 @@ def test_each_side_of_an_unseen_attack_gets_a_heading_of_its_own():
                     "begins a spell."
                 ),
                 (
-                    "[Witch + Milya] Witch’s Mend comes off on Milya · tick 3 (magic) ~ Witch’s "
+                    "[Witch + Milya] Witch's Mend comes off on Milya · tick 3 (magic) ~ Witch's "
                     "spell comes off on Milya"
                 ),
                 "[Witch] Spellcasting: Spellcasting 2 + Extra dice 1, difficulty 6 → 1 success",
@@ -274,7 +274,7 @@ def test_a_botchers_spell_without_a_target_comes_off_in_the_last_phase():
             "[Bill] Bill begins Cure Disease. It comes off in the last phase. (magic) ~ Bill "
             "begins a spell."
         ),
-        "[Bill] Bill’s Cure Disease comes off · the last phase (magic) ~ Bill’s spell comes off",
+        "[Bill] Bill's Cure Disease comes off · the last phase (magic) ~ Bill's spell comes off",
         "[Bill] Faith: Faith 3, difficulty 6 → 1 success",
         "[Bill] The GM says what it does",
     ]
@@ -288,7 +288,7 @@ def test_a_botchers_spell_without_a_target_comes_off_in_the_last_phase():
             "fizzle",
             {},
             [
-                "[Witch] The GM rules that Witch’s spell fails. (gold)",
+                "[Witch] The GM rules that Witch's spell fails. (gold)",
                 "[Witch] Witch loses Hex. (magic) ~ Witch loses a spell.",
             ],
         ),
@@ -296,7 +296,7 @@ def test_a_botchers_spell_without_a_target_comes_off_in_the_last_phase():
             "set_wounds",
             {"wounds": 3},
             [
-                "[Witch] The GM sets Witch’s wounds to 3. (gold) ~ The GM sets Witch’s wounds.",
+                "[Witch] The GM sets Witch's wounds to 3. (gold) ~ The GM sets Witch's wounds.",
                 "[Witch] Witch is down and loses Hex. (magic) ~ Witch is down and loses a spell.",
             ],
         ),
@@ -321,25 +321,25 @@ def test_every_ruling_is_logged_in_gold_without_a_closed_npcs_figures():
     fight.attack("Milya", "Dummy", "8 2 2 2  8 8 2 2 2 2  2")
     fight.make(OverrideCard(roll="soak", dice=2, difficulty=4), dice="5")
     fight.play("override", roll="soak", successes=0)
-    assert fight.roll("Soak").verdict == "0 successes, by the GM’s ruling"
+    assert fight.roll("Soak").verdict == "0 successes, by the GM's ruling"
     fight.play("override", wounds=4)
     fight.play("correct", target="Other", kind="fire", dice="2")
     fight.play("set_tick", "Dummy", tick=-1)
     fight.play("go_first", "Other")
     fight.play("pass", "Dummy", force=True)
     assert told(line for line in fight.log if line.tone == "gold") == [
-        "[Dummy] The GM rules Dummy’s soak: 2 dice. (gold) ~ The GM rules Dummy’s soak.",
-        "[Dummy] The GM rules Dummy’s soak: difficulty 4. (gold) ~ The GM rules Dummy’s soak.",
-        "[Dummy] The GM rules Dummy’s soak: 0 successes. (gold) ~ The GM rules Dummy’s soak.",
+        "[Dummy] The GM rules Dummy's soak: 2 dice. (gold) ~ The GM rules Dummy's soak.",
+        "[Dummy] The GM rules Dummy's soak: difficulty 4. (gold) ~ The GM rules Dummy's soak.",
+        "[Dummy] The GM rules Dummy's soak: 0 successes. (gold) ~ The GM rules Dummy's soak.",
         (
-            "[Dummy] The GM rules Dummy’s wounds: 4 Wound Levels. (gold) ~ The GM rules "
-            "Dummy’s wounds."
+            "[Dummy] The GM rules Dummy's wounds: 4 Wound Levels. (gold) ~ The GM rules "
+            "Dummy's wounds."
         ),
-        "[Milya + Other] The GM corrects Milya’s attack: fire damage, at Other. (gold)",
+        "[Milya + Other] The GM corrects Milya's attack: fire damage, at Other. (gold)",
         "[Dummy] The GM has Dummy act in the last phase. (gold)",
         "[Other] The GM puts Other first on their tick. (gold)",
         (
-            "[Dummy] The GM goes on despite a rule: It is not Dummy’s move. (gold) ~ The GM sets a"
+            "[Dummy] The GM goes on despite a rule: It is not Dummy's move. (gold) ~ The GM sets a"
             " rule aside for Dummy."
         ),
     ]

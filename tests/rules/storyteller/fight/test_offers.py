@@ -50,7 +50,7 @@ def test_declaring_uses_the_weapons_own_difficulty():
 
 def test_whoever_is_up_is_offered_every_use_of_an_action():
     view = Skirmish(tom(), goblin()).ticks(3, 1).view(TOM)
-    assert (view.phase, view.headline) == ("ticks", "Turn 1 · tick 3 · Tom’s move")
+    assert (view.phase, view.headline) == ("ticks", "Turn 1 · tick 3 · Tom's move")
     assert [wait.character for wait in view.waiting] == ["Tom"]
     assert offered(view.offers) == [
         "Attack: attack(character=Tom, target?, weapon?) · main · 50%",
@@ -87,7 +87,7 @@ def test_a_defender_sees_each_answers_odds_and_the_gm_may_rule_on_the_card():
     ]
     (card,) = fight.view().open_cards
     assert (card.title, card.steps, card.target, card.answered) == (
-        "Goblin’s attack",
+        "Goblin's attack",
         ("attack", "defence"),
         "Milya",
         False,
@@ -103,7 +103,7 @@ def test_a_defender_sees_each_answers_odds_and_the_gm_may_rule_on_the_card():
 def test_a_spells_card_is_named_for_the_spell():
     fight = Skirmish(tom(), goblin()).ticks(3, 1)
     fight.play("cast", spell="missile", dice="8 2 2")
-    assert [card.title for card in fight.view().open_cards] == ["Tom’s Magic Missile"]
+    assert [card.title for card in fight.view().open_cards] == ["Tom's Magic Missile"]
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def party():
 @pytest.mark.parametrize(
     ("seat", "action", "fields", "said"),
     [
-        (MILYA, "pass", {}, "NotNow(): Initiative hasn’t been rolled for this turn yet."),
+        (MILYA, "pass", {}, "NotNow(): Initiative hasn't been rolled for this turn yet."),
         (MILYA, "use_held", {}, "NotNow(): Milya has no held action to use now."),
         (MILYA, "initiative", {}, "NotAllowed(): Only the GM can do that."),
         (SPECTATOR, "flee", {}, "NotAllowed(): You play nobody in this fight."),
@@ -35,7 +35,7 @@ def party():
             GM,
             "go_first",
             {"character": "Tom"},
-            "NotNow(): Initiative hasn’t been rolled for this turn yet.",
+            "NotNow(): Initiative hasn't been rolled for this turn yet.",
         ),
         (GM, "own_initiative", {"character": "Bill"}, "NotNow(): Bill is down."),
         (GM, "flee", {"character": "Bill"}, "NotNow(force): Bill is down."),
@@ -55,7 +55,7 @@ def party():
             MILYA,
             "own_initiative",
             {"faces": "2"},
-            "BadInput(faces): Milya’s initiative: This roll needs 3 faces; you gave 1.",
+            "BadInput(faces): Milya's initiative: This roll needs 3 faces; you gave 1.",
         ),
     ],
 )
@@ -89,13 +89,13 @@ def test_between_turns(seat, action, fields, said):
             MILYA,
             "attack",
             {"target": "Tom", "difficulty": 2},
-            "NotAllowed(difficulty): Only the GM changes a weapon’s difficulty.",
+            "NotAllowed(difficulty): Only the GM changes a weapon's difficulty.",
         ),
         (
             MILYA,
             "attack",
             {"target": "Tom", "soak_faces": "2"},
-            "NotAllowed(soak_faces): Tom’s soak is not yours to roll.",
+            "NotAllowed(soak_faces): Tom's soak is not yours to roll.",
         ),
         (
             MILYA,
@@ -109,17 +109,17 @@ def test_between_turns(seat, action, fields, said):
             MILYA,
             "own_initiative",
             {},
-            "NotNow(): Initiative has been rolled for this turn. Milya’s move.",
+            "NotNow(): Initiative has been rolled for this turn. Milya's move.",
         ),
         (
             MILYA,
             "defend",
             {"defence": "dodge"},
-            "NotNow(): Milya has no attack to answer. Milya’s move.",
+            "NotNow(): Milya has no attack to answer. Milya's move.",
         ),
-        (MILYA, "luck", {}, "NotNow(): Milya has no botch waiting on Luck. Milya’s move."),
-        (MILYA, "roll", {}, "NotNow(): Milya has no roll to make. Milya’s move."),
-        (TOM, "hold", {}, "NotNow(): It is not Tom’s move. Milya’s move."),
+        (MILYA, "luck", {}, "NotNow(): Milya has no botch waiting on Luck. Milya's move."),
+        (MILYA, "roll", {}, "NotNow(): Milya has no roll to make. Milya's move."),
+        (TOM, "hold", {}, "NotNow(): It is not Tom's move. Milya's move."),
         (TOM, "use_held", {}, "NotNow(): Tom has no held action to use now."),
         (
             TOM,
@@ -142,7 +142,7 @@ def test_between_turns(seat, action, fields, said):
                 "luck": {},
             }.items()
         ),
-        (GM, "pass", {"character": "Bill"}, "NotNow(force): Bill is down. Milya’s move."),
+        (GM, "pass", {"character": "Bill"}, "NotNow(force): Bill is down. Milya's move."),
         (
             GM,
             "defend",
@@ -170,7 +170,7 @@ def test_on_milyas_move(seat, action, fields, said):
 @pytest.mark.parametrize(
     ("action", "fields", "said"),
     [
-        ("pass", {"character": "Tom"}, "NotNow(): It is not Tom’s move. Milya may defend."),
+        ("pass", {"character": "Tom"}, "NotNow(): It is not Tom's move. Milya may defend."),
         (
             "use_held",
             {"character": "Tom"},
@@ -272,11 +272,11 @@ def test_the_gm_goes_on_out_of_turn_and_in_armour_that_pins(action, fields):
     played = fight.play(action, "Tom", force=True, **fields)
     set_aside = [(line.about, line.text) for line in played.lines if line.tone == "gold"]
     assert set_aside[:2] == [
-        ("Tom", "The GM goes on despite a rule: It is not Tom’s move."),
+        ("Tom", "The GM goes on despite a rule: It is not Tom's move."),
         (
             "Tom",
             (
-                "The GM goes on despite a rule: Tom’s armour takes Dexterity below 0, which rules "
+                "The GM goes on despite a rule: Tom's armour takes Dexterity below 0, which rules "
                 "out haste."
             ),
         ),

@@ -41,7 +41,7 @@ def test_the_gm_overrides_a_result_and_the_wounds():
     assert fight.wounds("Dummy") == 1
     fight.play("override", roll="attack", successes=0)
     assert (fight.wounds("Dummy"), fight.rolled) == (0, ["Attack"])
-    assert "The GM rules Milya’s attack: 0 successes." in fight.said
+    assert "The GM rules Milya's attack: 0 successes." in fight.said
 
 
 def test_an_overridden_pool_keeps_its_dice_and_rolls_the_rest():

@@ -10,13 +10,13 @@ KILLING_BLOW = "8 2 2  8 2 2 2 2  2"
 def test_a_spell_comes_off_a_tick_per_level_later_and_first_on_its_tick():
     fight = Skirmish(milya(), tom()).ticks(1, 2)
     fight.play("cast", spell="magic missile", dice="6 2 9")
-    assert (fight.said[-2], fight.up) == ("Tom’s Magic Missile comes off · tick 1", ("Milya", 1))
+    assert (fight.said[-2], fight.up) == ("Tom's Magic Missile comes off · tick 1", ("Milya", 1))
 
 
 def test_an_unfinished_spell_comes_off_on_0_before_any_botcher():
     fight = Skirmish(bill(), goblin()).ticks(2, -1)
     fight.play("cast", spell="cure", dice="7 3 4")
-    assert (fight.said[-2], fight.up) == ("Bill’s Cure Disease comes off · tick 0", ("Goblin", -1))
+    assert (fight.said[-2], fight.up) == ("Bill's Cure Disease comes off · tick 0", ("Goblin", -1))
 
 
 def test_a_botchers_spell_comes_off_ahead_of_the_other_botchers():
