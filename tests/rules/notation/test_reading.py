@@ -9,6 +9,7 @@ from rules.notation.syntax import Misread
 from rules.refusals import BadInput, Refusal
 from rules.registry import system_named
 from tests.rules.dice import SeededDice, faces, scripted
+from tests.rules.wording import refusal
 
 SHEETS = {
     "storyteller": {
@@ -249,3 +250,113 @@ def test_every_tools_spelling_rolls_what_it_says(key, dice, target, ones, again,
         net = sum(face >= target for face in roll.faces) - ones * roll.faces.count(1)
         assert roll.successes == (net if plain else max(0, net))
         assert len(roll.faces) == dice + sum(face >= (again or 11) for face in roll.faces)
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("50d6+50d4", "For a total from 100 to 500, roll 50d6 and add 50d4."),
+        ("2d6+1+2-d4", "For a total from 1 to 14, roll 2d6, subtract 1d4 and add 3."),
+        ("d%", "For a total from 1 to 100, roll 1d100."),
+        ("2d6!+1d4", "For a total, roll 2d6 (with a new die for each 6) and add 1d4."),
+        (
+            "3d6>5",
+            (
+                "Roll 3d6 and count each 5 or more. That is not how Storyteller counts, so it is "
+                "rolled as written."
+            ),
+        ),
+        (
+            "3d6>6",
+            (
+                "Roll 3d6 and count each 6. That is not how Storyteller counts, so it is rolled "
+                "as written."
+            ),
+        ),
+        (
+            '"Lock-picking" + dex wp',
+            "Storyteller: Lock-picking 1 + Dexterity 3, difficulty 6, spending Willpower.",
+        ),
+        ("dex".ljust(400), "Storyteller: Dexterity 3, difficulty 6."),
+    ],
+)
+def test_what_was_understood_is_said_in_a_sentence(text, sentence):
+    assert read(text).sentence == sentence
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (
+            "5d10f1",
+            (
+                "Misread(text): At “f1” (character 5): dice are either added up or counted, as in "
+                "2d6+1 or 5d10>6f1."
+            ),
+        ),
+        ("5d10>1f1", "Misread(text): At “f1” (character 7): a 1 can't both succeed and cancel."),
+        (
+            "5d10!>8",
+            (
+                "Misread(text): At “!>8” (character 5): Roll20 would add these dice up. To count "
+                "them, write {5d10!}>8."
+            ),
+        ),
+        (
+            "5d10 t8 ie>9",
+            "Misread(text): At “ie>9” (character 9): write the face alone, as in ie10.",
+        ),
+        ("2d1", "Misread(text): At “d1” (character 2): a die's sides are from 2 to 1,000."),
+        ("0d6", "Misread(text): At “0” (character 1): the number of dice is from 1 to 100."),
+        (
+            "d6+1000001",
+            "Misread(text): At “1000001” (character 4): a number is from 0 to 1,000,000.",
+        ),
+        (
+            "2d6+",
+            (
+                "Misread(text): At the end: something is missing. Dice are written like 2d6+1, "
+                "5d10>6f1 or 5d10 t8 ie10."
+            ),
+        ),
+        (
+            "dex +",
+            (
+                "Misread(text): At the end: something is missing. Join traits with +, and put any "
+                "difficulty after them."
+            ),
+        ),
+        (
+            "5 frobnicate",
+            (
+                "Misread(text): At “frobnicate” (character 3): this isn't understood. After a pool"
+                " you can put: wp, tens. Put # before a label."
+            ),
+        ),
+        ("dex".ljust(401), "BadInput(text): A typed roll holds at most 400 characters."),
+    ],
+)
+def test_what_was_not_understood_is_pointed_at(text, said):
+    assert refusal(read, text) == said
+
+
+def test_a_fault_is_cut_out_of_its_text_for_the_page_to_mark():
+    parts = []
+    for text in ("dex + zzz 7", "dex +"):
+        with pytest.raises(Misread) as fault:
+            read(text)
+        parts.append(fault.value.within(text))
+    assert parts == [("dex + ", "zzz", " 7"), ("dex +", "…", "")]
+
+
+def test_a_plain_roll_keeps_its_label_its_dice_and_how_they_were_counted():
+    added = rolled("2d6+d8 #Rocks", "1 2 8")
+    assert (added.label, added.faces, added.sides, added.typed) == ("Rocks", (1, 2, 8), 8, True)
+    count = rolled("2d6x cs>4", "6 2 5")
+    assert (count.label, count.sides, count.rerolled, count.verdict) == (
+        "2d6x cs>4",
+        6,
+        1,
+        "2 successes",
+    )
+    assert count.against == "d6, counting each 5 or more, with a new die for each 6"

@@ -5,6 +5,7 @@ from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell, T
 from rules.storyteller.system import SYSTEM
 from tests.rules.dice import scripted
 from tests.rules.storyteller.cast import BOOK, CLASSIC, sheet
+from tests.rules.wording import told
 
 TOM = sheet(willpower={"permanent": 5, "temporary": 2}, luck={"permanent": 3})
 
@@ -65,3 +66,72 @@ def test_a_prayers_card_shows_its_die_and_what_silence_cost():
     shown = [(each.roll.sides, each.roll.marks, each.roll.typed) for each in (heard, unheard)]
     assert shown == [(100, ("hit",), False), (100, ("plain",), True)]
     assert (heard.roll.spent, unheard.roll.spent) == ((), ("1 permanent Luck",))
+
+
+@pytest.mark.parametrize(
+    ("action", "shown", "lines"),
+    [
+        (
+            DivineIntervention(),
+            "100",
+            [
+                (
+                    "[tom] Divine Intervention: d100 1, permanent Luck 3, 1 permanent Luck → A "
+                    "hostile god takes notice"
+                )
+            ],
+        ),
+        (
+            ResistSpell(successes=2),
+            "7 2 2 2 2",
+            [
+                (
+                    "[tom] Resist a spell: Willpower 5, difficulty 7 → 1 success: the spell keeps"
+                    " 1 success"
+                )
+            ],
+        ),
+        (
+            Refill(pool="willpower", points=1),
+            "",
+            ["[tom] Tom regains 1 Willpower, and has 3 of 5. ~ nothing"],
+        ),
+        (Refill(pool="luck"), "", ["[tom] Tom's Luck is already full. ~ nothing"]),
+        (
+            TakeWounds(levels=4),
+            "",
+            ["[tom] Tom takes 4 Wound Levels: badly hurt. (bad) ~ Tom is badly hurt."],
+        ),
+    ],
+)
+def test_an_action_is_logged_about_its_character(action, shown, lines):
+    assert told([do(action, shown)[1]]) == lines
+
+
+def test_silence_does_not_refill_the_luck_that_is_left():
+    tom, _ = do(DivineIntervention(), "50", sheet(luck={"permanent": 3, "temporary": 1}))
+    assert (tom.luck.permanent, tom.luck.temporary) == (2, 1)
+
+
+def test_a_sheet_at_a_glance():
+    status = SYSTEM.status(TOM.but(wounds=2), CLASSIC)
+    assert (status.tone, status.wound_penalty) == ("bad", -1)
+    assert [(each.label, each.value, each.most) for each in status.gauges] == [
+        ("Wounds", 2, 7),
+        ("Willpower", 2, 5),
+        ("Luck", 3, 3),
+    ]
+    assert SYSTEM.status(TOM.but(wounds=2), BOOK).wound_penalty == 0
+    assert SYSTEM.status(TOM, BOOK).tone == "plain"
+
+
+def test_only_a_full_track_incapacitates():
+    conditions = [
+        SYSTEM.status(sheet(wound_levels=10, wounds=n), CLASSIC).condition for n in (9, 10)
+    ]
+    assert conditions == ["Crippled", "Down"]
+
+
+def test_rolling_again_spends_no_point_unasked():
+    request = SYSTEM.roll_request(dice=2, difficulty=8, willpower=True, luck=1, faces=(1, 2))
+    assert request.repeated().stored() == SYSTEM.roll_request(dice=2, difficulty=8).stored()

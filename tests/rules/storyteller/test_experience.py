@@ -12,7 +12,11 @@ SHEET = StorytellerSheet.model_validate(
         "faith": 2,
     }
 )
-COSTS = {advance.trait: advance.cost for advance in StorytellerPrices().advances(SHEET)}
+
+
+@pytest.fixture
+def advances():
+    return {advance.trait: advance for advance in StorytellerPrices().advances(SHEET)}
 
 
 @pytest.mark.parametrize(
@@ -29,9 +33,21 @@ COSTS = {advance.trait: advance.cost for advance in StorytellerPrices().advances
         ("Spellcasting", 10),
     ],
 )
-def test_a_dot_costs_its_price_times_the_current_rating(trait, cost):
-    assert COSTS[trait] == cost
+def test_a_dot_costs_its_price_times_the_current_rating(advances, trait, cost):
+    assert advances[trait].cost == cost
 
 
-def test_a_rating_of_ten_rises_no_further():
-    assert "Stamina" not in COSTS
+def test_a_rating_of_ten_rises_no_further(advances):
+    assert "Stamina" not in advances
+
+
+def test_an_advance_says_what_it_raises_and_why_it_costs_that(advances):
+    chosen = [advances[trait] for trait in ("Strength", "Luck", "Faith", "Dodge")]
+    chosen.append(StorytellerPrices().new_skill("Chess"))
+    assert [(each.path, each.to, each.why) for each in chosen] == [
+        (("attributes", "strength"), 4, "4 × 3"),
+        (("luck", "permanent"), 4, "2 × 3"),
+        (("faith",), 3, "7 × 2"),
+        (("abilities", "Dodge"), 1, "a first dot"),
+        (("abilities", "Chess"), 1, "a first dot"),
+    ]

@@ -1,0 +1,213 @@
+"""How harm, rest and time are told, and what is left of that for a closed NPC."""
+
+import pytest
+
+from rules.model import parse
+from rules.sheets import Character
+from rules.unknown.system import SYSTEM
+from rules.unknown.tracks import TRACKS
+from tests.rules.unknown.cast import ACTIONS, HOUSE, act, down, preview, roll, sheet, status
+from tests.rules.wording import foreseen, refusal, rolled, told
+
+WELL = sheet(constitution=4, conviction=4)
+DYING = sheet(constitution=4, conviction=4, health=-1, sanity=4)
+OWING = TRACKS["health"].changed(DYING, hours=2)
+DEAD = TRACKS["health"].changed(DYING, gone=True)
+
+
+@pytest.mark.parametrize(
+    ("made", "action", "fields", "lines"),
+    [
+        (
+            WELL,
+            "hit",
+            {"damage": 2},
+            [
+                (
+                    "[wren] Wren takes 2 damage: Health 4 of 6, Hurt. (bad) ~ Wren takes 2 damage "
+                    "and is Hurt."
+                ),
+                "[wren] Rolls take −1 physical. Strenuous acts may need a roll. ~ nothing",
+            ],
+        ),
+        (
+            sheet(conviction=4, sanity=1),
+            "hit",
+            {"track": "sanity", "damage": 0},
+            [
+                (
+                    "[wren] Wren takes a threat for no damage: Sanity 1 of 6, Going Mad. (bad) ~ "
+                    "Wren takes a threat for no damage and is Going Mad."
+                ),
+                "[wren] Wren is Insane. (bad)",
+                (
+                    "[wren] Virtue and Vice are now the only goals. They give nothing, and can't "
+                    "be resisted. ~ nothing"
+                ),
+            ],
+        ),
+        (
+            sheet(sanity=-1),
+            "hit",
+            {"track": "sanity", "damage": 0, "dice": "2"},
+            [
+                (
+                    "[wren] Wren takes a threat for no damage: Sanity −1 of 3, Going Mad. (bad) ~ "
+                    "Wren takes a threat for no damage and is Going Mad."
+                ),
+                "[wren] Hold on: Conviction 1, needs 1 → Failure ~ nothing",
+                "[wren] Wren is Lost. (bad)",
+                "[wren] From now on the GM plays this character. ~ nothing",
+            ],
+        ),
+        (
+            OWING,
+            "heal",
+            {"points": 5},
+            [
+                "[wren] Wren is healed: Health 4 of 6, Hurt. (good) ~ Wren is healed and is Hurt.",
+                "[wren] Wren never made 2 rolls to stay alive, now no longer due. (gold) ~ nothing",
+            ],
+        ),
+        (
+            down(sheet(constitution=4, health=0, sanity=1)),
+            "rest",
+            {},
+            [
+                "[wren] Wren sleeps a night: Health 1 of 6, Sanity 2 of 3. ~ Wren sleeps a night.",
+                "[wren] Wren may roll to wake. (gold) ~ nothing",
+            ],
+        ),
+        (
+            sheet(sanity=-1),
+            "rest",
+            {"kind": "bed_rest"},
+            [
+                (
+                    "[wren] Wren spends a day in bed: Health 3 of 3, Sanity 1 of 3. ~ Wren spends "
+                    "a day in bed."
+                ),
+                (
+                    "[wren] Wren was at −1 Sanity, so any hour spent awake took a roll to hold on."
+                    " (gold) ~ nothing"
+                ),
+            ],
+        ),
+        (DEAD, "rest", {}, ["[wren] Wren is dead, and beyond rest."]),
+        (DEAD, "hour", {}, ["[wren] Wren is dead."]),
+        (WELL, "hour", {}, ["[wren] Wren passes 1 hour: no roll falls due. ~ Wren passes 1 hour."]),
+        (
+            DYING,
+            "hour",
+            {"hours": 3},
+            [
+                "[wren] Wren passes 3 hours. ~ Wren passes 3 hours.",
+                "[wren] Wren owes 3 Constitution rolls to stay alive. (gold) ~ nothing",
+            ],
+        ),
+        (OWING, "spare", {}, ["[wren] Wren is spared 2 rolls to stay alive. ~ nothing"]),
+        (
+            OWING,
+            "endure",
+            {"dice": "2 2 2 2"},
+            [
+                "[wren] Wren rolls to stay alive: Constitution 4, needs 1 → Failure ~ nothing",
+                "[wren] Wren is dead. (bad)",
+            ],
+        ),
+        (down(WELL), "end_state", {}, ["[wren] Wren is conscious again. (good)"]),
+        (
+            WELL,
+            "virtue_or_vice",
+            {"side": "vice", "needed": 2, "dice": "8 2 2 2"},
+            [
+                (
+                    "[wren] Wren rolls to resist Vice: Conviction 4, needs 2 → Failure: 1 success "
+                    "~ Wren rolls to resist vice"
+                )
+            ],
+        ),
+    ],
+)
+def test_what_an_action_logs(made, action, fields, lines):
+    assert told(act(made, action, **fields).lines) == lines
+
+
+def test_death_ends_the_hours_owed():
+    assert act(OWING, "endure", "2 2 2 2").sheet.health.hours == 0
+
+
+def test_nothing_to_come_back_from_is_refused_at_the_track():
+    assert [refusal(act, WELL, action) for action in ("wake", "end_state", "spare")] == [
+        "NotNow(track): Wren is not unconscious.",
+        "NotNow(track): Wren is already conscious.",
+        "NotNow(track): Wren owes no roll for an hour at −1 Health.",
+    ]
+
+
+def test_a_hit_is_foreseen_only_when_it_brings_a_roll_and_then_with_its_edges():
+    def foresee(made):
+        hit = parse(ACTIONS["hit"], {"damage": 1, "circumstance": True})
+        return hit.preview(Character("wren", "Wren", made), HOUSE)
+
+    assert (foresee(WELL).pool, foresee(WELL).chances) == ((), ())
+    assert foreseen(foresee(DYING)) == [
+        "Stay alive: Constitution 4 + Circumstance 1, needs 2",
+        "overwhelming 3%, success 44%, failure 44%, fumble 9%, awful <1%",
+        "Advantage 51%",
+        "Roll 5 dice",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("made", "shown"),
+    [
+        (WELL, ("Healthy", "plain", ["good", "good"])),
+        (sheet(sanity=2), ("Unstable", "gold", ["good", "gold"])),
+        (sheet(sanity=2, health=1), ("Wounded, Unstable", "bad", ["bad", "gold"])),
+        (down(WELL), ("Unconscious", "bad", ["good", "good"])),
+    ],
+)
+def test_a_sheet_at_a_glance_takes_the_tone_of_its_worst_ill(made, shown):
+    glance = status(made)
+    assert (glance.condition, glance.tone, [gauge.tone for gauge in glance.gauges]) == shown
+
+
+def test_hours_owed_are_a_roll_that_is_due_with_its_odds():
+    assert [(due.label, due.hint) for due in status(OWING).due] == [
+        ("Roll to stay alive (2 hours at −1)", "4 dice, needs 1: 76%")
+    ]
+
+
+def test_an_edit_keeps_the_hours_owed_at_the_floor():
+    assert SYSTEM.revise(OWING, {"notes": "Ouch"}).health.hours == 2
+
+
+def test_an_opposed_roll_says_what_it_is_up_against():
+    mine = {"traits": ["Conviction"], "dice": 1}
+    assert preview(WELL, **mine, opposing_dice=2).against == "opposed by 2 dice"
+    assert preview(WELL, **mine, opposing_successes=1).against == "opposed by 1 success"
+    assert (
+        rolled(roll(WELL, "2 2 2 2 2", **mine, opposing_successes=0))
+        == "Conviction 4 + Dice 1, opposed by 0 successes → Failure, and loses"
+    )
+    assert (
+        rolled(roll(WELL, "8 2", dice=3, modifier=-1, opposing_dice=1, opposing_faces="2"))
+        == "Dice 3 + Extra dice -1, opposed by 2 (failure), typed → 1 success, and wins"
+    )
+    assert roll(WELL, "8 2", dice=3, modifier=-1).label == "2 dice"
+    assert (
+        refusal(roll, WELL, dice=1, opposing_dice=2, opposing_faces="2")
+        == "BadInput(opposing_faces): This roll needs 2 faces; you gave 1."
+    )
+
+
+def test_a_tie_is_foreseen_as_the_defenders():
+    tied = {"dice": 1, "opposing_successes": 1}
+    assert preview(WELL, **tied).success == 0
+    assert preview(WELL, **tied, defending=True).success == pytest.approx(0.3)
+
+
+def test_a_veiled_roll_counts_its_successes_without_a_verdict_on_them():
+    veiled = SYSTEM.veil(roll(WELL, "8 2", dice=2, needed=2))
+    assert (veiled.marks, veiled.verdict) == (("hit", "plain"), "1 success")
