@@ -58,3 +58,29 @@ addEventListener("pagehide", () => forms().filter(unsaved).forEach((form) => for
 addEventListener("beforeunload", (event) => {
   if (forms().some((form) => unsaved(form) && edits.get(form).lost)) event.preventDefault();
 });
+
+// Arrow keys pass over dots on the way to the one that is meant, so the save waits for a pause.
+let arrowDown, passing, pause;
+function arrive() {
+  clearTimeout(pause);
+  const dot = passing;
+  passing = null;
+  dot?.dispatchEvent(new Event("change", { bubbles: true }));
+}
+addEventListener("keydown", ({ key }) => {
+  arrowDown = key.startsWith("Arrow");
+  if (arrowDown) clearTimeout(pause);
+  else arrive();
+}, true);
+addEventListener("change", (event) => {
+  if (!(arrowDown && event.isTrusted && event.target.matches("[data-saves] [type=radio]"))) return;
+  event.stopPropagation();
+  passing = event.target;
+}, true);
+addEventListener("keyup", () => {
+  arrowDown = false;
+  clearTimeout(pause);
+  if (passing) pause = setTimeout(arrive, 500);
+});
+addEventListener("pointerdown", arrive, true);
+addEventListener("blur", arrive);

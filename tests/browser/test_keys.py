@@ -71,3 +71,19 @@ def test_a_call_is_seen_from_the_foot_of_a_sheet_and_r_never_answers_for_a_playe
     desk.page.keyboard.type("r/say\nRun!\n")
     desk.sees("Run!")
     desk.sees("Wren to defend against 2 attacks")
+
+
+def test_arrow_keys_save_only_the_dot_that_they_stop_on(table, screen):
+    milya = f"characters/{table.character(table.player, 'Milya', MILYA)}/"
+    desk = screen(table.player, f"/{milya}")
+    before = len(table.events(table.gm))
+    desk.page.get_by_role("radio", name="Wounds 0").focus()
+    for _ in range(3):
+        desk.page.keyboard.down("ArrowRight")
+    desk.page.keyboard.up("ArrowRight")
+    desk.sees("Wounds 3 of 7")
+    assert len(table.events(table.gm)) == before + 1
+    # Any other key saves at once.
+    desk.page.keyboard.down("ArrowLeft")
+    desk.page.keyboard.down("Tab")
+    desk.sees("Wounds 2 of 7")
