@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
@@ -91,6 +91,8 @@ def attached_posts(_: Campaign, ids: Collection[UUID]) -> Callable[[Viewer], lis
 
 
 def _mentions(viewer: Viewer, ids: Collection[UUID]) -> list[PostMention]:
+    # Given the campaign in one query, SQLite would walk all of its posts to find a dozen ids.
+    readable = Exists(readable_posts(viewer).filter(id=OuterRef("id")))
     return [
         PostMention(
             id=post.id,
@@ -100,7 +102,7 @@ def _mentions(viewer: Viewer, ids: Collection[UUID]) -> list[PostMention]:
             private=post.private,
             url=post_url(post.scene_id, post.id, post.kind),
         )
-        for post in readable_posts(viewer).filter(id__in=ids).defer("first_text")
+        for post in Post.objects.filter(readable, id__in=ids).defer("first_text")
     ]
 
 

@@ -54,3 +54,15 @@ def test_queries_do_not_grow_with_the_campaign(table, server_rolls):
     grow(world, ["Bea", "Cal", "Dee"])
     after = counts(world)
     assert {name: (before[name], n) for name, n in after.items() if n > before[name]} == {}
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It reads SQLite's query plans.")
+def test_the_log_looks_its_rolls_and_posts_up_by_id(table):
+    world = World(table)
+    grow(world, ["Abe", "Bea", "Cal", "Dee"])
+    with CaptureQueriesContext(connection) as queries, connection.cursor() as cursor:
+        table.player.get(f"{table.path}events/?limit=100")
+        lookups = [each["sql"] for each in queries if '"id" IN (' in each["sql"]]
+        plans = [cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchone()[-1] for sql in lookups]
+    by_id = {plan.split()[1]: plan.endswith("(id=?)") for plan in plans}
+    assert (by_id["scenes_post"], by_id["characters_roll"]) == (True, True)
