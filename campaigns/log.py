@@ -35,6 +35,7 @@ class Told:
     card: str
     kind: str = ""
     attached: Attached | None = None
+    gm_only: bool = False
 
     @property
     def template(self) -> str:
@@ -149,7 +150,7 @@ def _told(
     for line in lines:
         text = line.told_to(viewer)
         if text is not None and line.attached is None:
-            told.append(Told(text, line.tone, line.card))
+            told.append(Told(text, line.tone, line.card, gm_only=line.gm_only))
         elif text is not None and line.attached in attached:
             told.append(Told(text, line.tone, line.card, line.attached[0], attached[line.attached]))
     return tuple(told)
@@ -160,8 +161,9 @@ def _project(viewer: Viewer, event: Event, lines: tuple[Told, ...]) -> EventView
         # An undo carries the lines of what it takes back, each for the same audience.
         verb = "Restored" if event.undoes.undoes_id else "Undone"
         hushed = event.undoes.redacted and not viewer.gm
-        lines = (
-            () if hushed else tuple(Told(f"{verb}: {line.text}", "plain", "") for line in lines[:1])
+        lines = tuple(
+            Told(f"{verb}: {line.text}", "plain", "", gm_only=line.gm_only)
+            for line in (() if hushed else lines[:1])
         )
     return EventView.model_construct(
         id=event.id,

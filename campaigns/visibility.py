@@ -73,6 +73,10 @@ class LogLine(Model):
     attached: tuple[str, UUID] | None = None
     """A kind from the registry and an id. It is projected afresh whenever the line is read."""
 
+    @property
+    def gm_only(self) -> bool:
+        return self.public is None and not self.readers
+
     def told_to(self, viewer: Viewer) -> str | None:
         return self.text if viewer.gm or viewer.user.id in self.readers else self.public
 

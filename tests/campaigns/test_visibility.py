@@ -1,5 +1,7 @@
 """The database leaves out what a viewer may not read, before any page is cut from the log."""
 
+import re
+
 import pytest
 
 
@@ -38,3 +40,18 @@ def test_each_line_of_an_event_adds_its_own_readers(table):
     table.gm.post(f"scenes/{scene['id']}/posts/", {"asides": asides})
     people = (table.player, table.other, table.spectator)
     assert [table.log(each).count("Psst") for each in people] == [1, 1, 0]
+
+
+def test_the_gms_log_marks_the_lines_that_reach_no_player(table, milya):
+    def marked(person):
+        return re.findall(r'class="line \w+">([^<>]+) <span [^>]+>GM only<', person.page(table.url))
+
+    table.player.patch(f"characters/{milya}/", {"sheet": {"notes": "Mine"}})
+    table.character(table.gm, "Assassin", npc=True, hidden=True)
+    table.undo()
+    assert marked(table.gm) == [
+        "Undone: Assassin joins the story.",
+        "Assassin joins the story.",
+        "Milya: edited the GM&#x27;s notes",
+    ]
+    assert marked(table.player) == []
