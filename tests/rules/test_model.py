@@ -5,7 +5,6 @@ import pytest
 from rules.actions import before_the_dice
 from rules.model import merged, parse
 from rules.registry import system_named
-from rules.words import as_words
 from tests.rules.wording import refusal
 
 
@@ -76,7 +75,3 @@ def test_removing_what_is_absent_changes_nothing():
 def test_odds_are_asked_for_without_real_dice_or_a_step():
     fields = {"target": "a", "step": 3, "faces": "8 ", "soak_faces": "x"}
     assert before_the_dice(fields) == {"target": "a"}
-
-
-def test_a_key_reads_as_words():
-    assert as_words("more_ones_than_hits") == "More ones than hits"

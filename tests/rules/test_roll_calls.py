@@ -223,3 +223,29 @@ def test_a_call_that_names_no_trait_warns_until_the_player_picks_one():
         "Pick a trait, or give a number of dice.",
         "Roll",
     ]
+
+
+def test_the_gms_offers_follow_who_has_yet_to_roll():
+    call = asked(someone("Bob"), hidden_difficulty=True)
+    seen = []
+    for seat in (ANN, BOB):
+        seen.append([(each.label, each.main) for each in call.offers(GM)])
+        call.tap(seat, "Roll", "8 2 2")
+    assert [*seen, [(each.label, each.main) for each in call.offers(GM)]] == [
+        [
+            ("Roll for Ann", False),
+            ("Excuse", False),
+            ("Roll for Bob", False),
+            ("Excuse", False),
+            ("Roll for the rest", False),
+            ("Call it off", False),
+        ],
+        [
+            ("Roll for Bob", False),
+            ("Excuse", False),
+            ("Release the results", False),
+            ("Call it off", False),
+        ],
+        [("Release the results", True), ("Call it off", False)],
+    ]
+    assert told(call.tap(GM, "Call it off").lines) == ["The GM calls it off."]

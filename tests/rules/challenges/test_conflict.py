@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from rules.challenges.moves import Boost
 from rules.challenges.system import SYSTEM
 from rules.refusals import NotAllowed, NotFound, NotNow
 from tests.rules.calls import ANN, BOB, GM, Sitting
@@ -218,3 +219,31 @@ def test_a_board_holds_200_opponents():
 def test_an_npc_without_skills_is_faced_at_difficulty_0():
     board = conflict(replace(ann(skills={}), id="rat", name="Rat", npc=True))
     assert "Difficulty 0, hidden" in [tag.label for tag in board.view(GM).rows[-2].tags]
+
+
+def test_a_bouts_boost_is_foreseen_and_its_card_is_its_own():
+    board = agreed(conflict(difficulty=8))
+    shown = SYSTEM.encounter.preview(board.table, ANN, Boost(character="ann", dice=1))
+    assert (shown.label, shown.success) == ("Against Plague", pytest.approx(0.5))
+    board.tap(ANN, "Stand at 6")
+    (card,) = {line.card for line in board.lines[3:]}
+    assert card
+
+
+def test_the_gms_likely_move_follows_the_conflict():
+    board = Sitting(SYSTEM.encounter, HOUSE, [ann(conditions={"wet": {"name": "Wet", "turns": 1}})])
+
+    def likely(seat=GM):
+        return [offer.label for offer in board.offers(seat) if offer.main]
+
+    assert likely() == ["Add an opponent"]
+    board.tap(GM, "Add an opponent", label="Plague", difficulty=5)
+    assert (likely(), likely(ANN)) == ([], ["Challenge"])
+    agreed(board)
+    assert likely() == []
+    board.tap(ANN, "Stand at 6")
+    assert likely() == ["Mark defeated", "Next round"]
+    board.tap(GM, "Mark defeated")
+    assert "Back in" not in likely()
+    assert told(board.tap(GM, "Next round").lines) == ["Round 2 begins."]
+    assert board.sheet().conditions == {}

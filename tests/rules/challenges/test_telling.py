@@ -1,5 +1,7 @@
 """What a Challenge logs at each step, and what it asks of each seat."""
 
+from dataclasses import replace
+
 import pytest
 
 from rules.challenges.challenge import CHALLENGE
@@ -333,3 +335,70 @@ def test_a_refused_opening_names_its_field():
 def test_a_refused_move_names_its_field(seat, action, fields, said):
     call = challenge(ann(), someone("Bob"), skill="Biology")
     assert refusal(call.play, seat, action, **{"character": "ann", **fields}) == said
+
+
+@pytest.mark.parametrize(
+    ("opening", "offers"),
+    [
+        (
+            {"difficulty": 7, "hidden_difficulty": True},
+            [
+                "Release the failure: release(character=ann) · main",
+                "Release it with the number: release(character=ann, tell=True)",
+                "Overrule: a success: release(character=ann, outcome=success)",
+                "Call it off: cancel()",
+            ],
+        ),
+        (
+            {"difficulty": 5, "up_to": 7, "hidden_difficulty": True},
+            [
+                "Call it a success: release(character=ann, outcome=success, tell?)",
+                "Call it a failure: release(character=ann, outcome=failure, tell?)",
+                "Call it off: cancel()",
+            ],
+        ),
+        (
+            {"hidden_difficulty": True},
+            [
+                "Call it a success: release(character=ann, outcome=success)",
+                "Call it a failure: release(character=ann, outcome=failure)",
+                "Call it off: cancel()",
+            ],
+        ),
+    ],
+)
+def test_the_number_can_be_told_with_the_result_only_where_one_was_hidden(opening, offers):
+    call = challenge(skill="Biology", **opening)
+    call.tap(ANN, "Stand at 6")
+    assert offered(call.offers(GM)) == offers
+
+
+def test_a_blunder_called_a_failure_stays_a_blunder():
+    call = challenge(skill="Biology", difficulty=2, hidden_difficulty=True)
+    call.tap(ANN, "Boost with 1 die", "1 2")
+    call.play(GM, "release", character="ann", outcome="failure")
+    assert call.roll().outcome == "blunder"
+
+
+def test_dice_that_wait_for_a_choice_have_no_outcome_yet():
+    call = challenge(aim="Cut", skill="Biology", difficulty=2)
+    call.tap(ANN, "Boost with 2 dice", "1 2")
+    assert (call.roll().label, call.roll().outcome, call.view(ANN).headline) == (
+        "Cut",
+        "pending",
+        "Cut",
+    )
+
+
+def test_a_secret_challenge_counts_conditions_and_keeps_its_number_hidden_if_revealed():
+    terms = {"skill": "Biology", "difficulty": 6, "hidden_difficulty": True, "secret": True}
+    assert told(challenge(ann(conditions=CONDITIONS), **terms).lines[1:]) == [
+        "[ann] Ann: Difficulty 6 → Failure at rating 5 (gm_only, hidden_difficulty)"
+    ]
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_the_answer_to_a_request_is_as_public_as_its_character(hidden):
+    call = challenge(replace(ann(), hidden=hidden), seat=ANN, skill="Biology")
+    line = call.tap(GM, "Agree", difficulty=4).lines[0]
+    assert (line.text, line.gm_only) == ("Difficulty 4.", hidden)

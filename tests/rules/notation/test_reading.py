@@ -360,3 +360,22 @@ def test_a_plain_roll_keeps_its_label_its_dice_and_how_they_were_counted():
         "2 successes",
     )
     assert count.against == "d6, counting each 5 or more, with a new die for each 6"
+
+
+def test_without_a_sheet_a_trait_is_refused_with_the_reason():
+    system = system_named("storyteller")
+    assert refusal(understand, "dex", system, None, system.house_rules()) == (
+        "Misread(text): At “dex” (character 1): there is no trait to look up. Roll as a "
+        "character who has it."
+    )
+
+
+def test_two_switches_are_both_said_and_a_count_needs_its_successes():
+    assert (
+        read("dex wp tens").sentence
+        == "Storyteller: Dexterity 3, difficulty 6, tens again, spending Willpower."
+    )
+    assert (
+        refusal(read, "{5d10}f1")
+        == "Misread(text): At “f1” (character 7): say what counts as a success, as in >6."
+    )

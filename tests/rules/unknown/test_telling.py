@@ -211,3 +211,52 @@ def test_a_tie_is_foreseen_as_the_defenders():
 def test_a_veiled_roll_counts_its_successes_without_a_verdict_on_them():
     veiled = SYSTEM.veil(roll(WELL, "8 2", dice=2, needed=2))
     assert (veiled.marks, veiled.verdict) == (("hit", "plain"), "1 success")
+
+
+@pytest.mark.parametrize(
+    ("fields", "shown"),
+    [
+        (
+            {"dice": 0},
+            [
+                "0 dice: Dice 0, needs 1 (everyday), on a Chance roll",
+                "overwhelming 3%, success 7%, failure 20%, fumble 60%, awful 10%",
+                "Circumstance +1 30%",
+                (
+                    "No dice are left. You may still take a Chance roll: one die, and only a 10"
+                    " succeeds."
+                ),
+                "Take a Chance roll",
+            ],
+        ),
+        (
+            {"dice": 2, "needed": 0},
+            ["2 dice: Dice 2, needs 0 (routine)", "success 100%", "Succeed without a roll"],
+        ),
+        (
+            {"dice": 1, "needed": 2},
+            [
+                "1 die: Dice 1, needs 2",
+                "failure 90%, fumble 10%",
+                "Circumstance +1 9%, Advantage 3%",
+                "Without Advantage, 1 die can't succeed.",
+                "Roll 1 die",
+            ],
+        ),
+    ],
+)
+def test_a_roll_that_is_no_usual_one_says_so_beforehand(fields, shown):
+    assert foreseen(preview(WELL, **fields)) == shown
+
+
+@pytest.mark.parametrize(
+    ("dice", "faces", "verdict"),
+    [
+        (2, "8 8", ("Overwhelming: 2 successes", "overwhelming")),
+        (2, "1 1", ("Awful: 2 ones", "awful")),
+        (0, "1", ("Awful", "chance")),
+    ],
+)
+def test_a_verdict_names_its_reason(dice, faces, verdict):
+    made = roll(WELL, faces, dice=dice)
+    assert (made.verdict, made.rule) == verdict

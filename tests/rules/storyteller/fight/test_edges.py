@@ -213,3 +213,81 @@ def test_a_spell_given_up_to_defend_comes_back_when_the_attack_is_corrected():
     fight.defend("Bill", "dodge", "8", give_up_spell=True)
     fight.play("correct", target="Dummy", dice="2 2 2 2 2")
     assert [spell.name for rung in fight.view().rungs for spell in rung.spells] == ["Cure Disease"]
+
+
+def test_an_action_that_is_due_leaves_a_held_one_and_stepping_in_spends_it():
+    fight = Skirmish(milya(), goblin(), dummy(), extra_actions="one_per_tick")
+    fight.play("declare", "Milya", actions=2)
+    fight.ticks(3, 1, 0).play("hold")
+    fight.play("pass")
+    assert (fight.up, fight.row("Milya").tags[0].label) == (("Goblin", 1), "holding")
+    fight.play("use_held", "Milya")
+    fight.play("hold")
+    assert (fight.up, fight.row("Milya").actions_left) == (("Goblin", 1), 1)
+    fight.play("use_held", "Milya")
+    fight.play("pass")
+    assert (fight.up, fight.row("Milya").tags[0].label) == (("Goblin", 1), "acted")
+
+
+def test_a_forced_action_beyond_those_declared_takes_no_penalty_and_owes_none():
+    fight = Skirmish(milya(), dummy())
+    fight.play("declare", "Milya", actions=2)
+    fight.ticks(3, 1).play("pass")
+    fight.play("pass")
+    fight.attack("Milya", "Dummy", "2 2 2 2", force=True)
+    assert fight.row("Milya").actions_left == 0
+
+
+def test_giving_up_a_spell_brings_the_next_action_forward():
+    fight = Skirmish(bill(), goblin())
+    fight.play("declare", "Bill", actions=2)
+    fight.ticks(3, 2).play("cast", spell="cure")
+    fight.play("give_up_spell", "Bill")
+    assert fight.up == ("Bill", 2)
+
+
+def test_a_tick_set_for_a_caster_does_not_outrun_the_spell():
+    fight = Skirmish(bill(), goblin())
+    fight.play("declare", "Bill", actions=2)
+    fight.ticks(3, 2).play("cast", spell="cure")
+    fight.play("set_tick", "Bill", tick=4)
+    assert fight.up == ("Goblin", 2)
+
+
+def test_a_defence_by_giving_up_a_spell_takes_that_spells_penalty():
+    fight = Skirmish(bill(attributes={"dexterity": 5}), goblin())
+    fight.play("declare", "Bill", actions=2)
+    fight.ticks(3, 2).play("cast", spell="cure")
+    fight.attack("Goblin", "Bill", "8 2 2")
+    fight.defend("Bill", "dodge", "8 2 2", give_up_spell=True)
+    assert fight.roll("Dodge").pool[-1].label == "First of two actions"
+
+
+def test_a_botched_defence_follows_the_defenders_standing_order():
+    fight = Skirmish(goblin(), milya()).ticks(3, 1)
+    fight.attack("Goblin", "Milya", "8 2 2")
+    fight.defend("Milya", "dodge", "1 2")
+    assert fight.asked == ("Milya", "luck")
+
+
+def test_damage_dice_typed_ahead_that_no_longer_fit_are_asked_for_again():
+    fight = Skirmish(milya(), dummy(), carry_over="on").ticks(3, 1)
+    fight.attack("Milya", "Dummy", "8 8 2 2", damage_faces="2 2 2 2 2 2")
+    assert fight.view().prompt.text == "Damage: roll 7 dice, and one more for each 10."
+
+
+def test_a_blow_taken_back_after_the_sheet_was_healed_leaves_no_wounds_below_0():
+    fight = Skirmish(milya(), dummy()).ticks(3, 1)
+    fight.attack("Milya", "Dummy", "8 2 2 2  8 8 2 2 2 2  2")
+    fight.edit("Dummy", wounds=0)
+    fight.play("override", roll="attack", successes=0)
+    assert fight.wounds("Dummy") == 0
+
+
+def test_whoever_left_in_an_earlier_turn_acts_on_coming_back():
+    fight = Skirmish(milya(), goblin(), tom()).ticks(2, 1, 0)
+    fight.play("leave", "Tom")
+    fight.play("pass")
+    fight.play("pass")
+    fight.ticks(2, 1).join(tom(), dice="8 2 2 2 2")
+    assert fight.row("Tom").actions_left == 1

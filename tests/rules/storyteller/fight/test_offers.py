@@ -219,3 +219,70 @@ def test_a_row_tags_its_conditions_and_says_who_is_down_or_hidden():
         ("down", "bad"),
     ]
     assert [(row.down, row.hidden) for row in fight.view().rows] == [(False, False), (True, True)]
+
+
+def test_a_caster_is_shown_each_spells_timing_and_every_target():
+    bolt = {"name": "Bolt", "level": 2, "effect": "damage", "dice": 1}
+    fight = Skirmish(tom(spells={"bolt": bolt}), milya(), goblin()).ticks(3, 2, 1)
+    move = fight.view(TOM).move
+    assert [(s.preview.button, s.timing, s.needs_target) for s in move.spells] == [
+        ("Begin Magic Missile", "Level 1: comes off on tick 2", False),
+        ("Begin Bolt", "Level 2: comes off on tick 1", True),
+    ]
+    assert [each.name for each in move.spell_targets] == ["Goblin", "Tom", "Milya"]
+    assert (move.caster, move.action, [ally.name for ally in move.weapons[0].allies]) == (
+        True,
+        "",
+        ["Milya"],
+    )
+
+
+def test_the_stops_for_luck_and_for_real_dice_say_what_each_answer_does():
+    fight = Skirmish(milya(), dummy()).ticks(3, 1)
+    fight.attack("Milya", "Dummy", faces="1 2 2 2")
+    assert (fight.view(MILYA).prompt.text, *offered(fight.view(MILYA).prompt.answers)) == (
+        "Attack: a botch.",
+        (
+            "Spend 1 Luck: luck(character=Milya, spend=True) · main · A plain failure instead. 2 "
+            "Luck to spend."
+        ),
+        "Keep the botch: luck(character=Milya, spend=False)",
+    )
+    fight = Skirmish(milya(), dummy()).ticks(3, 1)
+    fight.attack("Milya", "Dummy", faces="8 2 2 2")
+    assert offered(fight.view(MILYA).prompt.answers) == [
+        "Use these dice: roll(character=Milya, faces?) · main · 88%",
+        "Roll for me: roll(character=Milya) · The server rolls from now on.",
+    ]
+
+
+def test_every_figure_before_a_roll_follows_the_house_rules():
+    def figures(blow, **house):
+        fight = Skirmish(milya(), goblin(open=True), **house)
+        fight.ticks(3, 1).play("arm", "Milya", roll="attack")
+        attack = fight.view().move.weapons[0].preview.success
+        fight.play("hold")
+        fight.attack("Goblin", "Milya", blow)
+        fight.play("arm", "Milya", roll="defence")
+        parry, _, take = fight.view().prompt.answers
+        return attack, parry.hint, take.hint
+
+    def changed(blow, **house):
+        return [a != b for a, b in zip(figures(blow), figures(blow, **house), strict=True)]
+
+    assert changed("8 2 2", willpower="cancellable") == [True, True, False]
+    assert changed("8 8 2", carry_over="on") == [False, False, True]
+
+
+def test_taking_a_blow_counts_the_wounds_already_taken_and_willpower_on_soak():
+    fight = Skirmish(goblin(open=True), milya(wounds=6)).ticks(3, 1)
+    fight.attack("Goblin", "Milya", "8 2 2")
+    hints = [fight.view().prompt.answers[-1].hint]
+    for who, roll in (("Milya", "soak"), ("Goblin", "damage")):
+        fight.play("arm", who, roll=roll)
+        hints.append(fight.view().prompt.answers[-1].hint)
+    assert hints == [
+        "0.7 wounds on average, 65% to go down",
+        "0.4 wounds on average, 45% to go down",
+        "0.7 wounds on average, 65% to go down",
+    ]

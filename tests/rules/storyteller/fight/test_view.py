@@ -111,3 +111,42 @@ def test_the_target_offered_is_the_last_opponent():
     assert fight.view(player("Milya")).move.likely_target == "Goblin_2"
     fight.play("set_wounds", "Goblin 2", wounds=3)
     assert fight.view(player("Milya")).move.likely_target == "Goblin_1"
+
+
+def test_a_hidden_foe_who_acts_last_leaves_players_on_the_last_tick_that_they_know():
+    fight = Skirmish(milya(), goblin(), assassin()).ticks(3, 2, 1)
+    fight.play("pass")
+    fight.play("pass")
+    assert (fight.view().tick, fight.view(MILYA).tick) == (1, 2)
+
+
+def test_a_closed_casters_spell_does_not_give_its_tick_away():
+    witch = goblin("Witch", spellcasting=2, spells={"hex": {"name": "Hex", "level": 2}})
+    fight = Skirmish(milya(), witch, assassin()).ticks(0, 3, 2)
+    fight.play("cast", "Witch", spell="Hex")
+    assert (fight.view().tick, fight.view(MILYA).tick) == (2, 0)
+
+
+def test_a_waiting_attack_keeps_the_ladder_on_its_tick():
+    fight = Skirmish(milya(), goblin()).ticks(1, 3)
+    fight.attack("Goblin", "Milya", "8 2 2")
+    assert (fight.view(MILYA).tick, fight.view(MILYA).prompt.text) == (
+        3,
+        "Goblin's attack connects with 1 success.",
+    )
+
+
+def test_an_attack_corrected_onto_a_hidden_foe_reads_as_one_on_something_unseen():
+    fight = Skirmish(milya(), goblin(), assassin()).ticks(3, 1, 0)
+    fight.attack("Milya", "Goblin", "2 2 2 2")
+    lines = fight.play("correct", target="Assassin").lines
+    assert list(read_by(MILYA, lines, fight.cast)) == [
+        "Milya attacks something unseen",
+        "Attack",
+        "A miss",
+    ]
+
+
+def test_the_gm_is_waited_on_for_an_npc_by_name():
+    fight = Skirmish(milya(), goblin()).ticks(1, 3)
+    assert [wait.text for wait in LADDER.waiting(fight.table)] == ["Goblin's move"]

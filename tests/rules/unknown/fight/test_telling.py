@@ -357,3 +357,41 @@ def test_a_refused_answer_says_what_is_due():
         "NotAllowed(character): Hound is not yours to play.",
         "BadInput(): “Damage” has no odds to show.",
     ]
+
+
+def test_the_next_round_keeps_the_damage_that_it_rolled_while_conditions_run_down():
+    fight = attacked(conditions={"wet": {"name": "Wet", "turns": 2}})
+    assert [each.character for each in fight.view(GM).waiting][:1] == ["wren"]
+    fight.play(GM, "next_round", "2 2 2 2  8 8")
+    assert (fight.health("wren"), fight.table.cast["wren"].sheet.conditions["wet"].turns) == (3, 1)
+
+
+def test_a_blow_that_waits_on_a_hidden_foe_is_not_shown_to_players():
+    fight = fight_of(hound(hidden=True, orders={"defence": "ask"}))
+    fight.strike(GM, "wren", "hound", "8 2 2 2 2")
+    assert [each.text for each in fight.view(WREN).waiting] == ["The GM to finish the round"]
+    assert [each.main for each in fight.view(GM).prompts[0].offers] == [True, False, False]
+
+
+def test_that_a_foe_may_roll_to_wake_is_not_among_the_waits():
+    sleeper = hound()
+    fight = fight_of(replace(sleeper, sheet=down(sleeper.sheet)))
+    assert [each.text for each in fight.view(WREN).waiting] == ["Wren to act"]
+    assert fight.row(WREN, "hound").offers == ()
+
+
+def test_a_waiting_blow_at_someone_who_has_died_is_dropped():
+    fight = attacked()
+    fight.recast(wren(constitution=0))
+    assert (told(fight.lines[-1:]), fight.stages) == (["[wren + hound] Wren is already dead."], [])
+
+
+def test_the_usual_attack_is_the_first_by_name_and_bare_hands_use_the_best_skill():
+    attacks = {"a": {"name": "Whip"}, "b": {"name": "axe"}}
+    fight = fight_of(attacks=attacks, skills={"Fisticuffs": 1, "Boxing": 3})
+    assert [each.label for each in fight.row(WREN, "hound").offers] == [
+        "Attack: axe",
+        "Attack: Whip",
+    ]
+    strike = {"attackers": ["wren"], "defender": "hound", "attack": "Unarmed"}
+    assert preview(fight, WREN, "strike", **strike)[0].startswith("Attack: Dexterity 3 + Boxing 3")
