@@ -106,7 +106,8 @@ def take_move(move: Move, laid: Laid, action: Action) -> None:
 def apply(move: Move, laid: Laid, played: Played[Any, Any], *, keeps_step: bool = False) -> None:
     """Store what a move did. The players' step and pages follow only if they can tell."""
     said = len(move.lines)
-    before = laid.table()
+    # Until it has settled, the state still names whoever has just been deleted.
+    before = laid.table(with_deleted=True)
     _record(move, laid, played)
     move.stirs |= any(line.public is not None or line.readers for line in move.lines[said:]) or any(
         laid.procedure.view(before, seat) != laid.procedure.view(laid.table(), seat)

@@ -38,9 +38,9 @@ class Laid:
     state: Any
     characters: list[Character]
 
-    def table(self, token: str = "") -> Table[Any, Any, Any]:
-        system = self.campaign.system
-        cast = {str(row.id): row.in_play(system) for row in self.characters if not row.deleted}
+    def table(self, token: str = "", *, with_deleted: bool = False) -> Table[Any, Any, Any]:
+        rows = (row for row in self.characters if with_deleted or not row.deleted)
+        cast = {str(row.id): row.in_play(self.campaign.system) for row in rows}
         return Table(self.state, cast, self.campaign.house, token)
 
     def seat(self, viewer: Viewer) -> Seat:

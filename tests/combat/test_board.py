@@ -119,3 +119,25 @@ def test_in_a_fight_the_sheets_roll_to_wake_is_the_rounds_one_roll(table, wren):
     table.undo()
     fight.move(table.gm, "close")
     assert "Wren: Roll to wake" in table.player.page("/")
+
+
+@pytest.mark.parametrize("side", ["attacker", "defender"])
+def test_either_side_of_a_waiting_attack_can_be_deleted(table, wren, server_rolls, side):
+    fight = Fight(table)
+    server_rolls("8 2")
+    fight.move(table.gm, "strike", attackers=fight.foes[:1], defender=wren)
+    assert table.gm.get(fight.path)["view"]["prompts"]
+    table.gm.delete(f"characters/{wren if side == 'defender' else fight.foes[0]}/")
+    assert table.gm.get(fight.path)["view"]["prompts"] == []
+    table.undo()
+    assert table.player.get(fight.path)["view"]["prompts"]
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+def test_a_character_can_be_deleted_in_the_middle_of_a_conflicts_challenge(table):
+    ann = table.character(table.player, "Ann")
+    path = f"encounters/{table.gm.post(f'{table.path}encounters/', {'party': True})['id']}/"
+    table.gm.post(f"{path}actions/add_opponent/", {"label": "Plague", "difficulty": 5})
+    table.player.post(f"{path}actions/challenge/", {"character": ann, "opponent": "opponent-1"})
+    table.gm.delete(f"characters/{ann}/")
+    assert [row["name"] for row in table.gm.get(path)["view"]["rows"]] == ["Plague"]

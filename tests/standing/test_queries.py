@@ -56,7 +56,7 @@ def test_queries_do_not_grow_with_the_campaign(table, server_rolls):
     assert {name: (before[name], n) for name, n in after.items() if n > before[name]} == {}
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="It reads SQLite's query plans.")
+@pytest.mark.only_on("sqlite")
 def test_the_log_looks_its_rolls_and_posts_up_by_id(table):
     world = World(table)
     grow(world, ["Abe", "Bea", "Cal", "Dee"])
