@@ -109,7 +109,7 @@ def apply(move: Move, laid: Laid, played: Played[Any, Any], *, keeps_step: bool 
     # Until it has settled, the state still names whoever has just been deleted.
     before = laid.table(with_deleted=True)
     _record(move, laid, played)
-    move.stirs |= any(line.public is not None or line.readers for line in move.lines[said:]) or any(
+    move.stirs |= any(not line.gm_only for line in move.lines[said:]) or any(
         laid.procedure.view(before, seat) != laid.procedure.view(laid.table(), seat)
         for seat in _players_seats(laid)
     )

@@ -197,9 +197,7 @@ def _count(bout: Bout, pool: Pool, faces: Sequence[int], field: str) -> None:
 
 
 def _take_action(bout: Bout, who: str, *, force: bool) -> Taken:
-    name, fighter, tick = bout.name(who), bout.fighters[who], bout.fight.tick
-    if tick is None:
-        raise NotNow("Initiative hasn't been rolled for this turn yet.")
+    name, fighter, tick = bout.name(who), bout.fighters[who], bout.require_tick()
     if bout.pending:
         raise bout.refuse(f"It is not {name}'s move.")
     up = bout.up == who

@@ -125,6 +125,11 @@ class Bout(Position):
             raise BadInput("Say which character this is for.", field="character")
         return own[0]
 
+    def require_tick(self) -> int:
+        if self.fight.tick is None:
+            raise NotNow("Initiative hasn't been rolled for this turn yet.")
+        return self.fight.tick
+
     def refuse(self, reason: str) -> NotNow:
         return NotNow(f"{reason} {self.wait(self.seat).text}.")
 

@@ -11,7 +11,7 @@ from rules.words import counted, dice_count, successes_count
 
 
 def set_tick(bout: Bout, move: gm_moves.SetTick) -> None:
-    who, now = bout.find(move.character), _now(bout)
+    who, now = bout.find(move.character), bout.require_tick()
     actions = max(1, bout.fighters[who].actions)
     bout.close_luck()
     bout.mark(who, tick=move.tick, actions=actions, held=0, cutting_in=False)
@@ -24,7 +24,7 @@ def set_tick(bout: Bout, move: gm_moves.SetTick) -> None:
 
 def go_first(bout: Bout, move: gm_moves.GoFirst) -> None:
     who = bout.find(move.character)
-    _now(bout)
+    bout.require_tick()
     bout.record(first=(who, *(each for each in bout.fight.first if each != who)))
     bout.say(f"The GM puts {bout.name(who)} first on their tick.", who, tone="gold")
 
@@ -111,12 +111,6 @@ def steps_of(exchange: Exchange) -> tuple[Step, ...]:
     """The rolls on a card, and the one that it waits for."""
     ask = exchange.asks
     return (*exchange.counted, ask.step) if ask and ask.kind != "luck" else exchange.counted
-
-
-def _now(bout: Bout) -> int:
-    if bout.fight.tick is None:
-        raise NotNow("Initiative hasn't been rolled for this turn yet.")
-    return bout.fight.tick
 
 
 def _open_card(bout: Bout, card: str | None, *, aimed: bool) -> Exchange:
