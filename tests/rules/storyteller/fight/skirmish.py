@@ -27,6 +27,9 @@ def player(name):
     return Seat(plays=frozenset({key(name)}))
 
 
+MILYA, TOM = player("Milya"), player("Tom")
+
+
 def fighter(name, base=None, *, npc=False, hidden=False, open=False, **changes):
     sheet = parse(StorytellerSheet, merged({"luck": {"permanent": 0}, **(base or {})}, changes))
     return Character(key(name), name, sheet, npc=npc, hidden=hidden, open=open)

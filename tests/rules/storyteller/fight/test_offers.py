@@ -6,18 +6,17 @@ from rules.model import parse
 from rules.storyteller.fight.ladder import LADDER
 from tests.rules.storyteller.fight.skirmish import (
     GM,
+    MILYA,
     MOVES,
+    TOM,
     Skirmish,
     bill,
     dummy,
     goblin,
     milya,
-    player,
     tom,
 )
 from tests.rules.wording import foreseen, offered, refusal
-
-MILYA, TOM = player("Milya"), player("Tom")
 
 
 def preview(fight, action, seat=GM, **fields):

@@ -5,18 +5,17 @@ import pytest
 from tests.rules.storyteller.cast import PLATE
 from tests.rules.storyteller.fight.skirmish import (
     GM,
+    MILYA,
     SPECTATOR,
+    TOM,
     Skirmish,
     bill,
     dummy,
     goblin,
     milya,
-    player,
     tom,
 )
 from tests.rules.wording import refusal, summed
-
-MILYA, TOM = player("Milya"), player("Tom")
 
 
 def party():

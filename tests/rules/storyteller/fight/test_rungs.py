@@ -1,9 +1,7 @@
 """What the ladder says of each combatant, and to whom."""
 
 from rules.storyteller.fight.ladder import LADDER
-from tests.rules.storyteller.fight.skirmish import Skirmish, bill, goblin, milya, player, tom
-
-MILYA = player("Milya")
+from tests.rules.storyteller.fight.skirmish import MILYA, Skirmish, bill, goblin, milya, player, tom
 
 
 def tags(fight, who, *seat):

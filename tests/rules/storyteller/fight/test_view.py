@@ -3,6 +3,7 @@ import pytest
 from rules.refusals import NotFound, NotNow
 from rules.storyteller.fight.ladder import LADDER
 from tests.rules.storyteller.fight.skirmish import (
+    MILYA,
     SPECTATOR,
     Skirmish,
     bill,
@@ -11,8 +12,6 @@ from tests.rules.storyteller.fight.skirmish import (
     player,
     read_by,
 )
-
-MILYA = player("Milya")
 
 
 def assassin(**changes):
