@@ -7,7 +7,6 @@ DESKTOP = (1440, 900)
 PHONE = (390, 844)
 SMALL_PHONE = (360, 640)
 AXE_RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
-COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 
 
 class Screen:
@@ -70,10 +69,9 @@ class Screen:
         """No axe violation in either theme, and no sideways scroll."""
         self.settled()
         axe = Axe(axe_script="0") if self.page.evaluate("'axe' in window") else Axe()
-        # The themes differ only in their colours.
-        for theme, rules in (("dark", COLOUR_RULES), ("light", AXE_RULES)):
+        for theme in ("dark", "light"):
             self.page.emulate_media(color_scheme=theme)
-            options = {"runOnly": rules, "resultTypes": ["violations"]}
+            options = {"runOnly": AXE_RULES, "resultTypes": ["violations"]}
             results = axe.run(self.page, options=options)
             assert not results.violations_count, results.generate_report()
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -132,6 +132,22 @@ def test_typing_survives_the_gms_roll_and_wounds(table, milya, screen):
     assert table.gm.get(milya)["sheet"]["notes"] == "Owes the duke ten"
 
 
+def test_strength_is_set_and_rolled_by_keyboard(table, milya, screen, server_rolls):
+    server_rolls("6 7 2")
+    desk = screen(table.player, f"/{milya}?edit=1")
+    desk.page.get_by_role("radio", name="Strength 2").focus()
+    with desk.page.expect_response("**/set/"):
+        desk.page.keyboard.press("ArrowRight")
+    desk.settled()
+    expect(desk.page.get_by_role("radio", name="Strength 3")).to_be_focused()
+    desk.page.get_by_role("link", name="Done").press("Enter")
+    desk.page.get_by_role("checkbox", name="Strength").press("Space")
+    desk.page.get_by_role("button", name="Roll 3 dice").press("Enter")
+    expect(desk.page.locator("#announcer")).to_contain_text("6 7 2 → 2 successes")
+    expect(desk.page.locator("#roll")).to_be_focused()
+    assert desk.clicks == 0
+
+
 def test_a_long_name_and_twenty_dice_fit_a_small_phone(table, screen):
     long = f"characters/{table.character(table.player, 'W' * 60, MILYA)}/"
     table.player.post(f"{long}rolls/", {"dice": 20})
