@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.listeners import Listener, still_listening
 from campaigns.log import FOR_THE_LOG, projector
-from campaigns.models import Event
+from campaigns.models import Campaign, Event
 from campaigns.viewers import Viewer
 from campaigns.visibility import LogLine, may_read
 from rules.refusals import BadInput
@@ -33,7 +33,7 @@ def event_stream(request: HttpRequest, viewer: Viewer, token: UUID) -> HttpRespo
     """Each event that the viewer may see. Without `Last-Event-ID`, it starts from now."""
     heard = _number(viewer, request.headers.get("Last-Event-ID", ""))
     listener = Listener(viewer.user, viewer.campaign.id, heard, token=token)
-    return _opening(request, listener, _news({listener: viewer})[listener].text)
+    return _opening(request, listener, _tell({listener: viewer})[listener].text)
 
 
 def page_stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
@@ -60,19 +60,31 @@ def _opening(request: HttpRequest, listener: Listener, text: str) -> HttpRespons
 
 
 def news_for(listeners: Collection[Listener]) -> dict[Listener, News]:
-    """Whoever may no longer listen is left out. Those at one table share their queries."""
+    """Whoever may no longer listen is left out."""
+    return _tell(still_listening(listeners))
+
+
+def _tell(viewers: Mapping[Listener, Viewer]) -> dict[Listener, News]:
+    """Those at one table share their queries. All are moved on, or none if a query fails."""
     abreast: defaultdict[tuple[UUID, int], dict[Listener, Viewer]] = defaultdict(dict)
-    for listener, viewer in still_listening(listeners).items():
+    for listener, viewer in viewers.items():
         abreast[listener.campaign, listener.heard][listener] = viewer
-    return {each: news for group in abreast.values() for each, news in _news(group).items()}
+    news = {each: news for group in abreast.values() for each, news in _news(group).items()}
+    for listener, viewer in viewers.items():
+        listener.heard = _batch_end(listener, viewer.campaign)
+    return news
+
+
+def _batch_end(listener: Listener, campaign: Campaign) -> int:
+    return max(listener.heard, min(campaign.events_logged, listener.heard + BATCH))
 
 
 def _news(viewers: Mapping[Listener, Viewer]) -> dict[Listener, News]:
-    """For listeners who have heard the same campaign equally far. It moves them on."""
+    """For listeners who have heard the same campaign equally far."""
     first = next(iter(viewers))
     campaign = viewers[first].campaign
-    last = min(campaign.events_logged, first.heard + BATCH)
-    if last <= first.heard:
+    last = _batch_end(first, campaign)
+    if last == first.heard:
         return dict.fromkeys(viewers, News())
     newer = campaign.events.filter(number__range=(first.heard + 1, last)).order_by("number")
     events = list(newer.select_related("actor", "undoes").only(*FOR_THE_LOG))
@@ -84,8 +96,6 @@ def _news(viewers: Mapping[Listener, Viewer]) -> dict[Listener, News]:
         else:
             text = _notice(viewer, [e for e in events if e.stirs or may_read(viewer, e)])
         news[listener] = News(text, more=last < campaign.events_logged)
-    for listener in viewers:
-        listener.heard = last
     return news
 
 

@@ -12,9 +12,9 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
-from django.db import Error, close_old_connections
+from django.db import OperationalError, close_old_connections
 
-from campaigns.hub import hub
+from campaigns.hub import RETRY_SECONDS, hub
 from campaigns.listeners import Listener
 from campaigns.stream import LISTENER, News, news_for
 
@@ -50,15 +50,17 @@ class Rounds:
     async def _answer(self, listeners: list[Listener]) -> dict[Listener, News]:
         if self.asking is listeners:
             self.asking = []
-        return await asyncio.get_running_loop().run_in_executor(self.threads, _fetch, listeners)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self.threads, _fetch, listeners)
+        except OperationalError:
+            # They ask again, as a program that has had no event yet has no id to resume from.
+            await asyncio.sleep(RETRY_SECONDS)
+            return dict.fromkeys(listeners, News(more=True))
 
 
 def _fetch(listeners: list[Listener]) -> dict[Listener, News]:
     try:
         return news_for(listeners)
-    except Error:
-        # Their streams end, and each client resumes from the last event that it got.
-        return {}
     finally:
         close_old_connections()
 

@@ -1,10 +1,13 @@
 import json
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from accounts.models import User
+from campaigns import stream
 from campaigns.stream import CHANGED, news_for
 from tests.campaigns.listening import listening
 
@@ -43,6 +46,20 @@ def test_a_roll_costs_six_listeners_the_queries_of_one(table, django_assert_num_
     table.player.post(f"{table.path}rolls/", {"dice": 1, "faces": [7]})
     with django_assert_num_queries(4):
         assert all(events_in(news) for news in news_for(listeners).values())
+
+
+def test_a_fetch_that_fails_halfway_moves_nobody_on(table, monkeypatch):
+    listeners = []
+    for person in (table.gm, table.player):
+        listeners.append(program(table, person))
+        table.gm.post(f"{table.path}chat/", {"text": "Hello"})
+    with monkeypatch.context() as patch:
+        first = stream.projector(table.campaign, [])
+        patch.setattr(stream, "projector", Mock(side_effect=[first, OperationalError]))
+        with pytest.raises(OperationalError):
+            news_for(listeners)
+    news = news_for(listeners)
+    assert [len(events_in(news[each])) for each in listeners] == [2, 1]
 
 
 def test_a_page_hears_of_a_change_that_it_shows_though_the_log_keeps_it_secret(table):

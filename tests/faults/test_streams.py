@@ -1,10 +1,14 @@
+import json
 import signal
 import time
 from contextlib import ExitStack
 
+import httpx
 import pytest
+from django.db import OperationalError
 
 from campaigns import stream, streaming
+from tests.config.host import PATIENCE
 from tests.faults.load import linux_only
 
 
@@ -46,6 +50,24 @@ def test_a_stream_hears_other_processes_resumes_and_ends_with_its_right_to_liste
         assert server.call(table.other, f"{table.path}stream/").status_code == 404
         lost = server.call(table.gm, f"{table.path}stream/", **{"Last-Event-ID": "7"})
         assert (lost.status_code, lost.json()["field"]) == (400, "Last-Event-ID")
+
+
+def test_a_stream_outlasts_fetches_that_find_the_database_away(table, server, monkeypatch):
+    outage = [OperationalError("the connection is lost")] * 3
+
+    def news_for(listeners):
+        if outage:
+            raise outage.pop()
+        return stream.news_for(listeners)
+
+    monkeypatch.setattr(streaming, "news_for", news_for)
+    url = f"{server.url}/api/v1/{table.path}stream/"
+    token = {"Authorization": f"Bearer {table.player.token}"}
+    with httpx.stream("GET", url, headers=token, timeout=PATIENCE, trust_env=False) as answer:
+        say(table, "Meanwhile")
+        events = (json.loads(line[5:]) for line in answer.iter_lines() if line.startswith("data:"))
+        assert next(events)["text"] == "Meanwhile"
+    assert not outage
 
 
 @linux_only
