@@ -9,8 +9,9 @@ from collections.abc import Iterable, Sequence
 SIGN = "[=+\\-@＝＋－＠]"
 # A spreadsheet set to another separator starts a cell after any of these, quoted or not.
 CELL_START = "(?:^|(?<=[;\t\r\n]))"
-UNSAFE = re.compile(f"{CELL_START}(?=(?:['\"]|[^\\S\t\r\n])*+{SIGN})")
-GUARD = re.compile(f"{CELL_START}'(?=(?:['\"]|[^\\S\t\r\n])*+{SIGN})")
+PADDING = "(?>(?:['\"]|[^\\S\t\r\n])*)"
+UNSAFE = re.compile(f"{CELL_START}(?={PADDING}{SIGN})")
+GUARD = re.compile(f"{CELL_START}'(?={PADDING}{SIGN})")
 
 
 def guarded(text: str) -> str:

@@ -30,8 +30,8 @@ SEPARATOR = re.compile(r"[,;|\t，；、](?![^()]{0,80}\))")
 LABELLED = re.compile(r"([^:=：＝\t|]{1,60}?) *(?:[:=：＝\t|]| [-–—] )[ \t|]*(.*)")
 NAME_CELL = re.compile(r'"?(name)"? *[,;] *"?([^,;"]+)"?[,;]*', re.IGNORECASE)
 RATED = re.compile(
-    rf"[ /·•&]*+(?:and )?(?P<name>.+?)(?:[ :=：＝.…_–—]|(?<! )-|-(?= ))*+(?P<rating>{RATING})"
-    r"(?P<aside> ?\([^()\d]+\))?\.?(?= |/|$)"
+    rf"[ /·•&]*+(?:and )?(?P<name>.+?)(?>(?:[ :=：＝.…_–—]|(?<! )-|-(?= ))*)"
+    rf"(?P<rating>{RATING})(?P<aside> ?\([^()\d]+\))?\.?(?= |/|$)"
 )
 RATING_FIRST = re.compile(rf"(?P<rating>{RATING}) +(?P<name>\D+)")
 

@@ -6,7 +6,7 @@ FULL = "●•⚫⬤◉■◼◆★☒*"
 EMPTY = "○◦⚪◯□◻◇☆☐"
 NUMBER = r"[+\-−]?\d{1,9}(?:[.,]0+)?(?: ?(?:/|of) ?\d{1,9})?(?: (?:dots?|dice|pts?|points?))?"
 DOTS = (
-    f"[{FULL}{EMPTY}](?: ?[{FULL}{EMPTY}])*+[oO]*+"
+    f"[{FULL}{EMPTY}](?>(?: ?[{FULL}{EMPTY}])*)[oO]*+"
     r"|(?<![^\W\d])(?:[xX]++[oO]*+|[oO]{2,}+)(?![^\W\d])"
 )
 RATING = rf"[(\[]?(?:{NUMBER}|{DOTS})[)\]]?"
