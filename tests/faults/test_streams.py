@@ -78,7 +78,7 @@ def test_clients_that_never_read_or_never_finish_hold_nobody_up_and_grow_nothing
     stalling = f"POST /api/v1/{table.path}chat/ {head}Content-Length: 99\r\n\r\n{{"
     speech = {"text": "🎲" * 50_000}
     with host.serving() as server, ExitStack() as wires:
-        for _ in range(6):
+        for _ in range(30):
             assert b" 200 " in wires.enter_context(server.connect(listening)).recv(20)
         stalled = [wires.enter_context(server.connect(stalling)) for _ in range(6)]
         with server.stream(table.gm, table) as events:
@@ -89,9 +89,10 @@ def test_clients_that_never_read_or_never_finish_hold_nobody_up_and_grow_nothing
                     assert next(events)["id"] == said["id"]
                 return server.memory("VmRSS")
 
-            # The first fill the sockets. The rest are 72 MB that the six don't read.
+            # The first fill the sockets. The rest are 360 MB that the thirty don't read.
+            # Even without them, such speeches grow a new server by 60 MB before it levels off.
             before = talk(40)
-            assert talk(60) - before < 30
+            assert talk(60) - before < 80
         for wire in stalled:
             wire.close()
         code, log = server.stop(signal.SIGINT)
