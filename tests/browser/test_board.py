@@ -32,6 +32,9 @@ def test_a_fight_leaves_a_player_at_deaths_door_and_rest_brings_her_back(
     desk.page.get_by_label("How many: Masked reveller").fill("3")
     desk.tap("Start in plain sight")
 
+    moves = phone.page.locator("#side-party .moves > details > summary")
+    expect(moves).to_have_text(["Other attack", "More"])
+    assert len({round(each.bounding_box()["y"]) for each in moves.all()}) == 1
     unfold(phone, "Other attack")
     form = phone.page.locator("details.offer[open]")
     expect(form).to_contain_text("83% success")
