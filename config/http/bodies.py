@@ -17,7 +17,7 @@ PLUMBING = ("csrfmiddlewaretoken", "_key")
 
 def read_json(text: bytes | str) -> Json:
     try:
-        data = json.loads(text or "{}", parse_constant=_no_constant, parse_float=_number)
+        data = json.loads(text or "{}", parse_constant=_no_constant, parse_float=json_number)
     except RecursionError:
         raise BadInput(TOO_DEEP) from None
     except ValueError as error:
@@ -28,7 +28,7 @@ def read_json(text: bytes | str) -> Json:
     return data
 
 
-def _number(text: str) -> float:
+def json_number(text: str) -> float:
     """To JSON Schema 3.0 is an integer, and many languages write whole numbers that way."""
     number = float(text)
     return int(number) if number.is_integer() and abs(number) < 2**53 else number

@@ -14,7 +14,7 @@ from accounts.models import User
 from campaigns.models import Campaign
 from characters.models import Roll
 from characters.telling import roll_id
-from config.http.bodies import DEPTH, TOO_DEEP
+from config.http.bodies import DEPTH, TOO_DEEP, json_number
 from config.http.problems import MB
 from exchange.archive.records import FORMAT, MOST_PEOPLE, VERSION, CampaignFile
 from exchange.archive.sections import SECTIONS
@@ -34,7 +34,7 @@ OTHER_FORMATS = {
 
 class Head(msgspec.Struct):
     format: str = ""
-    version: int = 0
+    version: float = 0
 
 
 class Named(msgspec.Struct):
@@ -69,7 +69,7 @@ def at(place: str) -> Iterator[None]:
 
 def _decoded(text: bytes | msgspec.Raw, shape: Any, place: str = "") -> Any:
     try:
-        return msgspec.json.decode(text, type=shape)
+        return msgspec.json.Decoder(shape, float_hook=json_number).decode(text)
     except RecursionError:
         raise BadInput(TOO_DEEP) from None
     except msgspec.ValidationError as error:
@@ -86,7 +86,7 @@ def _parts(data: bytes) -> dict[str, msgspec.Raw]:
         raise BadInput(OTHER_FORMATS.get(head.format, unknown), field="format")
     if head.version != VERSION:
         advice = " Update Tenfold to import it." if head.version > VERSION else ""
-        said = f"The file is of version {head.version}, and this install reads {VERSION}."
+        said = f"The file is of version {head.version:g}, and this install reads {VERSION}."
         raise BadInput(said + advice, field="version")
     parts: dict[str, msgspec.Raw] = _decoded(data, dict[str, msgspec.Raw])
     for name in parts:
@@ -168,11 +168,10 @@ class Reading:
     def _record(self, raw: msgspec.Raw, model: type[M]) -> M:
         if len(raw) > LARGEST_RECORD:
             raise BadInput(f"One record holds at most {LARGEST_RECORD // MB} MB.")
-        text = self._renamed(bytes(raw))
-        data = _decoded(text, Any)
+        data = _decoded(self._renamed(bytes(raw)), Any)
         check_storable(data)
         try:
-            return model.model_validate_json(text, strict=True)
+            return model.model_validate_json(msgspec.json.encode(data), strict=True)
         except ValidationError:
             return parse(model, data)  # Slower, but it words the refusal.
 

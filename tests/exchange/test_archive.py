@@ -18,7 +18,7 @@ from characters.models import Character, Play, Roll
 from exchange.archive import importing
 from exchange.models import Webhook
 from tests.cast import Person, Table
-from tests.exchange.moving import download, imported, reseat, send
+from tests.exchange.moving import download, imported, renumbered, reseat, send
 
 JSON = "application/json"
 
@@ -73,6 +73,14 @@ def test_health_below_zero_is_equal_after_import(table):
     (after,) = table.outsider.get(f"{copy}characters/")["results"]
     assert after["status"]["health"]["current"] == -1
     assert (after["sheet"], after["status"]) == (before["sheet"], before["status"])
+
+
+def test_whole_numbers_may_be_written_with_a_point(table, file):
+    gm, pointed = table.outsider, json.loads(json.dumps(file), parse_int=float)
+    copies = [json.loads(download(gm, imported(gm, each))) for each in (file, pointed)]
+    for name in ("characters", "plays", "rolls", "changes"):
+        # As text, since 3.0 == 3.
+        assert json.dumps(renumbered(copies[1][name])) == json.dumps(renumbered(copies[0][name]))
 
 
 def test_a_file_gives_nobody_access_until_the_new_gm_hands_their_place_over(table, file):
