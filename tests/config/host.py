@@ -55,6 +55,19 @@ class Host:
                 process.terminate()
 
 
+def client_for(url):
+    return httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False)
+
+
+@contextmanager
+def follow(client, person, table, **headers):
+    """The events of the API's stream, as they come."""
+    headers = {"Authorization": f"Bearer {person.token}", **headers}
+    with client.stream("GET", f"/api/v1/{table.path}stream/", headers=headers) as stream:
+        lines = stream.raise_for_status().iter_lines()
+        yield (json.loads(line[5:]) for line in lines if line.startswith("data:"))
+
+
 class Server:
     def __init__(self, process):
         self.process = process
@@ -64,7 +77,7 @@ class Server:
             assert line, self.welcome
             self.welcome += line
         self.url = re.search(r"http://127\.0\.0\.1:\d+", self.welcome)[0]
-        self.client = httpx.Client(base_url=self.url, timeout=PATIENCE, trust_env=False)
+        self.client = client_for(self.url)
 
     def links(self, kind):
         return re.findall(rf"http\S+/{kind}/\S+", self.welcome)
@@ -85,13 +98,8 @@ class Server:
         headers = {"Authorization": f"Bearer {person.token}", **headers}
         return self.client.request(method, f"/api/v1/{path}", json=body, headers=headers)
 
-    @contextmanager
     def stream(self, person, table, **headers):
-        """The events of the API's stream, as they come."""
-        headers = {"Authorization": f"Bearer {person.token}", **headers}
-        with self.client.stream("GET", f"/api/v1/{table.path}stream/", headers=headers) as stream:
-            lines = stream.raise_for_status().iter_lines()
-            yield (json.loads(line[5:]) for line in lines if line.startswith("data:"))
+        return follow(self.client, person, table, **headers)
 
     def connect(self, request):
         """A bare socket that has sent `request`."""

@@ -1,14 +1,12 @@
-import json
 import signal
 import time
 from contextlib import ExitStack
 
-import httpx
 import pytest
 from django.db import OperationalError
 
 from campaigns import stream, streaming
-from tests.config.host import PATIENCE
+from tests.config.host import client_for, follow
 from tests.faults.load import linux_only
 
 
@@ -61,11 +59,8 @@ def test_a_stream_outlasts_fetches_that_find_the_database_away(table, server, mo
         return stream.news_for(listeners)
 
     monkeypatch.setattr(streaming, "news_for", news_for)
-    url = f"{server.url}/api/v1/{table.path}stream/"
-    token = {"Authorization": f"Bearer {table.player.token}"}
-    with httpx.stream("GET", url, headers=token, timeout=PATIENCE, trust_env=False) as answer:
+    with client_for(server.url) as client, follow(client, table.player, table) as events:
         say(table, "Meanwhile")
-        events = (json.loads(line[5:]) for line in answer.iter_lines() if line.startswith("data:"))
         assert next(events)["text"] == "Meanwhile"
     assert not outage
 
