@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from accounts import deletion, services
 from accounts.models import User
 from accounts.tokens import require_whole_account
-from config.http.api import resource
-from rules.model import Label, Model, Name
+from rules.values.model import Label, Model, Name
+from web.api.routes import resource
 
 
 class TokenView(Model):

@@ -9,8 +9,8 @@ from pydantic import Field
 from accounts import services
 from accounts.models import User, folded
 from accounts.tokens import require_whole_account
-from rules.model import Model, Name
-from rules.refusals import BadInput
+from rules.values.model import Model, Name
+from rules.values.refusals import BadInput
 
 FORMER_PLAYER = "Former player"
 NO_CAMPAIGN = UUID(int=0)

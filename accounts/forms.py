@@ -12,8 +12,8 @@ from django.http import QueryDict
 
 from accounts.models import SignedIn
 from accounts.zones import known_zones
-from rules import limits
-from rules.refusals import BadInput
+from rules.values import limits
+from rules.values.refusals import BadInput
 
 
 def name_field(*, autofocus: bool = True) -> forms.CharField:

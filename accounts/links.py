@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from accounts.models import User
-from rules.refusals import NotFound
+from rules.values.refusals import NotFound
 
 
 class AccountLink(PasswordResetTokenGenerator):

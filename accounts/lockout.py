@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import folded
-from config.http.problems import problem
+from web.problems import problem
 
 WAIT = int(settings.AXES_COOLOFF_TIME.total_seconds())
 

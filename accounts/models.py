@@ -7,7 +7,7 @@ from django.db import models
 from django.http import HttpRequest
 from django.utils import timezone
 
-from rules import limits
+from rules.values import limits
 
 
 def folded(name: str) -> str:

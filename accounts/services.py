@@ -9,10 +9,10 @@ from django.db import IntegrityError, transaction
 
 from accounts.models import Site, User
 from accounts.zones import known_zones
-from config.http.problems import NOTHING_HERE
-from rules import limits
-from rules.model import suggestion
-from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
+from rules.values import limits
+from rules.values.model import suggestion
+from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
+from web.problems import NOTHING_HERE
 
 # Joiners are invisible too, but Persian, the Indic scripts and emoji need them.
 JOINERS = "\u200c\u200d"

@@ -13,8 +13,8 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
 from accounts.models import Token, User
-from config.http.problems import NOTHING_HERE
-from rules.refusals import NotAllowed, NotFound
+from rules.values.refusals import NotAllowed, NotFound
+from web.problems import NOTHING_HERE
 
 
 def _digest(secret: str) -> str:

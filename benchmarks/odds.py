@@ -22,11 +22,11 @@ from django.test import Client
 from icepool import Again, Die
 from icepool.evaluator import SumEvaluator
 
-from rules.model import Json
-from rules.storyteller.attack_odds import Blow, blow_odds
-from rules.storyteller.dice import Stakes
-from rules.storyteller.odds import pool_odds
-from rules.unknown.odds import rolled_successes
+from rules.systems.storyteller.rolls.attack_odds import Blow, blow_odds
+from rules.systems.storyteller.rolls.dice import Stakes
+from rules.systems.storyteller.rolls.odds import pool_odds
+from rules.systems.unknown.rolls.odds import rolled_successes
+from rules.values.model import Json
 
 TOLERANCE = 1e-9
 RUNS = 9

@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from campaigns.models import Campaign
 from campaigns.wording import in_words
-from config.http.fields import form_fields
-from rules.model import Json, model_within
+from rules.values.model import Json, model_within
+from web.fields import form_fields
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 
 from campaigns import registry
+from campaigns.access.viewers import Viewer
 from campaigns.registry import Waiting
-from campaigns.viewers import Viewer
 
 
 def waiting_on(viewers: Sequence[Viewer]) -> list[Waiting]:

@@ -10,17 +10,17 @@ from django.urls import reverse
 from django.utils import timezone
 from pydantic import Field
 
-from accounts.guessing import may_try_code
+from accounts.lockout import may_try_code
 from accounts.models import User
 from accounts.tokens import require_whole_account
+from campaigns.access.audience import to_all
+from campaigns.access.viewers import Viewer, found, viewer_of
+from campaigns.log.writing import moving
 from campaigns.members import RoleName, a_role, member_of
 from campaigns.models import Campaign, Invite, Member, Role, Undoer
-from campaigns.moves import moving
-from campaigns.viewers import Viewer, found, viewer_of
-from campaigns.visibility import to_all
-from config.http.pages import public_link
-from rules.model import Model
-from rules.refusals import NotAllowed, NotFound, NotNow
+from rules.values.model import Model
+from rules.values.refusals import NotAllowed, NotFound, NotNow
+from web.pages import public_link
 
 
 class NewInvite(Model):

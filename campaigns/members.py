@@ -7,13 +7,13 @@ from django.utils import timezone
 from pydantic import Field
 
 from accounts.models import User
+from campaigns.access.audience import to_all
+from campaigns.access.viewers import Viewer, found
+from campaigns.log.writing import moving
 from campaigns.models import Member, Role, Undoer
-from campaigns.moves import moving
 from campaigns.services import delete_campaign
-from campaigns.viewers import Viewer, found
-from campaigns.visibility import to_all
-from rules.model import Model
-from rules.refusals import NotNow
+from rules.values.model import Model
+from rules.values.refusals import NotNow
 
 RoleName = Literal["player", "gm", "spectator"]
 

@@ -7,11 +7,11 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
-from rules import limits
-from rules.model import parse
-from rules.refusals import NotNow
-from rules.registry import AnySystem, system_named
-from rules.system import Catalogue
+from rules.systems.protocol import Catalogue
+from rules.systems.registry import AnySystem, system_named
+from rules.values import limits
+from rules.values.model import parse
+from rules.values.refusals import NotNow
 
 
 class Tracked(models.Model):

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
+from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Tracked
-from campaigns.viewers import Viewer
-from rules.model import Model
+from rules.values.model import Model
 
 if TYPE_CHECKING:
-    from campaigns.moves import Move
+    from campaigns.log.writing import Move
 
 
 class Attached(Model):

@@ -5,10 +5,10 @@ from uuid import UUID
 
 from pydantic import Field
 
-from campaigns.viewers import Viewer
-from campaigns.visibility import secret
-from config.http.shapes import AnyCatalogue, AnyHouseRules
-from rules.model import Model
+from campaigns.access.audience import secret
+from campaigns.access.viewers import Viewer
+from rules.values.model import Model
+from web.api.shapes import AnyCatalogue, AnyHouseRules
 
 
 class CampaignSummary(Model):

@@ -11,14 +11,14 @@ from pydantic import Field
 from accounts.models import User
 from accounts.tokens import require_whole_account
 from campaigns import wording
-from campaigns.hub import hub
+from campaigns.access.viewers import Viewer
+from campaigns.live.hub import hub
+from campaigns.log.writing import ARCHIVED, Move, moving
 from campaigns.models import Campaign, Change, Member, Role, Undoer
-from campaigns.moves import ARCHIVED, Move, moving
-from campaigns.viewers import Viewer
-from config.http.shapes import AnyCatalogue, AnyHouseRules, AnyHouseRulesPatch
-from rules.model import Json, Model, Name, Prose, merged, parse
-from rules.refusals import BadInput, NotFound, NotNow
-from rules.registry import AnySystem, system_named
+from rules.systems.registry import AnySystem, system_named
+from rules.values.model import Json, Model, Name, Prose, merged, parse
+from rules.values.refusals import BadInput, NotFound, NotNow
+from web.api.shapes import AnyCatalogue, AnyHouseRules, AnyHouseRulesPatch
 
 SPELL_OF_TYPING = timedelta(minutes=5)
 

@@ -6,10 +6,10 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import SignedIn
+from campaigns.access.viewers import viewer_of
 from campaigns.members import member_of
 from campaigns.models import Role
-from campaigns.viewers import viewer_of
-from rules.refusals import BadInput
+from rules.values.refusals import BadInput
 
 SESSION_KEY = "viewing_as"
 

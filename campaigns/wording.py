@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from campaigns.visibility import LogLine, to_all, to_gms
-from config.http.fields import FormField, form_fields
-from rules.model import Json
-from rules.registry import AnySystem
+from campaigns.access.audience import LogLine, to_all, to_gms
+from rules.systems.registry import AnySystem
+from rules.values.model import Json
+from web.fields import FormField, form_fields
 
 
 def settings_changed(system: AnySystem, before: Json, after: Json) -> Iterator[LogLine]:

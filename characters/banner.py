@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from django.urls import reverse
 
-from campaigns.viewers import Viewer
-from characters.calls import CALL, CallDetail, calls_among, plays_on_show
+from campaigns.access.viewers import Viewer
 from characters.inbox import waits_in
+from characters.procedures.calls import CALL, CallDetail, calls_among, plays_on_show
 
 
 @dataclass(frozen=True)

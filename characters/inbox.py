@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from django.urls import reverse
 
+from campaigns.access.viewers import Viewer
 from campaigns.registry import Waiting
-from campaigns.viewers import Viewer
 from characters.models import Character, Place
-from characters.tables import Laid, claimant, live_plays
+from characters.procedures.loading import Laid, claimant, live_plays
 
 
 def _waiting(viewer: Viewer, key: str, text: str, url: str) -> Waiting:

@@ -6,10 +6,11 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaigns.models import Campaign, Event, Tracked
-from rules import limits, rolls, sheets
-from rules.model import Model, parse
-from rules.refusals import NotNow
-from rules.registry import AnySystem
+from rules.dice import rolls
+from rules.systems.registry import AnySystem
+from rules.values import limits
+from rules.values.model import Model, parse
+from rules.values.refusals import NotNow
 
 
 class Place(models.TextChoices):
@@ -43,9 +44,9 @@ class Character(Tracked):
         """An NPC is the GM's, whoever owned it before."""
         return None if self.npc else self.owner_id
 
-    def in_play(self, system: AnySystem) -> sheets.Character[Any]:
+    def in_play(self, system: AnySystem) -> sheet.Character[Any]:
         sheet = system.sheet.model_validate(self.sheet)
-        return sheets.Character(str(self.id), self.name, sheet, self.npc, self.hidden, self.open)
+        return sheet.Character(str(self.id), self.name, sheet, self.npc, self.hidden, self.open)
 
     def experience(self) -> int:
         standing = self.ledger.filter(deleted=False).exclude(standing=Standing.DECLINED)

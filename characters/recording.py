@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from uuid import UUID, uuid4, uuid5
 
-from campaigns.moves import Move
-from campaigns.visibility import LogLine, Sight, table_sight
+from campaigns.access.audience import LogLine, Sight, table_sight
+from campaigns.log.writing import Move
 from characters.models import Character, Play, Roll, Visibility
-from rules.actions import Line, has_real_dice
-from rules.model import Model
-from rules.refusals import NotAllowed
-from rules.sheets import Sheet
+from rules.sheets.actions import Line, has_real_dice
+from rules.sheets.sheet import Sheet
+from rules.values.model import Model
+from rules.values.refusals import NotAllowed
 
 
 def check_real_dice(move: Move, request: Model) -> None:

@@ -9,16 +9,16 @@ from pydantic import Field, SerializeAsAny, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from accounts.models import User
+from campaigns.access.audience import Sight, secret, sight
+from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
+from campaigns.log.writing import Move, moving
 from campaigns.models import Member
-from campaigns.moves import Move, moving
-from campaigns.viewers import Viewer, campaign_of, found, viewer_of
-from campaigns.visibility import Sight, secret, sight
 from characters.models import Character, Place
-from config.http.shapes import Shapes, per_system
-from rules.model import Json, Model, Tone
-from rules.refusals import NotAllowed, NotNow
-from rules.registry import systems
-from rules.sheets import Status
+from rules.sheets.sheet import Status
+from rules.systems.registry import systems
+from rules.values.model import Json, Model, Tone
+from rules.values.refusals import NotAllowed, NotNow
+from web.api.shapes import Shapes, per_system
 
 
 class Glimpse(Model):

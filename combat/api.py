@@ -5,17 +5,17 @@ from pydantic import Field
 from rest_framework.request import Request
 
 from accounts.models import User
-from campaigns.viewers import viewer_of
+from campaigns.access.viewers import viewer_of
 from characters.api.routes import action_routes
-from characters.plays import play_for
+from characters.procedures.driver import play_for
 from combat import bestiary, prepared, services
 from combat.lineups import Lineup
 from combat.selectors import EncounterSummary, EncounterView, encounters_of, project_encounter
-from config.http.api import created, resource
-from config.http.paging import Page, Paging, page_of
-from rules.model import Json, Model
-from rules.registry import systems
-from rules.rolls import Preview
+from rules.dice.rolls import Preview
+from rules.systems.registry import systems
+from rules.values.model import Json, Model
+from web.api.routes import created, resource
+from web.paging import Page, Paging, page_of
 
 PROCEDURES = [system.encounter for system in systems().values() if system.encounter]
 

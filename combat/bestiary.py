@@ -5,13 +5,13 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.moves import Move, moving
-from campaigns.viewers import Viewer
-from campaigns.visibility import to_gms
+from campaigns.access.audience import to_gms
+from campaigns.access.viewers import Viewer
+from campaigns.log.writing import Move, moving
 from characters.models import Character, Place
-from config.http.shapes import AnySheet, AnyStatBlock
-from rules.model import Json, Model, Name, parse, suggestion
-from rules.refusals import BadInput
+from rules.values.model import Json, Model, Name, parse, suggestion
+from rules.values.refusals import BadInput
+from web.api.shapes import AnySheet, AnyStatBlock
 
 
 class NewStatBlock(Model):

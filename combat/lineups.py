@@ -6,13 +6,13 @@ from uuid import UUID
 
 from pydantic import Field
 
-from campaigns.moves import Move
+from campaigns.log.writing import Move
 from characters.models import Character, Place
 from combat import bestiary
-from config.http.shapes import AnyStatBlock
-from rules import limits
-from rules.model import Model, Name
-from rules.refusals import BadInput, NotFound
+from rules.values import limits
+from rules.values.model import Model, Name
+from rules.values.refusals import BadInput, NotFound
+from web.api.shapes import AnyStatBlock
 
 
 class FoeGroup(Model):

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from campaigns.models import Campaign, Tracked
-from rules import limits
+from rules.values import limits
 
 
 class Prepared(Tracked):

@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from uuid import UUID
 
 from accounts.models import User
-from campaigns.moves import Move, moving
-from campaigns.viewers import Viewer, campaign_of, found
-from campaigns.visibility import to_gms
+from campaigns.access.audience import to_gms
+from campaigns.access.viewers import Viewer, campaign_of, found
+from campaigns.log.writing import Move, moving
 from combat import services
 from combat.lineups import FoeGroup, Lineup, characters_in, stat_blocks_in
 from combat.models import Prepared
 from combat.selectors import EncounterView
-from rules.model import Model
-from rules.refusals import BadInput
+from rules.values.model import Model
+from rules.values.refusals import BadInput
 
 
 class PreparedView(Model):

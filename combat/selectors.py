@@ -6,16 +6,16 @@ from uuid import UUID
 from django.db.models import Q, Subquery
 from pydantic import Field, SerializeAsAny
 
-from campaigns.log import EventView, project_events, readable
+from campaigns.access.audience import secret
+from campaigns.access.viewers import Viewer
+from campaigns.log.reading import EventView, project_events, readable
+from campaigns.log.undo import blocker
 from campaigns.models import Campaign, Event
-from campaigns.undo import blocker
-from campaigns.viewers import Viewer
-from campaigns.visibility import secret
 from characters.models import Play, PlayKind
-from characters.tables import Laid
-from config.http.shapes import per_system
-from rules.model import Model
-from rules.procedures import View, Wait
+from characters.procedures.loading import Laid
+from rules.procedures.protocol import View, Wait
+from rules.values.model import Model
+from web.api.shapes import per_system
 
 PLANNING = ("bestiary", "prepared")
 VIEWS = per_system(lambda system: system.encounter.view_type if system.encounter else None)

@@ -5,19 +5,19 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.moves import Move, moving
-from characters import plays
+from campaigns.log.writing import Move, moving
 from characters.models import PlayKind
-from characters.tables import Laid, procedure_of
-from characters.telling import tell
+from characters.procedures import driver
+from characters.procedures.loading import Laid, procedure_of
+from characters.recording import tell
 from combat.lineups import Lineup, muster
 from combat.selectors import EncounterView, project_encounter
-from rules import limits
-from rules.actions import Line, before_the_dice
-from rules.model import Json, Label, Model, parse
-from rules.refusals import BadInput, NotFound, NotNow
-from rules.rolls import Preview
-from rules.words import listed
+from rules.dice.rolls import Preview
+from rules.sheets.actions import Line, before_the_dice
+from rules.values import limits
+from rules.values.model import Json, Label, Model, parse
+from rules.values.refusals import BadInput, NotFound, NotNow
+from rules.values.words import listed
 
 ENCOUNTER = PlayKind.ENCOUNTER
 NAMES_IN_A_LINE = 8
@@ -47,26 +47,26 @@ def start(move: Move, new: NewEncounter, *, strict: bool = True) -> EncounterVie
         raise BadInput("Pick who fights: the party, characters or foes.", field="characters")
     opening = procedure_of(move.campaign.system, ENCOUNTER).opening()
     number = move.campaign.plays.filter(kind=ENCOUNTER, deleted=False).count() + 1
-    laid = plays.start(move, ENCOUNTER, new.name or f"Fight {number}", opening, combatants)
+    laid = driver.start(move, ENCOUNTER, new.name or f"Fight {number}", opening, combatants)
     return _logged(move, laid, "Start")
 
 
 def add_combatants(
     user: User, encounter_id: UUID, lineup: Lineup, *, strict: bool = True
 ) -> EncounterView:
-    with plays.moving_in(user, ENCOUNTER, encounter_id) as (move, laid):
+    with driver.moving_in(user, ENCOUNTER, encounter_id) as (move, laid):
         move.viewer.require_gm("add combatants")
         if laid.play.over:
             raise NotNow("This fight is over.")
         newcomers = muster(move, lineup, laid.characters, strict=strict)
         if not newcomers:
             raise BadInput("Pick somebody who isn't in the fight yet.", field="characters")
-        plays.settle(move, laid, newcomers)
+        driver.settle(move, laid, newcomers)
         return _logged(move, laid, "Add")
 
 
 def reveal(user: User, encounter_id: UUID, revealing: Revealing) -> EncounterView:
-    with plays.moving_in(user, ENCOUNTER, encounter_id) as (move, laid):
+    with driver.moving_in(user, ENCOUNTER, encounter_id) as (move, laid):
         move.viewer.require_gm("reveal a foe")
         members = {row.id: row for row in laid.characters}
         wanted = members if revealing.characters is None else revealing.characters
@@ -83,20 +83,20 @@ def reveal(user: User, encounter_id: UUID, revealing: Revealing) -> EncounterVie
         text = f"{listed(names)} {'appear' if names[1:] else 'appears'}."
         tell(move, [Line(text, naming=tuple(str(row.id) for row in hidden))], hidden)
         move.stirs = True
-        plays.settle(move, laid)
+        driver.settle(move, laid)
         return _logged(move, laid, "Reveal")
 
 
 def make_move(user: User, encounter_id: UUID, action: str, fields: Json) -> EncounterView:
-    move, laid = plays.make_move(user, ENCOUNTER, encounter_id, action, fields)
+    move, laid = driver.make_move(user, ENCOUNTER, encounter_id, action, fields)
     return project_encounter(move.viewer, _remaining(laid), move.id)
 
 
 def preview_move(
     user: User, encounter_id: UUID, action: str, fields: Json, *, strict: bool = True
 ) -> Preview:
-    viewer, laid = plays.play_for(user, ENCOUNTER, encounter_id)
-    kind = plays.action_named(laid.procedure.moves, action, viewer)
+    viewer, laid = driver.play_for(user, ENCOUNTER, encounter_id)
+    kind = driver.action_named(laid.procedure.moves, action, viewer)
     move = parse(kind, before_the_dice(fields), strict=strict)
     return laid.procedure.preview(laid.table(), laid.seat(viewer), move)
 

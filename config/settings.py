@@ -9,9 +9,9 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from config.data_folder import secret_key
-from config.databases import database_at
-from config.smtp import mail_settings
+from config.hosting.data_folder import secret_key
+from config.hosting.databases import database_at
+from config.hosting.smtp import mail_settings
 
 env = environ.Env()
 
@@ -44,21 +44,21 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.st
 SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None
 SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60 if SECURE_SSL_REDIRECT else 0
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
-CSRF_FAILURE_VIEW = "config.http.problems.csrf_failure"
+CSRF_FAILURE_VIEW = "web.problems.csrf_failure"
 
 DATABASES = {"default": database_at(env.str("DATABASE_URL", ""), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "config",
-    "config.http",
-    "rules.web",
+    "web",
     "accounts",
     "campaigns",
     "characters",
     "combat",
     "scenes",
-    "exchange",
+    "transfer",
+    "notify",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -81,11 +81,11 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "config.http.problems.ProblemMiddleware",
+    "web.problems.ProblemMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "config.http.pages.SignInMiddleware",
+    "web.pages.SignInMiddleware",
     "accounts.zones.ZoneMiddleware",
     "campaigns.viewing_as.ViewingAsMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -110,9 +110,9 @@ TEMPLATES = [
             ],
             "builtins": [
                 "template_partials.templatetags.partials",
-                "config.http.templatetags.forms",
-                "config.http.templatetags.figures",
-                "config.http.templatetags.remembered",
+                "web.templatetags.forms",
+                "web.templatetags.figures",
+                "web.templatetags.fragments",
             ],
         },
     }
@@ -144,8 +144,8 @@ AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 # By name and address together, so that a stranger can't lock a player out, nor one player the rest.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "accounts.guessing.target"
-AXES_LOCKOUT_CALLABLE = "accounts.guessing.locked_out"
+AXES_USERNAME_CALLABLE = "accounts.lockout.target"
+AXES_LOCKOUT_CALLABLE = "accounts.lockout.locked_out"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
@@ -179,12 +179,12 @@ CORS_EXPOSE_HEADERS = ["etag", "retry-after"]
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.tokens.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.tokens.WithinTokenRights"],
-    "DEFAULT_THROTTLE_CLASSES": ["config.http.pace.Pace"],
+    "DEFAULT_THROTTLE_CLASSES": ["web.api.throttle.Pace"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "config.http.negotiation.OneFormat",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "web.api.negotiation.OneFormat",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "config.http.problems.api_problem",
+    "EXCEPTION_HANDLER": "web.problems.api_problem",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Tenfold",
@@ -201,7 +201,7 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"discreet": {"()": "config.logs.Discreet"}},
+    "filters": {"discreet": {"()": "config.hosting.logs.Discreet"}},
     "formatters": {"dated": {"format": "%(asctime)s %(levelname)s %(message)s"}},
     "handlers": {
         "console": {"class": "logging.StreamHandler", "filters": ["discreet"], "formatter": "dated"}

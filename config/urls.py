@@ -2,18 +2,21 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.generic import TemplateView
 
-from config.health import healthz
-from config.http import problems
-from config.http.api import Operation, resource
+from config.hosting.health import healthz
 from config.openapi.document import get_schema
+from web import problems
+from web.api.routes import Operation, resource
 
-APPS = ("rules.web", "accounts", "campaigns", "characters", "combat", "scenes", "exchange")
+APPS = (
+    *("config.reference", "accounts", "campaigns", "characters"),
+    *("combat", "scenes", "transfer", "notify"),
+)
 
 api: list[URLPattern | URLResolver] = [
     path("schema/", resource(public=True, get=Operation(get_schema, listed=False)), name="schema"),
     path(
         "docs/",
-        login_not_required(TemplateView.as_view(template_name="api_docs.html")),
+        login_not_required(TemplateView.as_view(template_name="config/api_docs.html")),
         name="docs",
     ),
     *(path("", include(f"{app}.api")) for app in APPS),

@@ -11,8 +11,8 @@ from functools import partial
 from django.conf import settings
 from django.db import close_old_connections, connection
 
-from exchange.mail import outbox, reminders
-from exchange.webhooks import deliveries
+from notify.mail import outbox, reminders
+from notify.webhooks import deliveries
 
 SECONDS_BETWEEN_ROUNDS = 1.0
 SENDERS = 8

@@ -4,16 +4,17 @@ from django.urls import path
 from rest_framework.request import Request
 
 from accounts.models import User
-from campaigns.viewers import viewer_of
-from config.http.api import any_of, created, resource
-from config.http.paging import Page, Paging, page_before, page_of
-from rules.model import Json
-from scenes import directing, reading, revising, writing
-from scenes.posts import PostView
-from scenes.rolls import roll_shapes
+from campaigns.access.viewers import viewer_of
+from rules.values.model import Json
+from scenes import directing
+from scenes.posts import reading, revising, writing
+from scenes.posts.projection import PostView
+from scenes.posts.rolls import roll_shapes
+from scenes.progress import SceneView, project_scene, scenes_of
 from scenes.search import SearchHit, SearchQuery, search
 from scenes.selectors import post_for, scene_for
-from scenes.standings import SceneView, project_scene, scenes_of
+from web.api.routes import any_of, created, resource
+from web.paging import Page, Paging, page_before, page_of
 
 
 def list_scenes(request: Request, user: User, campaign_id: UUID, query: Paging) -> Page[SceneView]:

@@ -6,12 +6,13 @@ class ScenesConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns import registry
-        from scenes import inbox, posts
+        from scenes import inbox
+        from scenes.posts import projection
 
         mentions = registry.Attachment(
-            posts.attached_posts, posts.PostMention, "scenes/mention.html"
+            projection.attached_posts, projection.PostMention, "scenes/mention.html"
         )
-        registry.attachments[posts.ATTACHED] = mentions
+        registry.attachments[projection.ATTACHED] = mentions
         registry.tabs.append(registry.Tab(40, "Scenes", "scenes"))
         registry.inbox.append(inbox.posts_due)
         registry.under_way.append(inbox.scenes_under_way)

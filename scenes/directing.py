@@ -5,19 +5,19 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.moves import Move, moving
-from campaigns.visibility import to_all
+from campaigns.access.audience import to_all
+from campaigns.log.writing import Move, moving
 from characters.models import Character
+from characters.recording import tell
 from characters.selectors import party_of
-from characters.telling import tell
-from rules import limits
-from rules.actions import Line
-from rules.model import Model, Name
-from rules.refusals import BadInput, NotNow
+from rules.sheets.actions import Line
+from rules.values import limits
+from rules.values.model import Model, Name
+from rules.values.refusals import BadInput, NotNow
 from scenes.models import Scene
+from scenes.posts.writing import MOST_ASIDES, Aside, NewPost, Written, write
+from scenes.progress import SceneView, project_scene
 from scenes.selectors import in_scene
-from scenes.standings import SceneView, project_scene
-from scenes.writing import MOST_ASIDES, Aside, NewPost, Written, write
 
 ELSEWHERE = "Those of the party whom the scene doesn't wait for."
 

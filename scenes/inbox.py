@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from django.urls import reverse
 
+from campaigns.access.viewers import Viewer
 from campaigns.registry import Waiting
-from campaigns.viewers import Viewer
-from rules.words import listed
-from scenes.standings import SceneView, scenes_of
+from rules.values.words import listed
+from scenes.progress import SceneView, scenes_of
 
 
 def posts_due(viewers: Sequence[Viewer]) -> list[Waiting]:

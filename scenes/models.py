@@ -6,8 +6,8 @@ from django.utils import timezone
 from accounts.models import User
 from campaigns.models import Campaign, Event, Tracked
 from characters.models import Character, Roll
-from rules import limits
-from rules.refusals import NotNow
+from rules.values import limits
+from rules.values.refusals import NotNow
 
 
 class Scene(Tracked):
@@ -105,7 +105,7 @@ class Plan(Tracked):
     place = models.PositiveSmallIntegerField()
     text = models.TextField()
     answer = models.JSONField(default=dict)
-    """A `scenes.answers.Forecast`, or empty."""
+    """A `scenes.posts.projection.answers.Forecast`, or empty."""
 
     def __str__(self) -> str:
         return self.text

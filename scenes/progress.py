@@ -10,10 +10,10 @@ from django.db.models.functions import Coalesce
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-from campaigns.viewers import Viewer
-from campaigns.visibility import Sight, secret, sight
+from campaigns.access.audience import Sight, secret, sight
+from campaigns.access.viewers import Viewer
 from characters.models import Character, Place
-from rules.model import Model, Tone
+from rules.values.model import Model, Tone
 from scenes.models import Bookmark, Kind, Post, Scene
 from scenes.selectors import readable_posts
 

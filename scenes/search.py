@@ -19,17 +19,17 @@ from pydantic import Field, StringConstraints
 from pydantic.json_schema import SkipJsonSchema
 
 from accounts.models import folded
-from campaigns.log import project_events, readable
-from campaigns.viewers import Viewer
-from campaigns.visibility import LogLine
-from config.http.paging import Paging
-from rules import limits
-from rules.model import Model
-from scenes.answers import project_answer
-from scenes.markdown import as_words
+from campaigns.access.audience import LogLine
+from campaigns.access.viewers import Viewer
+from campaigns.log.reading import project_events, readable
+from rules.values import limits
+from rules.values.model import Model
 from scenes.models import Plan
-from scenes.posts import ATTACHED, post_url
+from scenes.posts.answers import project_answer
+from scenes.posts.projection import ATTACHED, post_url
 from scenes.selectors import readable_posts
+from web.markdown import as_words
+from web.paging import Paging
 
 MOST_HITS = 200
 BEFORE, LENGTH = 60, 240

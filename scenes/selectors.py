@@ -7,8 +7,8 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
-from campaigns.moves import Move, moving
-from campaigns.viewers import Viewer, campaign_of, found, viewer_of
+from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
+from campaigns.log.writing import Move, moving
 from scenes.models import Kind, Post, Scene
 
 

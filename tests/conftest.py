@@ -4,10 +4,10 @@ import pytest
 from django.db import connection
 from hypothesis import HealthCheck, settings
 
-from campaigns.moves import Move
+from campaigns.log.writing import Move
 from tests.browser.server import LiveServer
 from tests.cast import Table
-from tests.rules.dice import scripted
+from tests.rules.dice.scripted import scripted
 
 # Playwright keeps an event loop on the main thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"

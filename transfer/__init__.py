@@ -1,0 +1,1 @@
+"""Files in and out: whole campaigns, sheets and reports."""

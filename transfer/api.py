@@ -1,13 +1,9 @@
-from exchange.archive import api as archive
-from exchange.mail import api as mail
-from exchange.reports import api as reports
-from exchange.sheets import api as sheets
-from exchange.webhooks import api as webhooks
+from transfer.archive import api as archive
+from transfer.reports import api as reports
+from transfer.sheets import api as sheets
 
 urlpatterns = [
     *archive.urlpatterns,
     *sheets.urlpatterns,
     *reports.urlpatterns,
-    *webhooks.urlpatterns,
-    *mail.urlpatterns,
 ]

@@ -5,7 +5,7 @@ import re
 
 from django.http import HttpRequest
 
-from rules.refusals import BadInput
+from rules.values.refusals import BadInput
 
 # UTF-32's mark begins with UTF-16's, so it is tried first.
 MARKS = (

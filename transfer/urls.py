@@ -1,13 +1,9 @@
-from exchange.archive import views as archive
-from exchange.mail import views as mail
-from exchange.reports import views as reports
-from exchange.sheets import views as sheets
-from exchange.webhooks import views as webhooks
+from transfer.archive import views as archive
+from transfer.reports import views as reports
+from transfer.sheets import views as sheets
 
 urlpatterns = [
     *archive.urlpatterns,
     *sheets.urlpatterns,
     *reports.urlpatterns,
-    *webhooks.urlpatterns,
-    *mail.urlpatterns,
 ]

@@ -6,8 +6,8 @@ from typing import NoReturn
 
 from django.http import HttpRequest, QueryDict
 
-from rules.model import Json, M, merged, parse
-from rules.refusals import BadInput
+from rules.values.model import Json, M, merged, parse
+from rules.values.refusals import BadInput
 
 DEPTH = 32
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")

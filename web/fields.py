@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from rules import limits
-from rules.model import Json
-from rules.procedures import Offer
-from rules.words import as_words
+from rules.procedures.protocol import Offer
+from rules.values import limits
+from rules.values.model import Json
+from rules.values.words import as_words
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from config.http.models import Answer
+from web.models import Answer
 
 KEPT_FOR = timedelta(days=1)
 

@@ -2,9 +2,9 @@
 
 from django.urls import reverse
 
-from config.http.fields import form_fields
-from rules.model import Json
-from rules.registry import AnySystem
+from rules.systems.registry import AnySystem
+from rules.values.model import Json
+from web.fields import form_fields
 
 
 def odds_link(system: AnySystem, question: Json) -> str:

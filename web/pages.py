@@ -11,9 +11,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from config.http.bodies import PLUMBING
-from config.http.idempotency import once
-from config.http.problems import problem
+from web.bodies import PLUMBING
+from web.idempotency import once
+from web.problems import problem
 
 P = ParamSpec("P")
 R = TypeVar("R", bound=HttpRequest)

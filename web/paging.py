@@ -6,9 +6,9 @@ from typing import Any, Generic, TypeVar
 from django.http import HttpRequest
 from pydantic import Field
 
-from config.http.pages import public_link
-from rules.model import Model
-from rules.refusals import BadInput
+from rules.values.model import Model
+from rules.values.refusals import BadInput
+from web.pages import public_link
 
 T = TypeVar("T")
 

@@ -20,8 +20,8 @@ from django.template.loader import render_to_string
 from pydantic import Field
 from rest_framework.exceptions import APIException
 
-from rules.model import Model
-from rules.refusals import BadInput, NotAllowed, NotFound, NotNow, Refusal
+from rules.values.model import Model
+from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow, Refusal
 
 NOTHING_HERE = "There is nothing here, or it is not yours to see."
 NO_DATABASE = "The database is not answering. Nothing is half done, so try again in a moment."
@@ -62,8 +62,8 @@ def problem(
     # Without htmx the form is gone from the screen, so hand back what was typed in it.
     context = {"problem": document, "typed": _prose(request) if status not in (411, 413) else ""}
     if status >= 500:  # Without the request, as finding its user takes the database.
-        return HttpResponse(render_to_string("problem.html", context), status=status)
-    return render(request, "problem.html", context, status=status)
+        return HttpResponse(render_to_string("web/problem.html", context), status=status)
+    return render(request, "web/problem.html", context, status=status)
 
 
 def _prose(request: HttpRequest) -> str:

@@ -9,9 +9,9 @@ from django.views.decorators.cache import never_cache
 
 from accounts import deletion, links, services
 from accounts.models import SignedIn, Site, User
-from config.http.bodies import read_form
-from config.http.pages import done, public_link, submission
-from rules.model import Json, Model
+from rules.values.model import Json, Model
+from web.bodies import read_form
+from web.pages import done, public_link, submission
 
 
 class AccountsQuery(Model):

@@ -14,8 +14,8 @@ from django.views.decorators.cache import never_cache
 from accounts import links, services
 from accounts.forms import NewAccountForm, NewPasswordForm, SignInForm, showing_refusal
 from accounts.models import Site, User
-from rules.model import Json
-from rules.refusals import NotAllowed
+from rules.values.model import Json
+from rules.values.refusals import NotAllowed
 
 sign_in = LoginView.as_view(
     template_name="accounts/sign_in.html",

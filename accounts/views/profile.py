@@ -9,8 +9,8 @@ from django.urls import reverse
 from accounts import deletion, services
 from accounts.forms import ChangePasswordForm, ProfileForm, showing_refusal
 from accounts.models import SignedIn
-from config.http.bodies import read_form
-from config.http.pages import done, submission
+from web.bodies import read_form
+from web.pages import done, submission
 
 
 def profile(request: SignedIn) -> HttpResponse:

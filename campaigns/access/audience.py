@@ -9,9 +9,9 @@ from django.db.models import Q
 from pydantic import ConfigDict, Field
 
 from accounts.models import folded
+from campaigns.access.viewers import Viewer
 from campaigns.models import Event
-from campaigns.viewers import Viewer
-from rules.model import Json, Model, Tone
+from rules.values.model import Json, Model, Tone
 
 
 class Sight(IntEnum):

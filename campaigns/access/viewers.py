@@ -9,8 +9,8 @@ from django.db.models import QuerySet, Subquery
 
 from accounts.models import User
 from campaigns.models import Campaign, Member, Role
-from config.http.problems import NOTHING_HERE
-from rules.refusals import NotAllowed, NotFound
+from rules.values.refusals import NotAllowed, NotFound
+from web.problems import NOTHING_HERE
 
 T = TypeVar("T")
 CampaignRef = UUID | Subquery

@@ -5,13 +5,13 @@ from rest_framework.request import Request
 
 from accounts.models import User
 from campaigns import services
+from campaigns.access.viewers import viewer_of, viewers_of
 from campaigns.selectors import CampaignSummary, CampaignView, campaign_summary, campaign_view
-from campaigns.viewers import viewer_of, viewers_of
-from config.http.api import Operation, created, resource
-from config.http.paging import Page, Paging, page_of
-from config.http.shapes import AnyHouseRules
-from rules.charts import Effect, effects
-from rules.model import Json, Model
+from rules.display.charts import Effect, effects
+from rules.values.model import Json, Model
+from web.api.routes import Operation, created, resource
+from web.api.shapes import AnyHouseRules
+from web.paging import Page, Paging, page_of
 
 
 class HouseRulesView(Model):

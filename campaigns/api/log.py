@@ -5,14 +5,14 @@ from django.urls import path
 from rest_framework.request import Request
 
 from accounts.models import Token, User
-from campaigns import chat, undo
+from campaigns.access.viewers import viewer_of, viewers_of
 from campaigns.inbox import waiting_on
-from campaigns.log import EventView, LogQuery, read_log
+from campaigns.live.updates import event_stream
+from campaigns.log import chat, undo
+from campaigns.log.reading import EventView, LogQuery, read_log
 from campaigns.registry import Waiting
-from campaigns.stream import event_stream
-from campaigns.viewers import viewer_of, viewers_of
-from config.http.api import Operation, created, resource
-from config.http.paging import Page, Paging, page_before, page_of
+from web.api.routes import Operation, created, resource
+from web.paging import Page, Paging, page_before, page_of
 
 
 def list_events(

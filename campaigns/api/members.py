@@ -5,17 +5,17 @@ from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 from rest_framework.views import APIView
 
-from accounts import guessing
+from accounts import lockout
 from accounts.models import Token, User
 from campaigns import invites, members
+from campaigns.access.viewers import viewer_of
 from campaigns.invites import InviteView, invite_view
 from campaigns.members import MemberView
 from campaigns.selectors import CampaignView, campaign_view
-from campaigns.viewers import viewer_of
-from config.http.api import created, resource
-from config.http.pace import Pace
-from config.http.paging import Page, Paging, page_of
-from rules.refusals import NotAllowed
+from rules.values.refusals import NotAllowed
+from web.api.routes import created, resource
+from web.api.throttle import Pace
+from web.paging import Page, Paging, page_of
 
 
 def list_members(
@@ -69,7 +69,7 @@ class CodeGuessing(BaseThrottle):
         return invites.may_try(request._request, view.kwargs["code"])
 
     def wait(self) -> int:
-        return guessing.WAIT
+        return lockout.WAIT
 
 
 CAMPAIGN = "campaigns/<uuid:campaign_id>/"

@@ -14,9 +14,9 @@ from uuid import UUID
 
 from django.db import OperationalError, close_old_connections
 
-from campaigns.hub import RETRY_SECONDS, hub
-from campaigns.listeners import Listener
-from campaigns.stream import LISTENER, News, news_for
+from campaigns.live.hub import RETRY_SECONDS, hub
+from campaigns.live.listeners import Listener
+from campaigns.live.updates import LISTENER, News, news_for
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from accounts.models import Token, User
 from accounts.tokens import revoke_token
-from campaigns.hub import hub
+from campaigns.access.viewers import Viewer, viewers_of
+from campaigns.live.hub import hub
 from campaigns.models import Campaign, Member
-from campaigns.viewers import Viewer, viewers_of
 
 
 @dataclass(eq=False)

@@ -7,12 +7,12 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.listeners import Listener, still_listening
-from campaigns.log import FOR_THE_LOG, projector
+from campaigns.access.audience import LogLine, may_read
+from campaigns.access.viewers import Viewer
+from campaigns.live.listeners import Listener, still_listening
+from campaigns.log.reading import FOR_THE_LOG, projector
 from campaigns.models import Campaign, Event
-from campaigns.viewers import Viewer
-from campaigns.visibility import LogLine, may_read
-from rules.refusals import BadInput
+from rules.values.refusals import BadInput
 
 START = "start"
 BATCH = 100

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from campaigns.log import EventView, Told
+from campaigns.log.reading import EventView, Told
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from uuid import UUID
 from pydantic import Field, StringConstraints
 
 from accounts.models import User
-from campaigns.log import EventView, project_events, readable
+from campaigns.access.audience import to_all, to_gms
+from campaigns.access.viewers import campaign_of, found
+from campaigns.log.reading import EventView, project_events, readable
+from campaigns.log.writing import moving
 from campaigns.models import Event, Undoer
-from campaigns.moves import moving
-from campaigns.viewers import campaign_of, found
-from campaigns.visibility import to_all, to_gms
-from rules import limits
-from rules.model import Model
-from rules.refusals import BadInput, NotNow
+from rules.values import limits
+from rules.values.model import Model
+from rules.values.refusals import BadInput, NotNow
 
 
 class Message(Model):

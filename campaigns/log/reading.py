@@ -13,13 +13,13 @@ from pydantic import Field, SerializeAsAny, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from campaigns import registry
+from campaigns.access.audience import LogLine, events_about, may_read, readable_events
+from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Change, Event, Undoer
 from campaigns.registry import Attached
-from campaigns.viewers import Viewer
-from campaigns.visibility import LogLine, events_about, may_read, readable_events
-from config.http.paging import Paging, unknown_cursor
-from config.http.shapes import Shapes
-from rules.model import Json, Key, Model, Tone
+from rules.values.model import Json, Key, Model, Tone
+from web.api.shapes import Shapes
+from web.paging import Paging, unknown_cursor
 
 LATELY = 2000
 FOR_THE_LOG = (

@@ -10,13 +10,13 @@ from django.db.models import Q
 
 from accounts.models import User
 from campaigns import registry
-from campaigns.changes import overlap, put
-from campaigns.log import EventView, may_undo, project_events, readable
+from campaigns.access.audience import LogLine
+from campaigns.access.viewers import Viewer, campaign_of, found
+from campaigns.log.changes import overlap, put
+from campaigns.log.reading import EventView, may_undo, project_events, readable
+from campaigns.log.writing import Move, moving
 from campaigns.models import Change, Event, Tracked, Undoer
-from campaigns.moves import Move, moving
-from campaigns.viewers import Viewer, campaign_of, found
-from campaigns.visibility import LogLine
-from rules.refusals import BadInput, NotAllowed, NotNow
+from rules.values.refusals import BadInput, NotAllowed, NotNow
 
 
 def undo(user: User, event_id: UUID) -> EventView:

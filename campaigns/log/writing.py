@@ -8,13 +8,13 @@ from uuid import UUID, uuid4
 from django.db import transaction
 
 from accounts.models import User
-from campaigns.changes import differences
-from campaigns.hub import hub
+from campaigns.access.audience import LogLine, derived_from
+from campaigns.access.viewers import CampaignRef, Viewer, viewer_of
+from campaigns.live.hub import hub
+from campaigns.log.changes import differences
 from campaigns.models import Campaign, Change, Event, Tracked, Undoer
-from campaigns.viewers import CampaignRef, Viewer, viewer_of
-from campaigns.visibility import LogLine, derived_from
-from rules.dice import Dice, ServerDice
-from rules.refusals import NotNow
+from rules.dice.throwing import Dice, ServerDice
+from rules.values.refusals import NotNow
 
 ARCHIVED = "This campaign is archived. A GM can bring it back under Settings."
 

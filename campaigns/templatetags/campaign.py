@@ -2,7 +2,7 @@ from django.template import Context, Library
 from django.utils.safestring import mark_safe
 
 from campaigns import registry
-from campaigns.viewers import Viewer
+from campaigns.access.viewers import Viewer
 
 register = Library()
 

@@ -8,10 +8,10 @@ from django.shortcuts import render
 
 from accounts.models import SignedIn
 from campaigns import services
+from campaigns.access.viewers import viewer_of
 from campaigns.catalogue import shelves_of
-from campaigns.viewers import viewer_of
-from config.http.bodies import form_data, nested
-from config.http.pages import done, submission
+from web.bodies import form_data, nested
+from web.pages import done, submission
 
 
 def catalogue(request: SignedIn, campaign_id: UUID) -> HttpResponse:

@@ -6,11 +6,11 @@ from django.urls import reverse
 
 from accounts.models import SignedIn
 from campaigns import services
+from campaigns.access.viewers import viewers_of
 from campaigns.inbox import under_way, waiting_on
-from campaigns.viewers import viewers_of
-from config.http.bodies import read_form
-from config.http.pages import done, submission
-from rules.registry import systems
+from rules.systems.registry import systems
+from web.bodies import read_form
+from web.pages import done, submission
 
 
 def home(request: SignedIn) -> HttpResponse:

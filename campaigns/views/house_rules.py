@@ -7,11 +7,11 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
+from campaigns.access.viewers import viewer_of
 from campaigns.models import Campaign
-from campaigns.viewers import viewer_of
-from config.http.fields import FormField, form_fields
-from config.http.odds_links import odds_link
-from rules.charts import Effect, effects
+from rules.display.charts import Effect, effects
+from web.fields import FormField, form_fields
+from web.odds_links import odds_link
 
 
 @dataclass(frozen=True)

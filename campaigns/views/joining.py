@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from accounts.guessing import locked_out
+from accounts.lockout import locked_out
 from accounts.models import User
 from accounts.views.entry import new_account_page
 from campaigns import invites

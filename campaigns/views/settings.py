@@ -10,13 +10,13 @@ from django.urls import reverse
 
 from accounts.models import SignedIn, folded
 from campaigns import invites, members, services, viewing_as
+from campaigns.access.viewers import viewer_of
 from campaigns.catalogue import shelves_of
 from campaigns.models import Role
 from campaigns.selectors import campaign_view
-from campaigns.viewers import viewer_of
-from config.http.bodies import form_data, read_form
-from config.http.pages import done, public_link, submission
-from rules.refusals import BadInput
+from rules.values.refusals import BadInput
+from web.bodies import form_data, read_form
+from web.pages import done, public_link, submission
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 

@@ -6,15 +6,15 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from campaigns import chat
-from campaigns import undo as undoing
-from campaigns.cards import cards_of
+from campaigns.access.viewers import viewer_of
 from campaigns.inbox import waiting_on
-from campaigns.log import LogQuery, read_log
-from campaigns.stream import page_stream
-from campaigns.viewers import viewer_of
-from config.http.bodies import read_form
-from config.http.pages import done, submission
+from campaigns.live.updates import page_stream
+from campaigns.log import chat
+from campaigns.log import undo as undoing
+from campaigns.log.cards import cards_of
+from campaigns.log.reading import LogQuery, read_log
+from web.bodies import read_form
+from web.pages import done, submission
 
 EVENTS_SHOWN = 30
 

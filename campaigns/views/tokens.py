@@ -10,11 +10,11 @@ from pydantic import Field
 
 from accounts.models import SignedIn
 from accounts.tokens import issue_token
-from campaigns import listeners
-from campaigns.viewers import viewer_of, viewers_of
-from config.http.bodies import read_form
-from config.http.pages import done, submission
-from rules.model import Model, Name
+from campaigns.access.viewers import viewer_of, viewers_of
+from campaigns.live import listeners
+from rules.values.model import Model, Name
+from web.bodies import read_form
+from web.pages import done, submission
 
 
 class NewToken(Model):

@@ -1,5 +1,3 @@
-from characters.api import calls, experience, rolls, sheets, typed_rolls
-
 urlpatterns = [
     *sheets.urlpatterns,
     *rolls.urlpatterns,

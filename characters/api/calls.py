@@ -5,18 +5,18 @@ from pydantic import Field
 from rest_framework.request import Request
 
 from accounts.models import User
-from campaigns.viewers import viewer_of
-from characters import calls
+from campaigns.access.viewers import viewer_of
 from characters.api.routes import action_routes
-from characters.calls import CallDetail
-from characters.plays import play_for
-from config.http.api import Operation, any_of, created, resource
-from config.http.paging import Page, Paging, page_of
-from config.http.shapes import with_fields
-from rules.model import Json, Model
-from rules.registry import systems
-from rules.roll_calls import call_of
-from rules.rolls import Preview
+from characters.procedures import calls
+from characters.procedures.calls import CallDetail
+from characters.procedures.driver import play_for
+from rules.dice.rolls import Preview
+from rules.systems.plain_call import call_of
+from rules.systems.registry import systems
+from rules.values.model import Json, Model
+from web.api.routes import Operation, any_of, created, resource
+from web.api.shapes import with_fields
+from web.paging import Page, Paging, page_of
 
 
 class CallStep(Model):

@@ -3,13 +3,13 @@ from uuid import UUID
 from django.urls import path
 
 from accounts.models import User
-from campaigns.log import EventView
-from campaigns.viewers import viewer_of
-from characters import experience
-from characters.experience import Award, ExperienceTerms, Ledger, Purchase
+from campaigns.access.viewers import viewer_of
+from campaigns.log.reading import EventView
 from characters.selectors import character_for
-from config.http.api import Operation, created, resource
-from rules.model import Json
+from characters.sheets import experience
+from characters.sheets.experience import Award, ExperienceTerms, Ledger, Purchase
+from rules.values.model import Json
+from web.api.routes import Operation, created, resource
 
 
 def get_experience_terms(user: User, campaign_id: UUID) -> ExperienceTerms:

@@ -3,35 +3,35 @@ from uuid import UUID
 from django.urls import path
 
 from accounts.models import User
-from characters import rolling
-from characters.roll_cards import RollView, roll_for
+from characters.rolls import services
+from characters.rolls.selectors import RollView, roll_for
 from characters.selectors import character_for
-from config.http.api import Operation, any_of, created, resource
-from config.http.shapes import with_fields
-from rules.model import Json
-from rules.registry import systems
-from rules.rolls import Preview
+from rules.dice.rolls import Preview
+from rules.systems.registry import systems
+from rules.values.model import Json
+from web.api.routes import Operation, any_of, created, resource
+from web.api.shapes import with_fields
 
 
 def roll_character(user: User, character_id: UUID, body: Json) -> RollView:
     """Roll from a sheet, with the fields of the campaign's system."""
-    return rolling.roll_character(user, character_id, body)
+    return services.roll_character(user, character_id, body)
 
 
 def preview_roll(user: User, character_id: UUID, body: Json) -> Preview:
     """A roll's pool and odds, without making it."""
     viewer, character = character_for(user, character_id)
-    return rolling.preview_roll(viewer, character, rolling.read_roll(viewer, body))
+    return services.preview_roll(viewer, character, services.read_roll(viewer, body))
 
 
 def roll_again(user: User, character_id: UUID) -> RollView:
     """Your last roll for this character, with new dice and no points spent."""
-    return rolling.roll_again(user, character_id)
+    return services.roll_again(user, character_id)
 
 
 def roll_bare(user: User, campaign_id: UUID, body: Json) -> RollView:
     """Roll with no character."""
-    return rolling.roll_bare(user, campaign_id, body)
+    return services.roll_bare(user, campaign_id, body)
 
 
 def get_roll(user: User, roll_id: UUID) -> RollView:
@@ -40,15 +40,15 @@ def get_roll(user: User, roll_id: UUID) -> RollView:
 
 def reveal_roll(user: User, roll_id: UUID) -> RollView:
     """Release a hidden roll or verdict. For a closed NPC's public roll, show its dice."""
-    return rolling.reveal_roll(user, roll_id)
+    return services.reveal_roll(user, roll_id)
 
 
 def amend_roll(user: User, roll_id: UUID, amendment: str) -> RollView:
-    return rolling.amend_roll(user, roll_id, amendment)
+    return services.amend_roll(user, roll_id, amendment)
 
 
 ROLL = any_of(
-    "AnyRoll", (with_fields(system.roll_request, rolling.Secrecy) for system in systems().values())
+    "AnyRoll", (with_fields(system.roll_request, services.Secrecy) for system in systems().values())
 )
 AMENDMENTS = {each.name: each for system in systems().values() for each in system.amendments}
 ROLLS = "characters/<uuid:character_id>/rolls/"

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from django.urls import URLPattern, path
 from pydantic import BaseModel
 
-from config.http.api import Handler, Operation, any_of, resource
-from config.http.shapes import with_fields
-from rules.actions import Action
+from rules.sheets.actions import Action
+from web.api.routes import Handler, Operation, any_of, resource
+from web.api.shapes import with_fields
 
 
 def action_routes(

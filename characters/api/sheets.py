@@ -4,16 +4,16 @@ from django.urls import path
 from rest_framework.request import Request
 
 from accounts.models import User
-from campaigns.log import EventView
-from campaigns.viewers import viewer_of
-from characters import actions, services
+from campaigns.access.viewers import viewer_of
+from campaigns.log.reading import EventView
 from characters.api.routes import action_routes
 from characters.selectors import CharacterView, cast_of, character_for, project_character
-from config.http.api import created, resource
-from config.http.paging import Page, Paging, page_of
-from rules.model import Json
-from rules.registry import systems
-from rules.rolls import Preview
+from characters.sheets import actions, services
+from rules.dice.rolls import Preview
+from rules.systems.registry import systems
+from rules.values.model import Json
+from web.api.routes import created, resource
+from web.paging import Page, Paging, page_of
 
 
 def list_characters(

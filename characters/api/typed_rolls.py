@@ -3,21 +3,21 @@ from uuid import UUID
 from django.urls import path
 
 from accounts.models import User
-from campaigns.viewers import viewer_of
-from characters import typed_rolls
-from characters.roll_cards import RollView
-from characters.typed_rolls import TypedRoll, Understood
-from config.http.api import created, resource
+from campaigns.access.viewers import viewer_of
+from characters.rolls import typed
+from characters.rolls.selectors import RollView
+from characters.rolls.typed import TypedRoll, Understood
+from web.api.routes import created, resource
 
 
 def roll_typed(user: User, campaign_id: UUID, body: TypedRoll) -> RollView:
     """Roll what a player would type: traits, a bare pool, or another tool's dice notation."""
-    return typed_rolls.roll_typed(user, campaign_id, body)
+    return typed.roll_typed(user, campaign_id, body)
 
 
 def preview_typed(user: User, campaign_id: UUID, body: TypedRoll) -> Understood:
     """What the text is understood to mean, without rolling it."""
-    return typed_rolls.understand_roll(viewer_of(user, campaign_id), body)
+    return typed.understand_roll(viewer_of(user, campaign_id), body)
 
 
 TYPED = "campaigns/<uuid:campaign_id>/rolls/typed/"

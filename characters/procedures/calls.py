@@ -8,21 +8,21 @@ from django.db.models import Q, Subquery
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.log import readable
-from campaigns.moves import moving
-from campaigns.viewers import Viewer, found
-from campaigns.visibility import readable_events, secret, sight
-from characters import plays
+from campaigns.access.audience import readable_events, secret, sight
+from campaigns.access.viewers import Viewer, found
+from campaigns.log.reading import readable
+from campaigns.log.writing import moving
 from characters.models import Character, PlayKind
+from characters.procedures import driver
+from characters.procedures.loading import Laid, lay, live_plays
 from characters.selectors import party_of, require_control
-from characters.tables import Laid, lay, live_plays
-from rules import limits
-from rules.calls import CallView
-from rules.model import Json, Model, parse
-from rules.procedures import Wait
-from rules.roll_calls import call_of
-from rules.rolls import Preview
-from rules.words import listed
+from rules.dice.rolls import Preview
+from rules.procedures.calls import CallView
+from rules.procedures.protocol import Wait
+from rules.systems.plain_call import call_of
+from rules.values import limits
+from rules.values.model import Json, Model, parse
+from rules.values.words import listed
 
 CALL = PlayKind.CALL
 
@@ -99,7 +99,7 @@ def start_call(user: User, campaign_id: UUID, data: Json, *, strict: bool = True
             viewer.require_gm(f"ask for {call.noun}")
         whom = parse(Whom, {"characters": fields.pop("characters", ())}, strict=strict)
         opening = parse(call.opening, fields, strict=strict)
-        laid = plays.start(move, CALL, call.title, opening, _asked(viewer, whom.characters))
+        laid = driver.start(move, CALL, call.title, opening, _asked(viewer, whom.characters))
         event = move.log(CALL.value, title=call.title)
         return project_call(viewer, laid, event.id)
 
@@ -118,12 +118,12 @@ def _asked(viewer: Viewer, ids: Sequence[UUID]) -> list[Character]:
 def answer_call(
     user: User, call_id: UUID, action: str, data: Json, *, strict: bool = True
 ) -> CallDetail:
-    move, laid = plays.make_move(user, CALL, call_id, action, data, strict=strict)
+    move, laid = driver.make_move(user, CALL, call_id, action, data, strict=strict)
     return project_call(move.viewer, laid, move.id)
 
 
 def preview_answer(user: User, call_id: UUID, data: Json, *, strict: bool = True) -> Preview:
-    viewer, laid = plays.play_for(user, CALL, call_id)
+    viewer, laid = driver.play_for(user, CALL, call_id)
     call = call_of(viewer.campaign.system)
     move = parse(call.rolling_move, data, strict=strict)
     return call.preview(laid.table(), laid.seat(viewer), move)

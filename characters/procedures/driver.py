@@ -6,18 +6,18 @@ from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
 from accounts.models import User
+from campaigns.access.audience import to_gms
+from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
+from campaigns.log.writing import Move, moving
 from campaigns.models import Tracked
-from campaigns.moves import Move, moving
-from campaigns.viewers import Viewer, campaign_of, found, viewer_of
-from campaigns.visibility import to_gms
 from characters.models import Character, Play, PlayKind, Roll
-from characters.tables import Laid, lay, live_plays, procedure_of, seat_of
-from characters.telling import check_real_dice, roll_id, save_sheet, tell
-from config.http.problems import NOTHING_HERE
-from rules.actions import Action
-from rules.model import Json, Model, parse, suggestion
-from rules.procedures import Played, Seat
-from rules.refusals import NotFound, NotNow
+from characters.procedures.loading import Laid, lay, live_plays, procedure_of, seat_of
+from characters.recording import check_real_dice, roll_id, save_sheet, tell
+from rules.procedures.protocol import Played, Seat
+from rules.sheets.actions import Action
+from rules.values.model import Json, Model, parse, suggestion
+from rules.values.refusals import NotFound, NotNow
+from web.problems import NOTHING_HERE
 
 A = TypeVar("A", bound=Action)
 STALE = "The table has moved on since you saw it, so nothing was done. Look again."

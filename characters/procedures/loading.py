@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign
-from campaigns.viewers import Viewer
 from characters.models import Character, Play, PlayKind
-from rules.procedures import Procedure, Seat, Table, View
-from rules.refusals import NotNow
-from rules.registry import AnySystem
-from rules.roll_calls import call_of
+from rules.procedures.protocol import Procedure, Seat, Table, View
+from rules.systems.plain_call import call_of
+from rules.systems.registry import AnySystem
+from rules.values.refusals import NotNow
 
 AnyProcedure = Procedure[Any, Any, Any]
 

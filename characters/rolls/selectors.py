@@ -9,15 +9,15 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from accounts.models import User
+from campaigns.access.audience import Sight, secret, sight
+from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.models import Campaign
 from campaigns.registry import Attached
-from campaigns.viewers import Viewer, campaign_of, found, viewer_of
-from campaigns.visibility import Sight, secret, sight
 from characters.models import Play, Roll, Visibility
-from characters.tables import lay
-from rules.model import Json, Tone
-from rules.rolls import Mark, Term
-from rules.system import Amendment
+from characters.procedures.loading import lay
+from rules.dice.rolls import Mark, Term
+from rules.systems.protocol import Amendment
+from rules.values.model import Json, Tone
 
 
 class RollView(Attached):

@@ -9,19 +9,19 @@ from uuid import UUID, uuid4
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.moves import Move, moving
-from campaigns.viewers import Viewer, campaign_of, found
-from campaigns.visibility import LogLine, Sight, table_sight
-from characters import plays
+from campaigns.access.audience import LogLine, Sight, table_sight
+from campaigns.access.viewers import Viewer, campaign_of, found
+from campaigns.log.writing import Move, moving
 from characters.models import Character, Roll, Visibility
-from characters.roll_cards import RollView, load_rolls, project_rolls, reveal_label, rolls_in
+from characters.procedures import driver
+from characters.procedures.loading import lay
+from characters.recording import addressed, check_real_dice, new_roll, save_sheet
+from characters.rolls.selectors import RollView, load_rolls, project_rolls, reveal_label, rolls_in
 from characters.selectors import playing, require_control
-from characters.tables import lay
-from characters.telling import addressed, check_real_dice, new_roll, save_sheet
-from rules import rolls
-from rules.actions import Line
-from rules.model import Json, Model, parse
-from rules.refusals import BadInput, NotFound, NotNow
+from rules.dice import rolls
+from rules.sheets.actions import Line
+from rules.values.model import Json, Model, parse
+from rules.values.refusals import BadInput, NotFound, NotNow
 
 
 class Secrecy(Model):
@@ -108,7 +108,7 @@ def make_roll(move: Move, character: Character | None, asked: Asked, card: str =
     roll = record_roll(move, character, rolled, asked, card)
     if character:
         save_sheet(move, character, sheet)
-        plays.settle_around(move, character)
+        driver.settle_around(move, character)
     return roll
 
 
@@ -177,13 +177,13 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
             (laid,) = lay([move.campaign], [roll.play])
             table, seat = laid.table(move.id.hex), laid.seat(move.viewer)
             move.play_id = roll.play_id
-            plays.apply(move, laid, laid.procedure.amend(table, seat, name, roll.key, move.dice))
+            driver.apply(move, laid, laid.procedure.amend(table, seat, name, roll.key, move.dice))
         else:
             sheet, rolled = system.amend(name, character.in_play(system).sheet, roll.rolled)
             move.change(roll, result=rolled.stored())
             save_sheet(move, character, sheet)
             _retell(move, roll)
-        plays.settle_around(move, character)
+        driver.settle_around(move, character)
         move.log(name, title=amendment.label)
         return load_rolls(move.viewer, [roll_id])[roll_id]
 
@@ -200,7 +200,7 @@ def reveal_roll(user: User, roll_id: UUID) -> RollView:
             move.change(roll, visibility=Visibility.PUBLIC.value, released=roll.hidden_difficulty)
             for laid in lay([move.campaign], [roll.play] if roll.play else []):
                 released = laid.procedure.roll_released(laid.table(), roll.key)
-                plays.apply(move, laid, released, keeps_step=True)
+                driver.apply(move, laid, released, keeps_step=True)
         else:
             move.change(roll, closed=False)
         _retell(move, roll)

@@ -6,18 +6,18 @@ from uuid import UUID
 from pydantic import Field, StringConstraints
 
 from accounts.models import User
-from campaigns.moves import Move, moving
-from campaigns.viewers import Viewer
+from campaigns.access.viewers import Viewer
+from campaigns.log.writing import Move, moving
 from characters.models import Character, Roll, Visibility
-from characters.roll_cards import RollView
-from characters.rolling import Asked, check_dice, log_roll, make_roll, record_roll
+from characters.rolls.selectors import RollView
+from characters.rolls.services import Asked, check_dice, log_roll, make_roll, record_roll
 from characters.selectors import roller_in
-from rules.dice import Faces
-from rules.model import Json, Model
-from rules.notation.plain import roll_plain
-from rules.notation.reading import LONGEST, PlainReading, SystemReading, understand
-from rules.refusals import BadInput
-from rules.rolls import Preview, RollRequest
+from rules.dice.notation.plain import roll_plain
+from rules.dice.rolls import Preview, RollRequest
+from rules.dice.throwing import Faces
+from rules.systems.typed_rolls import LONGEST, PlainReading, SystemReading, understand
+from rules.values.model import Json, Model
+from rules.values.refusals import BadInput
 
 
 class TypedRoll(Model):

@@ -3,10 +3,12 @@
 from uuid import UUID
 
 from accounts.models import User
-from campaigns.log import EventView, project_events
-from campaigns.moves import Move, moving
+from campaigns.log.reading import EventView, project_events
+from campaigns.log.writing import Move, moving
 from characters.models import Character
-from characters.plays import action_named, settle_around, take_move
+from characters.procedures.driver import action_named, settle_around, take_move
+from characters.procedures.loading import claimant, live_plays
+from characters.recording import check_real_dice, save_sheet, tell
 from characters.selectors import (
     CharacterView,
     character_for,
@@ -15,12 +17,10 @@ from characters.selectors import (
     require_control,
     whole_party,
 )
-from characters.tables import claimant, live_plays
-from characters.telling import check_real_dice, save_sheet, tell
-from rules.actions import Line, SheetAction
-from rules.model import Json, Model, parse
-from rules.refusals import BadInput, NotNow
-from rules.rolls import Preview
+from rules.dice.rolls import Preview
+from rules.sheets.actions import Line, SheetAction
+from rules.values.model import Json, Model, parse
+from rules.values.refusals import BadInput, NotNow
 
 
 class Acted(Model):

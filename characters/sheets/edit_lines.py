@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from campaigns.changes import Path, Slot, differences
-from campaigns.visibility import LogLine
+from campaigns.access.audience import LogLine
+from campaigns.log.changes import Path, Slot, differences
 from characters.models import Character
-from characters.telling import addressed
-from rules.actions import Line
-from rules.model import Json
+from characters.recording import addressed
+from rules.sheets.actions import Line
+from rules.values.model import Json
 
 SHORT = 40
 

@@ -9,28 +9,28 @@ from django.urls import reverse
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.log import EventView, project_events
+from campaigns.access.audience import to_all
+from campaigns.access.viewers import Viewer, campaign_of, found
+from campaigns.log.reading import EventView, project_events
+from campaigns.log.writing import Move, moving
 from campaigns.models import Campaign
-from campaigns.moves import Move, moving
 from campaigns.registry import Waiting
-from campaigns.viewers import Viewer, campaign_of, found
-from campaigns.visibility import to_all
 from characters.models import Character, ExperienceRules, LedgerEntry, Standing
-from characters.plays import settle_around
+from characters.procedures.driver import settle_around
+from characters.recording import tell
 from characters.selectors import (
     character_in,
     playing,
     require_control,
     whole_party,
 )
-from characters.services import edit_sheet
-from characters.telling import tell
-from config.http.bodies import nested
-from config.http.shapes import per_system
-from rules.actions import Line
-from rules.experience import Advance, Prices
-from rules.model import Json, Label, Model, Name, merged, parse, suggestion
-from rules.refusals import BadInput, NotFound, NotNow
+from characters.sheets.services import edit_sheet
+from rules.sheets.actions import Line
+from rules.sheets.experience import Advance, Prices
+from rules.values.model import Json, Label, Model, Name, merged, parse, suggestion
+from rules.values.refusals import BadInput, NotFound, NotNow
+from web.api.shapes import per_system
+from web.bodies import nested
 
 
 class ExperienceTerms(Model):

@@ -6,13 +6,24 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+from campaigns.access.viewers import Viewer
 from campaigns.catalogue import Shelf
-from campaigns.viewers import Viewer
 from characters.selectors import CharacterView
-from config.http.fields import FormField, folded, form_fields, with_traits
-from rules.layout import Boxes, Button, Collection, Dots, Input, NewSkill, Note, Path, Row, Section
-from rules.model import Json, Model
-from rules.registry import AnySystem, system_named
+from rules.display.layout import (
+    Boxes,
+    Button,
+    Collection,
+    Dots,
+    Input,
+    NewSkill,
+    Note,
+    Path,
+    Row,
+    Section,
+)
+from rules.systems.registry import AnySystem, system_named
+from rules.values.model import Json, Model
+from web.fields import FormField, folded, form_fields, with_traits
 
 
 def place_id(*parts: object) -> str:
@@ -28,7 +39,7 @@ class Drawn:
 
     @property
     def template(self) -> str:
-        return f"characters/rows.html#{self.row.kind}"
+        return f"characters/sheets/rows.html#{self.row.kind}"
 
 
 @dataclass

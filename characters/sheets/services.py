@@ -6,21 +6,21 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
+from campaigns.access.audience import Sight, table_sight, to_gms
+from campaigns.access.viewers import campaign_of, found
+from campaigns.log.writing import Move, moving
 from campaigns.models import Undoer
-from campaigns.moves import Move, moving
-from campaigns.viewers import campaign_of, found
-from campaigns.visibility import Sight, table_sight, to_gms
-from characters.edits import edit_lines
 from characters.models import Character, Place
-from characters.plays import settle_around
+from characters.procedures.driver import settle_around
+from characters.recording import save_sheet, tell
 from characters.selectors import CharacterView, playing, project_character
-from characters.telling import save_sheet, tell
-from config.http.shapes import AnySheet, AnySheetPatch
-from rules import limits
-from rules.actions import Line
-from rules.model import Json, Model, Name, Prose, merged, parse
-from rules.refusals import BadInput, NotNow
-from rules.sheets import Sheet
+from characters.sheets.edit_lines import edit_lines
+from rules.sheets.actions import Line
+from rules.sheets.sheet import Sheet
+from rules.values import limits
+from rules.values.model import Json, Model, Name, Prose, merged, parse
+from rules.values.refusals import BadInput, NotNow
+from web.api.shapes import AnySheet, AnySheetPatch
 
 GM_FIELDS = ("owner", "npc", "hidden", "open", "gm_notes")
 CARD_SECONDS = 600

@@ -3,14 +3,14 @@ from typing import Any
 
 from django.template import Context, Library
 
-from campaigns.viewers import Viewer
+from campaigns.access.viewers import Viewer
 from characters.banner import Banner, banner_for
-from characters.calls import CallDetail
 from characters.models import Character
+from characters.procedures.calls import CallDetail
 from characters.selectors import CharacterView
-from config.http.fields import FormField, folded, form_fields, offer_fields, with_traits
-from rules.procedures import Offer
-from rules.roll_calls import call_of
+from rules.procedures.protocol import Offer
+from rules.systems.plain_call import call_of
+from web.fields import FormField, folded, form_fields, offer_fields, with_traits
 
 register = Library()
 Askable = Character | CharacterView
@@ -29,7 +29,7 @@ def banner(context: Context) -> Banner:
     return banner_for(context["viewer"], with_fights=page not in ("encounter", "fight"))
 
 
-@register.inclusion_tag("calls/offer.html", takes_context=True)
+@register.inclusion_tag("characters/procedures/offer.html", takes_context=True)
 def call_offer(
     context: Context, call: CallDetail, offer: Offer, row: str, place: int
 ) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def call_offer(
     }
 
 
-@register.inclusion_tag("calls/start.html", takes_context=True)
+@register.inclusion_tag("characters/procedures/start.html", takes_context=True)
 def call_form(context: Context, askable: Askable | list[Askable]) -> dict[str, Any]:
     """The form that starts a call, for one character or for a choice among several."""
     viewer = context["viewer"]

@@ -1,6 +1,6 @@
 from django.template import Library
 
-from characters.roll_cards import RollView
+from characters.rolls.selectors import RollView
 
 register = Library()
 

@@ -7,17 +7,17 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from campaigns.cards import cards_of
-from campaigns.log import LogQuery, read_log
-from campaigns.viewers import Viewer
-from characters import calls
-from characters.plays import play_for
+from campaigns.access.viewers import Viewer
+from campaigns.log.cards import cards_of
+from campaigns.log.reading import LogQuery, read_log
+from characters.procedures import calls
+from characters.procedures.driver import play_for
 from characters.selectors import controlled_by
-from config.http.bodies import form_data
-from config.http.pages import done, submission
-from rules.actions import before_the_dice
-from rules.refusals import BadInput, NotNow
-from rules.roll_calls import call_of
+from rules.sheets.actions import before_the_dice
+from rules.systems.plain_call import call_of
+from rules.values.refusals import BadInput, NotNow
+from web.bodies import form_data
+from web.pages import done, submission
 
 
 def asking_panel(viewer: Viewer) -> dict[str, Any]:
@@ -43,7 +43,7 @@ def call(request: SignedIn, call_id: UUID) -> HttpResponse:
         "call": calls.project_call(viewer, laid),
         "cards": cards_of([event for event in events if not event.undoes]),
     }
-    return render(request, "calls/page.html", context)
+    return render(request, "characters/procedures/page.html", context)
 
 
 @submission
@@ -65,4 +65,4 @@ def preview(request: SignedIn, call_id: UUID) -> HttpResponse:
         context["preview"] = calls.preview_answer(request.user, call_id, fields, strict=False)
     except (BadInput, NotNow) as refusal:
         context["refusal"] = refusal.message
-    return render(request, "calls/offer.html#preview", context)
+    return render(request, "characters/procedures/offer.html#preview", context)

@@ -8,11 +8,11 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.models import SignedIn
-from campaigns.viewers import Viewer, viewer_of
-from characters import actions, services
+from campaigns.access.viewers import Viewer, viewer_of
 from characters.selectors import cast_of, possible_owners
-from config.http.bodies import form_data, read_form
-from config.http.pages import done, submission
+from characters.sheets import actions, services
+from web.bodies import form_data, read_form
+from web.pages import done, submission
 
 
 def party_panel(viewer: Viewer) -> dict[str, Any]:

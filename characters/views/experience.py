@@ -4,10 +4,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from characters import experience
 from characters.selectors import character_for, project_character
-from config.http.bodies import form_data, read_form
-from config.http.pages import done, submission
+from characters.sheets import experience
+from web.bodies import form_data, read_form
+from web.pages import done, submission
 
 
 def ledger(request: SignedIn, character_id: UUID) -> HttpResponse:
@@ -22,7 +22,7 @@ def ledger(request: SignedIn, character_id: UUID) -> HttpResponse:
         "dearer": [each for each in ledger.advances if each.cost > ledger.balance],
         "terms": experience.terms_of(viewer.campaign),
     }
-    return render(request, "characters/experience.html", context)
+    return render(request, "characters/sheets/experience.html", context)
 
 
 @submission

@@ -4,12 +4,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from characters import actions, rolling
+from characters.rolls import services
 from characters.selectors import character_for, require_control
-from config.http.bodies import form_data
-from config.http.pages import done, submission
-from rules.actions import before_the_dice
-from rules.refusals import BadInput, NotNow
+from characters.sheets import actions
+from rules.sheets.actions import before_the_dice
+from rules.values.refusals import BadInput, NotNow
+from web.bodies import form_data
+from web.pages import done, submission
 
 
 def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
@@ -17,13 +18,13 @@ def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
     require_control(viewer, character)
     context: dict[str, object] = {"viewer": viewer}
     try:
-        asked = rolling.read_roll(viewer, before_the_dice(form_data(request.GET)), strict=False)
+        asked = services.read_roll(viewer, before_the_dice(form_data(request.GET)), strict=False)
         # An untouched tray stays idle, even in a system that can roll with no trait.
         if asked.request != viewer.campaign.system.roll_request():
-            context["preview"] = rolling.preview_roll(viewer, character, asked)
+            context["preview"] = services.preview_roll(viewer, character, asked)
     except BadInput as refusal:
         context["refusal"] = refusal.message
-    return render(request, "characters/tray.html#preview", context)
+    return render(request, "characters/rolls/tray.html#preview", context)
 
 
 def action_odds(request: SignedIn, character_id: UUID, action: str) -> HttpResponse:
@@ -37,28 +38,28 @@ def action_odds(request: SignedIn, character_id: UUID, action: str) -> HttpRespo
         # A field that has yet to be filled in is no mistake.
         if isinstance(refusal, NotNow) or refusal.field in fields:
             context["refusal"] = refusal.message
-    return render(request, "characters/action_odds.html#odds", context)
+    return render(request, "characters/sheets/action_odds.html#odds", context)
 
 
 @submission
 def roll(request: SignedIn, character_id: UUID) -> HttpResponse:
-    rolling.roll_character(request.user, character_id, form_data(request.POST), strict=False)
+    services.roll_character(request.user, character_id, form_data(request.POST), strict=False)
     return done(request)
 
 
 @submission
 def again(request: SignedIn, character_id: UUID) -> HttpResponse:
-    rolling.roll_again(request.user, character_id)
+    services.roll_again(request.user, character_id)
     return done(request)
 
 
 @submission
 def amend(request: SignedIn, roll_id: UUID, amendment: str) -> HttpResponse:
-    rolling.amend_roll(request.user, roll_id, amendment)
+    services.amend_roll(request.user, roll_id, amendment)
     return done(request)
 
 
 @submission
 def reveal(request: SignedIn, roll_id: UUID) -> HttpResponse:
-    rolling.reveal_roll(request.user, roll_id)
+    services.reveal_roll(request.user, roll_id)
     return done(request)

@@ -9,16 +9,17 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.models import SignedIn
-from campaigns.cards import cards_of
-from campaigns.log import LogQuery, read_log
-from characters import actions, rolling, services
+from campaigns.log.cards import cards_of
+from campaigns.log.reading import LogQuery, read_log
+from characters.rolls import services
 from characters.selectors import character_for, possible_owners, project_character
-from characters.sheet_page import SheetPage
-from config.http.bodies import form_data, nested, read_form, read_json
-from config.http.pages import done, submission
-from config.http.paging import Paging
-from rules.model import Json, Model, Name, merged, parse
-from rules.refusals import BadInput
+from characters.sheets import actions, services
+from characters.sheets.page import SheetPage
+from rules.values.model import Json, Model, Name, merged, parse
+from rules.values.refusals import BadInput
+from web.bodies import form_data, nested, read_form, read_json
+from web.pages import done, submission
+from web.paging import Paging
 
 
 class Place(Model):
@@ -45,13 +46,13 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
         "owners": possible_owners(viewer) if editing else (),
     }
     if page.rolls:
-        context["last"] = rolling.last_roll(viewer, row)
+        context["last"] = services.last_roll(viewer, row)
         context["roll_form"] = {"request": viewer.campaign.system.roll_request}
         context["due"] = [
             (each, {"action": page.action(each.action)})
             for each in getattr(character.status, "due", ())
         ]
-    return render(request, "characters/sheet.html", context)
+    return render(request, "characters/sheets/sheet.html", context)
 
 
 def history(request: SignedIn, character_id: UUID) -> HttpResponse:
@@ -65,7 +66,7 @@ def history(request: SignedIn, character_id: UUID) -> HttpResponse:
         "cards": cards_of(events, gathered=False),
         "older": older,
     }
-    return render(request, "characters/history.html", context)
+    return render(request, "characters/sheets/history.html", context)
 
 
 def _save(request: SignedIn, character_id: UUID, value: object, *deeper: str) -> HttpResponse:

@@ -7,16 +7,16 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from campaigns.viewers import Viewer, viewer_of
-from characters import typed_rolls
+from campaigns.access.viewers import Viewer, viewer_of
 from characters.models import Visibility
+from characters.rolls import typed
+from characters.rolls.typed import TypedRoll
 from characters.selectors import controlled_by
-from characters.typed_rolls import TypedRoll
-from config.http.bodies import form_data, read_form
-from config.http.pages import done, submission
-from rules.model import parse
-from rules.notation.syntax import Misread
-from rules.refusals import BadInput
+from rules.dice.notation.syntax import Misread
+from rules.values.model import parse
+from rules.values.refusals import BadInput
+from web.bodies import form_data, read_form
+from web.pages import done, submission
 
 
 def typed_roll_panel(viewer: Viewer) -> dict[str, Any]:
@@ -32,15 +32,15 @@ def reading(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     try:
         if text.strip():
             typed = parse(TypedRoll, {"text": text, "character": form.get("character")})
-            context["understood"] = typed_rolls.understand_roll(viewer, typed)
+            context["understood"] = typed.understand_roll(viewer, typed)
     except BadInput as refusal:
         context["refusal"] = refusal.message
         if isinstance(refusal, Misread):
             context["place"] = refusal.within(text)
-    return render(request, "characters/typed_roll.html#reading", context)
+    return render(request, "characters/rolls/typed_roll.html#reading", context)
 
 
 @submission
 def roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    typed_rolls.roll_typed(request.user, campaign_id, read_form(request, TypedRoll))
+    typed.roll_typed(request.user, campaign_id, read_form(request, TypedRoll))
     return done(request)

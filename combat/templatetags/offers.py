@@ -4,8 +4,8 @@ from django.template import Context, Library
 from django.urls import reverse
 from django.utils.html import format_html
 
-from config.http.fields import folded, offer_fields
-from rules.procedures import Offer
+from rules.procedures.protocol import Offer
+from web.fields import folded, offer_fields
 
 register = Library()
 SHORT_FORM = 6

@@ -7,19 +7,19 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from campaigns.cards import cards_of
-from campaigns.viewers import Viewer, viewer_of
-from characters import plays
-from characters.tables import Laid, live_plays
+from campaigns.access.viewers import Viewer, viewer_of
+from campaigns.log.cards import cards_of
+from characters.procedures import driver
+from characters.procedures.loading import Laid, live_plays
 from combat import services
 from combat.lineups import Lineup
 from combat.selectors import fight_log, project_encounter
 from combat.services import ENCOUNTER
 from combat.views.lineup_form import lineup_choices, read_lineup
 from combat.views.planning import fights
-from config.http.bodies import form_data, read_form
-from config.http.pages import done, submission
-from rules.refusals import BadInput, NotNow
+from rules.values.refusals import BadInput, NotNow
+from web.bodies import form_data, read_form
+from web.pages import done, submission
 
 EVENTS_SHOWN = 12
 
@@ -41,7 +41,7 @@ def current(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 
 def encounter(request: SignedIn, encounter_id: UUID) -> HttpResponse:
-    return _page(request, *plays.play_for(request.user, ENCOUNTER, encounter_id))
+    return _page(request, *driver.play_for(request.user, ENCOUNTER, encounter_id))
 
 
 def _page(request: SignedIn, viewer: Viewer, laid: Laid) -> HttpResponse:
@@ -63,7 +63,7 @@ def _page(request: SignedIn, viewer: Viewer, laid: Laid) -> HttpResponse:
 
 def newcomers(request: SignedIn, encounter_id: UUID) -> HttpResponse:
     """The Add form's fields, fetched as it opens so that no refresh of the page draws them."""
-    viewer, laid = plays.play_for(request.user, ENCOUNTER, encounter_id)
+    viewer, laid = driver.play_for(request.user, ENCOUNTER, encounter_id)
     viewer.require_gm("add combatants")
     return render(request, "combat/lineup.html", lineup_choices(viewer, laid.characters))
 
@@ -83,7 +83,7 @@ def odds(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
 @submission
 def move(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
     fields = form_data(request.POST)
-    plays.make_move(request.user, ENCOUNTER, encounter_id, action, fields, strict=False)
+    driver.make_move(request.user, ENCOUNTER, encounter_id, action, fields, strict=False)
     return done(request)
 
 

@@ -5,14 +5,14 @@ from typing import Any, TypeVar
 
 from django.http import QueryDict
 
-from campaigns.viewers import Viewer
+from campaigns.access.viewers import Viewer
 from characters.models import Character
 from characters.selectors import visible_characters
 from combat.bestiary import bestiary_of
 from combat.lineups import Lineup
-from config.http.bodies import form_data
-from rules.model import parse
-from rules.refusals import BadInput
+from rules.values.model import parse
+from rules.values.refusals import BadInput
+from web.bodies import form_data
 
 L = TypeVar("L", bound=Lineup)
 

@@ -7,12 +7,12 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.models import SignedIn
-from campaigns.viewers import viewer_of
+from campaigns.access.viewers import viewer_of
 from combat import bestiary, prepared, services
 from combat.selectors import encounters_of
 from combat.views.lineup_form import lineup_choices, read_lineup
-from config.http.bodies import read_form
-from config.http.pages import done, submission
+from web.bodies import read_form
+from web.pages import done, submission
 
 
 def fights(request: SignedIn, campaign_id: UUID) -> HttpResponse:

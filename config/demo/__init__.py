@@ -15,11 +15,11 @@ from django.db import transaction
 
 from accounts import services
 from accounts.models import User
+from campaigns.log.writing import Move
 from campaigns.models import Campaign, Member, Role
-from campaigns.moves import Move
 from campaigns.services import NewCampaign, create_campaign
-from rules.dice import TypedDice
-from rules.registry import systems
+from rules.dice.throwing import TypedDice
+from rules.systems.registry import systems
 
 NAMES = ("Morgan", "Ann", "Ben", "Cleo")
 # Fixed ids find the demo's accounts again, whatever they have been renamed to.

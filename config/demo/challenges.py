@@ -4,12 +4,12 @@ from typing import Any
 from uuid import UUID
 
 from accounts.models import User
-from campaigns import chat
-from characters import calls, plays
-from characters.services import NewCharacter, create_character
+from campaigns.log import chat
+from characters.procedures import calls, driver
+from characters.sheets.services import NewCharacter, create_character
 from combat import services as combat
 from config.demo import Demo, stories
-from rules.model import parse
+from rules.values.model import parse
 
 NAME = "The Fever at Court"
 
@@ -74,7 +74,7 @@ def _hold_the_stair(demo: Demo, captain: str, party: list[str]) -> None:
     conflict = combat.start_encounter(demo.gm, demo.campaign.id, new).id
 
     def move(user: User, action: str, **fields: Any) -> None:
-        plays.make_move(user, combat.ENCOUNTER, conflict, action, fields)
+        driver.make_move(user, combat.ENCOUNTER, conflict, action, fields)
 
     move(demo.gm, "add_opponent", label="The gate guards", difficulty=5)
     move(demo.gm, "add_opponent", label="A hired duellist", difficulty=8, hidden_difficulty=True)

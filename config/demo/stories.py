@@ -4,9 +4,10 @@ from typing import Any
 
 from accounts.models import User
 from config.demo import Demo, dice_showing
-from rules.model import Json, parse
-from scenes import directing, reading, revising, writing
-from scenes.posts import PostView
+from rules.values.model import Json, parse
+from scenes import directing
+from scenes.posts import reading, revising, writing
+from scenes.posts.projection import PostView
 
 
 class Story:

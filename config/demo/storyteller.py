@@ -3,15 +3,20 @@
 from uuid import UUID
 
 from accounts.models import User
-from campaigns.chat import Message, say
-from characters.experience import Award, award
+from campaigns.log.chat import Message, say
 from characters.models import Place
-from characters.rolling import roll_character
-from characters.services import CharacterPatch, NewCharacter, create_character, edit_character
+from characters.rolls.services import roll_character
+from characters.sheets.experience import Award, award
+from characters.sheets.services import (
+    CharacterPatch,
+    NewCharacter,
+    create_character,
+    edit_character,
+)
 from combat import bestiary, prepared, services
 from combat.lineups import FoeGroup, Lineup
 from config.demo import Demo, dice_showing, stories
-from rules.model import Json
+from rules.values.model import Json
 
 NAME = "The Darokin Road"
 

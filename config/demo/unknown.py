@@ -3,13 +3,13 @@
 from uuid import UUID
 
 from accounts.models import User
-from characters.actions import act, act_on_party
-from characters.rolling import roll_character
-from characters.services import NewCharacter, create_character
+from characters.rolls.services import roll_character
+from characters.sheets.actions import act, act_on_party
+from characters.sheets.services import NewCharacter, create_character
 from combat.lineups import FoeGroup, Lineup
 from combat.services import NewEncounter, add_combatants, make_move, start_encounter
 from config.demo import Demo, stories
-from rules.model import Json
+from rules.values.model import Json
 
 NAME = "Hollow Town"
 

@@ -15,8 +15,8 @@ from django.db import connection, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.utils import timezone
 
-from config.databases import SQLITE
-from config.schema import Schema
+from config.hosting.databases import SQLITE
+from config.hosting.migration_state import Schema
 
 # It stands in the file's header, and tells a backup from a live database or any other file.
 MARK = b"TENF"

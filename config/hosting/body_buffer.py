@@ -2,8 +2,8 @@
 
 from django.conf import settings
 
-from campaigns.streaming import App, Message, Receive, Send
-from config.http.problems import MB
+from campaigns.live.asgi import App, Message, Receive, Send
+from web.problems import MB
 
 
 class Intake:

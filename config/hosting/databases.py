@@ -42,4 +42,4 @@ def _postgresql(given: dict[str, Any]) -> dict[str, Any]:
         # soon stops retrying, with its growing pauses, and the next request starts it afresh.
         "pool": {"min_size": 1, "max_size": 16, "timeout": 5, "reconnect_timeout": 2},
     }
-    return {**given, "ENGINE": "config.postgresql", "CONN_MAX_AGE": 0, "OPTIONS": options}
+    return {**given, "ENGINE": "config.hosting.postgresql", "CONN_MAX_AGE": 0, "OPTIONS": options}

@@ -10,8 +10,8 @@ from django.core.files import locks
 from django.core.management import CommandError, call_command
 from django.db import connection, connections
 
-from config import backups
-from config.schema import Schema
+from config.hosting import backups
+from config.hosting.migration_state import Schema
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 # PostgreSQL's advisory locks go by number.

@@ -48,7 +48,7 @@ def address_of(listener: socket.socket) -> str:
 
 def run(listener: socket.socket, workers: int) -> None:
     config = uvicorn.Config(
-        "config.server:worker",
+        "config.hosting.server:worker",
         factory=True,
         workers=workers,
         lifespan="off",
@@ -74,8 +74,8 @@ def worker() -> Any:
     """The application, as each process loads it after uvicorn has taken over the signals."""
     # A new process has no Django until `config.asgi` sets it up.
     from config.asgi import application  # noqa: I001
-    from campaigns.hub import hub
-    from exchange.courier import Courier
+    from campaigns.live.hub import hub
+    from notify.worker import Courier
 
     # What is loaded by now lives for good, and needn't be walked by each collection.
     get_resolver().reverse_dict  # noqa: B018

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError
 
-from config import install
-from rules.refusals import Refusal
+from config.hosting import install
+from rules.values.refusals import Refusal
 
 
 class TenfoldCommand(BaseCommand):

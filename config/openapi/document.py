@@ -9,12 +9,12 @@ from django.http import HttpResponse
 from drf_spectacular.generators import SchemaGenerator
 from pydantic.json_schema import JsonSchemaMode
 
-from config.http.operations import MODEL, Use
 from config.openapi.examples import examples_of
 from config.openapi.models import COMPONENTS, PATCH_OF, describe, name_in, objects_in
 from config.openapi.patches import changes_to, patch_of
-from rules.model import Json
-from rules.registry import systems
+from rules.systems.registry import systems
+from rules.values.model import Json
+from web.api.operations import MODEL, Use
 
 WAIT = {"description": "With a 429: seconds to wait.", "schema": {"type": "integer"}}
 

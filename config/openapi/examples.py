@@ -1,6 +1,6 @@
 """An example for every request body. Tests send each one to a server."""
 
-from rules.model import Json
+from rules.values.model import Json
 
 ID = "7b1e6c0a-52d4-4f8e-9a33-0c5d2e8f4b71"
 GOBLINS = {"name": "Goblin", "count": 2}

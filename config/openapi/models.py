@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
 from pydantic_core import core_schema
 
-from config.http.shapes import Shapes
-from rules.model import Json
+from rules.values.model import Json
+from web.api.shapes import Shapes
 
 COMPONENTS = "#/components/schemas/"
 NULL = {"type": "null"}

@@ -1,7 +1,7 @@
 """The schemas of PATCH bodies. They have no defaults, which a generated client would send."""
 
 from config.openapi.models import COMPONENTS, NULL, PATCH_OF, name_in
-from rules.model import Json
+from rules.values.model import Json
 
 
 def changes_to(reference: Json, components: Json) -> Json:

@@ -1,0 +1,1 @@
+"""The rules' own pages, and scores and odds over HTTP. None of it needs a login."""

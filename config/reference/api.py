@@ -3,12 +3,12 @@
 from django.urls import path
 from pydantic import Field
 
-from config.http.api import Operation, any_of, resource
-from rules.charts import Effect, effects
-from rules.model import Json, Model, parse
-from rules.registry import AnySystem, system_named, systems
-from rules.rolls import Odds
-from rules.system import Rule
+from rules.dice.rolls import Odds
+from rules.display.charts import Effect, effects
+from rules.systems.protocol import Rule
+from rules.systems.registry import AnySystem, system_named, systems
+from rules.values.model import Json, Model, parse
+from web.api.routes import Operation, any_of, resource
 
 
 class SystemView(Model):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from rules.web import views
+from config.reference import views
 
 urlpatterns = [
     path("odds/", views.any_odds, name="any_odds"),

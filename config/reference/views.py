@@ -8,16 +8,16 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from config.http.bodies import form_data
-from config.http.fields import FormField, form_fields
-from config.http.odds_links import odds_link
-from config.http.pages import public_link
-from rules import charts
-from rules.guide import OddsGuide
-from rules.model import Json, merged, parse
-from rules.refusals import BadInput, NotFound
-from rules.registry import AnySystem, system_named, systems
-from rules.system import Question
+from rules.display import charts
+from rules.display.guide import OddsGuide
+from rules.systems.protocol import Question
+from rules.systems.registry import AnySystem, system_named, systems
+from rules.values.model import Json, merged, parse
+from rules.values.refusals import BadInput, NotFound
+from web.bodies import form_data
+from web.fields import FormField, form_fields
+from web.odds_links import odds_link
+from web.pages import public_link
 
 
 def _guided() -> list[AnySystem]:
@@ -58,7 +58,7 @@ def odds(request: HttpRequest, key: str) -> HttpResponse:
         "row_label": labels[guide.rows.field],
         "column_label": labels[guide.columns.field],
     }
-    return render(request, "rules/odds.html", context)
+    return render(request, "config/reference/odds.html", context)
 
 
 def _rule_fields(system: AnySystem, house: Json) -> list[FormField]:
@@ -101,4 +101,4 @@ def _answer(question: Question, guide: OddsGuide) -> dict[str, Any]:
 @login_not_required
 def reference(request: HttpRequest, key: str) -> HttpResponse:
     context = {"system": system_named(key), "systems": systems().values()}
-    return render(request, "rules/reference.html", context)
+    return render(request, "config/reference/reference.html", context)

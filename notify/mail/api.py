@@ -1,8 +1,8 @@
 from django.urls import path
 
 from accounts.models import User
-from config.http.api import resource
-from exchange.mail import services
+from notify.mail import services
+from web.api.routes import resource
 
 
 def get_mail(user: User) -> services.MailView:

@@ -3,7 +3,7 @@ from django.contrib.auth import authenticate
 from django.http import HttpRequest
 
 from accounts.models import User
-from exchange.mail.services import LONGEST
+from notify.mail.services import LONGEST
 
 
 class AddressForm(forms.Form):

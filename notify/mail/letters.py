@@ -5,12 +5,12 @@ from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 
 from accounts.links import PASSWORD
+from campaigns.access.viewers import viewers_of
 from campaigns.inbox import waiting_on
-from campaigns.viewers import viewers_of
-from exchange.mail import links
-from exchange.models import Letter, LetterKind, Mailbox
-from rules.model import Json
-from rules.words import counted
+from notify.mail import links
+from notify.models import Letter, LetterKind, Mailbox
+from rules.values.model import Json
+from rules.values.words import counted
 
 SUBJECT = 120
 
@@ -50,7 +50,7 @@ def _message(letter: Letter, mailbox: Mailbox, subject: str, context: Json) -> E
     context = {**context, "name": mailbox.user.name, "site": settings.PUBLIC_URL}
     return EmailMessage(
         " ".join(subject.split())[:SUBJECT],
-        render_to_string(f"exchange/letters/{letter.kind}.txt", context),
+        render_to_string(f"notify/mail/{letter.kind}.txt", context),
         to=[mailbox.address],
         headers={"Auto-Submitted": "auto-generated"},
     )

@@ -7,8 +7,8 @@ from django.core.signing import BadSignature, TimestampSigner
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
-from exchange.models import Mailbox
-from rules.refusals import NotFound
+from notify.models import Mailbox
+from rules.values.refusals import NotFound
 
 
 class MailLink:

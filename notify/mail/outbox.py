@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from exchange.mail import letters
-from exchange.models import Letter, LetterKind, Mailbox
+from notify.mail import letters
+from notify.models import Letter, LetterKind, Mailbox
 
 BACK_OFF = tuple(timedelta(minutes=each) for each in (2, 10, 60, 360))
 DAY = timedelta(days=1)

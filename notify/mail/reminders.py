@@ -6,10 +6,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from campaigns.access.viewers import viewers_of
 from campaigns.inbox import waiting_on
-from campaigns.viewers import viewers_of
-from exchange.mail import outbox
-from exchange.models import LetterKind, Mailbox
+from notify.mail import outbox
+from notify.models import LetterKind, Mailbox
 
 BETWEEN_LOOKS = timedelta(minutes=10)
 BETWEEN_LETTERS = timedelta(hours=1)

@@ -12,10 +12,10 @@ from pydantic import Field, StringConstraints
 
 from accounts.models import User, folded
 from accounts.tokens import require_whole_account
-from exchange.mail import outbox
-from exchange.models import LetterKind, Mailbox
-from rules.model import Model
-from rules.refusals import BadInput, NotNow
+from notify.mail import outbox
+from notify.models import LetterKind, Mailbox
+from rules.values.model import Model
+from rules.values.refusals import BadInput, NotNow
 
 LONGEST = 254
 OFF = "This server sends no e-mail. Whoever runs it can set TENFOLD_SMTP_URL."

@@ -11,11 +11,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts.models import SignedIn
-from config.http.bodies import read_form
-from config.http.pages import done, submission
-from exchange.mail import links, services
-from exchange.mail.forms import AddressForm, ConfirmForm, ForgotForm
-from rules.refusals import Refusal
+from notify.mail import links, services
+from notify.mail.forms import AddressForm, ConfirmForm, ForgotForm
+from rules.values.refusals import Refusal
+from web.bodies import read_form
+from web.pages import done, submission
 
 
 def mail(request: SignedIn) -> HttpResponse:
@@ -31,7 +31,7 @@ def mail(request: SignedIn) -> HttpResponse:
             pending = now.address and not now.confirmed
             messages.success(request, "A link is on its way to you." if pending else "Saved.")
             return redirect("mail")
-    return render(request, "exchange/mail/account.html", {"form": form, "mail": now})
+    return render(request, "notify/mail/account.html", {"form": form, "mail": now})
 
 
 @submission
@@ -49,7 +49,7 @@ def confirm(request: HttpRequest, user_id: UUID, code: str) -> HttpResponse:
         services.confirm(mailbox)
         messages.success(request, "Your address is confirmed.")
         return redirect("mail")
-    return render(request, "exchange/mail/confirm.html", {"form": form, "mailbox": mailbox})
+    return render(request, "notify/mail/confirm.html", {"form": form, "mailbox": mailbox})
 
 
 # A mail program's own button posts here with no cookie (RFC 8058). A link checker only gets.
@@ -61,7 +61,7 @@ def unsubscribe(request: HttpRequest, user_id: UUID, code: str) -> HttpResponse:
     if request.method == "POST":
         services.unsubscribe(mailbox)
     context = {"mailbox": mailbox, "stopped": request.method == "POST" or not mailbox.reminders}
-    return render(request, "exchange/mail/unsubscribe.html", context)
+    return render(request, "notify/mail/unsubscribe.html", context)
 
 
 @login_not_required
@@ -72,7 +72,7 @@ def forgot(request: HttpRequest) -> HttpResponse:
         services.ask_for_reset(form.cleaned_data["who"])
         messages.success(request, "If that account has a confirmed address, a link is on its way.")
         return redirect("sign_in")
-    return render(request, "exchange/mail/forgot.html", {"form": form})
+    return render(request, "notify/mail/forgot.html", {"form": form})
 
 
 urlpatterns = [

@@ -4,12 +4,12 @@ from django.urls import path
 from rest_framework.request import Request
 
 from accounts.models import Token, User
-from campaigns.viewers import campaign_of, viewer_of
-from config.http.api import Operation, created, resource
-from config.http.paging import Page, Paging, page_of
-from exchange.models import Webhook
-from exchange.webhooks import services
-from exchange.webhooks.selectors import WebhookView, webhook_in, webhooks_of
+from campaigns.access.viewers import campaign_of, viewer_of
+from notify.models import Webhook
+from notify.webhooks import services
+from notify.webhooks.selectors import WebhookView, webhook_in, webhooks_of
+from web.api.routes import Operation, created, resource
+from web.paging import Page, Paging, page_of
 
 
 def _may_write(request: Request) -> bool:

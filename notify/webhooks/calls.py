@@ -12,8 +12,8 @@ from functools import cache
 import httpx
 from django.utils.http import parse_http_date_safe
 
-from exchange.webhooks import guard
-from rules.refusals import BadInput
+from notify.webhooks import guard
+from rules.values.refusals import BadInput
 
 SECONDS = 10.0
 """For the whole call, however slowly its answer drips."""

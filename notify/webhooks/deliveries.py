@@ -9,12 +9,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaigns import registry
-from campaigns.log import EventView, project_events, readable
+from campaigns.access.viewers import Viewer
+from campaigns.log.reading import EventView, project_events, readable
 from campaigns.models import Event, Role
-from campaigns.viewers import Viewer
-from exchange.models import Delivery, DeliveryState, Webhook, WebhookFormat, WebhookScope
-from exchange.webhooks import calls, discord, signed
-from exchange.webhooks.calls import Result
+from notify.models import Delivery, DeliveryState, Webhook, WebhookFormat, WebhookScope
+from notify.webhooks import calls, discord, signed
+from notify.webhooks.calls import Result
 
 FORMATS = {WebhookFormat.DISCORD.value: discord.pack, WebhookFormat.JSON.value: signed.pack}
 BACK_OFF = (5, 30, 5 * 60, 30 * 60, 2 * 3600, 6 * 3600, 16 * 3600)

@@ -9,10 +9,10 @@ import httpx
 from django.conf import settings
 from django.urls import reverse
 
-from campaigns.log import EventView
-from exchange.models import Webhook
-from exchange.webhooks.calls import Parcel
-from rules.model import Json
+from campaigns.log.reading import EventView
+from notify.models import Webhook
+from notify.webhooks.calls import Parcel
+from rules.values.model import Json
 
 # Discord's limits: on a message's embeds, on their text together, and on each one's parts.
 EMBEDS, TOTAL, DESCRIPTION, NAME = 10, 6000, 4096, 256

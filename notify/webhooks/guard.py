@@ -8,7 +8,7 @@ from ipaddress import IPv4Address, IPv6Address, IPv6Network
 import httpx
 from django.conf import settings
 
-from rules.refusals import BadInput
+from rules.values.refusals import BadInput
 
 Address = IPv4Address | IPv6Address
 

@@ -7,10 +7,10 @@ import httpx
 from django.db.models import Count, Prefetch, Q
 from pydantic import Field
 
-from campaigns.viewers import Viewer, found
-from campaigns.visibility import secret
-from exchange.models import Delivery, DeliveryState, Webhook, WebhookFormat, WebhookScope
-from rules.model import Model
+from campaigns.access.audience import secret
+from campaigns.access.viewers import Viewer, found
+from notify.models import Delivery, DeliveryState, Webhook, WebhookFormat, WebhookScope
+from rules.values.model import Model
 
 SHOWN = 5
 

@@ -9,15 +9,15 @@ from django.utils import timezone
 from pydantic import Field, StringConstraints
 
 from accounts.models import User
+from campaigns.access.audience import to_all
+from campaigns.access.viewers import campaign_of, found
+from campaigns.log.writing import Move, moving
 from campaigns.models import Undoer
-from campaigns.moves import Move, moving
-from campaigns.viewers import campaign_of, found
-from campaigns.visibility import to_all
-from exchange.models import DeliveryState, Webhook, WebhookFormat, WebhookScope
-from exchange.webhooks import guard, signed
-from exchange.webhooks.selectors import WebhookView, webhook_in
-from rules.model import Model
-from rules.refusals import NotNow
+from notify.models import DeliveryState, Webhook, WebhookFormat, WebhookScope
+from notify.webhooks import guard, signed
+from notify.webhooks.selectors import WebhookView, webhook_in
+from rules.values.model import Model
+from rules.values.refusals import NotNow
 
 MOST = 5
 DISCORD_HOSTS = (".discord.com", ".discordapp.com")

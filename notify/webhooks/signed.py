@@ -10,10 +10,10 @@ from uuid import UUID
 
 import httpx
 
-from campaigns.log import EventView
-from exchange.models import Webhook
-from exchange.webhooks.calls import Parcel
-from rules.model import Json
+from campaigns.log.reading import EventView
+from notify.models import Webhook
+from notify.webhooks.calls import Parcel
+from rules.values.model import Json
 
 PREFIX = "whsec_"
 MOST_BYTES = 256 * 1024

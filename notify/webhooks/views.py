@@ -6,13 +6,13 @@ from django.http import HttpResponse
 from django.urls import path
 
 from accounts.models import SignedIn
-from campaigns.viewers import Viewer
-from config.http.bodies import read_form
-from config.http.pages import done, submission
-from exchange.models import WebhookFormat, WebhookScope
-from exchange.webhooks import services
-from exchange.webhooks.selectors import webhooks_of
-from rules.model import Json
+from campaigns.access.viewers import Viewer
+from notify.models import WebhookFormat, WebhookScope
+from notify.webhooks import services
+from notify.webhooks.selectors import webhooks_of
+from rules.values.model import Json
+from web.bodies import read_form
+from web.pages import done, submission
 
 
 def panel(viewer: Viewer) -> Json:

@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from rules import limits
-from rules.dice import Faces
-from rules.model import Json, Label, Model, Name, Tone, suggestion
-from rules.refusals import BadInput
+from rules.dice.throwing import Faces
+from rules.values import limits
+from rules.values.model import Json, Label, Model, Name, Tone, suggestion
+from rules.values.refusals import BadInput
 
 Mark = Literal["plain", "hit", "one", "cancelled", "removed", "chosen"]
 Modifier = Annotated[int, Field(ge=-limits.POOL, le=limits.POOL)]

@@ -7,9 +7,9 @@ from typing import Annotated, Protocol
 
 from pydantic import BeforeValidator, Field
 
-from rules import limits
-from rules.refusals import BadInput
-from rules.words import counted, dice_count
+from rules.values import limits
+from rules.values.refusals import BadInput
+from rules.values.words import counted, dice_count
 
 
 class Dice(Protocol):

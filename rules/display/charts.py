@@ -6,13 +6,13 @@ from typing import Literal, get_args, get_origin
 
 from pydantic import Field
 
-from rules.guide import OddsGuide, Spread
-from rules.model import Model
-from rules.odds import at_least
-from rules.refusals import BadInput
-from rules.registry import AnySystem
-from rules.rolls import Chance, Odds
-from rules.system import Question
+from rules.dice.odds import at_least
+from rules.dice.rolls import Chance, Odds
+from rules.display.guide import OddsGuide, Spread
+from rules.systems.protocol import Question
+from rules.systems.registry import AnySystem
+from rules.values.model import Model
+from rules.values.refusals import BadInput
 
 VISIBLE = 0.0005
 """A histogram leaves out the ends that are less likely than this."""

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from rules.model import Json, Tone
-from rules.odds import Distribution
+from rules.dice.odds import Distribution
+from rules.values.model import Json, Tone
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from rules.model import Json, Model, Tone
-from rules.sheets import Condition, Sheet
-from rules.words import counted, signed
+from rules.sheets.sheet import Condition, Sheet
+from rules.values.model import Json, Model, Tone
+from rules.values.words import counted, signed
 
 Path = tuple[str, ...]
 """A place in the sheet's JSON."""

@@ -1,7 +1,7 @@
 """A call: the GM asks some characters for a test, and each answers in their own time.
 
 Every system's call has this shape, so one template draws them all. A system brings its own as
-`System.call`, or gets the plain one in `rules.roll_calls`.
+`System.call`, or gets the plain one in `rules.systems.plain_call`.
 """
 
 from abc import abstractmethod
@@ -10,15 +10,15 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import Field
 
-from rules import limits
-from rules.actions import Action, Line
-from rules.dice import Dice
-from rules.model import Key, Model, Tone
-from rules.procedures import Offer, Played, Procedure, Seat, Table, View, Wait
-from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
-from rules.rolls import Preview, Term
-from rules.sheets import Character, Sheet
-from rules.words import listed
+from rules.dice.rolls import Preview, Term
+from rules.dice.throwing import Dice
+from rules.procedures.protocol import Offer, Played, Procedure, Seat, Table, View, Wait
+from rules.sheets.actions import Action, Line
+from rules.sheets.sheet import Character, Sheet
+from rules.values import limits
+from rules.values.model import Key, Model, Tone
+from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
+from rules.values.words import listed
 
 
 class Part(Model):

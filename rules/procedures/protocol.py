@@ -11,12 +11,12 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import Field
 
-from rules.actions import Action, Line
-from rules.dice import Dice
-from rules.model import Json, Model
-from rules.refusals import BadInput, NotNow
-from rules.rolls import Preview
-from rules.sheets import Character, Sheet
+from rules.dice.rolls import Preview
+from rules.dice.throwing import Dice
+from rules.sheets.actions import Action, Line
+from rules.sheets.sheet import Character, Sheet
+from rules.values.model import Json, Model
+from rules.values.refusals import BadInput, NotNow
 
 S = TypeVar("S", bound=Sheet)
 H = TypeVar("H", bound=Model)

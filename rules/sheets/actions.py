@@ -4,11 +4,11 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from rules.dice import Dice
-from rules.model import Json, Model, Tone
-from rules.refusals import BadInput
-from rules.rolls import Preview, Roll
-from rules.sheets import Character, Sheet
+from rules.dice.rolls import Preview, Roll
+from rules.dice.throwing import Dice
+from rules.sheets.sheet import Character, Sheet
+from rules.values.model import Json, Model, Tone
+from rules.values.refusals import BadInput
 
 S = TypeVar("S", bound=Sheet)
 

@@ -3,8 +3,8 @@
 from abc import abstractmethod
 from typing import Any
 
-from rules.layout import Path
-from rules.model import Model
+from rules.display.layout import Path
+from rules.values.model import Model
 
 
 class Advance(Model):

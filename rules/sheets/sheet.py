@@ -6,9 +6,9 @@ from typing import Annotated, Generic, Self, TypeVar
 
 from pydantic import Field
 
-from rules import limits
-from rules.model import Json, Key, Model, Name, Prose, Tone
-from rules.rolls import Modifier, Term
+from rules.dice.rolls import Modifier, Term
+from rules.values import limits
+from rules.values.model import Json, Key, Model, Name, Prose, Tone
 
 E = TypeVar("E")
 Entries = Annotated[dict[Key, E], Field(max_length=limits.ENTRIES)]

@@ -4,10 +4,10 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from rules.actions import Action
-from rules.calls import CallState, Part
-from rules.model import Json, Key, Label, Model, Name
-from rules.rolls import QUICK, TRAIT, Roll
+from rules.dice.rolls import QUICK, TRAIT, Roll
+from rules.procedures.calls import CallState, Part
+from rules.sheets.actions import Action
+from rules.values.model import Json, Key, Label, Model, Name
 
 
 class RollPart(Part):

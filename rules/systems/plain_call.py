@@ -7,8 +7,14 @@ from typing import Any, ClassVar
 
 from pydantic import create_model
 
-from rules.actions import Line
-from rules.called_rolls import (
+from rules.dice.rolls import Preview, Roll, trait_terms
+from rules.dice.throwing import Dice
+from rules.display.layout import tickable
+from rules.procedures.calls import Call, CallRow, CancelCall, Excuse, check_cast, heading, open_part
+from rules.procedures.protocol import Offer, Option, Played, Seat, Table, Wait
+from rules.sheets.actions import Line
+from rules.sheets.sheet import Character
+from rules.systems.called_rolls import (
     AnswerCall,
     Hiding,
     ReleaseRolls,
@@ -17,24 +23,10 @@ from rules.called_rolls import (
     RollForTheRest,
     RollPart,
 )
-from rules.calls import (
-    Call,
-    CallRow,
-    CancelCall,
-    Excuse,
-    check_cast,
-    heading,
-    open_part,
-)
-from rules.dice import Dice
-from rules.layout import tickable
-from rules.model import Json, Model, parse
-from rules.procedures import Offer, Option, Played, Seat, Table, Wait
-from rules.refusals import NotAllowed, NotNow, Refusal
-from rules.registry import AnySystem
-from rules.rolls import Preview, Roll, trait_terms
-from rules.sheets import Character
-from rules.words import signed
+from rules.systems.registry import AnySystem
+from rules.values.model import Json, Model, parse
+from rules.values.refusals import NotAllowed, NotNow, Refusal
+from rules.values.words import signed
 
 RollTable = Table[RollCallState, Any, Any]
 Rolled = Played[RollCallState, Any]

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, TypeVar
 
-from rules.actions import SheetAction
-from rules.dice import Dice
-from rules.experience import Prices
-from rules.guide import OddsGuide
-from rules.layout import Section
-from rules.model import Json, Model, merged, parse
-from rules.notation.dialect import Dialect
-from rules.procedures import Procedure
-from rules.refusals import NotNow
-from rules.rolls import Mark, Preview, Roll, RollRequest, Veiled
-from rules.sheets import Sheet, Status
+from rules.dice.notation.dialect import Dialect
+from rules.dice.rolls import Mark, Preview, Roll, RollRequest, Veiled
+from rules.dice.throwing import Dice
+from rules.display.guide import OddsGuide
+from rules.display.layout import Section
+from rules.procedures.protocol import Procedure
+from rules.sheets.actions import SheetAction
+from rules.sheets.experience import Prices
+from rules.sheets.sheet import Sheet, Status
+from rules.values.model import Json, Model, merged, parse
+from rules.values.refusals import NotNow
 
 S = TypeVar("S", bound=Sheet)
 H = TypeVar("H", bound=Model)

@@ -1,13 +1,13 @@
-"""The systems on offer: every package in `rules` that has a `system.py`, and any registered."""
+"""The systems on offer: every package here that has a `system.py`, and any registered."""
 
 import importlib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rules.model import suggestion
-from rules.refusals import NotFound
-from rules.system import System
+from rules.systems.protocol import System
+from rules.values.model import suggestion
+from rules.values.refusals import NotFound
 
 AnySystem = System[Any, Any, Any]
 
@@ -15,7 +15,7 @@ AnySystem = System[Any, Any, Any]
 @cache
 def systems() -> dict[str, AnySystem]:
     packages = sorted(path.parent.name for path in Path(__file__).parent.glob("*/system.py"))
-    found = [importlib.import_module(f"rules.{name}.system").SYSTEM for name in packages]
+    found = [importlib.import_module(f"rules.systems.{name}.system").SYSTEM for name in packages]
     return {system.key: system for system in found}
 
 

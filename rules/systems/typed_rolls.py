@@ -4,18 +4,18 @@ from dataclasses import dataclass
 
 from lark import Token, Tree
 
-from rules import limits
-from rules.model import Json, Model, parse
-from rules.notation.dialect import Counting
-from rules.notation.imported import read_dice
-from rules.notation.plain import Plain, Sum, in_words
-from rules.notation.pools import read_pool
-from rules.notation.syntax import Misread, is_dice, parse_text, tokens_of
-from rules.refusals import BadInput
-from rules.registry import AnySystem
-from rules.rolls import Preview, RollRequest
-from rules.sheets import Sheet
-from rules.words import dice_count
+from rules.dice.notation.dialect import Counting
+from rules.dice.notation.imported import read_dice
+from rules.dice.notation.plain import Plain, Sum, in_words
+from rules.dice.notation.pools import read_pool
+from rules.dice.notation.syntax import Misread, is_dice, parse_text, tokens_of
+from rules.dice.rolls import Preview, RollRequest
+from rules.sheets.sheet import Sheet
+from rules.systems.registry import AnySystem
+from rules.values import limits
+from rules.values.model import Json, Model, parse
+from rules.values.refusals import BadInput
+from rules.values.words import dice_count
 
 LONGEST = 400
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
 
-from rules import limits
-from rules.refusals import BadInput
+from rules.values import limits
+from rules.values.refusals import BadInput
 
 Json = dict[str, Any]
 Tone = Literal["plain", "good", "bad", "magic", "gold"]

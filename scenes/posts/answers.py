@@ -4,11 +4,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from campaigns.viewers import Viewer
-from campaigns.visibility import secret
-from rules.model import Json, Model
-from rules.rolls import Chance, Preview, Term
-from rules.words import percent
+from campaigns.access.audience import secret
+from campaigns.access.viewers import Viewer
+from rules.dice.rolls import Chance, Preview, Term
+from rules.values.model import Json, Model
+from rules.values.words import percent
 
 Odds = Literal["figure", "words"]
 

@@ -12,17 +12,17 @@ from django.urls import reverse
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-from campaigns.log import Told, project_events
+from campaigns.access.audience import Sight, secret, sight
+from campaigns.access.viewers import Viewer
+from campaigns.log.reading import Told, project_events
 from campaigns.models import Campaign
 from campaigns.registry import Attached
-from campaigns.viewers import Viewer
-from campaigns.visibility import Sight, secret, sight
-from characters.roll_cards import RollView, load_rolls
-from rules.model import Model
-from scenes.answers import PlanAnswerView, project_answer
-from scenes.markdown import as_html, excerpt
+from characters.rolls.selectors import RollView, load_rolls
+from rules.values.model import Model
 from scenes.models import Kind, Plan, Post, PostRoll
+from scenes.posts.answers import PlanAnswerView, project_answer
 from scenes.selectors import readable_posts
+from web.markdown import as_html, excerpt
 
 ATTACHED = "posts"
 Tool = Literal["edit", "roll", "supersede", "rewrite", "answer"]

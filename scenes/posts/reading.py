@@ -6,11 +6,11 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.viewers import Viewer
-from config.http.paging import Paging, unknown_cursor
+from campaigns.access.viewers import Viewer
 from scenes.models import Bookmark, Kind, Post, Scene
-from scenes.posts import PostView, project_posts
+from scenes.posts.projection import PostView, project_posts
 from scenes.selectors import post_for, readable_posts, thread
+from web.paging import Paging, unknown_cursor
 
 PAGE = 40
 

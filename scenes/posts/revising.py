@@ -7,19 +7,19 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.moves import Move, moving
-from campaigns.viewers import campaign_of, found
-from campaigns.visibility import Sight, table_sight
+from campaigns.access.audience import Sight, table_sight
+from campaigns.access.viewers import campaign_of, found
+from campaigns.log.writing import Move, moving
 from characters.selectors import require_control
-from rules.model import Json, Model
-from rules.refusals import BadInput, NotAllowed, NotNow
-from scenes import rolls
-from scenes.answers import Forecast, Odds
+from rules.values.model import Json, Model
+from rules.values.refusals import BadInput, NotAllowed, NotNow
 from scenes.models import Kind, Plan, Post
-from scenes.posts import PostView, project_post
-from scenes.rolls import AnyPostRoll
+from scenes.posts import rolls
+from scenes.posts.answers import Forecast, Odds
+from scenes.posts.projection import PostView, project_post
+from scenes.posts.rolls import AnyPostRoll
+from scenes.posts.writing import Markdown, PlanText, Written, mention
 from scenes.selectors import post_in
-from scenes.writing import Markdown, PlanText, Written, mention
 
 
 class PostEdit(Model):

@@ -6,16 +6,16 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from campaigns.moves import Move
-from campaigns.viewers import Viewer
+from campaigns.access.viewers import Viewer
+from campaigns.log.writing import Move
 from characters.models import Character, Roll, Visibility
-from characters.rolling import Asked, Secrecy, make_roll, preview_roll, read_roll
-from characters.typed_rolls import TypedRoll, Understood, make_typed_roll, understand_roll
-from config.http.shapes import Shapes, with_fields
-from rules.model import Json, Model, parse
-from rules.refusals import BadInput, Refusal
-from rules.registry import systems
+from characters.rolls.services import Asked, Secrecy, make_roll, preview_roll, read_roll
+from characters.rolls.typed import TypedRoll, Understood, make_typed_roll, understand_roll
+from rules.systems.registry import systems
+from rules.values.model import Json, Model, parse
+from rules.values.refusals import BadInput, Refusal
 from scenes.models import Post, PostRoll
+from web.api.shapes import Shapes, with_fields
 
 
 class Typed(Model):

@@ -8,21 +8,21 @@ from django.db.models import Max
 from pydantic import ConfigDict, Field, StringConstraints
 
 from accounts.models import User
-from campaigns.moves import Move
-from campaigns.visibility import LogLine, Sight, table_sight
-from characters.actions import perform
+from campaigns.access.audience import LogLine, Sight, table_sight
+from campaigns.log.writing import Move
 from characters.models import Character, Place
-from characters.plays import settle_around
+from characters.procedures.driver import settle_around
 from characters.selectors import character_in, controlled_in, visible_characters
-from config.http.shapes import per_system, with_fields
-from rules import limits
-from rules.model import Model, parse
-from rules.refusals import BadInput, NotNow
-from rules.words import listed
+from characters.sheets.actions import perform
+from rules.values import limits
+from rules.values.model import Model, parse
+from rules.values.refusals import BadInput, NotNow
+from rules.values.words import listed
 from scenes.models import Kind, Plan, Post, Scene
-from scenes.posts import ATTACHED, PostView, project_post
-from scenes.rolls import AnyPostRoll, refusals_within, roll_on
+from scenes.posts.projection import ATTACHED, PostView, project_post
+from scenes.posts.rolls import AnyPostRoll, refusals_within, roll_on
 from scenes.selectors import in_scene
+from web.api.shapes import per_system, with_fields
 
 MOST_PLANS = 10
 MOST_ASIDES = 20

@@ -9,20 +9,21 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.models import SignedIn
-from campaigns.viewers import Viewer, viewer_of
+from campaigns.access.viewers import Viewer, viewer_of
 from characters.models import Character
 from characters.selectors import roller_in
-from config.http.bodies import form_data, read_form
-from config.http.pages import done, submission
-from rules.actions import before_the_dice
-from rules.model import Model, parse
-from rules.notation.syntax import Misread
-from rules.refusals import BadInput
-from scenes import directing, rolls, writing
-from scenes.forms import RollForm, asides_asked, post_asked, roll_asked
-from scenes.markdown import as_html
-from scenes.posts import PostView
+from rules.dice.notation.syntax import Misread
+from rules.sheets.actions import before_the_dice
+from rules.values.model import Model, parse
+from rules.values.refusals import BadInput
+from scenes import directing
+from scenes.posts import rolls, writing
+from scenes.posts.projection import PostView
 from scenes.selectors import scene_for
+from scenes.views.forms import RollForm, asides_asked, post_asked, roll_asked
+from web.bodies import form_data, read_form
+from web.markdown import as_html
+from web.pages import done, submission
 
 
 class Speaker(Model):
@@ -89,4 +90,4 @@ def preview_roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         context["refusal"] = refusal.message
         if isinstance(refusal, Misread):
             context["place"] = refusal.within(request.GET.get("roll.typed", ""))
-    return render(request, "characters/typed_roll.html#reading", context)
+    return render(request, "characters/rolls/typed_roll.html#reading", context)

@@ -8,14 +8,14 @@ from typing import Any
 from django.http import QueryDict
 
 from accounts.models import User
+from campaigns.access.viewers import Viewer
 from campaigns.models import Role
-from campaigns.viewers import Viewer
 from characters.models import Character, Place, Visibility
 from characters.selectors import controlled_by, visible_characters
-from config.http.bodies import form_data
-from config.http.fields import FormField, form_fields
-from rules.layout import tickable
-from rules.model import Json
+from rules.display.layout import tickable
+from rules.values.model import Json
+from web.bodies import form_data
+from web.fields import FormField, form_fields
 
 
 @dataclass(frozen=True)

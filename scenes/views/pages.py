@@ -6,15 +6,15 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from campaigns.viewers import viewer_of
+from campaigns.access.viewers import viewer_of
 from characters.selectors import party_of
-from config.http.bodies import read_form
-from rules.model import Model
+from rules.values.model import Model
 from scenes import search as searching
-from scenes.forms import Composer
-from scenes.reading import open_thread
+from scenes.posts.reading import open_thread
+from scenes.progress import project_scene, scenes_of
 from scenes.selectors import scene_for
-from scenes.standings import project_scene, scenes_of
+from scenes.views.forms import Composer
+from web.bodies import read_form
 
 
 class Place(Model):

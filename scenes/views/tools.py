@@ -6,16 +6,17 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from campaigns.viewers import found
-from config.http.bodies import read_form
-from config.http.pages import done, submission
-from rules.model import Json, Model, parse
-from rules.refusals import BadInput, NotNow
-from scenes import directing, revising
-from scenes.forms import RollForm, answer_asked, roll_asked
-from scenes.posts import Tool, project_post
+from campaigns.access.viewers import found
+from rules.values.model import Json, Model, parse
+from rules.values.refusals import BadInput, NotNow
+from scenes import directing
+from scenes.posts import revising
+from scenes.posts.projection import Tool, project_post
 from scenes.selectors import post_for
 from scenes.views.composer import show
+from scenes.views.forms import RollForm, answer_asked, roll_asked
+from web.bodies import read_form
+from web.pages import done, submission
 
 
 class Chosen(Model):

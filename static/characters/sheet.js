@@ -1,6 +1,6 @@
 // The sheet's taps: saved rolls fill the tray, and a tap on the last filled box clears it.
 
-import { clear, refreshPreview } from "./forms.js";
+import { clear, refreshPreview } from "../web/forms.js";
 
 document.addEventListener("click", (event) => {
   const shortcut = event.target.closest("[data-fills]");

@@ -1,6 +1,6 @@
 // Reading and writing posts: the first unread one, late drafts, previews, and a post's tools.
 
-import "./forms.js";
+import "../web/forms.js";
 import { discard, isBlank, restore, save } from "./drafts.js";
 
 const composer = document.getElementById("composer");

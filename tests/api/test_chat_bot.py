@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from tests.faults.load import wait_until
+from tests.config.hosting.faults.load import wait_until
 
 
 def test_the_bot_rolls_when_asked_tells_a_refusal_and_ends_with_its_token(table, server, root):

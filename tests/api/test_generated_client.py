@@ -9,8 +9,8 @@ from uuid import UUID
 import pytest
 
 from tests.combat.ambush import GOBLIN, INITIATIVE, SECOND_INITIATIVE
-from tests.rules.dice import faces
-from tests.rules.storyteller.fight.skirmish import bill, milya, tom
+from tests.rules.dice.scripted import faces
+from tests.rules.systems.storyteller.fight.skirmish import bill, milya, tom
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from jsonschema import Draft202012Validator
 
 from config.openapi.document import operations_in
 from config.openapi.examples import CHOSEN
-from rules.registry import systems
+from rules.systems.registry import systems
 
 REMAKE = "uv run python manage.py spectacular --format openapi-json --file docs/openapi.json"
 

@@ -3,7 +3,7 @@ import time
 
 import uvicorn
 
-from campaigns.hub import hub
+from campaigns.live.hub import hub
 from config.asgi import application
 
 

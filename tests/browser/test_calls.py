@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screen import PHONE, SMALL_PHONE
-from tests.characters.test_calls import WATCHFUL
-from tests.characters.test_challenges import SURGEON
+from tests.characters.procedures.test_calls import WATCHFUL
+from tests.characters.procedures.test_challenges import SURGEON
 
 challenges = pytest.mark.parametrize("system", ["challenges"])
 

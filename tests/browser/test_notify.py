@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
-from exchange.models import Mailbox
+from notify.models import Mailbox
 from tests.browser.screen import PHONE
-from tests.exchange.receivers import couriers, eventually, post_office, receiving
+from tests.notify.receivers import couriers, eventually, post_office, receiving
 
 
 def test_a_gm_adds_a_webhook_tests_it_and_sees_it_stop(table, screen, settings):

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from campaigns.models import Campaign
 from tests.browser.screen import PHONE
-from tests.exchange.moving import SAMPLES
+from tests.transfer.files import SAMPLES
 
 
 def test_a_player_pastes_a_sheet_and_a_gm_imports_a_table(table, screen):

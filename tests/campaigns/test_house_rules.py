@@ -3,8 +3,8 @@ from html import unescape
 
 import pytest
 
-from rules.charts import effects
-from rules.registry import systems
+from rules.display.charts import effects
+from rules.systems.registry import systems
 
 
 def rules_page(table, person):

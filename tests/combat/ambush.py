@@ -1,7 +1,7 @@
 """The goblin fight's cast, and a fight driven through the API by its combatants' names."""
 
-from tests.rules.dice import faces
-from tests.rules.storyteller.fight.skirmish import bill, milya, tom
+from tests.rules.dice.scripted import faces
+from tests.rules.systems.storyteller.fight.skirmish import bill, milya, tom
 
 GOBLIN = {"stamina": 1, "dodge": 2, "weapon": "Spear", "wound_levels": 3}
 INITIATIVE = {

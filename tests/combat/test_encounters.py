@@ -1,6 +1,6 @@
 import pytest
 
-from rules.registry import systems
+from rules.systems.registry import systems
 from tests.combat.ambush import INITIATIVE
 
 WITH_FIGHTS = [key for key, system in systems().items() if system.encounter]

@@ -2,16 +2,16 @@ import random
 
 import pytest
 
+from campaigns.log.undo import undo
+from campaigns.log.writing import Move
 from campaigns.models import Campaign
-from campaigns.moves import Move
-from campaigns.undo import undo
 from characters.models import Character, Play
-from characters.plays import play_for
-from characters.services import CharacterPatch, delete_character, edit_character
+from characters.procedures.driver import play_for
+from characters.sheets.services import CharacterPatch, delete_character, edit_character
 from combat import services
 from combat.lineups import FoeGroup, Lineup
 from combat.selectors import next_redo, next_undo, project_encounter
-from rules.refusals import Refusal
+from rules.values.refusals import Refusal
 from tests.combat.ambush import INITIATIVE
 
 MOVES = 30

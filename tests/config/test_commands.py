@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from tests.accounts.visitors import PASSWORD
-from tests.config.host import Host
+from tests.config.hosting.host import Host
 
 CAMPAIGN = {"name": "Tale", "system": "storyteller"}
 

@@ -6,7 +6,7 @@ import sysconfig
 import zipfile
 from pathlib import Path
 
-from tests.config.host import Host
+from tests.config.hosting.host import Host
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -26,6 +26,6 @@ def test_the_wheel_serves_the_demo_away_from_the_checkout(tmp_path):
         answers = (server.client.get(page, follow_redirects=True) for page in pages)
         texts = [answer.raise_for_status().text for answer in answers]
         files = set(re.findall(r'"(/static/[^"]+)"', "".join(texts)))
-        assert "/static/css/base.css" in files
+        assert "/static/web/base.css" in files
         for file in files:
             server.client.get(file).raise_for_status()

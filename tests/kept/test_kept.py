@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.config.host import Host
-from tests.exchange.moving import download, imported, send
+from tests.config.hosting.host import Host
+from tests.transfer.files import download, imported, send
 
 KEPT = Path(__file__).parent
 

@@ -13,20 +13,20 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from aiosmtpd.controller import Controller
 
-from config.smtp import mail_settings
-from exchange import courier
+from config.hosting.smtp import mail_settings
+from notify import worker
 
 
 def run_errands():
     """What the courier does in one round, on this thread."""
-    for errand in courier.errands().values():
+    for errand in worker.errands().values():
         while errand():
             pass
 
 
 @contextmanager
 def couriers(count=1):
-    running = [courier.Courier() for _ in range(count)]
+    running = [worker.Courier() for _ in range(count)]
     for each in running:
         each.start()
     try:

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.refusals import Refusal
-from rules.words import percent
+from rules.values.refusals import Refusal
+from rules.values.words import percent
 
 
 def told(lines):

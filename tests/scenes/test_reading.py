@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from scenes import reading
+from scenes.posts import reading
 
 
 def unread(week, person):

@@ -4,7 +4,7 @@ import json
 import random
 
 from campaigns.models import Campaign
-from rules.roll_calls import call_of
+from rules.systems.plain_call import call_of
 
 
 def offers_in(value):

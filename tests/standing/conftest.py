@@ -1,8 +1,8 @@
 import pytest
 
-from campaigns.moves import Move
-from rules import registry
-from tests.rules.dice import SeededDice
+from campaigns.log.writing import Move
+from rules.systems import registry
+from tests.rules.dice.scripted import SeededDice
 from tests.standing.sixes import Sixes
 
 

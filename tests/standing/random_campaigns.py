@@ -3,8 +3,8 @@
 import random
 from collections import Counter
 
-from campaigns.moves import Move
-from tests.rules.dice import SeededDice
+from campaigns.log.writing import Move
+from tests.rules.dice.scripted import SeededDice
 from tests.standing.chance import offers_in
 
 NAMES = ("Milya", "李明", "Zoë O’Hare", "=SUM(A1)", "<b>Tom</b>")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from exchange.models import Mailbox
+from notify.models import Mailbox
 
 GM = {"gm"}
 AUTHOR = {"player"}

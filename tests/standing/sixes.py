@@ -4,13 +4,13 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from rules.actions import Done, Line, SheetAction
-from rules.dice import Faces, check_pool, throw
-from rules.layout import Button, Dots, Section
-from rules.model import Model
-from rules.rolls import Chance, Odds, Preview, Roll, RollRequest, Term, total, trait_terms
-from rules.sheets import Sheet, Status
-from rules.system import Question, StatBlock, System
+from rules.dice.rolls import Chance, Odds, Preview, Roll, RollRequest, Term, total, trait_terms
+from rules.dice.throwing import Faces, check_pool, throw
+from rules.display.layout import Button, Dots, Section
+from rules.sheets.actions import Done, Line, SheetAction
+from rules.sheets.sheet import Sheet, Status
+from rules.systems.protocol import Question, StatBlock, System
+from rules.values.model import Model
 
 Rating = Annotated[int, Field(ge=0, le=5)]
 

@@ -10,10 +10,10 @@ from django.conf import settings
 from jsonschema import Draft202012Validator
 
 from campaigns.models import Campaign, Event
-from exchange.archive.records import CampaignFile
-from exchange.archive.sections import CAMPAIGN, LEFT_OUT, SECTIONS
-from tests.exchange.moving import ANY_ID, download, imported, renumbered, reseat
 from tests.standing.random_campaigns import OWN_WAYS, RandomCampaign
+from tests.transfer.files import ANY_ID, download, imported, renumbered, reseat
+from transfer.archive.records import CampaignFile
+from transfer.archive.sections import CAMPAIGN, LEFT_OUT, SECTIONS
 
 STEPS = 20
 SEEDS = range(int(os.environ.get("EXPORT_SEEDS", "1")))
@@ -28,7 +28,7 @@ def test_every_model_is_exported_or_listed_as_left_out():
         for model in app.get_models()
     }
     exported = {section.label for section in (CAMPAIGN, *SECTIONS)}
-    assert ours == exported | LEFT_OUT.keys(), "See exchange/archive/sections.py."
+    assert ours == exported | LEFT_OUT.keys(), "See transfer/archive/sections.py."
     assert not exported & LEFT_OUT.keys()
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns import registry
-from campaigns.viewers import viewer_of
+from campaigns.access.viewers import viewer_of
 
 
 @pytest.fixture

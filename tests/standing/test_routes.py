@@ -2,10 +2,9 @@
 
 import pytest
 
+from campaigns.log.writing import Move
 from campaigns.models import Event
-from campaigns.moves import Move
-from tests.exchange.moving import renumbered
-from tests.rules.dice import SeededDice
+from tests.rules.dice.scripted import SeededDice
 from tests.standing.routes import (
     ANYONE,
     MEMBERS,
@@ -16,6 +15,7 @@ from tests.standing.routes import (
     readings,
 )
 from tests.standing.world import World, taken_back
+from tests.transfer.files import renumbered
 
 METHODS = ("get", "post", "patch", "put", "delete")
 

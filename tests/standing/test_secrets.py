@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from campaigns.moves import Move
-from campaigns.stream import News, news_for
+from campaigns.live.updates import News, news_for
+from campaigns.log.writing import Move
 from characters.models import Roll
-from tests.campaigns.listening import listening
-from tests.rules.dice import SeededDice
+from tests.campaigns.live.listening import listening
+from tests.rules.dice.scripted import SeededDice
 from tests.standing.random_campaigns import OWN_WAYS
 from tests.standing.routes import SIGNED_IN, readings
 from tests.standing.world import World, taken_back

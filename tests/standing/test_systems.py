@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from rules import layout
-from rules.model import parse
-from rules.procedures import Seat, Table
-from rules.refusals import BadInput
-from rules.registry import systems
-from rules.sheets import Character
-from tests.rules.dice import SeededDice
+from rules.display import layout
+from rules.procedures.protocol import Seat, Table
+from rules.sheets.sheet import Character
+from rules.systems.registry import systems
+from rules.values.model import parse
+from rules.values.refusals import BadInput
+from tests.rules.dice.scripted import SeededDice
 from tests.standing.sixes import Sixes
 
 ROOT = Path(__file__).parents[2]
@@ -133,7 +133,17 @@ def test_no_code_outside_a_systems_package_names_a_system():
     keys = set(systems())
     sources = [
         path
-        for app in ("rules", "accounts", "campaigns", "characters", "combat", "scenes", "exchange")
+        for app in [
+            "rules",
+            "web",
+            "accounts",
+            "campaigns",
+            "characters",
+            "combat",
+            "scenes",
+            "transfer",
+            "notify",
+        ]
         for path in (ROOT / app).rglob("*.py")
         if not keys & set(path.relative_to(ROOT).parts)
     ]

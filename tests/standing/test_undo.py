@@ -3,10 +3,10 @@
 import pytest
 from django.apps import apps
 
+from campaigns.log.writing import Move
 from campaigns.models import Event, Tracked
-from campaigns.moves import Move
-from rules.registry import systems
-from tests.rules.dice import SeededDice
+from rules.systems.registry import systems
+from tests.rules.dice.scripted import SeededDice
 from tests.standing.chance import RandomPlay
 
 MOVES = 50

@@ -5,8 +5,8 @@ from uuid import uuid4
 
 from django.db import transaction
 
-from exchange.archive.stand_ins import stand_in
 from tests.standing.random_campaigns import OWN_WAYS
+from transfer.archive.placeholders import stand_in
 
 
 @contextmanager

@@ -15,10 +15,10 @@ from accounts.models import User
 from accounts.tokens import issue_token
 from campaigns.models import Campaign, Event
 from characters.models import Character, Play, Roll
-from exchange.archive import importing
-from exchange.models import Webhook
+from notify.models import Webhook
 from tests.cast import Person, Table
-from tests.exchange.moving import download, imported, renumbered, reseat, send
+from tests.transfer.files import download, imported, renumbered, reseat, send
+from transfer.archive import importing
 
 JSON = "application/json"
 

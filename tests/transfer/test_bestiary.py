@@ -5,7 +5,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from tests.exchange.moving import SAMPLES, download, send
+from tests.transfer.files import SAMPLES, download, send
 
 SAMPLE = (SAMPLES / "bestiary.csv").read_text(encoding="utf-8")
 ROWS = list(csv.reader(io.StringIO(SAMPLE)))

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.exchange.moving import SAMPLES, download, send
+from tests.transfer.files import SAMPLES, download, send
 
 SAMPLE = (SAMPLES / "character.txt").read_text(encoding="utf-8")
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from exchange.cells import as_csv, guarded, unguarded
-from tests.exchange.moving import download
+from tests.transfer.files import download
+from transfer.cells import as_csv, guarded, unguarded
 
 
 def rolls(table, person):

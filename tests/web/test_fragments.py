@@ -4,7 +4,7 @@ from django.template import Context, Engine
 from django.utils import timezone
 
 ENGINE = Engine(
-    builtins=["config.http.templatetags.remembered"],
+    builtins=["web.templatetags.fragments"],
     loaders=[("django.template.loaders.locmem.Loader", {"part": "{{ shown }}{{ secret }}"})],
 )
 

@@ -1,6 +1,6 @@
 import pytest
 
-from scenes.markdown import as_html, excerpt
+from web.markdown import as_html, excerpt
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from config.http import pace
-
 
 @pytest.fixture
 def clock(settings, monkeypatch):

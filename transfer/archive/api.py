@@ -7,16 +7,16 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 
 from accounts.models import User
+from campaigns.access.viewers import viewer_of
 from campaigns.selectors import CampaignView, campaign_view
-from campaigns.viewers import viewer_of
-from config.http.api import Operation, any_of, created, resource
-from config.http.idempotency import once
-from config.http.paging import Page, Paging, page_of
-from exchange.archive import exporting, stand_ins
-from exchange.archive.importing import importing, publish
-from exchange.archive.own_view import ViewFile
-from exchange.archive.reading import LARGEST_FILE
-from exchange.archive.records import CampaignFile
+from transfer.archive import exporting, placeholders
+from transfer.archive.importing import importing, publish
+from transfer.archive.own_view import ViewFile
+from transfer.archive.reading import LARGEST_FILE
+from transfer.archive.records import CampaignFile
+from web.api.routes import Operation, any_of, created, resource
+from web.idempotency import once
+from web.paging import Page, Paging, page_of
 
 
 def export_campaign(user: User, campaign_id: UUID) -> HttpResponse:
@@ -42,14 +42,16 @@ def get_campaign_format() -> HttpResponse:
 
 def list_stand_ins(
     request: Request, user: User, campaign_id: UUID, query: Paging
-) -> Page[stand_ins.StandIn]:
+) -> Page[placeholders.StandIn]:
     """For GMs: the people from an imported file whose place nobody has taken yet."""
-    return page_of(request, stand_ins.stand_ins_of(viewer_of(user, campaign_id)), query)
+    return page_of(request, placeholders.stand_ins_of(viewer_of(user, campaign_id)), query)
 
 
-def hand_over(user: User, campaign_id: UUID, stand_in_id: UUID, body: stand_ins.HandOver) -> None:
+def hand_over(
+    user: User, campaign_id: UUID, stand_in_id: UUID, body: placeholders.HandOver
+) -> None:
     """Give a member that person's characters, rolls, posts and whispers. It can't be undone."""
-    stand_ins.hand_over(user, campaign_id, stand_in_id, body)
+    placeholders.hand_over(user, campaign_id, stand_in_id, body)
 
 
 CAMPAIGN = "campaigns/<uuid:campaign_id>/"

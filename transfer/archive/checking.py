@@ -10,21 +10,21 @@ from pydantic import RootModel
 
 from accounts.models import User
 from campaigns import registry
-from campaigns.visibility import LogLine, derived_from
+from campaigns.access.audience import LogLine, derived_from
 from characters.models import Character, Place, Standing
-from characters.tables import procedure_of
+from characters.procedures.loading import procedure_of
 from combat.lineups import Lineup
-from exchange.archive import records
-from exchange.archive.reading import check_storable
-from exchange.archive.rehearsal import rehearse_roll
-from exchange.archive.sections import BY_LABEL, Section
-from rules import limits
-from rules.experience import Advance
-from rules.model import Json, Model, parse
-from rules.refusals import BadInput
-from rules.registry import system_named
-from rules.rolls import Roll
-from scenes.answers import Forecast
+from rules.dice.rolls import Roll
+from rules.sheets.experience import Advance
+from rules.systems.registry import system_named
+from rules.values import limits
+from rules.values.model import Json, Model, parse
+from rules.values.refusals import BadInput
+from scenes.posts.answers import Forecast
+from transfer.archive import records
+from transfer.archive.reading import check_storable
+from transfer.archive.sections import BY_LABEL, Section
+from transfer.archive.validation import rehearse_roll
 
 LARGEST_IN_PLAY = 100_000
 NEVER_CHANGED = {"id", "system", "kind", "key", "place", "lines", "redraws", "at", "created"}

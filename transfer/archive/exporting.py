@@ -7,14 +7,14 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from accounts.models import User
-from campaigns.viewers import viewer_of
-from exchange.archive.own_view import view_file
-from exchange.archive.records import CampaignFile
-from exchange.archive.writing import campaign_file, snapshot
-from exchange.downloads import Download
-from rules.model import Json
-from rules.registry import systems
-from rules.rolls import Roll
+from campaigns.access.viewers import viewer_of
+from rules.dice.rolls import Roll
+from rules.systems.registry import systems
+from rules.values.model import Json
+from transfer.archive.own_view import view_file
+from transfer.archive.records import CampaignFile
+from transfer.archive.writing import campaign_file, snapshot
+from transfer.downloads import Download
 
 
 def export(user: User, campaign_id: UUID) -> Download:

@@ -15,16 +15,16 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.tokens import require_whole_account
+from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Member, Role
-from campaigns.viewers import Viewer
-from characters.tables import lay
-from config.http.problems import MB
-from exchange.archive.checking import Checker
-from exchange.archive.reading import Reading, at
-from exchange.archive.records import CampaignRecord, PersonRecord
-from exchange.archive.rehearsal import rehearse_play
-from exchange.archive.sections import CAMPAIGN, SECTIONS, Section
-from exchange.archive.stand_ins import stand_in
+from characters.procedures.loading import lay
+from transfer.archive.checking import Checker
+from transfer.archive.placeholders import stand_in
+from transfer.archive.reading import Reading, at
+from transfer.archive.records import CampaignRecord, PersonRecord
+from transfer.archive.sections import CAMPAIGN, SECTIONS, Section
+from transfer.archive.validation import rehearse_play
+from web.problems import MB
 
 BATCH_ROWS = 250
 BATCH_BYTES = MB // 2

@@ -3,21 +3,21 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from campaigns.log import EventView
+from campaigns.access.viewers import Viewer
+from campaigns.log.reading import EventView
 from campaigns.members import MemberView, members_of
 from campaigns.selectors import CampaignView, campaign_view
-from campaigns.viewers import Viewer
-from characters.experience import LedgerLine, ledger_of
 from characters.models import Place, PlayKind
+from characters.procedures.loading import lay
 from characters.selectors import CharacterView, cast_of, character_in
-from characters.tables import lay
+from characters.sheets.experience import LedgerLine, ledger_of
 from combat.selectors import EncounterView, project_encounter
-from exchange.archive.records import VERSION
-from exchange.archive.writing import document
-from exchange.reports.history import whole_log, whole_thread
-from rules.model import Model
-from scenes.posts import PostView
-from scenes.standings import SceneView, scenes_of
+from rules.values.model import Model
+from scenes.posts.projection import PostView
+from scenes.progress import SceneView, scenes_of
+from transfer.archive.records import VERSION
+from transfer.archive.writing import document
+from transfer.reports.history import whole_log, whole_thread
 
 
 class OwnLedgerLine(LedgerLine):

@@ -8,14 +8,14 @@ from django.db.models.functions import Cast, Replace
 from pydantic import Field
 
 from accounts.models import User
+from campaigns.access.audience import to_all
+from campaigns.access.viewers import Viewer, found
+from campaigns.log.writing import moving
 from campaigns.models import Campaign, Undoer
-from campaigns.moves import moving
-from campaigns.viewers import Viewer, found
-from campaigns.visibility import to_all
 from characters.models import Place
-from exchange.archive.sections import CHANGES, EVENTS, SECTIONS
-from rules.model import Model
-from rules.refusals import BadInput
+from rules.values.model import Model
+from rules.values.refusals import BadInput
+from transfer.archive.sections import CHANGES, EVENTS, SECTIONS
 
 
 class StandIn(Model):

@@ -13,14 +13,14 @@ from pydantic import ValidationError
 from accounts.models import User
 from campaigns.models import Campaign
 from characters.models import Roll
-from characters.telling import roll_id
-from config.http.bodies import DEPTH, TOO_DEEP, json_number
-from config.http.problems import MB
-from exchange.archive.records import FORMAT, MOST_PEOPLE, VERSION, CampaignFile
-from exchange.archive.sections import SECTIONS
-from exchange.decoding import as_utf8
-from rules.model import M, parse, suggestion
-from rules.refusals import BadInput, Refusal
+from characters.recording import roll_id
+from rules.values.model import M, parse, suggestion
+from rules.values.refusals import BadInput, Refusal
+from transfer.archive.records import FORMAT, MOST_PEOPLE, VERSION, CampaignFile
+from transfer.archive.sections import SECTIONS
+from transfer.decoding import as_utf8
+from web.bodies import DEPTH, TOO_DEEP, json_number
+from web.problems import MB
 
 LARGEST_FILE = 100 * MB
 LARGEST_RECORD = 16 * MB

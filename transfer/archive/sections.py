@@ -11,9 +11,9 @@ from accounts.models import User
 from campaigns.models import Campaign, Change, Event
 from characters.models import Character, ExperienceRules, LedgerEntry, Play, Roll
 from combat.models import Prepared
-from exchange.archive import records
-from rules.model import Model
+from rules.values.model import Model
 from scenes.models import Plan, Post, PostRoll, Scene
+from transfer.archive import records
 
 RENAMED = {"system": "system_key", "play": "play_id"}
 

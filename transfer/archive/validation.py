@@ -7,16 +7,16 @@ the fight. Only the rules can tell, and they tell by failing.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from campaigns.log.writing import Move
 from campaigns.models import Tracked
-from campaigns.moves import Move
 from characters.models import Play
-from characters.tables import Laid, lay
-from rules import limits
-from rules.dice import ServerDice
-from rules.procedures import Seat
-from rules.refusals import BadInput, NotNow, Refusal
-from rules.registry import AnySystem
-from rules.rolls import Roll
+from characters.procedures.loading import Laid, lay
+from rules.dice.rolls import Roll
+from rules.dice.throwing import ServerDice
+from rules.procedures.protocol import Seat
+from rules.systems.registry import AnySystem
+from rules.values import limits
+from rules.values.refusals import BadInput, NotNow, Refusal
 
 
 @contextmanager

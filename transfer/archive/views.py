@@ -7,18 +7,18 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.models import SignedIn
+from campaigns.access.viewers import Viewer
 from campaigns.members import members_of
 from campaigns.models import Role
-from campaigns.viewers import Viewer
-from config.http.bodies import read_form
-from config.http.idempotency import once
-from config.http.pages import done, form_key, submission
-from config.http.problems import taking_up_to
-from exchange.archive import exporting, stand_ins
-from exchange.archive.importing import importing, publish
-from exchange.archive.reading import LARGEST_FILE
-from exchange.decoding import uploaded
-from rules.refusals import BadInput
+from rules.values.refusals import BadInput
+from transfer.archive import exporting, placeholders
+from transfer.archive.importing import importing, publish
+from transfer.archive.reading import LARGEST_FILE
+from transfer.decoding import uploaded
+from web.bodies import read_form
+from web.idempotency import once
+from web.pages import done, form_key, submission
+from web.problems import taking_up_to
 
 
 @require_GET
@@ -44,13 +44,13 @@ def import_campaign(request: SignedIn) -> HttpResponse:
 
 @submission
 def hand_over(request: SignedIn, campaign_id: UUID, stand_in_id: UUID) -> HttpResponse:
-    handing = read_form(request, stand_ins.HandOver)
-    stand_ins.hand_over(request.user, campaign_id, stand_in_id, handing)
+    handing = read_form(request, placeholders.HandOver)
+    placeholders.hand_over(request.user, campaign_id, stand_in_id, handing)
     return done(request)
 
 
 def stand_ins_panel(viewer: Viewer) -> dict[str, Any]:
-    waiting = stand_ins.stand_ins_of(viewer) if viewer.gm else []
+    waiting = placeholders.stand_ins_of(viewer) if viewer.gm else []
     members = members_of(viewer) if waiting else []
     return {"stand_ins": waiting, "takers": [m for m in members if m.role != Role.SPECTATOR]}
 

@@ -9,9 +9,9 @@ from django.db import connection, transaction
 
 from accounts.models import User
 from campaigns.models import Campaign, Undoer
-from exchange.archive.records import FORMAT, VERSION
-from exchange.archive.sections import BY_LABEL, CAMPAIGN, CHANGES, EVENTS, SECTIONS, Section
-from rules.model import Json
+from rules.values.model import Json
+from transfer.archive.records import FORMAT, VERSION
+from transfer.archive.sections import BY_LABEL, CAMPAIGN, CHANGES, EVENTS, SECTIONS, Section
 
 
 @contextmanager

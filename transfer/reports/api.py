@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from django.urls import path
 
 from accounts.models import User
-from config.http.api import Operation, resource
-from exchange.reports import markdown, rolls
+from transfer.reports import markdown, rolls
+from web.api.routes import Operation, resource
 
 
 def export_log(user: User, campaign_id: UUID, query: markdown.LogPart) -> HttpResponse:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from campaigns.log import EventView, project_events, readable
-from campaigns.viewers import Viewer
+from campaigns.access.viewers import Viewer
+from campaigns.log.reading import EventView, project_events, readable
 from scenes.models import Scene
-from scenes.posts import PostView, project_posts
+from scenes.posts.projection import PostView, project_posts
 from scenes.selectors import thread
 
 T = TypeVar("T")

@@ -8,15 +8,15 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.models import User
-from campaigns.log import EventView
-from campaigns.viewers import viewer_of
-from characters.roll_cards import RollView
-from exchange.downloads import Download
-from exchange.reports.history import whole_log, whole_thread
-from rules.model import Model
+from campaigns.access.viewers import viewer_of
+from campaigns.log.reading import EventView
+from characters.rolls.selectors import RollView
+from rules.values.model import Model
 from scenes.models import Kind
-from scenes.posts import PostView
+from scenes.posts.projection import PostView
 from scenes.selectors import scene_for
+from transfer.downloads import Download
+from transfer.reports.history import whole_log, whole_thread
 
 MARKS = re.compile(r"[\\`*_\[\]<>|~&#]")
 SPOKEN = ("chat", "whisper")

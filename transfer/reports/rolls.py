@@ -7,13 +7,13 @@ from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from accounts.models import User
-from campaigns.viewers import Viewer, viewer_of
-from campaigns.visibility import sight
+from campaigns.access.audience import sight
+from campaigns.access.viewers import Viewer, viewer_of
 from characters.models import Roll
-from characters.roll_cards import RollView, project_rolls, rolls_in
-from exchange.cells import as_csv
-from exchange.downloads import Download
-from exchange.reports.history import stretches
+from characters.rolls.selectors import RollView, project_rolls, rolls_in
+from transfer.cells import as_csv
+from transfer.downloads import Download
+from transfer.reports.history import stretches
 
 COLUMNS = (
     *("Character", "Roll", "Dice", "Pool", "Against", "Faces", "Successes", "Rating", "Outcome"),

@@ -5,8 +5,8 @@ from django.urls import path
 from django.views.decorators.http import require_GET
 
 from accounts.models import SignedIn
-from config.http.bodies import read_form
-from exchange.reports import markdown, rolls
+from transfer.reports import markdown, rolls
+from web.bodies import read_form
 
 
 @require_GET

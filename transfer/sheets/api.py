@@ -5,10 +5,10 @@ from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 
 from accounts.models import User
-from campaigns.viewers import viewer_of
-from config.http.api import Operation, created, resource
-from exchange.sheets import bestiary, characters
-from exchange.sheets.drafts import ImportPreview
+from campaigns.access.viewers import viewer_of
+from transfer.sheets import bestiary, characters
+from transfer.sheets.drafts import ImportPreview
+from web.api.routes import Operation, created, resource
 
 
 def export_character(user: User, character_id: UUID) -> HttpResponse:

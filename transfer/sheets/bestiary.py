@@ -6,21 +6,21 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.moves import moving
-from campaigns.viewers import Viewer, viewer_of
-from campaigns.visibility import to_gms
+from campaigns.access.audience import to_gms
+from campaigns.access.viewers import Viewer, viewer_of
+from campaigns.log.writing import moving
 from characters.models import Character, Place
 from combat.bestiary import BestiaryEntry, bestiary_of
-from config.http.fields import FormField, form_fields
-from exchange.cells import as_csv
-from exchange.downloads import Download
-from exchange.sheets.drafts import Draft, Drafting, ImportPreview, Understood, Unread, reason_of
-from exchange.sheets.ratings import read_flag, read_rating
-from exchange.sheets.tables import Record, givens_of, is_column, read_table
-from exchange.sheets.vocabulary import Slot, Vocabulary, folded
-from rules.model import Json, Model, parse
-from rules.refusals import BadInput
-from rules.words import counted, listed
+from rules.values.model import Json, Model, parse
+from rules.values.refusals import BadInput
+from rules.values.words import counted, listed
+from transfer.cells import as_csv
+from transfer.downloads import Download
+from transfer.sheets.drafts import Draft, Drafting, ImportPreview, Understood, Unread, reason_of
+from transfer.sheets.ratings import read_flag, read_rating
+from transfer.sheets.tables import Record, givens_of, is_column, read_table
+from transfer.sheets.vocabulary import Slot, Vocabulary, folded
+from web.fields import FormField, form_fields
 
 MOST_ROWS = 500
 MOST_VALUES = 20_000

@@ -8,26 +8,26 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
+from campaigns.access.audience import secret
+from campaigns.access.viewers import Viewer, viewer_of
+from campaigns.log.writing import moving
 from campaigns.models import Undoer
-from campaigns.moves import moving
-from campaigns.viewers import Viewer, viewer_of
-from campaigns.visibility import secret
 from characters.models import LedgerEntry
 from characters.selectors import CharacterView, character_for, project_character
-from characters.services import NewCharacter, add_character
-from config.http.bodies import read_json
-from exchange.decoding import as_text
-from exchange.downloads import Download
-from exchange.sheets.bestiary import Saving
-from exchange.sheets.drafts import Draft, Drafting, ImportPreview, Understood, Unread
-from exchange.sheets.grids import is_workbook
-from exchange.sheets.pasted import MOST_PIECES, Pasted, read_pasted
-from exchange.sheets.tables import Table, givens_of, is_column, read_table
-from exchange.sheets.vocabulary import Vocabulary
-from rules import limits
-from rules.model import Json, Model, Name, Prose, parse
-from rules.refusals import BadInput, NotAllowed
-from rules.words import counted, listed
+from characters.sheets.services import NewCharacter, add_character
+from rules.values import limits
+from rules.values.model import Json, Model, Name, Prose, parse
+from rules.values.refusals import BadInput, NotAllowed
+from rules.values.words import counted, listed
+from transfer.decoding import as_text
+from transfer.downloads import Download
+from transfer.sheets.bestiary import Saving
+from transfer.sheets.drafts import Draft, Drafting, ImportPreview, Understood, Unread
+from transfer.sheets.grids import is_workbook
+from transfer.sheets.pasted import MOST_PIECES, Pasted, read_pasted
+from transfer.sheets.tables import Table, givens_of, is_column, read_table
+from transfer.sheets.vocabulary import Vocabulary
+from web.bodies import read_json
 
 FORMAT: Final = "tenfold-character"
 MOST_CHARACTERS = 50

@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from config.http.bodies import nested
-from exchange.sheets.ratings import read_flag, read_rating
-from exchange.sheets.vocabulary import Slot, Vocabulary, folded
-from rules import limits
-from rules.model import Json, Model, merged, parse, suggestion
-from rules.refusals import BadInput
+from rules.values import limits
+from rules.values.model import Json, Model, merged, parse, suggestion
+from rules.values.refusals import BadInput
+from transfer.sheets.ratings import read_flag, read_rating
+from transfer.sheets.vocabulary import Slot, Vocabulary, folded
+from web.bodies import nested
 
 NOTHING = ("", "-", "–", "—", "none", "n/a")
 

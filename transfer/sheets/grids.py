@@ -11,9 +11,9 @@ from itertools import islice
 
 import openpyxl
 
-from config.http.problems import MB
-from exchange.cells import unguarded
-from rules.refusals import BadInput
+from rules.values.refusals import BadInput
+from transfer.cells import unguarded
+from web.problems import MB
 
 SEPARATORS = ",;\t|"
 MOST_LINES = 10_000

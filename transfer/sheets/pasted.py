@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from exchange.sheets.drafts import Given
-from exchange.sheets.ratings import RATING
-from exchange.sheets.vocabulary import Slot, Vocabulary
-from rules import limits
-from rules.refusals import BadInput
+from rules.values import limits
+from rules.values.refusals import BadInput
+from transfer.sheets.drafts import Given
+from transfer.sheets.ratings import RATING
+from transfer.sheets.vocabulary import Slot, Vocabulary
 
 MOST_PIECES = 5_000
 LONGEST_PIECE = 300

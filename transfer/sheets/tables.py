@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from exchange.decoding import as_text
-from exchange.sheets.drafts import NOTHING, Given, Unread
-from exchange.sheets.grids import SEPARATORS, Row, csv_rows, is_workbook, workbook_rows
-from exchange.sheets.pasted import NAME, givens_in
-from exchange.sheets.ratings import RATING
-from exchange.sheets.vocabulary import Slot, Vocabulary, folded
-from rules import limits
-from rules.refusals import BadInput
+from rules.values import limits
+from rules.values.refusals import BadInput
+from transfer.decoding import as_text
+from transfer.sheets.drafts import NOTHING, Given, Unread
+from transfer.sheets.grids import SEPARATORS, Row, csv_rows, is_workbook, workbook_rows
+from transfer.sheets.pasted import NAME, givens_in
+from transfer.sheets.ratings import RATING
+from transfer.sheets.vocabulary import Slot, Vocabulary, folded
 
 NAMES = (
     "name",

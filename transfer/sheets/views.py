@@ -7,15 +7,15 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.models import SignedIn
-from campaigns.viewers import viewer_of
+from campaigns.access.viewers import viewer_of
 from characters.selectors import possible_owners
-from config.http.bodies import form_data
-from config.http.pages import done, submission
-from exchange.decoding import uploaded
-from exchange.sheets import bestiary, characters
-from exchange.sheets.drafts import ImportPreview
-from rules.model import M, parse
-from rules.refusals import BadInput
+from rules.values.model import M, parse
+from rules.values.refusals import BadInput
+from transfer.decoding import uploaded
+from transfer.sheets import bestiary, characters
+from transfer.sheets.drafts import ImportPreview
+from web.bodies import form_data
+from web.pages import done, submission
 
 
 def _options(request: SignedIn, model: type[M]) -> M:
@@ -31,7 +31,7 @@ def _preview(request: SignedIn, noun: str, read: Callable[[bytes], ImportPreview
         context["preview"] = read(data) if data.strip() or request.FILES else None
     except BadInput as refusal:
         context["refusal"] = refusal.message
-    return render(request, "exchange/preview.html", context)
+    return render(request, "transfer/preview.html", context)
 
 
 @require_GET
@@ -44,7 +44,7 @@ def characters_page(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     viewer.require_player("make a character")
     context = {"viewer": viewer, "tab": "cast", "owners": possible_owners(viewer)}
-    return render(request, "exchange/characters.html", context)
+    return render(request, "transfer/characters.html", context)
 
 
 @require_POST
@@ -75,7 +75,7 @@ def bestiary_page(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     viewer.require_gm("add to the bestiary")
     context = {"viewer": viewer, "tab": "bestiary", "titles": bestiary.Columns(viewer).titles()}
-    return render(request, "exchange/bestiary.html", context)
+    return render(request, "transfer/bestiary.html", context)
 
 
 @require_POST

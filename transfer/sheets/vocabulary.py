@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from campaigns.models import Campaign
-from rules import layout
-from rules.layout import Path
-from rules.model import Json
-from rules.notation.names import candidates
-from rules.words import listed
+from rules.dice.notation.names import candidates
+from rules.display import layout
+from rules.display.layout import Path
+from rules.values.model import Json
+from rules.values.words import listed
 
 SHORTEST = 3
 SPELLINGS = {"armor": "armour", "wp": "willpower", "temp": "temporary", "current": "temporary"}

@@ -11,14 +11,16 @@ from typing import Any, Literal, TypeGuard, get_type_hints
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from pydantic import BaseModel
 
-from config.http.problems import Problem
-from rules.model import Json
+from rules.values.model import Json
+from web.problems import Problem
 
 Handler = Callable[..., Any]
 Use = Literal["request", "changes", "patch", "answer"]
 """A `patch` merges at any depth. With `changes`, fields that are left out stay as they are."""
 
 MODEL = "x-model"
+# Generated clients name their modules after the tags.
+RELEASED_TAGS = {"reference": "rules"}
 HEADERS = {
     "Idempotency-Key": "Any text. A repeat with the same key and body gets the first answer.",
     "If-Match": "The `ETag` that was read. The answer is 412 if it has changed since.",
@@ -85,7 +87,8 @@ def documentation(
 
 def _tag(handler: Handler) -> str:
     """`campaigns.api.members` is “members”, and `combat.api` is “combat”."""
-    return [part for part in handler.__module__.split(".") if part not in ("api", "web")][-1]
+    name = [part for part in handler.__module__.split(".") if part != "api"][-1]
+    return RELEASED_TAGS.get(name, name)
 
 
 def _named(hint: object, use: Use) -> Any:

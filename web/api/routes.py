@@ -17,13 +17,13 @@ from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 from rest_framework.views import APIView
 
-from config.http.bodies import form_data, read_json
-from config.http.idempotency import once
-from config.http.operations import Handler as Handler
-from config.http.operations import Operation as Operation
-from config.http.operations import documentation, is_model
-from config.http.problems import Stale, taking_up_to
-from rules.model import parse
+from rules.values.model import parse
+from web.api.operations import Handler as Handler
+from web.api.operations import Operation as Operation
+from web.api.operations import documentation, is_model
+from web.bodies import form_data, read_json
+from web.idempotency import once
+from web.problems import Stale, taking_up_to
 
 
 def created(handler: Handler, **details: Any) -> Operation:

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, create_model
 from pydantic_core import CoreSchema
 
-from rules.model import Json
-from rules.registry import AnySystem, systems
+from rules.systems.registry import AnySystem, systems
+from rules.values.model import Json
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@ from collections.abc import Sequence
 from django.template import Library
 from django.utils.safestring import mark_safe
 
-from rules import words
-from rules.rolls import Chance
-from rules.sheets import Gauge
+from rules.dice.rolls import Chance
+from rules.sheets.sheet import Gauge
+from rules.values import words
 
 register = Library()
 

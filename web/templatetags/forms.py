@@ -8,7 +8,7 @@ from django.template import Context, Library
 from django.utils.html import format_html
 from pydantic import BaseModel
 
-from config.http.fields import FormField, form_fields
+from web.fields import FormField, form_fields
 
 register = Library()
 

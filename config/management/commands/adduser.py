@@ -3,7 +3,7 @@ from typing import Any
 
 from accounts import links, services
 from accounts.tokens import issue_token
-from config import install
+from config.hosting import install
 from config.management.base import TenfoldCommand
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management import CommandError
 from django.db import connection
 
-from config import backups, install
+from config.hosting import backups, install
+from config.hosting.migration_state import Schema
 from config.management.base import TenfoldCommand
-from config.schema import Schema
 
 
 class Command(TenfoldCommand):

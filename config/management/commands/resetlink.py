@@ -5,9 +5,9 @@ from django.core.management import CommandError
 
 from accounts import links
 from accounts.models import User
-from config import install
+from config.hosting import install
 from config.management.base import TenfoldCommand
-from rules.model import suggestion
+from rules.values.model import suggestion
 
 
 class Command(TenfoldCommand):

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from config import backups, install
+from config.hosting import backups, install
 from config.management.base import TenfoldCommand
 
 

@@ -6,7 +6,8 @@ from django.core.management import CommandError
 
 from accounts import links
 from accounts.models import User
-from config import demo, install, server
+from config import demo
+from config.hosting import install, server
 from config.management.base import TenfoldCommand
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rules.model import Json
+from rules.values.model import Json
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ import re
 
 from lark import Token, Tree
 
-from rules import limits
-from rules.notation.dialect import Counting
-from rules.notation.plain import Handful, Sum
-from rules.notation.syntax import Misread, tokens_of
+from rules.dice.notation.dialect import Counting
+from rules.dice.notation.plain import Handful, Sum
+from rules.dice.notation.syntax import Misread, tokens_of
+from rules.values import limits
 
 MOST_SIDES = 1000
 MOST_ADDED = 1_000_000

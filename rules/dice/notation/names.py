@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 from lark import Token
 
-from rules.model import suggestion
-from rules.notation.syntax import Misread
-from rules.words import listed
+from rules.dice.notation.syntax import Misread
+from rules.values.model import suggestion
+from rules.values.words import listed
 
 MOST_NAMED = 6
 SHORTEST_UNJOINED = 3

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.dice import Dice, TypedDice, throw
-from rules.notation.dialect import Counting
-from rules.rolls import Mark, Roll, Term
-from rules.words import listed, successes_count
+from rules.dice.notation.dialect import Counting
+from rules.dice.rolls import Mark, Roll, Term
+from rules.dice.throwing import Dice, TypedDice, throw
+from rules.values.words import listed, successes_count
 
 
 @dataclass(frozen=True)

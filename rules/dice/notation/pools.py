@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from lark import Token, Tree
 
-from rules.notation.dialect import Dialect, Switch
-from rules.notation.names import candidates, traits_named
-from rules.notation.syntax import Misread, tokens_of
+from rules.dice.notation.dialect import Dialect, Switch
+from rules.dice.notation.names import candidates, traits_named
+from rules.dice.notation.syntax import Misread, tokens_of
 
 
 @dataclass

@@ -4,7 +4,7 @@ import re
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from rules.refusals import BadInput
+from rules.values.refusals import BadInput
 
 _SHARED = r"""
     SIGN: "+" | "-" | "−"

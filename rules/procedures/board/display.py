@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.model import Model, Tone
-from rules.procedures import Offer, View
-from rules.sheets import Gauge
+from rules.procedures.protocol import Offer, View
+from rules.sheets.sheet import Gauge
+from rules.values.model import Model, Tone
 
 
 class BoardTag(Model):

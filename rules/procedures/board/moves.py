@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from rules.actions import Action
-from rules.model import Key, Model
+from rules.sheets.actions import Action
+from rules.values.model import Key, Model
 
 
 class BoardOpening(Model):

@@ -4,16 +4,16 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from rules import limits
-from rules.actions import Action, Line
-from rules.board.moves import BoardOpening, CloseBoard, MarkActed, NextRound, Withdraw
-from rules.board.screen import BoardPrompt, BoardRow, BoardTag, BoardView
-from rules.board.state import B, H, S, controlled, having_acted, present
-from rules.dice import Dice
-from rules.model import Model
-from rules.procedures import Offer, Played, Procedure, Seat, Table, View, Wait
-from rules.refusals import BadInput, NotAllowed, NotNow
-from rules.sheets import Character, Status
+from rules.dice.throwing import Dice
+from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag, BoardView
+from rules.procedures.board.moves import BoardOpening, CloseBoard, MarkActed, NextRound, Withdraw
+from rules.procedures.board.state import B, H, S, controlled, having_acted, present
+from rules.procedures.protocol import Offer, Played, Procedure, Seat, Table, View, Wait
+from rules.sheets.actions import Action, Line
+from rules.sheets.sheet import Character, Status
+from rules.values import limits
+from rules.values.model import Model
+from rules.values.refusals import BadInput, NotAllowed, NotNow
 
 
 class Board(Procedure[B, S, H]):

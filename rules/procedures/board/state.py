@@ -2,10 +2,10 @@
 
 from typing import TypeVar
 
-from rules.model import Model
-from rules.procedures import Seat, Table
-from rules.refusals import NotAllowed, NotFound
-from rules.sheets import Character, Sheet
+from rules.procedures.protocol import Seat, Table
+from rules.sheets.sheet import Character, Sheet
+from rules.values.model import Model
+from rules.values.refusals import NotAllowed, NotFound
 
 
 class BoardState(Model):

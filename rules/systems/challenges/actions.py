@@ -5,20 +5,20 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from rules import limits
-from rules.actions import Done, Line, SheetAction
-from rules.challenges import odds
-from rules.challenges.house import ChallengesHouseRules
-from rules.challenges.questions import BoostDice
-from rules.challenges.quick import ChallengesRollRequest, quick_challenge, stakes_of
-from rules.challenges.scoring import Reduction
-from rules.challenges.sheet import ChallengesSheet, Strain
-from rules.dice import Dice, Faces
-from rules.model import Key, Label
-from rules.refusals import BadInput, NotNow
-from rules.rolls import QUICK, TRAIT, Preview
-from rules.sheets import Character
-from rules.words import counted
+from rules.dice.rolls import QUICK, TRAIT, Preview
+from rules.dice.throwing import Dice, Faces
+from rules.sheets.actions import Done, Line, SheetAction
+from rules.sheets.sheet import Character
+from rules.systems.challenges.house import ChallengesHouseRules
+from rules.systems.challenges.rolls import odds
+from rules.systems.challenges.rolls.questions import BoostDice
+from rules.systems.challenges.rolls.request import ChallengesRollRequest, quick_challenge, stakes_of
+from rules.systems.challenges.rolls.scoring import Reduction
+from rules.systems.challenges.sheet import ChallengesSheet, Strain
+from rules.values import limits
+from rules.values.model import Key, Label
+from rules.values.refusals import BadInput, NotNow
+from rules.values.words import counted
 
 HOURS_PER_WILLPOWER = 2
 RESISTANCE_COST = 1

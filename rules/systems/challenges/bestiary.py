@@ -4,11 +4,11 @@ import re
 
 from pydantic import Field, field_validator
 
-from rules.challenges.sheet import MOST_WILLPOWER, ChallengesSheet
-from rules.model import Json, parse
-from rules.refusals import BadInput
-from rules.rolls import QUICK
-from rules.system import StatBlock
+from rules.dice.rolls import QUICK
+from rules.systems.challenges.sheet import MOST_WILLPOWER, ChallengesSheet
+from rules.systems.protocol import StatBlock
+from rules.values.model import Json, parse
+from rules.values.refusals import BadInput
 
 
 def read_skills(text: str) -> dict[str, int]:

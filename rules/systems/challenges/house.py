@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from rules.model import Model
-from rules.words import signed
+from rules.values.model import Model
+from rules.values.words import signed
 
 BLUNDER = 1
 FACES = range(1, 7)

@@ -2,11 +2,11 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from rules import limits
-from rules.model import Model, Name
-from rules.refusals import NotNow
-from rules.rolls import Term, trait_terms
-from rules.sheets import Entries, Sheet, one_spelling
+from rules.dice.rolls import Term, trait_terms
+from rules.sheets.sheet import Entries, Sheet, one_spelling
+from rules.values import limits
+from rules.values.model import Model, Name
+from rules.values.refusals import NotNow
 
 MOST_WILLPOWER = 20
 MOST_SKILL = 100

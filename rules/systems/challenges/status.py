@@ -1,5 +1,5 @@
-from rules.challenges.sheet import MOST_WILLPOWER, ChallengesSheet
-from rules.sheets import Gauge, Status
+from rules.sheets.sheet import Gauge, Status
+from rules.systems.challenges.sheet import MOST_WILLPOWER, ChallengesSheet
 
 
 class ChallengesStatus(Status):

@@ -1,24 +1,24 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rules.challenges import odds, quick
-from rules.challenges.boosting import verdict_without_difficulty
-from rules.challenges.challenge import CHALLENGE
-from rules.challenges.conflict import CONFLICT
-from rules.challenges.foes import STARTERS, ChallengesStatBlock
-from rules.challenges.guide import DIALECT, GUIDE
-from rules.challenges.house import ChallengesHouseRules
-from rules.challenges.layout import layout
-from rules.challenges.questions import ChallengesOddsQuestion, ChallengesScoreQuestion
-from rules.challenges.quick import ChallengesRollRequest
-from rules.challenges.recovery import ChallengesRest, ResistStrain, TakeStrain
-from rules.challenges.reference import REFERENCE
-from rules.challenges.sheet import ChallengesSheet
-from rules.challenges.status import ChallengesStatus, status
-from rules.dice import Dice
-from rules.layout import Section
-from rules.rolls import Preview, Roll, Veiled
-from rules.system import System
+from rules.dice.rolls import Preview, Roll, Veiled
+from rules.dice.throwing import Dice
+from rules.display.layout import Section
+from rules.systems.challenges.actions import ChallengesRest, ResistStrain, TakeStrain
+from rules.systems.challenges.bestiary import STARTERS, ChallengesStatBlock
+from rules.systems.challenges.challenge.procedure import CHALLENGE
+from rules.systems.challenges.conflict.procedure import CONFLICT
+from rules.systems.challenges.display.guide import DIALECT, GUIDE
+from rules.systems.challenges.display.layout import layout
+from rules.systems.challenges.display.reference import REFERENCE
+from rules.systems.challenges.house import ChallengesHouseRules
+from rules.systems.challenges.rolls import odds
+from rules.systems.challenges.rolls.boosting import verdict_without_difficulty
+from rules.systems.challenges.rolls.questions import ChallengesOddsQuestion, ChallengesScoreQuestion
+from rules.systems.challenges.rolls.request import ChallengesRollRequest
+from rules.systems.challenges.sheet import ChallengesSheet
+from rules.systems.challenges.status import ChallengesStatus, status
+from rules.systems.protocol import System
 
 
 class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollRequest]):
@@ -56,8 +56,8 @@ class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollReq
     def preview(
         self, sheet: ChallengesSheet, request: ChallengesRollRequest, house: ChallengesHouseRules
     ) -> Preview:
-        stakes = quick.stakes_of(sheet, request, house)
-        return odds.preview(quick.label_of(request, stakes), sheet, stakes, request.boost_dice)
+        stakes = request.stakes_of(sheet, request, house)
+        return odds.preview(request.label_of(request, stakes), sheet, stakes, request.boost_dice)
 
     def roll(
         self,
@@ -66,7 +66,7 @@ class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollReq
         house: ChallengesHouseRules,
         dice: Dice,
     ) -> tuple[ChallengesSheet, Roll]:
-        return quick.quick_challenge(sheet, request, house, dice)
+        return request.quick_challenge(sheet, request, house, dice)
 
     def veil(self, roll: Roll) -> Veiled:
         verdict = verdict_without_difficulty(roll)

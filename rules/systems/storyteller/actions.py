@@ -5,21 +5,21 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from rules import limits
-from rules.actions import Done, Line, SheetAction
-from rules.dice import Dice, Faces, throw
-from rules.model import Tone
-from rules.odds import at_least
-from rules.rolls import QUICK, Chance, Preview, Roll, Term, total
-from rules.sheets import Character
-from rules.storyteller.dice import TONES, Stakes
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.odds import pool_odds, successes_of
-from rules.storyteller.pools import RESISTANCE_DIFFICULTY, resistance_pool
-from rules.storyteller.rolling import roll_pool
-from rules.storyteller.sheet import Points, StorytellerSheet
-from rules.storyteller.status import condition
-from rules.words import counted
+from rules.dice.odds import at_least
+from rules.dice.rolls import QUICK, Chance, Preview, Roll, Term, total
+from rules.dice.throwing import Dice, Faces, throw
+from rules.sheets.actions import Done, Line, SheetAction
+from rules.sheets.sheet import Character
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.dice import TONES, Stakes
+from rules.systems.storyteller.rolls.odds import pool_odds, successes_of
+from rules.systems.storyteller.rolls.pools import RESISTANCE_DIFFICULTY, resistance_pool
+from rules.systems.storyteller.rolls.rolling import roll_pool
+from rules.systems.storyteller.sheet import Points, StorytellerSheet
+from rules.systems.storyteller.status import condition
+from rules.values import limits
+from rules.values.model import Tone
+from rules.values.words import counted
 
 Who = Character[StorytellerSheet]
 

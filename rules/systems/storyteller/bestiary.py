@@ -4,11 +4,11 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from rules.model import Json, Label, suggestion
-from rules.storyteller.gear import ARMOUR, WEAPONS, Weapon
-from rules.storyteller.sheet import Points, Rating, StorytellerAttributes, StorytellerSheet
-from rules.system import StatBlock
-from rules.words import counted
+from rules.systems.protocol import StatBlock
+from rules.systems.storyteller.gear import ARMOUR, WEAPONS, Weapon
+from rules.systems.storyteller.sheet import Points, Rating, StorytellerAttributes, StorytellerSheet
+from rules.values.model import Json, Label, suggestion
+from rules.values.words import counted
 
 
 class StorytellerStatBlock(StatBlock):

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from rules.model import Model, Name
-from rules.sheets import Entries
-from rules.system import Catalogue
+from rules.sheets.sheet import Entries
+from rules.systems.protocol import Catalogue
+from rules.values.model import Model, Name
 
 Difficulty = Annotated[int, Field(ge=2, le=10)]
 Ward = Literal["fire", "lightning", "magic", "other"]

@@ -2,7 +2,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.model import Model
+from rules.values.model import Model
 
 
 class StorytellerHouseRules(Model):

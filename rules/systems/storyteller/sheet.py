@@ -2,11 +2,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from rules import limits
-from rules.model import Model, Name
-from rules.rolls import Modifier
-from rules.sheets import Entries, Sheet, one_spelling
-from rules.storyteller.gear import Armour, Difficulty, Spell, Weapon
+from rules.dice.rolls import Modifier
+from rules.sheets.sheet import Entries, Sheet, one_spelling
+from rules.systems.storyteller.gear import Armour, Difficulty, Spell, Weapon
+from rules.values import limits
+from rules.values.model import Model, Name
 
 Rating = Annotated[int, Field(ge=0, le=10)]
 Order = Literal["ask", "always", "never"]

@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from rules.model import Tone
-from rules.sheets import Gauge, Status
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.pools import classic_wound
-from rules.storyteller.sheet import StorytellerSheet
+from rules.sheets.sheet import Gauge, Status
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.pools import classic_wound
+from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.values.model import Tone
 
 
 class StorytellerStatus(Status):

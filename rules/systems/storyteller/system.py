@@ -1,26 +1,29 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rules.dice import Dice
-from rules.layout import Section
-from rules.model import Json
-from rules.rolls import Preview, Roll
-from rules.storyteller import request as requests
-from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell, TakeWounds
-from rules.storyteller.bestiary import STARTERS, StorytellerStatBlock, summary
-from rules.storyteller.experience import StorytellerPrices
-from rules.storyteller.fight.ladder import LADDER
-from rules.storyteller.gear import StorytellerCatalogue
-from rules.storyteller.guide import DIALECT, GUIDE
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.layout import layout
-from rules.storyteller.questions import StorytellerOddsQuestion, StorytellerScoreQuestion
-from rules.storyteller.reference import REFERENCE
-from rules.storyteller.request import StorytellerRollRequest
-from rules.storyteller.rolling import open_to_luck, spend_luck
-from rules.storyteller.sheet import StorytellerSheet
-from rules.storyteller.status import StorytellerStatus, status
-from rules.system import Amendment, System
+from rules.dice.rolls import Preview, Roll
+from rules.dice.throwing import Dice
+from rules.display.layout import Section
+from rules.systems.protocol import Amendment, System
+from rules.systems.storyteller.actions import DivineIntervention, Refill, ResistSpell, TakeWounds
+from rules.systems.storyteller.bestiary import STARTERS, StorytellerStatBlock, summary
+from rules.systems.storyteller.display.guide import DIALECT, GUIDE
+from rules.systems.storyteller.display.layout import layout
+from rules.systems.storyteller.display.reference import REFERENCE
+from rules.systems.storyteller.experience import StorytellerPrices
+from rules.systems.storyteller.fight.ladder import LADDER
+from rules.systems.storyteller.gear import StorytellerCatalogue
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls import request as requests
+from rules.systems.storyteller.rolls.questions import (
+    StorytellerOddsQuestion,
+    StorytellerScoreQuestion,
+)
+from rules.systems.storyteller.rolls.request import StorytellerRollRequest
+from rules.systems.storyteller.rolls.rolling import open_to_luck, spend_luck
+from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.systems.storyteller.status import StorytellerStatus, status
+from rules.values.model import Json
 
 LUCK = Amendment("luck", "Spend 1 Luck", die="one")
 

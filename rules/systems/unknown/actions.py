@@ -4,20 +4,21 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from rules.actions import Done, Line, SheetAction
-from rules.dice import Dice, Faces
-from rules.refusals import NotNow
-from rules.rolls import QUICK, Preview
-from rules.unknown import harm, odds
-from rules.unknown.dice import Successes
-from rules.unknown.gear import TrackKey
-from rules.unknown.harm import Someone
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.pools import Attempt, Edges, attempt, trait_pool
-from rules.unknown.rolling import make_roll
-from rules.unknown.sheet import MOST_HOURS, UnknownSheet
-from rules.unknown.tracks import HEALTH, SANITY, TRACKS, Track
-from rules.words import counted
+from rules.dice.rolls import QUICK, Preview
+from rules.dice.throwing import Dice, Faces
+from rules.sheets.actions import Done, Line, SheetAction
+from rules.systems.unknown import harm
+from rules.systems.unknown.gear import TrackKey
+from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls import odds
+from rules.systems.unknown.rolls.dice import Successes
+from rules.systems.unknown.rolls.pools import Attempt, Edges, attempt, trait_pool
+from rules.systems.unknown.rolls.rolling import make_roll
+from rules.systems.unknown.sheet import MOST_HOURS, UnknownSheet
+from rules.systems.unknown.tracks import HEALTH, SANITY, TRACKS, Track
+from rules.values.refusals import NotNow
+from rules.values.words import counted
 
 Points = Annotated[int, Field(ge=0, le=999)]
 Spent = Literal["active", "resting", "asleep"]

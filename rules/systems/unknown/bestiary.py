@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from rules.model import Json, Name
-from rules.system import StatBlock
-from rules.unknown.attributes import AttributeName
-from rules.unknown.gear import UNARMED, TrackKey, UnknownAttack
-from rules.unknown.sheet import Rating, UnknownAttributes, UnknownSheet
+from rules.systems.protocol import StatBlock
+from rules.systems.unknown.attributes import AttributeName
+from rules.systems.unknown.gear import UNARMED, TrackKey, UnknownAttack
+from rules.systems.unknown.sheet import Rating, UnknownAttributes, UnknownSheet
+from rules.values.model import Json, Name
 
 
 class UnknownStatBlock(StatBlock):

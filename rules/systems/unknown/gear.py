@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.model import Label, Model, Name, Prose
-from rules.unknown.attributes import AttributeName
-from rules.unknown.dice import Again, Target
-from rules.words import dice_count, signed
+from rules.systems.unknown.attributes import AttributeName
+from rules.systems.unknown.rolls.dice import Again, Target
+from rules.values.model import Label, Model, Name, Prose
+from rules.values.words import dice_count, signed
 
 TrackKey = Literal["health", "sanity"]
 

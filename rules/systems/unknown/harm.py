@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.actions import Done, Line
-from rules.dice import Dice, TypedDice
-from rules.model import Tone
-from rules.refusals import NotNow
-from rules.rolls import Roll
-from rules.sheets import Character
-from rules.unknown import reminders
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.pools import NO_EDGES, Attempt, Edges, attempt, trait_pool
-from rules.unknown.rolling import make_roll
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import FLOOR, HEALTH, UNSTEADY, Track
-from rules.words import counted
+from rules.dice.rolls import Roll
+from rules.dice.throwing import Dice, TypedDice
+from rules.sheets.actions import Done, Line
+from rules.sheets.sheet import Character
+from rules.systems.unknown.display import reminders
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls.pools import NO_EDGES, Attempt, Edges, attempt, trait_pool
+from rules.systems.unknown.rolls.rolling import make_roll
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.tracks import FLOOR, HEALTH, UNSTEADY, Track
+from rules.values.model import Tone
+from rules.values.refusals import NotNow
+from rules.values.words import counted
 
 Someone = Character[UnknownSheet]
 RALLY_NEED = 2

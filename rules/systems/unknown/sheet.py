@@ -2,11 +2,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from rules import limits
-from rules.model import Label, Model, Name
-from rules.sheets import Entries, Sheet, one_spelling
-from rules.unknown.attributes import ATTRIBUTES
-from rules.unknown.gear import UnknownAttack, UnknownItem
+from rules.sheets.sheet import Entries, Sheet, one_spelling
+from rules.systems.unknown.attributes import ATTRIBUTES
+from rules.systems.unknown.gear import UnknownAttack, UnknownItem
+from rules.values import limits
+from rules.values.model import Label, Model, Name
 
 Rating = Annotated[int, Field(ge=0, le=10)]
 Shift = Annotated[int, Field(ge=-10, le=10)]

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from rules.model import Model, Tone
-from rules.sheets import Due, Gauge, Status
-from rules.unknown import harm, odds
-from rules.unknown.actions import Endure, Wake
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.pools import Attempt
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import HEALTH, SANITY, TRACKS, Track, is_out
-from rules.words import counted, dice_count, percent
+from rules.sheets.sheet import Due, Gauge, Status
+from rules.systems.unknown import harm
+from rules.systems.unknown.actions import Endure, Wake
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls import odds
+from rules.systems.unknown.rolls.pools import Attempt
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.tracks import HEALTH, SANITY, TRACKS, Track, is_out
+from rules.values.model import Model, Tone
+from rules.values.words import counted, dice_count, percent
 
 
 class UnknownHealth(Model):

@@ -1,25 +1,25 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rules.dice import Dice
-from rules.layout import Section
-from rules.model import Json
-from rules.rolls import Preview, Roll, Veiled
-from rules.system import System
-from rules.unknown import request as requests
-from rules.unknown.actions import ACTIONS, Hit
-from rules.unknown.bestiary import STARTERS, UnknownStatBlock
-from rules.unknown.fight.board import UnknownFight
-from rules.unknown.guide import DIALECT, GUIDE
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.layout import layout
-from rules.unknown.questions import UnknownOddsQuestion, UnknownScoreQuestion
-from rules.unknown.reference import REFERENCE
-from rules.unknown.request import UnknownRollRequest
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.status import UnknownStatus, status_of
-from rules.unknown.tracks import FLOOR, HEALTH, TRACKS
-from rules.words import successes_count
+from rules.dice.rolls import Preview, Roll, Veiled
+from rules.dice.throwing import Dice
+from rules.display.layout import Section
+from rules.systems.protocol import System
+from rules.systems.unknown.actions import ACTIONS, Hit
+from rules.systems.unknown.bestiary import STARTERS, UnknownStatBlock
+from rules.systems.unknown.display.guide import DIALECT, GUIDE
+from rules.systems.unknown.display.layout import layout
+from rules.systems.unknown.display.reference import REFERENCE
+from rules.systems.unknown.fight.board import UnknownFight
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls import request as requests
+from rules.systems.unknown.rolls.questions import UnknownOddsQuestion, UnknownScoreQuestion
+from rules.systems.unknown.rolls.request import UnknownRollRequest
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.status import UnknownStatus, status_of
+from rules.systems.unknown.tracks import FLOOR, HEALTH, TRACKS
+from rules.values.model import Json
+from rules.values.words import successes_count
 
 
 class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):

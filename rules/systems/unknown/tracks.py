@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from rules.model import Tone
-from rules.unknown.attributes import GROUPS, AttributeName, Group
-from rules.unknown.gear import TrackKey
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.sheet import UnknownHarm, UnknownSheet
-from rules.words import signed
+from rules.systems.unknown.attributes import GROUPS, AttributeName, Group
+from rules.systems.unknown.gear import TrackKey
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.sheet import UnknownHarm, UnknownSheet
+from rules.values.model import Tone
+from rules.values.words import signed
 
 FLOOR = -1
 UNSTEADY = 1

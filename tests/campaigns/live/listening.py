@@ -1,4 +1,4 @@
-from campaigns.stream import LISTENER
+from campaigns.live.updates import LISTENER
 
 
 def listening(client, url, **headers):

@@ -7,9 +7,9 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from accounts.models import User
-from campaigns import stream
-from campaigns.stream import CHANGED, news_for
-from tests.campaigns.listening import listening
+from campaigns.live import updates
+from campaigns.live.updates import CHANGED, news_for
+from tests.campaigns.live.listening import listening
 
 
 def program(table, person):
@@ -54,7 +54,7 @@ def test_a_fetch_that_fails_halfway_moves_nobody_on(table, monkeypatch):
         listeners.append(program(table, person))
         table.gm.post(f"{table.path}chat/", {"text": "Hello"})
     with monkeypatch.context() as patch:
-        first = stream.projector(table.campaign, [])
+        first = updates.projector(table.campaign, [])
         patch.setattr(stream, "projector", Mock(side_effect=[first, OperationalError]))
         with pytest.raises(OperationalError):
             news_for(listeners)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.characters.test_calls import move, newest_roll, waiting_on
+from tests.characters.procedures.test_calls import move, newest_roll, waiting_on
 
 SURGEON = {
     "skills": {"Biology": 6, "Neurosurgery": 3},

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.accounts.visitors import PASSWORD
-from tests.config.host import Host
+from tests.config.hosting.host import Host
 
 PUBLIC = "https://table.example:8443"
 PROXIES = {

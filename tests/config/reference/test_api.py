@@ -1,6 +1,6 @@
 import pytest
 
-from rules.registry import systems
+from rules.systems.registry import systems
 
 
 def ask(client, path, **body):

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.utils.html import escape
 
-from rules.registry import systems
+from rules.systems.registry import systems
 
 GUIDED = [key for key, system in systems().items() if system.guide]
 

@@ -5,10 +5,9 @@ from django.utils import timezone
 
 from accounts.tokens import issue_token
 from campaigns import registry
-from config.smtp import mail_settings
-from exchange import courier
-from exchange.models import Letter, Mailbox
-from tests.exchange.receivers import couriers, eventually, post_office, run_errands
+from config.hosting.smtp import mail_settings
+from notify.models import Letter, Mailbox
+from tests.notify.receivers import couriers, eventually, post_office, run_errands
 
 ADDRESS = "pia@mail.example"
 PASSWORD = "seven of swords"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.exchange.receivers import receiving, run_errands
+from tests.notify.receivers import receiving, run_errands
 
 
 @pytest.fixture

@@ -8,10 +8,9 @@ from django.utils import timezone
 from django.utils.http import http_date
 
 from accounts.tokens import issue_token
-from exchange import courier
-from exchange.models import Delivery, Webhook
-from exchange.webhooks import calls, deliveries
-from tests.exchange.receivers import couriers, eventually, run_errands
+from notify.models import Delivery, Webhook
+from notify.webhooks import calls, deliveries
+from tests.notify.receivers import couriers, eventually, run_errands
 
 
 def seconds_to_wait():

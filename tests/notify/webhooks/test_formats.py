@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from exchange.webhooks import discord, signed
-from tests.exchange.receivers import run_errands
+from notify.webhooks import discord, signed
+from tests.notify.receivers import run_errands
 
 
 def test_the_standard_webhooks_library_accepts_a_delivery_and_no_other(table, receiver, hook):

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from exchange.webhooks import calls, guard
-from rules.refusals import BadInput
+from notify.webhooks import calls, guard
+from rules.values.refusals import BadInput
 
 PUBLIC, PUBLIC_6 = "93.184.215.14", "2606:2800:21f:cb07::1"
 PRIVATE = [

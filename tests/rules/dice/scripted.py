@@ -2,7 +2,7 @@
 
 import random
 
-from rules.dice import TypedDice
+from rules.dice.throwing import TypedDice
 
 
 def faces(text):

@@ -1,7 +1,7 @@
 import pytest
 from icepool import Again, Die
 
-from rules import odds
+from rules.dice import odds
 
 COIN = (0.5, 0.5)
 

@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from rules.dice import ServerDice, throw
-from rules.model import parse
-from rules.refusals import BadInput
-from rules.rolls import RollRequest
-from tests.rules.dice import faces, scripted
+from rules.dice.rolls import RollRequest
+from rules.dice.throwing import ServerDice, throw
+from rules.values.model import parse
+from rules.values.refusals import BadInput
+from tests.rules.dice.scripted import faces, scripted
 
 
 def test_the_servers_dice_show_every_face_and_no_other():

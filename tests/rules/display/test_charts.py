@@ -1,9 +1,9 @@
 import pytest
 
-from rules import charts
-from rules.guide import Spread
-from rules.model import parse
-from rules.registry import system_named
+from rules.display import charts
+from rules.display.guide import Spread
+from rules.systems.registry import system_named
+from rules.values.model import parse
 
 STORYTELLER, CHALLENGES = system_named("storyteller"), system_named("challenges")
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import count
 
-from rules.model import parse
-from rules.procedures import Seat, Table
-from tests.rules.dice import scripted
+from rules.procedures.protocol import Seat, Table
+from rules.values.model import parse
+from tests.rules.dice.scripted import scripted
 
 GM, SPECTATOR = Seat(gm=True), Seat()
 ANN, BOB = Seat(plays=frozenset({"ann"})), Seat(plays=frozenset({"bob"}))

@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from rules.board.board import Board
-from rules.board.moves import CloseBoard, MarkActed, NextRound, Withdraw
-from rules.board.state import BoardState
-from rules.model import Model
-from rules.procedures import Seat, Table
-from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
-from rules.sheets import Character, Condition, Gauge, Sheet, Status
-from tests.rules.dice import scripted
+from rules.procedures.board.moves import CloseBoard, MarkActed, NextRound, Withdraw
+from rules.procedures.board.procedure import Board
+from rules.procedures.board.state import BoardState
+from rules.procedures.protocol import Seat, Table
+from rules.sheets.sheet import Character, Condition, Gauge, Sheet, Status
+from rules.values.model import Model
+from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
+from tests.rules.dice.scripted import scripted
 
 GM, ANN, SPECTATOR = Seat(gm=True), Seat(plays=frozenset({"ann"})), Seat()
 

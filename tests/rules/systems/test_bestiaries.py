@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.model import parse
-from rules.registry import system_named
+from rules.systems.registry import system_named
+from rules.values.model import parse
 
 
 @pytest.mark.parametrize("key", ["storyteller", "unknown"])

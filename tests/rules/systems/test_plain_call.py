@@ -1,13 +1,13 @@
 import pytest
 
-from rules.procedures import Seat
-from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
-from rules.registry import systems
-from rules.roll_calls import RollCall, call_of
-from rules.sheets import Character
-from rules.storyteller.system import SYSTEM
-from tests.rules.calls import ANN, BOB, GM, SPECTATOR, Sitting
-from tests.rules.dice import SeededDice, scripted
+from rules.procedures.protocol import Seat
+from rules.sheets.sheet import Character
+from rules.systems.plain_call import RollCall, call_of
+from rules.systems.registry import systems
+from rules.systems.storyteller.system import SYSTEM
+from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
+from tests.rules.dice.scripted import SeededDice, scripted
+from tests.rules.procedures.calls import ANN, BOB, GM, SPECTATOR, Sitting
 from tests.rules.wording import foreseen, refusal, told
 
 CALL = call_of(SYSTEM)

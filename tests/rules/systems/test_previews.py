@@ -7,10 +7,10 @@ from typing import get_args
 
 import pytest
 
-from rules.model import parse
-from rules.registry import system_named
-from rules.sheets import Character
-from tests.rules.dice import scripted
+from rules.sheets.sheet import Character
+from rules.systems.registry import system_named
+from rules.values.model import parse
+from tests.rules.dice.scripted import scripted
 
 BOOST_TABLES = [{}, {"two": {"bonus": 4}, "five": {"bonus": 0}}]
 WOUNDED = {"faith": 3, "wounds": 2, "willpower": {"permanent": 2}, "luck": {"permanent": 2}}

@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.model import parse
-from rules.notation.plain import roll_plain
-from rules.notation.reading import PlainReading, understand
-from rules.notation.syntax import Misread
-from rules.refusals import BadInput, Refusal
-from rules.registry import system_named
-from tests.rules.dice import SeededDice, faces, scripted
+from rules.dice.notation.plain import roll_plain
+from rules.dice.notation.syntax import Misread
+from rules.systems.registry import system_named
+from rules.systems.typed_rolls import PlainReading, understand
+from rules.values.model import parse
+from rules.values.refusals import BadInput, Refusal
+from tests.rules.dice.scripted import SeededDice, faces, scripted
 from tests.rules.wording import refusal
 
 SHEETS = {

@@ -2,9 +2,9 @@
 
 import pytest
 
-from rules.actions import before_the_dice
-from rules.model import merged, parse
-from rules.registry import system_named
+from rules.sheets.actions import before_the_dice
+from rules.systems.registry import system_named
+from rules.values.model import merged, parse
 from tests.rules.wording import refusal
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.words import as_words, percent
+from rules.values.words import as_words, percent
 
 
 def test_a_key_reads_as_words():

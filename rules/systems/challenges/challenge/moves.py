@@ -4,12 +4,12 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rules import limits
-from rules.actions import Action
-from rules.challenges.scoring import Difficulty, Face, Level, Reduction
-from rules.dice import Faces
-from rules.model import Key, Label, Model
-from rules.rolls import QUICK, TRAIT
+from rules.dice.rolls import QUICK, TRAIT
+from rules.dice.throwing import Faces
+from rules.sheets.actions import Action
+from rules.systems.challenges.rolls.scoring import Difficulty, Face, Level, Reduction
+from rules.values import limits
+from rules.values.model import Key, Label, Model
 
 
 class DifficultyFields(Model):

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar
 
-from rules.calls import Call, CallRow, CancelCall, Excuse, check_cast, heading, open_part
-from rules.challenges import odds, prompts, steps
-from rules.challenges.attempts import Attempt, ChallengeState, ChallengeTable, Progress
-from rules.challenges.house import ChallengesHouseRules
-from rules.challenges.moves import (
+from rules.dice.rolls import Preview, trait_terms
+from rules.dice.throwing import Dice
+from rules.procedures.calls import Call, CallRow, CancelCall, Excuse, check_cast, heading, open_part
+from rules.procedures.protocol import Offer, Played, Seat, Wait
+from rules.systems.challenges.challenge import steps
+from rules.systems.challenges.challenge.moves import (
     AgreeToSkill,
     AskForAnotherSkill,
     Boost,
@@ -18,13 +19,19 @@ from rules.challenges.moves import (
     ReleaseResult,
     Stand,
 )
-from rules.challenges.scoring import NO_SKILL, Approach
-from rules.challenges.sheet import ChallengesSheet
-from rules.challenges.steps import Who
-from rules.dice import Dice
-from rules.procedures import Offer, Played, Seat, Wait
-from rules.refusals import BadInput, NotAllowed, NotNow
-from rules.rolls import Preview, trait_terms
+from rules.systems.challenges.challenge.state import (
+    Attempt,
+    ChallengeState,
+    ChallengeTable,
+    Progress,
+)
+from rules.systems.challenges.challenge.steps import Who
+from rules.systems.challenges.display import prompts
+from rules.systems.challenges.house import ChallengesHouseRules
+from rules.systems.challenges.rolls import odds
+from rules.systems.challenges.rolls.scoring import NO_SKILL, Approach
+from rules.systems.challenges.sheet import ChallengesSheet
+from rules.values.refusals import BadInput, NotAllowed, NotNow
 
 
 class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):

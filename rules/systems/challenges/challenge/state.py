@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from rules.calls import CallState, Part
-from rules.challenges.boosting import BoostDiceRolled, as_roll
-from rules.challenges.house import BoostTable, ChallengesHouseRules
-from rules.challenges.scoring import Approach, Difficulty, Outcome, Stakes, judge
-from rules.challenges.sheet import ChallengesSheet
-from rules.procedures import Played, Seat, Table
-from rules.rolls import Roll
+from rules.dice.rolls import Roll
+from rules.procedures.calls import CallState, Part
+from rules.procedures.protocol import Played, Seat, Table
+from rules.systems.challenges.house import BoostTable, ChallengesHouseRules
+from rules.systems.challenges.rolls.boosting import BoostDiceRolled, as_roll
+from rules.systems.challenges.rolls.scoring import Approach, Difficulty, Outcome, Stakes, judge
+from rules.systems.challenges.sheet import ChallengesSheet
 
 Step = Literal[
     "proposing", "specialising", "agreeing", "deciding", "choosing", "committed", "released"

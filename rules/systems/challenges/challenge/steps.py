@@ -1,16 +1,10 @@
 """One character's way through a Challenge: propose, agree, stand or Boost, choose, release."""
 
-from rules.actions import Line
-from rules.challenges import boosting
-from rules.challenges.attempts import (
-    UNCOMMITTED,
-    Attempt,
-    ChallengeState,
-    ChallengeTable,
-    Progress,
-    Step,
-)
-from rules.challenges.moves import (
+from rules.dice.throwing import Dice
+from rules.procedures.protocol import Played, Seat
+from rules.sheets.actions import Line
+from rules.sheets.sheet import Character
+from rules.systems.challenges.challenge.moves import (
     AgreeToSkill,
     Boost,
     ChooseBoostDie,
@@ -18,12 +12,18 @@ from rules.challenges.moves import (
     ProposeSkill,
     ReleaseResult,
 )
-from rules.challenges.scoring import NO_SKILL, judge
-from rules.challenges.sheet import ChallengesSheet
-from rules.dice import Dice
-from rules.procedures import Played, Seat
-from rules.refusals import BadInput, NotNow
-from rules.sheets import Character
+from rules.systems.challenges.challenge.state import (
+    UNCOMMITTED,
+    Attempt,
+    ChallengeState,
+    ChallengeTable,
+    Progress,
+    Step,
+)
+from rules.systems.challenges.rolls import boosting
+from rules.systems.challenges.rolls.scoring import NO_SKILL, judge
+from rules.systems.challenges.sheet import ChallengesSheet
+from rules.values.refusals import BadInput, NotNow
 
 Who = Character[ChallengesSheet]
 EVERYONE, GM = Seat(), Seat(gm=True)

@@ -4,26 +4,26 @@ from typing import Any
 
 from pydantic import Field
 
-from rules import limits
-from rules.actions import Line
-from rules.board.state import BoardState, controlled, having_acted, present
-from rules.challenges import steps
-from rules.challenges.attempts import ChallengeState, ChallengeTable, Progress
-from rules.challenges.challenge import CHALLENGE, opened
-from rules.challenges.house import ChallengesHouseRules
-from rules.challenges.moves import ChallengeOpening, ProposeSkill
-from rules.challenges.opponents import (
+from rules.dice.throwing import Dice
+from rules.procedures.board.state import BoardState, controlled, having_acted, present
+from rules.procedures.protocol import Played, Seat, Table
+from rules.sheets.actions import Line
+from rules.systems.challenges.challenge import steps
+from rules.systems.challenges.challenge.moves import ChallengeOpening, ProposeSkill
+from rules.systems.challenges.challenge.procedure import CHALLENGE, opened
+from rules.systems.challenges.challenge.state import ChallengeState, ChallengeTable, Progress
+from rules.systems.challenges.conflict.opponents import (
     AddOpponent,
     ChangeOpponent,
     FaceOpponent,
     Opponent,
     as_opponent,
 )
-from rules.challenges.sheet import ChallengesSheet
-from rules.dice import Dice
-from rules.model import Model
-from rules.procedures import Played, Seat, Table
-from rules.refusals import BadInput, NotFound, NotNow
+from rules.systems.challenges.house import ChallengesHouseRules
+from rules.systems.challenges.sheet import ChallengesSheet
+from rules.values import limits
+from rules.values.model import Model
+from rules.values.refusals import BadInput, NotFound, NotNow
 
 
 class Bout(Model):

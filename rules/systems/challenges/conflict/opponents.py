@@ -4,14 +4,14 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from rules.actions import Action
-from rules.board.screen import BoardRow, BoardTag
-from rules.challenges.scoring import Level
-from rules.challenges.sheet import ChallengesSheet
-from rules.model import Key, Label, Model, Name
-from rules.procedures import Offer, Seat
-from rules.rolls import QUICK, TRAIT
-from rules.sheets import Character
+from rules.dice.rolls import QUICK, TRAIT
+from rules.procedures.board.display import BoardRow, BoardTag
+from rules.procedures.protocol import Offer, Seat
+from rules.sheets.actions import Action
+from rules.sheets.sheet import Character
+from rules.systems.challenges.rolls.scoring import Level
+from rules.systems.challenges.sheet import ChallengesSheet
+from rules.values.model import Key, Label, Model, Name
 
 
 class Opponent(Model):

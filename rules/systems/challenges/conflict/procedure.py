@@ -2,14 +2,21 @@
 
 from typing import Any, ClassVar
 
-from rules.actions import Action
-from rules.board.board import Board
-from rules.board.moves import Withdraw
-from rules.board.screen import BoardPrompt, BoardRow, BoardTag
-from rules.board.state import controlled, present
-from rules.calls import CallRow, CancelCall
-from rules.challenges import bouts, steps
-from rules.challenges.bouts import (
+from rules.dice.rolls import Preview
+from rules.dice.throwing import Dice
+from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
+from rules.procedures.board.moves import Withdraw
+from rules.procedures.board.procedure import Board
+from rules.procedures.board.state import controlled, present
+from rules.procedures.calls import CallRow, CancelCall
+from rules.procedures.protocol import Offer, Option, Played, Seat, Wait
+from rules.sheets.actions import Action
+from rules.sheets.sheet import Status
+from rules.systems.challenges.challenge import steps
+from rules.systems.challenges.challenge.moves import Boost
+from rules.systems.challenges.challenge.procedure import CHALLENGE
+from rules.systems.challenges.conflict import facing
+from rules.systems.challenges.conflict.facing import (
     ConflictState,
     ConflictTable,
     Turn,
@@ -17,23 +24,17 @@ from rules.challenges.bouts import (
     in_bout,
     opponents_for,
 )
-from rules.challenges.challenge import CHALLENGE
-from rules.challenges.house import ChallengesHouseRules
-from rules.challenges.moves import Boost
-from rules.challenges.opponents import (
+from rules.systems.challenges.conflict.opponents import (
     AddOpponent,
     ChangeOpponent,
     FaceOpponent,
     Opponent,
     opponent_row,
 )
-from rules.challenges.sheet import ChallengesSheet
-from rules.challenges.status import status
-from rules.dice import Dice
-from rules.procedures import Offer, Option, Played, Seat, Wait
-from rules.refusals import NotNow
-from rules.rolls import Preview
-from rules.sheets import Status
+from rules.systems.challenges.house import ChallengesHouseRules
+from rules.systems.challenges.sheet import ChallengesSheet
+from rules.systems.challenges.status import status
+from rules.values.refusals import NotNow
 
 CHALLENGE_MOVES = tuple(move for move in CHALLENGE.moves if move is not CancelCall)
 
@@ -53,13 +54,13 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
     def resolve(self, table: ConflictTable, seat: Seat, move: Action, dice: Dice) -> Turn:
         match move:
             case AddOpponent():
-                return bouts.add(table, move)
+                return facing.add(table, move)
             case ChangeOpponent():
-                return bouts.change(table, move)
+                return facing.change(table, move)
             case FaceOpponent():
-                return bouts.face(table, seat, move)
+                return facing.face(table, seat, move)
             case _ if isinstance(move, CHALLENGE_MOVES):
-                return bouts.carry_on(table, seat, move, dice)
+                return facing.carry_on(table, seat, move, dice)
             case Withdraw() if move.character in table.state.bouts and not seat.gm:
                 who = controlled(table, seat, move.character, "character")
                 raise NotNow(f"{who.name} has a Challenge to finish first.")

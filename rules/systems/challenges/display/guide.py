@@ -1,12 +1,12 @@
 """How the odds of a Challenge are shown, and how a quick one is typed."""
 
-from rules.challenges.house import ChallengesHouseRules
-from rules.challenges.odds import chosen_faces
-from rules.challenges.questions import ChallengesOddsQuestion
-from rules.challenges.scoring import TONES, judge
-from rules.guide import Axis, OddsGuide, Sample, Spread
-from rules.notation.dialect import Dialect, Switch
-from rules.odds import mixed
+from rules.dice.notation.dialect import Dialect, Switch
+from rules.dice.odds import mixed
+from rules.display.guide import Axis, OddsGuide, Sample, Spread
+from rules.systems.challenges.house import ChallengesHouseRules
+from rules.systems.challenges.rolls.odds import chosen_faces
+from rules.systems.challenges.rolls.questions import ChallengesOddsQuestion
+from rules.systems.challenges.rolls.scoring import TONES, judge
 
 
 def _two_short(house: ChallengesHouseRules) -> float:

@@ -1,15 +1,6 @@
 """The sheet as it is drawn."""
 
-from rules.challenges.house import ChallengesHouseRules
-from rules.challenges.recovery import (
-    RESISTANCE_COST,
-    ChallengesRest,
-    ResistStrain,
-    resistance_difficulty,
-    rested_willpower,
-)
-from rules.challenges.sheet import MOST_SKILL, MOST_WILLPOWER, ChallengesSheet, Strain
-from rules.layout import (
+from rules.display.layout import (
     NOTES,
     Boxes,
     Button,
@@ -22,6 +13,15 @@ from rules.layout import (
     Section,
     conditions_section,
 )
+from rules.systems.challenges.actions import (
+    RESISTANCE_COST,
+    ChallengesRest,
+    ResistStrain,
+    resistance_difficulty,
+    rested_willpower,
+)
+from rules.systems.challenges.house import ChallengesHouseRules
+from rules.systems.challenges.sheet import MOST_SKILL, MOST_WILLPOWER, ChallengesSheet, Strain
 
 
 def layout(sheet: ChallengesSheet, house: ChallengesHouseRules) -> tuple[Section, ...]:

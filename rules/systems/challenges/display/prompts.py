@@ -1,11 +1,8 @@
 """What a Challenge shows of one character, and offers to whoever plays them."""
 
-from rules import limits
-from rules.calls import CallRow, Excuse
-from rules.challenges import odds
-from rules.challenges.attempts import UNCOMMITTED, Attempt, ChallengeState, ChallengeTable, Step
-from rules.challenges.house import BLUNDER
-from rules.challenges.moves import (
+from rules.procedures.calls import CallRow, Excuse
+from rules.procedures.protocol import Offer, Seat
+from rules.systems.challenges.challenge.moves import (
     AgreeToSkill,
     AskForAnotherSkill,
     Boost,
@@ -15,12 +12,21 @@ from rules.challenges.moves import (
     ReleaseResult,
     Stand,
 )
-from rules.challenges.scoring import LEAST_SPECIALIST, Stakes, best_first, judge
-from rules.challenges.sheet import ChallengesSheet
-from rules.challenges.steps import Who
-from rules.model import Json
-from rules.procedures import Offer, Seat
-from rules.words import dice_count, percent
+from rules.systems.challenges.challenge.state import (
+    UNCOMMITTED,
+    Attempt,
+    ChallengeState,
+    ChallengeTable,
+    Step,
+)
+from rules.systems.challenges.challenge.steps import Who
+from rules.systems.challenges.house import BLUNDER
+from rules.systems.challenges.rolls import odds
+from rules.systems.challenges.rolls.scoring import LEAST_SPECIALIST, Stakes, best_first, judge
+from rules.systems.challenges.sheet import ChallengesSheet
+from rules.values import limits
+from rules.values.model import Json
+from rules.values.words import dice_count, percent
 
 DUE: dict[Step, str] = {
     "proposing": "{name} to propose a Skill",

@@ -1,7 +1,7 @@
 """The rules in our own words, with our rulings marked."""
 
-from rules.challenges.house import BoostTable
-from rules.system import Rule
+from rules.systems.challenges.house import BoostTable
+from rules.systems.protocol import Rule
 
 REFERENCE = (
     Rule(

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from rules.challenges.house import BLUNDER
-from rules.challenges.odds import boost_pool
-from rules.challenges.scoring import TONES, Outcome, Stakes, judge, rating_terms
-from rules.challenges.sheet import ChallengesSheet
-from rules.dice import Dice, throw
-from rules.model import Model
-from rules.refusals import BadInput
-from rules.rolls import Mark, Roll
-from rules.words import dice_count, listed
+from rules.dice.rolls import Mark, Roll
+from rules.dice.throwing import Dice, throw
+from rules.systems.challenges.house import BLUNDER
+from rules.systems.challenges.rolls.odds import boost_pool
+from rules.systems.challenges.rolls.scoring import TONES, Outcome, Stakes, judge, rating_terms
+from rules.systems.challenges.sheet import ChallengesSheet
+from rules.values.model import Model
+from rules.values.refusals import BadInput
+from rules.values.words import dice_count, listed
 
 RULES: dict[Outcome, str] = {"blunder": "blunder", "pending": "difficulty"}
 

@@ -1,11 +1,18 @@
 """Exact odds of a Challenge, for a player who takes the best of their Boost dice."""
 
-from rules import limits
-from rules.challenges.house import BLUNDER, FACES
-from rules.challenges.scoring import TONES, Outcome, Stakes, best_first, judge, rating_terms
-from rules.challenges.sheet import ChallengesSheet
-from rules.rolls import Buy, Chance, Preview, Term
-from rules.words import percent
+from rules.dice.rolls import Buy, Chance, Preview, Term
+from rules.systems.challenges.house import BLUNDER, FACES
+from rules.systems.challenges.rolls.scoring import (
+    TONES,
+    Outcome,
+    Stakes,
+    best_first,
+    judge,
+    rating_terms,
+)
+from rules.systems.challenges.sheet import ChallengesSheet
+from rules.values import limits
+from rules.values.words import percent
 
 
 def chosen_faces(stakes: Stakes, dice: int) -> dict[int | None, float]:

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules import limits
-from rules.challenges.house import ChallengesHouseRules
-from rules.challenges.odds import outcomes
-from rules.challenges.scoring import (
+from rules.dice.rolls import Odds, Term
+from rules.systems.challenges.house import ChallengesHouseRules
+from rules.systems.challenges.rolls.odds import outcomes
+from rules.systems.challenges.rolls.scoring import (
     Approach,
     ChallengesScore,
     Difficulty,
@@ -17,9 +17,9 @@ from rules.challenges.scoring import (
     Stakes,
     judge,
 )
-from rules.challenges.sheet import SkillRating
-from rules.rolls import Odds, Term
-from rules.system import Question
+from rules.systems.challenges.sheet import SkillRating
+from rules.systems.protocol import Question
+from rules.values import limits
 
 BoostDice = Annotated[int, Field(ge=0, le=limits.BOOST_DICE)]
 

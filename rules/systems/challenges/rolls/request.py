@@ -4,10 +4,12 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from rules.challenges.boosting import as_roll, boost, choose
-from rules.challenges.house import ChallengesHouseRules
-from rules.challenges.questions import BoostDice
-from rules.challenges.scoring import (
+from rules.dice.rolls import QUICK, UNLISTED, Modifier, Roll, RollRequest, Term, trait_terms
+from rules.dice.throwing import Dice
+from rules.systems.challenges.house import ChallengesHouseRules
+from rules.systems.challenges.rolls.boosting import as_roll, boost, choose
+from rules.systems.challenges.rolls.questions import BoostDice
+from rules.systems.challenges.rolls.scoring import (
     NO_SKILL,
     Approach,
     Difficulty,
@@ -17,10 +19,8 @@ from rules.challenges.scoring import (
     Stakes,
     best_first,
 )
-from rules.challenges.sheet import ChallengesSheet, SkillRating
-from rules.dice import Dice
-from rules.refusals import BadInput
-from rules.rolls import QUICK, UNLISTED, Modifier, Roll, RollRequest, Term, trait_terms
+from rules.systems.challenges.sheet import ChallengesSheet, SkillRating
+from rules.values.refusals import BadInput
 
 
 class ChallengesRollRequest(RollRequest):

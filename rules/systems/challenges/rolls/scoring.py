@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.challenges.house import BLUNDER, BoostTable
-from rules.challenges.sheet import MOST_SKILL
-from rules.model import Model, Tone
-from rules.rolls import Term, total
+from rules.dice.rolls import Term, total
+from rules.systems.challenges.house import BLUNDER, BoostTable
+from rules.systems.challenges.sheet import MOST_SKILL
+from rules.values.model import Model, Tone
 
 CAP = 10
 LEAST_SPECIALIST = 3

@@ -2,7 +2,12 @@
 
 from dataclasses import dataclass
 
-from rules.storyteller.sheet import ABILITIES, ATTRIBUTES, LISTED_ABILITIES, StorytellerSheet
+from rules.systems.storyteller.sheet import (
+    ABILITIES,
+    ATTRIBUTES,
+    LISTED_ABILITIES,
+    StorytellerSheet,
+)
 
 ATTRIBUTE_DOTS = (6, 4, 3)
 ABILITY_DOTS = (11, 7, 4)

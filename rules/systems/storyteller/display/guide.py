@@ -1,15 +1,15 @@
 """How Storyteller's odds are shown, and how its rolls are typed."""
 
-from rules.guide import Axis, OddsGuide, Sample, Spread
-from rules.model import Json
-from rules.notation.dialect import Counting, Dialect, Switch
-from rules.rolls import total
-from rules.storyteller.attack_odds import Blow, blow_odds
-from rules.storyteller.dice import TONES, Stakes
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.odds import pool_odds, successes_of
-from rules.storyteller.pools import trait_pool
-from rules.storyteller.sheet import StorytellerSheet
+from rules.dice.notation.dialect import Counting, Dialect, Switch
+from rules.dice.rolls import total
+from rules.display.guide import Axis, OddsGuide, Sample, Spread
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.attack_odds import Blow, blow_odds
+from rules.systems.storyteller.rolls.dice import TONES, Stakes
+from rules.systems.storyteller.rolls.odds import pool_odds, successes_of
+from rules.systems.storyteller.rolls.pools import trait_pool
+from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.values.model import Json
 
 
 def _botch(house: StorytellerHouseRules) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.layout import (
+from rules.display.layout import (
     NOTES,
     Boxes,
     Button,
@@ -15,12 +15,12 @@ from rules.layout import (
     Section,
     conditions_section,
 )
-from rules.storyteller import creation, shortcuts
-from rules.storyteller.actions import DivineIntervention, ResistSpell
-from rules.storyteller.gear import Armour, Spell, Weapon
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.pools import PINNED
-from rules.storyteller.sheet import (
+from rules.systems.storyteller.actions import DivineIntervention, ResistSpell
+from rules.systems.storyteller.display import creation, shortcuts
+from rules.systems.storyteller.gear import Armour, Spell, Weapon
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.pools import PINNED
+from rules.systems.storyteller.sheet import (
     ABILITIES,
     ATTRIBUTES,
     LISTED_ABILITIES,
@@ -28,8 +28,8 @@ from rules.storyteller.sheet import (
     SavedRoll,
     StorytellerSheet,
 )
-from rules.storyteller.status import status
-from rules.words import counted, dice_count, signed
+from rules.systems.storyteller.status import status
+from rules.values.words import counted, dice_count, signed
 
 
 def layout(sheet: StorytellerSheet, house: StorytellerHouseRules) -> tuple[Section, ...]:

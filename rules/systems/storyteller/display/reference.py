@@ -1,6 +1,6 @@
 """The rules in brief. What the book leaves open is settled in `ours`."""
 
-from rules.system import Rule
+from rules.systems.protocol import Rule
 
 _DICE = (
     Rule(

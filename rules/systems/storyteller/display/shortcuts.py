@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from rules.layout import Entry
-from rules.model import Json
-from rules.storyteller.gear import Spell, Weapon
-from rules.storyteller.pools import RESISTANCE_DIFFICULTY
-from rules.storyteller.sheet import SavedRoll, StorytellerSheet
-from rules.words import dice_count, listed, signed
+from rules.display.layout import Entry
+from rules.systems.storyteller.gear import Spell, Weapon
+from rules.systems.storyteller.rolls.pools import RESISTANCE_DIFFICULTY
+from rules.systems.storyteller.sheet import SavedRoll, StorytellerSheet
+from rules.values.model import Json
+from rules.values.words import dice_count, listed, signed
 
 Named = TypeVar("Named", Weapon, Spell, SavedRoll)
 

@@ -1,18 +1,18 @@
 """Answers to a fight's stops, and Luck on the rolls that are still open."""
 
-from rules.dice import throw
-from rules.refusals import NotAllowed, NotNow
-from rules.rolls import Roll, extra_dice, total
-from rules.storyteller.fight import exchanges, moves
-from rules.storyteller.fight.acts import ready
-from rules.storyteller.fight.blows import TAKE_IT
-from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.card import luck_to_clear, with_luck
-from rules.storyteller.fight.initiative import luck_on_initiative
-from rules.storyteller.fight.pools import defence_pool
-from rules.storyteller.fight.position import Position
-from rules.storyteller.fight.state import Ask, Exchange, Guard, Step
-from rules.storyteller.gear import Weapon
+from rules.dice.rolls import Roll, extra_dice, total
+from rules.dice.throwing import throw
+from rules.systems.storyteller.fight import exchanges, moves
+from rules.systems.storyteller.fight.blows import TAKE_IT
+from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.initiative import luck_on_initiative
+from rules.systems.storyteller.fight.on_turn import ready
+from rules.systems.storyteller.fight.pools import defence_pool
+from rules.systems.storyteller.fight.reader import Position
+from rules.systems.storyteller.fight.resolution import luck_to_clear, with_luck
+from rules.systems.storyteller.fight.state import Ask, Exchange, Guard, Step
+from rules.systems.storyteller.gear import Weapon
+from rules.values.refusals import NotAllowed, NotNow
 
 
 def defend(bout: Bout, move: moves.Defend) -> None:

@@ -1,17 +1,17 @@
 """How an attack, a spell and any other roll unfold, step by step."""
 
-from rules.rolls import Term
-from rules.storyteller.fight.card import Card, Stop
-from rules.storyteller.fight.position import tick_name
-from rules.storyteller.fight.state import LAST_PHASE, Ask, Effect, Guard, Pool
-from rules.storyteller.gear import Spell, Weapon
-from rules.storyteller.pools import (
+from rules.dice.rolls import Term
+from rules.systems.storyteller.fight.reader import tick_name
+from rules.systems.storyteller.fight.resolution import Card, Stop
+from rules.systems.storyteller.fight.state import LAST_PHASE, Ask, Effect, Guard, Pool
+from rules.systems.storyteller.gear import Spell, Weapon
+from rules.systems.storyteller.rolls.pools import (
     RESISTANCE_DIFFICULTY,
     damage_pool,
     resistance_pool,
     soak_pool,
 )
-from rules.words import counted
+from rules.values.words import counted
 
 TAKE_IT = Guard(way="take")
 BOTCH = "A botch: the GM says what goes wrong"

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
-from rules.actions import Line
-from rules.dice import Dice
-from rules.procedures import Played, Seat
-from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
-from rules.rolls import total
-from rules.storyteller.fight.position import FightTable, Position
-from rules.storyteller.fight.state import Armable, Effect, Fight, Pool, Step
-from rules.storyteller.pools import check_takes_willpower
-from rules.storyteller.sheet import Points, StorytellerSheet
+from rules.dice.rolls import total
+from rules.dice.throwing import Dice
+from rules.procedures.protocol import Played, Seat
+from rules.sheets.actions import Line
+from rules.systems.storyteller.fight.reader import FightTable, Position
+from rules.systems.storyteller.fight.state import Armable, Effect, Fight, Pool, Step
+from rules.systems.storyteller.rolls.pools import check_takes_willpower
+from rules.systems.storyteller.sheet import Points, StorytellerSheet
+from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 
 
 class Bout(Position):

@@ -4,10 +4,10 @@ There is one way to do both: take back what it did, then run it from the top wit
 decisions that it holds. Only its own effects are reversed, because sheets get edited meanwhile.
 """
 
-from rules.storyteller.fight.blows import unfold
-from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.card import Card, Stop
-from rules.storyteller.fight.state import Exchange
+from rules.systems.storyteller.fight.blows import unfold
+from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.resolution import Card, Stop
+from rules.systems.storyteller.fight.state import Exchange
 
 
 def begin(bout: Bout, exchange: Exchange) -> None:

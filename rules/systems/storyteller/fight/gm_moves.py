@@ -4,12 +4,12 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from rules import limits
-from rules.actions import Action
-from rules.model import Key, Label
-from rules.rolls import QUICK, UNLISTED
-from rules.storyteller.fight.state import LAST_PHASE, Step
-from rules.storyteller.gear import DamageKind, Difficulty
+from rules.dice.rolls import QUICK, UNLISTED
+from rules.sheets.actions import Action
+from rules.systems.storyteller.fight.state import LAST_PHASE, Step
+from rules.systems.storyteller.gear import DamageKind, Difficulty
+from rules.values import limits
+from rules.values.model import Key, Label
 
 WhichCard = Annotated[
     Label | None,

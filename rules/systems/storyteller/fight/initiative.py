@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from rules.procedures import Seat
-from rules.refusals import BadInput, NotNow
-from rules.rolls import Roll
-from rules.storyteller.dice import Stakes
-from rules.storyteller.fight import moves
-from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.pools import INITIATIVE_DIFFICULTY, initiative_pool
-from rules.storyteller.fight.position import on_tick
-from rules.storyteller.fight.state import LAST_PHASE, Fighter, Initiative
-from rules.storyteller.rolling import roll_pool, spend_luck, spend_willpower
-from rules.words import counted
+from rules.dice.rolls import Roll
+from rules.procedures.protocol import Seat
+from rules.systems.storyteller.fight import moves
+from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.pools import INITIATIVE_DIFFICULTY, initiative_pool
+from rules.systems.storyteller.fight.reader import on_tick
+from rules.systems.storyteller.fight.state import LAST_PHASE, Fighter, Initiative
+from rules.systems.storyteller.rolls.dice import Stakes
+from rules.systems.storyteller.rolls.rolling import roll_pool, spend_luck, spend_willpower
+from rules.values.refusals import BadInput, NotNow
+from rules.values.words import counted
 
 
 def tick_of(roll: Roll) -> int:

@@ -3,36 +3,44 @@
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
-from rules.actions import Action
-from rules.dice import Dice, TypedDice
-from rules.model import Model
-from rules.procedures import Played, Procedure, Seat, Table, Wait
-from rules.refusals import NotAllowed, NotNow
-from rules.rolls import Preview
-from rules.storyteller.fight import acts, answers, gm_moves, initiative, moves, roster, rulings
-from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.forecast import RolledMove, forecast
-from rules.storyteller.fight.position import Combatant, FightTable, Position
-from rules.storyteller.fight.screen import LadderView
-from rules.storyteller.fight.state import Fight
-from rules.storyteller.fight.ticks import advance
-from rules.storyteller.fight.view import view_for
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.sheet import StorytellerSheet
+from rules.dice.rolls import Preview
+from rules.dice.throwing import Dice, TypedDice
+from rules.procedures.protocol import Played, Procedure, Seat, Table, Wait
+from rules.sheets.actions import Action
+from rules.systems.storyteller.fight import (
+    answers,
+    gm_moves,
+    initiative,
+    moves,
+    on_turn,
+    roster,
+    rulings,
+)
+from rules.systems.storyteller.fight.display.forecast import RolledMove, forecast
+from rules.systems.storyteller.fight.display.projection import view_for
+from rules.systems.storyteller.fight.display.shapes import LadderView
+from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.reader import Combatant, FightTable, Position
+from rules.systems.storyteller.fight.state import Fight
+from rules.systems.storyteller.fight.turn_order import advance
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.values.model import Model
+from rules.values.refusals import NotAllowed, NotNow
 
 PLAYS: Mapping[type[Action], Callable[[Bout, Any], None]] = {
     moves.DeclareActions: initiative.declare,
     moves.ArmWillpower: initiative.arm,
     moves.OwnInitiative: initiative.hand_in,
     moves.RollInitiative: initiative.roll_all,
-    moves.LadderAttack: acts.attack,
-    moves.CastSpell: acts.cast,
-    moves.OtherRoll: acts.other_roll,
-    moves.HoldAction: acts.hold,
-    moves.UseHeldAction: acts.use_held,
-    moves.PassAction: acts.pass_action,
-    moves.GiveUpSpell: acts.give_up_spell,
-    moves.Flee: acts.flee,
+    moves.LadderAttack: on_turn.attack,
+    moves.CastSpell: on_turn.cast,
+    moves.OtherRoll: on_turn.other_roll,
+    moves.HoldAction: on_turn.hold,
+    moves.UseHeldAction: on_turn.use_held,
+    moves.PassAction: on_turn.pass_action,
+    moves.GiveUpSpell: on_turn.give_up_spell,
+    moves.Flee: on_turn.flee,
     moves.Defend: answers.defend,
     moves.AnswerLuck: answers.answer_luck,
     moves.AnswerDice: answers.answer_dice,

@@ -4,14 +4,14 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from rules import limits
-from rules.actions import Action
-from rules.dice import Faces
-from rules.model import Key, Label, Name
-from rules.rolls import QUICK, UNLISTED, Modifier
-from rules.storyteller.fight.pools import MOST_ACTIONS
-from rules.storyteller.fight.state import Armable
-from rules.storyteller.gear import Difficulty
+from rules.dice.rolls import QUICK, UNLISTED, Modifier
+from rules.dice.throwing import Faces
+from rules.sheets.actions import Action
+from rules.systems.storyteller.fight.pools import MOST_ACTIONS
+from rules.systems.storyteller.fight.state import Armable
+from rules.systems.storyteller.gear import Difficulty
+from rules.values import limits
+from rules.values.model import Key, Label, Name
 
 RealDice = Annotated[Faces | None, Field(title="Real dice", json_schema_extra=QUICK)]
 ExtraDice = Annotated[Modifier, Field(title="Extra dice", description="Negative takes dice away.")]

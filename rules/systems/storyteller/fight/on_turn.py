@@ -3,18 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from rules.dice import check_pool, throw
-from rules.model import suggestion
-from rules.refusals import BadInput, NotAllowed, NotNow
-from rules.rolls import extra_dice, total
-from rules.storyteller.fight import exchanges, moves, roster
-from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.pools import action_penalty, arsenal, attack_pool
-from rules.storyteller.fight.position import on_tick
-from rules.storyteller.fight.state import LAST_PHASE, Casting, Exchange, Pool, Step
-from rules.storyteller.fight.ticks import lose_spell
-from rules.storyteller.gear import Spell, Weapon
-from rules.storyteller.pools import damage_pool, soak_pool, trait_pool
+from rules.dice.rolls import extra_dice, total
+from rules.dice.throwing import check_pool, throw
+from rules.systems.storyteller.fight import exchanges, moves, roster
+from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.pools import action_penalty, arsenal, attack_pool
+from rules.systems.storyteller.fight.reader import on_tick
+from rules.systems.storyteller.fight.state import LAST_PHASE, Casting, Exchange, Pool, Step
+from rules.systems.storyteller.fight.turn_order import lose_spell
+from rules.systems.storyteller.gear import Spell, Weapon
+from rules.systems.storyteller.rolls.pools import damage_pool, soak_pool, trait_pool
+from rules.values.model import suggestion
+from rules.values.refusals import BadInput, NotAllowed, NotNow
 
 Gear = TypeVar("Gear", Weapon, Spell)
 

@@ -1,12 +1,12 @@
 """The pools of a fight: a sheet's dice, less what several actions cost."""
 
-from rules import limits
-from rules.rolls import Term, total
-from rules.storyteller.fight.state import Pool
-from rules.storyteller.gear import BRAWL, Spell, Weapon
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.pools import trait_pool
-from rules.storyteller.sheet import StorytellerSheet
+from rules.dice.rolls import Term, total
+from rules.systems.storyteller.fight.state import Pool
+from rules.systems.storyteller.gear import BRAWL, Spell, Weapon
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.pools import trait_pool
+from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.values import limits
 
 INITIATIVE_DIFFICULTY = 4
 MOST_ACTIONS = 10

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rules.procedures import Seat, Table, Wait
-from rules.rolls import total
-from rules.sheets import Character
-from rules.storyteller.fight.pools import action_penalty, defence_pool, within_limit
-from rules.storyteller.fight.state import LAST_PHASE, Ask, Exchange, Fight, Fighter, Guard
-from rules.storyteller.gear import Weapon
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.sheet import Order, StandingOrders, StorytellerSheet
+from rules.dice.rolls import total
+from rules.procedures.protocol import Seat, Table, Wait
+from rules.sheets.sheet import Character
+from rules.systems.storyteller.fight.pools import action_penalty, defence_pool, within_limit
+from rules.systems.storyteller.fight.state import LAST_PHASE, Ask, Exchange, Fight, Fighter, Guard
+from rules.systems.storyteller.gear import Weapon
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.sheet import Order, StandingOrders, StorytellerSheet
 
 FightTable = Table[Fight, StorytellerSheet, StorytellerHouseRules]
 Combatant = Character[StorytellerSheet]

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from rules.actions import Line
-from rules.dice import Dice
-from rules.refusals import BadInput
-from rules.rolls import Roll, Term, total
-from rules.storyteller.dice import TONES, Stakes, judge
-from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.pools import within_limit
-from rules.storyteller.fight.state import Ask, Effect, Exchange, Pool, Step, Thrown
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.rolling import judged, roll_pool, spend_luck
-from rules.storyteller.sheet import StorytellerSheet
-from rules.words import successes_count
+from rules.dice.rolls import Roll, Term, total
+from rules.dice.throwing import Dice
+from rules.sheets.actions import Line
+from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.pools import within_limit
+from rules.systems.storyteller.fight.state import Ask, Effect, Exchange, Pool, Step, Thrown
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.dice import TONES, Stakes, judge
+from rules.systems.storyteller.rolls.rolling import judged, roll_pool, spend_luck
+from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.values.refusals import BadInput
+from rules.values.words import successes_count
 
 STOPS_FOR_LUCK: tuple[Step, ...] = ("attack", "defence", "spell")
 TENS_AGAIN: tuple[Step, ...] = ("damage", "soak")

@@ -1,11 +1,11 @@
 """Who takes part: joining, leaving and being deleted, at any moment of a turn."""
 
-from rules import limits
-from rules.refusals import BadInput
-from rules.storyteller.fight import exchanges
-from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.initiative import arrive_late
-from rules.storyteller.fight.state import Fighter
+from rules.systems.storyteller.fight import exchanges
+from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.initiative import arrive_late
+from rules.systems.storyteller.fight.state import Fighter
+from rules.values import limits
+from rules.values.refusals import BadInput
 
 
 def muster(bout: Bout, *, quietly: bool = False) -> None:

@@ -1,13 +1,13 @@
 """The GM's overrides and corrections."""
 
-from rules.refusals import BadInput, NotNow
-from rules.storyteller.fight import exchanges, gm_moves, roster
-from rules.storyteller.fight.acts import drop_spell
-from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.position import on_tick
-from rules.storyteller.fight.state import TARGETS_STEPS, Exchange, Step
-from rules.storyteller.pools import soak_pool
-from rules.words import counted, dice_count, successes_count
+from rules.systems.storyteller.fight import exchanges, gm_moves, roster
+from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.on_turn import drop_spell
+from rules.systems.storyteller.fight.reader import on_tick
+from rules.systems.storyteller.fight.state import TARGETS_STEPS, Exchange, Step
+from rules.systems.storyteller.rolls.pools import soak_pool
+from rules.values.refusals import BadInput, NotNow
+from rules.values.words import counted, dice_count, successes_count
 
 
 def set_tick(bout: Bout, move: gm_moves.SetTick) -> None:

@@ -5,10 +5,10 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from rules.model import Model
-from rules.rolls import Roll, Term
-from rules.storyteller.dice import Stakes
-from rules.storyteller.gear import DamageKind, Spell, Weapon
+from rules.dice.rolls import Roll, Term
+from rules.systems.storyteller.gear import DamageKind, Spell, Weapon
+from rules.systems.storyteller.rolls.dice import Stakes
+from rules.values.model import Model
 
 LAST_PHASE = -1
 """The place below tick 0, for those who botched initiative."""

@@ -1,10 +1,10 @@
 """Moving down the ladder after each move, until somebody has something to decide."""
 
-from rules.rolls import extra_dice
-from rules.storyteller.fight import exchanges
-from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.pools import action_penalty, spell_pool
-from rules.storyteller.fight.state import Casting, Exchange
+from rules.dice.rolls import extra_dice
+from rules.systems.storyteller.fight import exchanges
+from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.pools import action_penalty, spell_pool
+from rules.systems.storyteller.fight.state import Casting, Exchange
 
 
 def advance(bout: Bout) -> None:

@@ -5,12 +5,13 @@ from functools import lru_cache
 
 from pydantic import Field
 
-from rules import limits, odds
-from rules.model import Model
-from rules.odds import Distribution
-from rules.storyteller.dice import Stakes
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.odds import successes_of
+from rules.dice import odds
+from rules.dice.odds import Distribution
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.dice import Stakes
+from rules.systems.storyteller.rolls.odds import successes_of
+from rules.values import limits
+from rules.values.model import Model
 
 
 @dataclass(frozen=True)

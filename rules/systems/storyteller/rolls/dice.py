@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from rules.model import Model, Tone
-from rules.refusals import BadInput
-from rules.rolls import Mark
-from rules.storyteller.gear import Difficulty
-from rules.storyteller.house import StorytellerHouseRules
-from rules.words import counted
+from rules.dice.rolls import Mark
+from rules.systems.storyteller.gear import Difficulty
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.values.model import Model, Tone
+from rules.values.refusals import BadInput
+from rules.values.words import counted
 
 Outcome = Literal["success", "failure", "botch"]
 TONES: dict[str, Tone] = {"success": "good", "failure": "plain", "botch": "bad"}

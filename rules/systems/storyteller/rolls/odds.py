@@ -3,12 +3,12 @@
 from functools import lru_cache
 from math import comb
 
-from rules import odds
-from rules.dice import check_pool
-from rules.odds import Distribution
-from rules.rolls import Buy, Chance, Odds, Preview, Term, total
-from rules.storyteller.dice import TONES, Stakes, check_willpower
-from rules.words import dice_count
+from rules.dice import odds
+from rules.dice.odds import Distribution
+from rules.dice.rolls import Buy, Chance, Odds, Preview, Term, total
+from rules.dice.throwing import check_pool
+from rules.systems.storyteller.rolls.dice import TONES, Stakes, check_willpower
+from rules.values.words import dice_count
 
 
 @lru_cache(maxsize=2048)

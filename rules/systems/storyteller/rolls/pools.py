@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from math import ceil
 
-from rules.refusals import BadInput
-from rules.rolls import Term, total, trait_terms
-from rules.storyteller.dice import Stakes, check_willpower
-from rules.storyteller.gear import DamageKind, Weapon
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.sheet import StorytellerSheet
+from rules.dice.rolls import Term, total, trait_terms
+from rules.systems.storyteller.gear import DamageKind, Weapon
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.dice import Stakes, check_willpower
+from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.values.refusals import BadInput
 
 CLASSIC_WOUNDS = (
     ("Unhurt", 0),

@@ -2,14 +2,14 @@
 
 from pydantic import Field
 
-from rules import limits
-from rules.dice import Faces, TypedDice, throw
-from rules.rolls import Odds
-from rules.storyteller.dice import Stakes, StorytellerScore, judge
-from rules.storyteller.gear import Difficulty
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.odds import pool_odds
-from rules.system import Question
+from rules.dice.rolls import Odds
+from rules.dice.throwing import Faces, TypedDice, throw
+from rules.systems.protocol import Question
+from rules.systems.storyteller.gear import Difficulty
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.dice import Stakes, StorytellerScore, judge
+from rules.systems.storyteller.rolls.odds import pool_odds
+from rules.values import limits
 
 
 class _PoolQuestion(Question):

@@ -4,9 +4,7 @@ from typing import Self
 
 from pydantic import Field
 
-from rules.dice import Dice
-from rules.refusals import BadInput, Refusal
-from rules.rolls import (
+from rules.dice.rolls import (
     QUICK,
     Modifier,
     Preview,
@@ -16,14 +14,26 @@ from rules.rolls import (
     extra_dice,
     trait_terms,
 )
-from rules.storyteller.dice import Stakes
-from rules.storyteller.gear import Difficulty
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.odds import preview_pool
-from rules.storyteller.pools import PINNED, check_takes_willpower, rolls_willpower, trait_pool
-from rules.storyteller.rolling import check_luck, roll_pool, spend_luck, spend_willpower
-from rules.storyteller.sheet import StorytellerSheet
-from rules.words import dice_count
+from rules.dice.throwing import Dice
+from rules.systems.storyteller.gear import Difficulty
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.dice import Stakes
+from rules.systems.storyteller.rolls.odds import preview_pool
+from rules.systems.storyteller.rolls.pools import (
+    PINNED,
+    check_takes_willpower,
+    rolls_willpower,
+    trait_pool,
+)
+from rules.systems.storyteller.rolls.rolling import (
+    check_luck,
+    roll_pool,
+    spend_luck,
+    spend_willpower,
+)
+from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.values.refusals import BadInput, Refusal
+from rules.values.words import dice_count
 
 NOTHING_PICKED = "Pick a trait, or give a number of dice."
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from rules.dice import Dice, throw
-from rules.refusals import NotNow
-from rules.rolls import Roll, Term, total
-from rules.storyteller.dice import TONES, Stakes, StorytellerScore, judge, marks
-from rules.storyteller.sheet import StorytellerSheet
-from rules.words import successes_count
+from rules.dice.rolls import Roll, Term, total
+from rules.dice.throwing import Dice, throw
+from rules.systems.storyteller.rolls.dice import TONES, Stakes, StorytellerScore, judge, marks
+from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.values.refusals import NotNow
+from rules.values.words import successes_count
 
 
 def judged(

@@ -1,17 +1,17 @@
 """How the Unknown's odds are shown, and how its rolls are typed."""
 
-from rules.guide import Axis, OddsGuide, Sample, Spread
-from rules.model import Json
-from rules.notation.dialect import Counting, Dialect, Switch
-from rules.rolls import Term
-from rules.unknown import odds
-from rules.unknown.dice import BEST_TARGET, TONES, Stakes
-from rules.unknown.harm import knocks_down, rally_attempt
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.pools import Attempt, trait_pool
-from rules.unknown.questions import UnknownOddsQuestion
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import HEALTH, SANITY
+from rules.dice.notation.dialect import Counting, Dialect, Switch
+from rules.dice.rolls import Term
+from rules.display.guide import Axis, OddsGuide, Sample, Spread
+from rules.systems.unknown.harm import knocks_down, rally_attempt
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls import odds
+from rules.systems.unknown.rolls.dice import BEST_TARGET, TONES, Stakes
+from rules.systems.unknown.rolls.pools import Attempt, trait_pool
+from rules.systems.unknown.rolls.questions import UnknownOddsQuestion
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.tracks import HEALTH, SANITY
+from rules.values.model import Json
 
 OPEN_ENDED = Stakes(needed=None)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from rules.layout import (
+from rules.display.layout import (
     NOTES,
     Band,
     Boxes,
@@ -19,9 +19,8 @@ from rules.layout import (
     Section,
     conditions_section,
 )
-from rules.model import Json, suggestion
-from rules.unknown import harm, reminders
-from rules.unknown.actions import (
+from rules.systems.unknown import harm
+from rules.systems.unknown.actions import (
     EndState,
     Heal,
     Hit,
@@ -31,12 +30,14 @@ from rules.unknown.actions import (
     VirtueOrVice,
     Wake,
 )
-from rules.unknown.attributes import ATTRIBUTES, GROUPS, Attribute, Group
-from rules.unknown.gear import UnknownAttack, UnknownItem
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.sheet import UnknownOrders, UnknownSheet
-from rules.unknown.tracks import FLOOR, HEALTH, SANITY, TRACKS, UNSTEADY, Track
-from rules.words import signed
+from rules.systems.unknown.attributes import ATTRIBUTES, GROUPS, Attribute, Group
+from rules.systems.unknown.display import reminders
+from rules.systems.unknown.gear import UnknownAttack, UnknownItem
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.sheet import UnknownOrders, UnknownSheet
+from rules.systems.unknown.tracks import FLOOR, HEALTH, SANITY, TRACKS, UNSTEADY, Track
+from rules.values.model import Json, suggestion
+from rules.values.words import signed
 
 
 def layout(sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[Section, ...]:

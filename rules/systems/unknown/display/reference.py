@@ -1,7 +1,7 @@
 """The rules reference. `ours` holds what the book leaves open."""
 
-from rules.system import Rule
-from rules.unknown.attributes import ATTRIBUTES
+from rules.systems.protocol import Rule
+from rules.systems.unknown.attributes import ATTRIBUTES
 
 REFERENCE = (
     Rule(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from rules.unknown.attributes import ATTRIBUTES, Attribute
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import FLOOR, SANITY, UNSTEADY, Track, is_out
+from rules.systems.unknown.attributes import ATTRIBUTES, Attribute
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.tracks import FLOOR, SANITY, UNSTEADY, Track, is_out
 
 LADDER = {0: "routine", 1: "everyday", 3: "expert", 5: "daunting", 7: "all but impossible"}
 

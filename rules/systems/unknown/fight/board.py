@@ -5,30 +5,39 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
-from rules.actions import Action
-from rules.board.board import Board
-from rules.board.moves import CloseBoard, NextRound, Withdraw
-from rules.board.screen import BoardPrompt, BoardRow, BoardTag
-from rules.board.state import controlled, present
-from rules.dice import Dice
-from rules.procedures import Offer, Played, Seat, Wait
-from rules.refusals import NotNow
-from rules.rolls import Preview
-from rules.sheets import Status
-from rules.unknown import harm, reminders
-from rules.unknown.actions import Wake
-from rules.unknown.attributes import GROUPS
-from rules.unknown.fight import forecast, offers, play
-from rules.unknown.fight.exchange import Exchange
-from rules.unknown.fight.moves import MOVES, DealDamage, Harm, Rally, Resist, Strike, Survive
-from rules.unknown.fight.play import Result
-from rules.unknown.fight.state import Blow, Fight, FightState
-from rules.unknown.harm import Someone
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.status import status_of
-from rules.unknown.tracks import TRACKS, is_out, penalties_in_words
-from rules.words import successes_count
+from rules.dice.rolls import Preview
+from rules.dice.throwing import Dice
+from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
+from rules.procedures.board.moves import CloseBoard, NextRound, Withdraw
+from rules.procedures.board.procedure import Board
+from rules.procedures.board.state import controlled, present
+from rules.procedures.protocol import Offer, Played, Seat, Wait
+from rules.sheets.actions import Action
+from rules.sheets.sheet import Status
+from rules.systems.unknown import harm
+from rules.systems.unknown.actions import Wake
+from rules.systems.unknown.attributes import GROUPS
+from rules.systems.unknown.display import reminders
+from rules.systems.unknown.fight import handlers, offers, previews
+from rules.systems.unknown.fight.exchange import Exchange
+from rules.systems.unknown.fight.handlers import Result
+from rules.systems.unknown.fight.moves import (
+    MOVES,
+    DealDamage,
+    Harm,
+    Rally,
+    Resist,
+    Strike,
+    Survive,
+)
+from rules.systems.unknown.fight.state import Blow, Fight, FightState
+from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.status import status_of
+from rules.systems.unknown.tracks import TRACKS, is_out, penalties_in_words
+from rules.values.refusals import NotNow
+from rules.values.words import successes_count
 
 
 class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
@@ -42,17 +51,17 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
     def resolve(self, table: Fight, seat: Seat, move: Action, dice: Dice) -> Result:
         match move:
             case Strike():
-                return play.strike(table, seat, move, dice)
+                return handlers.strike(table, seat, move, dice)
             case Resist():
-                return play.resist(table, seat, move, dice)
+                return handlers.resist(table, seat, move, dice)
             case DealDamage():
-                return play.deal_damage(table, seat, move, dice)
+                return handlers.deal_damage(table, seat, move, dice)
             case Survive():
-                return play.survive(table, seat, move, dice)
+                return handlers.survive(table, seat, move, dice)
             case Rally():
-                return play.rally(table, seat, move, dice)
+                return handlers.rally(table, seat, move, dice)
             case Harm():
-                return play.inflict(table, seat, move, dice)
+                return handlers.inflict(table, seat, move, dice)
             case NextRound() | CloseBoard():
                 return self._end_round(table, seat, move, dice)
             case Withdraw() if not seat.gm:
@@ -69,7 +78,7 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
         return _joined(rolled, super().resolve(_after(table, rolled), seat, move, dice))
 
     def preview(self, table: Fight, seat: Seat, move: Action) -> Preview:
-        return forecast.of_move(table, seat, move) or super().preview(table, seat, move)
+        return previews.of_move(table, seat, move) or super().preview(table, seat, move)
 
     def settle(self, table: Fight, dice: Dice) -> Result:
         return _carried_on(table, super().settle(table, dice), dice)

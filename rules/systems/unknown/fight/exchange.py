@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.actions import Done, Line
-from rules.dice import Dice
-from rules.model import Tone
-from rules.procedures import Played
-from rules.rolls import Roll
-from rules.unknown import harm
-from rules.unknown.dice import to_win
-from rules.unknown.fight.pools import damage_attempt, defence_attempt, usual_defence
-from rules.unknown.fight.state import Blow, Fight, FightState
-from rules.unknown.harm import Someone
-from rules.unknown.pools import NO_EDGES, Attempt, Edges
-from rules.unknown.request import opposed_in_words
-from rules.unknown.rolling import make_roll
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import TRACKS, is_out
+from rules.dice.rolls import Roll
+from rules.dice.throwing import Dice
+from rules.procedures.protocol import Played
+from rules.sheets.actions import Done, Line
+from rules.systems.unknown import harm
+from rules.systems.unknown.fight.pools import damage_attempt, defence_attempt, usual_defence
+from rules.systems.unknown.fight.state import Blow, Fight, FightState
+from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.rolls.dice import to_win
+from rules.systems.unknown.rolls.pools import NO_EDGES, Attempt, Edges
+from rules.systems.unknown.rolls.request import opposed_in_words
+from rules.systems.unknown.rolls.rolling import make_roll
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.tracks import TRACKS, is_out
+from rules.values.model import Tone
 
 Typed = Sequence[int] | None
 

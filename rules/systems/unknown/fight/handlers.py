@@ -5,28 +5,36 @@ Every refusal comes before the server's dice, so that none can throw away a bad 
 
 from hashlib import blake2s
 
-from rules.actions import has_real_dice
-from rules.board.state import controlled, having_acted, seen
-from rules.dice import Dice, TypedDice
-from rules.procedures import Played, Seat
-from rules.refusals import BadInput, NotAllowed, NotNow
-from rules.unknown import harm
-from rules.unknown.fight.exchange import Exchange
-from rules.unknown.fight.moves import Answer, DealDamage, Harm, Rally, Resist, Strike, Survive
-from rules.unknown.fight.pools import (
+from rules.dice.throwing import Dice, TypedDice
+from rules.procedures.board.state import controlled, having_acted, seen
+from rules.procedures.protocol import Played, Seat
+from rules.sheets.actions import has_real_dice
+from rules.systems.unknown import harm
+from rules.systems.unknown.fight.exchange import Exchange
+from rules.systems.unknown.fight.moves import (
+    Answer,
+    DealDamage,
+    Harm,
+    Rally,
+    Resist,
+    Strike,
+    Survive,
+)
+from rules.systems.unknown.fight.pools import (
     attack_attempt,
     attack_named,
     chosen_skill,
     damage_attempt,
     defence_attempt,
 )
-from rules.unknown.fight.state import Blow, Fight, FightState, Stage
-from rules.unknown.gear import UnknownAttack
-from rules.unknown.harm import Someone
-from rules.unknown.pools import Attempt
-from rules.unknown.rolling import make_roll
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import TRACKS, is_out
+from rules.systems.unknown.fight.state import Blow, Fight, FightState, Stage
+from rules.systems.unknown.gear import UnknownAttack
+from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.rolls.pools import Attempt
+from rules.systems.unknown.rolls.rolling import make_roll
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.tracks import TRACKS, is_out
+from rules.values.refusals import BadInput, NotAllowed, NotNow
 
 Result = Played[FightState, UnknownSheet]
 GMS_NUMBER = "Only the GM can give damage as a number."

@@ -4,15 +4,15 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from rules import limits
-from rules.actions import Action
-from rules.dice import Faces
-from rules.model import Key, Label, Name
-from rules.rolls import QUICK
-from rules.unknown.actions import Points
-from rules.unknown.attributes import AttributeName
-from rules.unknown.gear import TrackKey
-from rules.unknown.pools import Edges, HandyEdges
+from rules.dice.rolls import QUICK
+from rules.dice.throwing import Faces
+from rules.sheets.actions import Action
+from rules.systems.unknown.actions import Points
+from rules.systems.unknown.attributes import AttributeName
+from rules.systems.unknown.gear import TrackKey
+from rules.systems.unknown.rolls.pools import Edges, HandyEdges
+from rules.values import limits
+from rules.values.model import Key, Label, Name
 
 
 class FightMove(Action):

@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from math import prod
 
-from rules.board.state import present
-from rules.procedures import Offer, Option, Seat
-from rules.rolls import Preview
-from rules.unknown import harm, odds
-from rules.unknown.fight import forecast
-from rules.unknown.fight.moves import DealDamage, Harm, Rally, Resist, Strike, Survive
-from rules.unknown.fight.pools import attack_attempt, attacks_of, damage_attempt
-from rules.unknown.fight.state import Blow, Fight
-from rules.unknown.gear import UNARMED, UnknownAttack
-from rules.unknown.harm import Someone
-from rules.unknown.pools import Edges
-from rules.unknown.tracks import HEALTH, TRACKS, Track, is_out
-from rules.words import dice_count, listed, percent
+from rules.dice.rolls import Preview
+from rules.procedures.board.state import present
+from rules.procedures.protocol import Offer, Option, Seat
+from rules.systems.unknown import harm
+from rules.systems.unknown.fight import previews
+from rules.systems.unknown.fight.moves import DealDamage, Harm, Rally, Resist, Strike, Survive
+from rules.systems.unknown.fight.pools import attack_attempt, attacks_of, damage_attempt
+from rules.systems.unknown.fight.state import Blow, Fight
+from rules.systems.unknown.gear import UNARMED, UnknownAttack
+from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.rolls import odds
+from rules.systems.unknown.rolls.pools import Edges
+from rules.systems.unknown.tracks import HEALTH, TRACKS, Track, is_out
+from rules.values.words import dice_count, listed, percent
 
 EDGES = tuple(Edges.model_fields)
 MOST_SHORTCUTS = 3
@@ -48,10 +49,10 @@ def _attack(
     table: Fight, seat: Seat, attacker: Someone, attack: UnknownAttack, target: Someone
 ) -> Offer:
     tried = attack_attempt(attacker.sheet, attack, table.house)
-    shown = forecast.of_attack(seat, tried, attack, target, table.house)
+    shown = previews.of_attack(seat, tried, attack, target, table.house)
     hint = f"{percent(shown.success)} {shown.against}"
     if seat.reads(target):
-        hint = forecast.prospects(shown.success, attacker.sheet, attack, target.sheet, table.house)
+        hint = previews.prospects(shown.success, attacker.sheet, attack, target.sheet, table.house)
     who = f"{attacker.name} attacks" if seat.gm or len(seat.plays) > 1 else "Attack"
     label = f"{who}: {attack.name}"
     return Offer(
@@ -143,7 +144,7 @@ def answers(table: Fight, blows: Sequence[Blow]) -> Iterator[Offer]:
 
 def _survival(table: Fight, who: Someone, blow: Blow) -> Iterator[Offer]:
     track = TRACKS[blow.attack.track]
-    shown = forecast.of_survival(who.sheet, blow, table.house)
+    shown = previews.of_survival(who.sheet, blow, table.house)
     roll = Offer.of(Survive, f"Roll to {track.survive}", **_about(blow))
     yield roll.but(preview=shown, hint=f"{percent(shown.success)} to make it", main=True)
     yield roll.but(label="Roll another way", asks=(*EDGES, "faces"), options=_items(who))
@@ -151,7 +152,7 @@ def _survival(table: Fight, who: Someone, blow: Blow) -> Iterator[Offer]:
 
 def _defences(table: Fight, who: Someone, blows: Sequence[Blow]) -> Iterator[Offer]:
     blow, several = blows[0], len(blows) > 1
-    shown = [forecast.of_defence(who.sheet, each, table.house) for each in blows]
+    shown = [previews.of_defence(who.sheet, each, table.house) for each in blows]
     pools = dict.fromkeys(map(_defence_name, shown))
     every = f" against {len(blows)} attacks" if several else ""
     avoids = percent(prod(each.success for each in shown))

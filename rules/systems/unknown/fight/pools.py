@@ -1,14 +1,14 @@
 """The dice of an attack, a defence and damage."""
 
-from rules.model import suggestion
-from rules.refusals import BadInput
-from rules.rolls import Term
-from rules.unknown.attributes import ATTRIBUTES
-from rules.unknown.gear import UNARMED, UnknownAttack
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.pools import NO_EDGES, Attempt, Edges, attempt, trait_pool
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import is_out
+from rules.dice.rolls import Term
+from rules.systems.unknown.attributes import ATTRIBUTES
+from rules.systems.unknown.gear import UNARMED, UnknownAttack
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls.pools import NO_EDGES, Attempt, Edges, attempt, trait_pool
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.tracks import is_out
+from rules.values.model import suggestion
+from rules.values.refusals import BadInput
 
 BARE_HANDED = ("fisticuffs", "brawl", "brawling", "boxing", "unarmed")
 

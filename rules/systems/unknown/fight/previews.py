@@ -1,30 +1,31 @@
 """The odds of a fight's rolls, from what the viewer may know."""
 
-from rules.actions import Action
-from rules.board.state import controlled, seen
-from rules.odds import NOTHING, Distribution, mean
-from rules.procedures import Seat
-from rules.rolls import Preview
-from rules.unknown import harm, odds
-from rules.unknown.dice import to_win
-from rules.unknown.fight.moves import DealDamage, Rally, Resist, Strike, Survive
-from rules.unknown.fight.play import awaited, readied
-from rules.unknown.fight.pools import (
+from rules.dice.odds import NOTHING, Distribution, mean
+from rules.dice.rolls import Preview
+from rules.procedures.board.state import controlled, seen
+from rules.procedures.protocol import Seat
+from rules.sheets.actions import Action
+from rules.systems.unknown import harm
+from rules.systems.unknown.fight.handlers import awaited, readied
+from rules.systems.unknown.fight.moves import DealDamage, Rally, Resist, Strike, Survive
+from rules.systems.unknown.fight.pools import (
     attack_attempt,
     chosen_skill,
     damage_attempt,
     defence_attempt,
     usual_defence,
 )
-from rules.unknown.fight.state import Blow, Fight
-from rules.unknown.gear import UnknownAttack
-from rules.unknown.harm import Someone
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.pools import NO_EDGES, Attempt, Edges
-from rules.unknown.request import opposed_in_words
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import TRACKS
-from rules.words import dice_count, percent
+from rules.systems.unknown.fight.state import Blow, Fight
+from rules.systems.unknown.gear import UnknownAttack
+from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls import odds
+from rules.systems.unknown.rolls.dice import to_win
+from rules.systems.unknown.rolls.pools import NO_EDGES, Attempt, Edges
+from rules.systems.unknown.rolls.request import opposed_in_words
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.tracks import TRACKS
+from rules.values.words import dice_count, percent
 
 
 def of_move(table: Fight, seat: Seat, move: Action) -> Preview | None:

@@ -1,11 +1,11 @@
 from typing import Literal
 
-from rules.board.state import BoardState
-from rules.model import Model
-from rules.procedures import Table
-from rules.unknown.gear import TrackKey, UnknownAttack
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.sheet import UnknownSheet
+from rules.procedures.board.state import BoardState
+from rules.procedures.protocol import Table
+from rules.systems.unknown.gear import TrackKey, UnknownAttack
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.values.model import Model
 
 Stage = Literal["defence", "damage", "survival"]
 

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules import limits
-from rules.model import Model, Tone
-from rules.rolls import Mark
-from rules.unknown.house import UnknownHouseRules
+from rules.dice.rolls import Mark
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.values import limits
+from rules.values.model import Model, Tone
 
 Outcome = Literal["overwhelming", "success", "failure", "fumble", "awful"]
 TONES: dict[str, Tone] = {

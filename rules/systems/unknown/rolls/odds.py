@@ -3,15 +3,22 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from rules import limits
-from rules.dice import check_pool
-from rules.odds import NOTHING, Distribution, added, binomial, mean, mixed, rerolls, trimmed
-from rules.rolls import Buy, Chance, Odds, Preview
-from rules.unknown.dice import TONES, Outcome, Stakes, missed_chance, outcome_of, to_win
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.pools import Attempt, circumstance
-from rules.unknown.rolling import terms_in_words
-from rules.words import dice_count
+from rules.dice.odds import NOTHING, Distribution, added, binomial, mean, mixed, rerolls, trimmed
+from rules.dice.rolls import Buy, Chance, Odds, Preview
+from rules.dice.throwing import check_pool
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls.dice import (
+    TONES,
+    Outcome,
+    Stakes,
+    missed_chance,
+    outcome_of,
+    to_win,
+)
+from rules.systems.unknown.rolls.pools import Attempt, circumstance
+from rules.systems.unknown.rolls.rolling import terms_in_words
+from rules.values import limits
+from rules.values.words import dice_count
 
 Outcomes = dict[str, float]
 Forecast = Callable[[Attempt], Outcomes]

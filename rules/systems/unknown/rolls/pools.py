@@ -6,17 +6,17 @@ from typing import Any
 
 from pydantic import Field
 
-from rules import limits
-from rules.dice import check_pool
-from rules.model import Model, Name, suggestion
-from rules.refusals import BadInput
-from rules.rolls import QUICK, Modifier, Term, extra_dice, total, trait_terms
-from rules.unknown.attributes import ATTRIBUTES
-from rules.unknown.dice import BEST_TARGET, USUAL_TARGET, Again, Stakes, Target
-from rules.unknown.gear import UnknownItem
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import TRACKS
+from rules.dice.rolls import QUICK, Modifier, Term, extra_dice, total, trait_terms
+from rules.dice.throwing import check_pool
+from rules.systems.unknown.attributes import ATTRIBUTES
+from rules.systems.unknown.gear import UnknownItem
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls.dice import BEST_TARGET, USUAL_TARGET, Again, Stakes, Target
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.tracks import TRACKS
+from rules.values import limits
+from rules.values.model import Model, Name, suggestion
+from rules.values.refusals import BadInput
 
 
 class Edges(Model):

@@ -2,14 +2,22 @@
 
 from pydantic import Field
 
-from rules import limits
-from rules.dice import Faces, TypedDice
-from rules.rolls import Odds
-from rules.system import Question
-from rules.unknown.dice import USUAL_TARGET, Again, Stakes, Successes, Target, UnknownScore, judge
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.odds import pool_odds
-from rules.unknown.rolling import faces_for
+from rules.dice.rolls import Odds
+from rules.dice.throwing import Faces, TypedDice
+from rules.systems.protocol import Question
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls.dice import (
+    USUAL_TARGET,
+    Again,
+    Stakes,
+    Successes,
+    Target,
+    UnknownScore,
+    judge,
+)
+from rules.systems.unknown.rolls.odds import pool_odds
+from rules.systems.unknown.rolls.rolling import faces_for
+from rules.values import limits
 
 
 class _PoolQuestion(Question):

@@ -5,19 +5,20 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from rules import limits
-from rules.dice import Dice, Faces
-from rules.model import Name
-from rules.refusals import BadInput
-from rules.rolls import QUICK, UNLISTED, Modifier, Preview, Roll, RollRequest, Term
-from rules.unknown import odds, reminders
-from rules.unknown.dice import Stakes, Successes, to_win
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.pools import Attempt, HandyEdges, attempt, trait_pool
-from rules.unknown.rolling import make_roll
-from rules.unknown.sheet import UnknownSheet
-from rules.unknown.tracks import TRACKS
-from rules.words import dice_count, successes_count
+from rules.dice.rolls import QUICK, UNLISTED, Modifier, Preview, Roll, RollRequest, Term
+from rules.dice.throwing import Dice, Faces
+from rules.systems.unknown.display import reminders
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls import odds
+from rules.systems.unknown.rolls.dice import Stakes, Successes, to_win
+from rules.systems.unknown.rolls.pools import Attempt, HandyEdges, attempt, trait_pool
+from rules.systems.unknown.rolls.rolling import make_roll
+from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.tracks import TRACKS
+from rules.values import limits
+from rules.values.model import Name
+from rules.values.refusals import BadInput
+from rules.values.words import dice_count, successes_count
 
 NOTHING_PICKED = "Pick an attribute, or give a number of dice."
 

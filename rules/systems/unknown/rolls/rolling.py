@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from rules.dice import Dice, check_pool, throw
-from rules.rolls import Roll
-from rules.unknown.dice import TONES, USUAL_TARGET, Stakes, UnknownScore, judge, marks
-from rules.unknown.gear import advantage_name
-from rules.unknown.pools import Attempt
-from rules.words import successes_count
+from rules.dice.rolls import Roll
+from rules.dice.throwing import Dice, check_pool, throw
+from rules.systems.unknown.gear import advantage_name
+from rules.systems.unknown.rolls.dice import TONES, USUAL_TARGET, Stakes, UnknownScore, judge, marks
+from rules.systems.unknown.rolls.pools import Attempt
+from rules.values.words import successes_count
 
 
 def faces_for(

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connection
 
 from tests.cast import Table
-from tests.config.host import Host
+from tests.config.hosting.host import Host
 
 
 @pytest.fixture

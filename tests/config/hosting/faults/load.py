@@ -9,7 +9,7 @@ from threading import Barrier, Event
 import httpx
 import pytest
 
-from tests.config.host import PATIENCE
+from tests.config.hosting.host import PATIENCE
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="It limits or measures a process.")
 HERO = {"attributes": {"dexterity": 3}, "willpower": {"permanent": 10, "temporary": 10}}

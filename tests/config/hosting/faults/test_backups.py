@@ -7,8 +7,8 @@ from django.conf import settings
 from django.db import connection
 
 from config import demo
-from tests.config.host import Host
-from tests.faults.load import HERO, ROLL, rolling, whole_rolls
+from tests.config.hosting.faults.load import HERO, ROLL, rolling, whole_rolls
+from tests.config.hosting.host import Host
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.faults.load import HERO, ROLL, linux_only
+from tests.config.hosting.faults.load import HERO, ROLL, linux_only
 
 MB = 1024 * 1024
 

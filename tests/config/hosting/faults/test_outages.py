@@ -6,8 +6,8 @@ from django.db import connection, transaction
 
 from campaigns.models import Campaign, Event
 from characters.models import Roll
-from config import install
-from tests.faults.load import (
+from config.hosting import install
+from tests.config.hosting.faults.load import (
     HERO,
     ROLL,
     at_once,

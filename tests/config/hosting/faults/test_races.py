@@ -1,5 +1,5 @@
 from characters.models import Roll
-from tests.faults.load import HERO, ROLL, at_once, statuses
+from tests.config.hosting.faults.load import HERO, ROLL, at_once, statuses
 
 
 def test_racing_clients_on_two_workers_spend_each_point_and_make_each_move_once(table, host):

@@ -5,9 +5,9 @@ from contextlib import ExitStack
 import pytest
 from django.db import OperationalError
 
-from campaigns import stream, streaming
-from tests.config.host import client_for, follow
-from tests.faults.load import linux_only
+from campaigns.live import asgi, updates
+from tests.config.hosting.faults.load import linux_only
+from tests.config.hosting.host import client_for, follow
 
 
 def say(table, text, **more):
@@ -18,7 +18,7 @@ def heard_at_once(events):
     """The next event, which must come before the heartbeat that would also have brought it."""
     start = time.monotonic()
     event = next(events)
-    assert time.monotonic() - start < streaming.HEARTBEAT_SECONDS / 2
+    assert time.monotonic() - start < asgi.HEARTBEAT_SECONDS / 2
     return event["text"]
 
 
@@ -29,7 +29,7 @@ def test_a_stream_hears_other_processes_resumes_and_ends_with_its_right_to_liste
                 seen = say(table, text)
                 assert heard_at_once(events) == text
 
-        missed = [f"Missed {n}" for n in range(stream.BATCH + 2)]
+        missed = [f"Missed {n}" for n in range(updates.BATCH + 2)]
         say(table, "A secret", whisper_to=table.other.id)
         for text in missed:
             say(table, text)
@@ -56,7 +56,7 @@ def test_a_stream_outlasts_fetches_that_find_the_database_away(table, server, mo
     def news_for(listeners):
         if outage:
             raise outage.pop()
-        return stream.news_for(listeners)
+        return updates.news_for(listeners)
 
     monkeypatch.setattr(streaming, "news_for", news_for)
     with client_for(server.url) as client, follow(client, table.player, table) as events:

@@ -1,8 +1,8 @@
-from rules.challenges.challenge import CHALLENGE
-from rules.challenges.house import ChallengesHouseRules
-from rules.challenges.sheet import ChallengesSheet, Strain
-from rules.sheets import Character
-from tests.rules.calls import GM, Sitting
+from rules.sheets.sheet import Character
+from rules.systems.challenges.challenge.procedure import CHALLENGE
+from rules.systems.challenges.house import ChallengesHouseRules
+from rules.systems.challenges.sheet import ChallengesSheet, Strain
+from tests.rules.procedures.calls import GM, Sitting
 
 HOUSE = ChallengesHouseRules()
 RIBS = {"ribs": Strain(label="Broken ribs", severity=2, impairment=True)}

@@ -2,12 +2,12 @@
 
 import pytest
 
-from rules.challenges.recovery import ChallengesRest, ResistStrain, TakeStrain
-from rules.challenges.sheet import Strain
-from rules.challenges.system import SYSTEM
-from rules.model import parse
-from tests.rules.challenges.cast import HOUSE, RIBS, ann, surgeon
-from tests.rules.dice import scripted
+from rules.systems.challenges.actions import ChallengesRest, ResistStrain, TakeStrain
+from rules.systems.challenges.sheet import Strain
+from rules.systems.challenges.system import SYSTEM
+from rules.values.model import parse
+from tests.rules.dice.scripted import scripted
+from tests.rules.systems.challenges.cast import HOUSE, RIBS, ann, surgeon
 from tests.rules.wording import foreseen, refusal, told
 
 RESIST = ResistStrain(strain="ribs", skill="Biology")

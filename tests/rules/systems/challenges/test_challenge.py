@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from rules.challenges.house import BoostEffect, BoostTable
-from rules.refusals import BadInput, NotAllowed, NotNow, Refusal
-from tests.rules.calls import ANN, BOB, GM, SPECTATOR
-from tests.rules.challenges.cast import HOUSE, RIBS, ann, challenge, someone
-from tests.rules.dice import SeededDice
+from rules.systems.challenges.house import BoostEffect, BoostTable
+from rules.values.refusals import BadInput, NotAllowed, NotNow, Refusal
+from tests.rules.dice.scripted import SeededDice
+from tests.rules.procedures.calls import ANN, BOB, GM, SPECTATOR
+from tests.rules.systems.challenges.cast import HOUSE, RIBS, ann, challenge, someone
 
 
 def operation(difficulty=7, **opening):

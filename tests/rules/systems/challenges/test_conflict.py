@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from rules.challenges.moves import Boost
-from rules.challenges.system import SYSTEM
-from rules.refusals import NotAllowed, NotFound, NotNow
-from tests.rules.calls import ANN, BOB, GM, Sitting
-from tests.rules.challenges.cast import HOUSE, ann, someone
+from rules.systems.challenges.challenge.moves import Boost
+from rules.systems.challenges.system import SYSTEM
+from rules.values.refusals import NotAllowed, NotFound, NotNow
+from tests.rules.procedures.calls import ANN, BOB, GM, Sitting
+from tests.rules.systems.challenges.cast import HOUSE, ann, someone
 from tests.rules.wording import offered, refusal, told
 
 

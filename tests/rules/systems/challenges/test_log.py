@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from rules.challenges.challenge import CHALLENGE
-from rules.challenges.house import ChallengesHouseRules
-from rules.challenges.moves import Boost
-from tests.rules.calls import ANN, BOB, GM, SPECTATOR
-from tests.rules.challenges.cast import RIBS, ann, challenge, someone
+from rules.systems.challenges.challenge.moves import Boost
+from rules.systems.challenges.challenge.procedure import CHALLENGE
+from rules.systems.challenges.house import ChallengesHouseRules
+from tests.rules.procedures.calls import ANN, BOB, GM, SPECTATOR
+from tests.rules.systems.challenges.cast import RIBS, ann, challenge, someone
 from tests.rules.wording import foreseen, offered, refusal, told
 
 CONDITIONS = {"tired": {"name": "Tired", "dice": -1}}

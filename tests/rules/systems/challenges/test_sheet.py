@@ -1,14 +1,14 @@
 import pytest
 
-from rules.challenges.foes import ChallengesStatBlock
-from rules.challenges.recovery import ChallengesRest, ResistStrain, TakeStrain
-from rules.challenges.sheet import Strain
-from rules.challenges.system import SYSTEM
-from rules.layout import Button, Note
-from rules.model import parse
-from rules.refusals import BadInput, NotNow
-from tests.rules.challenges.cast import HOUSE, RIBS, ann, surgeon
-from tests.rules.dice import scripted
+from rules.display.layout import Button, Note
+from rules.systems.challenges.actions import ChallengesRest, ResistStrain, TakeStrain
+from rules.systems.challenges.bestiary import ChallengesStatBlock
+from rules.systems.challenges.sheet import Strain
+from rules.systems.challenges.system import SYSTEM
+from rules.values.model import parse
+from rules.values.refusals import BadInput, NotNow
+from tests.rules.dice.scripted import scripted
+from tests.rules.systems.challenges.cast import HOUSE, RIBS, ann, surgeon
 
 WEARY = {"weary": Strain(label="Weary")}
 

@@ -1,8 +1,8 @@
 """Sheets and rolls as a player would describe them."""
 
-from rules.model import parse
-from rules.storyteller.system import SYSTEM
-from tests.rules.dice import scripted
+from rules.systems.storyteller.system import SYSTEM
+from rules.values.model import parse
+from tests.rules.dice.scripted import scripted
 
 BOOK = SYSTEM.house_rules()
 CLASSIC = SYSTEM.house_rules(wound_penalties="classic")

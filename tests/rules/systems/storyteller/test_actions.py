@@ -1,10 +1,10 @@
 import pytest
 
-from rules.sheets import Character
-from rules.storyteller.actions import DivineIntervention, Refill, ResistSpell, TakeWounds
-from rules.storyteller.system import SYSTEM
-from tests.rules.dice import scripted
-from tests.rules.storyteller.cast import BOOK, CLASSIC, sheet
+from rules.sheets.sheet import Character
+from rules.systems.storyteller.actions import DivineIntervention, Refill, ResistSpell, TakeWounds
+from rules.systems.storyteller.system import SYSTEM
+from tests.rules.dice.scripted import scripted
+from tests.rules.systems.storyteller.cast import BOOK, CLASSIC, sheet
 from tests.rules.wording import told
 
 TOM = sheet(willpower={"permanent": 5, "temporary": 2}, luck={"permanent": 3})

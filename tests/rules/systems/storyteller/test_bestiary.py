@@ -1,10 +1,10 @@
 import pytest
 
-from rules.model import parse
-from rules.refusals import BadInput
-from rules.storyteller.gear import WEAPONS
-from rules.storyteller.system import SYSTEM
-from tests.rules.storyteller.cast import preview
+from rules.systems.storyteller.gear import WEAPONS
+from rules.systems.storyteller.system import SYSTEM
+from rules.values.model import parse
+from rules.values.refusals import BadInput
+from tests.rules.systems.storyteller.cast import preview
 
 
 def weapon(**block):

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.storyteller.experience import StorytellerPrices
-from rules.storyteller.sheet import StorytellerSheet
+from rules.systems.storyteller.experience import StorytellerPrices
+from rules.systems.storyteller.sheet import StorytellerSheet
 
 SHEET = StorytellerSheet.model_validate(
     {

@@ -1,10 +1,10 @@
 import pytest
 
-from rules.refusals import BadInput
-from rules.storyteller.gear import WEAPONS, Armour
-from rules.storyteller.pools import damage_pool, soak_pool
-from rules.storyteller.system import SYSTEM
-from tests.rules.storyteller.cast import BOOK, CLASSIC, sheet
+from rules.systems.storyteller.gear import WEAPONS, Armour
+from rules.systems.storyteller.rolls.pools import damage_pool, soak_pool
+from rules.systems.storyteller.system import SYSTEM
+from rules.values.refusals import BadInput
+from tests.rules.systems.storyteller.cast import BOOK, CLASSIC, sheet
 
 WORN = sheet(willpower={"permanent": 5, "temporary": 4}, luck={"permanent": 3}, wounds=5)
 

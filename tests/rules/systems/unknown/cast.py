@@ -1,12 +1,12 @@
 """Sheets in a line, and shorthand for rolling and acting with them."""
 
-from rules.model import parse
-from rules.sheets import Character
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.sheet import UnknownAttributes, UnknownSheet
-from rules.unknown.system import SYSTEM
-from rules.unknown.tracks import TRACKS
-from tests.rules.dice import scripted
+from rules.sheets.sheet import Character
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.sheet import UnknownAttributes, UnknownSheet
+from rules.systems.unknown.system import SYSTEM
+from rules.systems.unknown.tracks import TRACKS
+from rules.values.model import parse
+from tests.rules.dice.scripted import scripted
 
 HOUSE = UnknownHouseRules()
 ACTIONS = {action.name: action for action in SYSTEM.actions}

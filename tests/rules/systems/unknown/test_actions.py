@@ -1,9 +1,9 @@
 import pytest
 
-from rules.refusals import BadInput, NotNow
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.system import SYSTEM
-from tests.rules.unknown.cast import ACTIONS, act, down, rolls_of, sheet, status
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.system import SYSTEM
+from rules.values.refusals import BadInput, NotNow
+from tests.rules.systems.unknown.cast import ACTIONS, act, down, rolls_of, sheet, status
 
 STATES = {
     "health": ("conscious", "unconscious", "dead"),

@@ -1,10 +1,10 @@
 import pytest
 
-from rules.roll_calls import call_of
-from rules.sheets import Character
-from rules.unknown.system import SYSTEM
-from tests.rules.calls import ANN, GM, Sitting
-from tests.rules.unknown.cast import HOUSE, sheet
+from rules.sheets.sheet import Character
+from rules.systems.plain_call import call_of
+from rules.systems.unknown.system import SYSTEM
+from tests.rules.procedures.calls import ANN, GM, Sitting
+from tests.rules.systems.unknown.cast import HOUSE, sheet
 
 CALL = call_of(SYSTEM)
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from rules.model import parse
-from rules.sheets import Character
-from rules.unknown.system import SYSTEM
-from rules.unknown.tracks import TRACKS
-from tests.rules.unknown.cast import ACTIONS, HOUSE, act, down, preview, roll, sheet, status
+from rules.sheets.sheet import Character
+from rules.systems.unknown.system import SYSTEM
+from rules.systems.unknown.tracks import TRACKS
+from rules.values.model import parse
+from tests.rules.systems.unknown.cast import ACTIONS, HOUSE, act, down, preview, roll, sheet, status
 from tests.rules.wording import foreseen, refusal, rolled, told
 
 WELL = sheet(constitution=4, conviction=4)

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.layout import Boxes
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.system import SYSTEM
-from tests.rules.unknown.cast import HOUSE, act, preview, sheet, status
+from rules.display.layout import Boxes
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.system import SYSTEM
+from tests.rules.systems.unknown.cast import HOUSE, act, preview, sheet, status
 
 
 def boxes(made, house=HOUSE):

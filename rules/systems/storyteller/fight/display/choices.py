@@ -2,14 +2,10 @@
 
 from functools import lru_cache
 
-from rules.procedures import Seat
-from rules.rolls import Preview, total
-from rules.storyteller.attack_odds import Blow, attack_odds
-from rules.storyteller.dice import Stakes
-from rules.storyteller.fight import pools
-from rules.storyteller.fight.acts import comes_off_on
-from rules.storyteller.fight.position import Position, on_tick
-from rules.storyteller.fight.screen import (
+from rules.dice.rolls import Preview, total
+from rules.procedures.protocol import Seat
+from rules.systems.storyteller.fight import pools
+from rules.systems.storyteller.fight.display.shapes import (
     ActionsChoice,
     LadderDeclaration,
     LadderMove,
@@ -17,10 +13,14 @@ from rules.storyteller.fight.screen import (
     SpellChoice,
     WeaponChoice,
 )
-from rules.storyteller.fight.state import Pool, Step
-from rules.storyteller.gear import Weapon
-from rules.storyteller.odds import pool_odds, preview_pool
-from rules.storyteller.pools import PINNED, damage_pool, soak_pool
+from rules.systems.storyteller.fight.on_turn import comes_off_on
+from rules.systems.storyteller.fight.reader import Position, on_tick
+from rules.systems.storyteller.fight.state import Pool, Step
+from rules.systems.storyteller.gear import Weapon
+from rules.systems.storyteller.rolls.attack_odds import Blow, attack_odds
+from rules.systems.storyteller.rolls.dice import Stakes
+from rules.systems.storyteller.rolls.odds import pool_odds, preview_pool
+from rules.systems.storyteller.rolls.pools import PINNED, damage_pool, soak_pool
 
 ACTIONS_COMPARED = 3
 WEAPONS_WITH_TARGET_ODDS = 6

@@ -1,13 +1,13 @@
 """The roll that a move would make, as its form is filled in. It reads only the mover's sheet."""
 
-from rules.dice import check_pool
-from rules.rolls import Preview, extra_dice, total
-from rules.storyteller.dice import Stakes
-from rules.storyteller.fight import moves, pools
-from rules.storyteller.fight.acts import other_pool, pick
-from rules.storyteller.fight.bout import Bout
-from rules.storyteller.fight.choices import preview
-from rules.storyteller.fight.state import Step
+from rules.dice.rolls import Preview, extra_dice, total
+from rules.dice.throwing import check_pool
+from rules.systems.storyteller.fight import moves, pools
+from rules.systems.storyteller.fight.display.choices import preview
+from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.on_turn import other_pool, pick
+from rules.systems.storyteller.fight.state import Step
+from rules.systems.storyteller.rolls.dice import Stakes
 
 RolledMove = moves.LadderAttack | moves.CastSpell | moves.OtherRoll
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from rules.actions import Action
-from rules.procedures import Offer, Seat
-from rules.storyteller.fight import gm_moves, moves
-from rules.storyteller.fight.choices import declaration, next_move
-from rules.storyteller.fight.position import Position, tick_name
-from rules.storyteller.fight.prompts import prompt
-from rules.storyteller.fight.rulings import steps_of
-from rules.storyteller.fight.rungs import rungs
-from rules.storyteller.fight.screen import LadderMove, LadderView, OpenCard
-from rules.storyteller.fight.state import Exchange
+from rules.procedures.protocol import Offer, Seat
+from rules.sheets.actions import Action
+from rules.systems.storyteller.fight import gm_moves, moves
+from rules.systems.storyteller.fight.display.choices import declaration, next_move
+from rules.systems.storyteller.fight.display.prompts import prompt
+from rules.systems.storyteller.fight.display.shapes import LadderMove, LadderView, OpenCard
+from rules.systems.storyteller.fight.display.ticks import rungs
+from rules.systems.storyteller.fight.reader import Position, tick_name
+from rules.systems.storyteller.fight.rulings import steps_of
+from rules.systems.storyteller.fight.state import Exchange
 
 ASIDES: dict[type[Action], tuple[str, ...]] = {
     moves.ArmWillpower: ("roll",),

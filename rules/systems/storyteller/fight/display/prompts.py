@@ -1,20 +1,20 @@
 """A fight's stops, as the one who must answer sees them."""
 
-from rules.odds import at_least
-from rules.procedures import Offer, Seat
-from rules.rolls import total
-from rules.storyteller.attack_odds import Blow, blow_odds
-from rules.storyteller.dice import Stakes
-from rules.storyteller.fight import moves
-from rules.storyteller.fight.card import luck_to_clear
-from rules.storyteller.fight.choices import armed, preview
-from rules.storyteller.fight.position import Position
-from rules.storyteller.fight.screen import LadderPrompt
-from rules.storyteller.fight.state import Ask, Exchange, Guard
-from rules.storyteller.gear import Weapon
-from rules.storyteller.odds import successes_of
-from rules.storyteller.pools import damage_pool, soak_pool
-from rules.words import dice_count, percent, successes_count
+from rules.dice.odds import at_least
+from rules.dice.rolls import total
+from rules.procedures.protocol import Offer, Seat
+from rules.systems.storyteller.fight import moves
+from rules.systems.storyteller.fight.display.choices import armed, preview
+from rules.systems.storyteller.fight.display.shapes import LadderPrompt
+from rules.systems.storyteller.fight.reader import Position
+from rules.systems.storyteller.fight.resolution import luck_to_clear
+from rules.systems.storyteller.fight.state import Ask, Exchange, Guard
+from rules.systems.storyteller.gear import Weapon
+from rules.systems.storyteller.rolls.attack_odds import Blow, blow_odds
+from rules.systems.storyteller.rolls.dice import Stakes
+from rules.systems.storyteller.rolls.odds import successes_of
+from rules.systems.storyteller.rolls.pools import damage_pool, soak_pool
+from rules.values.words import dice_count, percent, successes_count
 
 Asked = tuple[str, list[Offer]]
 

@@ -4,16 +4,16 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from rules.model import Model, Tone
-from rules.procedures import Offer, View
-from rules.rolls import Preview
-from rules.sheets import Condition, Gauge
-from rules.storyteller.actions import DivineIntervention
-from rules.storyteller.fight.pools import MOST_ACTIONS
-from rules.storyteller.fight.state import Step
-from rules.storyteller.gear import DamageKind
-from rules.storyteller.sheet import StandingOrders
-from rules.words import dice_count
+from rules.dice.rolls import Preview
+from rules.procedures.protocol import Offer, View
+from rules.sheets.sheet import Condition, Gauge
+from rules.systems.storyteller.actions import DivineIntervention
+from rules.systems.storyteller.fight.pools import MOST_ACTIONS
+from rules.systems.storyteller.fight.state import Step
+from rules.systems.storyteller.gear import DamageKind
+from rules.systems.storyteller.sheet import StandingOrders
+from rules.values.model import Model, Tone
+from rules.values.words import dice_count
 
 
 class LadderTag(Model):

@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal
 
-from rules.procedures import Seat
-from rules.storyteller.fight import gm_moves, moves
-from rules.storyteller.fight.position import Due, Position
-from rules.storyteller.fight.screen import (
+from rules.procedures.protocol import Seat
+from rules.systems.storyteller.fight import gm_moves, moves
+from rules.systems.storyteller.fight.display.shapes import (
     LadderControls,
     LadderRow,
     LadderRung,
     LadderSpell,
     LadderTag,
 )
-from rules.storyteller.fight.state import LAST_PHASE, Fighter
-from rules.storyteller.status import condition
-from rules.words import counted, signed
+from rules.systems.storyteller.fight.reader import Due, Position
+from rules.systems.storyteller.fight.state import LAST_PHASE, Fighter
+from rules.systems.storyteller.status import condition
+from rules.values.words import counted, signed
 
 
 def rungs(position: Position, seat: Seat, now: int | None, up: str | None) -> list[LadderRung]:

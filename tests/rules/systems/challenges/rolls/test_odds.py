@@ -4,10 +4,10 @@ from itertools import product
 import pytest
 from icepool import Die
 
-from rules.challenges.system import SYSTEM
-from rules.model import parse
-from rules.refusals import BadInput
-from tests.rules.challenges.cast import HOUSE, RIBS, surgeon
+from rules.systems.challenges.system import SYSTEM
+from rules.values.model import parse
+from rules.values.refusals import BadInput
+from tests.rules.systems.challenges.cast import HOUSE, RIBS, surgeon
 
 TABLES = [
     {},

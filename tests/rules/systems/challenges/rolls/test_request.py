@@ -1,14 +1,14 @@
 import pytest
 
-from rules.actions import has_real_dice
-from rules.challenges.house import BoostEffect, BoostTable
-from rules.challenges.system import SYSTEM
-from rules.model import parse
-from rules.refusals import BadInput, NotNow
-from rules.rolls import total
-from rules.sheets import Condition
-from tests.rules.challenges.cast import HOUSE, RIBS, surgeon
-from tests.rules.dice import scripted
+from rules.dice.rolls import total
+from rules.sheets.actions import has_real_dice
+from rules.sheets.sheet import Condition
+from rules.systems.challenges.house import BoostEffect, BoostTable
+from rules.systems.challenges.system import SYSTEM
+from rules.values.model import parse
+from rules.values.refusals import BadInput, NotNow
+from tests.rules.dice.scripted import scripted
+from tests.rules.systems.challenges.cast import HOUSE, RIBS, surgeon
 
 
 def quick(sheet=None, server="", house=HOUSE, **fields):

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.challenges.scoring import Difficulty
-from rules.challenges.system import SYSTEM
-from rules.model import parse
-from rules.refusals import BadInput
+from rules.systems.challenges.rolls.scoring import Difficulty
+from rules.systems.challenges.system import SYSTEM
+from rules.values.model import parse
+from rules.values.refusals import BadInput
 
 
 def score(difficulty=5, **fields):

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.layout import Collection, Dots, Note
-from rules.storyteller.gear import SPELLS, WEAPONS
-from rules.storyteller.system import SYSTEM
-from tests.rules.storyteller.cast import BOOK, CLASSIC, PLATE, preview, sheet
+from rules.display.layout import Collection, Dots, Note
+from rules.systems.storyteller.gear import SPELLS, WEAPONS
+from rules.systems.storyteller.system import SYSTEM
+from tests.rules.systems.storyteller.cast import BOOK, CLASSIC, PLATE, preview, sheet
 
 MILYA = sheet(
     attributes={"strength": 2, "dexterity": 4, "stamina": 2},

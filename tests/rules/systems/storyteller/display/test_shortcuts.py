@@ -1,8 +1,8 @@
 """What a sheet's entries say of themselves, and where an edit of each is stored."""
 
-from rules.layout import conditions_section
-from rules.storyteller import shortcuts
-from tests.rules.storyteller.cast import PLATE, sheet
+from rules.display.layout import conditions_section
+from rules.systems.storyteller.display import shortcuts
+from tests.rules.systems.storyteller.cast import PLATE, sheet
 
 
 def listed(entries):

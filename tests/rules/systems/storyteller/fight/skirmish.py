@@ -3,16 +3,16 @@
 from dataclasses import replace
 from itertools import count
 
-from rules.model import merged, parse
-from rules.procedures import Seat, Table
-from rules.sheets import Character
-from rules.storyteller.fight.ladder import LADDER
-from rules.storyteller.fight.position import Position
-from rules.storyteller.fight.state import Fight
-from rules.storyteller.gear import SPELLS, WEAPONS
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.sheet import StorytellerSheet
-from tests.rules.dice import scripted
+from rules.procedures.protocol import Seat, Table
+from rules.sheets.sheet import Character
+from rules.systems.storyteller.fight.ladder import LADDER
+from rules.systems.storyteller.fight.reader import Position
+from rules.systems.storyteller.fight.state import Fight
+from rules.systems.storyteller.gear import SPELLS, WEAPONS
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.values.model import merged, parse
+from tests.rules.dice.scripted import scripted
 
 GM = Seat(gm=True)
 SPECTATOR = Seat()

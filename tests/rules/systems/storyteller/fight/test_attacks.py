@@ -1,8 +1,15 @@
 import pytest
 
-from rules.refusals import BadInput, NotAllowed, NotNow
-from rules.storyteller.gear import ARMOUR, WEAPONS
-from tests.rules.storyteller.fight.skirmish import Skirmish, dummy, goblin, milya, player, tom
+from rules.systems.storyteller.gear import ARMOUR, WEAPONS
+from rules.values.refusals import BadInput, NotAllowed, NotNow
+from tests.rules.systems.storyteller.fight.skirmish import (
+    Skirmish,
+    dummy,
+    goblin,
+    milya,
+    player,
+    tom,
+)
 
 PLATE = ARMOUR["plate"].stored()
 NO_DAMAGE = "2 2 2 2 2 2"

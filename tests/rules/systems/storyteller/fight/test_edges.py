@@ -2,12 +2,20 @@
 
 import pytest
 
-from rules.refusals import BadInput, NotNow
-from rules.storyteller.attack_odds import Blow, attack_odds
-from rules.storyteller.fight.gm_moves import OverrideCard
-from rules.storyteller.gear import WEAPONS
-from tests.rules.storyteller.cast import PLATE
-from tests.rules.storyteller.fight.skirmish import MOVES, Skirmish, bill, dummy, goblin, milya, tom
+from rules.systems.storyteller.fight.gm_moves import OverrideCard
+from rules.systems.storyteller.gear import WEAPONS
+from rules.systems.storyteller.rolls.attack_odds import Blow, attack_odds
+from rules.values.refusals import BadInput, NotNow
+from tests.rules.systems.storyteller.cast import PLATE
+from tests.rules.systems.storyteller.fight.skirmish import (
+    MOVES,
+    Skirmish,
+    bill,
+    dummy,
+    goblin,
+    milya,
+    tom,
+)
 
 BOLT = {"name": "Bolt", "level": 1, "effect": "damage", "dice": 2}
 HEAL = {"name": "Heal", "level": 1, "trait": "Faith", "effect": "healing", "dice": 2}

@@ -1,4 +1,11 @@
-from tests.rules.storyteller.fight.skirmish import Skirmish, bill, goblin, milya, player, tom
+from tests.rules.systems.storyteller.fight.skirmish import (
+    Skirmish,
+    bill,
+    goblin,
+    milya,
+    player,
+    tom,
+)
 
 
 def first_turn():

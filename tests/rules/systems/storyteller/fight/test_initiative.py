@@ -1,7 +1,14 @@
 import pytest
 
-from rules.refusals import BadInput, NotAllowed, NotNow
-from tests.rules.storyteller.fight.skirmish import Skirmish, bill, goblin, milya, player, tom
+from rules.values.refusals import BadInput, NotAllowed, NotNow
+from tests.rules.systems.storyteller.fight.skirmish import (
+    Skirmish,
+    bill,
+    goblin,
+    milya,
+    player,
+    tom,
+)
 
 
 def test_ties_list_player_characters_before_the_rest():

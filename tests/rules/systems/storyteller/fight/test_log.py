@@ -2,8 +2,16 @@
 
 import pytest
 
-from rules.storyteller.fight.gm_moves import OverrideCard
-from tests.rules.storyteller.fight.skirmish import Skirmish, bill, dummy, goblin, milya, player, tom
+from rules.systems.storyteller.fight.gm_moves import OverrideCard
+from tests.rules.systems.storyteller.fight.skirmish import (
+    Skirmish,
+    bill,
+    dummy,
+    goblin,
+    milya,
+    player,
+    tom,
+)
 from tests.rules.wording import told
 
 HEX = {"name": "Hex", "level": 0, "difficulty": 7, "effect": "damage", "dice": 1}

@@ -1,8 +1,15 @@
 import pytest
 
-from rules.refusals import NotAllowed, NotNow
-from rules.storyteller.fight.ladder import LADDER
-from tests.rules.storyteller.fight.skirmish import Skirmish, dummy, goblin, milya, player, tom
+from rules.systems.storyteller.fight.ladder import LADDER
+from rules.values.refusals import NotAllowed, NotNow
+from tests.rules.systems.storyteller.fight.skirmish import (
+    Skirmish,
+    dummy,
+    goblin,
+    milya,
+    player,
+    tom,
+)
 
 LUCKY = {"permanent": 2}
 

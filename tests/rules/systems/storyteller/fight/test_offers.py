@@ -2,9 +2,9 @@
 
 import pytest
 
-from rules.model import parse
-from rules.storyteller.fight.ladder import LADDER
-from tests.rules.storyteller.fight.skirmish import (
+from rules.systems.storyteller.fight.ladder import LADDER
+from rules.values.model import parse
+from tests.rules.systems.storyteller.fight.skirmish import (
     GM,
     MILYA,
     MOVES,

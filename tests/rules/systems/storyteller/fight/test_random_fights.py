@@ -6,21 +6,21 @@ from dataclasses import replace
 
 import pytest
 
-from rules.procedures import Seat, Table
-from rules.refusals import Refusal
-from rules.sheets import Character, Condition
-from rules.storyteller.fight.ladder import LADDER
-from rules.storyteller.fight.position import Position
-from rules.storyteller.gear import ARMOUR, WEAPONS, Spell
-from rules.storyteller.house import StorytellerHouseRules
-from rules.storyteller.sheet import (
+from rules.procedures.protocol import Seat, Table
+from rules.sheets.sheet import Character, Condition
+from rules.systems.storyteller.fight.ladder import LADDER
+from rules.systems.storyteller.fight.reader import Position
+from rules.systems.storyteller.gear import ARMOUR, WEAPONS, Spell
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.sheet import (
     Points,
     StandingOrders,
     StorytellerAttributes,
     StorytellerSheet,
 )
-from tests.rules.dice import SeededDice
-from tests.rules.storyteller.fight.skirmish import GM, MOVES, read_by
+from rules.values.refusals import Refusal
+from tests.rules.dice.scripted import SeededDice
+from tests.rules.systems.storyteller.fight.skirmish import GM, MOVES, read_by
 
 PLAYERS = Seat(plays=frozenset({"pc0", "pc1"}))
 HOUSE_RULES = {

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.rules.storyteller.cast import PLATE
-from tests.rules.storyteller.fight.skirmish import (
+from tests.rules.systems.storyteller.cast import PLATE
+from tests.rules.systems.storyteller.fight.skirmish import (
     GM,
     MILYA,
     SPECTATOR,

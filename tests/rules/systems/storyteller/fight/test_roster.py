@@ -2,8 +2,16 @@ from dataclasses import replace
 
 import pytest
 
-from rules.refusals import BadInput, NotNow
-from tests.rules.storyteller.fight.skirmish import Skirmish, bill, dummy, goblin, milya, player, tom
+from rules.values.refusals import BadInput, NotNow
+from tests.rules.systems.storyteller.fight.skirmish import (
+    Skirmish,
+    bill,
+    dummy,
+    goblin,
+    milya,
+    player,
+    tom,
+)
 
 
 def test_removal_during_a_tie_skips_nobody():

@@ -1,8 +1,15 @@
 import pytest
 
-from rules.refusals import BadInput, NotAllowed, NotNow
-from rules.storyteller.fight.gm_moves import OverrideCard
-from tests.rules.storyteller.fight.skirmish import Skirmish, dummy, goblin, milya, player, tom
+from rules.systems.storyteller.fight.gm_moves import OverrideCard
+from rules.values.refusals import BadInput, NotAllowed, NotNow
+from tests.rules.systems.storyteller.fight.skirmish import (
+    Skirmish,
+    dummy,
+    goblin,
+    milya,
+    player,
+    tom,
+)
 
 TWO_WOUNDS = "8 2 2 2  8 8 2 2 2 2"
 

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.refusals import BadInput, NotNow
-from tests.rules.storyteller.fight.skirmish import Skirmish, bill, dummy, goblin, milya, tom
+from rules.values.refusals import BadInput, NotNow
+from tests.rules.systems.storyteller.fight.skirmish import Skirmish, bill, dummy, goblin, milya, tom
 
 BOLT = {"name": "Bolt", "level": 1, "effect": "damage", "dice": 4, "kind": "lightning"}
 KILLING_BLOW = "8 2 2  8 2 2 2 2  2"

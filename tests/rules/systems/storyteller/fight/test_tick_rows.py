@@ -1,7 +1,15 @@
 """What the ladder says of each combatant, and to whom."""
 
-from rules.storyteller.fight.ladder import LADDER
-from tests.rules.storyteller.fight.skirmish import MILYA, Skirmish, bill, goblin, milya, player, tom
+from rules.systems.storyteller.fight.ladder import LADDER
+from tests.rules.systems.storyteller.fight.skirmish import (
+    MILYA,
+    Skirmish,
+    bill,
+    goblin,
+    milya,
+    player,
+    tom,
+)
 
 
 def tags(fight, who, *seat):

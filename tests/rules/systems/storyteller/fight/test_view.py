@@ -1,8 +1,8 @@
 import pytest
 
-from rules.refusals import NotFound, NotNow
-from rules.storyteller.fight.ladder import LADDER
-from tests.rules.storyteller.fight.skirmish import (
+from rules.systems.storyteller.fight.ladder import LADDER
+from rules.values.refusals import NotFound, NotNow
+from tests.rules.systems.storyteller.fight.skirmish import (
     MILYA,
     SPECTATOR,
     Skirmish,

@@ -5,8 +5,8 @@ import icepool
 import pytest
 from icepool import Again, Die
 
-from rules.storyteller.attack_odds import Blow, attack_odds, blow_odds
-from rules.storyteller.system import SYSTEM
+from rules.systems.storyteller.rolls.attack_odds import Blow, attack_odds, blow_odds
+from rules.systems.storyteller.system import SYSTEM
 
 MILYA = Blow(attack=4, damage=6, soak=1, wounds_left=3, defence=4)
 CARRY_OVER = SYSTEM.house_rules(carry_over="on")

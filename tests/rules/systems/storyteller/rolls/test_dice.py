@@ -1,10 +1,10 @@
 import pytest
 
-from rules.model import parse
-from rules.refusals import BadInput
-from rules.storyteller.dice import Stakes, marks
-from rules.storyteller.system import SYSTEM
-from tests.rules.dice import faces
+from rules.systems.storyteller.rolls.dice import Stakes, marks
+from rules.systems.storyteller.system import SYSTEM
+from rules.values.model import parse
+from rules.values.refusals import BadInput
+from tests.rules.dice.scripted import faces
 
 
 def score(shown, **fields):

@@ -4,11 +4,11 @@ from itertools import product
 import pytest
 from icepool import Again, Die, Vector
 
-from rules.model import parse
-from rules.refusals import BadInput
-from rules.storyteller.dice import Stakes, judge
-from rules.storyteller.odds import pool_odds
-from rules.storyteller.system import SYSTEM
+from rules.systems.storyteller.rolls.dice import Stakes, judge
+from rules.systems.storyteller.rolls.odds import pool_odds
+from rules.systems.storyteller.system import SYSTEM
+from rules.values.model import parse
+from rules.values.refusals import BadInput
 
 HOUSES = [
     SYSTEM.house_rules(botch=botch, willpower=willpower)

@@ -1,8 +1,8 @@
 import pytest
 
-from rules.refusals import BadInput, NotNow
-from rules.storyteller.system import SYSTEM
-from tests.rules.storyteller.cast import CLASSIC, PLATE, preview, roll, sheet
+from rules.systems.storyteller.system import SYSTEM
+from rules.values.refusals import BadInput, NotNow
+from tests.rules.systems.storyteller.cast import CLASSIC, PLATE, preview, roll, sheet
 
 TOM = sheet(
     attributes={"intelligence": 4, "dexterity": 4, "strength": 2, "stamina": 2},

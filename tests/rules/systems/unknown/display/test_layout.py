@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-import rules.unknown
-from rules.layout import Button, Collection, Dots, Input, Note
-from rules.refusals import BadInput
-from rules.unknown.attributes import ATTRIBUTES
-from rules.unknown.dice import TONES
-from rules.unknown.system import SYSTEM
-from tests.rules.unknown.cast import ACTIONS, HOUSE, act, down, preview, sheet, status
+import rules.systems.unknown
+from rules.display.layout import Button, Collection, Dots, Input, Note
+from rules.systems.unknown.attributes import ATTRIBUTES
+from rules.systems.unknown.rolls.dice import TONES
+from rules.systems.unknown.system import SYSTEM
+from rules.values.refusals import BadInput
+from tests.rules.systems.unknown.cast import ACTIONS, HOUSE, act, down, preview, sheet, status
 
 SLUGS = {rule.slug for rule in SYSTEM.reference}
 PREDICAMENTS = [
@@ -74,7 +74,9 @@ def test_every_button_is_an_action_and_every_note_has_its_rule(made):
 
 
 def test_every_rule_that_a_term_or_an_outcome_names_is_in_the_reference():
-    source = "".join(path.read_text() for path in Path(rules.unknown.__file__).parent.rglob("*.py"))
+    source = "".join(
+        path.read_text() for path in Path(rules.systems.unknown.__file__).parent.rglob("*.py")
+    )
     named = set(re.findall(r'rule="([\w-]+)"', source))
     assert "bands" in named
     assert {*named, *TONES, "chance", "conditions"} <= SLUGS

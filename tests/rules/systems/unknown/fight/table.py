@@ -3,13 +3,13 @@
 from dataclasses import replace
 from itertools import count
 
-from rules.model import parse
-from rules.procedures import Seat, Table
-from rules.sheets import Character
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.system import SYSTEM
-from tests.rules.dice import scripted
-from tests.rules.unknown.cast import sheet
+from rules.procedures.protocol import Seat, Table
+from rules.sheets.sheet import Character
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.system import SYSTEM
+from rules.values.model import parse
+from tests.rules.dice.scripted import scripted
+from tests.rules.systems.unknown.cast import sheet
 
 BOARD = SYSTEM.encounter
 MOVES = {move.name: move for move in BOARD.moves}

@@ -5,11 +5,11 @@ from math import prod
 
 import pytest
 
-from rules.model import parse
-from rules.refusals import BadInput, NotFound
-from tests.rules.dice import SeededDice
-from tests.rules.unknown.cast import down
-from tests.rules.unknown.fight.table import BOARD, GM, MOVES, ODO, WREN, Fight, foe, wren
+from rules.values.model import parse
+from rules.values.refusals import BadInput, NotFound
+from tests.rules.dice.scripted import SeededDice
+from tests.rules.systems.unknown.cast import down
+from tests.rules.systems.unknown.fight.table import BOARD, GM, MOVES, ODO, WREN, Fight, foe, wren
 
 
 def test_the_board_shows_both_tracks_and_the_penalties_added_up():

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from rules.model import parse
-from tests.rules.unknown.cast import down
-from tests.rules.unknown.fight.table import BOARD, GM, MOVES, WREN, Fight, foe, wren
+from rules.values.model import parse
+from tests.rules.systems.unknown.cast import down
+from tests.rules.systems.unknown.fight.table import BOARD, GM, MOVES, WREN, Fight, foe, wren
 from tests.rules.wording import foreseen, offered, refusal, told
 
 CHARM = {"charm": {"name": "Charm", "dice": 1}, "rope": {"name": "Rope"}}

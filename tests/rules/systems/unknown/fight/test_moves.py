@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from rules.refusals import BadInput, NotAllowed, NotFound, NotNow
-from tests.rules.unknown.cast import down
-from tests.rules.unknown.fight.table import GM, ODO, WREN, Fight, foe, wren
+from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
+from tests.rules.systems.unknown.cast import down
+from tests.rules.systems.unknown.fight.table import GM, ODO, WREN, Fight, foe, wren
 
 ALWAYS = {"defence": "always"}
 

@@ -1,10 +1,10 @@
 import pytest
 
-from rules.model import parse
-from rules.refusals import BadInput
-from rules.unknown.dice import to_win
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.questions import UnknownScoreQuestion
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls.dice import to_win
+from rules.systems.unknown.rolls.questions import UnknownScoreQuestion
+from rules.values.model import parse
+from rules.values.refusals import BadInput
 
 
 def score(dice, faces="", **question):

@@ -5,13 +5,13 @@ from math import prod
 import icepool
 import pytest
 
-from rules.model import parse
-from rules.odds import at_least
-from rules.unknown import odds
-from rules.unknown.dice import TONES, Stakes, judge
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.questions import UnknownOddsQuestion
-from tests.rules.unknown.cast import preview, roll, sheet
+from rules.dice.odds import at_least
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls import odds
+from rules.systems.unknown.rolls.dice import TONES, Stakes, judge
+from rules.systems.unknown.rolls.questions import UnknownOddsQuestion
+from rules.values.model import parse
+from tests.rules.systems.unknown.cast import preview, roll, sheet
 
 FACES = range(1, 11)
 

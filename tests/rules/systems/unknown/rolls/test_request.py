@@ -1,10 +1,10 @@
 import pytest
 
-from rules.model import parse
-from rules.refusals import BadInput
-from rules.unknown.house import UnknownHouseRules
-from rules.unknown.system import SYSTEM
-from tests.rules.unknown.cast import HOUSE, preview, roll, sheet
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.system import SYSTEM
+from rules.values.model import parse
+from rules.values.refusals import BadInput
+from tests.rules.systems.unknown.cast import HOUSE, preview, roll, sheet
 
 ITEMS = {
     "lens": {"name": "Lens", "dice": 2},

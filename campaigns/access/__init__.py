@@ -1,0 +1,1 @@
+"""Who is looking at a campaign, and finding what is addressed to them."""

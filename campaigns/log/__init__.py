@@ -1,0 +1,1 @@
+"""The log: writing an event, reading it, and undoing it."""

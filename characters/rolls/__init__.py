@@ -1,0 +1,1 @@
+"""Making a roll, changing it and showing it."""

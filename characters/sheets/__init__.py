@@ -1,0 +1,1 @@
+"""Making and editing a character, its actions and its experience."""

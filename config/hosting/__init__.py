@@ -1,0 +1,1 @@
+"""Running the server: its install, its databases, its backups and its log."""

@@ -1,0 +1,1 @@
+"""What is sent out of Tenfold: webhooks and mail."""

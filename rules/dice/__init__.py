@@ -1,0 +1,1 @@
+"""Throwing dice, their odds, and the shape of a roll."""

@@ -1,0 +1,1 @@
+"""How a system describes its screens."""

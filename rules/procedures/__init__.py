@@ -1,0 +1,1 @@
+"""Play that takes several moves: fights and calls."""

@@ -1,0 +1,1 @@
+"""The rule systems, and what is built on any of them."""

@@ -1,0 +1,1 @@
+"""A Challenge that the GM calls for, step by step."""

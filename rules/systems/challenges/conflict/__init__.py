@@ -1,0 +1,1 @@
+"""A conflict: Challenges against opponents, on the board."""

@@ -1,0 +1,1 @@
+"""The values that its sheet, odds page and reference are drawn from."""

@@ -1,0 +1,1 @@
+"""One roll: its dice, its verdict and its odds."""

@@ -1,0 +1,1 @@
+"""Writing, revising and reading a scene's posts."""

@@ -1,0 +1,1 @@
+"""API routes from typed functions, on Django REST framework."""
