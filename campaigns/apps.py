@@ -7,8 +7,10 @@ class CampaignsConfig(AppConfig):
     def ready(self) -> None:
         from accounts.deletion import before_deletion
         from campaigns import members, registry
+        from campaigns.live.hub import hub
 
         before_deletion.append(members.leave_every_campaign)
+        registry.after_event.append(hub.announce)
         registry.tabs.append(registry.Tab(10, "Table", "table"))
         registry.tabs.append(registry.Tab(80, "Rules", "house_rules"))
         registry.tabs.append(registry.Tab(90, "Settings", "settings"))

@@ -3,15 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import UUID
 
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Tracked
 from rules.values.model import Model
-
-if TYPE_CHECKING:
-    from campaigns.log.writing import Move
 
 
 class Attached(Model):
@@ -63,4 +60,7 @@ panels: defaultdict[str, list[Panel]] = defaultdict(list)
 inbox: list[Callable[[Sequence[Viewer]], list[Waiting]]] = []
 under_way: list[Callable[[Sequence[Viewer]], list[Waiting]]] = []
 """What the home page tells of, though it waits on someone else."""
-after_undo: list[Callable[["Move", Sequence[Tracked]], None]] = []
+after_event: list[Callable[[UUID, int], None]] = []
+"""Given the campaign's id and the event's number, inside its transaction."""
+after_undo: list[Callable[[Any, Sequence[Tracked]], None]] = []
+"""Given the undo's `CampaignWrite`, and the rows that it has restored."""

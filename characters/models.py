@@ -7,6 +7,7 @@ from django.utils import timezone
 from accounts.models import User
 from campaigns.models import Campaign, Event, Tracked
 from rules.dice import rolls
+from rules.sheets.sheet import Character as CastMember
 from rules.systems.registry import AnySystem
 from rules.values import limits
 from rules.values.model import Model, parse
@@ -44,9 +45,9 @@ class Character(Tracked):
         """An NPC is the GM's, whoever owned it before."""
         return None if self.npc else self.owner_id
 
-    def in_play(self, system: AnySystem) -> sheet.Character[Any]:
+    def in_play(self, system: AnySystem) -> CastMember[Any]:
         sheet = system.sheet.model_validate(self.sheet)
-        return sheet.Character(str(self.id), self.name, sheet, self.npc, self.hidden, self.open)
+        return CastMember(str(self.id), self.name, sheet, self.npc, self.hidden, self.open)
 
     def experience(self) -> int:
         standing = self.ledger.filter(deleted=False).exclude(standing=Standing.DECLINED)

@@ -9,8 +9,7 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from config.hosting.data_folder import secret_key
-from config.hosting.databases import database_at
+from config.hosting.data_folder import database_at, secret_key
 from config.hosting.smtp import mail_settings
 
 env = environ.Env()
@@ -179,10 +178,10 @@ CORS_EXPOSE_HEADERS = ["etag", "retry-after"]
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.tokens.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.tokens.WithinTokenRights"],
-    "DEFAULT_THROTTLE_CLASSES": ["web.api.throttle.Pace"],
+    "DEFAULT_THROTTLE_CLASSES": ["web.api.policies.Pace"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "web.api.negotiation.OneFormat",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "web.api.policies.OneFormat",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "web.problems.api_problem",
 }

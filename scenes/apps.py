@@ -6,7 +6,7 @@ class ScenesConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns import registry
-        from scenes import inbox
+        from scenes import progress
         from scenes.posts import projection
 
         mentions = registry.Attachment(
@@ -14,5 +14,5 @@ class ScenesConfig(AppConfig):
         )
         registry.attachments[projection.ATTACHED] = mentions
         registry.tabs.append(registry.Tab(40, "Scenes", "scenes"))
-        registry.inbox.append(inbox.posts_due)
-        registry.under_way.append(inbox.scenes_under_way)
+        registry.inbox.append(progress.posts_due)
+        registry.under_way.append(progress.scenes_under_way)

@@ -1,4 +1,4 @@
-"""How scenes stand for one viewer: who has posted, and what is unread."""
+"""How scenes stand for one viewer: who has posted, what is unread, and what waits on them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,13 +7,16 @@ from uuid import UUID
 
 from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.urls import reverse
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from campaigns.access.audience import Sight, secret, sight
 from campaigns.access.viewers import Viewer
+from campaigns.registry import Waiting
 from characters.models import Character, Place
 from rules.values.model import Model, Tone
+from rules.values.words import listed
 from scenes.models import Bookmark, Kind, Post, Scene
 from scenes.selectors import readable_posts
 
@@ -146,3 +149,40 @@ def _party(
                 mine=viewer.plays and character.player_id == viewer.user.id,
                 nudged=str(character.id) in scene.nudged if seen >= Sight.OWN else None,
             )
+
+
+def posts_due(viewers: Sequence[Viewer]) -> list[Waiting]:
+    return _entries(viewers, waiting=True)
+
+
+def scenes_under_way(viewers: Sequence[Viewer]) -> list[Waiting]:
+    return _entries(viewers, waiting=False)
+
+
+def _entries(viewers: Sequence[Viewer], *, waiting: bool) -> list[Waiting]:
+    names = {viewer.campaign.id: viewer.campaign.name for viewer in viewers}
+    return [
+        Waiting(
+            id=str(scene.id),
+            campaign=scene.campaign,
+            campaign_name=names[scene.campaign],
+            text=_summary(scene),
+            url=reverse("scene", args=[scene.id], fragment="unread"),
+        )
+        for scene in scenes_of(viewers, only_open=True)
+        if scene.waiting_on_you == waiting
+    ]
+
+
+def _summary(scene: SceneView) -> str:
+    mine = [each for each in scene.awaited if each.mine]
+    parts = (
+        f"{scene.title}, round {scene.round}",
+        f"post as {listed([each.name for each in mine])}" if mine else "",
+        "the GM nudges you" if any(each.nudged for each in mine) else "",
+        "post the outcome" if scene.waiting_on_you and not mine else "",
+        scene.progress,
+        f"{scene.unread} unread" if scene.unread else "",
+        f"{scene.unread_talk} in talk" if scene.unread_talk else "",
+    )
+    return " · ".join(filter(None, parts))

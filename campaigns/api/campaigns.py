@@ -47,7 +47,7 @@ def get_house_rules(user: User, campaign_id: UUID) -> HouseRulesView:
     """The house rules, and what each does to the odds. A PATCH of the campaign changes them."""
     campaign = viewer_of(user, campaign_id).campaign
     house = campaign.house
-    return HouseRulesView(values=house.stored(), effects=effects(campaign.system, house))
+    return HouseRulesView(values=house.stored(), effects=effects(campaign.system.guide, house))
 
 
 campaigns = resource(get=list_campaigns, post=created(create_campaign))

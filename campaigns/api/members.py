@@ -13,8 +13,8 @@ from campaigns.invites import InviteView, invite_view
 from campaigns.members import MemberView
 from campaigns.selectors import CampaignView, campaign_view
 from rules.values.refusals import NotAllowed
+from web.api.policies import Pace
 from web.api.routes import created, resource
-from web.api.throttle import Pace
 from web.paging import Page, Paging, page_of
 
 

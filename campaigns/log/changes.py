@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-Path = tuple[str, ...]
+from rules.values.model import Path
+
 Slot = list[Any]
 """A value in a list, or an empty list where there is none."""
 

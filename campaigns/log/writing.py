@@ -8,9 +8,9 @@ from uuid import UUID, uuid4
 from django.db import transaction
 
 from accounts.models import User
+from campaigns import registry
 from campaigns.access.audience import LogLine, derived_from
 from campaigns.access.viewers import CampaignRef, Viewer, viewer_of
-from campaigns.live.hub import hub
 from campaigns.log.changes import differences
 from campaigns.models import Campaign, Change, Event, Tracked, Undoer
 from rules.dice.throwing import Dice, ServerDice
@@ -85,7 +85,8 @@ class Move:
         for change in self.changes:
             change.event = event
         Change.objects.bulk_create(self.changes)
-        hub.announce(campaign.id, event.number)
+        for react in registry.after_event:
+            react(campaign.id, event.number)
         return event
 
 

@@ -41,7 +41,7 @@ def house_rules(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 def _house_rules(campaign: Campaign) -> list[HouseRule]:
     model, house = campaign.system.house_rules, campaign.house
     fields = form_fields(model, house.stored(), unlisted=True)
-    by_rule = {effect.rule: effect for effect in effects(campaign.system, house)}
+    by_rule = {effect.rule: effect for effect in effects(campaign.system.guide, house)}
     return [
         HouseRule(
             key=key,

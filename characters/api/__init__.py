@@ -1,3 +1,5 @@
+from characters.api import calls, experience, rolls, sheets, typed_rolls
+
 urlpatterns = [
     *sheets.urlpatterns,
     *rolls.urlpatterns,

@@ -17,12 +17,11 @@ from rules.display.layout import (
     Input,
     NewSkill,
     Note,
-    Path,
     Row,
     Section,
 )
 from rules.systems.registry import AnySystem, system_named
-from rules.values.model import Json, Model
+from rules.values.model import Json, Model, Path
 from web.fields import FormField, folded, form_fields, with_traits
 
 

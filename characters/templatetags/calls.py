@@ -4,7 +4,7 @@ from typing import Any
 from django.template import Context, Library
 
 from campaigns.access.viewers import Viewer
-from characters.banner import Banner, banner_for
+from characters.inbox import Banner, banner_for
 from characters.models import Character
 from characters.procedures.calls import CallDetail
 from characters.selectors import CharacterView

@@ -11,7 +11,7 @@ from django.urls import reverse
 from accounts.models import SignedIn
 from campaigns.log.cards import cards_of
 from campaigns.log.reading import LogQuery, read_log
-from characters.rolls import services
+from characters.rolls.services import last_roll
 from characters.selectors import character_for, possible_owners, project_character
 from characters.sheets import actions, services
 from characters.sheets.page import SheetPage
@@ -46,7 +46,7 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
         "owners": possible_owners(viewer) if editing else (),
     }
     if page.rolls:
-        context["last"] = services.last_roll(viewer, row)
+        context["last"] = last_roll(viewer, row)
         context["roll_form"] = {"request": viewer.campaign.system.roll_request}
         context["due"] = [
             (each, {"action": page.action(each.action)})

@@ -15,7 +15,7 @@ from django.db import connection, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.utils import timezone
 
-from config.hosting.databases import SQLITE
+from config.hosting.data_folder import SQLITE
 from config.hosting.migration_state import Schema
 
 # It stands in the file's header, and tells a backup from a live database or any other file.

@@ -10,8 +10,15 @@ from drf_spectacular.generators import SchemaGenerator
 from pydantic.json_schema import JsonSchemaMode
 
 from config.openapi.examples import examples_of
-from config.openapi.models import COMPONENTS, PATCH_OF, describe, name_in, objects_in
-from config.openapi.patches import changes_to, patch_of
+from config.openapi.models import (
+    COMPONENTS,
+    PATCH_OF,
+    changes_to,
+    describe,
+    name_in,
+    objects_in,
+    patch_of,
+)
 from rules.systems.registry import systems
 from rules.values.model import Json
 from web.api.operations import MODEL, Use

@@ -1,4 +1,7 @@
-"""JSON Schemas for all of the API's models at once, each as it is sent or as it is answered."""
+"""JSON Schemas for all of the API's models at once: as sent, as answered, and as patches.
+
+A patch has no defaults, which a generated client would send.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -78,3 +81,41 @@ def objects_in(value: object) -> Iterator[Json]:
     if isinstance(value, dict | list):
         for each in list(value.values() if isinstance(value, dict) else value):
             yield from objects_in(each)
+
+
+def changes_to(reference: Json, components: Json) -> Json:
+    for field in components[name_in(reference)]["properties"].values():
+        field.pop("default", None)
+    return reference
+
+
+def patch_of(schema: Json, components: Json) -> Json:
+    """A merge patch (RFC 7396): any part of an object, where null restores a default."""
+    patch = {key: value for key, value in schema.items() if key not in ("default", "required")}
+    if PATCH_OF in patch:
+        return patch_of(patch.pop(PATCH_OF) | patch, components)
+    if "$ref" in patch and "enum" not in components[name_in(patch)]:
+        whole = components[name_in(patch)]
+        name = f"{name_in(patch).removesuffix('-Input')}Patch"
+        if name not in components:
+            components[name] = {}
+            components[name] = patch_of(whole, components)
+        patch["$ref"] = COMPONENTS + name
+    if "anyOf" in patch:
+        patch["anyOf"] = [patch_of(each, components) for each in patch["anyOf"]]
+    if "properties" in patch:
+        required = schema.get("required", ())
+        patch["properties"] = {
+            name: patch_of(each, components) if name in required else _or_null(each, components)
+            for name, each in patch["properties"].items()
+        }
+    if isinstance(patch.get("additionalProperties"), dict):
+        patch["additionalProperties"] = _or_null(patch["additionalProperties"], components)
+    return patch
+
+
+def _or_null(schema: Json, components: Json) -> Json:
+    patch = patch_of(schema, components)
+    words: Json = {key: patch.pop(key) for key in ("title", "description") if key in patch}
+    options = [each for each in patch.get("anyOf", [patch]) if each != NULL]
+    return {"anyOf": [*options, NULL], **words}

@@ -34,7 +34,7 @@ def _view(system: AnySystem) -> SystemView:
         house_rules=system.house_rules.model_json_schema(),
         sheet=system.sheet.model_json_schema(),
         reference=system.reference,
-        house_rule_effects=effects(system, system.house_rules()),
+        house_rule_effects=effects(system.guide, system.house_rules()),
     )
 
 

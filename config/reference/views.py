@@ -8,9 +8,9 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from rules.dice.rolls import Question
 from rules.display import charts
-from rules.display.guide import OddsGuide
-from rules.systems.protocol import Question
+from rules.display.charts import OddsGuide
 from rules.systems.registry import AnySystem, system_named, systems
 from rules.values.model import Json, merged, parse
 from rules.values.refusals import BadInput, NotFound

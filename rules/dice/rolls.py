@@ -1,5 +1,6 @@
 """A roll in a shape that every system shares, so that one card can explain any of them."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Literal, Self
 
@@ -104,6 +105,13 @@ class Veiled(Model):
     successes: int | None = None
     rating: int | None = None
     verdict: str = ""
+
+
+class Question(Model):
+    """A score or odds request. It needs no sheet, and carries its own `house_rules`."""
+
+    @abstractmethod
+    def answer(self) -> Model: ...
 
 
 class Odds(Model):

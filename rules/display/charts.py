@@ -1,18 +1,57 @@
-"""Any system's odds, laid out for comparison: as a histogram, a table, and by house rule."""
+"""Any system's odds, laid out for comparison: as a histogram, a grid, and by house rule."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal, get_args, get_origin
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import Field
 
-from rules.dice.odds import at_least
-from rules.dice.rolls import Chance, Odds
-from rules.display.guide import OddsGuide, Spread
-from rules.systems.protocol import Question
-from rules.systems.registry import AnySystem
-from rules.values.model import Model
+from rules.dice.odds import Distribution, at_least
+from rules.dice.rolls import Chance, Odds, Question
+from rules.values.model import Json, Model, Tone
 from rules.values.refusals import BadInput
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A field of the odds question, and the values that a table runs through."""
+
+    field: str
+    values: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A case that shows what a house rule does: its chance under any set of house rules."""
+
+    text: str
+    chance: Callable[[Any], float]
+
+
+@dataclass(frozen=True)
+class Spread:
+    """What a histogram shows: the chances of a count, and how much of it is enough."""
+
+    title: str
+    chances: Distribution
+    enough: int
+
+
+@dataclass(frozen=True)
+class OddsGuide:
+    opening: Json
+    """The question that the odds page starts with."""
+    rows: Axis
+    columns: Axis
+    tones: Mapping[Any, Tone]
+    """Of each outcome. The good ones together are the chance of success."""
+    spread: Callable[[Any], Spread]
+    """Of an odds question."""
+    samples: Mapping[str, Sample] = field(default_factory=dict)
+    """By house rule. One that changes no odds has none."""
+    asked_rules: tuple[str, ...] = ()
+    """The house rules that bear on an odds question."""
+
 
 VISIBLE = 0.0005
 """A histogram leaves out the ends that are less likely than this."""
@@ -80,9 +119,9 @@ def table(question: Question, guide: OddsGuide) -> list[tuple[int, list[Cell]]]:
     return [(row, [cell(row, col) for col in guide.columns.values]) for row in guide.rows.values]
 
 
-def effects(system: AnySystem, house: Model) -> tuple[Effect, ...]:
+def effects(guide: OddsGuide | None, house: Model) -> tuple[Effect, ...]:
     """Each house rule's sample case, with the other rules as they are in `house`."""
-    samples = system.guide.samples if system.guide else {}
+    samples = guide.samples if guide else {}
     return tuple(
         Effect(
             rule=rule,

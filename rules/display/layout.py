@@ -5,11 +5,8 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from rules.sheets.sheet import Condition, Sheet
-from rules.values.model import Json, Model, Tone
+from rules.values.model import Json, Model, Path, Tone
 from rules.values.words import counted, signed
-
-Path = tuple[str, ...]
-"""A place in the sheet's JSON."""
 
 
 @dataclass(frozen=True)

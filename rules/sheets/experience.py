@@ -3,8 +3,7 @@
 from abc import abstractmethod
 from typing import Any
 
-from rules.display.layout import Path
-from rules.values.model import Model
+from rules.values.model import Model, Path
 
 
 class Advance(Model):

@@ -5,28 +5,95 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, ClassVar
 
-from pydantic import create_model
+from pydantic import Field, create_model
 
-from rules.dice.rolls import Preview, Roll, trait_terms
+from rules.dice.rolls import QUICK, TRAIT, Preview, Roll, trait_terms
 from rules.dice.throwing import Dice
 from rules.display.layout import tickable
-from rules.procedures.calls import Call, CallRow, CancelCall, Excuse, check_cast, heading, open_part
-from rules.procedures.protocol import Offer, Option, Played, Seat, Table, Wait
-from rules.sheets.actions import Line
-from rules.sheets.sheet import Character
-from rules.systems.called_rolls import (
-    AnswerCall,
-    Hiding,
-    ReleaseRolls,
-    RollCallOpening,
-    RollCallState,
-    RollForTheRest,
-    RollPart,
+from rules.procedures.calls import (
+    Call,
+    CallRow,
+    CallState,
+    CancelCall,
+    Excuse,
+    Part,
+    check_cast,
+    heading,
+    open_part,
 )
+from rules.procedures.protocol import Offer, Option, Played, Seat, Table, Wait
+from rules.sheets.actions import Action, Line
+from rules.sheets.sheet import Character
 from rules.systems.registry import AnySystem
-from rules.values.model import Json, Model, parse
+from rules.values.model import Json, Key, Label, Model, Name, parse
 from rules.values.refusals import NotAllowed, NotNow, Refusal
 from rules.values.words import signed
+
+
+class RollPart(Part):
+    roll: Roll | None = None
+    released: bool = False
+
+    @property
+    def result_out(self) -> bool:
+        return self.released
+
+
+class RollCallState(CallState[RollPart]):
+    asked: Json
+    """The fields of the roll that the GM settled."""
+
+
+class RollCallOpening(Model):
+    """A character whose sheet lacks one of the traits rolls without it."""
+
+    traits: tuple[Name, ...] = Field(
+        (),
+        max_length=10,
+        title="Roll",
+        description="Blank lets each choose.",
+        json_schema_extra=QUICK | TRAIT,
+    )
+    label: Label = Field("", title="What for", json_schema_extra=QUICK)
+
+
+class Hiding(Model):
+    hidden_difficulty: bool = Field(
+        False,
+        title="Keep it hidden",
+        description="Players see their dice, and no verdict until you release it.",
+        json_schema_extra=QUICK,
+    )
+
+
+class AnswerCall(Action):
+    """Make the roll that was asked for, adding your own choices. The GM can roll for anyone."""
+
+    name: ClassVar = "roll"
+    title: ClassVar = "Roll"
+    keeps_step: ClassVar = True
+    character: Key
+    traits: tuple[Name, ...] = Field((), max_length=10, title="Add", json_schema_extra=TRAIT)
+
+    def choices(self) -> Json:
+        return self.model_dump(mode="json", exclude={"character"}, exclude_unset=True)
+
+
+class RollForTheRest(Action):
+    """Roll for everyone who hasn't, spending nothing of theirs."""
+
+    name: ClassVar = "roll_for_the_rest"
+    title: ClassVar = "Roll for the rest"
+    gm_only: ClassVar = True
+
+
+class ReleaseRolls(Action):
+    """Give out the results of the rolls made so far. The difficulty itself stays hidden."""
+
+    name: ClassVar = "release_rolls"
+    title: ClassVar = "Release the results"
+    gm_only: ClassVar = True
+
 
 RollTable = Table[RollCallState, Any, Any]
 Rolled = Played[RollCallState, Any]

@@ -7,9 +7,9 @@ from types import MappingProxyType
 from typing import Any, ClassVar, Generic, TypeVar
 
 from rules.dice.notation.dialect import Dialect
-from rules.dice.rolls import Mark, Preview, Roll, RollRequest, Veiled
+from rules.dice.rolls import Mark, Preview, Question, Roll, RollRequest, Veiled
 from rules.dice.throwing import Dice
-from rules.display.guide import OddsGuide
+from rules.display.charts import OddsGuide
 from rules.display.layout import Section
 from rules.procedures.protocol import Procedure
 from rules.sheets.actions import SheetAction
@@ -21,13 +21,6 @@ from rules.values.refusals import NotNow
 S = TypeVar("S", bound=Sheet)
 H = TypeVar("H", bound=Model)
 R = TypeVar("R", bound=RollRequest)
-
-
-class Question(Model):
-    """A score or odds request. It needs no sheet, and carries its own `house_rules`."""
-
-    @abstractmethod
-    def answer(self) -> Model: ...
 
 
 class Catalogue(Model):

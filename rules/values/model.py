@@ -12,6 +12,8 @@ from rules.values import limits
 from rules.values.refusals import BadInput
 
 Json = dict[str, Any]
+Path = tuple[str, ...]
+"""A place in a JSON value."""
 Tone = Literal["plain", "good", "bad", "magic", "gold"]
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME)

@@ -41,7 +41,7 @@ def test_an_edited_boost_table_is_compared_with_the_default(table):
 @pytest.mark.parametrize("key", ["storyteller", "unknown"])
 def test_every_sample_case_shows_a_difference(key):
     system = systems()[key]
-    shown = effects(system, system.house_rules())
+    shown = effects(system.guide, system.house_rules())
     assert [len({round(p, 2) for p in effect.chances.values()}) for effect in shown] == [2] * 4
 
 

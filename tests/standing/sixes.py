@@ -4,12 +4,22 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from rules.dice.rolls import Chance, Odds, Preview, Roll, RollRequest, Term, total, trait_terms
+from rules.dice.rolls import (
+    Chance,
+    Odds,
+    Preview,
+    Question,
+    Roll,
+    RollRequest,
+    Term,
+    total,
+    trait_terms,
+)
 from rules.dice.throwing import Faces, check_pool, throw
 from rules.display.layout import Button, Dots, Section
 from rules.sheets.actions import Done, Line, SheetAction
 from rules.sheets.sheet import Sheet, Status
-from rules.systems.protocol import Question, StatBlock, System
+from rules.systems.protocol import StatBlock, System
 from rules.values.model import Model
 
 Rating = Annotated[int, Field(ge=0, le=5)]

@@ -2,12 +2,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from web.api import policies
+
 
 @pytest.fixture
 def clock(settings, monkeypatch):
     settings.API_CALLS_A_MINUTE = 3
     now = SimpleNamespace(time=lambda: 6045)
-    monkeypatch.setattr(pace, "time", now)
+    monkeypatch.setattr(policies, "time", now)
     return now
 
 

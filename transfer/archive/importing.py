@@ -18,12 +18,11 @@ from accounts.tokens import require_whole_account
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Member, Role
 from characters.procedures.loading import lay
-from transfer.archive.checking import Checker
 from transfer.archive.placeholders import stand_in
 from transfer.archive.reading import Reading, at
 from transfer.archive.records import CampaignRecord, PersonRecord
 from transfer.archive.sections import CAMPAIGN, SECTIONS, Section
-from transfer.archive.validation import rehearse_play
+from transfer.archive.validation import Checker, rehearse_play
 from web.problems import MB
 
 BATCH_ROWS = 250

@@ -1,22 +1,214 @@
-"""Asks of imported plays and rolls what pages will ask.
+"""Turns a file's records into rows, refusing whatever play could not have left behind.
 
 A state can fit its schema and still make no sense, as when a blow waits on someone who is not in
-the fight. Only the rules can tell, and they tell by failing.
+the fight. Only the rules can tell, so they are asked what pages will ask, and tell by failing.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Annotated, Any
+from uuid import UUID
 
+from django.db import models
+from pydantic import RootModel
+
+from accounts.models import User
+from campaigns import registry
+from campaigns.access.audience import LogLine, derived_from
 from campaigns.log.writing import Move
 from campaigns.models import Tracked
-from characters.models import Play
-from characters.procedures.loading import Laid, lay
+from characters.models import Character, Place, Play, Standing
+from characters.procedures.loading import Laid, lay, procedure_of
+from combat.lineups import Lineup
 from rules.dice.rolls import Roll
 from rules.dice.throwing import ServerDice
 from rules.procedures.protocol import Seat
-from rules.systems.registry import AnySystem
+from rules.sheets.experience import Advance
+from rules.systems.registry import AnySystem, system_named
 from rules.values import limits
+from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, NotNow, Refusal
+from scenes.posts.answers import Forecast
+from transfer.archive import records
+from transfer.archive.reading import check_storable
+from transfer.archive.sections import BY_LABEL, Section
+
+LARGEST_IN_PLAY = 100_000
+NEVER_CHANGED = {"id", "system", "kind", "key", "place", "lines", "redraws", "at", "created"}
+
+
+class Checker:
+    """It takes the records in the order of `SECTIONS`."""
+
+    def __init__(self, campaign: records.CampaignRecord, kinds: dict[UUID, type[models.Model]]):
+        self.campaign_id, self.kinds = campaign.id, kinds
+        self.system = system_named(campaign.system)
+        self.events: set[UUID] = set()
+        self.posts: Counter[UUID] = Counter()
+        self.play_kinds: dict[UUID, str] = {}
+        self.last_state: dict[UUID, object] = {}
+        self.linked: set[UUID] = set()
+
+    def row(self, section: Section, record: Model) -> models.Model:
+        for name, kind in section.references.items():
+            self._require(getattr(record, name), kind, name)
+        row_id = getattr(record, "id", self.campaign_id)
+        if "id" in section.columns:
+            self._require(row_id, section.model, "id")
+        values = {
+            column: self._stored(section, row_id, name, getattr(record, name))
+            for name, column in section.columns.items()
+        }
+        if section.scope == "campaign":
+            values["campaign_id"] = self.campaign_id
+        return section.model(**values, **self._whole(record))
+
+    def _require(self, row_id: UUID | None, kind: type[models.Model], field: str) -> None:
+        if row_id is not None and self.kinds.get(row_id) is not kind:
+            noun = "person" if kind is User else kind._meta.verbose_name
+            raise BadInput(f"“{field}” names no {noun} in this file.", field=field)
+
+    def _stored(self, section: Section, row_id: UUID, name: str, value: Any) -> Any:
+        """A field as it is stored. What a JSON field may hold depends on the system."""
+        system = self.system
+        match section.name, name:
+            case "campaign", "house_rules":
+                parse(system.house_rules, value, within=name)
+            case "campaign", "catalogue":
+                parse(system.catalogue, value, within=name)
+            case "characters", "sheet":
+                return parse(system.sheet, value, within=name).stored()
+            case "plays", "kind":
+                self.play_kinds[row_id] = value
+            case "plays", "state":
+                self._check_state(row_id, value)
+            case "prepared", "lineup":
+                for character in parse(Lineup, value, within=name).characters:
+                    self._require(character, Character, name)
+            case "experience_rules", "prices":
+                parse(system.prices or Model, value, within=name)
+            case "ledger", "advance" if value is not None:
+                if not 0 < len(parse(Advance, value, within=name).path) < 8:
+                    raise BadInput("A purchase needs the path of a trait.", field="advance.path")
+            case "scenes", "elsewhere" | "nudged":
+                for character in value:
+                    self._require(character, Character, name)
+                return [str(character) for character in value]
+            case "events", "lines":
+                return [self._line(line) for line in value]
+            case "rolls", "result":
+                rehearse_roll(system, parse(Roll, value, within=name))
+            case "rolls", "request" if value is not None:
+                parse(system.roll_request, value, within=name)
+            case "plans", "answer":
+                check_storable(value, LARGEST_IN_PLAY)
+                parse(Forecast, value, within=name)
+        return value
+
+    def _check_state(self, play_id: UUID, value: Json) -> None:
+        # One move's `after` is the next one's `before`.
+        if self.last_state.get(play_id) == value:
+            return
+        check_storable(value, LARGEST_IN_PLAY)
+        procedure = procedure_of(self.system, self.play_kinds[play_id])
+        members = procedure.members(parse(procedure.state, value, within="state"))
+        if len(set(members)) > limits.COMBATANTS:
+            raise BadInput(f"At most {limits.COMBATANTS} take part in a play.", field="state")
+        for member in members:
+            self._require(_an_id(member), Character, "state")
+        self.last_state = {play_id: value}
+
+    def _line(self, line: LogLine) -> Json:
+        for reader in line.readers:
+            self._require(reader, User, "lines.readers")
+        for character in line.about:
+            self._require(character, Character, "lines.about")
+        if line.attached and line.attached[0] not in registry.attachments:
+            raise BadInput("A line can't show that kind of thing.", field="lines.attached")
+        return line.model_dump(mode="json", exclude_defaults=True)
+
+    def _whole(self, record: Model) -> Json:
+        """Check what spans several fields, and give the fields that follow from the rest."""
+        match record:
+            case records.CharacterRecord(place=Place.BESTIARY) if not (
+                record.npc and record.hidden
+            ):
+                raise BadInput("A stat block is a hidden NPC.", field="place")
+            case records.LedgerRecord(standing=Standing.PENDING, advance=None):
+                raise BadInput("A pending purchase needs its “advance”.", field="advance")
+            case records.ExperienceRulesRecord():
+                self._link(self.campaign_id, "A campaign has one set of experience rules.")
+            case records.PostRollRecord():
+                self._link(record.roll, "A roll belongs to one post.")
+            case records.PostRecord():
+                self.posts[record.scene] += 1
+                return {"number": self.posts[record.scene]}
+            case records.EventRecord():
+                return self._event(record)
+            case records.ChangeRecord():
+                return self._change(record)
+        return {}
+
+    def _link(self, row_id: UUID, refusal: str) -> None:
+        if row_id in self.linked:
+            raise BadInput(refusal)
+        self.linked.add(row_id)
+
+    def _event(self, event: records.EventRecord) -> Json:
+        if event.undoes and event.undoes not in self.events:
+            raise BadInput("An undo comes after what it takes back.", field="undoes")
+        self.events.add(event.id)
+        return {"number": len(self.events), **derived_from(event.lines)}
+
+    def _change(self, change: records.ChangeRecord) -> Json:
+        """An undo stores `before` as it stands, so it is held to the rules of its field."""
+        kind = self.kinds.get(change.row, User)
+        if kind is User:
+            raise BadInput("“row” names nothing in this file that can change.", field="row")
+        section = BY_LABEL[kind._meta.label_lower]
+        column, *keys = change.path
+        name = _changeable(section).get(column)
+        if name is None or (keys and column not in getattr(kind, "merging", ())):
+            raise BadInput(f"No move changes that in “{section.name}”.", field="path")
+        # A part of a sheet means little alone. An undo checks the whole that it would make.
+        for side, slot in () if keys else (("before", change.before), ("after", change.after)):
+            if not slot:
+                raise BadInput(f"“{side}” needs a value.", field=side)
+            value = parse(_field_of(section.record, name), slot[0], within=side).root
+            if name in section.references:
+                self._require(value, section.references[name], side)
+            self._stored(section, change.row, name, value)
+        return {"model": section.label}
+
+
+def _an_id(text: str) -> UUID:
+    """In its one spelling, as a play looks its cast up by text."""
+    try:
+        if str(UUID(text)) == text:
+            return UUID(text)
+    except ValueError:
+        pass
+    raise BadInput(f"“{text[:80]}” is not a character's id.", field="state")
+
+
+@cache
+def _changeable(section: Section) -> dict[str, str]:
+    """Of the fields that hold an id, only an owner ever changes."""
+    fixed = NEVER_CHANGED | (section.references.keys() - {"owner"})
+    return {column: name for name, column in section.columns.items() if name not in fixed}
+
+
+@cache
+def _field_of(record: type[Model], name: str) -> type[RootModel[Any]]:
+    field = record.model_fields[name]
+    annotated: Any = Annotated
+    shape: Any = (
+        annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
+    )
+    model: Any = RootModel.__class_getitem__(shape)
+    return model  # type: ignore[no-any-return]
 
 
 @contextmanager

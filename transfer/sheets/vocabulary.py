@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from campaigns.models import Campaign
-from rules.dice.notation.names import candidates
+from rules.dice.notation.pools import candidates
 from rules.display import layout
-from rules.display.layout import Path
-from rules.values.model import Json
+from rules.values.model import Json, Path
 from rules.values.words import listed
 
 SHORTEST = 3

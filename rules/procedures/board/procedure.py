@@ -6,8 +6,19 @@ from typing import Any, ClassVar
 
 from rules.dice.throwing import Dice
 from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag, BoardView
-from rules.procedures.board.moves import BoardOpening, CloseBoard, MarkActed, NextRound, Withdraw
-from rules.procedures.board.state import B, H, S, controlled, having_acted, present
+from rules.procedures.board.state import (
+    B,
+    BoardOpening,
+    CloseBoard,
+    H,
+    MarkActed,
+    NextRound,
+    S,
+    Withdraw,
+    controlled,
+    having_acted,
+    present,
+)
 from rules.procedures.protocol import Offer, Played, Procedure, Seat, Table, View, Wait
 from rules.sheets.actions import Action, Line
 from rules.sheets.sheet import Character, Status

@@ -1,10 +1,11 @@
-"""What a board stores, and finding its members."""
+"""What a board stores, finding its members, and what can be done on any board."""
 
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from rules.procedures.protocol import Seat, Table
+from rules.sheets.actions import Action
 from rules.sheets.sheet import Character, Sheet
-from rules.values.model import Model
+from rules.values.model import Key, Model
 from rules.values.refusals import NotAllowed, NotFound
 
 
@@ -42,3 +43,42 @@ def present(table: Table[B, S, H]) -> list[Character[S]]:
 
 def having_acted(state: B, *characters: str) -> B:
     return state.but(acted=tuple(dict.fromkeys((*state.acted, *characters))))
+
+
+class BoardOpening(Model):
+    """A board needs nothing but its cast."""
+
+
+class MarkActed(Action):
+    """Mark someone as having acted this round, or take the mark away."""
+
+    name: ClassVar = "mark_acted"
+    title: ClassVar = "Done"
+    keeps_step: ClassVar = True
+    character: Key
+    acted: bool = True
+
+
+class Withdraw(Action):
+    """Take someone off the board. What they suffered stays on their sheet."""
+
+    name: ClassVar = "withdraw"
+    title: ClassVar = "Leave"
+    keeps_step: ClassVar = True
+    character: Key
+
+
+class NextRound(Action):
+    """Clear the marks, whether or not everyone has acted. Conditions run down by a turn."""
+
+    name: ClassVar = "next_round"
+    title: ClassVar = "Next round"
+    gm_only: ClassVar = True
+
+
+class CloseBoard(Action):
+    """End the encounter."""
+
+    name: ClassVar = "close"
+    title: ClassVar = "End"
+    gm_only: ClassVar = True

@@ -11,7 +11,7 @@ from rules.sheets.actions import Done, Line, SheetAction
 from rules.sheets.sheet import Character
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls import odds
-from rules.systems.challenges.rolls.questions import BoostDice
+from rules.systems.challenges.rolls.odds import BoostDice
 from rules.systems.challenges.rolls.request import ChallengesRollRequest, quick_challenge, stakes_of
 from rules.systems.challenges.rolls.scoring import Reduction
 from rules.systems.challenges.sheet import ChallengesSheet, Strain

@@ -3,7 +3,7 @@ from typing import Annotated
 from pydantic import Field, field_validator
 
 from rules.dice.rolls import Term, trait_terms
-from rules.sheets.sheet import Entries, Sheet, one_spelling
+from rules.sheets.sheet import Entries, Gauge, Sheet, Status, one_spelling
 from rules.values import limits
 from rules.values.model import Model, Name
 from rules.values.refusals import NotNow
@@ -58,3 +58,16 @@ class ChallengesSheet(Sheet):
                 field=field,
             )
         return self.but(willpower=self.willpower - cost)
+
+
+class ChallengesStatus(Status):
+    impaired: bool
+
+
+def status(sheet: ChallengesSheet) -> ChallengesStatus:
+    return ChallengesStatus(
+        condition="Impaired" if sheet.impaired else "Strained" if sheet.strains else "Well",
+        tone="bad" if sheet.impaired else "gold" if sheet.strains else "good",
+        gauges=(Gauge(label="Willpower", value=sheet.willpower, most=MOST_WILLPOWER, tone="gold"),),
+        impaired=sheet.impaired,
+    )

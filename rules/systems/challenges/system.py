@@ -14,10 +14,9 @@ from rules.systems.challenges.display.reference import REFERENCE
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls import odds
 from rules.systems.challenges.rolls.boosting import verdict_without_difficulty
-from rules.systems.challenges.rolls.questions import ChallengesOddsQuestion, ChallengesScoreQuestion
+from rules.systems.challenges.rolls.odds import ChallengesOddsQuestion, ChallengesScoreQuestion
 from rules.systems.challenges.rolls.request import ChallengesRollRequest
-from rules.systems.challenges.sheet import ChallengesSheet
-from rules.systems.challenges.status import ChallengesStatus, status
+from rules.systems.challenges.sheet import ChallengesSheet, ChallengesStatus, status
 from rules.systems.protocol import System
 
 

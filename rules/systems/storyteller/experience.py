@@ -2,9 +2,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules.display.layout import Path
 from rules.sheets.experience import Advance, Prices
 from rules.systems.storyteller.sheet import LISTED_ABILITIES, StorytellerSheet
+from rules.values.model import Path
 
 Price = Annotated[int, Field(ge=0, le=100)]
 HIGHEST = 10

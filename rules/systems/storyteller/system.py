@@ -15,10 +15,7 @@ from rules.systems.storyteller.fight.ladder import LADDER
 from rules.systems.storyteller.gear import StorytellerCatalogue
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.rolls import request as requests
-from rules.systems.storyteller.rolls.questions import (
-    StorytellerOddsQuestion,
-    StorytellerScoreQuestion,
-)
+from rules.systems.storyteller.rolls.odds import StorytellerOddsQuestion, StorytellerScoreQuestion
 from rules.systems.storyteller.rolls.request import StorytellerRollRequest
 from rules.systems.storyteller.rolls.rolling import open_to_luck, spend_luck
 from rules.systems.storyteller.sheet import StorytellerSheet

@@ -13,7 +13,7 @@ from rules.systems.unknown.display.reference import REFERENCE
 from rules.systems.unknown.fight.board import UnknownFight
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import request as requests
-from rules.systems.unknown.rolls.questions import UnknownOddsQuestion, UnknownScoreQuestion
+from rules.systems.unknown.rolls.odds import UnknownOddsQuestion, UnknownScoreQuestion
 from rules.systems.unknown.rolls.request import UnknownRollRequest
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.status import UnknownStatus, status_of

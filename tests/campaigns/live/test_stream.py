@@ -55,7 +55,7 @@ def test_a_fetch_that_fails_halfway_moves_nobody_on(table, monkeypatch):
         table.gm.post(f"{table.path}chat/", {"text": "Hello"})
     with monkeypatch.context() as patch:
         first = updates.projector(table.campaign, [])
-        patch.setattr(stream, "projector", Mock(side_effect=[first, OperationalError]))
+        patch.setattr(updates, "projector", Mock(side_effect=[first, OperationalError]))
         with pytest.raises(OperationalError):
             news_for(listeners)
     news = news_for(listeners)

@@ -6,6 +6,7 @@ from django.utils import timezone
 from accounts.tokens import issue_token
 from campaigns import registry
 from config.hosting.smtp import mail_settings
+from notify import worker
 from notify.models import Letter, Mailbox
 from tests.notify.receivers import couriers, eventually, post_office, run_errands
 
@@ -175,7 +176,7 @@ def test_a_letter_waits_out_a_busy_mail_server(pia, office, caplog):
 
 @pytest.mark.django_db(transaction=True)
 def test_several_workers_send_one_letter(pia, office, waits, monkeypatch):
-    monkeypatch.setattr(courier, "SECONDS_BETWEEN_ROUNDS", 0.01)
+    monkeypatch.setattr(worker, "SECONDS_BETWEEN_ROUNDS", 0.01)
     waits.append("Your move")
     look()
     Mailbox.objects.update(next_look=timezone.now())

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.http import http_date
 
 from accounts.tokens import issue_token
+from notify import worker
 from notify.models import Delivery, Webhook
 from notify.webhooks import calls, deliveries
 from tests.notify.receivers import couriers, eventually, run_errands
@@ -228,7 +229,7 @@ def test_only_the_last_results_are_kept(hook, say, monkeypatch):
 
 @pytest.mark.django_db(transaction=True)
 def test_several_workers_deliver_each_event_once_and_in_order(receiver, hook, say, monkeypatch):
-    monkeypatch.setattr(courier, "SECONDS_BETWEEN_ROUNDS", 0.01)
+    monkeypatch.setattr(worker, "SECONDS_BETWEEN_ROUNDS", 0.01)
     hook()
     said = [say(f"Early {number}")["text"] for number in range(5)]
     with couriers(4):

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.display import charts
-from rules.display.guide import Spread
+from rules.display.charts import Spread
 from rules.systems.registry import system_named
 from rules.values.model import parse
 
@@ -42,7 +42,7 @@ def test_chances_carry_their_outcomes_tones():
 
 
 def test_a_switch_is_shown_with_each_of_its_values():
-    effects = {e.rule: e for e in charts.effects(STORYTELLER, STORYTELLER.house_rules())}
+    effects = {e.rule: e for e in charts.effects(STORYTELLER.guide, STORYTELLER.house_rules())}
     carry_over = effects["carry_over"]
     assert carry_over.case == STORYTELLER.guide.samples["carry_over"].text
     assert carry_over.chances["off"] < carry_over.chances["on"]
@@ -50,7 +50,7 @@ def test_a_switch_is_shown_with_each_of_its_values():
 
 def test_a_freer_rule_is_shown_beside_its_default_once_it_is_edited():
     def chances(**house):
-        (effect,) = charts.effects(CHALLENGES, CHALLENGES.house_rules(**house))
+        (effect,) = charts.effects(CHALLENGES.guide, CHALLENGES.house_rules(**house))
         return effect.chances
 
     edited = chances(boost_table={"two": {"bonus": 9}})

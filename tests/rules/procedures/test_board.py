@@ -2,9 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from rules.procedures.board.moves import CloseBoard, MarkActed, NextRound, Withdraw
 from rules.procedures.board.procedure import Board
-from rules.procedures.board.state import BoardState
+from rules.procedures.board.state import BoardState, CloseBoard, MarkActed, NextRound, Withdraw
 from rules.procedures.protocol import Seat, Table
 from rules.sheets.sheet import Character, Condition, Gauge, Sheet, Status
 from rules.values.model import Model

@@ -5,9 +5,8 @@ from typing import Any, ClassVar
 from rules.dice.rolls import Preview
 from rules.dice.throwing import Dice
 from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
-from rules.procedures.board.moves import Withdraw
 from rules.procedures.board.procedure import Board
-from rules.procedures.board.state import controlled, present
+from rules.procedures.board.state import Withdraw, controlled, present
 from rules.procedures.calls import CallRow, CancelCall
 from rules.procedures.protocol import Offer, Option, Played, Seat, Wait
 from rules.sheets.actions import Action
@@ -32,8 +31,7 @@ from rules.systems.challenges.conflict.opponents import (
     opponent_row,
 )
 from rules.systems.challenges.house import ChallengesHouseRules
-from rules.systems.challenges.sheet import ChallengesSheet
-from rules.systems.challenges.status import status
+from rules.systems.challenges.sheet import ChallengesSheet, status
 from rules.values.refusals import NotNow
 
 CHALLENGE_MOVES = tuple(move for move in CHALLENGE.moves if move is not CancelCall)

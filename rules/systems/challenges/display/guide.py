@@ -2,10 +2,9 @@
 
 from rules.dice.notation.dialect import Dialect, Switch
 from rules.dice.odds import mixed
-from rules.display.guide import Axis, OddsGuide, Sample, Spread
+from rules.display.charts import Axis, OddsGuide, Sample, Spread
 from rules.systems.challenges.house import ChallengesHouseRules
-from rules.systems.challenges.rolls.odds import chosen_faces
-from rules.systems.challenges.rolls.questions import ChallengesOddsQuestion
+from rules.systems.challenges.rolls.odds import ChallengesOddsQuestion, chosen_faces
 from rules.systems.challenges.rolls.scoring import TONES, judge
 
 

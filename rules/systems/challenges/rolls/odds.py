@@ -1,16 +1,26 @@
-"""Exact odds of a Challenge, for a player who takes the best of their Boost dice."""
+"""Exact odds, and the score and odds requests that need no sheet."""
 
-from rules.dice.rolls import Buy, Chance, Preview, Term
-from rules.systems.challenges.house import BLUNDER, FACES
+from typing import Annotated
+
+from pydantic import Field
+
+from rules.dice.rolls import Buy, Chance, Odds, Preview, Question, Term
+from rules.systems.challenges.house import BLUNDER, FACES, ChallengesHouseRules
 from rules.systems.challenges.rolls.scoring import (
     TONES,
+    Approach,
+    ChallengesScore,
+    Difficulty,
+    Face,
+    Level,
     Outcome,
+    Reduction,
     Stakes,
     best_first,
     judge,
     rating_terms,
 )
-from rules.systems.challenges.sheet import ChallengesSheet
+from rules.systems.challenges.sheet import ChallengesSheet, SkillRating
 from rules.values import limits
 from rules.values.words import percent
 
@@ -70,3 +80,46 @@ def _another_die(sheet: ChallengesSheet, stakes: Stakes, dice: int) -> tuple[Buy
         return ()
     label = f"{'Another' if dice else 'A'} Boost die for {sheet.die_cost} Willpower"
     return (Buy(label=label, success=outcomes(stakes, dice + 1)["success"]),)
+
+
+BoostDice = Annotated[int, Field(ge=0, le=limits.BOOST_DICE)]
+
+
+class ChallengesQuestion(Question):
+    skill: SkillRating = Field(0, description="The Skill's rating.")
+    weak_match: Reduction = Field(0, title="Weak match", description="Taken off the Skill.")
+    specialist: SkillRating | None = Field(
+        None, description="The rating of a required specialisation. Blank if none is required."
+    )
+    difficulty: Level
+    breakthrough: bool = Field(False, description="Lifts the cap of 10.")
+    house_rules: ChallengesHouseRules = ChallengesHouseRules()
+
+    def stakes(self) -> Stakes:
+        approach = Approach(
+            skill=Term(label="Skill", dice=self.skill),
+            weak_match=self.weak_match,
+            specialisation=self.specialist is not None,
+            specialist=Term(label="Specialist", dice=self.specialist or 0),
+            breakthrough=self.breakthrough,
+        )
+        return Stakes(
+            approach=approach,
+            difficulty=Difficulty(least=self.difficulty),
+            boost_table=self.house_rules.boost_table,
+        )
+
+
+class ChallengesScoreQuestion(ChallengesQuestion):
+    boost_face: Face | None = Field(None, title="Chosen Boost die")
+
+    def answer(self) -> ChallengesScore:
+        return judge(self.stakes(), self.boost_face)
+
+
+class ChallengesOddsQuestion(ChallengesQuestion):
+    boost_dice: BoostDice = Field(0, title="Boost dice", description="The best is taken.")
+
+    def answer(self) -> Odds:
+        odds = outcomes(self.stakes(), self.boost_dice)
+        return Odds(outcomes={name: odds[name] for name in odds if name != "pending"})

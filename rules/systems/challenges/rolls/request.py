@@ -8,7 +8,7 @@ from rules.dice.rolls import QUICK, UNLISTED, Modifier, Roll, RollRequest, Term,
 from rules.dice.throwing import Dice
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls.boosting import as_roll, boost, choose
-from rules.systems.challenges.rolls.questions import BoostDice
+from rules.systems.challenges.rolls.odds import BoostDice
 from rules.systems.challenges.rolls.scoring import (
     NO_SKILL,
     Approach,

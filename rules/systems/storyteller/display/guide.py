@@ -2,7 +2,7 @@
 
 from rules.dice.notation.dialect import Counting, Dialect, Switch
 from rules.dice.rolls import total
-from rules.display.guide import Axis, OddsGuide, Sample, Spread
+from rules.display.charts import Axis, OddsGuide, Sample, Spread
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.rolls.attack_odds import Blow, blow_odds
 from rules.systems.storyteller.rolls.dice import TONES, Stakes

@@ -7,16 +7,8 @@ from rules.dice.rolls import Preview
 from rules.dice.throwing import Dice, TypedDice
 from rules.procedures.protocol import Played, Procedure, Seat, Table, Wait
 from rules.sheets.actions import Action
-from rules.systems.storyteller.fight import (
-    answers,
-    gm_moves,
-    initiative,
-    moves,
-    on_turn,
-    roster,
-    rulings,
-)
-from rules.systems.storyteller.fight.display.forecast import RolledMove, forecast
+from rules.systems.storyteller.fight import answers, initiative, moves, on_turn, rulings, turn_order
+from rules.systems.storyteller.fight.display.choices import RolledMove, forecast
 from rules.systems.storyteller.fight.display.projection import view_for
 from rules.systems.storyteller.fight.display.shapes import LadderView
 from rules.systems.storyteller.fight.draft import Bout
@@ -44,14 +36,14 @@ PLAYS: Mapping[type[Action], Callable[[Bout, Any], None]] = {
     moves.Defend: answers.defend,
     moves.AnswerLuck: answers.answer_luck,
     moves.AnswerDice: answers.answer_dice,
-    gm_moves.SetTick: rulings.set_tick,
-    gm_moves.GoFirst: rulings.go_first,
-    gm_moves.SetWounds: rulings.set_wounds,
-    gm_moves.FizzleSpell: rulings.fizzle,
-    gm_moves.LeaveLadder: rulings.leave,
-    gm_moves.OverrideCard: rulings.override,
-    gm_moves.CorrectAttack: rulings.correct,
-    gm_moves.EndLadder: rulings.end,
+    moves.SetTick: rulings.set_tick,
+    moves.GoFirst: rulings.go_first,
+    moves.SetWounds: rulings.set_wounds,
+    moves.FizzleSpell: rulings.fizzle,
+    moves.LeaveLadder: rulings.leave,
+    moves.OverrideCard: rulings.override,
+    moves.CorrectAttack: rulings.correct,
+    moves.EndLadder: rulings.end,
 }
 
 FightPlayed = Played[Fight, StorytellerSheet]
@@ -79,7 +71,7 @@ class Ladder(Procedure[Fight, StorytellerSheet, StorytellerHouseRules]):
     ) -> FightPlayed:
         bout = Bout(Table(Fight(), cast, house, token), seat, dice)
         bout.say("The fight begins.")
-        roster.muster(bout, quietly=True)
+        turn_order.muster(bout, quietly=True)
         return bout.played()
 
     def play(self, table: FightTable, seat: Seat, move: Action, dice: Dice) -> FightPlayed:
@@ -94,7 +86,7 @@ class Ladder(Procedure[Fight, StorytellerSheet, StorytellerHouseRules]):
         if table.state.over:
             return Played(table.state)
         bout = Bout(table, Seat(gm=True), dice)
-        roster.muster(bout)
+        turn_order.muster(bout)
         advance(bout)
         return bout.played()
 

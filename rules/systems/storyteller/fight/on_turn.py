@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from rules.dice.rolls import extra_dice, total
 from rules.dice.throwing import check_pool, throw
-from rules.systems.storyteller.fight import exchanges, moves, roster
+from rules.systems.storyteller.fight import exchanges, moves, turn_order
 from rules.systems.storyteller.fight.draft import Bout
 from rules.systems.storyteller.fight.pools import action_penalty, arsenal, attack_pool
 from rules.systems.storyteller.fight.reader import on_tick
@@ -168,7 +168,7 @@ def flee(bout: Bout, move: moves.Flee) -> None:
         bout.forbid(who, f"{bout.name(who)} is down.", force=move.force)
     _check_unpinned(bout, who, force=move.force)
     bout.say(f"{bout.name(who)} flees.", who)
-    roster.remove(bout, who)
+    turn_order.remove(bout, who)
 
 
 def ready(

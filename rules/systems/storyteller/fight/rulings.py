@@ -1,6 +1,6 @@
 """The GM's overrides and corrections."""
 
-from rules.systems.storyteller.fight import exchanges, gm_moves, roster
+from rules.systems.storyteller.fight import exchanges, moves, turn_order
 from rules.systems.storyteller.fight.draft import Bout
 from rules.systems.storyteller.fight.on_turn import drop_spell
 from rules.systems.storyteller.fight.reader import on_tick
@@ -10,7 +10,7 @@ from rules.values.refusals import BadInput, NotNow
 from rules.values.words import counted, dice_count, successes_count
 
 
-def set_tick(bout: Bout, move: gm_moves.SetTick) -> None:
+def set_tick(bout: Bout, move: moves.SetTick) -> None:
     who, now = bout.find(move.character), bout.require_tick()
     actions = max(1, bout.fighters[who].actions)
     bout.close_luck()
@@ -22,14 +22,14 @@ def set_tick(bout: Bout, move: gm_moves.SetTick) -> None:
     bout.say(f"The GM has {bout.name(who)} act {on_tick(move.tick)}.", who, tone="gold")
 
 
-def go_first(bout: Bout, move: gm_moves.GoFirst) -> None:
+def go_first(bout: Bout, move: moves.GoFirst) -> None:
     who = bout.find(move.character)
     bout.require_tick()
     bout.record(first=(who, *(each for each in bout.fight.first if each != who)))
     bout.say(f"The GM puts {bout.name(who)} first on their tick.", who, tone="gold")
 
 
-def set_wounds(bout: Bout, move: gm_moves.SetWounds) -> None:
+def set_wounds(bout: Bout, move: moves.SetWounds) -> None:
     who = bout.find(move.character)
     name, sheet = bout.name(who), bout.sheet(who)
     if move.wounds > sheet.wound_levels:
@@ -42,19 +42,19 @@ def set_wounds(bout: Bout, move: gm_moves.SetWounds) -> None:
         exchanges.resume(bout, bout.pending[0])
 
 
-def fizzle(bout: Bout, move: gm_moves.FizzleSpell) -> None:
+def fizzle(bout: Bout, move: moves.FizzleSpell) -> None:
     who = bout.find(move.character)
     bout.say(f"The GM rules that {bout.name(who)}'s spell fails.", who, tone="gold")
     drop_spell(bout, who, "loses")
 
 
-def leave(bout: Bout, move: gm_moves.LeaveLadder) -> None:
+def leave(bout: Bout, move: moves.LeaveLadder) -> None:
     who = bout.find(move.character)
     bout.say(f"{bout.name(who)} leaves the fight.", who)
-    roster.remove(bout, who)
+    turn_order.remove(bout, who)
 
 
-def override(bout: Bout, move: gm_moves.OverrideCard) -> None:
+def override(bout: Bout, move: moves.OverrideCard) -> None:
     exchange = _open_card(bout, move.card, aimed=move.wounds is not None)
     if {move.dice, move.difficulty, move.successes, move.wounds} == {None}:
         raise BadInput("Give the dice, difficulty, successes or wounds to rule.", field="successes")
@@ -79,7 +79,7 @@ def override(bout: Bout, move: gm_moves.OverrideCard) -> None:
     exchanges.recompute(bout, exchange)
 
 
-def correct(bout: Bout, move: gm_moves.CorrectAttack) -> None:
+def correct(bout: Bout, move: moves.CorrectAttack) -> None:
     exchange = _open_card(bout, move.card, aimed=True)
     target = bout.find(move.target, "target") if move.target else exchange.target
     kind = move.kind or exchange.kind
@@ -102,7 +102,7 @@ def correct(bout: Bout, move: gm_moves.CorrectAttack) -> None:
     exchanges.recompute(bout, exchange.but(kind=kind, ruled_wounds=None))
 
 
-def end(bout: Bout, move: gm_moves.EndLadder) -> None:
+def end(bout: Bout, move: moves.EndLadder) -> None:
     bout.record(over=True, tick=None, exchanges=(), shelved=(), initiatives={})
     bout.say("The fight is over.")
 

@@ -1,13 +1,24 @@
-"""The exact odds of one Storyteller roll."""
+"""Exact odds, and the score and odds requests that need no sheet."""
 
 from functools import lru_cache
 from math import comb
 
+from pydantic import Field
+
 from rules.dice import odds
 from rules.dice.odds import Distribution
-from rules.dice.rolls import Buy, Chance, Odds, Preview, Term, total
-from rules.dice.throwing import check_pool
-from rules.systems.storyteller.rolls.dice import TONES, Stakes, check_willpower
+from rules.dice.rolls import Buy, Chance, Odds, Preview, Question, Term, total
+from rules.dice.throwing import Faces, TypedDice, check_pool, throw
+from rules.systems.storyteller.gear import Difficulty
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.dice import (
+    TONES,
+    Stakes,
+    StorytellerScore,
+    check_willpower,
+    judge,
+)
+from rules.values import limits
 from rules.values.words import dice_count
 
 
@@ -130,3 +141,44 @@ def preview_pool(
         warning="" if dice > 0 else "With no dice left, this fails without a roll.",
         button=f"Roll {dice_count(dice)}" if dice > 0 else "Fail without a roll",
     )
+
+
+class _PoolQuestion(Question):
+    dice: int = Field(le=limits.POOL, title="Dice")
+    difficulty: Difficulty = Field(6, title="Difficulty")
+    willpower: bool = Field(False, title="Willpower")
+    luck: int = Field(
+        0,
+        ge=0,
+        le=limits.DICE_WITH_REROLLS,
+        title="Luck",
+        description="Points spent on 1s; for odds, at most this many.",
+    )
+    reroll_tens: bool = Field(False, title="Roll tens again", description="For damage and soak.")
+    house_rules: StorytellerHouseRules = StorytellerHouseRules()
+
+    def stakes(self) -> Stakes:
+        return Stakes(
+            difficulty=self.difficulty,
+            willpower=self.willpower,
+            luck=self.luck,
+            reroll_tens=self.reroll_tens,
+            house_rules=self.house_rules,
+        )
+
+
+class StorytellerScoreQuestion(_PoolQuestion):
+    """Judge dice that have been rolled."""
+
+    faces: Faces = ()
+
+    def answer(self) -> StorytellerScore:
+        again = 10 if self.reroll_tens else None
+        return judge(throw(self.dice, TypedDice(()), self.faces, again=again), self.stakes())
+
+
+class StorytellerOddsQuestion(_PoolQuestion):
+    """The exact odds of a pool."""
+
+    def answer(self) -> Odds:
+        return pool_odds(self.dice, self.stakes())

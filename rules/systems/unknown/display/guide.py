@@ -2,13 +2,13 @@
 
 from rules.dice.notation.dialect import Counting, Dialect, Switch
 from rules.dice.rolls import Term
-from rules.display.guide import Axis, OddsGuide, Sample, Spread
+from rules.display.charts import Axis, OddsGuide, Sample, Spread
 from rules.systems.unknown.harm import knocks_down, rally_attempt
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
 from rules.systems.unknown.rolls.dice import BEST_TARGET, TONES, Stakes
+from rules.systems.unknown.rolls.odds import UnknownOddsQuestion
 from rules.systems.unknown.rolls.pools import Attempt, trait_pool
-from rules.systems.unknown.rolls.questions import UnknownOddsQuestion
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import HEALTH, SANITY
 from rules.values.model import Json

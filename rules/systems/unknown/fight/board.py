@@ -8,9 +8,8 @@ from types import MappingProxyType
 from rules.dice.rolls import Preview
 from rules.dice.throwing import Dice
 from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
-from rules.procedures.board.moves import CloseBoard, NextRound, Withdraw
 from rules.procedures.board.procedure import Board
-from rules.procedures.board.state import controlled, present
+from rules.procedures.board.state import CloseBoard, NextRound, Withdraw, controlled, present
 from rules.procedures.protocol import Offer, Played, Seat, Wait
 from rules.sheets.actions import Action
 from rules.sheets.sheet import Status

@@ -1,22 +1,33 @@
-"""Exact odds. They count the ways to each tally and ask `dice` what it means, as a roll does."""
+"""Exact odds, and the score and odds requests that need no sheet.
+
+The odds count the ways to each tally and ask `dice` what it means, as a roll does.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
+from pydantic import Field
+
 from rules.dice.odds import NOTHING, Distribution, added, binomial, mean, mixed, rerolls, trimmed
-from rules.dice.rolls import Buy, Chance, Odds, Preview
-from rules.dice.throwing import check_pool
+from rules.dice.rolls import Buy, Chance, Odds, Preview, Question
+from rules.dice.throwing import Faces, TypedDice, check_pool
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls.dice import (
     TONES,
+    USUAL_TARGET,
+    Again,
     Outcome,
     Stakes,
+    Successes,
+    Target,
+    UnknownScore,
+    judge,
     missed_chance,
     outcome_of,
     to_win,
 )
 from rules.systems.unknown.rolls.pools import Attempt, circumstance
-from rules.systems.unknown.rolls.rolling import terms_in_words
+from rules.systems.unknown.rolls.rolling import faces_for, terms_in_words
 from rules.values import limits
 from rules.values.words import dice_count
 
@@ -120,3 +131,33 @@ def _edges(attempt: Attempt) -> Iterator[tuple[str, Attempt]]:
         yield "Circumstance +1", attempt.adding(circumstance())
     if not attempt.stakes.again:
         yield "Advantage", attempt.staking(again=10)
+
+
+class _PoolQuestion(Question):
+    dice: int = Field(le=limits.POOL, title="Dice", description="0 or fewer is a Chance roll.")
+    needed: Successes | None = Field(1, title="Needs", description="With none, it is open-ended.")
+    target: Target = Field(USUAL_TARGET, title="Success number")
+    again: Again | None = Field(
+        None, title="Roll again from", description="10 is Advantage, and 9 extraordinary Advantage."
+    )
+    house_rules: UnknownHouseRules = UnknownHouseRules()
+
+    def stakes(self) -> Stakes:
+        return Stakes(target=self.target, again=self.again, needed=self.needed).on(self.dice)
+
+
+class UnknownScoreQuestion(_PoolQuestion):
+    """Judge dice that have been rolled."""
+
+    faces: Faces = ()
+
+    def answer(self) -> UnknownScore:
+        stakes = self.stakes()
+        return judge(faces_for(self.dice, stakes, TypedDice(()), self.faces), stakes)
+
+
+class UnknownOddsQuestion(_PoolQuestion):
+    """The exact odds of a pool."""
+
+    def answer(self) -> Odds:
+        return pool_odds(self.dice, self.stakes())

@@ -58,7 +58,7 @@ def test_a_stream_outlasts_fetches_that_find_the_database_away(table, server, mo
             raise outage.pop()
         return updates.news_for(listeners)
 
-    monkeypatch.setattr(streaming, "news_for", news_for)
+    monkeypatch.setattr(asgi, "news_for", news_for)
     with client_for(server.url) as client, follow(client, table.player, table) as events:
         say(table, "Meanwhile")
         assert next(events)["text"] == "Meanwhile"

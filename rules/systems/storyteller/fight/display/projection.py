@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.procedures.protocol import Offer, Seat
 from rules.sheets.actions import Action
-from rules.systems.storyteller.fight import gm_moves, moves
+from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.display.choices import declaration, next_move
 from rules.systems.storyteller.fight.display.prompts import prompt
 from rules.systems.storyteller.fight.display.shapes import LadderMove, LadderView, OpenCard
@@ -18,11 +18,11 @@ ASIDES: dict[type[Action], tuple[str, ...]] = {
     moves.UseHeldAction: (),
     moves.GiveUpSpell: (),
     moves.Flee: (),
-    gm_moves.FizzleSpell: (),
-    gm_moves.SetTick: ("tick",),
-    gm_moves.GoFirst: (),
-    gm_moves.SetWounds: ("wounds",),
-    gm_moves.LeaveLadder: (),
+    moves.FizzleSpell: (),
+    moves.SetTick: ("tick",),
+    moves.GoFirst: (),
+    moves.SetWounds: ("wounds",),
+    moves.LeaveLadder: (),
 }
 """The moves that rows list, with what each asks for besides its character."""
 
@@ -92,11 +92,11 @@ def _offers(position: Position, seat: Seat, view: LadderView) -> Iterator[Offer]
         if move.name in listed:
             yield _offer(move, "character", *asks)
     if view.open_cards:
-        yield _offer(gm_moves.OverrideCard, "roll", "dice", "difficulty", "successes", "wounds")
+        yield _offer(moves.OverrideCard, "roll", "dice", "difficulty", "successes", "wounds")
     if any(card.target for card in view.open_cards):
-        yield _offer(gm_moves.CorrectAttack, "target", "kind")
+        yield _offer(moves.CorrectAttack, "target", "kind")
     if seat.gm:
-        yield _offer(gm_moves.EndLadder, main=view.decided)
+        yield _offer(moves.EndLadder, main=view.decided)
 
 
 def _with_an_action(move: LadderMove) -> Iterator[Offer]:

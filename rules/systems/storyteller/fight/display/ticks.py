@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from rules.procedures.protocol import Seat
-from rules.systems.storyteller.fight import gm_moves, moves
+from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.display.shapes import (
     LadderControls,
     LadderRow,
@@ -147,7 +147,7 @@ def _asides(position: Position, seat: Seat, fighter: Fighter) -> Iterator[str]:
         yield moves.Flee.name
     if seat.gm:
         if fighter.casting:
-            yield gm_moves.FizzleSpell.name
+            yield moves.FizzleSpell.name
         if ticking:
-            yield from (gm_moves.SetTick.name, gm_moves.GoFirst.name)
-        yield from (gm_moves.SetWounds.name, gm_moves.LeaveLadder.name)
+            yield from (moves.SetTick.name, moves.GoFirst.name)
+        yield from (moves.SetWounds.name, moves.LeaveLadder.name)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.systems.storyteller.fight.gm_moves import OverrideCard
+from rules.systems.storyteller.fight.moves import OverrideCard
 from rules.systems.storyteller.gear import WEAPONS
 from rules.systems.storyteller.rolls.attack_odds import Blow, attack_odds
 from rules.values.refusals import BadInput, NotNow

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.systems.storyteller.fight.gm_moves import OverrideCard
+from rules.systems.storyteller.fight.moves import OverrideCard
 from tests.rules.systems.storyteller.fight.skirmish import (
     Skirmish,
     bill,

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.systems.storyteller.fight.gm_moves import OverrideCard
+from rules.systems.storyteller.fight.moves import OverrideCard
 from rules.values.refusals import BadInput, NotAllowed, NotNow
 from tests.rules.systems.storyteller.fight.skirmish import (
     Skirmish,

@@ -2,7 +2,7 @@ import pytest
 
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls.dice import to_win
-from rules.systems.unknown.rolls.questions import UnknownScoreQuestion
+from rules.systems.unknown.rolls.odds import UnknownScoreQuestion
 from rules.values.model import parse
 from rules.values.refusals import BadInput
 

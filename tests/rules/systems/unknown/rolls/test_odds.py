@@ -9,7 +9,7 @@ from rules.dice.odds import at_least
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
 from rules.systems.unknown.rolls.dice import TONES, Stakes, judge
-from rules.systems.unknown.rolls.questions import UnknownOddsQuestion
+from rules.systems.unknown.rolls.odds import UnknownOddsQuestion
 from rules.values.model import parse
 from tests.rules.systems.unknown.cast import preview, roll, sheet
 

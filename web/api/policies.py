@@ -1,11 +1,14 @@
-"""The API's rate limit."""
+"""What Django REST framework is told to do with every call: throttle it, and pick one format."""
 
 import time
 from collections import Counter
+from collections.abc import Iterable
 from threading import Lock
 from typing import ClassVar
 
 from django.conf import settings
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
@@ -33,3 +36,13 @@ class Pace(BaseThrottle):
 
     def wait(self) -> int:
         return 60 - self.second
+
+
+class OneFormat(DefaultContentNegotiation):
+    """Each route answers in one format, whatever `Accept` says."""
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        renderer = next(iter(renderers))
+        return renderer, renderer.media_type
