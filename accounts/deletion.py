@@ -37,13 +37,13 @@ def _delete(user: User, typed_name: str) -> None:
     if folded(typed_name) != user.folded_name:
         raise BadInput(f"Type the account's name, “{user.name}”, to delete it.", field="confirm")
     if user.is_admin:
-        services.change_standing(user, user.id, is_admin=False)
+        services.change_status(user, user.id, is_admin=False)
     for let_go in before_deletion:
         let_go(user)
     for relation in User._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ForeignObjectRel) and relation.on_delete is models.CASCADE:
             relation.related_model._base_manager.filter(**{relation.field.name: user}).delete()
-    # The bare id stays as a stand-in, as the log, undo and exports still point at it.
+    # The bare id stays as a placeholder, as the log, undo and exports still point at it.
     User.objects.filter(id=user.id).update(
         name=FORMER_PLAYER,
         folded_name=f"\n{user.id}",  # No name folds to this.
@@ -51,5 +51,5 @@ def _delete(user: User, typed_name: str) -> None:
         last_login=None,
         zone="",
         is_active=False,
-        stand_in_at=NO_CAMPAIGN,
+        placeholder_in=NO_CAMPAIGN,
     )

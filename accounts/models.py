@@ -17,7 +17,7 @@ def folded(name: str) -> str:
 
 class Users(BaseUserManager["User"]):
     def get_queryset(self) -> models.QuerySet["User"]:
-        return super().get_queryset().filter(stand_in_at=None)
+        return super().get_queryset().filter(placeholder_in=None)
 
     def named(self, name: str) -> models.QuerySet["User"]:
         return self.filter(folded_name=folded(name))
@@ -34,9 +34,11 @@ class User(AbstractBaseUser):
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     zone = models.CharField(max_length=64, blank=True)
-    stand_in_at = models.UUIDField(null=True, editable=False, db_index=True)
+    placeholder_in = models.UUIDField(
+        null=True, editable=False, db_index=True, db_column="stand_in_at"
+    )
     """An imported campaign, in which this is no account but the name of someone who played.
-    A deleted account is a stand-in too."""
+    A deleted account is a placeholder too."""
 
     only_campaign: uuid.UUID | None = None
     """Set for a request whose token is limited to one campaign."""
@@ -47,7 +49,7 @@ class User(AbstractBaseUser):
 
     USERNAME_FIELD = "name"
     objects: ClassVar[Users] = Users()
-    with_stand_ins: ClassVar[models.Manager["User"]] = models.Manager()
+    with_placeholders: ClassVar[models.Manager["User"]] = models.Manager()
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.folded_name = folded(self.name)

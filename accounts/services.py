@@ -83,11 +83,11 @@ def account_for(admin: User, user_id: UUID) -> User:
 
 
 @transaction.atomic
-def change_standing(admin: User, user_id: UUID, **standing: bool) -> None:
+def change_status(admin: User, user_id: UUID, **status: bool) -> None:
     """Set `is_admin` or `is_active`."""
     admins = User.objects.filter(is_admin=True, is_active=True)
     list(admins.select_for_update())
-    User.objects.filter(id=account_for(admin, user_id).id).update(**standing)
+    User.objects.filter(id=account_for(admin, user_id).id).update(**status)
     if not admins.exists():
         raise NotNow("This server needs an admin. Make someone else one first.")
 

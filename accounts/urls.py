@@ -13,6 +13,6 @@ urlpatterns = [
     path("account/delete/", profile.delete_own_account, name="delete_own_account"),
     path("accounts/", admin.accounts, name="accounts"),
     path("accounts/sign-up/", admin.allow_sign_up, name="allow_sign_up"),
-    path("accounts/<uuid:user_id>/", admin.change_standing, name="change_standing"),
+    path("accounts/<uuid:user_id>/", admin.change_status, name="change_status"),
     path("accounts/<uuid:user_id>/delete/", admin.delete_account, name="delete_account"),
 ]

@@ -98,12 +98,12 @@ def their_attack(summing: Summing, depth: int) -> Answer:
 
 
 def milliseconds(work: Callable[[], object], runs: int = RUNS) -> float:
-    def once() -> float:
+    def idempotent() -> float:
         start = time.process_time()
         work()
         return time.process_time() - start
 
-    return 1000 * min(once() for _ in range(runs))
+    return 1000 * min(idempotent() for _ in range(runs))
 
 
 def agree(ours: Answer, theirs: Answer) -> bool:

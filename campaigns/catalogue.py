@@ -19,7 +19,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class CatalogueList:
     key: str
     title: str
     model: type[BaseModel]
@@ -43,10 +43,10 @@ class Shelf:
         )
 
 
-def shelves_of(campaign: Campaign) -> list[Shelf]:
+def catalogue_lists(campaign: Campaign) -> list[CatalogueList]:
     stored = campaign.gear.stored()
     return [
-        Shelf(key, field.title or key.replace("_", " ").capitalize(), model, stored[key])
+        CatalogueList(key, field.title or key.replace("_", " ").capitalize(), model, stored[key])
         for key, field in campaign.system.catalogue.model_fields.items()
         if (model := model_within(field.annotation))
     ]

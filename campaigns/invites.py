@@ -15,7 +15,7 @@ from accounts.models import User
 from accounts.tokens import require_whole_account
 from campaigns.access.audience import to_all
 from campaigns.access.viewers import Viewer, found, viewer_of
-from campaigns.log.writing import moving
+from campaigns.log.writing import campaign_write
 from campaigns.members import RoleName, a_role, member_of
 from campaigns.models import Campaign, Invite, Member, Role, Undoer
 from rules.values.model import Model
@@ -53,10 +53,10 @@ def invites_of(viewer: Viewer) -> QuerySet[Invite]:
 
 
 def create_invite(user: User, campaign_id: UUID, new: NewInvite) -> Invite:
-    with moving(user, campaign_id) as move:
-        move.viewer.require_gm("invite")
-        return move.campaign.invites.create(
-            maker=member_of(move.viewer, user.id),
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_gm("invite")
+        return write.campaign.invites.create(
+            maker=member_of(write.viewer, user.id),
             role=new.role,
             expires=timezone.now() + timedelta(new.days),
         )
@@ -64,8 +64,8 @@ def create_invite(user: User, campaign_id: UUID, new: NewInvite) -> Invite:
 
 def revoke_invite(user: User, code: str) -> None:
     invite = found(Invite.objects.filter(code=code).first())
-    with moving(user, invite.campaign_id, even_archived=True) as move:
-        move.viewer.require_gm("revoke an invite")
+    with campaign_write(user, invite.campaign_id, even_archived=True) as write:
+        write.viewer.require_gm("revoke an invite")
         Invite.objects.filter(code=code).update(revoked=True)
 
 
@@ -76,8 +76,8 @@ def may_try(request: HttpRequest, code: str) -> bool:
 
 def already_joined(user: User, code: str) -> UUID | None:
     """The invite's campaign, if this user is at its table."""
-    seats = user.memberships.filter(removed=False, campaign__invites__code=code)
-    return seats.values_list("campaign_id", flat=True).first()
+    memberships = user.memberships.filter(removed=False, campaign__invites__code=code)
+    return memberships.values_list("campaign_id", flat=True).first()
 
 
 def invite_for(code: str) -> Invite:
@@ -102,7 +102,7 @@ def accept_invite(user: User, code: str) -> Viewer:
         raise NotAllowed("You were removed after this invite was made. Ask a GM for a new link.")
     member.role, member.removed = invite.role, False
     member.save()
-    with moving(user, campaign.id) as move:
-        move.say(to_all(f"{user.name} joined as {a_role(invite.role)}."))
-        move.log("member", undoer=Undoer.NOBODY)
-        return move.viewer
+    with campaign_write(user, campaign.id) as write:
+        write.say(to_all(f"{user.name} joined as {a_role(invite.role)}."))
+        write.log("member", undoer=Undoer.NOBODY)
+        return write.viewer

@@ -9,7 +9,7 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.audience import to_all
 from campaigns.access.viewers import Viewer, found
-from campaigns.log.writing import moving
+from campaigns.log.writing import campaign_write
 from campaigns.models import Member, Role, Undoer
 from campaigns.services import delete_campaign
 from rules.values.model import Model
@@ -38,54 +38,54 @@ def _view(member: Member) -> MemberView:
 
 def members_of(viewer: Viewer) -> list[MemberView]:
     """GMs, then players, then spectators."""
-    return list(map(_view, viewer.campaign.seated().order_by("role", "user__folded_name")))
+    return list(map(_view, viewer.campaign.current_members().order_by("role", "user__folded_name")))
 
 
 def member_of(viewer: Viewer, user_id: UUID) -> Member:
-    return found(viewer.campaign.seated().filter(user=user_id).first())
+    return found(viewer.campaign.current_members().filter(user=user_id).first())
 
 
 def change_role(user: User, campaign_id: UUID, user_id: UUID, role: RoleName) -> MemberView:
-    with moving(user, campaign_id, even_archived=True) as move:
-        move.viewer.require_gm("change roles")
-        member = member_of(move.viewer, user_id)
+    with campaign_write(user, campaign_id, even_archived=True) as write:
+        write.viewer.require_gm("change roles")
+        member = member_of(write.viewer, user_id)
         if member.role != role:
-            move.change(member, role=role)
-            move.campaign.require_a_gm()
-            move.say(to_all(f"{member} is now {a_role(role)}."))
-            move.log("member")
+            write.change(member, role=role)
+            write.campaign.require_a_gm()
+            write.say(to_all(f"{member} is now {a_role(role)}."))
+            write.log("member")
         return _view(member)
 
 
 def remove_member(user: User, campaign_id: UUID, user_id: UUID) -> None:
     """Removing oneself is leaving. Either way, their characters and their part of the log stay."""
     leaving = user_id == user.id
-    with moving(user, campaign_id, even_archived=True) as move:
+    with campaign_write(user, campaign_id, even_archived=True) as write:
         if not leaving:
-            move.viewer.require_gm("remove a member")
-        member = member_of(move.viewer, user_id)
-        move.change(member, removed=True)
-        move.campaign.require_a_gm()
+            write.viewer.require_gm("remove a member")
+        member = member_of(write.viewer, user_id)
+        write.change(member, removed=True)
+        write.campaign.require_a_gm()
         if leaving:
-            move.say(to_all(f"{member} left the campaign."))
-            move.log("member", undoer=Undoer.NOBODY)
+            write.say(to_all(f"{member} left the campaign."))
+            write.log("member", undoer=Undoer.NOBODY)
         else:
             Member.objects.filter(id=member.id).update(barred_at=timezone.now())
-            move.say(to_all(f"{member} was removed from the campaign."))
-            move.log("member")
+            write.say(to_all(f"{member} was removed from the campaign."))
+            write.log("member")
 
 
 def leave_every_campaign(user: User) -> None:
     """As their account is deleted. A campaign with nobody else in it goes too."""
-    for seat in user.memberships.filter(removed=False).order_by("campaign"):
-        with moving(user, seat.campaign_id, even_archived=True) as move:
-            others = move.campaign.seated().exclude(user=user)
+    for membership in user.memberships.filter(removed=False).order_by("campaign"):
+        with campaign_write(user, membership.campaign_id, even_archived=True) as write:
+            others = write.campaign.current_members().exclude(user=user)
             if not others.exists():
-                delete_campaign(user, seat.campaign_id)
+                delete_campaign(user, membership.campaign_id)
             elif others.filter(role=Role.GM).exists():
-                remove_member(user, seat.campaign_id, user.id)
+                remove_member(user, membership.campaign_id, user.id)
             else:
                 raise NotNow(
-                    f"{user.name} is the only GM of “{move.campaign}”. "
+                    f"{user.name} is the only GM of “{write.campaign}”. "
                     "First make someone else its GM, or delete the campaign."
                 )

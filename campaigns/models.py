@@ -1,8 +1,9 @@
 import secrets
 import uuid
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar
 
+from django.apps import apps
 from django.db import models
 from django.utils import timezone
 
@@ -28,12 +29,23 @@ class Tracked(models.Model):
     class Meta:
         abstract = True
 
+    @classmethod
+    def stored_label(cls) -> str:
+        """How a `Change` names this model. It follows the table, so it outlasts a rename."""
+        return cls._meta.db_table.replace("_", ".", 1)
+
     def verify(self) -> None:
         """Refuse if an undo has left the row invalid."""
 
     def restorable_by(self, user: User) -> bool:
         """Whether a player who changed this row may still take that back."""
         return False
+
+
+@cache
+def tracked_model(label: str) -> type[Tracked]:
+    tracked = (model for model in apps.get_models() if issubclass(model, Tracked))
+    return next(model for model in tracked if model.stored_label() == label)
 
 
 class Campaign(Tracked):
@@ -69,16 +81,16 @@ class Campaign(Tracked):
         parse(self.system.house_rules, self.house_rules)
         parse(self.system.catalogue, self.catalogue)
 
-    def seated(self) -> "models.QuerySet[Member]":
+    def current_members(self) -> "models.QuerySet[Member]":
         """The members who haven't left or been removed."""
         return self.members.filter(removed=False).select_related("user")
 
     def playing(self) -> "models.QuerySet[Member]":
         """Those who can have a character: all but the spectators."""
-        return self.seated().exclude(role=Role.SPECTATOR)
+        return self.current_members().exclude(role=Role.SPECTATOR)
 
     def require_a_gm(self) -> None:
-        if not self.seated().filter(role=Role.GM).exists():
+        if not self.current_members().filter(role=Role.GM).exists():
             raise NotNow("A campaign needs a GM. Make someone else one first.", field="role")
 
 
@@ -143,15 +155,15 @@ class Event(Tracked):
     title = models.CharField(max_length=limits.NAME, blank=True)
     redraws = models.JSONField(default=list)
     # An encounter or a call: a plain id, as those live in a higher app.
-    play_id = models.UUIDField(null=True)
+    run_id = models.UUIDField(null=True, db_column="play_id")
 
     # Derived from the lines, so that the database can leave out what a viewer may not see.
     public = models.BooleanField()
-    marks = models.TextField(blank=True)
+    audience_index = models.TextField(blank=True, db_column="marks")
     # All that the lines say to anyone, folded, so that a search can pass over most events.
     words = models.TextField(blank=True)
     # It changes what players' pages show, though they may not read it.
-    stirs = models.BooleanField(default=False)
+    refreshes_players = models.BooleanField(default=False, db_column="stirs")
 
     undoer = models.CharField(max_length=10, choices=Undoer)
     undone = models.BooleanField(default=False)
@@ -160,7 +172,7 @@ class Event(Tracked):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("campaign", "number"), name="event_order"),)
-        indexes = (models.Index(fields=("play_id", "number")),)
+        indexes = (models.Index(fields=("run_id", "number")),)
 
     def __str__(self) -> str:
         return f"{self.kind} {self.number}"

@@ -13,14 +13,14 @@ from accounts.tokens import require_whole_account
 from campaigns import wording
 from campaigns.access.viewers import Viewer
 from campaigns.live.hub import hub
-from campaigns.log.writing import ARCHIVED, Move, moving
+from campaigns.log.writing import ARCHIVED, CampaignWrite, campaign_write
 from campaigns.models import Campaign, Change, Member, Role, Undoer
 from rules.systems.registry import AnySystem, system_named
 from rules.values.model import Json, Model, Name, Prose, merged, parse
 from rules.values.refusals import BadInput, NotFound, NotNow
 from web.api.shapes import AnyCatalogue, AnyHouseRules, AnyHouseRulesPatch
 
-SPELL_OF_TYPING = timedelta(minutes=5)
+NOTES_MERGE_WINDOW = timedelta(minutes=5)
 
 
 class NewCampaign(Model):
@@ -69,15 +69,15 @@ def _system(key: str) -> AnySystem:
 
 def update_campaign(user: User, campaign_id: UUID, patch: Json, *, strict: bool = True) -> Viewer:
     """Merge a patch into `CampaignSettings`. A form's patch is all text, so it isn't `strict`."""
-    with moving(user, campaign_id, even_archived=True) as move:
-        move.viewer.require_gm("change the campaign")
-        before = _settings(move.campaign)
-        after = _revised(move.campaign, before, patch, strict)
+    with campaign_write(user, campaign_id, even_archived=True) as write:
+        write.viewer.require_gm("change the campaign")
+        before = _settings(write.campaign)
+        after = _revised(write.campaign, before, patch, strict)
         if after != before:
             if before.archived and after.archived:
                 raise NotNow(ARCHIVED)
-            _record(move, before, after)
-        return move.viewer
+            _record(write, before, after)
+        return write.viewer
 
 
 def _settings(campaign: Campaign) -> CampaignSettings:
@@ -99,41 +99,41 @@ def _revised(
     return after.but(house_rules=house.stored(), catalogue=gear.stored())
 
 
-def _record(move: Move, before: CampaignSettings, after: CampaignSettings) -> None:
-    campaign = move.campaign
+def _record(write: CampaignWrite, before: CampaignSettings, after: CampaignSettings) -> None:
+    campaign = write.campaign
     # With the defaults spelled out, only what differs counts as changed and can block an undo.
     campaign.house_rules, campaign.catalogue = before.house_rules, before.catalogue
-    move.change(campaign, **after.stored())
+    write.change(campaign, **after.stored())
     del campaign.house
-    if _continues_notes(move):
+    if _continues_notes(write):
         return
-    move.say(*wording.settings_changed(campaign.system, before.stored(), after.stored()))
+    write.say(*wording.settings_changed(campaign.system, before.stored(), after.stored()))
     # Nothing can be undone in an archived campaign, and Settings has the way back.
     undoer = Undoer.GM if before.archived == after.archived else Undoer.NOBODY
-    move.log("campaign", undoer=undoer)
+    write.log("campaign", undoer=undoer)
 
 
-def _continues_notes(move: Move) -> bool:
+def _continues_notes(write: CampaignWrite) -> bool:
     """Notes save at each pause in typing, so one spell of it grows one event."""
-    if [change.path for change in move.changes] != [["gm_notes"]]:
+    if [change.path for change in write.changes] != [["gm_notes"]]:
         return False
     newest = Change.objects.filter(
-        event__campaign=move.campaign,
-        event__number=move.campaign.events_logged,
+        event__campaign=write.campaign,
+        event__number=write.campaign.events_logged,
         event__kind="campaign",
-        event__actor=move.viewer.user,
-        event__at__gt=timezone.now() - SPELL_OF_TYPING,
+        event__actor=write.viewer.user,
+        event__at__gt=timezone.now() - NOTES_MERGE_WINDOW,
     )
     if list(newest.values_list("path", flat=True)) != [["gm_notes"]]:
         return False
-    newest.update(after=move.changes[0].after)
+    newest.update(after=write.changes[0].after)
     return True
 
 
 def delete_campaign(user: User, campaign_id: UUID) -> None:
     """For good, with all that is in it."""
-    with moving(user, campaign_id, even_archived=True) as move:
-        move.viewer.require_gm("delete the campaign")
-        move.campaign.delete()
+    with campaign_write(user, campaign_id, even_archived=True) as write:
+        write.viewer.require_gm("delete the campaign")
+        write.campaign.delete()
         hub.announce(campaign_id)
-        User.with_stand_ins.filter(stand_in_at=campaign_id).delete()
+        User.with_placeholders.filter(placeholder_in=campaign_id).delete()

@@ -8,8 +8,8 @@ from django.urls import reverse
 from campaigns.access.viewers import Viewer
 from campaigns.registry import Waiting
 from characters.models import Character, Place
-from characters.procedures.calls import CALL, CallDetail, calls_among, plays_on_show
-from characters.procedures.loading import Laid, claimant, live_plays
+from characters.procedures.calls import CALL, CallDetail, calls_among, runs_on_show
+from characters.procedures.loading import LoadedRun, interceptor, open_runs
 
 
 def _waiting(viewer: Viewer, key: str, text: str, url: str) -> Waiting:
@@ -24,29 +24,29 @@ def _answers_for(viewer: Viewer, character: Character | None) -> bool:
 
 
 def moves_due(viewers: Sequence[Viewer]) -> list[Waiting]:
-    seated = {viewer.campaign.id: viewer for viewer in viewers}
-    plays = live_plays(*(viewer.campaign for viewer in viewers))
-    return [each for laid in plays for each in waits_in(seated[laid.campaign.id], laid)]
+    by_campaign = {viewer.campaign.id: viewer for viewer in viewers}
+    runs = open_runs(*(viewer.campaign for viewer in viewers))
+    return [each for run in runs for each in waits_in(by_campaign[run.campaign.id], run)]
 
 
-def waits_in(viewer: Viewer, laid: Laid) -> Iterator[Waiting]:
-    cast = {str(row.id): row for row in laid.characters}
+def waits_in(viewer: Viewer, run: LoadedRun) -> Iterator[Waiting]:
+    cast = {str(row.id): row for row in run.characters}
     texts = [
         wait.text
-        for wait in laid.procedure.waiting(laid.table())
+        for wait in run.procedure.waiting(run.game())
         if _answers_for(viewer, cast.get(wait.character or ""))
     ]
     if texts:
         more = f" (and {len(texts) - 1} more)" if texts[1:] else ""
-        url = reverse(laid.play.kind, args=[laid.play.id])
-        yield _waiting(viewer, str(laid.play.id), texts[0] + more, url)
+        url = reverse(run.row.kind, args=[run.row.id])
+        yield _waiting(viewer, str(run.row.id), texts[0] + more, url)
 
 
 def rolls_due(viewers: Sequence[Viewer]) -> list[Waiting]:
-    seated = {viewer.campaign.id: viewer for viewer in viewers}
-    plays, due = live_plays(*(viewer.campaign for viewer in viewers)), []
-    for row in Character.objects.filter(campaign__in=seated, deleted=False, place=Place.CAST):
-        viewer = seated[row.campaign_id]
+    by_campaign = {viewer.campaign.id: viewer for viewer in viewers}
+    runs, due = open_runs(*(viewer.campaign for viewer in viewers)), []
+    for row in Character.objects.filter(campaign__in=by_campaign, deleted=False, place=Place.CAST):
+        viewer = by_campaign[row.campaign_id]
         if _answers_for(viewer, row):
             system = viewer.campaign.system
             status = system.status(row.in_play(system).sheet, viewer.campaign.house)
@@ -54,7 +54,7 @@ def rolls_due(viewers: Sequence[Viewer]) -> list[Waiting]:
             due += [
                 _waiting(viewer, f"{row.id}-{place}", f"{row.name}: {each.label}", url)
                 for place, each in enumerate(status.due)
-                if not claimant(plays, row, each.action)
+                if not interceptor(runs, row, each.action)
             ]
     return due
 
@@ -77,16 +77,16 @@ def banner_for(viewer: Viewer, *, with_fights: bool) -> Banner:
     """The calls and the fights that their characters are in."""
     if viewer.gm or not viewer.plays:
         return Banner()
-    shown = plays_on_show(viewer, with_fights=with_fights)
+    shown = runs_on_show(viewer, with_fights=with_fights)
     return Banner(
         [call for call in calls_among(viewer, shown) if any(row.mine for row in call.view.rows)],
         [
             FightNotice(
-                laid.play.name,
-                reverse(laid.play.kind, args=[laid.play.id]),
-                "".join(each.text for each in waits_in(viewer, laid)),
+                run.row.name,
+                reverse(run.row.kind, args=[run.row.id]),
+                "".join(each.text for each in waits_in(viewer, run)),
             )
-            for laid in shown
-            if laid.play.kind != CALL and laid.seat(viewer).plays
+            for run in shown
+            if run.row.kind != CALL and run.perms(viewer).plays
         ],
     )

@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.models import User
 from campaigns.models import Campaign, Event, Tracked
 from rules.dice import rolls
-from rules.sheets.sheet import Character as CastMember
+from rules.sheets.sheet import CastMember
 from rules.systems.registry import AnySystem
 from rules.values import limits
 from rules.values.model import Model, parse
@@ -60,16 +60,16 @@ class Character(Tracked):
         return self.player_id == user.id
 
 
-class PlayKind(models.TextChoices):
+class RunKind(models.TextChoices):
     ENCOUNTER = "encounter"
     CALL = "call"
 
 
-class Play(Tracked):
+class ProcedureRun(Tracked):
     """A procedure under way, or over. Its state is tracked whole, so its moves undo as a stack."""
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="plays")
-    kind = models.CharField(max_length=10, choices=PlayKind)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="runs")
+    kind = models.CharField(max_length=10, choices=RunKind)
     name = models.CharField(max_length=limits.NAME, blank=True)
     state = models.JSONField()
     over = models.BooleanField(default=False)
@@ -80,6 +80,7 @@ class Play(Tracked):
     table_step = models.UUIDField(default=uuid4)
 
     class Meta:
+        db_table = "characters_play"
         indexes = (models.Index(fields=("campaign", "over")),)
 
     def __str__(self) -> str:
@@ -102,7 +103,9 @@ class Roll(Tracked):
     result = models.JSONField()
     request = models.JSONField(null=True)
     """What to ask for to make it again, if it was made from a roll form."""
-    play = models.ForeignKey(Play, models.CASCADE, null=True, related_name="+")
+    run = models.ForeignKey(
+        ProcedureRun, models.CASCADE, null=True, related_name="+", db_column="play_id"
+    )
     key = models.CharField(max_length=200, blank=True)
 
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PUBLIC)
@@ -122,11 +125,11 @@ class Roll(Tracked):
         return str(self.result["label"])
 
     @property
-    def rolled(self) -> rolls.Roll:
-        return rolls.Roll.model_validate(self.result)
+    def rolled(self) -> rolls.RollResult:
+        return rolls.RollResult.model_validate(self.result)
 
     @property
-    def veiled(self) -> bool:
+    def result_hidden(self) -> bool:
         return self.hidden_difficulty and not self.released
 
 

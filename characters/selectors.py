@@ -11,7 +11,7 @@ from pydantic.json_schema import SkipJsonSchema
 from accounts.models import User
 from campaigns.access.audience import Sight, secret, sight
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Member
 from characters.models import Character, Place
 from rules.sheets.sheet import Status
@@ -21,7 +21,7 @@ from rules.values.refusals import NotAllowed, NotNow
 from web.api.shapes import Shapes, per_system
 
 
-class Glimpse(Model):
+class StatusSummary(Model):
     """All that players are told of a closed NPC's state."""
 
     condition: str
@@ -42,7 +42,9 @@ class CharacterView(Model):
     campaign: UUID
     name: str
     editable: bool = Field(description="Whether this viewer edits it and rolls for it.")
-    status: Annotated[SerializeAsAny[Status], per_system(lambda each: each.status_type)] | Glimpse
+    status: (
+        Annotated[SerializeAsAny[Status], per_system(lambda each: each.status_type)] | StatusSummary
+    )
     sheet: Annotated[Json, Shapes(_sheets_as_seen)] | None = secret(
         "Whole for the GM and the owner. Others get its shared parts."
     )
@@ -59,7 +61,9 @@ def project_character(viewer: Viewer, character: Character) -> CharacterView:
     seen, system = sight(viewer, character), viewer.campaign.system
     sheet = system.sheet.model_validate(character.sheet)
     status = system.status(sheet, viewer.campaign.house)
-    shown: Json = {"status": Glimpse(condition=status.condition, tone=status.tone, out=status.out)}
+    shown: Json = {
+        "status": StatusSummary(condition=status.condition, tone=status.tone, out=status.out)
+    }
     if seen >= Sight.SHEET:
         shared = sheet.model_dump(mode="json", include=set(system.shared))
         shown |= {"status": status, "sheet": shared}
@@ -131,10 +135,10 @@ def roller_in(viewer: Viewer, character_id: UUID | None) -> Character | None:
 
 
 @contextmanager
-def playing(user: User, character_id: UUID) -> Iterator[tuple[Move, Character]]:
+def writing_character(user: User, character_id: UUID) -> Iterator[tuple[CampaignWrite, Character]]:
     """A move by someone who controls this character."""
-    with moving(user, campaign_of(Character, character_id)) as move:
-        yield move, controlled_in(move.viewer, character_id)
+    with campaign_write(user, campaign_of(Character, character_id)) as write:
+        yield write, controlled_in(write.viewer, character_id)
 
 
 def possible_owners(viewer: Viewer) -> list[Member]:

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
 from characters.api.routes import action_routes
-from characters.procedures.driver import play_for
+from characters.procedures.driver import run_for
 from combat import bestiary, prepared, services
 from combat.lineups import Lineup
 from combat.selectors import EncounterSummary, EncounterView, encounters_of, project_encounter
@@ -37,7 +37,7 @@ def start_encounter(user: User, campaign_id: UUID, body: services.NewEncounter) 
 
 def get_encounter(user: User, encounter_id: UUID) -> EncounterView:
     """Whose move it is, and what this viewer can do now."""
-    return project_encounter(*play_for(user, services.ENCOUNTER, encounter_id))
+    return project_encounter(*run_for(user, services.ENCOUNTER, encounter_id))
 
 
 def add_combatants(user: User, encounter_id: UUID, body: Lineup) -> EncounterView:

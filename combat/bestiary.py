@@ -7,7 +7,7 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.audience import to_gms
 from campaigns.access.viewers import Viewer
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, Place
 from rules.values.model import Json, Model, Name, parse, suggestion
 from rules.values.refusals import BadInput
@@ -58,29 +58,29 @@ def entry_named(bestiary: list[BestiaryEntry], wanted: str, field: str) -> Besti
     raise BadInput(f"The bestiary has no “{wanted}”.{hint}", field=field)
 
 
-def keep(move: Move, name: str, sheet: Json) -> BestiaryEntry:
+def keep(write: CampaignWrite, name: str, sheet: Json) -> BestiaryEntry:
     row = Character(
-        campaign=move.campaign, name=name, sheet=sheet, npc=True, hidden=True, place=Place.BESTIARY
+        campaign=write.campaign, name=name, sheet=sheet, npc=True, hidden=True, place=Place.BESTIARY
     )
-    move.add(row)
-    move.say(to_gms(f"{name} is added to the bestiary."))
-    return _entry(move.viewer, str(row.id), name, sheet)
+    write.add(row)
+    write.say(to_gms(f"{name} is added to the bestiary."))
+    return _entry(write.viewer, str(row.id), name, sheet)
 
 
-def sheet_from(move: Move, stat_block: Json, *, strict: bool) -> Json:
-    block = parse(move.campaign.system.stat_block, stat_block, strict=strict, within="stat_block")
+def sheet_from(write: CampaignWrite, stat_block: Json, *, strict: bool) -> Json:
+    block = parse(write.campaign.system.stat_block, stat_block, strict=strict, within="stat_block")
     return block.to_sheet().stored()
 
 
 def add_stat_block(
     user: User, campaign_id: UUID, new: NewStatBlock, *, strict: bool = True
 ) -> BestiaryEntry:
-    with moving(user, campaign_id) as move:
-        move.viewer.require_gm("add to the bestiary")
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_gm("add to the bestiary")
         if new.copy_of:
-            sheet = entry_named(bestiary_of(move.viewer), new.copy_of, "copy_of").sheet
+            sheet = entry_named(bestiary_of(write.viewer), new.copy_of, "copy_of").sheet
         else:
-            sheet = sheet_from(move, new.stat_block, strict=strict)
-        entry = keep(move, new.name, sheet)
-        move.log("bestiary", title=f"Adding {new.name}")
+            sheet = sheet_from(write, new.stat_block, strict=strict)
+        entry = keep(write, new.name, sheet)
+        write.log("bestiary", title=f"Adding {new.name}")
         return entry

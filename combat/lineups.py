@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from campaigns.log.writing import Move
+from campaigns.log.writing import CampaignWrite
 from characters.models import Character, Place
 from combat import bestiary
 from rules.values import limits
@@ -36,8 +36,8 @@ def check_size(size: int) -> None:
         raise BadInput(f"A fight holds at most {most} combatants, not {size}.", field="foes")
 
 
-def characters_in(move: Move, lineup: Lineup) -> list[Character]:
-    living = move.campaign.characters.filter(deleted=False).exclude(place=Place.BESTIARY)
+def characters_in(write: CampaignWrite, lineup: Lineup) -> list[Character]:
+    living = write.campaign.characters.filter(deleted=False).exclude(place=Place.BESTIARY)
     named = living.in_bulk(lineup.characters)
     if len(named) < len(set(lineup.characters)):
         raise NotFound("There is no such character in this campaign.", field="characters")
@@ -46,37 +46,37 @@ def characters_in(move: Move, lineup: Lineup) -> list[Character]:
 
 
 def stat_blocks_in(
-    move: Move, lineup: Lineup, *, strict: bool
+    write: CampaignWrite, lineup: Lineup, *, strict: bool
 ) -> list[tuple[bestiary.BestiaryEntry, int]]:
     """Each group's entry and count. A new stat block goes into the bestiary on the way."""
     check_size(sum(group.count for group in lineup.foes))
-    known = bestiary.bestiary_of(move.viewer)
+    known = bestiary.bestiary_of(write.viewer)
     groups = []
     for group in lineup.foes:
         if group.stat_block is None:
             entry = bestiary.entry_named(known, group.name, "foes")
         else:
-            sheet = bestiary.sheet_from(move, group.stat_block, strict=strict)
+            sheet = bestiary.sheet_from(write, group.stat_block, strict=strict)
             same = (each for each in known if (each.name, each.sheet) == (group.name, sheet))
-            entry = next(same, None) or bestiary.keep(move, group.name, sheet)
+            entry = next(same, None) or bestiary.keep(write, group.name, sheet)
             known.append(entry)
         groups.append((entry, group.count))
     return groups
 
 
-def muster(
-    move: Move, lineup: Lineup, present: Sequence[Character] = (), *, strict: bool
+def new_combatants(
+    write: CampaignWrite, lineup: Lineup, present: Sequence[Character] = (), *, strict: bool
 ) -> list[Character]:
     """The lineup's combatants who aren't present yet, with its foes newly made."""
-    joining = [each for each in characters_in(move, lineup) if each not in present]
-    groups = stat_blocks_in(move, lineup, strict=strict)
+    joining = [each for each in characters_in(write, lineup) if each not in present]
+    groups = stat_blocks_in(write, lineup, strict=strict)
     check_size(len(present) + len(joining) + sum(size for _, size in groups))
     foes: list[Character] = []
     for entry, size in groups:
         taken = [each.name for each in (*present, *joining, *foes)]
         foes += [
             Character(
-                campaign=move.campaign,
+                campaign=write.campaign,
                 name=name,
                 sheet=entry.sheet,
                 npc=True,
@@ -86,7 +86,7 @@ def muster(
             for name in numbered(entry.name, size, taken)
         ]
     if foes:
-        move.add(*foes)
+        write.add(*foes)
     return joining + foes
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from accounts.models import User
 from campaigns.access.audience import to_gms
 from campaigns.access.viewers import Viewer, campaign_of, found
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from combat import services
 from combat.lineups import FoeGroup, Lineup, characters_in, stat_blocks_in
 from combat.models import Prepared
@@ -49,42 +49,42 @@ def _project(row: Prepared, names: dict[str, str]) -> PreparedView:
 def prepare(
     user: User, campaign_id: UUID, new: services.NewEncounter, *, strict: bool = True
 ) -> PreparedView:
-    with moving(user, campaign_id) as move:
-        move.viewer.require_gm("prepare an encounter")
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_gm("prepare an encounter")
         if not new.name:
             raise BadInput("Give it a name, to find it by later.", field="name")
-        if not (characters_in(move, new) or new.party or new.foes):
+        if not (characters_in(write, new) or new.party or new.foes):
             raise BadInput("Pick who fights: the party, characters or foes.", field="characters")
-        groups = stat_blocks_in(move, new, strict=strict)
+        groups = stat_blocks_in(write, new, strict=strict)
         foes = tuple(FoeGroup(name=entry.id, count=size) for entry, size in groups)
         lineup = Lineup(party=new.party, characters=new.characters, foes=foes, hidden=new.hidden)
-        row = Prepared(campaign=move.campaign, name=new.name, lineup=lineup.stored())
-        move.add(row)
-        move.say(to_gms(f"“{row.name}” is prepared."))
-        move.log("prepared", title=f"Preparing {row.name}")
-        return _project(row, _names(move.viewer))
+        row = Prepared(campaign=write.campaign, name=new.name, lineup=lineup.stored())
+        write.add(row)
+        write.say(to_gms(f"“{row.name}” is prepared."))
+        write.log("prepared", title=f"Preparing {row.name}")
+        return _project(row, _names(write.viewer))
 
 
 @contextmanager
-def _using(user: User, prepared_id: UUID) -> Iterator[tuple[Move, Prepared]]:
-    with moving(user, campaign_of(Prepared, prepared_id)) as move:
-        row = move.campaign.prepared.filter(id=prepared_id, deleted=False).first()
-        yield move, found(row if move.viewer.gm else None)
+def _using(user: User, prepared_id: UUID) -> Iterator[tuple[CampaignWrite, Prepared]]:
+    with campaign_write(user, campaign_of(Prepared, prepared_id)) as write:
+        row = write.campaign.prepared.filter(id=prepared_id, deleted=False).first()
+        yield write, found(row if write.viewer.gm else None)
 
 
 def start_prepared(user: User, prepared_id: UUID) -> EncounterView:
     """It stays prepared, for another time. Whoever has been deleted since is left out."""
-    with _using(user, prepared_id) as (move, row):
-        new, names = services.NewEncounter(name=row.name, **row.lineup), _names(move.viewer)
+    with _using(user, prepared_id) as (write, row):
+        new, names = services.NewEncounter(name=row.name, **row.lineup), _names(write.viewer)
         remaining = new.but(
             characters=tuple(each for each in new.characters if str(each) in names),
             foes=tuple(each for each in new.foes if each.name in names),
         )
-        return services.start(move, remaining)
+        return services.start(write, remaining)
 
 
 def delete_prepared(user: User, prepared_id: UUID) -> None:
-    with _using(user, prepared_id) as (move, row):
-        move.change(row, deleted=True)
-        move.say(to_gms(f"“{row.name}” is no longer prepared."))
-        move.log("prepared", title=f"Deleting {row.name}")
+    with _using(user, prepared_id) as (write, row):
+        write.change(row, deleted=True)
+        write.say(to_gms(f"“{row.name}” is no longer prepared."))
+        write.log("prepared", title=f"Deleting {row.name}")

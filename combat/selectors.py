@@ -11,8 +11,8 @@ from campaigns.access.viewers import Viewer
 from campaigns.log.reading import EventView, project_events, readable
 from campaigns.log.undo import blocker
 from campaigns.models import Campaign, Event
-from characters.models import Play, PlayKind
-from characters.procedures.loading import Laid
+from characters.models import ProcedureRun, RunKind
+from characters.procedures.loading import LoadedRun
 from rules.procedures.protocol import View, Wait
 from rules.values.model import Model
 from web.api.shapes import per_system
@@ -47,36 +47,38 @@ class EncounterView(EncounterSummary):
 
 def encounters_of(viewer: Viewer) -> list[EncounterSummary]:
     """Those under way, then the rest, each with the newest first."""
-    plays = viewer.campaign.plays.filter(kind=PlayKind.ENCOUNTER, deleted=False).defer("state")
+    runs = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER, deleted=False).defer("state")
     return [
-        EncounterSummary(id=play.id, campaign=play.campaign_id, name=play.name, over=play.over)
-        for play in plays.order_by("over", "-created")
+        EncounterSummary(
+            id=stored.id, campaign=stored.campaign_id, name=stored.name, over=stored.over
+        )
+        for stored in runs.order_by("over", "-created")
     ]
 
 
-def project_encounter(viewer: Viewer, laid: Laid, event: UUID | None = None) -> EncounterView:
-    play, view = laid.play, laid.view(viewer)
-    hidden = tuple(row.id for row in laid.characters if row.hidden and not row.deleted)
+def project_encounter(viewer: Viewer, run: LoadedRun, event: UUID | None = None) -> EncounterView:
+    stored, view = run.row, run.view(viewer)
+    hidden = tuple(row.id for row in run.characters if row.hidden and not row.deleted)
     return EncounterView(
-        id=play.id,
-        campaign=play.campaign_id,
-        name=play.name,
-        over=play.over,
-        kind=laid.procedure.kind,
-        step=laid.step(viewer),
+        id=stored.id,
+        campaign=stored.campaign_id,
+        name=stored.name,
+        over=stored.over,
+        kind=run.procedure.kind,
+        step=run.step(viewer),
         waiting=view.waiting,
         actions=view.actions(),
         view=view,
         hidden=hidden if viewer.gm else None,
-        undo=next_undo(viewer.campaign, play) if viewer.gm else None,
-        redo=next_redo(play) if viewer.gm else None,
+        undo=next_undo(viewer.campaign, stored) if viewer.gm else None,
+        redo=next_redo(stored) if viewer.gm else None,
         event=event,
     )
 
 
-def next_undo(campaign: Campaign, play: Play) -> NextUndo | None:
+def next_undo(campaign: Campaign, stored: ProcedureRun) -> NextUndo | None:
     """The newest move since the start, or first whatever has since changed the same things."""
-    standing = Event.objects.filter(play_id=play.id, undone=False, undoes=None)
+    standing = Event.objects.filter(run_id=stored.id, undone=False, undoes=None)
     newest = list(standing.only("number", "title", "undoes").order_by("-number")[:2])
     if len(newest) < 2:
         return None
@@ -86,8 +88,8 @@ def next_undo(campaign: Campaign, play: Play) -> NextUndo | None:
     return NextUndo(event=event.id, title=event.title)
 
 
-def next_redo(play: Play) -> NextUndo | None:
-    events = Event.objects.filter(play_id=play.id, undoes__undoes=None).defer("lines")
+def next_redo(stored: ProcedureRun) -> NextUndo | None:
+    events = Event.objects.filter(run_id=stored.id, undoes__undoes=None).defer("lines")
     # A move made after an undo shuts the way forward, even once it is undone itself.
     newest = events.filter(Q(undoes=None) | Q(undone=False)).order_by("-number").first()
     if newest is None or newest.undoes_id is None or blocker(newest):
@@ -95,13 +97,15 @@ def next_redo(play: Play) -> NextUndo | None:
     return NextUndo(event=newest.id, title=newest.title)
 
 
-def fight_log(viewer: Viewer, play: Play, limit: int) -> tuple[list[EventView], UUID | None]:
+def fight_log(
+    viewer: Viewer, stored: ProcedureRun, limit: int
+) -> tuple[list[EventView], UUID | None]:
     """Its newest events, and a cursor for the older. A running fight has the table's talk too."""
-    wanted = Q(play_id=play.id)
-    if not play.over:
-        fights = viewer.campaign.plays.filter(kind=PlayKind.ENCOUNTER).values("id")
-        wanted |= ~Q(play_id__in=fights) & ~Q(kind__in=PLANNING)
-    start = Event.objects.filter(play_id=play.id).order_by("number").values("number")[:1]
+    wanted = Q(run_id=stored.id)
+    if not stored.over:
+        fights = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER).values("id")
+        wanted |= ~Q(run_id__in=fights) & ~Q(kind__in=PLANNING)
+    start = Event.objects.filter(run_id=stored.id).order_by("number").values("number")[:1]
     rows = list(readable(viewer).filter(wanted, number__gte=Subquery(start))[: limit + 1])
     older = rows[limit - 1].id if len(rows) > limit else None
     return project_events(viewer, rows[:limit]), older

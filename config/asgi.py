@@ -9,8 +9,8 @@ from django.core.wsgi import get_wsgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 wsgi: Any = get_wsgi_application()
 
-from campaigns.live.asgi import KeepStreamsOpen  # noqa: E402 (it needs the apps loaded)
-from config.hosting.body_buffer import Intake  # noqa: E402
+from campaigns.live.asgi import EventStreamMiddleware  # noqa: E402 (it needs the apps loaded)
+from config.hosting.body_buffer import BodyBuffer  # noqa: E402
 
 pages: Any = WSGIMiddleware(wsgi, workers=4)
-application = Intake(KeepStreamsOpen(pages))
+application = BodyBuffer(EventStreamMiddleware(pages))

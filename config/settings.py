@@ -122,7 +122,7 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "accounts.User"
-# Accounts are found by `folded_name`, which is unique. Only a stand-in can share a `name`.
+# Accounts are found by `folded_name`, which is unique. Only a placeholder can share a `name`.
 SILENCED_SYSTEM_CHECKS = ["auth.W004"]
 # HSTS for subdomains, and preloading, bind other sites than this one. They are the proxy's to add.
 SILENCED_SYSTEM_CHECKS += ["security.W005", "security.W021"]
@@ -178,7 +178,7 @@ CORS_EXPOSE_HEADERS = ["etag", "retry-after"]
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.tokens.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.tokens.WithinTokenRights"],
-    "DEFAULT_THROTTLE_CLASSES": ["web.api.policies.Pace"],
+    "DEFAULT_THROTTLE_CLASSES": ["web.api.policies.RateThrottle"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "web.api.policies.OneFormat",
@@ -200,10 +200,10 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"discreet": {"()": "config.hosting.logs.Discreet"}},
+    "filters": {"redact": {"()": "config.hosting.logs.RedactAddresses"}},
     "formatters": {"dated": {"format": "%(asctime)s %(levelname)s %(message)s"}},
     "handlers": {
-        "console": {"class": "logging.StreamHandler", "filters": ["discreet"], "formatter": "dated"}
+        "console": {"class": "logging.StreamHandler", "filters": ["redact"], "formatter": "dated"}
     },
     "root": {"handlers": ["console"], "level": "WARNING"},
     # A refusal is no fault of the server's.

@@ -45,11 +45,11 @@ def main(server: str, character: str) -> None:
         if event["kind"] == "chat" and event["text"].startswith(COMMAND):
             roll = {"text": event["text"].removeprefix(COMMAND), "character": character}
             # With the event as its key, a second copy of the bot can't roll twice.
-            once = {"Idempotency-Key": event["id"]}
-            answer = api.post(f"campaigns/{campaign}/rolls/typed/", json=roll, headers=once)
+            idempotent = {"Idempotency-Key": event["id"]}
+            answer = api.post(f"campaigns/{campaign}/rolls/typed/", json=roll, headers=idempotent)
             if answer.is_client_error:
                 refusal = {"text": answer.json()["detail"]}
-                api.post(f"campaigns/{campaign}/chat/", json=refusal, headers=once)
+                api.post(f"campaigns/{campaign}/chat/", json=refusal, headers=idempotent)
 
 
 if __name__ == "__main__":

@@ -6,18 +6,18 @@ from pydantic import Field
 
 from accounts.models import User
 from campaigns.access.audience import to_all
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character
-from characters.recording import tell
+from characters.recording import record_lines
 from characters.selectors import party_of
 from rules.sheets.actions import Line
 from rules.values import limits
 from rules.values.model import Model, Name
 from rules.values.refusals import BadInput, NotNow
 from scenes.models import Scene
-from scenes.posts.writing import MOST_ASIDES, Aside, NewPost, Written, write
+from scenes.posts.writing import MOST_ASIDES, Aside, NewPost, Written, add_posts
 from scenes.progress import SceneView, project_scene
-from scenes.selectors import in_scene
+from scenes.selectors import writing_scene
 
 ELSEWHERE = "Those of the party whom the scene doesn't wait for."
 
@@ -42,34 +42,34 @@ class Nudge(Model):
 
 
 def open_scene(user: User, campaign_id: UUID, new: NewScene) -> SceneView:
-    with moving(user, campaign_id) as move:
-        move.viewer.require_gm("open a scene")
-        elsewhere = _ids_in(_party(move), new.elsewhere)
-        scene = Scene(campaign=move.campaign, title=new.title, elsewhere=elsewhere)
-        move.add(scene)
-        write(move, scene, NewPost(text=new.text, asides=new.asides), strict=True)
-        move.log("scene", title=f"Opening “{scene}”")
-        return project_scene(move.viewer, scene)
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_gm("open a scene")
+        elsewhere = _ids_in(_party(write), new.elsewhere)
+        scene = Scene(campaign=write.campaign, title=new.title, elsewhere=elsewhere)
+        write.add(scene)
+        add_posts(write, scene, NewPost(text=new.text, asides=new.asides), strict=True)
+        write.log("scene", title=f"Opening “{scene}”")
+        return project_scene(write.viewer, scene)
 
 
 def change_scene(user: User, scene_id: UUID, patch: ScenePatch) -> SceneView:
-    with in_scene(user, scene_id) as (move, scene):
-        move.viewer.require_gm("change a scene")
+    with writing_scene(user, scene_id) as (write, scene):
+        write.viewer.require_gm("change a scene")
         if patch.title not in (None, scene.title):
-            move.say(to_all(f"Renamed the scene “{scene}” to “{patch.title}”."))
-            move.change(scene, title=patch.title)
+            write.say(to_all(f"Renamed the scene “{scene}” to “{patch.title}”."))
+            write.change(scene, title=patch.title)
         if patch.closed not in (None, scene.closed):
-            move.say(to_all(f"{'Closed' if patch.closed else 'Reopened'} the scene “{scene}”."))
-            move.change(scene, closed=patch.closed)
+            write.say(to_all(f"{'Closed' if patch.closed else 'Reopened'} the scene “{scene}”."))
+            write.change(scene, closed=patch.closed)
         if patch.elsewhere is not None:
-            _recast(move, scene, patch.elsewhere)
-        if move.lines:
-            move.log("scene", title=f"Changing “{scene}”")
-        return project_scene(move.viewer, scene)
+            _recast(write, scene, patch.elsewhere)
+        if write.lines:
+            write.log("scene", title=f"Changing “{scene}”")
+        return project_scene(write.viewer, scene)
 
 
-def _party(move: Move) -> dict[str, Character]:
-    return {str(each.id): each for each in party_of(move.viewer)}
+def _party(write: CampaignWrite) -> dict[str, Character]:
+    return {str(each.id): each for each in party_of(write.viewer)}
 
 
 def _ids_in(party: dict[str, Character], wanted: tuple[UUID, ...]) -> list[str]:
@@ -79,8 +79,8 @@ def _ids_in(party: dict[str, Character], wanted: tuple[UUID, ...]) -> list[str]:
     return ids
 
 
-def _recast(move: Move, scene: Scene, wanted: tuple[UUID, ...]) -> None:
-    party = _party(move)
+def _recast(write: CampaignWrite, scene: Scene, wanted: tuple[UUID, ...]) -> None:
+    party = _party(write)
     elsewhere = _ids_in(party, wanted)
     lines = [
         Line(f"{each.name} {'leaves' if key in elsewhere else 'joins'} “{scene}”.", about=key)
@@ -88,15 +88,15 @@ def _recast(move: Move, scene: Scene, wanted: tuple[UUID, ...]) -> None:
         if (key in elsewhere) != (key in scene.elsewhere)
     ]
     if lines:
-        tell(move, lines, party.values())
-        move.change(scene, elsewhere=elsewhere)
+        record_lines(write, lines, party.values())
+        write.change(scene, elsewhere=elsewhere)
 
 
 def nudge(user: User, scene_id: UUID, whom: Nudge) -> SceneView:
     """Only the player who is nudged hears of it."""
-    with in_scene(user, scene_id) as (move, scene):
-        move.viewer.require_gm("nudge a player")
-        awaited = project_scene(move.viewer, scene).awaited
+    with writing_scene(user, scene_id) as (write, scene):
+        write.viewer.require_gm("nudge a player")
+        awaited = project_scene(write.viewer, scene).awaited
         late = [each for each in awaited if whom.character in (None, each.character)]
         if not late:
             who = "that character" if whom.character else "anyone"
@@ -110,7 +110,7 @@ def nudge(user: User, scene_id: UUID, whom: Nudge) -> SceneView:
             )
             for each in late
         ]
-        tell(move, lines, _party(move).values())
-        move.change(scene, nudged=sorted({*scene.nudged, *(str(each.character) for each in late)}))
-        move.log("nudge", title="A nudge")
-        return project_scene(move.viewer, scene)
+        record_lines(write, lines, _party(write).values())
+        write.change(scene, nudged=sorted({*scene.nudged, *(str(each.character) for each in late)}))
+        write.log("nudge", title="A nudge")
+        return project_scene(write.viewer, scene)

@@ -78,19 +78,19 @@ def project_scenes(viewers: Sequence[Viewer], scenes: Sequence[Scene]) -> list[S
     """For one person, at any number of their campaigns, in a fixed number of queries."""
     if not scenes:
         return []
-    seated = {viewer.campaign.id: viewer for viewer in viewers}
+    by_campaign = {viewer.campaign.id: viewer for viewer in viewers}
     posts = readable_posts(*viewers).filter(scene__in=scenes, undone=False)
     acted = posts.filter(kind=Kind.ACTION, round=F("scene__round"), written_for=None)
     posted = set(acted.filter(event__redacted=False).values_list("scene_id", "character_id"))
     newest = dict(posts.values_list("scene_id").annotate(Max("at")))
     unread = _unread(viewers[0], posts)
     parties = defaultdict(list)
-    party = Character.objects.filter(campaign__in=seated, npc=False, place=Place.CAST)
+    party = Character.objects.filter(campaign__in=by_campaign, npc=False, place=Place.CAST)
     for character in party.filter(deleted=False).order_by("created", "name"):
         parties[character.campaign_id].append(character)
     views = []
     for scene in scenes:
-        viewer = seated[scene.campaign_id]
+        viewer = by_campaign[scene.campaign_id]
         here = tuple(_party(viewer, scene, parties[scene.campaign_id], posted))
         done = sum(each.posted for each in here)
         awaited = [each for each in here if each.awaited]

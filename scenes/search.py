@@ -53,7 +53,7 @@ class SearchHit(Model):
 
 
 @dataclass(frozen=True)
-class Sought:
+class SearchTerms:
     words: tuple[str, ...]
 
     def within(self, *texts: str) -> bool:
@@ -85,7 +85,7 @@ class Sought:
 
 def search(viewer: Viewer, text: str) -> list[SearchHit]:
     """The newest hits first."""
-    sought = Sought(tuple(folded(text).split()))
+    sought = SearchTerms(tuple(folded(text).split()))
     if not sought.words:
         return []
     sources = (_scenes(viewer, sought), _posts(viewer, sought), _log(viewer, sought))
@@ -93,14 +93,14 @@ def search(viewer: Viewer, text: str) -> list[SearchHit]:
     return sorted(hits, key=lambda hit: hit.at, reverse=True)[:MOST_HITS]
 
 
-def _scenes(viewer: Viewer, sought: Sought) -> Iterator[SearchHit]:
+def _scenes(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
     for scene in viewer.campaign.scenes.filter(deleted=False).order_by("-created"):
         if sought.within(scene.title):
             url = reverse("scene", args=[scene.id])
             yield sought.hit(scene.id, "scene", scene.title, scene.title, scene.created, url)
 
 
-def _posts(viewer: Viewer, sought: Sought) -> Iterator[SearchHit]:
+def _posts(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
     posts = readable_posts(viewer).filter(undone=False, scene__deleted=False)
     plans = defaultdict(list)
     for plan in Plan.objects.filter(post__in=posts).order_by("place"):
@@ -121,7 +121,7 @@ def _posts(viewer: Viewer, sought: Sought) -> Iterator[SearchHit]:
             )
 
 
-def _log(viewer: Viewer, sought: Sought) -> Iterator[SearchHit]:
+def _log(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
     """Chat, rolls, damage and the rest. A line that announces a post leaves it to the post."""
     cursors = dict(islice(_likely_events(viewer, sought), MOST_HITS))
     for event in project_events(viewer, list(readable(viewer).filter(id__in=cursors))):
@@ -132,14 +132,14 @@ def _log(viewer: Viewer, sought: Sought) -> Iterator[SearchHit]:
             yield sought.hit(event.id, "log", event.actor or "Someone", text, event.at, url)
 
 
-def _likely_events(viewer: Viewer, sought: Sought) -> Iterator[tuple[UUID, UUID | None]]:
+def _likely_events(viewer: Viewer, sought: SearchTerms) -> Iterator[tuple[UUID, UUID | None]]:
     """Each with the event after it, which is the cursor of the log's page that starts with it."""
     later = readable(viewer).filter(number__gt=OuterRef("number")).order_by("number")
     likely = readable(viewer).filter(*(Q(words__contains=word) for word in sought.words))
     rows = likely.filter(undoes=None).values_list("id", "lines", Subquery(later.values("id")[:1]))
     for event, stored, newer in rows.iterator(MOST_HITS):
         lines = (LogLine.model_validate(line) for line in stored)
-        told = (line.told_to(viewer) for line in lines if not _announces_a_post(line))
+        told = (line.text_for(viewer) for line in lines if not _announces_a_post(line))
         if sought.within(*filter(None, told)):
             yield event, newer
 

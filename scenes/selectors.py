@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from scenes.models import Kind, Post, Scene
 
 
@@ -49,6 +49,6 @@ def post_for(user: User, post_id: UUID) -> tuple[Viewer, Post]:
 
 
 @contextmanager
-def in_scene(user: User, scene_id: UUID) -> Iterator[tuple[Move, Scene]]:
-    with moving(user, campaign_of(Scene, scene_id)) as move:
-        yield move, scene_in(move.viewer, scene_id)
+def writing_scene(user: User, scene_id: UUID) -> Iterator[tuple[CampaignWrite, Scene]]:
+    with campaign_write(user, campaign_of(Scene, scene_id)) as write:
+        yield write, scene_in(write.viewer, scene_id)

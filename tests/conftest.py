@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from hypothesis import HealthCheck, settings
 
-from campaigns.log.writing import Move
+from campaigns.log.writing import CampaignWrite
 from tests.browser.server import LiveServer
 from tests.cast import Table
 from tests.rules.dice.scripted import scripted
@@ -59,4 +59,4 @@ def server(transactional_db):
 @pytest.fixture
 def server_rolls(monkeypatch):
     """Script the server's dice, as in `server_rolls("7 9 6")`."""
-    return lambda faces: monkeypatch.setattr(Move, "dice", scripted(faces))
+    return lambda faces: monkeypatch.setattr(CampaignWrite, "dice", scripted(faces))

@@ -7,10 +7,10 @@ class TransferConfig(AppConfig):
     def ready(self) -> None:
         from campaigns import registry
         from transfer.archive import validation
-        from transfer.archive.views import stand_ins_panel
+        from transfer.archive.views import placeholders_panel
 
         registry.panels["settings"] += [
-            registry.Panel(0, "transfer/placeholders.html", stand_ins_panel),
+            registry.Panel(0, "transfer/placeholders.html", placeholders_panel),
             registry.Panel(30, "transfer/exports.html", lambda _: {}),
         ]
         # First, so that nothing else meets a damaged state.

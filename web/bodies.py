@@ -12,7 +12,7 @@ from rules.values.refusals import BadInput
 DEPTH = 32
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 TOO_DEEP = f"JSON may be nested at most {DEPTH} levels deep."
-PLUMBING = ("csrfmiddlewaretoken", "_key")
+FRAMEWORK_FIELDS = ("csrfmiddlewaretoken", "_key")
 
 
 def read_json(text: bytes | str) -> Json:
@@ -59,7 +59,7 @@ def form_data(form: QueryDict, *, keep_blanks: bool = False) -> Json:
     """
     data: Json = {}
     for name, values in form.lists():
-        if name in PLUMBING or name.startswith("_"):
+        if name in FRAMEWORK_FIELDS or name.startswith("_"):
             continue
         value: object = values[-1].replace("\r\n", "\n") or None
         if name.endswith("[]"):

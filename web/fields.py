@@ -76,7 +76,7 @@ def with_traits(fields: Iterable[FormField], traits: Iterable[str]) -> list[Form
     return drawn
 
 
-def folded(fields: Iterable[FormField], *, keep: int = 0) -> dict[str, list[FormField]]:
+def split_quick(fields: Iterable[FormField], *, keep: int = 0) -> dict[str, list[FormField]]:
     """The fields that show at once, and those under More. Up to `keep` of them all show."""
     every = list(fields)
     quick = [each for each in every if each.quick or each.required]

@@ -13,7 +13,7 @@ from web.models import Answer
 KEPT_FOR = timedelta(days=1)
 
 
-def once(
+def idempotent(
     request: HttpRequest, key: str | None, body: object, act: Callable[[], HttpResponse]
 ) -> HttpResponse:
     """Act, unless this user has already sent this key with this route and body."""

@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from web.bodies import PLUMBING
-from web.idempotency import once
+from web.bodies import FRAMEWORK_FIELDS
+from web.idempotency import idempotent
 from web.problems import problem
 
 P = ParamSpec("P")
@@ -40,8 +40,8 @@ def submission(
     @require_POST
     @wraps(view)
     def keyed(request: R, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
-        body = [field for field in request.POST.lists() if field[0] not in PLUMBING]
-        return once(request, form_key(request), body, lambda: view(request, *args, **kwargs))
+        body = [field for field in request.POST.lists() if field[0] not in FRAMEWORK_FIELDS]
+        return idempotent(request, form_key(request), body, lambda: view(request, *args, **kwargs))
 
     return cast(Callable[Concatenate[R, P], HttpResponse], keyed)
 

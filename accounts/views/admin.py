@@ -18,7 +18,7 @@ class AccountsQuery(Model):
     reset: UUID | None = None
 
 
-class Standing(Model):
+class AccountStatus(Model):
     is_admin: bool | None = None
     is_active: bool | None = None
 
@@ -38,9 +38,9 @@ def accounts(request: SignedIn) -> HttpResponse:
 
 
 @submission
-def change_standing(request: SignedIn, user_id: UUID) -> HttpResponse:
-    standing = read_form(request, Standing).model_dump(exclude_none=True)
-    services.change_standing(request.user, user_id, **standing)
+def change_status(request: SignedIn, user_id: UUID) -> HttpResponse:
+    status = read_form(request, AccountStatus).model_dump(exclude_none=True)
+    services.change_status(request.user, user_id, **status)
     return done(request, reverse("accounts") if user_id != request.user.id else "/")
 
 

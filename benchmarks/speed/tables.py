@@ -72,9 +72,9 @@ class Table:
             form = {"_path": '["abilities", "Stealth"]', "value": 2 + turn // PLAYERS % 2}
             self.players[who].submit(f"/characters/{self.heroes[who]}/set/", form)
         log = Event.objects.filter(campaign=self.id, number__gt=first).order_by("number")
-        played = [(each, list(each.changes.all()), Roll.objects.filter(event=each)) for each in log]
+        result = [(each, list(each.changes.all()), Roll.objects.filter(event=each)) for each in log]
         copies = enumerate(
-            islice(cycle(played), events - first - len(played)), first + len(log) + 1
+            islice(cycle(result), events - first - len(result)), first + len(log) + 1
         )
         while batch := list(islice(copies, BATCH)):
             rows = [row for number, each in batch for row in _copied(number, *each)]

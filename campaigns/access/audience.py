@@ -18,7 +18,7 @@ class Sight(IntEnum):
     """How much of a character a viewer sees."""
 
     NOTHING = 0
-    GLIMPSE = 1
+    SUMMARY = 1
     """Name and condition in words; of its rolls, successes and outcome."""
     SHEET = 2
     """The shared parts of the sheet, and its dice."""
@@ -41,7 +41,7 @@ def table_sight(subject: Subject) -> Sight:
     """What everyone at the table sees."""
     if subject.hidden:
         return Sight.NOTHING
-    return Sight.GLIMPSE if subject.npc and not subject.open else Sight.SHEET
+    return Sight.SUMMARY if subject.npc and not subject.open else Sight.SHEET
 
 
 def sight(viewer: Viewer, subject: Subject) -> Sight:
@@ -77,7 +77,7 @@ class LogLine(Model):
     def gm_only(self) -> bool:
         return self.public is None and not self.readers
 
-    def told_to(self, viewer: Viewer) -> str | None:
+    def text_for(self, viewer: Viewer) -> str | None:
         return self.text if viewer.gm or viewer.user.id in self.readers else self.public
 
 
@@ -94,37 +94,39 @@ def derived_from(lines: Sequence[LogLine]) -> Json:
     texts = dict.fromkeys(text for line in lines for text in (line.text, line.public) if text)
     return {
         "public": any(line.public is not None for line in lines),
-        "marks": _marks(lines),
+        "audience_index": _audience_index(lines),
         "words": folded(" ".join(texts)),
     }
 
 
-def _marks(lines: Iterable[LogLine]) -> str:
+def _audience_index(lines: Iterable[LogLine]) -> str:
     """Who reads an event and whom it is about, as words that the database can search."""
-    marks = set()
+    entries = set()
     for line in lines:
         audience = [reader.hex for reader in line.readers]
         if line.public is not None:
             audience.append("all")
-        marks |= {f"{reader}>" for reader in audience}
-        marks |= {f"{reader}>{who.hex}" for who in line.about for reader in audience or ["gm"]}
-    return " ".join(sorted(marks))
+        entries |= {f"{reader}>" for reader in audience}
+        entries |= {f"{reader}>{who.hex}" for who in line.about for reader in audience or ["gm"]}
+    return " ".join(sorted(entries))
 
 
 def readable_events(viewer: Viewer) -> Q:
     if viewer.gm:
         return Q()
-    return Q(redacted=False) & (Q(public=True) | Q(marks__contains=f"{viewer.user.id.hex}>"))
+    return Q(redacted=False) & (
+        Q(public=True) | Q(audience_index__contains=f"{viewer.user.id.hex}>")
+    )
 
 
 def may_read(viewer: Viewer, event: Event) -> bool:
     """`readable_events`, for an event in hand."""
-    addressed = event.public or f"{viewer.user.id.hex}>" in event.marks
+    addressed = event.public or f"{viewer.user.id.hex}>" in event.audience_index
     return viewer.gm or (addressed and not event.redacted)
 
 
 def events_about(viewer: Viewer, character: UUID) -> Q:
     if viewer.gm:
-        return Q(marks__contains=f">{character.hex}")
+        return Q(audience_index__contains=f">{character.hex}")
     mine = f"{viewer.user.id.hex}>{character.hex}"
-    return Q(marks__contains=f"all>{character.hex}") | Q(marks__contains=mine)
+    return Q(audience_index__contains=f"all>{character.hex}") | Q(audience_index__contains=mine)

@@ -21,7 +21,7 @@ class Viewer:
     user: User
     campaign: Campaign
     role: str
-    onlooker: User | None = None
+    real_user: User | None = None
     """The GM who is looking through this member's eyes. Nothing may be written meanwhile."""
 
     @property
@@ -41,7 +41,7 @@ class Viewer:
             raise NotAllowed(f"Only a GM can {to}.")
 
     def require_own_eyes(self) -> None:
-        if self.onlooker:
+        if self.real_user:
             raise NotAllowed(
                 f"You are only viewing as {self.user.name}. Go back to the GM's view to act."
             )
@@ -64,24 +64,24 @@ def campaign_of(model: type[models.Model], row_id: UUID) -> Subquery:
     return Subquery(rows.values("campaign_id"))
 
 
-def _seats(user: User) -> QuerySet[Member]:
-    seats = Member.objects.filter(user=user, removed=False).select_related("campaign")
-    return seats.filter(campaign=user.only_campaign) if user.only_campaign else seats
+def _memberships(user: User) -> QuerySet[Member]:
+    memberships = Member.objects.filter(user=user, removed=False).select_related("campaign")
+    return memberships.filter(campaign=user.only_campaign) if user.only_campaign else memberships
 
 
 def viewer_of(user: User, campaign: CampaignRef, *, lock: bool = False) -> Viewer:
-    seats = _seats(user).filter(campaign=campaign)
+    memberships = _memberships(user).filter(campaign=campaign)
     if lock or user.about_to_write:
-        seats = seats.select_for_update(of=("campaign",), no_key=True)
-    member = found(next(iter(seats), None))
+        memberships = memberships.select_for_update(of=("campaign",), no_key=True)
+    member = found(next(iter(memberships), None))
     if user.viewing_as and member.role == Role.GM:
-        others = member.campaign.seated().exclude(role=Role.GM)
+        others = member.campaign.current_members().exclude(role=Role.GM)
         if other := others.filter(id=user.viewing_as).first():
-            return Viewer(other.user, member.campaign, other.role, onlooker=user)
+            return Viewer(other.user, member.campaign, other.role, real_user=user)
     return Viewer(user, member.campaign, member.role)
 
 
 def viewers_of(user: User) -> list[Viewer]:
     """The user at each of their campaigns, the newest first."""
-    seats = _seats(user).order_by("-campaign__created")
-    return [Viewer(user, member.campaign, member.role) for member in seats]
+    memberships = _memberships(user).order_by("-campaign__created")
+    return [Viewer(user, member.campaign, member.role) for member in memberships]

@@ -13,7 +13,7 @@ from campaigns.invites import InviteView, invite_view
 from campaigns.members import MemberView
 from campaigns.selectors import CampaignView, campaign_view
 from rules.values.refusals import NotAllowed
-from web.api.policies import Pace
+from web.api.policies import RateThrottle
 from web.api.routes import created, resource
 from web.paging import Page, Paging, page_of
 
@@ -62,7 +62,7 @@ def accept_invite(user: User, code: str) -> CampaignView:
     return campaign_view(invites.accept_invite(user, code))
 
 
-class CodeGuessing(BaseThrottle):
+class InviteCodeThrottle(BaseThrottle):
     """It counts ahead of the handler, whose transaction a wrong code would roll back."""
 
     def allow_request(self, request: Request, view: APIView) -> bool:
@@ -75,7 +75,7 @@ class CodeGuessing(BaseThrottle):
 CAMPAIGN = "campaigns/<uuid:campaign_id>/"
 member = resource(patch=change_role, delete=remove_member)
 campaign_invites = resource(get=list_invites, post=created(create_invite))
-acceptance = resource(post=accept_invite, throttles=(Pace, CodeGuessing))
+acceptance = resource(post=accept_invite, throttles=(RateThrottle, InviteCodeThrottle))
 
 urlpatterns = [
     path(f"{CAMPAIGN}members/", resource(get=list_members), name="members"),

@@ -16,7 +16,7 @@ from django.db import OperationalError, close_old_connections
 
 from campaigns.live.hub import RETRY_SECONDS, hub
 from campaigns.live.listeners import Listener
-from campaigns.live.updates import LISTENER, News, news_for
+from campaigns.live.updates import LISTENER, Update, updates_for
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -32,22 +32,22 @@ PAGE_BEAT, PROGRAM_BEAT = "event: beat\ndata:\n\n", ": still here\n\n"
 MOST_TOGETHER = 200
 
 
-class Rounds:
+class UpdateBatcher:
     """Listeners who ask in the same turn of the event loop are answered in one go."""
 
     def __init__(self) -> None:
         self.threads = ThreadPoolExecutor(2, "streams")
         self.asking: list[Listener] = []
-        self.answers: asyncio.Task[dict[Listener, News]]
+        self.answers: asyncio.Task[dict[Listener, Update]]
 
-    async def news(self, listener: Listener) -> News | None:
+    async def news(self, listener: Listener) -> Update | None:
         if not 0 < len(self.asking) < MOST_TOGETHER:
             self.asking = []
             self.answers = asyncio.create_task(self._answer(self.asking))
         self.asking.append(listener)
         return (await asyncio.shield(self.answers)).get(listener)
 
-    async def _answer(self, listeners: list[Listener]) -> dict[Listener, News]:
+    async def _answer(self, listeners: list[Listener]) -> dict[Listener, Update]:
         if self.asking is listeners:
             self.asking = []
         try:
@@ -55,32 +55,32 @@ class Rounds:
         except OperationalError:
             # They ask again, as a program that has had no event yet has no id to resume from.
             await asyncio.sleep(RETRY_SECONDS)
-            return dict.fromkeys(listeners, News(more=True))
+            return dict.fromkeys(listeners, Update(more=True))
 
 
-def _fetch(listeners: list[Listener]) -> dict[Listener, News]:
+def _fetch(listeners: list[Listener]) -> dict[Listener, Update]:
     try:
-        return news_for(listeners)
+        return updates_for(listeners)
     finally:
         close_old_connections()
 
 
-class KeepStreamsOpen:
+class EventStreamMiddleware:
     def __init__(self, app: App) -> None:
         self.app = app
-        self.rounds = Rounds()
+        self.batcher = UpdateBatcher()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         stream = scope.get("method") == "GET" and STREAM.fullmatch(scope["path"])
         if not stream:
             await self.app(scope, receive, send)
             return
-        with hub.listening(UUID(stream[1])) as bell:
+        with hub.listening(UUID(stream[1])) as wakeup:
             gone = asyncio.create_task(_disconnection(receive))
-            gone.add_done_callback(lambda _: bell.set())
+            gone.add_done_callback(lambda _: wakeup.set())
             try:
                 if listener := await self._open(scope, send):
-                    await self._relay(listener, send, bell, gone)
+                    await self._relay(listener, send, wakeup, gone)
                 await send({"type": "http.response.body"})
             except asyncio.CancelledError:
                 # The server stops without waiting for a listener that doesn't read.
@@ -106,12 +106,12 @@ class KeepStreamsOpen:
         return scope.get(LISTENER)
 
     async def _relay(
-        self, listener: Listener, send: Send, bell: asyncio.Event, gone: asyncio.Task[None]
+        self, listener: Listener, send: Send, wakeup: asyncio.Event, gone: asyncio.Task[None]
     ) -> None:
         loop = asyncio.get_running_loop()
         beat = _next_beat(listener, loop.time())
         # The view may have left some of a long backlog.
-        news: News | None = News(": open\n\n", more=bool(listener.token))
+        news: Update | None = Update(": open\n\n", more=bool(listener.token))
         while news:
             text = news.text
             if loop.time() >= beat:
@@ -122,11 +122,11 @@ class KeepStreamsOpen:
             if not news.more and not hub.closing:
                 with suppress(TimeoutError):
                     async with asyncio.timeout_at(beat):
-                        await bell.wait()
+                        await wakeup.wait()
             if gone.done() or hub.closing:
                 return
-            bell.clear()
-            news = await self.rounds.news(listener)
+            wakeup.clear()
+            news = await self.batcher.news(listener)
 
 
 def _next_beat(listener: Listener, now: float) -> float:

@@ -23,7 +23,7 @@ class Hub:
     def __init__(self) -> None:
         self.listeners: dict[UUID, set[asyncio.Event]] = {}
         # The newest event that each campaign's listeners were woken for, so that none wakes twice.
-        self.rung: dict[UUID, int] = {}
+        self.woken_for: dict[UUID, int] = {}
         self.loop: asyncio.AbstractEventLoop | None = None
         self.watcher: threading.Thread | None = None
         self.closing = False
@@ -31,18 +31,18 @@ class Hub:
     @contextmanager
     def listening(self, campaign: UUID) -> Iterator[asyncio.Event]:
         self.loop = asyncio.get_running_loop()
-        bell = asyncio.Event()
-        self.listeners.setdefault(campaign, set()).add(bell)
+        wakeup = asyncio.Event()
+        self.listeners.setdefault(campaign, set()).add(wakeup)
         if self.watcher is None or not self.watcher.is_alive():
             self.watcher = threading.Thread(target=self._watch, name="hub", daemon=True)
             self.watcher.start()
         try:
-            yield bell
+            yield wakeup
         finally:
-            self.listeners[campaign].discard(bell)
+            self.listeners[campaign].discard(wakeup)
             if not self.listeners[campaign]:
                 del self.listeners[campaign]
-                self.rung.pop(campaign, None)
+                self.woken_for.pop(campaign, None)
 
     def announce(self, campaign: UUID, number: int = 0) -> None:
         """Call it in the event's transaction. Nobody hears of it before the commit.
@@ -58,7 +58,7 @@ class Hub:
         """Safe from any thread."""
         if self.loop and campaign in self.listeners:
             with suppress(RuntimeError):  # The loop has ended meanwhile.
-                self.loop.call_soon_threadsafe(self._ring, campaign, number)
+                self.loop.call_soon_threadsafe(self._wake_listeners, campaign, number)
 
     def close(self) -> None:
         """End every stream, which would otherwise keep the server from stopping."""
@@ -69,13 +69,13 @@ class Hub:
         for campaign in list(self.listeners):
             self.wake(campaign)
 
-    def _ring(self, campaign: UUID, number: int) -> None:
-        if campaign not in self.listeners or 0 < number <= self.rung.get(campaign, 0):
+    def _wake_listeners(self, campaign: UUID, number: int) -> None:
+        if campaign not in self.listeners or 0 < number <= self.woken_for.get(campaign, 0):
             return
         if number:
-            self.rung[campaign] = number
-        for bell in self.listeners[campaign]:
-            bell.set()
+            self.woken_for[campaign] = number
+        for wakeup in self.listeners[campaign]:
+            wakeup.set()
 
     def _watch(self) -> None:
         """Notice what other processes log, through any outage of the database."""
@@ -115,7 +115,7 @@ class Hub:
                     "id", "events_logged"
                 )
                 for campaign, number in counts:
-                    if number > self.rung.get(campaign, 0):
+                    if number > self.woken_for.get(campaign, 0):
                         self.wake(campaign, number)
 
 

@@ -20,15 +20,15 @@ class Listener:
 
     user: User
     campaign: UUID
-    heard: int
+    last_event: int
     """The number of the last event that has been told to it, or passed over."""
     token: UUID | None = None
     session: str | None = None
 
 
 def still_listening(listeners: Collection[Listener]) -> dict[Listener, Viewer]:
-    """Those whose seat, account and credential are still good, each as they see the table now."""
-    seats = Member.objects.filter(
+    """Those whose membership, account and credential are still good, each as they see the table now."""
+    memberships = Member.objects.filter(
         campaign__in={each.campaign for each in listeners},
         user__in={each.user.id for each in listeners},
         removed=False,
@@ -36,9 +36,11 @@ def still_listening(listeners: Collection[Listener]) -> dict[Listener, Viewer]:
     )
     campaigns: dict[UUID, Campaign] = {}
     viewers = {}
-    for seat in seats.select_related("campaign", "user"):
-        campaign = campaigns.setdefault(seat.campaign_id, seat.campaign)
-        viewers[campaign.id, seat.user_id] = Viewer(seat.user, campaign, seat.role)
+    for membership in memberships.select_related("campaign", "user"):
+        campaign = campaigns.setdefault(membership.campaign_id, membership.campaign)
+        viewers[campaign.id, membership.user_id] = Viewer(
+            membership.user, campaign, membership.role
+        )
     good = _good_credentials(listeners)
     return {
         each: viewer

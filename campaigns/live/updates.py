@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from campaigns.access.audience import LogLine, may_read
 from campaigns.access.viewers import Viewer
 from campaigns.live.listeners import Listener, still_listening
-from campaigns.log.reading import FOR_THE_LOG, projector
+from campaigns.log.reading import EVENT_FIELDS, projector
 from campaigns.models import Campaign, Event
 from rules.values.refusals import BadInput
 
@@ -20,25 +20,25 @@ LISTENER = "tenfold.listener"
 """The key in the ASGI scope under which a view leaves its listener."""
 CHANGED = "retry: 1000\ndata: changed\n\n"
 SELF_CONTAINED = ("chat", "whisper", "roll", "sheet")
-"""Outside a play, these change nothing but the log and the characters that they are about."""
+"""Outside a run, these change nothing but the log and the characters that they are about."""
 
 
 @dataclass(frozen=True)
-class News:
+class Update:
     text: str = ""
     more: bool = False
 
 
 def event_stream(request: HttpRequest, viewer: Viewer, token: UUID) -> HttpResponse:
     """Each event that the viewer may see. Without `Last-Event-ID`, it starts from now."""
-    heard = _number(viewer, request.headers.get("Last-Event-ID", ""))
-    listener = Listener(viewer.user, viewer.campaign.id, heard, token=token)
-    return _opening(request, listener, _tell({listener: viewer})[listener].text)
+    last_event = _number(viewer, request.headers.get("Last-Event-ID", ""))
+    listener = Listener(viewer.user, viewer.campaign.id, last_event, token=token)
+    return _opening(request, listener, _updates({listener: viewer})[listener].text)
 
 
 def page_stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """Only that something has changed. It says so at once, for the page to catch up."""
-    user, campaign = viewer.onlooker or viewer.user, viewer.campaign
+    user, campaign = viewer.real_user or viewer.user, viewer.campaign
     session = request.session.session_key
     listener = Listener(user, campaign.id, campaign.events_logged, session=session)
     return _opening(request, listener, CHANGED)
@@ -59,50 +59,52 @@ def _opening(request: HttpRequest, listener: Listener, text: str) -> HttpRespons
     return HttpResponse(text, "text/event-stream", headers=headers)
 
 
-def news_for(listeners: Collection[Listener]) -> dict[Listener, News]:
+def updates_for(listeners: Collection[Listener]) -> dict[Listener, Update]:
     """Whoever may no longer listen is left out."""
-    return _tell(still_listening(listeners))
+    return _updates(still_listening(listeners))
 
 
-def _tell(viewers: Mapping[Listener, Viewer]) -> dict[Listener, News]:
+def _updates(viewers: Mapping[Listener, Viewer]) -> dict[Listener, Update]:
     """Those at one table share their queries. All are moved on, or none if a query fails."""
-    abreast: defaultdict[tuple[UUID, int], dict[Listener, Viewer]] = defaultdict(dict)
+    groups: defaultdict[tuple[UUID, int], dict[Listener, Viewer]] = defaultdict(dict)
     for listener, viewer in viewers.items():
-        abreast[listener.campaign, listener.heard][listener] = viewer
-    news = {each: news for group in abreast.values() for each, news in _news(group).items()}
+        groups[listener.campaign, listener.last_event][listener] = viewer
+    news = {each: news for group in groups.values() for each, news in _news(group).items()}
     for listener, viewer in viewers.items():
-        listener.heard = _batch_end(listener, viewer.campaign)
+        listener.last_event = _batch_end(listener, viewer.campaign)
     return news
 
 
 def _batch_end(listener: Listener, campaign: Campaign) -> int:
-    return max(listener.heard, min(campaign.events_logged, listener.heard + BATCH))
+    return max(listener.last_event, min(campaign.events_logged, listener.last_event + BATCH))
 
 
-def _news(viewers: Mapping[Listener, Viewer]) -> dict[Listener, News]:
+def _news(viewers: Mapping[Listener, Viewer]) -> dict[Listener, Update]:
     """For listeners who have heard the same campaign equally far."""
     first = next(iter(viewers))
     campaign = viewers[first].campaign
     last = _batch_end(first, campaign)
-    if last == first.heard:
-        return dict.fromkeys(viewers, News())
-    newer = campaign.events.filter(number__range=(first.heard + 1, last)).order_by("number")
-    events = list(newer.select_related("actor", "undoes").only(*FOR_THE_LOG))
+    if last == first.last_event:
+        return dict.fromkeys(viewers, Update())
+    newer = campaign.events.filter(number__range=(first.last_event + 1, last)).order_by("number")
+    events = list(newer.select_related("actor", "undoes").only(*EVENT_FIELDS))
     project = projector(campaign, events if any(each.token for each in viewers) else [])
     news = {}
     for listener, viewer in viewers.items():
         if listener.token:
             text = "".join(f"id: {e.id}\ndata: {e.model_dump_json()}\n\n" for e in project(viewer))
         else:
-            text = _notice(viewer, [e for e in events if e.stirs or may_read(viewer, e)])
-        news[listener] = News(text, more=last < campaign.events_logged)
+            text = _notice(
+                viewer, [e for e in events if e.refreshes_players or may_read(viewer, e)]
+            )
+        news[listener] = Update(text, more=last < campaign.events_logged)
     return news
 
 
 def _notice(viewer: Viewer, events: Sequence[Event]) -> str:
     """Where it can, it names the characters that changed, so that other sheets needn't refetch."""
-    if not all(e.kind in SELF_CONTAINED and not e.play_id and may_read(viewer, e) for e in events):
+    if not all(e.kind in SELF_CONTAINED and not e.run_id and may_read(viewer, e) for e in events):
         return CHANGED
     lines = (LogLine.model_validate(line) for event in events for line in event.lines)
-    about = {str(who) for line in lines if line.told_to(viewer) is not None for who in line.about}
+    about = {str(who) for line in lines if line.text_for(viewer) is not None for who in line.about}
     return f"data: {' '.join(['only', *sorted(about)])}\n\n" if events else ""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from campaigns.log.reading import EventView, Told
+from campaigns.log.reading import EventView, ShownLine
 
 
 @dataclass(frozen=True)
 class Card:
     id: str
-    lines: tuple[Told, ...]
+    lines: tuple[ShownLine, ...]
     event: EventView
     """The newest event on it, which is the one that its Undo takes back."""
     newest: bool = False
@@ -21,7 +21,7 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
     cards: dict[str, Card] = {}
     for event in reversed(events):
         apart = event.undone or event.redacted or not gathered
-        parts: dict[str, list[Told]] = {}
+        parts: dict[str, list[ShownLine]] = {}
         for line in event.lines:
             parts.setdefault(line.card, []).append(line)
         for place, (card, lines) in enumerate(parts.items()):
@@ -32,7 +32,7 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
     return list(reversed(cards.values()))
 
 
-def _grown(kept: tuple[Told, ...], lines: list[Told]) -> tuple[Told, ...]:
+def _grown(kept: tuple[ShownLine, ...], lines: list[ShownLine]) -> tuple[ShownLine, ...]:
     """A roll that is judged again keeps its place, and a line isn't said twice in a row."""
     grown = list(kept)
     for line in lines:

@@ -9,7 +9,7 @@ from accounts.models import User
 from campaigns.access.audience import to_all, to_gms
 from campaigns.access.viewers import campaign_of, found
 from campaigns.log.reading import EventView, project_events, readable
-from campaigns.log.writing import moving
+from campaigns.log.writing import campaign_write
 from campaigns.models import Event, Undoer
 from rules.values import limits
 from rules.values.model import Model
@@ -24,27 +24,27 @@ class Message(Model):
 
 
 def say(user: User, campaign_id: UUID, message: Message) -> EventView:
-    with moving(user, campaign_id) as move:
-        move.viewer.require_player("talk at the table")
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_player("talk at the table")
         if message.whisper_to is None:
-            move.say(to_all(message.text))
+            write.say(to_all(message.text))
         else:
-            member = move.campaign.seated().filter(user=message.whisper_to).first()
+            member = write.campaign.current_members().filter(user=message.whisper_to).first()
             if member is None:
                 raise BadInput("Nobody at this table has that id.", field="whisper_to")
-            move.say(to_gms(f"To {member.user.name}: {message.text}", user.id, member.user_id))
-        event = move.log("whisper" if message.whisper_to else "chat", undoer=Undoer.NOBODY)
-        return project_events(move.viewer, [event])[0]
+            write.say(to_gms(f"To {member.user.name}: {message.text}", user.id, member.user_id))
+        event = write.log("whisper" if message.whisper_to else "chat", undoer=Undoer.NOBODY)
+        return project_events(write.viewer, [event])[0]
 
 
 def redact(user: User, event_id: UUID) -> EventView:
     """Take an event out of everyone's sight but the GMs'. What it did still stands."""
-    with moving(user, campaign_of(Event, event_id)) as move:
-        event = found(readable(move.viewer).filter(id=event_id).first())
-        move.viewer.require_gm("redact")
+    with campaign_write(user, campaign_of(Event, event_id)) as write:
+        event = found(readable(write.viewer).filter(id=event_id).first())
+        write.viewer.require_gm("redact")
         if event.redacted:
             raise NotNow("That is already redacted.")
-        move.change(event, redacted=True)
-        move.stirs = True
-        move.say(to_gms("Redacted an entry, which only GMs now see."))
-        return project_events(move.viewer, [move.log("redaction")])[0]
+        write.change(event, redacted=True)
+        write.refreshes_players = True
+        write.say(to_gms("Redacted an entry, which only GMs now see."))
+        return project_events(write.viewer, [write.log("redaction")])[0]

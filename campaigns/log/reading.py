@@ -21,15 +21,15 @@ from rules.values.model import Json, Key, Model, Tone
 from web.api.shapes import Shapes
 from web.paging import Paging, unknown_cursor
 
-LATELY = 2000
-FOR_THE_LOG = (
+RECENT_EVENTS = 2000
+EVENT_FIELDS = (
     *(field.name for field in Event._meta.fields if field.name != "words"),
     *("actor__name", "undoes__undoes", "undoes__redacted"),
 )
 
 
 @dataclass(frozen=True)
-class Told:
+class ShownLine:
     text: str
     tone: Tone
     card: str
@@ -65,7 +65,7 @@ class EventView(Model):
     data: Annotated[dict[str, list[SerializeAsAny[Attached]]], Shapes(_data_shape)] = Field(
         description="What it shows, by kind. `rolls` holds its rolls."
     )
-    lines: SkipJsonSchema[tuple[Told, ...]] = Field(exclude=True)
+    lines: SkipJsonSchema[tuple[ShownLine, ...]] = Field(exclude=True)
     redraws: SkipJsonSchema[list[str]] = Field(exclude=True)
 
 
@@ -77,12 +77,14 @@ class LogQuery(Paging):
 
 
 def read_log(
-    viewer: Viewer, query: LogQuery, *, lately: bool = False
+    viewer: Viewer, query: LogQuery, *, recent_only: bool = False
 ) -> tuple[list[EventView], UUID | None]:
     """A page of events, the newest first, and the cursor of the next page."""
     events = readable(viewer)
-    if lately:  # Or a character of whom little is said would cost a walk through the whole log.
-        events = events.filter(number__gt=max(0, viewer.campaign.events_logged - LATELY))
+    if (
+        recent_only
+    ):  # Or a character of whom little is said would cost a walk through the whole log.
+        events = events.filter(number__gt=max(0, viewer.campaign.events_logged - RECENT_EVENTS))
     if query.cursor:
         events = events.filter(number__lt=_number(viewer, query.cursor))
     if query.kind:
@@ -94,7 +96,7 @@ def read_log(
                 id__in=Change.objects.filter(row=query.character).values("event")
             )
     if query.encounter:
-        events = events.filter(play_id=query.encounter)
+        events = events.filter(run_id=query.encounter)
     rows = list(events[: query.limit + 1])
     cursor = rows[query.limit - 1].id if len(rows) > query.limit else None
     return project_events(viewer, rows[: query.limit]), cursor
@@ -102,7 +104,7 @@ def read_log(
 
 def readable(viewer: Viewer) -> QuerySet[Event]:
     events = viewer.campaign.events.filter(readable_events(viewer))
-    return events.select_related("actor", "undoes").only(*FOR_THE_LOG).order_by("-number")
+    return events.select_related("actor", "undoes").only(*EVENT_FIELDS).order_by("-number")
 
 
 def _number(viewer: Viewer, cursor: str) -> int:
@@ -145,24 +147,26 @@ def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer],
 
 def _told(
     viewer: Viewer, lines: list[LogLine], attached: dict[tuple[str, UUID], Attached]
-) -> tuple[Told, ...]:
+) -> tuple[ShownLine, ...]:
     told = []
     for line in lines:
-        text = line.told_to(viewer)
+        text = line.text_for(viewer)
         if text is not None and line.attached is None:
-            told.append(Told(text, line.tone, line.card, gm_only=line.gm_only))
+            told.append(ShownLine(text, line.tone, line.card, gm_only=line.gm_only))
         elif text is not None and line.attached in attached:
-            told.append(Told(text, line.tone, line.card, line.attached[0], attached[line.attached]))
+            told.append(
+                ShownLine(text, line.tone, line.card, line.attached[0], attached[line.attached])
+            )
     return tuple(told)
 
 
-def _project(viewer: Viewer, event: Event, lines: tuple[Told, ...]) -> EventView:
+def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> EventView:
     if event.undoes:
         # An undo carries the lines of what it takes back, each for the same audience.
         verb = "Restored" if event.undoes.undoes_id else "Undone"
         hushed = event.undoes.redacted and not viewer.gm
         lines = tuple(
-            Told(f"{verb}: {line.text}", "plain", "", gm_only=line.gm_only)
+            ShownLine(f"{verb}: {line.text}", "plain", "", gm_only=line.gm_only)
             for line in (() if hushed else lines[:1])
         )
     return EventView.model_construct(

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from django.apps import apps
 from django.db.models import Q
 
 from accounts.models import User
@@ -14,28 +13,28 @@ from campaigns.access.audience import LogLine
 from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.changes import overlap, put
 from campaigns.log.reading import EventView, may_undo, project_events, readable
-from campaigns.log.writing import Move, moving
-from campaigns.models import Change, Event, Tracked, Undoer
+from campaigns.log.writing import CampaignWrite, campaign_write
+from campaigns.models import Change, Event, Tracked, Undoer, tracked_model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
 
 
 def undo(user: User, event_id: UUID) -> EventView:
     """Undoing an undo restores what it took back."""
-    with moving(user, campaign_of(Event, event_id)) as move:
-        viewer = move.viewer
+    with campaign_write(user, campaign_of(Event, event_id)) as write:
+        viewer = write.viewer
         event = found(readable(viewer).filter(id=event_id).first())
         found(next(iter(project_events(viewer, [event])), None))
         _check(viewer, event)
-        move.say(*(LogLine.model_validate(line) for line in event.lines))
-        move.stirs, move.play_id = event.stirs, event.play_id
-        rows = _restore(move, list(event.changes.order_by("-id")))
+        write.say(*(LogLine.model_validate(line) for line in event.lines))
+        write.refreshes_players, write.run_id = event.refreshes_players, event.run_id
+        rows = _restore(write, list(event.changes.order_by("-id")))
         Event.objects.filter(id=event.id).update(undone=True)
         if event.undoes_id:
             Event.objects.filter(id=event.undoes_id).update(undone=False)
         for react in registry.after_undo:
-            react(move, rows)
+            react(write, rows)
         undoer = Undoer.NOBODY if event.undoes else Undoer.GM if viewer.gm else Undoer.ACTOR
-        taken_back = move.log("undo", undoer=undoer, title=event.title, undoes=event)
+        taken_back = write.log("undo", undoer=undoer, title=event.title, undoes=event)
         return project_events(viewer, [taken_back])[0]
 
 
@@ -57,7 +56,7 @@ def blocker(event: Event) -> Event | None:
     paths, last = defaultdict(list), 0
     for change in event.changes.all():
         last = max(last, change.id)
-        made = change.path == [apps.get_model(change.model).gone_flag] and change.before == [True]
+        made = change.path == [tracked_model(change.model).gone_flag] and change.before == [True]
         paths[change.row].append([] if made else change.path)
     # Restoring goes back through the undos in reverse, so a later undo stands in its way too.
     standing = Q(event__undoes__undoes=None) if event.undoes_id else Q(event__undoes=None)
@@ -69,23 +68,24 @@ def blocker(event: Event) -> Event | None:
     return None
 
 
-def _restore(move: Move, changes: Sequence[Change]) -> list[Tracked]:
+def _restore(write: CampaignWrite, changes: Sequence[Change]) -> list[Tracked]:
     by_row = defaultdict(list)
     for change in changes:
         by_row[change.model, change.row].append(change)
     rows = []
     for (model, row_id), its_changes in by_row.items():
-        row = apps.get_model(model)._default_manager.filter(id=row_id).first()
+        row = tracked_model(model)._default_manager.filter(id=row_id).first()
         if row is None:
             raise NotNow("What that changed is gone for good.")
-        if not (move.viewer.gm or row.restorable_by(move.viewer.user)):
+        if not (write.viewer.gm or row.restorable_by(write.viewer.user)):
             raise NotAllowed("Only a GM can undo that now.")
         values: dict[str, Any] = {}
         for change in its_changes:
             name, *path = change.path
             value = put(values.get(name, getattr(row, name)), path, change.before)
-            values[name] = row._meta.get_field(name).to_python(value)
-        move.change(row, **values)
+            field: Any = row._meta.get_field(name)
+            values[name] = field.to_python(value)
+        write.change(row, **values)
         rows.append(row)
     for row in rows:
         try:

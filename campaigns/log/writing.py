@@ -19,7 +19,7 @@ from rules.values.refusals import NotNow
 ARCHIVED = "This campaign is archived. A GM can bring it back under Settings."
 
 
-class Move:
+class CampaignWrite:
     """Collects what one request changes and says, and logs it as one event."""
 
     dice: Dice = ServerDice()
@@ -30,9 +30,9 @@ class Move:
         self.id = uuid4()
         self.lines: list[LogLine] = []
         self.changes: list[Change] = []
-        self.stirs = False
+        self.refreshes_players = False
         self.redraws: list[str] = []
-        self.play_id: UUID | None = None
+        self.run_id: UUID | None = None
 
     def say(self, *lines: LogLine) -> None:
         self.lines += lines
@@ -43,7 +43,7 @@ class Move:
         for name in changed:
             before, after = [_plain(getattr(row, name))], [_plain(values[name])]
             parts = differences(before, after) if name in row.merging else [((), before, after)]
-            label = row._meta.label_lower
+            label = row.stored_label()
             self.changes += (
                 Change(model=label, row=row.id, path=[name, *path], before=old, after=new)
                 for path, old, new in parts
@@ -54,7 +54,7 @@ class Move:
     def add(self, *rows: Tracked) -> None:
         """Create rows of one model. An undo sets their `gone_flag`."""
         type(rows[0])._default_manager.bulk_create(rows)
-        label = rows[0]._meta.label_lower
+        label = rows[0].stored_label()
         self.changes += (
             Change(model=label, row=row.id, path=[row.gone_flag], before=[True], after=[False])
             for row in rows
@@ -76,8 +76,8 @@ class Move:
             lines=[line.model_dump(mode="json", exclude_defaults=True) for line in self.lines],
             title=title[:200],
             redraws=self.redraws,
-            play_id=self.play_id,
-            stirs=self.stirs,
+            run_id=self.run_id,
+            refreshes_players=self.refreshes_players,
             undoer=undoer,
             undoes=undoes,
             **derived_from(self.lines),
@@ -95,11 +95,13 @@ def _plain(value: object) -> object:
 
 
 @contextmanager
-def moving(user: User, campaign: CampaignRef, *, even_archived: bool = False) -> Iterator[Move]:
+def campaign_write(
+    user: User, campaign: CampaignRef, *, even_archived: bool = False
+) -> Iterator[CampaignWrite]:
     """Lock the campaign and authorise the user. A refusal inside takes everything back."""
     with transaction.atomic():
         viewer = viewer_of(user, campaign, lock=True)
         viewer.require_own_eyes()
         if viewer.campaign.archived and not even_archived:
             raise NotNow(ARCHIVED)
-        yield Move(viewer)
+        yield CampaignWrite(viewer)

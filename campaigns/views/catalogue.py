@@ -9,7 +9,7 @@ from django.shortcuts import render
 from accounts.models import SignedIn
 from campaigns import services
 from campaigns.access.viewers import viewer_of
-from campaigns.catalogue import shelves_of
+from campaigns.catalogue import catalogue_lists
 from web.bodies import form_data, nested
 from web.pages import done, submission
 
@@ -19,7 +19,7 @@ def catalogue(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     context = {
         "viewer": viewer,
         "tab": "settings",
-        "shelves": shelves_of(viewer.campaign),
+        "shelves": catalogue_lists(viewer.campaign),
         "editing": viewer.gm and not viewer.campaign.archived,
     }
     return render(request, "campaigns/catalogue.html", context)

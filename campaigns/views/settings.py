@@ -11,7 +11,7 @@ from django.urls import reverse
 from accounts.models import SignedIn, folded
 from campaigns import invites, members, services, viewing_as
 from campaigns.access.viewers import viewer_of
-from campaigns.catalogue import shelves_of
+from campaigns.catalogue import catalogue_lists
 from campaigns.models import Role
 from campaigns.selectors import campaign_view
 from rules.values.refusals import BadInput
@@ -31,7 +31,7 @@ def settings(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         "roles": Role.choices,
         "invites": [invites.invite_view(request, each) for each in good],
         "only_here": urlsplit(public_link(request, "/")).hostname in LOOPBACK,
-        "shelves": shelves_of(viewer.campaign),
+        "shelves": catalogue_lists(viewer.campaign),
     }
     return render(request, "campaigns/settings.html", context)
 

@@ -23,7 +23,7 @@ def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     query = read_form(request, LogQuery)
     events, older = read_log(viewer, query.but(limit=EVENTS_SHOWN))
-    others = viewer.campaign.seated().exclude(user=viewer.user)
+    others = viewer.campaign.current_members().exclude(user=viewer.user)
     context = {
         "viewer": viewer,
         "query": query,

@@ -9,7 +9,7 @@ from campaigns.access.viewers import viewer_of
 from characters.api.routes import action_routes
 from characters.procedures import calls
 from characters.procedures.calls import CallDetail
-from characters.procedures.driver import play_for
+from characters.procedures.driver import run_for
 from rules.dice.rolls import Preview
 from rules.systems.plain_call import call_of
 from rules.systems.registry import systems
@@ -35,7 +35,7 @@ def start_call(user: User, campaign_id: UUID, body: Json) -> CallDetail:
 
 def get_call(user: User, call_id: UUID) -> CallDetail:
     """Whose answer is due, and what this viewer can do now."""
-    return calls.project_call(*play_for(user, calls.CALL, call_id))
+    return calls.project_call(*run_for(user, calls.CALL, call_id))
 
 
 def answer_call(user: User, call_id: UUID, action: str, body: Json) -> CallDetail:

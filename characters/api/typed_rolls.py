@@ -6,7 +6,7 @@ from accounts.models import User
 from campaigns.access.viewers import viewer_of
 from characters.rolls import typed
 from characters.rolls.selectors import RollView
-from characters.rolls.typed import TypedRoll, Understood
+from characters.rolls.typed import TypedReading, TypedRoll
 from web.api.routes import created, resource
 
 
@@ -15,7 +15,7 @@ def roll_typed(user: User, campaign_id: UUID, body: TypedRoll) -> RollView:
     return typed.roll_typed(user, campaign_id, body)
 
 
-def preview_typed(user: User, campaign_id: UUID, body: TypedRoll) -> Understood:
+def preview_typed(user: User, campaign_id: UUID, body: TypedRoll) -> TypedReading:
     """What the text is understood to mean, without rolling it."""
     return typed.understand_roll(viewer_of(user, campaign_id), body)
 

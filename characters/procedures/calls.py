@@ -11,10 +11,10 @@ from accounts.models import User
 from campaigns.access.audience import readable_events, secret, sight
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.reading import readable
-from campaigns.log.writing import moving
-from characters.models import Character, PlayKind
+from campaigns.log.writing import campaign_write
+from characters.models import Character, RunKind
 from characters.procedures import driver
-from characters.procedures.loading import Laid, lay, live_plays
+from characters.procedures.loading import LoadedRun, load_runs, open_runs
 from characters.selectors import party_of, require_control
 from rules.dice.rolls import Preview
 from rules.procedures.calls import CallView
@@ -24,7 +24,7 @@ from rules.values import limits
 from rules.values.model import Json, Model, parse
 from rules.values.words import listed
 
-CALL = PlayKind.CALL
+CALL = RunKind.CALL
 
 
 class Whom(Model):
@@ -52,13 +52,13 @@ class CallDetail(Model):
         return listed([wait.text for wait in self.waiting if wait.character in mine])
 
 
-def project_call(viewer: Viewer, laid: Laid, event: UUID | None = None) -> CallDetail:
-    view = cast(CallView, laid.view(viewer))
+def project_call(viewer: Viewer, run: LoadedRun, event: UUID | None = None) -> CallDetail:
+    view = cast(CallView, run.view(viewer))
     return CallDetail(
-        id=laid.play.id,
-        campaign=laid.play.campaign_id,
+        id=run.row.id,
+        campaign=run.row.campaign_id,
         over=view.over,
-        step=laid.step(viewer),
+        step=run.step(viewer),
         waiting=view.waiting,
         actions=view.actions(),
         view=view,
@@ -68,40 +68,40 @@ def project_call(viewer: Viewer, laid: Laid, event: UUID | None = None) -> CallD
 
 def open_calls(viewer: Viewer) -> list[CallDetail]:
     """The oldest first. One that waits only on hidden characters is over for the players."""
-    calls = (project_call(viewer, laid) for laid in live_plays(viewer.campaign, kind=CALL))
+    calls = (project_call(viewer, run) for run in open_runs(viewer.campaign, kind=CALL))
     return [call for call in calls if not call.over]
 
 
-def plays_on_show(viewer: Viewer, *, with_fights: bool = False) -> list[Laid]:
+def runs_on_show(viewer: Viewer, *, with_fights: bool = False) -> list[LoadedRun]:
     """Those under way, and any call that was ended by the newest thing in this viewer's log."""
     campaign = viewer.campaign
-    newest = campaign.events.filter(readable_events(viewer)).order_by("-number").values("play_id")
+    newest = campaign.events.filter(readable_events(viewer)).order_by("-number").values("run_id")
     under_way = Q(over=False) if with_fights else Q(over=False, kind=CALL)
-    rows = campaign.plays.filter(under_way | Q(kind=CALL, id=Subquery(newest[:1])), deleted=False)
-    return lay([campaign], list(rows.order_by("created")))
+    rows = campaign.runs.filter(under_way | Q(kind=CALL, id=Subquery(newest[:1])), deleted=False)
+    return load_runs([campaign], list(rows.order_by("created")))
 
 
-def calls_among(viewer: Viewer, shown: Sequence[Laid]) -> list[CallDetail]:
+def calls_among(viewer: Viewer, shown: Sequence[LoadedRun]) -> list[CallDetail]:
     """The open ones first."""
-    calls = [project_call(viewer, laid) for laid in shown if laid.play.kind == CALL]
+    calls = [project_call(viewer, run) for run in shown if run.row.kind == CALL]
     ended = [call for call in calls if call.over and call.view.rows]
     # One that waits only on hidden characters must leave the screen as if it had ended.
-    newest = readable(viewer).values_list("play_id", flat=True).first() if ended else None
+    newest = readable(viewer).values_list("run_id", flat=True).first() if ended else None
     return [call for call in calls if not call.over] + [call for call in ended if call.id == newest]
 
 
 def start_call(user: User, campaign_id: UUID, data: Json, *, strict: bool = True) -> CallDetail:
     """`data` holds `characters`, and the fields of the system's opening."""
-    with moving(user, campaign_id) as move:
-        viewer, call, fields = move.viewer, call_of(move.campaign.system), dict(data)
+    with campaign_write(user, campaign_id) as write:
+        viewer, call, fields = write.viewer, call_of(write.campaign.system), dict(data)
         viewer.require_player(f"ask for {call.noun}")
         if not call.request_fields:
             viewer.require_gm(f"ask for {call.noun}")
         whom = parse(Whom, {"characters": fields.pop("characters", ())}, strict=strict)
         opening = parse(call.opening, fields, strict=strict)
-        laid = driver.start(move, CALL, call.title, opening, _asked(viewer, whom.characters))
-        event = move.log(CALL.value, title=call.title)
-        return project_call(viewer, laid, event.id)
+        run = driver.start(write, CALL, call.title, opening, _asked(viewer, whom.characters))
+        event = write.log(CALL.value, title=call.title)
+        return project_call(viewer, run, event.id)
 
 
 def _asked(viewer: Viewer, ids: Sequence[UUID]) -> list[Character]:
@@ -118,12 +118,12 @@ def _asked(viewer: Viewer, ids: Sequence[UUID]) -> list[Character]:
 def answer_call(
     user: User, call_id: UUID, action: str, data: Json, *, strict: bool = True
 ) -> CallDetail:
-    move, laid = driver.make_move(user, CALL, call_id, action, data, strict=strict)
-    return project_call(move.viewer, laid, move.id)
+    write, run = driver.make_move(user, CALL, call_id, action, data, strict=strict)
+    return project_call(write.viewer, run, write.id)
 
 
 def preview_answer(user: User, call_id: UUID, data: Json, *, strict: bool = True) -> Preview:
-    viewer, laid = driver.play_for(user, CALL, call_id)
+    viewer, run = driver.run_for(user, CALL, call_id)
     call = call_of(viewer.campaign.system)
     move = parse(call.rolling_move, data, strict=strict)
-    return call.preview(laid.table(), laid.seat(viewer), move)
+    return call.preview(run.game(), run.perms(viewer), move)

@@ -8,12 +8,18 @@ from uuid import UUID, uuid4
 from accounts.models import User
 from campaigns.access.audience import to_gms
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Tracked
-from characters.models import Character, Play, PlayKind, Roll
-from characters.procedures.loading import Laid, lay, live_plays, procedure_of, seat_of
-from characters.recording import check_real_dice, roll_id, save_sheet, tell
-from rules.procedures.protocol import Played, Seat
+from characters.models import Character, ProcedureRun, Roll, RunKind
+from characters.procedures.loading import (
+    LoadedRun,
+    load_runs,
+    open_runs,
+    permissions_of,
+    procedure_of,
+)
+from characters.recording import check_real_dice, record_lines, roll_id, save_sheet
+from rules.procedures.protocol import MoveResult, Permissions
 from rules.sheets.actions import Action
 from rules.values.model import Json, Model, parse, suggestion
 from rules.values.refusals import NotFound, NotNow
@@ -32,146 +38,154 @@ def action_named(actions: Sequence[type[A]], name: str, viewer: Viewer) -> type[
     return known[name]
 
 
-def play_in(viewer: Viewer, kind: PlayKind, play_id: UUID) -> Laid:
-    play = found(viewer.campaign.plays.filter(id=play_id, kind=kind, deleted=False).first())
-    (laid,) = lay([viewer.campaign], [play])
-    if not laid.procedure.shown(laid.table(), laid.seat(viewer)):
+def run_in(viewer: Viewer, kind: RunKind, run_id: UUID) -> LoadedRun:
+    stored = found(viewer.campaign.runs.filter(id=run_id, kind=kind, deleted=False).first())
+    (run,) = load_runs([viewer.campaign], [stored])
+    if not run.procedure.shown(run.game(), run.perms(viewer)):
         raise NotFound(NOTHING_HERE)
-    return laid
+    return run
 
 
-def play_for(user: User, kind: PlayKind, play_id: UUID) -> tuple[Viewer, Laid]:
-    viewer = viewer_of(user, campaign_of(Play, play_id))
-    return viewer, play_in(viewer, kind, play_id)
+def run_for(user: User, kind: RunKind, run_id: UUID) -> tuple[Viewer, LoadedRun]:
+    viewer = viewer_of(user, campaign_of(ProcedureRun, run_id))
+    return viewer, run_in(viewer, kind, run_id)
 
 
 @contextmanager
-def moving_in(user: User, kind: PlayKind, play_id: UUID) -> Iterator[tuple[Move, Laid]]:
-    with moving(user, campaign_of(Play, play_id)) as move:
-        laid = play_in(move.viewer, kind, play_id)
-        move.viewer.require_player("make a move")
-        move.play_id = play_id
-        yield move, laid
+def writing_run(
+    user: User, kind: RunKind, run_id: UUID
+) -> Iterator[tuple[CampaignWrite, LoadedRun]]:
+    with campaign_write(user, campaign_of(ProcedureRun, run_id)) as write:
+        run = run_in(write.viewer, kind, run_id)
+        write.viewer.require_player("make a move")
+        write.run_id = run_id
+        yield write, run
 
 
 def start(
-    move: Move, kind: PlayKind, name: str, opening: Model, characters: Sequence[Character]
-) -> Laid:
+    write: CampaignWrite, kind: RunKind, name: str, opening: Model, characters: Sequence[Character]
+) -> LoadedRun:
     """The caller has checked who may start it with whom, and logs the move."""
-    campaign = move.campaign
+    campaign = write.campaign
     procedure = procedure_of(campaign.system, kind)
-    check_real_dice(move, opening)
+    check_real_dice(write, opening)
     cast = {str(row.id): row.in_play(campaign.system) for row in characters}
-    seat = seat_of(move.viewer, characters)
-    played = procedure.start(opening, cast, campaign.house, seat, move.dice, move.id.hex)
-    state = played.state
-    play = Play(
+    perms = permissions_of(write.viewer, characters)
+    result = procedure.start(opening, cast, campaign.house, perms, write.dice, write.id.hex)
+    state = result.state
+    stored = ProcedureRun(
         campaign=campaign, kind=kind, name=name, state=state.stored(), over=procedure.over(state)
     )
-    move.add(play)
-    move.play_id = play.id
-    laid = Laid(campaign, play, procedure, state, list(characters))
-    _record(move, laid, played)
-    move.stirs |= procedure.shown(laid.table(), Seat())
-    return laid
+    write.add(stored)
+    write.run_id = stored.id
+    run = LoadedRun(campaign, stored, procedure, state, list(characters))
+    _record(write, run, result)
+    write.refreshes_players |= procedure.shown(run.game(), Permissions())
+    return run
 
 
 def make_move(
-    user: User, kind: PlayKind, play_id: UUID, name: str, data: Json, *, strict: bool = True
-) -> tuple[Move, Laid]:
+    user: User, kind: RunKind, run_id: UUID, name: str, data: Json, *, strict: bool = True
+) -> tuple[CampaignWrite, LoadedRun]:
     """`data` holds the action's fields, and may name the `step` that it answers."""
-    with moving_in(user, kind, play_id) as (move, laid):
+    with writing_run(user, kind, run_id) as (write, run):
         fields = dict(data)
         step = fields.pop("step", None)
-        action = parse(action_named(laid.procedure.moves, name, move.viewer), fields, strict=strict)
-        if step is not None and step != str(laid.step(move.viewer)):
+        action = parse(action_named(run.procedure.moves, name, write.viewer), fields, strict=strict)
+        if step is not None and step != str(run.step(write.viewer)):
             raise NotNow(STALE, field="step")
-        take_move(move, laid, action)
-        return move, laid
+        take_move(write, run, action)
+        return write, run
 
 
-def take_move(move: Move, laid: Laid, action: Action) -> None:
+def take_move(write: CampaignWrite, run: LoadedRun, action: Action) -> None:
     """Make one of a procedure's moves, and log it."""
-    check_real_dice(move, action)
-    move.play_id = laid.play.id
-    table, seat = laid.table(move.id.hex), laid.seat(move.viewer)
-    played = laid.procedure.play(table, seat, action, move.dice)
-    apply(move, laid, played, keeps_step=action.keeps_step)
-    if not move.lines:
+    check_real_dice(write, action)
+    write.run_id = run.row.id
+    game, perms = run.game(write.id.hex), run.perms(write.viewer)
+    result = run.procedure.play(game, perms, action, write.dice)
+    apply(write, run, result, keeps_step=action.keeps_step)
+    if not write.lines:
         # An event without a line would be in nobody's log, and so could not be undone.
-        move.say(to_gms(action.title))
-    move.log(laid.play.kind, title=action.title)
+        write.say(to_gms(action.title))
+    write.log(run.row.kind, title=action.title)
 
 
-def apply(move: Move, laid: Laid, played: Played[Any, Any], *, keeps_step: bool = False) -> None:
+def apply(
+    write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any], *, keeps_step: bool = False
+) -> None:
     """Store what a move did. The players' step and pages follow only if they can tell."""
-    said = len(move.lines)
-    # Until it has settled, the state still names whoever has just been deleted.
-    before = laid.table(with_deleted=True)
-    _record(move, laid, played)
-    move.stirs |= any(not line.gm_only for line in move.lines[said:]) or any(
-        laid.procedure.view(before, seat) != laid.procedure.view(laid.table(), seat)
-        for seat in _players_seats(laid)
+    said = len(write.lines)
+    # Until it has synced, the state still names whoever has just been deleted.
+    before = run.game(with_deleted=True)
+    _record(write, run, result)
+    write.refreshes_players |= any(not line.gm_only for line in write.lines[said:]) or any(
+        run.procedure.view(before, perms) != run.procedure.view(run.game(), perms)
+        for perms in _players(run)
     )
     if not keeps_step:
-        _next_step(laid.play, for_players=move.stirs)
+        _next_step(run.row, for_players=write.refreshes_players)
 
 
-def _players_seats(laid: Laid) -> Iterator[Seat]:
-    played = frozenset(str(row.id) for row in laid.characters if row.player_id)
+def _players(run: LoadedRun) -> Iterator[Permissions]:
+    result = frozenset(str(row.id) for row in run.characters if row.player_id)
     return (
-        seat for seat in {Seat(), Seat(plays=played)} if laid.procedure.shown(laid.table(), seat)
+        perms
+        for perms in {Permissions(), Permissions(plays=result)}
+        if run.procedure.shown(run.game(), perms)
     )
 
 
-def _record(move: Move, laid: Laid, played: Played[Any, Any]) -> None:
-    laid.state = played.state
-    move.change(laid.play, state=played.state.stored(), over=laid.procedure.over(played.state))
+def _record(write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any]) -> None:
+    run.state = result.state
+    write.change(run.row, state=result.state.stored(), over=run.procedure.over(result.state))
     # Before the sheets: whoever played a character that is now lost still reads how.
-    tell(move, played.lines, laid.characters, laid.play)
-    for character in laid.characters:
-        if str(character.id) in played.sheets:
-            save_sheet(move, character, played.sheets[str(character.id)])
-    move.redraws += played.redrawn
-    for roll in Roll.objects.filter(id__in=[roll_id(move.campaign.id, k) for k in played.revealed]):
-        move.change(roll, released=True)
+    record_lines(write, result.lines, run.characters, run.row)
+    for character in run.characters:
+        if str(character.id) in result.sheets:
+            save_sheet(write, character, result.sheets[str(character.id)])
+    write.redraws += result.redrawn
+    for roll in Roll.objects.filter(
+        id__in=[roll_id(write.campaign.id, k) for k in result.revealed]
+    ):
+        write.change(roll, released=True)
 
 
-def _next_step(play: Play, *, for_players: bool) -> None:
+def _next_step(stored: ProcedureRun, *, for_players: bool) -> None:
     """Steps stay out of the log, so an undo never brings one back."""
-    play.gm_step = uuid4()
+    stored.gm_step = uuid4()
     if for_players:
-        play.table_step = uuid4()
-    play.save(update_fields=("gm_step", "table_step"))
+        stored.table_step = uuid4()
+    stored.save(update_fields=("gm_step", "table_step"))
 
 
-def settle(move: Move, laid: Laid, newcomers: Sequence[Character] = ()) -> bool:
-    """Let a play catch up with its cast, and say whether that changed it."""
-    laid.characters += newcomers
-    played = laid.procedure.settle(laid.table(move.id.hex), move.dice)
-    if played.state == laid.state and not played.sheets:
+def sync_cast(write: CampaignWrite, run: LoadedRun, newcomers: Sequence[Character] = ()) -> bool:
+    """Let a run catch up with its cast, and say whether that changed it."""
+    run.characters += newcomers
+    result = run.procedure.sync_cast(run.game(write.id.hex), write.dice)
+    if result.state == run.state and not result.sheets:
         return False
-    move.play_id = move.play_id or laid.play.id
-    apply(move, laid, played)
+    write.run_id = write.run_id or run.row.id
+    apply(write, run, result)
     return True
 
 
-def settle_around(move: Move, *characters: Character) -> bool:
-    """After these characters changed from outside, every play that they are in follows."""
-    changed = {change.row for change in move.changes} & {each.id for each in characters}
-    plays = live_plays(move.campaign) if changed else []
-    involved = (laid for laid in plays if changed & {row.id for row in laid.characters})
-    followed = [settle(move, laid) for laid in involved]
+def sync_runs_of(write: CampaignWrite, *characters: Character) -> bool:
+    """After these characters changed from outside, every run that they are in follows."""
+    changed = {change.row for change in write.changes} & {each.id for each in characters}
+    runs = open_runs(write.campaign) if changed else []
+    involved = (run for run in runs if changed & {row.id for row in run.characters})
+    followed = [sync_cast(write, run) for run in involved]
     return any(followed)
 
 
-def after_undo(move: Move, rows: Sequence[Tracked]) -> None:
+def after_undo(write: CampaignWrite, rows: Sequence[Tracked]) -> None:
     for row in rows:
-        if isinstance(row, Play):
-            _next_step(row, for_players=move.stirs)
-    # Going back may put someone in a play who has been deleted, or take their creation back.
-    for laid in live_plays(move.campaign):
-        if any(row.deleted for row in laid.characters):
-            said = len(move.lines)
-            settle(move, laid)
-            del move.lines[said:]
+        if isinstance(row, ProcedureRun):
+            _next_step(row, for_players=write.refreshes_players)
+    # Going back may put someone in a run who has been deleted, or take their creation back.
+    for run in open_runs(write.campaign):
+        if any(row.deleted for row in run.characters):
+            said = len(write.lines)
+            sync_cast(write, run)
+            del write.lines[said:]

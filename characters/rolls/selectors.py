@@ -13,8 +13,8 @@ from campaigns.access.audience import Sight, secret, sight
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.models import Campaign
 from campaigns.registry import Attached
-from characters.models import Play, Roll, Visibility
-from characters.procedures.loading import lay
+from characters.models import ProcedureRun, Roll, Visibility
+from characters.procedures.loading import load_runs
 from rules.dice.rolls import Mark, Term
 from rules.systems.protocol import Amendment
 from rules.values.model import Json, Tone
@@ -54,7 +54,7 @@ class RollView(Attached):
 
 DICE = ("dice", "pool", "faces", "sides", "rerolled", "typed", "spent")
 RESULT = ("successes", "rating", "outcome", "verdict", "tone", "rule")
-FOR_A_CARD = (
+ROLL_FIELDS = (
     *(field.name for field in Roll._meta.fields if field.name not in ("request", "at")),
     "event__redacted",
 )
@@ -75,10 +75,10 @@ def _shown(viewer: Viewer, roll: Roll) -> Json:
     elif roll.visibility == Visibility.BLIND:
         names = ()
     elif roll.closed:
-        names = () if roll.veiled else RESULT
-    elif roll.veiled:
-        veil = viewer.campaign.system.veil(rolled)
-        return {name: getattr(rolled, name) for name in DICE} | dict(veil)
+        names = () if roll.result_hidden else RESULT
+    elif roll.result_hidden:
+        partial_result = viewer.campaign.system.partial_result(rolled)
+        return {name: getattr(rolled, name) for name in DICE} | dict(partial_result)
     else:
         # A released verdict still doesn't tell the number.
         names = (*DICE, *RESULT, "marks", "rating_terms")
@@ -90,12 +90,12 @@ def reveal_label(roll: Roll) -> str:
     """What a reveal would do now. Empty if nothing is left to show."""
     if roll.visibility != Visibility.PUBLIC:
         return "Reveal"
-    return "Release the result" if roll.veiled else "Show the dice" if roll.closed else ""
+    return "Release the result" if roll.result_hidden else "Show the dice" if roll.closed else ""
 
 
 def _secrecy(roll: Roll) -> str:
     tags = {Visibility.GM.value: ["GM only"], Visibility.BLIND.value: ["blind"]}
-    return ", ".join(tags.get(roll.visibility, []) + ["hidden difficulty"] * roll.veiled)
+    return ", ".join(tags.get(roll.visibility, []) + ["hidden difficulty"] * roll.result_hidden)
 
 
 def _in_words(shown: Json) -> str:
@@ -104,7 +104,7 @@ def _in_words(shown: Json) -> str:
 
 
 def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[str, ...]]:
-    """The sheet must allow one, and so must the play that the roll was made in, if any."""
+    """The sheet must allow one, and so must the run that the roll was made in, if any."""
     system = viewer.campaign.system
     if viewer.campaign.archived or not viewer.plays:
         return {}
@@ -128,11 +128,13 @@ def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[s
         and (names := system.may_amend(sheets[roll.character_id], roll.rolled))
     }
     in_play: dict[str, tuple[str, ...]] = {}
-    if plays := {roll.play_id for roll in affordable if roll.play_id}:
-        for laid in lay([viewer.campaign], list(Play.objects.filter(id__in=plays, deleted=False))):
-            in_play |= laid.procedure.amendments(laid.table(), laid.seat(viewer))
+    if runs := {roll.run_id for roll in affordable if roll.run_id}:
+        for run in load_runs(
+            [viewer.campaign], list(ProcedureRun.objects.filter(id__in=runs, deleted=False))
+        ):
+            in_play |= run.procedure.amendments(run.game(), run.perms(viewer))
     return {
-        roll.id: in_play.get(roll.key, ()) if roll.play_id else names
+        roll.id: in_play.get(roll.key, ()) if roll.run_id else names
         for roll, names in affordable.items()
     }
 
@@ -151,7 +153,7 @@ def project_rolls(viewer: Viewer, rolls: Sequence[Roll]) -> list[RollView]:
             label=roll.result["label"],
             visibility=Visibility(roll.visibility),
             undone=roll.undone,
-            awaiting_reveal=roll.veiled or roll.visibility == Visibility.BLIND,
+            awaiting_reveal=roll.result_hidden or roll.visibility == Visibility.BLIND,
             amendments=tuple(a for a in viewer.campaign.system.amendments if a.name in names),
             reveal=reveal_label(roll) if viewer.gm and not roll.undone else "",
             secrecy=_secrecy(roll),
@@ -163,7 +165,7 @@ def project_rolls(viewer: Viewer, rolls: Sequence[Roll]) -> list[RollView]:
 
 def _stored(campaign: Campaign, ids: Collection[UUID]) -> list[Roll]:
     # Given the campaign, SQLite would walk all of its rolls rather than look up a dozen ids.
-    rolls = Roll.objects.filter(id__in=ids).select_related("event").only(*FOR_A_CARD)
+    rolls = Roll.objects.filter(id__in=ids).select_related("event").only(*ROLL_FIELDS)
     return [roll for roll in rolls if roll.campaign_id == campaign.id]
 
 

@@ -11,13 +11,13 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.audience import LogLine, Sight, table_sight
 from campaigns.access.viewers import Viewer, campaign_of, found
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, Roll, Visibility
 from characters.procedures import driver
-from characters.procedures.loading import lay
+from characters.procedures.loading import load_runs
 from characters.recording import addressed, check_real_dice, new_roll, save_sheet
 from characters.rolls.selectors import RollView, load_rolls, project_rolls, reveal_label, rolls_in
-from characters.selectors import playing, require_control
+from characters.selectors import require_control, writing_character
 from rules.dice import rolls
 from rules.sheets.actions import Line
 from rules.values.model import Json, Model, parse
@@ -33,7 +33,7 @@ class Secrecy(Model):
 
 
 @dataclass(frozen=True)
-class Asked:
+class RequestedRoll:
     request: rolls.RollRequest
     visibility: Visibility = Visibility.PUBLIC
     hidden_difficulty: bool = False
@@ -41,7 +41,7 @@ class Asked:
     """Whether the request alone would make the same roll again."""
 
 
-def read_roll(viewer: Viewer, data: Json, *, strict: bool = True) -> Asked:
+def read_roll(viewer: Viewer, data: Json, *, strict: bool = True) -> RequestedRoll:
     """A roll form holds the system's fields, and who may see the result."""
     system, fields = viewer.campaign.system, dict(data)
     ours = {name: fields.pop(name) for name in Secrecy.model_fields if name in fields}
@@ -52,10 +52,12 @@ def read_roll(viewer: Viewer, data: Json, *, strict: bool = True) -> Asked:
     if not isinstance(hidden, bool):
         fields[system.difficulty_field] = hidden
     request = parse(system.roll_request, fields, strict=strict)
-    return Asked(request, secrecy.visibility, hidden is not False)
+    return RequestedRoll(request, secrecy.visibility, hidden is not False)
 
 
-def preview_roll(viewer: Viewer, character: Character | None, asked: Asked) -> rolls.Preview:
+def preview_roll(
+    viewer: Viewer, character: Character | None, asked: RequestedRoll
+) -> rolls.Preview:
     system = viewer.campaign.system
     if character:
         require_control(viewer, character)
@@ -64,59 +66,65 @@ def preview_roll(viewer: Viewer, character: Character | None, asked: Asked) -> r
 
 
 def roll_character(user: User, character_id: UUID, data: Json, *, strict: bool = True) -> RollView:
-    with playing(user, character_id) as (move, character):
+    with writing_character(user, character_id) as (write, character):
         return log_roll(
-            move, make_roll(move, character, read_roll(move.viewer, data, strict=strict))
+            write, make_roll(write, character, read_roll(write.viewer, data, strict=strict))
         )
 
 
 def roll_bare(user: User, campaign_id: UUID, data: Json, *, strict: bool = True) -> RollView:
     """A roll by someone at the table, with no character."""
-    with moving(user, campaign_id) as move:
-        move.viewer.require_player("roll")
-        return log_roll(move, make_roll(move, None, read_roll(move.viewer, data, strict=strict)))
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_player("roll")
+        return log_roll(write, make_roll(write, None, read_roll(write.viewer, data, strict=strict)))
 
 
-def log_roll(move: Move, roll: Roll) -> RollView:
-    roll.event = move.log("roll", title=str(roll))
-    return project_rolls(move.viewer, [roll])[0]
+def log_roll(write: CampaignWrite, roll: Roll) -> RollView:
+    roll.event = write.log("roll", title=str(roll))
+    return project_rolls(write.viewer, [roll])[0]
 
 
-def check_dice(move: Move, asked: Asked) -> None:
-    check_real_dice(move, asked.request)
+def check_dice(write: CampaignWrite, asked: RequestedRoll) -> None:
+    check_real_dice(write, asked.request)
     if asked.visibility != Visibility.BLIND:
         return
-    if asked.request.faces and not move.viewer.gm:
+    if asked.request.faces and not write.viewer.gm:
         raise BadInput("A blind roll can't use dice that you have seen.", field="faces")
     # A field with an amendment's name orders it ahead, and what that cost would tell of the dice.
-    for amendment in move.campaign.system.amendments:
+    for amendment in write.campaign.system.amendments:
         if getattr(asked.request, amendment.name, None):
             reason = f"{amendment.name.title()} can't be spent on a blind roll."
             raise BadInput(reason, field=amendment.name)
 
 
-def make_roll(move: Move, character: Character | None, asked: Asked, card: str = "") -> Roll:
+def make_roll(
+    write: CampaignWrite, character: Character | None, asked: RequestedRoll, card: str = ""
+) -> Roll:
     """Roll and pay for it. The caller has checked who plays the character, and logs the move."""
-    system, request = move.campaign.system, asked.request
-    check_dice(move, asked)
+    system, request = write.campaign.system, asked.request
+    check_dice(write, asked)
     if character is None and (request.traits or request.repeated() != request.without_real_dice()):
         raise BadInput(
             "Traits and points belong to a character. Roll from a sheet.", field="traits"
         )
     sheet = system.sheet.model_validate(character.sheet if character else {})
-    sheet, rolled = system.roll(sheet, request, move.campaign.house, move.dice)
-    roll = record_roll(move, character, rolled, asked, card)
+    sheet, rolled = system.roll(sheet, request, write.campaign.house, write.dice)
+    roll = record_roll(write, character, rolled, asked, card)
     if character:
-        save_sheet(move, character, sheet)
-        driver.settle_around(move, character)
+        save_sheet(write, character, sheet)
+        driver.sync_runs_of(write, character)
     return roll
 
 
 def record_roll(
-    move: Move, character: Character | None, rolled: rolls.Roll, asked: Asked, card: str = ""
+    write: CampaignWrite,
+    character: Character | None,
+    rolled: rolls.RollResult,
+    asked: RequestedRoll,
+    card: str = "",
 ) -> Roll:
     key, who = uuid4(), str(character.id) if character else None
-    name = character.name if character else move.viewer.user.name
+    name = character.name if character else write.viewer.user.name
     line = Line(
         f"{name} rolls {rolled.label}",
         about=who,
@@ -127,13 +135,13 @@ def record_roll(
     )
     told = addressed(line, {who: character} if who and character else {})
     if character is None:
-        told = told.but(readers=(move.viewer.user.id,))
-    roll = new_roll(move, line, told, character, key)
+        told = told.but(readers=(write.viewer.user.id,))
+    roll = new_roll(write, line, told, character, key)
     if asked.visibility == Visibility.BLIND:
         roll.visibility = Visibility.BLIND
     roll.request = asked.request.repeated().stored() if asked.repeatable else None
-    move.add(roll)
-    move.say(told.but(attached=("rolls", key)))
+    write.add(roll)
+    write.say(told.but(attached=("rolls", key)))
     return roll
 
 
@@ -144,76 +152,76 @@ def last_roll(viewer: Viewer, character: Character) -> Roll | None:
 
 
 def roll_again(user: User, character_id: UUID) -> RollView:
-    with playing(user, character_id) as (move, character):
-        last = last_roll(move.viewer, character)
+    with writing_character(user, character_id) as (write, character):
+        last = last_roll(write.viewer, character)
         if last is None:
             raise NotNow(f"You have made no roll for {character.name} yet.")
         secrecy = {"visibility": last.visibility, "hidden_difficulty": last.hidden_difficulty}
-        asked = read_roll(move.viewer, {**(last.request or {}), **secrecy}, strict=False)
-        return log_roll(move, make_roll(move, character, asked))
+        asked = read_roll(write.viewer, {**(last.request or {}), **secrecy}, strict=False)
+        return log_roll(write, make_roll(write, character, asked))
 
 
 @contextmanager
-def _on_roll(user: User, roll_id: UUID) -> Iterator[tuple[Move, Roll]]:
-    with moving(user, campaign_of(Roll, roll_id)) as move:
-        yield move, found(next(iter(rolls_in(move.viewer, [roll_id])), None))
+def _on_roll(user: User, roll_id: UUID) -> Iterator[tuple[CampaignWrite, Roll]]:
+    with campaign_write(user, campaign_of(Roll, roll_id)) as write:
+        yield write, found(next(iter(rolls_in(write.viewer, [roll_id])), None))
 
 
 def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
-    with _on_roll(user, roll_id) as (move, roll):
-        system, character = move.campaign.system, roll.character
+    with _on_roll(user, roll_id) as (write, roll):
+        system, character = write.campaign.system, roll.character
         amendment = next((each for each in system.amendments if each.name == name), None)
         if amendment is None:
             raise NotFound(f"{system.name} has no “{name}” for a roll.")
-        move.viewer.require_player("change a roll")
+        write.viewer.require_player("change a roll")
         if character is None or character.deleted:
             raise NotNow("No character stands behind this roll to pay for that.")
-        require_control(move.viewer, character)
+        require_control(write.viewer, character)
         if roll.undone:
             raise NotNow("That roll was undone.")
         if roll.visibility == Visibility.BLIND:
             raise NotNow("A blind roll can't be changed.")
-        if roll.play:
-            (laid,) = lay([move.campaign], [roll.play])
-            table, seat = laid.table(move.id.hex), laid.seat(move.viewer)
-            move.play_id = roll.play_id
-            driver.apply(move, laid, laid.procedure.amend(table, seat, name, roll.key, move.dice))
+        if roll.run:
+            (run,) = load_runs([write.campaign], [roll.run])
+            game, perms = run.game(write.id.hex), run.perms(write.viewer)
+            write.run_id = roll.run_id
+            driver.apply(write, run, run.procedure.amend(game, perms, name, roll.key, write.dice))
         else:
             sheet, rolled = system.amend(name, character.in_play(system).sheet, roll.rolled)
-            move.change(roll, result=rolled.stored())
-            save_sheet(move, character, sheet)
-            _retell(move, roll)
-        driver.settle_around(move, character)
-        move.log(name, title=amendment.label)
-        return load_rolls(move.viewer, [roll_id])[roll_id]
+            write.change(roll, result=rolled.stored())
+            save_sheet(write, character, sheet)
+            _show_again(write, roll)
+        driver.sync_runs_of(write, character)
+        write.log(name, title=amendment.label)
+        return load_rolls(write.viewer, [roll_id])[roll_id]
 
 
 def reveal_roll(user: User, roll_id: UUID) -> RollView:
     """First a secret roll or verdict; then, asked again, a closed NPC's dice."""
-    with _on_roll(user, roll_id) as (move, roll):
-        move.viewer.require_gm("reveal a roll")
+    with _on_roll(user, roll_id) as (write, roll):
+        write.viewer.require_gm("reveal a roll")
         if not reveal_label(roll):
             raise NotNow("The players already see all of this roll.")
         if roll.character and table_sight(roll.character) == Sight.NOTHING:
             raise NotNow(f"{roll.character.name} is hidden. Reveal the character first.")
-        if roll.visibility != Visibility.PUBLIC or roll.veiled:
-            move.change(roll, visibility=Visibility.PUBLIC.value, released=roll.hidden_difficulty)
-            for laid in lay([move.campaign], [roll.play] if roll.play else []):
-                released = laid.procedure.roll_released(laid.table(), roll.key)
-                driver.apply(move, laid, released, keeps_step=True)
+        if roll.visibility != Visibility.PUBLIC or roll.result_hidden:
+            write.change(roll, visibility=Visibility.PUBLIC.value, released=roll.hidden_difficulty)
+            for run in load_runs([write.campaign], [roll.run] if roll.run else []):
+                released = run.procedure.roll_released(run.game(), roll.key)
+                driver.apply(write, run, released, keeps_step=True)
         else:
-            move.change(roll, closed=False)
-        _retell(move, roll)
-        move.log("reveal", title="Revealing a roll")
-        return load_rolls(move.viewer, [roll_id])[roll_id]
+            write.change(roll, closed=False)
+        _show_again(write, roll)
+        write.log("reveal", title="Revealing a roll")
+        return load_rolls(write.viewer, [roll_id])[roll_id]
 
 
-def _retell(move: Move, roll: Roll) -> None:
+def _show_again(write: CampaignWrite, roll: Roll) -> None:
     """Show the roll anew, to those who now may see it."""
     name = roll.character or roll.player or "Someone"
     text = f"{name} rolls {roll}"
     unseen = roll.character and table_sight(roll.character) == Sight.NOTHING
-    move.say(
+    write.say(
         LogLine(
             text=text,
             public=text if roll.visibility == Visibility.PUBLIC and not unseen else None,

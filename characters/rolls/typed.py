@@ -7,10 +7,10 @@ from pydantic import Field, StringConstraints
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, Roll, Visibility
 from characters.rolls.selectors import RollView
-from characters.rolls.services import Asked, check_dice, log_roll, make_roll, record_roll
+from characters.rolls.services import RequestedRoll, check_dice, log_roll, make_roll, record_roll
 from characters.selectors import roller_in
 from rules.dice.notation.plain import roll_plain
 from rules.dice.rolls import Preview, RollRequest
@@ -30,7 +30,7 @@ class TypedRoll(Model):
     hidden_difficulty: bool = Field(False, description="For the GM.")
 
 
-class Understood(Model):
+class TypedReading(Model):
     sentence: str = Field(description="What would be rolled, in words.")
     request: Json | None = Field(description="Its roll fields. Null if it is no system's roll.")
     preview: Preview | None
@@ -42,34 +42,34 @@ def _read(viewer: Viewer, character: Character | None, text: str) -> SystemReadi
     return understand(text, system, sheet, viewer.campaign.house)
 
 
-def understand_roll(viewer: Viewer, typed: TypedRoll) -> Understood:
+def understand_roll(viewer: Viewer, typed: TypedRoll) -> TypedReading:
     character = roller_in(viewer, typed.character)
     reading = _read(viewer, character, typed.text)
     if isinstance(reading, PlainReading):
-        return Understood(sentence=reading.sentence, request=None, preview=None)
+        return TypedReading(sentence=reading.sentence, request=None, preview=None)
     fields = reading.request.model_dump(mode="json", exclude_unset=True)
     preview = reading.preview if character else reading.preview.but(buys=())
-    return Understood(sentence=reading.sentence, request=fields, preview=preview)
+    return TypedReading(sentence=reading.sentence, request=fields, preview=preview)
 
 
-def make_typed_roll(move: Move, typed: TypedRoll, card: str = "") -> Roll:
+def make_typed_roll(write: CampaignWrite, typed: TypedRoll, card: str = "") -> Roll:
     """Authorise, roll and pay. The caller logs the move."""
-    character = roller_in(move.viewer, typed.character)
+    character = roller_in(write.viewer, typed.character)
     if typed.hidden_difficulty:
-        move.viewer.require_gm("hide a difficulty")
-    reading = _read(move.viewer, character, typed.text)
+        write.viewer.require_gm("hide a difficulty")
+    reading = _read(write.viewer, character, typed.text)
     if isinstance(reading, SystemReading):
         request = reading.request.but(faces=typed.faces)
-        asked = Asked(request, typed.visibility, typed.hidden_difficulty)
-        return make_roll(move, character, asked, card)
+        asked = RequestedRoll(request, typed.visibility, typed.hidden_difficulty)
+        return make_roll(write, character, asked, card)
     if typed.hidden_difficulty:
         raise BadInput("This roll has no difficulty to hide.", field="hidden_difficulty")
-    asked = Asked(RollRequest(faces=typed.faces), typed.visibility, repeatable=False)
-    check_dice(move, asked)
-    rolled = roll_plain(reading.plain, reading.label, move.dice, typed.faces)
-    return record_roll(move, character, rolled, asked, card)
+    asked = RequestedRoll(RollRequest(faces=typed.faces), typed.visibility, repeatable=False)
+    check_dice(write, asked)
+    rolled = roll_plain(reading.plain, reading.label, write.dice, typed.faces)
+    return record_roll(write, character, rolled, asked, card)
 
 
 def roll_typed(user: User, campaign_id: UUID, typed: TypedRoll) -> RollView:
-    with moving(user, campaign_id) as move:
-        return log_roll(move, make_typed_roll(move, typed))
+    with campaign_write(user, campaign_id) as write:
+        return log_roll(write, make_typed_roll(write, typed))

@@ -4,18 +4,18 @@ from uuid import UUID
 
 from accounts.models import User
 from campaigns.log.reading import EventView, project_events
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character
-from characters.procedures.driver import action_named, settle_around, take_move
-from characters.procedures.loading import claimant, live_plays
-from characters.recording import check_real_dice, save_sheet, tell
+from characters.procedures.driver import action_named, sync_runs_of, take_move
+from characters.procedures.loading import interceptor, open_runs
+from characters.recording import check_real_dice, record_lines, save_sheet
 from characters.selectors import (
     CharacterView,
     character_for,
-    playing,
     project_character,
     require_control,
     whole_party,
+    writing_character,
 )
 from rules.dice.rolls import Preview
 from rules.sheets.actions import Line, SheetAction
@@ -29,18 +29,18 @@ class Acted(Model):
 
 
 def act(user: User, character_id: UUID, name: str, data: Json, *, strict: bool = True) -> Acted:
-    with playing(user, character_id) as (move, character):
-        kind = action_named(move.campaign.system.actions, name, move.viewer)
+    with writing_character(user, character_id) as (write, character):
+        kind = action_named(write.campaign.system.actions, name, write.viewer)
         action = parse(kind, data, strict=strict)
-        if laid := claimant(live_plays(move.campaign), character, name):
+        if run := interceptor(open_runs(write.campaign), character, name):
             fields = {**action.stored(), "character": str(character.id)}
-            take_move(move, laid, parse(laid.procedure.claims[name], fields))
+            take_move(write, run, parse(run.procedure.intercepts[name], fields))
             character.refresh_from_db()
         else:
-            perform(move, character, action)
-            settle_around(move, character)
-            move.log("action", title=kind.title)
-        return Acted(event=move.id, character=project_character(move.viewer, character))
+            perform(write, character, action)
+            sync_runs_of(write, character)
+            write.log("action", title=kind.title)
+        return Acted(event=write.id, character=project_character(write.viewer, character))
 
 
 def preview_action(
@@ -56,25 +56,25 @@ def preview_action(
 def act_on_party(
     user: User, campaign_id: UUID, name: str, data: Json, *, strict: bool = True
 ) -> EventView:
-    with moving(user, campaign_id) as move:
-        move.viewer.require_gm("act on the whole party")
-        kind = action_named(move.campaign.system.actions, name, move.viewer)
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_gm("act on the whole party")
+        kind = action_named(write.campaign.system.actions, name, write.viewer)
         if not kind.party:
             raise BadInput(f"“{kind.title}” is for one character at a time.")
         action = parse(kind, data, strict=strict)
-        party = whole_party(move.viewer)
+        party = whole_party(write.viewer)
         for character in party:
             try:
-                perform(move, character, action)
+                perform(write, character, action)
             except NotNow as refusal:  # One who can't doesn't hold up the others.
-                tell(move, [Line(refusal.message, about=str(character.id))], [character])
-        settle_around(move, *party)
-        return project_events(move.viewer, [move.log("action", title=kind.title)])[0]
+                record_lines(write, [Line(refusal.message, about=str(character.id))], [character])
+        sync_runs_of(write, *party)
+        return project_events(write.viewer, [write.log("action", title=kind.title)])[0]
 
 
-def perform(move: Move, character: Character, action: SheetAction) -> None:
+def perform(write: CampaignWrite, character: Character, action: SheetAction) -> None:
     """The caller has checked who may, and logs the move."""
-    check_real_dice(move, action)
-    done = action.apply(character.in_play(move.campaign.system), move.campaign.house, move.dice)
-    tell(move, done.lines, [character])
-    save_sheet(move, character, done.sheet)
+    check_real_dice(write, action)
+    done = action.apply(character.in_play(write.campaign.system), write.campaign.house, write.dice)
+    record_lines(write, done.lines, [character])
+    save_sheet(write, character, done.sheet)

@@ -12,17 +12,17 @@ from accounts.models import User
 from campaigns.access.audience import to_all
 from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.reading import EventView, project_events
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Campaign
 from campaigns.registry import Waiting
 from characters.models import Character, ExperienceRules, LedgerEntry, Standing
-from characters.procedures.driver import settle_around
-from characters.recording import tell
+from characters.procedures.driver import sync_runs_of
+from characters.recording import record_lines
 from characters.selectors import (
     character_in,
-    playing,
     require_control,
     whole_party,
+    writing_character,
 )
 from characters.sheets.services import edit_sheet
 from rules.sheets.actions import Line
@@ -96,39 +96,39 @@ def ledger_of(viewer: Viewer, character: Character) -> Ledger:
 def set_terms(
     user: User, campaign_id: UUID, patch: Json, *, strict: bool = True
 ) -> ExperienceTerms:
-    with moving(user, campaign_id) as move:
-        move.viewer.require_gm("set the prices")
-        before = terms_of(move.campaign)
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_gm("set the prices")
+        before = terms_of(write.campaign)
         terms = parse(ExperienceTerms, merged(before.stored(), patch), strict=strict)
-        prices = parse(_price_list(move.campaign), terms.prices, strict=strict, within="prices")
+        prices = parse(_price_list(write.campaign), terms.prices, strict=strict, within="prices")
         rules, _ = ExperienceRules.objects.get_or_create(
-            campaign=move.campaign, defaults={"prices": before.prices}
+            campaign=write.campaign, defaults={"prices": before.prices}
         )
-        move.change(rules, approval=terms.approval, prices=prices.stored())
-        if move.changes:
-            move.say(to_all("The terms for spending experience have changed."))
-            move.log("campaign", title="Experience prices")
+        write.change(rules, approval=terms.approval, prices=prices.stored())
+        if write.changes:
+            write.say(to_all("The terms for spending experience have changed."))
+            write.log("campaign", title="Experience prices")
         return terms.but(prices=prices.stored())
 
 
 def award(user: User, campaign_id: UUID, award: Award) -> EventView:
-    with moving(user, campaign_id) as move:
-        move.viewer.require_gm("award experience")
-        _price_list(move.campaign)
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_gm("award experience")
+        _price_list(write.campaign)
         if not award.points:
             raise BadInput("An award needs some points.", field="points")
-        named = [character_in(move.viewer, each) for each in dict.fromkeys(award.characters)]
-        awarded = named or whole_party(move.viewer)
+        named = [character_in(write.viewer, each) for each in dict.fromkeys(award.characters)]
+        awarded = named or whole_party(write.viewer)
         verb, why = "earns" if award.points > 0 else "loses", award.reason and f": {award.reason}"
         for character in awarded:
-            _enter(move, character, award.points, award.reason).verify()
-            _confide(move, character, f"{verb} {abs(award.points)} experience{why or '.'}")
-        return project_events(move.viewer, [move.log("experience", title="An award")])[0]
+            _enter(write, character, award.points, award.reason).verify()
+            _say_privately(write, character, f"{verb} {abs(award.points)} experience{why or '.'}")
+        return project_events(write.viewer, [write.log("experience", title="An award")])[0]
 
 
 def buy(user: User, character_id: UUID, purchase: Purchase) -> Ledger:
-    with playing(user, character_id) as (move, character):
-        advance, balance = _advance(move, character, purchase), character.experience()
+    with writing_character(user, character_id) as (write, character):
+        advance, balance = _advance(write, character, purchase), character.experience()
         dot = f"{advance.trait} {advance.to}"
         if advance.cost > balance:
             raise NotNow(
@@ -136,40 +136,40 @@ def buy(user: User, character_id: UUID, purchase: Purchase) -> Ledger:
             )
         if character.ledger.filter(deleted=False, standing=Standing.PENDING, reason=dot).exists():
             raise NotNow(f"{dot} already waits for the GM.", field="trait")
-        waits = terms_of(move.campaign).approval and not move.viewer.gm
+        waits = terms_of(write.campaign).approval and not write.viewer.gm
         standing = Standing.PENDING if waits else Standing.DONE
-        _enter(move, character, -advance.cost, dot, advance=advance.stored(), standing=standing)
+        _enter(write, character, -advance.cost, dot, advance=advance.stored(), standing=standing)
         verb = "asks to buy" if waits else "buys"
-        _confide(move, character, f"{verb} {dot} for {advance.cost} experience.")
+        _say_privately(write, character, f"{verb} {dot} for {advance.cost} experience.")
         if not waits:
-            edit_sheet(move, character, nested(advance.path, advance.to))
-            settle_around(move, character)
-        move.log("experience", title=f"Buying {dot}")
-        return ledger_of(move.viewer, character)
+            edit_sheet(write, character, nested(advance.path, advance.to))
+            sync_runs_of(write, character)
+        write.log("experience", title=f"Buying {dot}")
+        return ledger_of(write.viewer, character)
 
 
 def decide(user: User, entry_id: UUID, *, approve: bool) -> Ledger:
-    with moving(user, campaign_of(LedgerEntry, entry_id)) as move:
+    with campaign_write(user, campaign_of(LedgerEntry, entry_id)) as write:
         entry = found(LedgerEntry.objects.filter(id=entry_id, deleted=False).first())
-        character = character_in(move.viewer, entry.character_id)
-        move.viewer.require_gm("decide on a purchase")
+        character = character_in(write.viewer, entry.character_id)
+        write.viewer.require_gm("decide on a purchase")
         if entry.standing != Standing.PENDING:
             raise NotNow("That purchase is already decided.")
-        move.change(entry, standing=(Standing.DONE if approve else Standing.DECLINED).value)
-        _confide(move, character, f"may {'' if approve else 'not '}buy {entry.reason}.")
+        write.change(entry, standing=(Standing.DONE if approve else Standing.DECLINED).value)
+        _say_privately(write, character, f"may {'' if approve else 'not '}buy {entry.reason}.")
         if approve:
             asked = Advance.model_validate(entry.advance)
-            now = _advance(move, character, Purchase(trait=asked.trait, new=True))
+            now = _advance(write, character, Purchase(trait=asked.trait, new=True))
             if now.to != asked.to:
                 raise NotNow(f"{asked.trait} has changed since this was asked for. Decline it.")
-            edit_sheet(move, character, nested(asked.path, asked.to))
-            settle_around(move, character)
-        move.log("experience", title=f"Deciding on {entry.reason}")
-        return ledger_of(move.viewer, character)
+            edit_sheet(write, character, nested(asked.path, asked.to))
+            sync_runs_of(write, character)
+        write.log("experience", title=f"Deciding on {entry.reason}")
+        return ledger_of(write.viewer, character)
 
 
-def _advance(move: Move, character: Character, purchase: Purchase) -> Advance:
-    system, prices = move.campaign.system, _prices(move.campaign)
+def _advance(write: CampaignWrite, character: Character, purchase: Purchase) -> Advance:
+    system, prices = write.campaign.system, _prices(write.campaign)
     sheet = character.in_play(system).sheet
     advances = {each.trait.casefold(): each for each in prices.advances(sheet)}
     wanted = purchase.trait.casefold()
@@ -184,17 +184,19 @@ def _advance(move: Move, character: Character, purchase: Purchase) -> Advance:
 
 
 def _enter(
-    move: Move, character: Character, points: int, reason: str, **more: object
+    write: CampaignWrite, character: Character, points: int, reason: str, **more: object
 ) -> LedgerEntry:
     entry = LedgerEntry(
-        campaign=move.campaign, character=character, points=points, reason=reason, **more
+        campaign=write.campaign, character=character, points=points, reason=reason, **more
     )
-    move.add(entry)
+    write.add(entry)
     return entry
 
 
-def _confide(move: Move, character: Character, news: str) -> None:
-    tell(move, [Line(f"{character} {news}", about=str(character.id), private=True)], [character])
+def _say_privately(write: CampaignWrite, character: Character, news: str) -> None:
+    record_lines(
+        write, [Line(f"{character} {news}", about=str(character.id), private=True)], [character]
+    )
 
 
 def purchases_due(viewers: Sequence[Viewer]) -> list[Waiting]:

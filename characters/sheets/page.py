@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from campaigns.access.viewers import Viewer
-from campaigns.catalogue import Shelf
+from campaigns.catalogue import CatalogueList
 from characters.selectors import CharacterView
 from rules.display.layout import (
     Boxes,
@@ -22,7 +22,7 @@ from rules.display.layout import (
 )
 from rules.systems.registry import AnySystem, system_named
 from rules.values.model import Json, Model, Path
-from web.fields import FormField, folded, form_fields, with_traits
+from web.fields import FormField, form_fields, split_quick, with_traits
 
 
 def place_id(*parts: object) -> str:
@@ -31,7 +31,7 @@ def place_id(*parts: object) -> str:
 
 
 @dataclass(frozen=True)
-class Drawn:
+class SheetRow:
     id: str
     row: Row
     extras: dict[str, Any] = field(default_factory=dict)
@@ -43,7 +43,7 @@ class Drawn:
 
 @dataclass
 class SheetPage:
-    """Plain values only, as its HTML is remembered by them."""
+    """Plain values only, as its HTML is cached by them."""
 
     system_key: str
     house: Model
@@ -70,7 +70,7 @@ class SheetPage:
     def sheet(self) -> Json:
         return self.character.sheet or {}
 
-    def sections(self) -> Iterator[tuple[str, Section, list[Drawn]]]:
+    def sections(self) -> Iterator[tuple[str, Section, list[SheetRow]]]:
         if self.character.sheet is None:
             return
         # Drawn from the projection, so what the viewer may not read is at its default.
@@ -97,16 +97,16 @@ class SheetPage:
     def action(self, name: str) -> Any:
         return next(each for each in self.system.actions if each.name == name)
 
-    def _drawn(self, row: Row) -> Drawn:
+    def _drawn(self, row: Row) -> SheetRow:
         if isinstance(row, Note):
-            return Drawn("", row)
+            return SheetRow("", row)
         if isinstance(row, Button):
             action = self.action(row.action)
             system = self.system
             traits = sorted(system.traits(system.sheet.model_validate(self.sheet)))
             fields = with_traits(form_fields(action), traits)
-            asks = folded(each for each in fields if each.name not in row.fields)
-            return Drawn(place_id(row.label, row.fields), row, {"action": action, **asks})
+            asks = split_quick(each for each in fields if each.name not in row.fields)
+            return SheetRow(place_id(row.label, row.fields), row, {"action": action, **asks})
         extras: dict[str, Any] = {}
         if isinstance(row, Dots):
             room = row.value + 1 if self.editing else row.value
@@ -117,7 +117,7 @@ class SheetPage:
             extras["field"] = self._input(row)
         elif isinstance(row, Collection):
             extras = self._collection(row)
-        return Drawn(place_id(row.kind, row.path), row, extras)
+        return SheetRow(place_id(row.kind, row.path), row, extras)
 
     def _at(self, path: Path) -> Any:
         value: Any = self.sheet
@@ -141,7 +141,7 @@ class SheetPage:
     def _collection(self, row: Collection) -> dict[str, Any]:
         stored = self._gear.get(row.catalogue, {})
         return {
-            "stock": Shelf(row.catalogue, row.noun, row.model, stored).entries(),
+            "stock": CatalogueList(row.catalogue, row.noun, row.model, stored).entries(),
             "entries": [
                 (place_id(entry.path or entry.title), entry, entry.path and self._at(entry.path))
                 for entry in row.entries

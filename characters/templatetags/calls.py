@@ -10,14 +10,14 @@ from characters.procedures.calls import CallDetail
 from characters.selectors import CharacterView
 from rules.procedures.protocol import Offer
 from rules.systems.plain_call import call_of
-from web.fields import FormField, folded, form_fields, offer_fields, with_traits
+from web.fields import FormField, form_fields, offer_fields, split_quick, with_traits
 
 register = Library()
 Askable = Character | CharacterView
 
 
-def _folded(viewer: Viewer, fields: Iterable[FormField]) -> dict[str, list[FormField]]:
-    return folded(field for field in fields if viewer.types_dice or field.kind != "faces")
+def _split_quick(viewer: Viewer, fields: Iterable[FormField]) -> dict[str, list[FormField]]:
+    return split_quick(field for field in fields if viewer.types_dice or field.kind != "faces")
 
 
 @register.simple_tag(takes_context=True)
@@ -45,7 +45,7 @@ def call_offer(
         "id": f"call-{call.id}-{row}-{offer.action}-{place}",
         "unfolded": place == 1 and (offer.main or offer.preview),
         "reference": context.get("reference"),
-        **_folded(viewer, fields),
+        **_split_quick(viewer, fields),
     }
 
 
@@ -62,5 +62,5 @@ def call_form(context: Context, askable: Askable | list[Askable]) -> dict[str, A
         "viewer": viewer,
         "label": call.start_label if viewer.gm else f"Ask for {call.noun}",
         "characters": [{"id": each.id, "name": each.name} for each in characters],
-        **_folded(viewer, with_traits(fields, sorted(traits, key=str.casefold))),
+        **_split_quick(viewer, with_traits(fields, sorted(traits, key=str.casefold))),
     }

@@ -11,7 +11,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.log.cards import cards_of
 from campaigns.log.reading import LogQuery, read_log
 from characters.procedures import calls
-from characters.procedures.driver import play_for
+from characters.procedures.driver import run_for
 from characters.selectors import controlled_by
 from rules.sheets.actions import before_the_dice
 from rules.systems.plain_call import call_of
@@ -29,18 +29,18 @@ def asking_panel(viewer: Viewer) -> dict[str, Any]:
 def calls_panel(viewer: Viewer) -> dict[str, Any]:
     may_ask = asking_panel(viewer)["may_ask"]
     return {
-        "calls": calls.calls_among(viewer, calls.plays_on_show(viewer)),
+        "calls": calls.calls_among(viewer, calls.runs_on_show(viewer)),
         "askable": controlled_by(viewer) if may_ask else [],
     }
 
 
 def call(request: SignedIn, call_id: UUID) -> HttpResponse:
-    viewer, laid = play_for(request.user, calls.CALL, call_id)
+    viewer, run = run_for(request.user, calls.CALL, call_id)
     events, _ = read_log(viewer, LogQuery(encounter=call_id, limit=200))
     context = {
         "viewer": viewer,
         "tab": "table",
-        "call": calls.project_call(viewer, laid),
+        "call": calls.project_call(viewer, run),
         "cards": cards_of([event for event in events if not event.undoes]),
     }
     return render(request, "characters/procedures/page.html", context)

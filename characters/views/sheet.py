@@ -22,7 +22,7 @@ from web.pages import done, submission
 from web.paging import Paging
 
 
-class Place(Model):
+class SheetPath(Model):
     path: tuple[Name, ...]
 
 
@@ -35,7 +35,7 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
     character = project_character(viewer, row)
     editing = character.editable and "edit" in request.GET
     page = SheetPage.of(viewer, character, editing=editing)
-    events, _ = read_log(viewer, LogQuery(character=character_id, limit=8), lately=True)
+    events, _ = read_log(viewer, LogQuery(character=character_id, limit=8), recent_only=True)
     context = {
         "viewer": viewer,
         "tab": "cast",
@@ -72,7 +72,7 @@ def history(request: SignedIn, character_id: UUID) -> HttpResponse:
 def _save(request: SignedIn, character_id: UUID, value: object, *deeper: str) -> HttpResponse:
     changes: list[Json] = []
     for path in request.POST.getlist("_path") or ["[]"]:
-        place = parse(Place, read_json(f'{{"path": {path}}}'))
+        place = parse(SheetPath, read_json(f'{{"path": {path}}}'))
         if not 0 < len(place.path) < 8:
             raise BadInput("That is no place on a sheet.")
         changes.append(nested((*place.path, *deeper), value))

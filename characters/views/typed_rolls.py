@@ -9,8 +9,7 @@ from django.shortcuts import render
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
 from characters.models import Visibility
-from characters.rolls import typed
-from characters.rolls.typed import TypedRoll
+from characters.rolls.typed import TypedRoll, roll_typed, understand_roll
 from characters.selectors import controlled_by
 from rules.dice.notation.syntax import Misread
 from rules.values.model import parse
@@ -32,7 +31,7 @@ def reading(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     try:
         if text.strip():
             typed = parse(TypedRoll, {"text": text, "character": form.get("character")})
-            context["understood"] = typed.understand_roll(viewer, typed)
+            context["understood"] = understand_roll(viewer, typed)
     except BadInput as refusal:
         context["refusal"] = refusal.message
         if isinstance(refusal, Misread):
@@ -42,5 +41,5 @@ def reading(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 @submission
 def roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    typed.roll_typed(request.user, campaign_id, read_form(request, TypedRoll))
+    roll_typed(request.user, campaign_id, read_form(request, TypedRoll))
     return done(request)

@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from rules.procedures.protocol import Offer
-from web.fields import folded, offer_fields
+from web.fields import offer_fields, split_quick
 
 register = Library()
 SHORT_FORM = 6
@@ -33,5 +33,5 @@ def offer_form(context: Context, offer: Offer, *id_parts: object) -> dict[str, A
         "id": "-".join(map(str, ("offer", offer.action, *id_parts))),
         "confirm": move.confirm,
         "move": move,
-        **folded(offer_fields(move, offer), keep=SHORT_FORM),
+        **split_quick(offer_fields(move, offer), keep=SHORT_FORM),
     }

@@ -10,7 +10,7 @@ from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.cards import cards_of
 from characters.procedures import driver
-from characters.procedures.loading import Laid, live_plays
+from characters.procedures.loading import LoadedRun, open_runs
 from combat import services
 from combat.lineups import Lineup
 from combat.selectors import fight_log, project_encounter
@@ -27,8 +27,8 @@ EVENTS_SHOWN = 12
 def running_panel(viewer: Viewer) -> dict[str, Any]:
     return {
         "running": [
-            {"id": laid.play.id, "name": laid.play.name, "headline": laid.view(viewer).headline}
-            for laid in live_plays(viewer.campaign, kind=ENCOUNTER)
+            {"id": run.row.id, "name": run.row.name, "headline": run.view(viewer).headline}
+            for run in open_runs(viewer.campaign, kind=ENCOUNTER)
         ]
     }
 
@@ -36,23 +36,23 @@ def running_panel(viewer: Viewer) -> dict[str, Any]:
 def current(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     """The Fight tab. Whoever waits on it is taken into a fight as soon as one starts."""
     viewer = viewer_of(request.user, campaign_id)
-    running = live_plays(viewer.campaign, kind=ENCOUNTER)
+    running = open_runs(viewer.campaign, kind=ENCOUNTER)
     return _page(request, viewer, running[-1]) if running else fights(request, campaign_id)
 
 
 def encounter(request: SignedIn, encounter_id: UUID) -> HttpResponse:
-    return _page(request, *driver.play_for(request.user, ENCOUNTER, encounter_id))
+    return _page(request, *driver.run_for(request.user, ENCOUNTER, encounter_id))
 
 
-def _page(request: SignedIn, viewer: Viewer, laid: Laid) -> HttpResponse:
-    shown = project_encounter(viewer, laid)
-    events, older = fight_log(viewer, laid.play, EVENTS_SHOWN)
+def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
+    shown = project_encounter(viewer, run)
+    events, older = fight_log(viewer, run.row, EVENTS_SHOWN)
     context = {
         "viewer": viewer,
         "tab": "fight",
         "encounter": shown,
         "view": shown.view,
-        "moves": {move.name: move for move in laid.procedure.moves},
+        "moves": {move.name: move for move in run.procedure.moves},
         # What was undone stays, struck through, so the undo needs no card of its own here.
         "cards": cards_of([event for event in events if not event.undoes]),
         "older": older,
@@ -63,9 +63,9 @@ def _page(request: SignedIn, viewer: Viewer, laid: Laid) -> HttpResponse:
 
 def newcomers(request: SignedIn, encounter_id: UUID) -> HttpResponse:
     """The Add form's fields, fetched as it opens so that no refresh of the page draws them."""
-    viewer, laid = driver.play_for(request.user, ENCOUNTER, encounter_id)
+    viewer, run = driver.run_for(request.user, ENCOUNTER, encounter_id)
     viewer.require_gm("add combatants")
-    return render(request, "combat/lineup.html", lineup_choices(viewer, laid.characters))
+    return render(request, "combat/lineup.html", lineup_choices(viewer, run.characters))
 
 
 def odds(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:

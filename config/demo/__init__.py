@@ -15,7 +15,7 @@ from django.db import transaction
 
 from accounts import services
 from accounts.models import User
-from campaigns.log.writing import Move
+from campaigns.log.writing import CampaignWrite
 from campaigns.models import Campaign, Member, Role
 from campaigns.services import NewCampaign, create_campaign
 from rules.dice.throwing import TypedDice
@@ -36,19 +36,19 @@ class Demo:
 @contextmanager
 def dice_showing(faces: str) -> Iterator[None]:
     """The server's dice, scripted, so that a demo tells the same story every time."""
-    fair, script = Move.dice, TypedDice([int(face) for face in faces.split()])
-    Move.dice = script
+    fair, script = CampaignWrite.dice, TypedDice([int(face) for face in faces.split()])
+    CampaignWrite.dice = script
     try:
         yield
     finally:
-        Move.dice = fair
+        CampaignWrite.dice = fair
     script.finish()
 
 
 @transaction.atomic
 def install() -> tuple[User, User] | None:
     """Build the demo, once. Gives its GM and its first player, unless one has been deleted."""
-    if not User.with_stand_ins.filter(id=IDS[0]).exists():
+    if not User.with_placeholders.filter(id=IDS[0]).exists():
         gm, first, second, third = map(_account, IDS, NAMES)
         for key in systems():
             _build(key, gm, (first, second, third))

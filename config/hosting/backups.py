@@ -16,7 +16,7 @@ from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.utils import timezone
 
 from config.hosting.data_folder import SQLITE
-from config.hosting.migration_state import Schema
+from config.hosting.migration_state import MigrationState
 
 # It stands in the file's header, and tells a backup from a live database or any other file.
 MARK = b"TENF"
@@ -55,7 +55,7 @@ def restore(file: Path) -> Path | None:
         shutil.copyfile(file, draft)
         _check_whole(draft, file)
         with _opened(draft) as backup:
-            schema = Schema(backup)
+            schema = MigrationState(backup)
             if not schema.is_ours:
                 raise CommandError(f"{file} is not a backup of Tenfold.")
             schema.refuse_newer("That backup", "choose an older one")
@@ -78,15 +78,15 @@ def _copy_from_postgresql(draft: Path) -> None:
     with _opened(draft) as copy, transaction.atomic():
         with connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        schema = Schema(connection)
+        schema = MigrationState(connection)
         schema.refuse_newer("This database", "use pg_dump")
         schema.lay_out(copy)
         with transaction.atomic(copy.alias):
             schema.copy_rows(copy)
 
 
-def _replace_postgresql(backup: Schema, name: str) -> Path | None:
-    present = Schema(connection)
+def _replace_postgresql(backup: MigrationState, name: str) -> Path | None:
+    present = MigrationState(connection)
     if present.applied and not present.is_ours:
         raise CommandError("This database is another program's. Restore into an empty one.")
     present.refuse_newer("This database", "restore into an empty database")

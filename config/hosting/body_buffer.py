@@ -6,7 +6,7 @@ from campaigns.live.asgi import App, Message, Receive, Send
 from web.problems import MB
 
 
-class Intake:
+class BodyBuffer:
     """Waits for the whole body, so that a few stalled uploads can't hold up everyone else."""
 
     def __init__(self, app: App) -> None:

@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection, connections
 
 from config.hosting import backups
-from config.hosting.migration_state import Schema
+from config.hosting.migration_state import MigrationState
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 # PostgreSQL's advisory locks go by number.
@@ -20,7 +20,7 @@ SCHEMA_LOCK = int.from_bytes(b"tenfold")
 
 def migrate() -> None:
     with holding_schema():
-        schema = Schema(connection)
+        schema = MigrationState(connection)
         schema.refuse_newer("This database")
         if pending := schema.pending():
             if schema.applied and connection.vendor == "sqlite":

@@ -7,7 +7,7 @@ from django.db import OperationalError
 from django.urls import Resolver404, resolve
 
 
-class Discreet(logging.Filter):
+class RedactAddresses(logging.Filter):
     """Names a request by its route, as its address may hold an invite code or a password link."""
 
     def filter(self, record: logging.LogRecord) -> bool:

@@ -12,7 +12,7 @@ from django.db.models import Model
 BATCH = 500
 
 
-class Schema:
+class MigrationState:
     def __init__(self, database: Any) -> None:
         self.database = database
         try:

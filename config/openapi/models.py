@@ -17,6 +17,15 @@ from web.api.shapes import Shapes
 COMPONENTS = "#/components/schemas/"
 NULL = {"type": "null"}
 PATCH_OF = "x-patch-of"
+# Generated clients name their classes after these, so they outlast a rename in Python.
+RELEASED_NAMES = {
+    "LadderTick": "LadderRung",
+    "PagePlaceholder": "PageStandIn",
+    "Placeholder": "StandIn",
+    "StatusSummary": "Glimpse",
+    "TypedReading": "CharactersTypedRollsUnderstood",
+    "UnderstoodValue": "ExchangeSheetsDraftsUnderstood",
+}
 
 Wanted = tuple[type[BaseModel], JsonSchemaMode]
 
@@ -59,7 +68,8 @@ class Describer(GenerateJsonSchema):
         return described
 
     def normalize_name(self, name: str) -> str:
-        return "".join(part[:1].upper() + part[1:] for part in re.split(r"[\W_]+", name))
+        joined = "".join(part[:1].upper() + part[1:] for part in re.split(r"[\W_]+", name))
+        return RELEASED_NAMES.get(joined, joined)
 
 
 def describe(wanted: Iterable[Wanted]) -> tuple[dict[Any, Json], Json]:

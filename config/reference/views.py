@@ -94,7 +94,7 @@ def _answer(question: Question, guide: OddsGuide) -> dict[str, Any]:
         "bars": charts.histogram(spread),
         "counted": spread.title,
         "columns": guide.columns.values,
-        "rows": charts.table(question, guide),
+        "rows": charts.odds_grid(question, guide),
     }
 
 

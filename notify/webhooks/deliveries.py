@@ -91,7 +91,7 @@ def _send_next(webhook: Webhook) -> bool:
     events = _as_seen_now(webhook, batch)
     if withdrawn := [each.id for each in batch if each.id not in events]:
         waiting.filter(id__in=withdrawn).delete()
-    if not webhook.campaign.seated().filter(user=webhook.maker_id).exists():
+    if not webhook.campaign.current_members().filter(user=webhook.maker_id).exists():
         _settle(webhook, stopped="The GM who added it has left the campaign.")
         return False
     if not events:

@@ -11,7 +11,7 @@ from pydantic import Field, StringConstraints
 from accounts.models import User
 from campaigns.access.audience import to_all
 from campaigns.access.viewers import campaign_of, found
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Undoer
 from notify.models import DeliveryState, Webhook, WebhookFormat, WebhookScope
 from notify.webhooks import guard, signed
@@ -37,49 +37,49 @@ class NewWebhook(Model):
 
 
 def add_webhook(user: User, campaign_id: UUID, new: NewWebhook) -> WebhookView:
-    with moving(user, campaign_id) as move:
-        move.viewer.require_gm("add a webhook")
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_gm("add a webhook")
         url = guard.read_url(new.url)
-        if move.campaign.webhooks.count() >= MOST:
+        if write.campaign.webhooks.count() >= MOST:
             raise NotNow(f"A campaign has at most {MOST} webhooks. Remove one first.")
         discords = f".{url.host}".endswith(DISCORD_HOSTS)
-        webhook = move.campaign.webhooks.create(
+        webhook = write.campaign.webhooks.create(
             maker=user,
             url=str(url),
             format=new.format or (WebhookFormat.DISCORD if discords else WebhookFormat.JSON),
             sends=new.sends,
             secret=signed.new_secret(),
-            cursor=move.campaign.events_logged,
+            cursor=write.campaign.events_logged,
         )
         # The players should know that their words leave the table.
         receiver = RECEIVERS[webhook.format]
-        move.say(to_all(f"Added a webhook: what a spectator sees now goes to {receiver} too."))
-        move.log("webhook", undoer=Undoer.NOBODY)
-        return webhook_in(move.viewer, webhook.id)
+        write.say(to_all(f"Added a webhook: what a spectator sees now goes to {receiver} too."))
+        write.log("webhook", undoer=Undoer.NOBODY)
+        return webhook_in(write.viewer, webhook.id)
 
 
 @contextmanager
-def _changing(user: User, webhook_id: UUID) -> Iterator[tuple[Move, Webhook]]:
-    with moving(user, campaign_of(Webhook, webhook_id), even_archived=True) as move:
-        webhook = move.campaign.webhooks.filter(id=webhook_id).first()
-        yield move, found(webhook if move.viewer.gm else None)
+def _changing(user: User, webhook_id: UUID) -> Iterator[tuple[CampaignWrite, Webhook]]:
+    with campaign_write(user, campaign_of(Webhook, webhook_id), even_archived=True) as write:
+        webhook = write.campaign.webhooks.filter(id=webhook_id).first()
+        yield write, found(webhook if write.viewer.gm else None)
 
 
 def send_test(user: User, webhook_id: UUID) -> WebhookView:
     """A stopped webhook starts again, from now."""
-    with _changing(user, webhook_id) as (move, webhook):
+    with _changing(user, webhook_id) as (write, webhook):
         changes: dict[str, object] = {"due": timezone.now()}
         if webhook.stopped:
-            changes |= {"stopped": "", "cursor": move.campaign.events_logged, "maker": user}
+            changes |= {"stopped": "", "cursor": write.campaign.events_logged, "maker": user}
         Webhook.objects.filter(id=webhook.id).update(**changes)
         # Pressing again tries the same test again, with its back-off begun anew.
         if not webhook.deliveries.filter(event=None, state=DeliveryState.WAITING).update(tries=0):
             webhook.deliveries.create()
-        return webhook_in(move.viewer, webhook.id)
+        return webhook_in(write.viewer, webhook.id)
 
 
 def remove_webhook(user: User, webhook_id: UUID) -> None:
-    with _changing(user, webhook_id) as (move, webhook):
+    with _changing(user, webhook_id) as (write, webhook):
         webhook.delete()
-        move.say(to_all(f"Removed a webhook to {RECEIVERS[webhook.format]}."))
-        move.log("webhook", undoer=Undoer.NOBODY)
+        write.say(to_all(f"Removed a webhook to {RECEIVERS[webhook.format]}."))
+        write.log("webhook", undoer=Undoer.NOBODY)

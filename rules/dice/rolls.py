@@ -71,7 +71,7 @@ class RollRequest(Model):
         return self.but(**{name: None for name, _ in self if name.endswith("faces")})
 
 
-class Roll(Model):
+class RollResult(Model):
     label: str
     pool: tuple[Term, ...]
     faces: tuple[int, ...]
@@ -98,7 +98,7 @@ class Roll(Model):
         return total(self.pool)
 
 
-class Veiled(Model):
+class PartialResult(Model):
     """What a roll's result tells players while its difficulty is hidden, besides the faces."""
 
     marks: tuple[Mark, ...] | None = None

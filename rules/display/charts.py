@@ -106,7 +106,7 @@ def histogram(spread: Spread) -> list[Bar]:
     ]
 
 
-def table(question: Question, guide: OddsGuide) -> list[tuple[int, list[Cell]]]:
+def odds_grid(question: Question, guide: OddsGuide) -> list[tuple[int, list[Cell]]]:
     """The question's chance of success as the guide's two fields vary."""
 
     def cell(row: int, column: int) -> Cell:

@@ -137,7 +137,7 @@ Row = Dots | Boxes | Input | NewSkill | Collection | Button | Note
 class Section:
     title: str
     rows: tuple[Row, ...]
-    folded: bool = False
+    collapsed: bool = False
     """Closed until it is tapped."""
     editing_only: bool = False
     tally: str = ""
@@ -161,7 +161,7 @@ def conditions_section(sheet: Sheet, *, bears_on: str = "pools", unit: str = "tu
         for key, condition in sorted(sheet.conditions.items())
     )
     rows = (Collection("condition", ("conditions",), Condition, entries),)
-    return Section("Conditions", rows, folded=not entries)
+    return Section("Conditions", rows, collapsed=not entries)
 
 
 NOTES = Section("Notes", (Input(("notes",), "Notes", in_play=True),))

@@ -12,9 +12,17 @@ from pydantic import Field
 
 from rules.dice.rolls import Preview, Term
 from rules.dice.throwing import Dice
-from rules.procedures.protocol import Offer, Played, Procedure, Seat, Table, View, Wait
+from rules.procedures.protocol import (
+    GameState,
+    MoveResult,
+    Offer,
+    Permissions,
+    Procedure,
+    View,
+    Wait,
+)
 from rules.sheets.actions import Action, Line
-from rules.sheets.sheet import Character, Sheet
+from rules.sheets.sheet import CastMember, Sheet
 from rules.values import limits
 from rules.values.model import Key, Model, Tone
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
@@ -104,14 +112,14 @@ S = TypeVar("S", bound=Sheet)
 H = TypeVar("H", bound=Model)
 
 
-def check_cast(cast: Mapping[str, Character[Any]]) -> None:
+def check_cast(cast: Mapping[str, CastMember[Any]]) -> None:
     if not cast:
         raise BadInput("Choose at least one character.", field="characters")
     if len(cast) > limits.COMBATANTS:
         raise BadInput(f"A call holds at most {limits.COMBATANTS} characters.", field="characters")
 
 
-def heading(state: CallState[Any], cast: Mapping[str, Character[Any]], title: str) -> Line:
+def heading(state: CallState[Any], cast: Mapping[str, CastMember[Any]], title: str) -> Line:
     """Hidden characters go unnamed, unless there is nobody else and so no player reads it."""
     named = [who for who in cast.values() if not who.hidden] or list(cast.values())
     text = f"{title} for {listed([who.name for who in named])}"
@@ -124,13 +132,15 @@ def heading(state: CallState[Any], cast: Mapping[str, Character[Any]], title: st
     )
 
 
-def open_part(table: Table[C, S, H], seat: Seat, character: str) -> tuple[Any, Character[S]]:
-    """An unfinished part that this seat plays. A hidden one reads the same as an absent one."""
-    part = next((part for part in table.state.parts if part.character == character), None)
-    who = table.cast.get(character)
-    if part is None or who is None or not seat.sees(who):
+def open_part(
+    game: GameState[C, S, H], perms: Permissions, character: str
+) -> tuple[Any, CastMember[S]]:
+    """An unfinished part that this viewer plays. A hidden one reads the same as an absent one."""
+    part = next((part for part in game.state.parts if part.character == character), None)
+    who = game.cast.get(character)
+    if part is None or who is None or not perms.sees(who):
         raise NotFound("No such character was asked.", field="character")
-    if not seat.controls(character):
+    if not perms.controls(character):
         raise NotAllowed(f"{who.name} is not yours to play.", field="character")
     if part.done:
         raise NotNow(f"That is already settled for {who.name}.")
@@ -151,24 +161,26 @@ class Call(Procedure[C, S, H]):
     view_type: type[View] = CallView
 
     @abstractmethod
-    def resolve(self, table: Table[C, S, H], seat: Seat, move: Any, dice: Dice) -> Played[C, S]:
+    def resolve(
+        self, game: GameState[C, S, H], perms: Permissions, move: Any, dice: Dice
+    ) -> MoveResult[C, S]:
         """Make one of this call's own moves."""
 
     @abstractmethod
-    def preview(self, table: Table[C, S, H], seat: Seat, move: Any) -> Preview:
-        """The dice and odds of a `rolling_move`, as far as this seat may know them."""
+    def preview(self, game: GameState[C, S, H], perms: Permissions, move: Any) -> Preview:
+        """The dice and odds of a `rolling_move`, as far as this viewer may know them."""
 
     @abstractmethod
-    def wait(self, part: Any, who: Character[S]) -> Wait:
+    def wait(self, part: Any, who: CastMember[S]) -> Wait:
         """Whose answer an unfinished part needs."""
 
     @abstractmethod
-    def row(self, table: Table[C, S, H], seat: Seat, part: Any) -> CallRow: ...
+    def row(self, game: GameState[C, S, H], perms: Permissions, part: Any) -> CallRow: ...
 
     @abstractmethod
-    def facts(self, state: C, seat: Seat) -> tuple[str, ...]: ...
+    def facts(self, state: C, perms: Permissions) -> tuple[str, ...]: ...
 
-    def offers(self, table: Table[C, S, H]) -> tuple[Offer, ...]:
+    def offers(self, game: GameState[C, S, H]) -> tuple[Offer, ...]:
         """The GM's moves that belong to no one row."""
         return (Offer.of(CancelCall),)
 
@@ -182,68 +194,70 @@ class Call(Procedure[C, S, H]):
     def members(self, state: C) -> tuple[str, ...]:
         return tuple(part.character for part in state.parts)
 
-    def settle(self, table: Table[C, S, H], dice: Dice) -> Played[C, S]:
-        staying = tuple(part for part in table.state.parts if part.character in table.cast)
-        return Played(table.state.but(parts=staying))
+    def sync_cast(self, game: GameState[C, S, H], dice: Dice) -> MoveResult[C, S]:
+        staying = tuple(part for part in game.state.parts if part.character in game.cast)
+        return MoveResult(game.state.but(parts=staying))
 
-    def play(self, table: Table[C, S, H], seat: Seat, move: Any, dice: Dice) -> Played[C, S]:
-        state = table.state
-        if all(part.done for part in self.seen(table, seat)):
+    def play(
+        self, game: GameState[C, S, H], perms: Permissions, move: Any, dice: Dice
+    ) -> MoveResult[C, S]:
+        state = game.state
+        if all(part.done for part in self.seen(game, perms)):
             raise NotNow("That is already settled.")
         match move:
             case CancelCall():
                 state = state.having(*(part.but(excused=True) for part in state.open_parts))
-                return Played(state, (self.announce(table, "The GM calls it off."),))
+                return MoveResult(state, (self.announce(game, "The GM calls it off."),))
             case Excuse():
-                part, who = open_part(table, seat, move.character)
-                if not (seat.gm or self.may_leave(part)):
+                part, who = open_part(game, perms, move.character)
+                if not (perms.gm or self.may_leave(part)):
                     raise NotAllowed("Only the GM can excuse a character.")
-                text = f"{who.name} is excused." if seat.gm else f"{who.name} thinks better of it."
+                text = f"{who.name} is excused." if perms.gm else f"{who.name} thinks better of it."
                 line = Line(text, who.id, card=state.card)
-                return Played(state.having(part.but(excused=True)), (line,))
-        return self.resolve(table, seat, move, dice)
+                return MoveResult(state.having(part.but(excused=True)), (line,))
+        return self.resolve(game, perms, move, dice)
 
-    def announce(self, table: Table[C, S, H], text: str) -> Line:
+    def announce(self, game: GameState[C, S, H], text: str) -> Line:
         """A line about the whole call. It is the GM's alone if only hidden characters are left."""
-        in_sight = any(not part.done for part in self.seen(table, Seat()))
-        return Line(text, gm_only=not in_sight, card=table.state.card)
+        in_sight = any(not part.done for part in self.seen(game, Permissions()))
+        return Line(text, gm_only=not in_sight, card=game.state.card)
 
-    def seen(self, table: Table[C, S, H], seat: Seat) -> list[Any]:
-        """The parts that this seat may know of. With none, it may not know of the call."""
-        if table.state.secret and not seat.gm:
+    def seen(self, game: GameState[C, S, H], perms: Permissions) -> list[Any]:
+        """The parts that this viewer may know of. With none, it may not know of the call."""
+        if game.state.secret and not perms.gm:
             return []
         return [
             part
-            for part in table.state.parts
-            if part.character in table.cast and seat.sees(table.cast[part.character])
+            for part in game.state.parts
+            if part.character in game.cast and perms.sees(game.cast[part.character])
         ]
 
-    def shown(self, table: Table[C, S, H], seat: Seat) -> bool:
-        return seat.gm or bool(self.seen(table, seat))
+    def shown(self, game: GameState[C, S, H], perms: Permissions) -> bool:
+        return perms.gm or bool(self.seen(game, perms))
 
-    def waiting(self, table: Table[C, S, H]) -> tuple[Wait, ...]:
-        return self._waits(table, self.seen(table, Seat(gm=True)))
+    def waiting(self, game: GameState[C, S, H]) -> tuple[Wait, ...]:
+        return self._waits(game, self.seen(game, Permissions(gm=True)))
 
-    def _waits(self, table: Table[C, S, H], parts: list[Any]) -> tuple[Wait, ...]:
-        return tuple(self.wait(part, table.cast[part.character]) for part in parts if not part.done)
+    def _waits(self, game: GameState[C, S, H], parts: list[Any]) -> tuple[Wait, ...]:
+        return tuple(self.wait(part, game.cast[part.character]) for part in parts if not part.done)
 
-    def _row(self, table: Table[C, S, H], seat: Seat, part: Part) -> CallRow:
-        who, mine = table.cast[part.character], part.character in seat.plays
+    def _row(self, game: GameState[C, S, H], perms: Permissions, part: Part) -> CallRow:
+        who, mine = game.cast[part.character], part.character in perms.plays
         if part.excused:
             return CallRow(character=who.id, name=who.name, text="Called off", done=True, mine=mine)
         players_move = not (part.done or who.npc) and self.wait(part, who).character is not None
-        return self.row(table, seat, part).but(mine=mine, standing_in=seat.gm and players_move)
+        return self.row(game, perms, part).but(mine=mine, standing_in=perms.gm and players_move)
 
-    def view(self, table: Table[C, S, H], seat: Seat) -> CallView:
-        parts = self.seen(table, seat)
-        if not self.shown(table, seat):
+    def view(self, game: GameState[C, S, H], perms: Permissions) -> CallView:
+        parts = self.seen(game, perms)
+        if not self.shown(game, perms):
             return CallView(headline=self.title, over=True)
         over = all(part.done for part in parts)
         return CallView(
-            headline=table.state.aim or self.title,
+            headline=game.state.aim or self.title,
             over=over,
-            facts=self.facts(table.state, seat),
-            rows=tuple(self._row(table, seat, part) for part in parts),
-            waiting=self._waits(table, parts),
-            offers=self.offers(table) if seat.gm and not over else (),
+            facts=self.facts(game.state, perms),
+            rows=tuple(self._row(game, perms, part) for part in parts),
+            waiting=self._waits(game, parts),
+            offers=self.offers(game) if perms.gm and not over else (),
         )

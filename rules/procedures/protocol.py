@@ -14,7 +14,7 @@ from pydantic import Field
 from rules.dice.rolls import Preview
 from rules.dice.throwing import Dice
 from rules.sheets.actions import Action, Line
-from rules.sheets.sheet import Character, Sheet
+from rules.sheets.sheet import CastMember, Sheet
 from rules.values.model import Json, Model
 from rules.values.refusals import BadInput, NotNow
 
@@ -24,7 +24,7 @@ T = TypeVar("T", bound=Model)
 
 
 @dataclass(frozen=True)
-class Seat:
+class Permissions:
     """Who is asking. A spectator is no GM and plays nobody."""
 
     gm: bool = False
@@ -33,18 +33,18 @@ class Seat:
     def controls(self, character: str) -> bool:
         return self.gm or character in self.plays
 
-    def sees(self, character: Character[Any]) -> bool:
+    def sees(self, character: CastMember[Any]) -> bool:
         return self.controls(character.id) or not character.hidden
 
-    def reads(self, character: Character[Any]) -> bool:
+    def reads(self, character: CastMember[Any]) -> bool:
         """Whether ratings, pools and exact wounds may be shown, or anything computed from them."""
         return self.controls(character.id) or not character.closed
 
 
 @dataclass(frozen=True)
-class Table(Generic[T, S, H]):
+class GameState(Generic[T, S, H]):
     state: T
-    cast: Mapping[str, Character[S]]
+    cast: Mapping[str, CastMember[S]]
     """Those taking part. A deleted character is missing from it."""
     house: H
     token: str = ""
@@ -52,7 +52,7 @@ class Table(Generic[T, S, H]):
 
 
 @dataclass(frozen=True)
-class Played(Generic[T, S]):
+class MoveResult(Generic[T, S]):
     state: T
     lines: tuple[Line, ...] = ()
     sheets: Mapping[str, S] = field(default_factory=dict)
@@ -94,7 +94,7 @@ class Offer(Model):
 
 
 class View(Model):
-    """A procedure as one seat may see it. Each procedure adds its own fields."""
+    """A procedure as one viewer may see it. Each procedure adds its own fields."""
 
     headline: str
     over: bool = False
@@ -117,7 +117,7 @@ class Procedure(ABC, Generic[T, S, H]):
     """What starting one asks for, besides the cast."""
     view_type: type[View]
     moves: tuple[type[Action], ...]
-    claims: Mapping[str, type[Action]] = MappingProxyType({})
+    intercepts: Mapping[str, type[Action]] = MappingProxyType({})
     """Sheet actions that it rations, by name. For its members each is made as this move instead,
     which takes the same fields and `character`."""
 
@@ -125,22 +125,24 @@ class Procedure(ABC, Generic[T, S, H]):
     def start(
         self,
         opening: Any,
-        cast: Mapping[str, Character[S]],
+        cast: Mapping[str, CastMember[S]],
         house: H,
-        seat: Seat,
+        perms: Permissions,
         dice: Dice,
         token: str,
-    ) -> Played[T, S]: ...
+    ) -> MoveResult[T, S]: ...
 
     @abstractmethod
-    def play(self, table: Table[T, S, H], seat: Seat, move: Any, dice: Dice) -> Played[T, S]:
-        """Make a move or refuse it, in words that tell this seat nothing hidden."""
+    def play(
+        self, game: GameState[T, S, H], perms: Permissions, move: Any, dice: Dice
+    ) -> MoveResult[T, S]:
+        """Make a move or refuse it, in words that tell this viewer nothing hidden."""
 
     @abstractmethod
-    def view(self, table: Table[T, S, H], seat: Seat) -> View: ...
+    def view(self, game: GameState[T, S, H], perms: Permissions) -> View: ...
 
     @abstractmethod
-    def waiting(self, table: Table[T, S, H]) -> tuple[Wait, ...]:
+    def waiting(self, game: GameState[T, S, H]) -> tuple[Wait, ...]:
         """Whose answer is due, in words fit for that character's player."""
 
     @abstractmethod
@@ -150,27 +152,29 @@ class Procedure(ABC, Generic[T, S, H]):
     def members(self, state: T) -> tuple[str, ...]:
         """The characters that the next table's cast must hold."""
 
-    def shown(self, table: Table[T, S, H], seat: Seat) -> bool:
-        """Whether this seat may know that it exists at all."""
+    def shown(self, game: GameState[T, S, H], perms: Permissions) -> bool:
+        """Whether this viewer may know that it exists at all."""
         return True
 
-    def settle(self, table: Table[T, S, H], dice: Dice) -> Played[T, S]:
+    def sync_cast(self, game: GameState[T, S, H], dice: Dice) -> MoveResult[T, S]:
         """Catch up with the cast: newcomers join, the missing leave, sheets have changed."""
-        return Played(table.state)
+        return MoveResult(game.state)
 
-    def preview(self, table: Table[T, S, H], seat: Seat, move: Any) -> Preview:
-        """The roll that a move would make, from what this seat may know."""
+    def preview(self, game: GameState[T, S, H], perms: Permissions, move: Any) -> Preview:
+        """The roll that a move would make, from what this viewer may know."""
         raise BadInput(f"“{move.title}” has no odds to show.")
 
-    def amendments(self, table: Table[T, S, H], seat: Seat) -> Mapping[str, tuple[str, ...]]:
-        """By roll key, what this seat may still do to a roll made here, such as spend Luck."""
+    def amendments(
+        self, game: GameState[T, S, H], perms: Permissions
+    ) -> Mapping[str, tuple[str, ...]]:
+        """By roll key, what this viewer may still do to a roll made here, such as spend Luck."""
         return {}
 
     def amend(
-        self, table: Table[T, S, H], seat: Seat, name: str, roll_key: str, dice: Dice
-    ) -> Played[T, S]:
+        self, game: GameState[T, S, H], perms: Permissions, name: str, roll_key: str, dice: Dice
+    ) -> MoveResult[T, S]:
         raise NotNow("That roll is settled.")
 
-    def roll_released(self, table: Table[T, S, H], roll_key: str) -> Played[T, S]:
+    def roll_released(self, game: GameState[T, S, H], roll_key: str) -> MoveResult[T, S]:
         """The GM has released one of its rolls from the log."""
-        return Played(table.state)
+        return MoveResult(game.state)

@@ -4,9 +4,9 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from rules.dice.rolls import Preview, Roll
+from rules.dice.rolls import Preview, RollResult
 from rules.dice.throwing import Dice
-from rules.sheets.sheet import Character, Sheet
+from rules.sheets.sheet import CastMember, Sheet
 from rules.values.model import Json, Model, Tone
 from rules.values.refusals import BadInput
 
@@ -52,7 +52,7 @@ class Line:
     private: bool = False
     """For the GM and the player of `about`."""
     tone: Tone = "plain"
-    roll: Roll | None = None
+    roll: RollResult | None = None
     """Made by `about`. The text is then its short caption, as in 'Damage'."""
     roll_key: str = ""
     """Names a roll for good, so that a later line can judge it anew. Build it from a token."""
@@ -74,8 +74,8 @@ class SheetAction(Action):
     """Labels and fields with which the GM applies it to the whole party."""
 
     @abstractmethod
-    def apply(self, who: Character[Any], house: Any, dice: Dice) -> Done[Any]: ...
+    def apply(self, who: CastMember[Any], house: Any, dice: Dice) -> Done[Any]: ...
 
-    def preview(self, who: Character[Any], house: Any) -> Preview:
+    def preview(self, who: CastMember[Any], house: Any) -> Preview:
         """The roll that it would make. An action that overrides this sets `has_odds`."""
         raise BadInput(f"“{self.title}” has no odds to show.")

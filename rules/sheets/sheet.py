@@ -83,7 +83,7 @@ S = TypeVar("S", bound=Sheet)
 
 
 @dataclass(frozen=True)
-class Character(Generic[S]):
+class CastMember(Generic[S]):
     id: str
     name: str
     sheet: S

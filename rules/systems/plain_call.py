@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field, create_model
 
-from rules.dice.rolls import QUICK, TRAIT, Preview, Roll, trait_terms
+from rules.dice.rolls import QUICK, TRAIT, Preview, RollResult, trait_terms
 from rules.dice.throwing import Dice
 from rules.display.layout import tickable
 from rules.procedures.calls import (
@@ -21,9 +21,9 @@ from rules.procedures.calls import (
     heading,
     open_part,
 )
-from rules.procedures.protocol import Offer, Option, Played, Seat, Table, Wait
+from rules.procedures.protocol import GameState, MoveResult, Offer, Option, Permissions, Wait
 from rules.sheets.actions import Action, Line
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.registry import AnySystem
 from rules.values.model import Json, Key, Label, Model, Name, parse
 from rules.values.refusals import NotAllowed, NotNow, Refusal
@@ -31,7 +31,7 @@ from rules.values.words import signed
 
 
 class RollPart(Part):
-    roll: Roll | None = None
+    roll: RollResult | None = None
     released: bool = False
 
     @property
@@ -95,8 +95,8 @@ class ReleaseRolls(Action):
     gm_only: ClassVar = True
 
 
-RollTable = Table[RollCallState, Any, Any]
-Rolled = Played[RollCallState, Any]
+RollGame = GameState[RollCallState, Any, Any]
+Rolled = MoveResult[RollCallState, Any]
 
 
 class RollCall(Call[RollCallState, Any, Any]):
@@ -124,13 +124,13 @@ class RollCall(Call[RollCallState, Any, Any]):
     def start(
         self,
         opening: Any,
-        cast: Mapping[str, Character[Any]],
+        cast: Mapping[str, CastMember[Any]],
         house: Any,
-        seat: Seat,
+        perms: Permissions,
         dice: Dice,
         token: str,
     ) -> Rolled:
-        if not seat.gm:
+        if not perms.gm:
             raise NotAllowed("Only the GM asks for a roll. Make your own from the sheet.")
         check_cast(cast)
         known = {name: 0 for who in cast.values() for name in self.system.traits(who.sheet)}
@@ -147,86 +147,90 @@ class RollCall(Call[RollCallState, Any, Any]):
         for who in cast.values():
             if (request := self._request(asked, who, {})).traits:
                 self.system.preview(who.sheet, request, house)
-        return Played(state, (heading(state, cast, self.title),))
+        return MoveResult(state, (heading(state, cast, self.title),))
 
-    def _request(self, asked: Json, who: Character[Any], own: Json) -> Any:
+    def _request(self, asked: Json, who: CastMember[Any], own: Json) -> Any:
         on_sheet = {name.casefold() for name in self.system.traits(who.sheet)}
         traits = [name for name in asked["traits"] if name.casefold() in on_sheet]
         fields = asked | own | {"traits": [*traits, *own.get("traits", ())]}
         return parse(self.system.roll_request, fields)
 
-    def resolve(self, table: RollTable, seat: Seat, move: Any, dice: Dice) -> Rolled:
-        state = table.state
+    def resolve(self, game: RollGame, perms: Permissions, move: Any, dice: Dice) -> Rolled:
+        state = game.state
         match move:
             case AnswerCall():
-                part, who = open_part(table, seat, move.character)
+                part, who = open_part(game, perms, move.character)
                 if part.roll:
                     raise NotNow(f"{who.name} has already rolled.")
-                return self._roll(table, [part], move.choices(), dice)
+                return self._roll(game, [part], move.choices(), dice)
             case RollForTheRest():
                 if not (absent := [part for part in state.open_parts if not part.roll]):
                     raise NotNow("Everyone has rolled.")
-                return self._roll(table, absent, {}, dice)
+                return self._roll(game, absent, {}, dice)
         if not (rolled := [part for part in state.open_parts if part.roll]):
             raise NotNow("No result is waiting to be released.")
-        return Played(
+        return MoveResult(
             state.having(*(part.but(released=True) for part in rolled)),
-            (self.announce(table, "The GM releases the results."),),
+            (self.announce(game, "The GM releases the results."),),
             revealed=tuple(part.roll_key for part in rolled),
         )
 
-    def _roll(self, table: RollTable, parts: list[RollPart], own: Json, dice: Dice) -> Rolled:
-        state, lines, sheets = table.state, [], {}
+    def _roll(self, game: RollGame, parts: list[RollPart], own: Json, dice: Dice) -> Rolled:
+        state, lines, sheets = game.state, [], {}
         for part in parts:
-            who = table.cast[part.character]
+            who = game.cast[part.character]
             request = self._request(state.asked, who, own)
-            sheet, roll = self.system.roll(who.sheet, request, table.house, dice)
-            key = f"{table.token}:{who.id}"
+            sheet, roll = self.system.roll(who.sheet, request, game.house, dice)
+            key = f"{game.token}:{who.id}"
             rolled = part.but(roll=roll, roll_key=key, released=not state.hidden_difficulty)
             state = state.having(rolled)
             lines.append(_roll_line(state, rolled, who, roll))
             if sheet != who.sheet:
                 sheets[who.id] = sheet
-        return Played(state, tuple(lines), sheets)
+        return MoveResult(state, tuple(lines), sheets)
 
-    def amendments(self, table: RollTable, seat: Seat) -> Mapping[str, tuple[str, ...]]:
+    def amendments(self, game: RollGame, perms: Permissions) -> Mapping[str, tuple[str, ...]]:
         return {
-            part.roll_key: self.system.may_amend(table.cast[part.character].sheet, part.roll)
-            for part in self.seen(table, seat)
-            if part.roll and seat.controls(part.character)
+            part.roll_key: self.system.may_amend(game.cast[part.character].sheet, part.roll)
+            for part in self.seen(game, perms)
+            if part.roll and perms.controls(part.character)
         }
 
-    def amend(self, table: RollTable, seat: Seat, name: str, roll_key: str, dice: Dice) -> Rolled:
-        part = next((each for each in self.seen(table, seat) if each.roll_key == roll_key), None)
+    def amend(
+        self, game: RollGame, perms: Permissions, name: str, roll_key: str, dice: Dice
+    ) -> Rolled:
+        part = next((each for each in self.seen(game, perms) if each.roll_key == roll_key), None)
         if part is None or part.roll is None:
-            return super().amend(table, seat, name, roll_key, dice)
-        who = table.cast[part.character]
-        if not seat.controls(who.id):
+            return super().amend(game, perms, name, roll_key, dice)
+        who = game.cast[part.character]
+        if not perms.controls(who.id):
             raise NotAllowed(f"{who.name} is not yours to play.")
         sheet, roll = self.system.amend(name, who.sheet, part.roll)
         amended = part.but(roll=roll)
-        line = _roll_line(table.state, amended, who, roll)
-        return Played(table.state.having(amended), (line,), {who.id: sheet})
+        line = _roll_line(game.state, amended, who, roll)
+        return MoveResult(game.state.having(amended), (line,), {who.id: sheet})
 
-    def roll_released(self, table: RollTable, roll_key: str) -> Rolled:
-        out = (part.but(released=True) for part in table.state.parts if part.roll_key == roll_key)
-        return Played(table.state.having(*out))
+    def roll_released(self, game: RollGame, roll_key: str) -> Rolled:
+        out = (part.but(released=True) for part in game.state.parts if part.roll_key == roll_key)
+        return MoveResult(game.state.having(*out))
 
-    def wait(self, part: RollPart, who: Character[Any]) -> Wait:
+    def wait(self, part: RollPart, who: CastMember[Any]) -> Wait:
         if part.roll:
             return Wait(character=None, text=f"The GM to release {who.name}'s result")
         return Wait(character=who.id, text=f"{who.name} to roll")
 
-    def facts(self, state: RollCallState, seat: Seat) -> tuple[str, ...]:
-        veiled = state.hidden_difficulty and not seat.gm
-        rivals = {} if veiled else {name: state.asked[name] for name in self.system.rival_fields}
+    def facts(self, state: RollCallState, perms: Permissions) -> tuple[str, ...]:
+        result_hidden = state.hidden_difficulty and not perms.gm
+        rivals = (
+            {} if result_hidden else {name: state.asked[name] for name in self.system.rival_fields}
+        )
         given = (name for name, value in rivals.items() if value is not None and value is not False)
         field = next(given, self.system.difficulty_field)
         title = self.system.roll_request.model_fields[field].title or field.title()
         value = state.asked[field]
         value = "none" if value is None else "yes" if value is True else value
         if state.hidden_difficulty:
-            value = "hidden" if veiled else f"{value}, hidden"
+            value = "hidden" if result_hidden else f"{value}, hidden"
         traits, modifier = " + ".join(state.asked["traits"]), state.asked["modifier"]
         facts = (
             "" if traits == state.aim else traits,
@@ -235,61 +239,63 @@ class RollCall(Call[RollCallState, Any, Any]):
         )
         return tuple(filter(None, facts))
 
-    def row(self, table: RollTable, seat: Seat, part: RollPart) -> CallRow:
-        who = table.cast[part.character]
+    def row(self, game: RollGame, perms: Permissions, part: RollPart) -> CallRow:
+        who = game.cast[part.character]
         row = CallRow(character=who.id, name=who.name, text="Yet to roll", done=part.done)
-        if part.roll and (part.released or seat.gm):
+        if part.roll and (part.released or perms.gm):
             return row.but(text=part.roll.verdict, tone=part.roll.tone)
         if part.roll:
             return row.but(text="Rolled, and waiting for the GM")
-        if not seat.controls(who.id):
+        if not perms.controls(who.id):
             return row
         roll = Offer(
             action=AnswerCall.name,
-            label=f"Roll for {who.name}" if seat.gm else AnswerCall.title,
+            label=f"Roll for {who.name}" if perms.gm else AnswerCall.title,
             fields={"character": who.id},
             asks=self.own_choices,
-            options=self._options(table, who),
-            preview=self.preview(table, seat, AnswerCall(character=who.id)),
-            main=who.npc or not seat.gm,
+            options=self._options(game, who),
+            preview=self.preview(game, perms, AnswerCall(character=who.id)),
+            main=who.npc or not perms.gm,
         )
-        return row.but(offers=(roll, Offer.of(Excuse, character=who.id)) if seat.gm else (roll,))
+        return row.but(offers=(roll, Offer.of(Excuse, character=who.id)) if perms.gm else (roll,))
 
-    def _options(self, table: RollTable, who: Character[Any]) -> dict[str, tuple[Option, ...]]:
+    def _options(self, game: RollGame, who: CastMember[Any]) -> dict[str, tuple[Option, ...]]:
         """The traits that could be added, and whatever the sheet lets a roller tick."""
         options: defaultdict[str, tuple[Option, ...]] = defaultdict(tuple)
         for name, rating in self.system.traits(who.sheet).items():
-            if rating and name not in table.state.asked["traits"]:
+            if rating and name not in game.state.asked["traits"]:
                 options["traits"] += (Option(value=name, label=f"{name} {rating}"),)
-        for field, value, title in tickable(self.system.layout(who.sheet, table.house)):
+        for field, value, title in tickable(self.system.layout(who.sheet, game.house)):
             options[field] += (Option(value=value, label=title),)
         return dict(options)
 
-    def preview(self, table: RollTable, seat: Seat, move: AnswerCall) -> Preview:
+    def preview(self, game: RollGame, perms: Permissions, move: AnswerCall) -> Preview:
         """A player's is made without the hidden number, so that no part of it can depend on it."""
-        _, who = open_part(table, seat, move.character)
-        veiled = table.state.hidden_difficulty and not seat.gm
-        asked = dict(table.state.asked)
-        if veiled:
+        _, who = open_part(game, perms, move.character)
+        result_hidden = game.state.hidden_difficulty and not perms.gm
+        asked = dict(game.state.asked)
+        if result_hidden:
             for name in (self.system.difficulty_field, *self.system.rival_fields):
                 del asked[name]
         try:
             request = self._request(asked, who, move.choices())
-            preview = self.system.preview(who.sheet, request, table.house)
+            preview = self.system.preview(who.sheet, request, game.house)
         except Refusal as refusal:
-            return Preview(label=table.state.aim, pool=(), warning=refusal.message)
-        return preview.but(against="", chances=(), buys=()) if veiled else preview
+            return Preview(label=game.state.aim, pool=(), warning=refusal.message)
+        return preview.but(against="", chances=(), buys=()) if result_hidden else preview
 
-    def offers(self, table: RollTable) -> tuple[Offer, ...]:
-        rolled = [bool(part.roll) for part in table.state.open_parts]
+    def offers(self, game: RollGame) -> tuple[Offer, ...]:
+        rolled = [bool(part.roll) for part in game.state.open_parts]
         return (
             *([Offer.of(ReleaseRolls).but(main=all(rolled))] if any(rolled) else []),
             *([Offer.of(RollForTheRest)] if rolled.count(False) > 1 else []),
-            *super().offers(table),
+            *super().offers(game),
         )
 
 
-def _roll_line(state: RollCallState, part: RollPart, who: Character[Any], roll: Roll) -> Line:
+def _roll_line(
+    state: RollCallState, part: RollPart, who: CastMember[Any], roll: RollResult
+) -> Line:
     return Line(
         f"{who.name} rolls {roll.label}",
         who.id,

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any, ClassVar, Generic, TypeVar
 
 from rules.dice.notation.dialect import Dialect
-from rules.dice.rolls import Mark, Preview, Question, Roll, RollRequest, Veiled
+from rules.dice.rolls import Mark, PartialResult, Preview, Question, RollRequest, RollResult
 from rules.dice.throwing import Dice
 from rules.display.charts import OddsGuide
 from rules.display.layout import Section
@@ -110,7 +110,7 @@ class System(ABC, Generic[S, H, R]):
     def preview(self, sheet: S, request: R, house: H) -> Preview: ...
 
     @abstractmethod
-    def roll(self, sheet: S, request: R, house: H, dice: Dice) -> tuple[S, Roll]:
+    def roll(self, sheet: S, request: R, house: H, dice: Dice) -> tuple[S, RollResult]:
         """The roll, and the sheet after paying for it."""
 
     def summarise(self, sheet: S) -> str:
@@ -122,12 +122,12 @@ class System(ABC, Generic[S, H, R]):
         """Apply an edit, along with whatever must follow from it."""
         return parse(self.sheet, merged(sheet.stored(), patch), strict=strict, within="sheet")
 
-    def veil(self, roll: Roll) -> Veiled:
-        return Veiled()
+    def partial_result(self, roll: RollResult) -> PartialResult:
+        return PartialResult()
 
-    def may_amend(self, sheet: S, roll: Roll) -> tuple[str, ...]:
+    def may_amend(self, sheet: S, roll: RollResult) -> tuple[str, ...]:
         """The amendments open on a roll. They must not hint at a hidden difficulty."""
         return ()
 
-    def amend(self, name: str, sheet: S, roll: Roll) -> tuple[S, Roll]:
+    def amend(self, name: str, sheet: S, roll: RollResult) -> tuple[S, RollResult]:
         raise NotNow(f"{self.name} has no such way to change a roll.")

@@ -80,12 +80,12 @@ def model_within(annotation: object) -> type[BaseModel] | None:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    folded = {each.casefold(): each for each in known}
+    by_case = {each.casefold(): each for each in known}
     wanted = name[: limits.NAME].casefold()
-    nearest = [each for each in folded if each.startswith(wanted)] or difflib.get_close_matches(
-        wanted, folded, n=1, cutoff=0.5
+    nearest = [each for each in by_case if each.startswith(wanted)] or difflib.get_close_matches(
+        wanted, by_case, n=1, cutoff=0.5
     )
-    return f" Did you mean “{folded[nearest[0]]}”?" if nearest else ""
+    return f" Did you mean “{by_case[nearest[0]]}”?" if nearest else ""
 
 
 def merged(target: object, patch: object) -> Any:

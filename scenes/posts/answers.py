@@ -28,7 +28,7 @@ def in_words(chance: float) -> str:
     return next(words for least, words in LIKELIHOODS if round(chance, 2) >= least)
 
 
-class Forecast(Model):
+class StoredAnswer(Model):
     """An answer as it is stored. It keeps the odds of the day, whatever the sheet does later."""
 
     note: str = ""
@@ -55,11 +55,11 @@ class PlanAnswerView(Model):
 def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
     if not stored:
         return None
-    forecast = Forecast.model_validate(stored)
+    stored_answer = StoredAnswer.model_validate(stored)
     shown: Json = {}
-    if preview := forecast.preview:
-        ratings = viewer.gm or not forecast.closed
-        figure = viewer.gm or (ratings and forecast.odds == "figure")
+    if preview := stored_answer.preview:
+        ratings = viewer.gm or not stored_answer.closed
+        figure = viewer.gm or (ratings and stored_answer.odds == "figure")
         shown["label"] = preview.label
         if ratings:
             shown["pool"] = preview.rating_terms or preview.pool
@@ -71,5 +71,5 @@ def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
             shown |= {"chance": preview.success, "chances": preview.chances}
     odds = percent(shown["chance"]) if "chance" in shown else shown.get("likelihood")
     roll = ", ".join(filter(None, (shown.get("label"), shown.get("against"), odds)))
-    text = ". ".join(filter(None, (roll, forecast.note)))
-    return PlanAnswerView(text=text, note=forecast.note, odds=forecast.odds, **shown)
+    text = ". ".join(filter(None, (roll, stored_answer.note)))
+    return PlanAnswerView(text=text, note=stored_answer.note, odds=stored_answer.odds, **shown)

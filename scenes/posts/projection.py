@@ -14,7 +14,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from campaigns.access.audience import Sight, secret, sight
 from campaigns.access.viewers import Viewer
-from campaigns.log.reading import Told, project_events
+from campaigns.log.reading import ShownLine, project_events
 from campaigns.models import Campaign
 from campaigns.registry import Attached
 from characters.rolls.selectors import RollView, load_rolls
@@ -61,7 +61,7 @@ class PostView(Model):
     undone: bool
     redacted: bool = Field(description="Only GMs still see it.")
     tools: tuple[Tool, ...] = Field(description="What this viewer can do to it now.")
-    harm_lines: SkipJsonSchema[tuple[Told, ...]] = Field(exclude=True)
+    harm_lines: SkipJsonSchema[tuple[ShownLine, ...]] = Field(exclude=True)
 
     @property
     def beginning(self) -> str:
@@ -166,7 +166,7 @@ def _plans(viewer: Viewer, posts: Sequence[Post]) -> defaultdict[UUID, list[Plan
     return by_post
 
 
-def _harm(lines: Iterable[Told], rolls: Sequence[RollView]) -> tuple[Told, ...]:
+def _harm(lines: Iterable[ShownLine], rolls: Sequence[RollView]) -> tuple[ShownLine, ...]:
     """What a post's event says, besides the posts themselves and their own roll."""
     own = {roll.id for roll in rolls}
     return tuple(
@@ -181,7 +181,7 @@ def _project(
     post: Post,
     rolls: Sequence[RollView],
     plans: Sequence[PlanView],
-    harm: tuple[Told, ...],
+    harm: tuple[ShownLine, ...],
     *,
     unread: bool,
 ) -> PostView:

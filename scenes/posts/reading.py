@@ -21,7 +21,7 @@ class ThreadQuery(Paging):
 
 
 @dataclass(frozen=True)
-class Stretch:
+class PostPage:
     """The posts on one page, and the post that each of its neighbours starts at."""
 
     posts: list[PostView]
@@ -81,13 +81,13 @@ def mark_read(user: User, post_id: UUID) -> None:
 
 def open_thread(
     viewer: Viewer, scene: Scene, *, talk: bool, at: UUID | None, refreshing: bool
-) -> Stretch:
+) -> PostPage:
     """The page that holds `at`, or else the first unread post. Its posts then count as read.
 
     A page that is `refreshing` itself keeps the marks and the place that it was opened with.
     """
     posts, bookmark = thread(viewer, scene, talk=talk), _bookmark(viewer, scene, talk)
-    read = bookmark.opened_at if refreshing and not viewer.onlooker else bookmark.read
+    read = bookmark.opened_at if refreshing and not viewer.real_user else bookmark.read
     index = list(posts.values_list("id", "number", "author_id"))
     ids = [post for post, _, _ in index]
     unread = (post for post, number, author in index if number > read and author != viewer.user.id)
@@ -97,9 +97,9 @@ def open_thread(
         start = min(start, ids.index(wanted))
     end = start + PAGE
     last_shown = max((number for _, number, _ in index[start:end]), default=0)
-    if not viewer.onlooker:
+    if not viewer.real_user:
         _move_bookmark(bookmark, max(bookmark.read, last_shown), read)
-    return Stretch(
+    return PostPage(
         posts=project_posts(viewer, posts.filter(id__in=ids[start:end]), read=read),
         earlier=ids[max(0, start - PAGE)] if start else None,
         later=ids[end] if ids[end:] else None,

@@ -9,13 +9,13 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.audience import Sight, table_sight
 from campaigns.access.viewers import campaign_of, found
-from campaigns.log.writing import Move, moving
+from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.selectors import require_control
 from rules.values.model import Json, Model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
 from scenes.models import Kind, Plan, Post
 from scenes.posts import rolls
-from scenes.posts.answers import Forecast, Odds
+from scenes.posts.answers import Odds, StoredAnswer
 from scenes.posts.projection import PostView, project_post
 from scenes.posts.rolls import AnyPostRoll
 from scenes.posts.writing import Markdown, PlanText, Written, mention
@@ -39,45 +39,45 @@ class PlanAnswer(Model):
 
 
 @contextmanager
-def _on_post(user: User, post_id: UUID) -> Iterator[tuple[Move, Post]]:
-    with moving(user, campaign_of(Post, post_id)) as move:
-        post = post_in(move.viewer, post_id)
-        move.viewer.require_player("change a post")
+def _on_post(user: User, post_id: UUID) -> Iterator[tuple[CampaignWrite, Post]]:
+    with campaign_write(user, campaign_of(Post, post_id)) as write:
+        post = post_in(write.viewer, post_id)
+        write.viewer.require_player("change a post")
         if post.undone:
             raise NotNow("That post was undone.")
-        yield move, post
+        yield write, post
 
 
 def edit(user: User, post_id: UUID, change: PostEdit) -> PostView:
-    with _on_post(user, post_id) as (move, post):
+    with _on_post(user, post_id) as (write, post):
         if post.author_id != user.id:
             raise NotAllowed("Only its author can edit a post. A GM can rewrite an action.")
         if change.text != post.text:
             first = post.first_text if post.edited else post.text
-            move.change(post, text=change.text, first_text=first, edited=True)
-            move.say(mention(post, f"{user.name} edits {post} in “{post.scene}”"))
+            write.change(post, text=change.text, first_text=first, edited=True)
+            write.say(mention(post, f"{user.name} edits {post} in “{post.scene}”"))
             # A player's undo would take the mark of the edit away, so they edit again instead.
-            move.log("post_edit", title=f"Editing {post}")
-        return project_post(move.viewer, post_id)
+            write.log("post_edit", title=f"Editing {post}")
+        return project_post(write.viewer, post_id)
 
 
 def rewrite(user: User, post_id: UUID, change: Rewrite) -> PostView:
-    with _on_post(user, post_id) as (move, post):
-        move.viewer.require_gm("rewrite an action")
+    with _on_post(user, post_id) as (write, post):
+        write.viewer.require_gm("rewrite an action")
         if post.kind != Kind.ACTION:
             raise NotNow("Only a character's action can be rewritten.")
         if change.text != post.rewrite:
-            move.change(post, rewrite=change.text)
+            write.change(post, rewrite=change.text)
             verb = "rewrites" if change.text else "restores"
-            move.say(mention(post, f"{user.name} {verb} {post} in “{post.scene}”"))
-            move.log("rewrite", title=f"Rewriting {post}")
-        return project_post(move.viewer, post_id)
+            write.say(mention(post, f"{user.name} {verb} {post} in “{post.scene}”"))
+            write.log("rewrite", title=f"Rewriting {post}")
+        return project_post(write.viewer, post_id)
 
 
 def roll(user: User, post_id: UUID, wanted: Json, *, strict: bool = True) -> PostView:
     """On a post that has none."""
-    with _on_post(user, post_id) as (move, post):
-        viewer = move.viewer
+    with _on_post(user, post_id) as (write, post):
+        viewer = write.viewer
         if post.character:
             require_control(viewer, post.character)
         elif post.author_id != user.id:
@@ -86,28 +86,30 @@ def roll(user: User, post_id: UUID, wanted: Json, *, strict: bool = True) -> Pos
             viewer.require_gm("roll in a closed scene")
         if project_post(viewer, post_id).roll:
             raise NotNow("That post already has a roll. A GM can supersede it.")
-        return _roll(move, post, wanted, strict, "roll", f"For {post} in “{post.scene}”.")
+        return _roll(write, post, wanted, strict, "roll", f"For {post} in “{post.scene}”.")
 
 
 def supersede(user: User, post_id: UUID, wanted: Json, *, strict: bool = True) -> PostView:
-    with _on_post(user, post_id) as (move, post):
-        move.viewer.require_gm("supersede a roll")
-        if not project_post(move.viewer, post_id).roll:
+    with _on_post(user, post_id) as (write, post):
+        write.viewer.require_gm("supersede a roll")
+        if not project_post(write.viewer, post_id).roll:
             raise NotNow("That post has no roll to supersede.")
         text = f"It supersedes the roll on {post} in “{post.scene}”."
-        return _roll(move, post, wanted, strict, "supersede", text)
+        return _roll(write, post, wanted, strict, "supersede", text)
 
 
-def _roll(move: Move, post: Post, wanted: Json, strict: bool, kind: str, text: str) -> PostView:
+def _roll(
+    write: CampaignWrite, post: Post, wanted: Json, strict: bool, kind: str, text: str
+) -> PostView:
     if post.kind == Kind.TALK:
         raise NotNow("Out-of-character talk takes no roll.")
     if post.character and post.character.deleted:
         raise NotNow(f"{post.speaker} has been deleted.")
-    made = rolls.roll_on(move, post, wanted, strict=strict)
-    told = next(line for line in move.lines if line.attached == ("rolls", made.id))
-    move.say(told.but(text=text, public=text if told.public else None, attached=None))
-    move.log(kind, title=str(made))
-    return project_post(move.viewer, post.id)
+    made = rolls.roll_on(write, post, wanted, strict=strict)
+    told = next(line for line in write.lines if line.attached == ("rolls", made.id))
+    write.say(told.but(text=text, public=text if told.public else None, attached=None))
+    write.log(kind, title=str(made))
+    return project_post(write.viewer, post.id)
 
 
 def post_of_plan(plan_id: UUID) -> UUID:
@@ -116,24 +118,26 @@ def post_of_plan(plan_id: UUID) -> UUID:
 
 def answer(user: User, plan_id: UUID, given: PlanAnswer, *, strict: bool = True) -> PostView:
     """Nothing is rolled. A second answer replaces the first."""
-    with _on_post(user, post_of_plan(plan_id)) as (move, post):
-        move.viewer.require_gm("answer a plan")
+    with _on_post(user, post_of_plan(plan_id)) as (write, post):
+        write.viewer.require_gm("answer a plan")
         character = post.character
-        forecast = Forecast(
+        stored_answer = StoredAnswer(
             note=given.note or "",
             odds=given.odds,
             closed=bool(character and character.npc and table_sight(character) < Sight.SHEET),
         )
         if given.roll:
-            preview = rolls.understand(move.viewer, character, given.roll, strict=strict).preview
+            preview = rolls.understand(write.viewer, character, given.roll, strict=strict).preview
             if preview is None:
                 raise BadInput("Only the system's own rolls have odds.", field="roll.typed")
             if not (preview.pool or preview.rating_terms or preview.chances):
                 raise BadInput(preview.warning or "Pick what would be rolled.", field="roll.traits")
-            forecast = forecast.but(preview=preview)
+            stored_answer = stored_answer.but(preview=preview)
         elif not given.note:
             raise BadInput("Give the roll that the plan would take, or a note.", field="roll.typed")
-        move.change(post.plans.get(id=plan_id), answer=forecast.stored())
-        move.say(mention(post, f"{user.name} answers a plan of {post.speaker}'s in “{post.scene}”"))
-        move.log("plan_answer", title=f"Answering {post.speaker}'s plan")
-        return project_post(move.viewer, post.id)
+        write.change(post.plans.get(id=plan_id), answer=stored_answer.stored())
+        write.say(
+            mention(post, f"{user.name} answers a plan of {post.speaker}'s in “{post.scene}”")
+        )
+        write.log("plan_answer", title=f"Answering {post.speaker}'s plan")
+        return project_post(write.viewer, post.id)

@@ -7,10 +7,10 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from campaigns.access.viewers import Viewer
-from campaigns.log.writing import Move
+from campaigns.log.writing import CampaignWrite
 from characters.models import Character, Roll, Visibility
-from characters.rolls.services import Asked, Secrecy, make_roll, preview_roll, read_roll
-from characters.rolls.typed import TypedRoll, Understood, make_typed_roll, understand_roll
+from characters.rolls.services import RequestedRoll, Secrecy, make_roll, preview_roll, read_roll
+from characters.rolls.typed import TypedReading, TypedRoll, make_typed_roll, understand_roll
 from rules.systems.registry import systems
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, Refusal
@@ -50,7 +50,7 @@ def refusals_within(name: str) -> Iterator[None]:
 
 def _read(
     viewer: Viewer, character: Character | None, wanted: Json, strict: bool
-) -> Asked | TypedRoll:
+) -> RequestedRoll | TypedRoll:
     """A typed roll stays as it is only if it is none of the system's, as `2d6+1` is."""
     fields = dict(wanted)
     text = parse(Typed, {"typed": fields.pop("typed", None)}).typed
@@ -73,7 +73,7 @@ def _read(
 
 def understand(
     viewer: Viewer, character: Character | None, wanted: Json, *, strict: bool
-) -> Understood:
+) -> TypedReading:
     """What would be rolled, with its odds if it is one of the system's rolls."""
     with refusals_within("roll"):
         asked = _read(viewer, character, wanted, strict)
@@ -84,18 +84,18 @@ def understand(
             return understand_roll(viewer, typed)
         preview = preview_roll(viewer, character, asked)
         sentence = ", ".join(filter(None, (preview.sum_in_words, preview.against)))
-        return Understood(sentence=sentence, request=asked.request.stored(), preview=preview)
+        return TypedReading(sentence=sentence, request=asked.request.stored(), preview=preview)
 
 
-def roll_on(move: Move, post: Post, wanted: Json, *, strict: bool) -> Roll:
+def roll_on(write: CampaignWrite, post: Post, wanted: Json, *, strict: bool) -> Roll:
     """The caller has checked who may, and logs the move."""
     if post.private and wanted.get("visibility") in (None, Visibility.PUBLIC):
         wanted = {**wanted, "visibility": Visibility.GM.value}
     with refusals_within("roll"):
-        asked = _read(move.viewer, post.character, wanted, strict)
+        asked = _read(write.viewer, post.character, wanted, strict)
         if isinstance(asked, TypedRoll):
-            roll = make_typed_roll(move, asked)
+            roll = make_typed_roll(write, asked)
         else:
-            roll = make_roll(move, post.character, asked)
+            roll = make_roll(write, post.character, asked)
     PostRoll.objects.create(post=post, roll=roll)
     return roll

@@ -9,9 +9,9 @@ from pydantic import ConfigDict, Field, StringConstraints
 
 from accounts.models import User
 from campaigns.access.audience import LogLine, Sight, table_sight
-from campaigns.log.writing import Move
+from campaigns.log.writing import CampaignWrite
 from characters.models import Character, Place
-from characters.procedures.driver import settle_around
+from characters.procedures.driver import sync_runs_of
 from characters.selectors import character_in, controlled_in, visible_characters
 from characters.sheets.actions import perform
 from rules.values import limits
@@ -21,7 +21,7 @@ from rules.values.words import listed
 from scenes.models import Kind, Plan, Post, Scene
 from scenes.posts.projection import ATTACHED, PostView, project_post
 from scenes.posts.rolls import AnyPostRoll, refusals_within, roll_on
-from scenes.selectors import in_scene
+from scenes.selectors import writing_scene
 from web.api.shapes import per_system, with_fields
 
 MOST_PLANS = 10
@@ -76,46 +76,46 @@ class Remark(Model):
 
 
 def post(user: User, scene_id: UUID, new: NewPost, *, strict: bool = True) -> PostView:
-    with in_scene(user, scene_id) as (move, scene):
-        move.viewer.require_player("post")
-        first = write(move, scene, new, strict=strict)
-        move.log("outcome" if new.outcome else "post", title=str(first))
-        return project_post(move.viewer, first.id)
+    with writing_scene(user, scene_id) as (write, scene):
+        write.viewer.require_player("post")
+        first = add_posts(write, scene, new, strict=strict)
+        write.log("outcome" if new.outcome else "post", title=str(first))
+        return project_post(write.viewer, first.id)
 
 
 def talk(user: User, scene_id: UUID, remark: Remark) -> PostView:
     """Out of character. It goes on after the scene has closed."""
-    with in_scene(user, scene_id) as (move, scene):
-        move.viewer.require_player("talk at the table")
-        said = _draft(move, scene, Kind.TALK, remark.text, None)
-        _add(move, scene, [said])
-        move.log("talk", title=str(said))
-        return project_post(move.viewer, said.id)
+    with writing_scene(user, scene_id) as (write, scene):
+        write.viewer.require_player("talk at the table")
+        said = _draft(write, scene, Kind.TALK, remark.text, None)
+        _add(write, scene, [said])
+        write.log("talk", title=str(said))
+        return project_post(write.viewer, said.id)
 
 
-def write(move: Move, scene: Scene, new: NewPost, *, strict: bool) -> Post:
+def add_posts(write: CampaignWrite, scene: Scene, new: NewPost, *, strict: bool) -> Post:
     """Gives the first of the posts that it makes. The caller logs the move."""
-    _check(move, scene, new)
-    character = _speaker(move, new)
-    posts = [_aside(move, scene, character, aside) for aside in new.asides]
+    _check(write, scene, new)
+    character = _speaker(write, new)
+    posts = [_aside(write, scene, character, aside) for aside in new.asides]
     if new.text or new.outcome or new.harm or not posts:
-        posts.insert(0, _main_post(move, scene, character, new))
-    _add(move, scene, posts)
+        posts.insert(0, _main_post(write, scene, character, new))
+    _add(write, scene, posts)
     first = posts[0]
     Plan.objects.bulk_create(
         Plan(post=first, place=place, text=text) for place, text in enumerate(new.plans)
     )
     if new.roll is not None:
-        roll_on(move, first, new.roll, strict=strict)
-    _deal(move, new.harm, strict)
+        roll_on(write, first, new.roll, strict=strict)
+    _deal(write, new.harm, strict)
     if new.outcome:
-        move.change(scene, round=scene.round + 1, nudged=[])
+        write.change(scene, round=scene.round + 1, nudged=[])
     return first
 
 
-def _check(move: Move, scene: Scene, new: NewPost) -> None:
+def _check(write: CampaignWrite, scene: Scene, new: NewPost) -> None:
     if new.outcome or new.harm:
-        move.viewer.require_gm("post an outcome" if new.outcome else "deal damage")
+        write.viewer.require_gm("post an outcome" if new.outcome else "deal damage")
     if not (new.text or new.roll or new.plans or new.asides or new.harm):
         raise BadInput("Write something first.", field="text")
     if new.character and (new.outcome or new.harm):
@@ -131,8 +131,8 @@ def _check(move: Move, scene: Scene, new: NewPost) -> None:
         )
 
 
-def _speaker(move: Move, new: NewPost) -> Character | None:
-    viewer = move.viewer
+def _speaker(write: CampaignWrite, new: NewPost) -> Character | None:
+    viewer = write.viewer
     if new.character:
         return controlled_in(viewer, new.character)
     if viewer.gm:
@@ -144,24 +144,28 @@ def _speaker(move: Move, new: NewPost) -> Character | None:
     return next(iter(own), None)
 
 
-def _draft(move: Move, scene: Scene, kind: Kind, text: str, character: Character | None) -> Post:
+def _draft(
+    write: CampaignWrite, scene: Scene, kind: Kind, text: str, character: Character | None
+) -> Post:
     return Post(
-        campaign=move.campaign,
+        campaign=write.campaign,
         scene=scene,
-        event_id=move.id,
+        event_id=write.id,
         round=scene.round,
         kind=kind,
-        author=move.viewer.user,
+        author=write.viewer.user,
         character=character,
-        speaker=character.name if character else move.viewer.user.name,
+        speaker=character.name if character else write.viewer.user.name,
         text=text,
     )
 
 
-def _main_post(move: Move, scene: Scene, character: Character | None, new: NewPost) -> Post:
+def _main_post(
+    write: CampaignWrite, scene: Scene, character: Character | None, new: NewPost
+) -> Post:
     narrated = Kind.OUTCOME if new.outcome else Kind.NARRATION
-    kind = narrated if move.viewer.gm and not character else Kind.ACTION
-    main = _draft(move, scene, kind, new.text, character)
+    kind = narrated if write.viewer.gm and not character else Kind.ACTION
+    main = _draft(write, scene, kind, new.text, character)
     main.harms = bool(new.harm)
     if new.round and new.round < scene.round:
         main.written_for = new.round
@@ -170,22 +174,22 @@ def _main_post(move: Move, scene: Scene, character: Character | None, new: NewPo
     return main
 
 
-def _aside(move: Move, scene: Scene, character: Character | None, aside: Aside) -> Post:
-    if aside.to and not move.campaign.seated().filter(user=aside.to).exists():
+def _aside(write: CampaignWrite, scene: Scene, character: Character | None, aside: Aside) -> Post:
+    if aside.to and not write.campaign.current_members().filter(user=aside.to).exists():
         raise BadInput("Nobody at this table has that id.", field="asides.to")
     # Its reader must not learn of a hidden character from the name on it.
     named = character if character and table_sight(character) else None
-    private = _draft(move, scene, Kind.ASIDE, aside.text, named)
+    private = _draft(write, scene, Kind.ASIDE, aside.text, named)
     private.private, private.to_id = True, aside.to
     return private
 
 
-def _add(move: Move, scene: Scene, posts: Sequence[Post]) -> None:
+def _add(write: CampaignWrite, scene: Scene, posts: Sequence[Post]) -> None:
     last = scene.posts.aggregate(last=Max("number", default=0))["last"]
     for number, each in enumerate(posts, last + 1):
         each.number = number
-        move.say(mention(each, _announcement(each)))
-    move.add(*posts)
+        write.say(mention(each, _announcement(each)))
+    write.add(*posts)
 
 
 def _announcement(post: Post) -> str:
@@ -212,14 +216,14 @@ def mention(post: Post, text: str) -> LogLine:
     )
 
 
-def _deal(move: Move, harms: Sequence[Harm], strict: bool) -> None:
-    action = move.campaign.system.harm
+def _deal(write: CampaignWrite, harms: Sequence[Harm], strict: bool) -> None:
+    action = write.campaign.system.harm
     for harm in harms:
         if action is None:
-            raise BadInput(f"{move.campaign.system.name} has no damage to deal.", field="harm")
-        target = character_in(move.viewer, harm.character)
+            raise BadInput(f"{write.campaign.system.name} has no damage to deal.", field="harm")
+        target = character_in(write.viewer, harm.character)
         if target.place == Place.BESTIARY:
             raise BadInput(f"{target.name} is a stat block, and can't be hurt.", field="harm")
         with refusals_within(f"harm.{target.id}"):
-            perform(move, target, parse(action, harm.model_extra, strict=strict))
-        settle_around(move, target)
+            perform(write, target, parse(action, harm.model_extra, strict=strict))
+        sync_runs_of(write, target)

@@ -110,7 +110,11 @@ class Composer:
     @cached_property
     def listeners(self) -> list[User]:
         """Those whom an aside can be for, besides the GMs."""
-        others = self.viewer.campaign.seated().exclude(role=Role.GM).exclude(user=self.viewer.user)
+        others = (
+            self.viewer.campaign.current_members()
+            .exclude(role=Role.GM)
+            .exclude(user=self.viewer.user)
+        )
         return [member.user for member in others.order_by("role", "user__name")]
 
     @cached_property

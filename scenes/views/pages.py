@@ -17,7 +17,7 @@ from scenes.views.forms import Composer
 from web.bodies import read_form
 
 
-class Place(Model):
+class SceneQuery(Model):
     at: UUID | None = None
 
 
@@ -34,7 +34,7 @@ def scenes(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 def scene(request: SignedIn, scene_id: UUID, talk: bool = False) -> HttpResponse:
     viewer, row = scene_for(request.user, scene_id)
-    at, refreshing = read_form(request, Place).at, "HX-Request" in request.headers
+    at, refreshing = read_form(request, SceneQuery).at, "HX-Request" in request.headers
     # First, so that what this page shows isn't counted as unread on it.
     stretch = open_thread(viewer, row, talk=talk, at=at, refreshing=refreshing)
     context = {

@@ -85,5 +85,5 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (ctx.request.method === "POST") moved = ctx.response?.status < 400;
   if (ctx.sourceElement.id !== "live" || !moved || document.activeElement !== document.body) return;
   moved = false;
-  (shown(".desk input[data-next]")[0] ?? shown("[data-next]")[0])?.focus({ preventScroll: true });
+  (shown(".move-form input[data-next]")[0] ?? shown("[data-next]")[0])?.focus({ preventScroll: true });
 });

@@ -14,7 +14,7 @@ def now(screen, text):
 
 
 def desk(screen):
-    return screen.page.locator("#desk")
+    return screen.page.locator("#move-form")
 
 
 def card(screen):
@@ -136,7 +136,7 @@ def test_six_goblins_from_one_form_fight_a_turn_of_ten_within_30_clicks(
 
     # Every die is a 6: every blow connects, and the GM plays the party and answers for it too.
     server_rolls("6 " * 400)
-    step = gm.page.locator("#desk [name=step]").first
+    step = gm.page.locator("#move-form [name=step]").first
     with gm.budget(30):
         gm.tap("Reveal 6 hidden")
         expect(row(gm, "hidden")).to_have_count(0)

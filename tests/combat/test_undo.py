@@ -3,10 +3,10 @@ import random
 import pytest
 
 from campaigns.log.undo import undo
-from campaigns.log.writing import Move
+from campaigns.log.writing import CampaignWrite
 from campaigns.models import Campaign
-from characters.models import Character, Play
-from characters.procedures.driver import play_for
+from characters.models import Character, ProcedureRun
+from characters.procedures.driver import run_for
 from characters.sheets.services import CharacterPatch, delete_character, edit_character
 from combat import services
 from combat.lineups import FoeGroup, Lineup
@@ -24,12 +24,12 @@ class SeededDice(random.Random):
 
 def everything(fight):
     living = Character.objects.filter(deleted=False).values_list("id", "sheet", "hidden")
-    return Play.objects.values_list("state", "over").get(id=fight.id), sorted(living)
+    return ProcedureRun.objects.values_list("state", "over").get(id=fight.id), sorted(living)
 
 
 def a_random_move(fight, chance):
     gm = fight.gm.user
-    shown = project_encounter(*play_for(gm, services.ENCOUNTER, fight.id))
+    shown = project_encounter(*run_for(gm, services.ENCOUNTER, fight.id))
     view, row = shown.view, chance.choice(shown.view.rows)
 
     def play(action, **fields):
@@ -65,11 +65,11 @@ def a_random_move(fight, chance):
 @pytest.mark.parametrize("seed", range(3))
 def test_undoing_any_run_of_moves_restores_the_state_before_it(table, fight, seed, monkeypatch):
     chance, gm = random.Random(seed), table.gm.user
-    monkeypatch.setattr(Move, "dice", SeededDice(seed))
+    monkeypatch.setattr(CampaignWrite, "dice", SeededDice(seed))
     for who in Character.objects.filter(npc=False):
         dazed = {"conditions": {"dazed": {"name": "Dazed", "dice": -1, "turns": 2}}}
         edit_character(gm, who.id, CharacterPatch(sheet=dazed))
-    play = Play.objects.get(id=fight.id)
+    play = ProcedureRun.objects.get(id=fight.id)
     history, made = [everything(fight)], 0
     while made < MOVES:
         try:

@@ -1,6 +1,6 @@
 import pytest
 
-from campaigns.log.writing import Move
+from campaigns.log.writing import CampaignWrite
 from rules.systems import registry
 from tests.rules.dice.scripted import SeededDice
 from tests.standing.sixes import Sixes
@@ -8,7 +8,7 @@ from tests.standing.sixes import Sixes
 
 @pytest.fixture(autouse=True)
 def seeded_dice(monkeypatch):
-    monkeypatch.setattr(Move, "dice", SeededDice(0))
+    monkeypatch.setattr(CampaignWrite, "dice", SeededDice(0))
 
 
 @pytest.fixture

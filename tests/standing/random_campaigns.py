@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 
-from campaigns.log.writing import Move
+from campaigns.log.writing import CampaignWrite
 from tests.rules.dice.scripted import SeededDice
 from tests.standing.chance import offers_in
 
@@ -52,7 +52,7 @@ class RandomCampaign:
 
     def live(self, monkeypatch, steps, *, begin=True):
         """Each kind of thing is tried once, and then things are tried at random."""
-        monkeypatch.setattr(Move, "dice", self.dice)
+        monkeypatch.setattr(CampaignWrite, "dice", self.dice)
         deeds = [self.roll, self.edit, self.talk, self.write, self.ask, self.prepare, self.earn]
         if begin:
             self.begin()

@@ -23,7 +23,7 @@ ONLY_IN_A_BROWSER = {
         "revoke_token confirm_address unsubscribe"
     ),
     "Running the server is no part of playing.": (
-        "healthz accounts allow_sign_up change_standing delete_account"
+        "healthz accounts allow_sign_up change_status delete_account"
     ),
     "A program uses that member's own token.": "view_as view_as_myself",
     "It draws a form.": "post-tool post-traits preview-post-text newcomers characters-in "
@@ -164,7 +164,7 @@ def _accounts(world):
         Deed(ANYONE, page="GET forgot_password"),
         Deed(ADMIN, page="GET accounts"),
         Deed(ADMIN, page="POST allow_sign_up", form={"open": True}),
-        Deed(ADMIN, page="POST change_standing", form={"is_admin": True}, ids=me),
+        Deed(ADMIN, page="POST change_status", form={"is_admin": True}, ids=me),
         Deed(ADMIN, page="POST delete_account", ids=me),
         # Each takes a code that was made for it, and sign-up is closed.
         *(

@@ -9,8 +9,8 @@ from rules.dice.rolls import (
     Odds,
     Preview,
     Question,
-    Roll,
     RollRequest,
+    RollResult,
     Term,
     total,
     trait_terms,
@@ -125,7 +125,7 @@ class Sixes(System):
         preview = self.preview(sheet, request, house)
         faces = throw(preview.dice, dice, request.faces, sides=6)
         outcome = SixesScoreQuestion(faces=faces, house_rules=house).answer().outcome
-        return sheet, Roll(
+        return sheet, RollResult(
             label=preview.label,
             pool=preview.pool,
             faces=faces,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaigns.log.writing import Move
+from campaigns.log.writing import CampaignWrite
 from campaigns.models import Event
 from tests.rules.dice.scripted import SeededDice
 from tests.standing.routes import (
@@ -70,7 +70,7 @@ def test_each_route_lets_in_only_whom_it_should(world, deeds, role):
 
 def test_a_page_and_the_api_tell_the_log_the_same(world, deeds, monkeypatch):
     def logged(deed, send):
-        monkeypatch.setattr(Move, "dice", SeededDice(1))
+        monkeypatch.setattr(CampaignWrite, "dice", SeededDice(1))
         role = next(each for each in ("player", "gm", "outsider") if each in deed.who)
         with taken_back():
             known = list(Event.objects.values_list("id", flat=True))

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from campaigns.live.updates import News, news_for
-from campaigns.log.writing import Move
+from campaigns.live.updates import Update, updates_for
+from campaigns.log.writing import CampaignWrite
 from characters.models import Roll
 from tests.campaigns.live.listening import listening
 from tests.rules.dice.scripted import SeededDice
@@ -83,7 +83,7 @@ def test_secret_moves_leave_no_trace_in_what_others_read(world, role):
     page = listening(person.browser, f"{world.table.url}live/")
     program = listening(person.api, f"/api/v1/{world.table.path}stream/")
     secret_moves(world)
-    assert news_for([page, program]) == {page: News(), program: News()}
+    assert updates_for([page, program]) == {page: Update(), program: Update()}
     assert world.table.log(world.table.gm).count("\n") > for_the_gm.count("\n") + 10
     assert differences(before, all_read_by(world, role)) == {}
 
@@ -97,7 +97,7 @@ def test_a_player_reads_the_same_whatever_the_hidden_difficulty_is(world, monkey
     gm, field, seen = world.table.gm, world.system.difficulty_field, []
     assert world.table.player.browser
     for difficulty in (4, 9):
-        monkeypatch.setattr(Move, "dice", SeededDice(3))
+        monkeypatch.setattr(CampaignWrite, "dice", SeededDice(3))
         hidden = {field: difficulty, "hidden_difficulty": True}
         with taken_back():
             world.roll(gm, world.milya, **hidden)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from rules.display import layout
-from rules.procedures.protocol import Seat, Table
-from rules.sheets.sheet import Character
+from rules.procedures.protocol import GameState, Permissions
+from rules.sheets.sheet import CastMember
 from rules.systems.registry import systems
 from rules.values.model import parse
 from rules.values.refusals import BadInput
@@ -115,18 +115,18 @@ def test_its_encounter_starts_survives_storage_and_keeps_a_hidden_foe_from_playe
     procedure, house = system.encounter, system.house_rules()
     foe = next(iter(system.starters.values())).to_sheet()
     cast = {
-        "hero": Character("hero", "Hero", system.sheet()),
-        "lurker": Character("lurker", "Lurker", foe, npc=True, hidden=True),
+        "hero": CastMember("hero", "Hero", system.sheet()),
+        "lurker": CastMember("lurker", "Lurker", foe, npc=True, hidden=True),
     }
-    gm = Seat(gm=True)
+    gm = Permissions(gm=True)
     state = procedure.start(procedure.opening(), cast, house, gm, SeededDice(1), "t").state
     assert procedure.state.model_validate(state.stored()) == state
     assert set(procedure.members(state)) == set(cast)
-    table = Table(state, cast, house)
+    table = GameState(state, cast, house)
     assert "Lurker" in procedure.view(table, gm).model_dump_json()
-    for seat in (Seat(), Seat(plays=frozenset({"hero"}))):
+    for seat in (Permissions(), Permissions(plays=frozenset({"hero"}))):
         assert "lurker" not in procedure.view(table, seat).model_dump_json().lower()
-    assert not procedure.view(table, Seat()).all_offers()
+    assert not procedure.view(table, Permissions()).all_offers()
 
 
 def test_no_code_outside_a_systems_package_names_a_system():

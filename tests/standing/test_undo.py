@@ -3,7 +3,7 @@
 import pytest
 from django.apps import apps
 
-from campaigns.log.writing import Move
+from campaigns.log.writing import CampaignWrite
 from campaigns.models import Event, Tracked
 from rules.systems.registry import systems
 from tests.rules.dice.scripted import SeededDice
@@ -32,7 +32,7 @@ def state():
 def test_a_refused_move_changes_nothing_and_undo_goes_back_through_each_state(
     table, seed, monkeypatch
 ):
-    monkeypatch.setattr(Move, "dice", SeededDice(seed))
+    monkeypatch.setattr(CampaignWrite, "dice", SeededDice(seed))
     play, trail, now = RandomPlay(table, seed), [], state()
     for _ in range(MOVES):
         newest = table.campaign.events.latest("number")

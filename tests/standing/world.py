@@ -6,7 +6,7 @@ from uuid import uuid4
 from django.db import transaction
 
 from tests.standing.random_campaigns import OWN_WAYS
-from transfer.archive.placeholders import stand_in
+from transfer.archive.placeholders import placeholder
 
 
 @contextmanager
@@ -63,7 +63,7 @@ class World:
         ids["webhook_id"] = hook["id"]
         self.secrets |= {hook["signing_secret"]: {"gm"}, "HushHook": set()}
         ids["stand_in_id"] = uuid4()
-        stand_in(self.table.campaign, ids["stand_in_id"], "Ann").save()
+        placeholder(self.table.campaign, ids["stand_in_id"], "Ann").save()
         if self.system.prices:
             gm.patch(f"{path}experience/", {"approval": True})
             award = {"points": 90, "characters": [self.milya]}

@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.tokens import issue_token
 from campaigns.models import Campaign, Event
-from characters.models import Character, Play, Roll
+from characters.models import Character, ProcedureRun, Roll
 from notify.models import Webhook
 from tests.cast import Person, Table
 from tests.transfer.files import download, imported, renumbered, reseat, send
@@ -61,8 +61,8 @@ def test_a_pending_spell_comes_off_after_import_and_can_be_undone(table, file):
     assert gm.get(fight)["view"] == waiting
     gm.post(f"events/{gm.get(fight)['undo']['event']}/undo/")
     assert "cast" in gm.get(fight)["actions"]
-    assert not Play.objects.get(campaign=copy.split("/")[1]).state["fighters"][0]["casting"]
-    assert table.campaign.plays.get().state == file["plays"][0]["state"]
+    assert not ProcedureRun.objects.get(campaign=copy.split("/")[1]).state["fighters"][0]["casting"]
+    assert table.campaign.runs.get().state == file["plays"][0]["state"]
 
 
 @pytest.mark.parametrize("system", ["unknown"])
@@ -105,7 +105,7 @@ def test_a_file_gives_nobody_access_until_the_new_gm_hands_their_place_over(tabl
     assert "Psst" in json.dumps(newcomer.get(f"{copy}events/"))
 
     gm.delete(copy)
-    assert User.with_stand_ins.count() == User.objects.count()
+    assert User.with_placeholders.count() == User.objects.count()
 
 
 def test_no_export_holds_a_credential_and_a_players_holds_no_secret(table, file):

@@ -10,7 +10,7 @@ ENGINE = Engine(
 
 
 def drawn(**context):
-    return ENGINE.from_string('{% remembered "part" shown=shown %}').render(Context(context))
+    return ENGINE.from_string('{% cached_fragment "part" shown=shown %}').render(Context(context))
 
 
 def test_other_values_are_drawn_anew_and_escaped():

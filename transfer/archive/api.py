@@ -15,7 +15,7 @@ from transfer.archive.own_view import ViewFile
 from transfer.archive.reading import LARGEST_FILE
 from transfer.archive.records import CampaignFile
 from web.api.routes import Operation, any_of, created, resource
-from web.idempotency import once
+from web.idempotency import idempotent
 from web.paging import Page, Paging, page_of
 
 
@@ -32,7 +32,7 @@ def import_campaign(request: Request, user: User, body: bytes) -> HttpResponse:
         def published() -> HttpResponse:
             return JsonResponse(campaign_view(publish(user, campaign)).stored(), status=201)
 
-        return once(request, key, digest, published)
+        return idempotent(request, key, digest, published)
 
 
 def get_campaign_format() -> HttpResponse:
@@ -42,9 +42,9 @@ def get_campaign_format() -> HttpResponse:
 
 def list_stand_ins(
     request: Request, user: User, campaign_id: UUID, query: Paging
-) -> Page[placeholders.StandIn]:
+) -> Page[placeholders.Placeholder]:
     """For GMs: the people from an imported file whose place nobody has taken yet."""
-    return page_of(request, placeholders.stand_ins_of(viewer_of(user, campaign_id)), query)
+    return page_of(request, placeholders.placeholders_of(viewer_of(user, campaign_id)), query)
 
 
 def hand_over(

@@ -8,7 +8,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
-from rules.dice.rolls import Roll
+from rules.dice.rolls import RollResult
 from rules.systems.registry import systems
 from rules.values.model import Json
 from transfer.archive.own_view import view_file
@@ -29,7 +29,7 @@ def export(user: User, campaign_id: UUID) -> Download:
 @cache
 def campaign_schema() -> Json:
     """`CampaignFile`, with the parts that depend on the system spelled out for each."""
-    models: list[type[BaseModel]] = [CampaignFile, Roll]
+    models: list[type[BaseModel]] = [CampaignFile, RollResult]
     for system in systems().values():
         models += (system.sheet, system.house_rules, system.catalogue)
     refs, schema = models_json_schema([(model, "validation") for model in models])
@@ -52,7 +52,7 @@ def campaign_schema() -> Json:
         }
         for key, system in systems().items()
     ]
-    rolls = having(rolls={"items": having(result=Roll)})
+    rolls = having(rolls={"items": having(result=RollResult)})
     return {
         "$schema": GenerateJsonSchema.schema_dialect,
         "title": "A Tenfold campaign",

@@ -17,12 +17,12 @@ from accounts.models import User
 from accounts.tokens import require_whole_account
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Member, Role
-from characters.procedures.loading import lay
-from transfer.archive.placeholders import stand_in
+from characters.procedures.loading import load_runs
+from transfer.archive.placeholders import placeholder
 from transfer.archive.reading import Reading, at
 from transfer.archive.records import CampaignRecord, PersonRecord
 from transfer.archive.sections import CAMPAIGN, SECTIONS, Section
-from transfer.archive.validation import Checker, rehearse_play
+from transfer.archive.validation import Validator, validate_run
 from web.problems import MB
 
 BATCH_ROWS = 250
@@ -38,12 +38,12 @@ def importing(user: User, data: bytes) -> Iterator[Campaign]:
     _sweep()
     record = reading.one("campaign", CampaignRecord)
     with at("campaign"):
-        checker = Checker(record, reading.kinds)
-        campaign = checker.row(CAMPAIGN, record)
+        validator = Validator(record, reading.kinds)
+        campaign = validator.row(CAMPAIGN, record)
     assert isinstance(campaign, Campaign)
     campaign.save(force_insert=True)
     try:
-        _fill(campaign, reading, checker, user)
+        _fill(campaign, reading, validator, user)
         yield campaign
     finally:
         if not campaign.members.exists():
@@ -55,27 +55,29 @@ def publish(user: User, campaign: Campaign) -> Viewer:
     return Viewer(user, campaign, Role.GM)
 
 
-def _fill(campaign: Campaign, reading: Reading, checker: Checker, user: User) -> None:
+def _fill(campaign: Campaign, reading: Reading, validator: Validator, user: User) -> None:
     people = (person for _, person, _ in reading.each("people", PersonRecord))
-    _store([stand_in(campaign, each.id, each.name) for each in people if each.id != user.id])
+    _store([placeholder(campaign, each.id, each.name) for each in people if each.id != user.id])
     for section in SECTIONS:
-        for batch in _batches(reading, checker, section):
+        for batch in _batches(reading, validator, section):
             _store(batch)
-    for number, play_id in enumerate(checker.play_kinds):
-        (laid,) = lay([campaign], [campaign.plays.get(id=play_id)])
+    for number, run_id in enumerate(validator.run_kinds):
+        (run,) = load_runs([campaign], [campaign.runs.get(id=run_id)])
         with at(f"plays.{number}"):
-            if not laid.play.deleted:
-                rehearse_play(laid)
-    campaign.events_logged = len(checker.events)
+            if not run.row.deleted:
+                validate_run(run)
+    campaign.events_logged = len(validator.events)
     campaign.save(update_fields=("events_logged",))
 
 
-def _batches(reading: Reading, checker: Checker, section: Section) -> Iterator[list[models.Model]]:
+def _batches(
+    reading: Reading, validator: Validator, section: Section
+) -> Iterator[list[models.Model]]:
     batch: list[models.Model] = []
     held = 0
     for place, record, size in reading.each(section.name, section.record):
         with at(place):
-            batch.append(checker.row(section, record))
+            batch.append(validator.row(section, record))
         held += size
         if len(batch) >= BATCH_ROWS or held >= BATCH_BYTES:
             yield batch
@@ -105,7 +107,7 @@ def _discard(campaign: Campaign) -> None:
         for start in range(0, len(keys), BATCH_ROWS):
             with _taking_turns():
                 section.model._base_manager.filter(pk__in=keys[start : start + BATCH_ROWS]).delete()
-    User.with_stand_ins.filter(stand_in_at=campaign.id).delete()
+    User.with_placeholders.filter(placeholder_in=campaign.id).delete()
     campaign.delete()
 
 

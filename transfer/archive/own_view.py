@@ -7,8 +7,8 @@ from campaigns.access.viewers import Viewer
 from campaigns.log.reading import EventView
 from campaigns.members import MemberView, members_of
 from campaigns.selectors import CampaignView, campaign_view
-from characters.models import Place, PlayKind
-from characters.procedures.loading import lay
+from characters.models import Place, RunKind
+from characters.procedures.loading import load_runs
 from characters.selectors import CharacterView, cast_of, character_in
 from characters.sheets.experience import LedgerLine, ledger_of
 from combat.selectors import EncounterView, project_encounter
@@ -66,10 +66,10 @@ def _ledger(viewer: Viewer, cast: list[CharacterView]) -> Iterator[OwnLedgerLine
 
 
 def _encounters(viewer: Viewer) -> Iterator[EncounterView]:
-    plays = viewer.campaign.plays.filter(kind=PlayKind.ENCOUNTER, deleted=False)
-    for laid in lay([viewer.campaign], list(plays.order_by("created"))):
-        if laid.procedure.shown(laid.table(), laid.seat(viewer)):
-            yield project_encounter(viewer, laid)
+    runs = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER, deleted=False)
+    for run in load_runs([viewer.campaign], list(runs.order_by("created"))):
+        if run.procedure.shown(run.game(), run.perms(viewer)):
+            yield project_encounter(viewer, run)
 
 
 def _posts(viewer: Viewer) -> Iterator[PostView]:

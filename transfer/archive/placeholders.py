@@ -10,7 +10,7 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.audience import to_all
 from campaigns.access.viewers import Viewer, found
-from campaigns.log.writing import moving
+from campaigns.log.writing import campaign_write
 from campaigns.models import Campaign, Undoer
 from characters.models import Place
 from rules.values.model import Model
@@ -18,7 +18,7 @@ from rules.values.refusals import BadInput
 from transfer.archive.sections import CHANGES, EVENTS, SECTIONS
 
 
-class StandIn(Model):
+class Placeholder(Model):
     id: UUID
     name: str
     characters: tuple[str, ...] = Field(description="The names of those that they played.")
@@ -28,39 +28,43 @@ class HandOver(Model):
     to: UUID = Field(description="The user id of a player or a GM of this campaign.")
 
 
-def stand_in(campaign: Campaign, user_id: UUID, name: str) -> User:
+def placeholder(campaign: Campaign, user_id: UUID, name: str) -> User:
     # No typed name folds to a leading space, so it takes nobody's name and can't sign in.
-    user = User(id=user_id, name=name, folded_name=f" {user_id}", stand_in_at=campaign.id)
+    user = User(id=user_id, name=name, folded_name=f" {user_id}", placeholder_in=campaign.id)
     user.is_active = False
     user.set_unusable_password()
     return user
 
 
-def stand_ins_of(viewer: Viewer) -> list[StandIn]:
+def placeholders_of(viewer: Viewer) -> list[Placeholder]:
     """Those who played someone come first."""
     viewer.require_gm("see who has no seat yet")
-    people = list(User.with_stand_ins.filter(stand_in_at=viewer.campaign.id).order_by("name", "id"))
+    people = list(
+        User.with_placeholders.filter(placeholder_in=viewer.campaign.id).order_by("name", "id")
+    )
     cast = viewer.campaign.characters.filter(owner__in=people, deleted=False, place=Place.CAST)
-    played = defaultdict(list)
+    result = defaultdict(list)
     for owner, name in cast.order_by("created").values_list("owner", "name"):
-        played[owner].append(name)
-    views = (StandIn(id=each.id, name=each.name, characters=played[each.id]) for each in people)
+        result[owner].append(name)
+    views = (Placeholder(id=each.id, name=each.name, characters=result[each.id]) for each in people)
     return sorted(views, key=lambda each: not each.characters)
 
 
 def hand_over(user: User, campaign_id: UUID, stand_in_id: UUID, handing: HandOver) -> None:
     """A member takes their characters, rolls, posts and whispers. It can't be undone."""
-    with moving(user, campaign_id, even_archived=True) as move:
-        move.viewer.require_gm("hand a place over")
-        gone = found(User.with_stand_ins.filter(id=stand_in_id, stand_in_at=campaign_id).first())
-        member = move.campaign.playing().filter(user=handing.to).first()
+    with campaign_write(user, campaign_id, even_archived=True) as write:
+        write.viewer.require_gm("hand a place over")
+        gone = found(
+            User.with_placeholders.filter(id=stand_in_id, placeholder_in=campaign_id).first()
+        )
+        member = write.campaign.playing().filter(user=handing.to).first()
         if member is None:
             raise BadInput("Only a player or a GM of this campaign can take a place.", field="to")
-        _replace(move.campaign, gone.id, member.user_id)
+        _replace(write.campaign, gone.id, member.user_id)
         gone.delete()
         place = "their place again" if gone.name == member.user.name else f"{gone.name}'s place"
-        move.say(to_all(f"{member} takes {place}."))
-        move.log("member", undoer=Undoer.NOBODY)
+        write.say(to_all(f"{member} takes {place}."))
+        write.log("member", undoer=Undoer.NOBODY)
 
 
 def _replace(campaign: Campaign, old: UUID, new: UUID) -> None:
@@ -73,9 +77,11 @@ def _replace(campaign: Campaign, old: UUID, new: UUID) -> None:
         text = Replace(Cast(field, TextField()), Value(str(old)), Value(str(new)))
         return Cast(text, JSONField())
 
-    EVENTS.rows_of(campaign).filter(marks__contains=f"{old.hex}>").update(
+    EVENTS.rows_of(campaign).filter(audience_index__contains=f"{old.hex}>").update(
         lines=within("lines"),
-        marks=Replace("marks", Value(old.hex), Value(new.hex), output_field=TextField()),
+        audience_index=Replace(
+            "audience_index", Value(old.hex), Value(new.hex), output_field=TextField()
+        ),
     )
     CHANGES.rows_of(campaign).filter(path=["owner_id"]).update(
         before=within("before"), after=within("after")

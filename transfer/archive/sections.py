@@ -8,14 +8,14 @@ from django.db import models
 from django.db.models import QuerySet
 
 from accounts.models import User
-from campaigns.models import Campaign, Change, Event
-from characters.models import Character, ExperienceRules, LedgerEntry, Play, Roll
+from campaigns.models import Campaign, Change, Event, Tracked
+from characters.models import Character, ExperienceRules, LedgerEntry, ProcedureRun, Roll
 from combat.models import Prepared
 from rules.values.model import Model
 from scenes.models import Plan, Post, PostRoll, Scene
 from transfer.archive import records
 
-RENAMED = {"system": "system_key", "play": "play_id"}
+RENAMED = {"system": "system_key", "play": "run_id", "stirs": "refreshes_players"}
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,12 @@ class Section:
     def references(self) -> dict[str, type[models.Model]]:
         """The fields that hold another row's id."""
         keys = {f.attname: f.related_model for f in self.model._meta.fields if f.related_model}
-        targets: dict[str, Any] = {"play_id": Play, **keys}
+        targets: dict[str, Any] = {"run_id": ProcedureRun, **keys}
         return {name: targets[column] for name, column in self.columns.items() if column in targets}
 
     @cached_property
     def label(self) -> str:
-        return self.model._meta.label_lower
+        return self.model.stored_label() if issubclass(self.model, Tracked) else self.name
 
     def rows_of(self, campaign: Campaign) -> QuerySet[Any]:
         return self.model._default_manager.filter(**{self.scope: campaign.id})
@@ -54,7 +54,11 @@ CAMPAIGN = Section(
     "campaign", Campaign, records.CampaignRecord, scope="id", remade=("created", "events_logged")
 )
 EVENTS = Section(
-    "events", Event, records.EventRecord, ("number",), remade=("number", "public", "marks", "words")
+    "events",
+    Event,
+    records.EventRecord,
+    ("number",),
+    remade=("number", "public", "audience_index", "words"),
 )
 ROLLS = Section("rolls", Roll, records.RollRecord, ("event__number", "at", "key", "id"))
 CHANGES = Section(
@@ -64,7 +68,7 @@ CHANGES = Section(
 # A section refers only to those above it, so they can be stored in this order.
 SECTIONS = (
     Section("characters", Character, records.CharacterRecord),
-    Section("plays", Play, records.PlayRecord, remade=("gm_step", "table_step")),
+    Section("plays", ProcedureRun, records.PlayRecord, remade=("gm_step", "table_step")),
     Section("prepared", Prepared, records.PreparedRecord),
     Section("experience_rules", ExperienceRules, records.ExperienceRulesRecord, ("id",)),
     Section("ledger", LedgerEntry, records.LedgerRecord, ("at", "id")),
@@ -79,6 +83,7 @@ SECTIONS = (
     CHANGES,
 )
 BY_LABEL = {section.label: section for section in (CAMPAIGN, *SECTIONS)}
+BY_MODEL = {section.model: section for section in BY_LABEL.values()}
 
 LEFT_OUT = {
     User._meta.label_lower: "Accounts belong to an install. `people` has the names.",

@@ -17,29 +17,29 @@ from pydantic import RootModel
 from accounts.models import User
 from campaigns import registry
 from campaigns.access.audience import LogLine, derived_from
-from campaigns.log.writing import Move
+from campaigns.log.writing import CampaignWrite
 from campaigns.models import Tracked
-from characters.models import Character, Place, Play, Standing
-from characters.procedures.loading import Laid, lay, procedure_of
+from characters.models import Character, Place, ProcedureRun, Standing
+from characters.procedures.loading import LoadedRun, load_runs, procedure_of
 from combat.lineups import Lineup
-from rules.dice.rolls import Roll
+from rules.dice.rolls import RollResult
 from rules.dice.throwing import ServerDice
-from rules.procedures.protocol import Seat
+from rules.procedures.protocol import Permissions
 from rules.sheets.experience import Advance
 from rules.systems.registry import AnySystem, system_named
 from rules.values import limits
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, NotNow, Refusal
-from scenes.posts.answers import Forecast
+from scenes.posts.answers import StoredAnswer
 from transfer.archive import records
 from transfer.archive.reading import check_storable
-from transfer.archive.sections import BY_LABEL, Section
+from transfer.archive.sections import BY_MODEL, Section
 
 LARGEST_IN_PLAY = 100_000
 NEVER_CHANGED = {"id", "system", "kind", "key", "place", "lines", "redraws", "at", "created"}
 
 
-class Checker:
+class Validator:
     """It takes the records in the order of `SECTIONS`."""
 
     def __init__(self, campaign: records.CampaignRecord, kinds: dict[UUID, type[models.Model]]):
@@ -47,7 +47,7 @@ class Checker:
         self.system = system_named(campaign.system)
         self.events: set[UUID] = set()
         self.posts: Counter[UUID] = Counter()
-        self.play_kinds: dict[UUID, str] = {}
+        self.run_kinds: dict[UUID, str] = {}
         self.last_state: dict[UUID, object] = {}
         self.linked: set[UUID] = set()
 
@@ -81,7 +81,7 @@ class Checker:
             case "characters", "sheet":
                 return parse(system.sheet, value, within=name).stored()
             case "plays", "kind":
-                self.play_kinds[row_id] = value
+                self.run_kinds[row_id] = value
             case "plays", "state":
                 self._check_state(row_id, value)
             case "prepared", "lineup":
@@ -99,26 +99,26 @@ class Checker:
             case "events", "lines":
                 return [self._line(line) for line in value]
             case "rolls", "result":
-                rehearse_roll(system, parse(Roll, value, within=name))
+                validate_roll(system, parse(RollResult, value, within=name))
             case "rolls", "request" if value is not None:
                 parse(system.roll_request, value, within=name)
             case "plans", "answer":
                 check_storable(value, LARGEST_IN_PLAY)
-                parse(Forecast, value, within=name)
+                parse(StoredAnswer, value, within=name)
         return value
 
-    def _check_state(self, play_id: UUID, value: Json) -> None:
+    def _check_state(self, run_id: UUID, value: Json) -> None:
         # One move's `after` is the next one's `before`.
-        if self.last_state.get(play_id) == value:
+        if self.last_state.get(run_id) == value:
             return
         check_storable(value, LARGEST_IN_PLAY)
-        procedure = procedure_of(self.system, self.play_kinds[play_id])
+        procedure = procedure_of(self.system, self.run_kinds[run_id])
         members = procedure.members(parse(procedure.state, value, within="state"))
         if len(set(members)) > limits.COMBATANTS:
             raise BadInput(f"At most {limits.COMBATANTS} take part in a play.", field="state")
         for member in members:
             self._require(_an_id(member), Character, "state")
-        self.last_state = {play_id: value}
+        self.last_state = {run_id: value}
 
     def _line(self, line: LogLine) -> Json:
         for reader in line.readers:
@@ -167,7 +167,7 @@ class Checker:
         kind = self.kinds.get(change.row, User)
         if kind is User:
             raise BadInput("“row” names nothing in this file that can change.", field="row")
-        section = BY_LABEL[kind._meta.label_lower]
+        section = BY_MODEL[kind]
         column, *keys = change.path
         name = _changeable(section).get(column)
         if name is None or (keys and column not in getattr(kind, "merging", ())):
@@ -184,7 +184,7 @@ class Checker:
 
 
 def _an_id(text: str) -> UUID:
-    """In its one spelling, as a play looks its cast up by text."""
+    """In its one spelling, as a run looks its cast up by text."""
     try:
         if str(UUID(text)) == text:
             return UUID(text)
@@ -219,34 +219,36 @@ def _or_refuse(refusal: Refusal) -> Iterator[None]:
         raise refusal from failure
 
 
-def rehearse_roll(system: AnySystem, roll: Roll) -> None:
+def validate_roll(system: AnySystem, roll: RollResult) -> None:
     if len(roll.marks) != len(roll.faces) or not 0 <= roll.rerolled <= len(roll.faces):
         raise BadInput("A roll's faces, marks and re-rolls don't match.", field="result")
     if len(roll.faces) > 2 * limits.DICE_WITH_REROLLS:
         raise BadInput("A roll has too many dice.", field="result.faces")
     with _or_refuse(BadInput(f"That is no roll of {system.name}.", field="result")):
-        system.veil(roll)
+        system.partial_result(roll)
         for amendment in system.amendments:
             with suppress(Refusal):
                 system.amend(amendment.name, system.sheet(), roll)
 
 
-def rehearse_play(laid: Laid) -> None:
-    procedure, table = laid.procedure, laid.table("rehearsal")
-    party = frozenset(str(row.id) for row in laid.characters if not row.npc)
+def validate_run(run: LoadedRun) -> None:
+    procedure, game = run.procedure, run.game("validation")
+    party = frozenset(str(row.id) for row in run.characters if not row.npc)
     with _or_refuse(BadInput("No play could have come to that state.", field="state")):
-        procedure.waiting(table)
-        for seat in (Seat(gm=True), Seat(), Seat(plays=party)):
-            procedure.amendments(table, seat)
-            if procedure.shown(table, seat):
-                procedure.view(table, seat).model_dump_json()
-        if not (laid.play.over or laid.play.deleted):
-            procedure.settle(table, ServerDice())
+        procedure.waiting(game)
+        for perms in (Permissions(gm=True), Permissions(), Permissions(plays=party)):
+            procedure.amendments(game, perms)
+            if procedure.shown(game, perms):
+                procedure.view(game, perms).model_dump_json()
+        if not (run.row.over or run.row.deleted):
+            procedure.sync_cast(game, ServerDice())
 
 
-def after_undo(move: Move, rows: Sequence[Tracked]) -> None:
-    """An import rehearses each play as it stands. Its earlier states wait until they are wanted."""
-    ids = [row.id for row in rows if isinstance(row, Play)]
-    for laid in lay([move.campaign], list(Play.objects.filter(id__in=ids, deleted=False))):
+def after_undo(write: CampaignWrite, rows: Sequence[Tracked]) -> None:
+    """An import validates each run as it stands. Its earlier states wait until they are wanted."""
+    ids = [row.id for row in rows if isinstance(row, ProcedureRun)]
+    for run in load_runs(
+        [write.campaign], list(ProcedureRun.objects.filter(id__in=ids, deleted=False))
+    ):
         with _or_refuse(NotNow("What that would go back to is damaged, so it can't be undone.")):
-            rehearse_play(laid)
+            validate_run(run)

@@ -16,7 +16,7 @@ from transfer.archive.importing import importing, publish
 from transfer.archive.reading import LARGEST_FILE
 from transfer.decoding import uploaded
 from web.bodies import read_form
-from web.idempotency import once
+from web.idempotency import idempotent
 from web.pages import done, form_key, submission
 from web.problems import taking_up_to
 
@@ -39,7 +39,7 @@ def import_campaign(request: SignedIn) -> HttpResponse:
             publish(request.user, campaign)
             return done(request, reverse("settings", args=[campaign.id]))
 
-        return once(request, form_key(request), hashlib.sha256(data).hexdigest(), published)
+        return idempotent(request, form_key(request), hashlib.sha256(data).hexdigest(), published)
 
 
 @submission
@@ -49,10 +49,10 @@ def hand_over(request: SignedIn, campaign_id: UUID, stand_in_id: UUID) -> HttpRe
     return done(request)
 
 
-def stand_ins_panel(viewer: Viewer) -> dict[str, Any]:
-    waiting = placeholders.stand_ins_of(viewer) if viewer.gm else []
+def placeholders_panel(viewer: Viewer) -> dict[str, Any]:
+    waiting = placeholders.placeholders_of(viewer) if viewer.gm else []
     members = members_of(viewer) if waiting else []
-    return {"stand_ins": waiting, "takers": [m for m in members if m.role != Role.SPECTATOR]}
+    return {"placeholders": waiting, "takers": [m for m in members if m.role != Role.SPECTATOR]}
 
 
 CAMPAIGN = "campaigns/<uuid:campaign_id>/"

@@ -63,11 +63,15 @@ def _records(section: Section, campaign: Campaign, **only: object) -> Iterator[J
 
 def _people(campaign: Campaign) -> list[Json]:
     people = [
-        {"id": seat.user_id, "name": seat.user.name, "role": None if seat.removed else seat.role}
-        for seat in campaign.members.select_related("user")
+        {
+            "id": membership.user_id,
+            "name": membership.user.name,
+            "role": None if membership.removed else membership.role,
+        }
+        for membership in campaign.members.select_related("user")
     ]
-    stand_ins = User.with_stand_ins.filter(stand_in_at=campaign.id)
-    people += [{"id": each.id, "name": each.name, "role": None} for each in stand_ins]
+    placeholders = User.with_placeholders.filter(placeholder_in=campaign.id)
+    people += [{"id": each.id, "name": each.name, "role": None} for each in placeholders]
     return sorted(people, key=lambda person: (person["name"], str(person["id"])))
 
 

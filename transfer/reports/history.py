@@ -10,21 +10,21 @@ from scenes.posts.projection import PostView, project_posts
 from scenes.selectors import thread
 
 T = TypeVar("T")
-STRETCH = 400
+BATCH = 400
 
 
-def stretches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + STRETCH] for start in range(0, len(items), STRETCH))
+def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
 
 
 def whole_log(viewer: Viewer, **only: object) -> Iterator[EventView]:
     events = readable(viewer).filter(**only).order_by("number")
-    for numbers in stretches(list(events.values_list("number", flat=True))):
+    for numbers in batches(list(events.values_list("number", flat=True))):
         stretch = events.filter(number__range=(numbers[0], numbers[-1]))
         yield from project_events(viewer, list(stretch))
 
 
 def whole_thread(viewer: Viewer, scene: Scene, *, talk: bool) -> Iterator[PostView]:
     posts = thread(viewer, scene, talk=talk)
-    for numbers in stretches(list(posts.values_list("number", flat=True))):
+    for numbers in batches(list(posts.values_list("number", flat=True))):
         yield from project_posts(viewer, posts.filter(number__range=(numbers[0], numbers[-1])))

@@ -48,7 +48,7 @@ def _download(title: str, blocks: Iterable[str]) -> Download:
 
 def log_markdown(user: User, campaign_id: UUID, part: LogPart) -> Download:
     viewer = viewer_of(user, campaign_id)
-    events = whole_log(viewer, **({"play_id": part.encounter} if part.encounter else {}))
+    events = whole_log(viewer, **({"run_id": part.encounter} if part.encounter else {}))
     blocks = [
         f"# {plain(viewer.campaign.name)}",
         f"Times are in {timezone.get_current_timezone()}.",

@@ -13,7 +13,7 @@ from characters.models import Roll
 from characters.rolls.selectors import RollView, project_rolls, rolls_in
 from transfer.cells import as_csv
 from transfer.downloads import Download
-from transfer.reports.history import stretches
+from transfer.reports.history import batches
 
 COLUMNS = (
     *("Character", "Roll", "Dice", "Pool", "Against", "Faces", "Successes", "Rating", "Outcome"),
@@ -29,7 +29,7 @@ def rolls_csv(user: User, campaign_id: UUID) -> Download:
 def _rows(viewer: Viewer) -> Iterator[Sequence[object]]:
     yield (f"Time ({timezone.get_current_timezone()})", *COLUMNS)
     every = viewer.campaign.rolls.order_by("event__number", "at").values_list("id", flat=True)
-    for ids in stretches(list(every)):
+    for ids in batches(list(every)):
         rolls = {roll.id: roll for roll in rolls_in(viewer, ids)}
         prefetch_related_objects(list(rolls.values()), "character")
         for view in project_rolls(viewer, [rolls[each] for each in ids if each in rolls]):

@@ -8,7 +8,7 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.audience import to_gms
 from campaigns.access.viewers import Viewer, viewer_of
-from campaigns.log.writing import moving
+from campaigns.log.writing import campaign_write
 from characters.models import Character, Place
 from combat.bestiary import BestiaryEntry, bestiary_of
 from rules.values.model import Json, Model, parse
@@ -16,10 +16,17 @@ from rules.values.refusals import BadInput
 from rules.values.words import counted, listed
 from transfer.cells import as_csv
 from transfer.downloads import Download
-from transfer.sheets.drafts import Draft, Drafting, ImportPreview, Understood, Unread, reason_of
+from transfer.sheets.drafts import (
+    Draft,
+    Drafting,
+    ImportPreview,
+    UnderstoodValue,
+    Unread,
+    reason_of,
+)
 from transfer.sheets.ratings import read_flag, read_rating
 from transfer.sheets.tables import Record, givens_of, is_column, read_table
-from transfer.sheets.vocabulary import Slot, Vocabulary, folded
+from transfer.sheets.vocabulary import Slot, Vocabulary, label_key
 from web.fields import FormField, form_fields
 
 MOST_ROWS = 500
@@ -40,18 +47,20 @@ class Columns:
         self.vocabulary = Vocabulary(viewer.campaign)
         names = system.stat_block.values_of(system.sheet())
         self.fields = [each for each in form_fields(system.stat_block) if each.name in names]
-        words = Counter(word for each in self.fields for word in folded(each.name).split())
+        words = Counter(word for each in self.fields for word in label_key(each.name).split())
         self._by_title = {
-            title: each for each in self.fields for title in (folded(each.name), folded(each.label))
+            title: each
+            for each in self.fields
+            for title in (label_key(each.name), label_key(each.label))
         }
         for each in self.fields:
             if "damage" in each.name and words["damage"] == 1:
                 self._by_title["damage"] = each
 
     def field(self, title: str) -> FormField | None:
-        slot = self._by_title.get(folded(title)) or self.vocabulary.rated(title)
+        slot = self._by_title.get(label_key(title)) or self.vocabulary.rated(title)
         if isinstance(slot, Slot):
-            return self._by_title.get(folded(slot.label))
+            return self._by_title.get(label_key(slot.label))
         return None if isinstance(slot, str) else slot
 
     def knows(self, title: str) -> bool:
@@ -84,7 +93,7 @@ class Columns:
                     values[field.name], texts[field.name] = _value(field, cell), text
                     shown = {True: "yes", False: "no"} if field.kind == "flag" else {}
                     value = str(shown.get(values[field.name], values[field.name]))
-                    understood.append(Understood(label=field.label, value=value))
+                    understood.append(UnderstoodValue(label=field.label, value=value))
             block = parse(self.system.stat_block, values)
         except ValueError as error:
             reason = str(error)
@@ -113,8 +122,8 @@ def _value(field: FormField, cell: str) -> object:
     if field.kind == "flag":
         return read_flag(cell)
     if field.kind == "choice":
-        choices = {folded(str(value)): value for value, _ in field.choices}
-        word = folded(cell).removesuffix(f" {folded(field.label)}")
+        choices = {label_key(str(value)): value for value, _ in field.choices}
+        word = label_key(cell).removesuffix(f" {label_key(field.label)}")
         if word not in choices:
             raise ValueError(f"It should be one of {listed([name for _, name in field.choices])}.")
         return choices[word]
@@ -162,22 +171,22 @@ def import_bestiary(user: User, campaign_id: UUID, data: bytes, saving: Saving) 
     """One event, so that one undo takes the whole table back."""
     preview = preview_bestiary(viewer_of(user, campaign_id), data)
     preview.require_saveable(partial=saving.partial)
-    with moving(user, campaign_id) as move:
-        move.viewer.require_gm("add to the bestiary")
-        kept = move.campaign.characters.filter(place=Place.BESTIARY, deleted=False)
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_gm("add to the bestiary")
+        kept = write.campaign.characters.filter(place=Place.BESTIARY, deleted=False)
         own = {row.name.casefold(): row for row in kept.order_by("-created")}
         flags = {"npc": True, "hidden": True, "place": Place.BESTIARY}
         added = []
         for draft in preview.news:
             if row := own.get(draft.name.casefold()):
-                move.change(row, sheet=draft.sheet)
+                write.change(row, sheet=draft.sheet)
             else:
                 added.append(
-                    Character(campaign=move.campaign, name=draft.name, sheet=draft.sheet, **flags)
+                    Character(campaign=write.campaign, name=draft.name, sheet=draft.sheet, **flags)
                 )
         if added:
-            move.add(*added)
+            write.add(*added)
         if preview.news:
-            move.say(to_gms(f"Imported {counted(len(preview.news), 'stat block')}."))
-            move.log("bestiary", title="Importing stat blocks")
+            write.say(to_gms(f"Imported {counted(len(preview.news), 'stat block')}."))
+            write.log("bestiary", title="Importing stat blocks")
     return preview

@@ -10,7 +10,7 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer, viewer_of
-from campaigns.log.writing import moving
+from campaigns.log.writing import campaign_write
 from campaigns.models import Undoer
 from characters.models import LedgerEntry
 from characters.selectors import CharacterView, character_for, project_character
@@ -22,10 +22,10 @@ from rules.values.words import counted, listed
 from transfer.decoding import as_text
 from transfer.downloads import Download
 from transfer.sheets.bestiary import Saving
-from transfer.sheets.drafts import Draft, Drafting, ImportPreview, Understood, Unread
+from transfer.sheets.drafts import Draft, Drafting, ImportPreview, UnderstoodValue, Unread
 from transfer.sheets.grids import is_workbook
 from transfer.sheets.pasted import MOST_PIECES, Pasted, read_pasted
-from transfer.sheets.tables import Table, givens_of, is_column, read_table
+from transfer.sheets.tables import Spreadsheet, givens_of, is_column, read_table
 from transfer.sheets.vocabulary import Vocabulary
 from web.bodies import read_json
 
@@ -101,7 +101,9 @@ def _from_file(viewer: Viewer, file: CharacterFile, arrival: Arrival) -> ImportP
         raise BadInput(said, field="system")
     sheet = parse(system.sheet, file.sheet, within="sheet").stored()
     ratings = vocabulary.ratings(sheet).items()
-    understood = tuple(Understood(label=name, value=str(dots)) for name, dots in ratings if dots)
+    understood = tuple(
+        UnderstoodValue(label=name, value=str(dots)) for name, dots in ratings if dots
+    )
     remarks = ["This is an exported sheet, so all of it comes along."]
     if not viewer.gm and file.experience:
         remarks.append(f"Its {file.experience} unspent experience is for the GM to award.")
@@ -132,7 +134,7 @@ def _from_writing(viewer: Viewer, data: bytes, arrival: Arrival) -> ImportPrevie
     return ImportPreview(drafts=drafts, unread=unread, remarks=remarks)
 
 
-def _rows(vocabulary: Vocabulary, table: Table) -> list[Pasted]:
+def _rows(vocabulary: Vocabulary, table: Spreadsheet) -> list[Pasted]:
     _check_count(len(table.records))
     if table.size() > MOST_PIECES:
         raise BadInput(f"That holds more than {MOST_PIECES:,} values. Split it up.")
@@ -159,24 +161,24 @@ def import_characters(
     """One event, so that one undo takes them all back."""
     preview = preview_characters(viewer_of(user, campaign_id), data, arrival)
     preview.require_saveable(partial=arrival.partial)
-    with moving(user, campaign_id) as move:
-        file = _file_in(data) if move.viewer.gm else None
+    with campaign_write(user, campaign_id) as write:
+        file = _file_in(data) if write.viewer.gm else None
         flags = {
             name: getattr(arrival, name) or bool(getattr(file, name, False))
             for name in ("npc", "hidden")
         }
         rows = [
             add_character(
-                move, NewCharacter(name=each.name, sheet=each.sheet, owner=arrival.owner, **flags)
+                write, NewCharacter(name=each.name, sheet=each.sheet, owner=arrival.owner, **flags)
             )
             for each in preview.drafts
         ]
         if file:
-            move.change(rows[0], gm_notes=file.gm_notes or "")
+            write.change(rows[0], gm_notes=file.gm_notes or "")
         if file and file.experience:
             entry = {"points": file.experience, "reason": "Brought along"}
-            move.add(LedgerEntry(campaign=move.campaign, character=rows[0], **entry))
+            write.add(LedgerEntry(campaign=write.campaign, character=rows[0], **entry))
         title = f"Importing {counted(len(rows), 'character')}"
-        move.log("character", undoer=Undoer.ACTOR, title=title)
-        views = [project_character(move.viewer, row) for row in rows]
+        write.log("character", undoer=Undoer.ACTOR, title=title)
+        views = [project_character(write.viewer, row) for row in rows]
     return ImportedCharacters(characters=views, unread=preview.unread, remarks=preview.remarks)

@@ -9,13 +9,13 @@ from rules.values import limits
 from rules.values.model import Json, Model, merged, parse, suggestion
 from rules.values.refusals import BadInput
 from transfer.sheets.ratings import read_flag, read_rating
-from transfer.sheets.vocabulary import Slot, Vocabulary, folded
+from transfer.sheets.vocabulary import Slot, Vocabulary, label_key
 from web.bodies import nested
 
 NOTHING = ("", "-", "–", "—", "none", "n/a")
 
 
-class Understood(Model):
+class UnderstoodValue(Model):
     label: str
     value: str
     new: bool = Field(False, description="A skill that the system doesn't list.")
@@ -32,7 +32,7 @@ class Unread(Model):
 
 class Draft(Model):
     name: str
-    understood: tuple[Understood, ...]
+    understood: tuple[UnderstoodValue, ...]
     sheet: Json
     effect: Literal["adds", "replaces", "unchanged"] = "adds"
 
@@ -69,7 +69,7 @@ class Given:
 class Drafting:
     vocabulary: Vocabulary
     base: Json = field(default_factory=dict)
-    understood: list[Understood] = field(default_factory=list)
+    understood: list[UnderstoodValue] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     _notes: list[str] = field(default_factory=list)
     _seen: dict[str, Given] = field(default_factory=dict)
@@ -92,7 +92,7 @@ class Drafting:
         stored = parse(self.vocabulary.system.sheet, sheet | {"notes": notes}).stored()
         return Draft(name=name, understood=tuple(self.understood), sheet=stored)
 
-    def _one_by_one(self, read: list[tuple[Given, tuple[Json, Understood]]]) -> Json:
+    def _one_by_one(self, read: list[tuple[Given, tuple[Json, UnderstoodValue]]]) -> Json:
         sheet = self.base
         for given, (patch, told) in read:
             if fault := self._fault(tried := merged(sheet, patch)):
@@ -113,7 +113,7 @@ class Drafting:
         self.unread.append(Unread(place=given.place, text=given.text[:500], reason=reason))
         self._notes.append(given.text)
 
-    def _read(self, given: Given) -> tuple[Json, Understood] | None:
+    def _read(self, given: Given) -> tuple[Json, UnderstoodValue] | None:
         slot = given.slot
         if isinstance(slot, str):
             self._refuse(given, slot)
@@ -126,10 +126,10 @@ class Drafting:
                 self._refuse(given, str(error))
                 return None
             many = slot.kind == "gear" and not slot.single
-            key = folded(f"{slot.label} {len(self._seen)}" if many else slot.label)
+            key = label_key(f"{slot.label} {len(self._seen)}" if many else slot.label)
             first = self._seen.setdefault(key, given)
             if first is given:
-                return patch, Understood(label=slot.label, value=shown, new=slot.new)
+                return patch, UnderstoodValue(label=slot.label, value=shown, new=slot.new)
             if first.value != given.value:
                 self._refuse(given, f"{slot.label} is already {first.value}, from {first.place}.")
         return None
@@ -164,8 +164,10 @@ def _patch(slot: Slot, text: str, serial: int) -> tuple[Json, str]:
 def _gear(slot: Slot, name: str) -> dict[str, Any]:
     if slot.shelf is None:
         return {"name": name}
-    entries = {folded(entry["name"]): entry for entry in slot.shelf.values()}
-    if entry := entries.get(folded(name)) or entries.get(folded(name).removesuffix(" armour")):
+    entries = {label_key(entry["name"]): entry for entry in slot.shelf.values()}
+    if entry := entries.get(label_key(name)) or entries.get(
+        label_key(name).removesuffix(" armour")
+    ):
         return dict(entry)
     hint = suggestion(name, (entry["name"] for entry in entries.values()))
     raise ValueError(f"The campaign's catalogue has no such {slot.label.lower()}.{hint}")

@@ -12,7 +12,7 @@ from transfer.sheets.drafts import NOTHING, Given, Unread
 from transfer.sheets.grids import SEPARATORS, Row, csv_rows, is_workbook, workbook_rows
 from transfer.sheets.pasted import NAME, givens_in
 from transfer.sheets.ratings import RATING
-from transfer.sheets.vocabulary import Slot, Vocabulary, folded
+from transfer.sheets.vocabulary import Slot, Vocabulary, label_key
 
 NAMES = (
     "name",
@@ -41,7 +41,7 @@ class Record:
 
 
 @dataclass
-class Table:
+class Spreadsheet:
     records: list[Record] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
@@ -53,7 +53,7 @@ class Table:
 
 
 def _name_column(row: Row) -> int | None:
-    titles = [folded(cell[: limits.NAME]) for cell in row.cells]
+    titles = [label_key(cell[: limits.NAME]) for cell in row.cells]
     endings = (place for place, title in enumerate(titles) if title.removesuffix(" name") in NAMES)
     return next((titles.index(name) for name in NAMES if name in titles), next(endings, None))
 
@@ -81,10 +81,10 @@ def _csv(text: str, known: Known, least: int) -> list[Row]:
     return list(csv_rows(text, best, strict=True)) if score(best) >= least else []
 
 
-def read_table(data: bytes, known: Known, *, least: int = 1) -> Table | None:
+def read_table(data: bytes, known: Known, *, least: int = 1) -> Spreadsheet | None:
     """None if no row is a header that scores `least`: 1 for a title, and 10 more if it is known."""
     sheets = workbook_rows(data) if is_workbook(data) else [_csv(as_text(data), known, least)]
-    table, headed = Table(), False
+    table, headed = Spreadsheet(), False
     for rows in filter(None, sheets):
         score, place = _header(rows, known)
         if score:
@@ -95,15 +95,15 @@ def read_table(data: bytes, known: Known, *, least: int = 1) -> Table | None:
     return table if headed else None
 
 
-def _read_rows(table: Table, header: Row, rows: list[Row]) -> None:
+def _read_rows(table: Spreadsheet, header: Row, rows: list[Row]) -> None:
     titles, named = header.cells, _name_column(header)
     assert named is not None
-    keys = [folded(title) for title in titles]
+    keys = [label_key(title) for title in titles]
     if twice := next((key for at, key in enumerate(keys) if key and key in keys[:at]), None):
         raise BadInput(f"The header in {header.place} has “{twice[:80]}” twice. Keep one.")
     for row in rows:
         name = " ".join("".join(row.cells[named : named + 1]).split())
-        if folded(name) == keys[named]:
+        if label_key(name) == keys[named]:
             continue  # The header again, from a second page.
         cells = {
             title: cell
@@ -125,7 +125,7 @@ def _fault(row: Row, titles: list[str], name: str, named: int) -> str:
         return "It has no name."
     if len(name) > limits.NAME:
         return f"A name has at most {limits.NAME} characters."
-    if folded(name) in SUMS:
+    if label_key(name) in SUMS:
         return "It looks like a sum of the rows above."
     if sum(map(bool, row.cells)) == 1:
         return "It has nothing but a name, so it may be a heading. Fill in one more cell."
@@ -139,7 +139,7 @@ def is_column(vocabulary: Vocabulary, title: str) -> bool:
 
 def givens_of(vocabulary: Vocabulary, place: str, cells: dict[str, str]) -> Iterator[Given]:
     for title, cell in cells.items():
-        slot = vocabulary.rated("notes" if folded(title) in NOTES else title[: limits.NAME])
+        slot = vocabulary.rated("notes" if label_key(title) in NOTES else title[: limits.NAME])
         if isinstance(slot, Slot) and slot.kind == "gear":
             names = filter(None, map(str.strip, cell.replace(";", ",").split(",", limits.ENTRIES)))
             yield from (Given(place, f"{title}: {name}", slot, name) for name in names)

@@ -30,7 +30,7 @@ NO_SKILLS = frozenset(
 )
 
 
-def folded(name: str) -> str:
+def label_key(name: str) -> str:
     words = re.sub(r"[\s_.*:#()-]+", " ", name).casefold().split()
     return " ".join(SPELLINGS.get(word, word) for word in words)
 
@@ -61,7 +61,7 @@ class Vocabulary:
         self._found: dict[str, Slot | str] = {}
         blank = self.system.sheet()
         sections = self.system.layout(blank, self._house)
-        self._headings |= {folded(section.title) for section in sections}
+        self._headings |= {label_key(section.title) for section in sections}
         rows = [row for section in sections for row in section.rows]
         for row in sorted(rows, key=lambda row: isinstance(row, layout.Boxes)):
             self._learn(row, blank.stored())
@@ -70,11 +70,11 @@ class Vocabulary:
         slots = self._slots
         match row:
             case layout.Dots():
-                slots[folded(row.label)] = Slot(row.label, row.path)
+                slots[label_key(row.label)] = Slot(row.label, row.path)
                 if row.value:
-                    self._attributes.add(folded(row.label))
+                    self._attributes.add(label_key(row.label))
             case layout.Boxes(counts_loss=False):
-                name = folded(row.label)
+                name = label_key(row.label)
                 if pool := slots.get(f"permanent {name}"):
                     slots[name] = replace(pool, label=row.label, current=row.path)
                     slots[f"permanent {name}"] = slots[name]
@@ -84,23 +84,23 @@ class Vocabulary:
             case layout.Input(path=(key,)):
                 label = row.label or self.system.sheet.model_fields[key].title or key
                 if isinstance(blank[key], bool):
-                    slots[folded(label)] = Slot(label, row.path, "flag")
+                    slots[label_key(label)] = Slot(label, row.path, "flag")
                 else:
                     text = isinstance(blank[key], str)
-                    slots[folded(label)] = Slot(label, row.path, "words" if text else "rating")
+                    slots[label_key(label)] = Slot(label, row.path, "words" if text else "rating")
             case layout.Collection():
                 shelf = self._gear.get(row.catalogue)
                 slot = Slot(row.noun.capitalize(), row.path, "gear", single=row.single, shelf=shelf)
-                slots[folded(row.noun)] = slots[folded(row.path[-1])] = slot
+                slots[label_key(row.noun)] = slots[label_key(row.path[-1])] = slot
             case layout.NewSkill():
                 self._new_skills = row.path
 
     def is_heading(self, text: str) -> bool:
-        name = folded(text.replace("&", " ").replace("/", " "))
+        name = label_key(text.replace("&", " ").replace("/", " "))
         return bool(name) and (name in self._headings or HEADINGS.issuperset(name.split()))
 
     def exactly(self, name: str) -> Slot | None:
-        return self._slots.get(folded(name))
+        return self._slots.get(label_key(name))
 
     def rated(self, name: str) -> Slot | str:
         """Where a number under this name goes, or else why it goes nowhere."""
@@ -109,7 +109,7 @@ class Vocabulary:
         return self._found[name]
 
     def _guess(self, name: str) -> Slot | str:
-        key = folded(name)
+        key = label_key(name)
         traits = [each for each, slot in self._slots.items() if slot.kind == "rating"]
         if key in NO_SKILLS or self.is_heading(name) or not any(map(str.isalnum, name)):
             return "That is not a trait on this sheet."

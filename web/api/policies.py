@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 
-class Pace(BaseThrottle):
+class RateThrottle(BaseThrottle):
     """Counts each account's calls, or each address's, by the minute and within this process.
 
     DRF's own throttles keep every call's time, which at this rate would cost more than the call.
@@ -29,8 +29,8 @@ class Pace(BaseThrottle):
         caller = request.user.pk or request.META.get("REMOTE_ADDR")
         with self.lock:
             minute, self.second = divmod(int(time.time()), 60)
-            if minute != Pace.minute:
-                Pace.minute, Pace.calls = minute, Counter()
+            if minute != RateThrottle.minute:
+                RateThrottle.minute, RateThrottle.calls = minute, Counter()
             self.calls[caller] += 1
             return self.calls[caller] <= settings.API_CALLS_A_MINUTE
 

@@ -22,7 +22,7 @@ from web.api.operations import Handler as Handler
 from web.api.operations import Operation as Operation
 from web.api.operations import documentation, is_model
 from web.bodies import form_data, read_json
-from web.idempotency import once
+from web.idempotency import idempotent
 from web.problems import Stale, taking_up_to
 
 
@@ -106,7 +106,7 @@ def _method(method: str, operation: Operation, get: Operation | None, public: bo
     def handle(self: APIView, request: Request, **route: Any) -> HttpResponse:
         if method == "post" and not operation.largest_body:
             key = request.headers.get("Idempotency-Key")
-            return once(request, key, request.body, lambda: call(request, route))
+            return idempotent(request, key, request.body, lambda: call(request, route))
         expected = request.headers.get("If-Match", "*")
         if read is None or expected == "*":
             return call(request, route)

@@ -16,10 +16,10 @@ _lock = Lock()
 
 
 @register.simple_tag(takes_context=True)
-def remembered(context: Context, template: str, **values: Any) -> str:
+def cached_fragment(context: Context, template: str, **values: Any) -> str:
     """Like `include … only`, drawn once for equal values.
 
-    The template sees nothing but `values`, and all of them are in the key. So what is remembered
+    The template sees nothing but `values`, and all of them are in the key. So what is cached
     can't be stale, and can't reach a viewer who was not given the very same values.
     """
     assert context.template

@@ -6,7 +6,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 from config.hosting import backups, install
-from config.hosting.migration_state import Schema
+from config.hosting.migration_state import MigrationState
 from config.management.base import TenfoldCommand
 
 
@@ -23,7 +23,7 @@ class Command(TenfoldCommand):
             if file.exists() and not file.is_file():
                 raise CommandError(f"{file} is not an ordinary file.")
             with install.holding_schema():
-                if not Schema(connection).is_ours:
+                if not MigrationState(connection).is_ours:
                     raise CommandError(
                         "There is nothing to back up. "
                         "Are TENFOLD_DATA_DIR and DATABASE_URL as the server has them?"

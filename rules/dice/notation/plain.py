@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.dice.notation.dialect import Counting
-from rules.dice.rolls import Mark, Roll, Term
+from rules.dice.rolls import Mark, RollResult, Term
 from rules.dice.throwing import Dice, TypedDice, throw
 from rules.values.words import listed, successes_count
 
@@ -40,7 +40,9 @@ def in_words(plain: Plain) -> str:
     return f"For a total{_range(plain)}, {listed(steps)}."
 
 
-def roll_plain(plain: Plain, label: str, dice: Dice, typed: Sequence[int] | None = None) -> Roll:
+def roll_plain(
+    plain: Plain, label: str, dice: Dice, typed: Sequence[int] | None = None
+) -> RollResult:
     real = None if typed is None else TypedDice(typed)
     if isinstance(plain, Counting):
         roll = _count(plain, label, real or dice)
@@ -51,7 +53,7 @@ def roll_plain(plain: Plain, label: str, dice: Dice, typed: Sequence[int] | None
     return roll.but(typed=real is not None)
 
 
-def _count(counting: Counting, label: str, dice: Dice) -> Roll:
+def _count(counting: Counting, label: str, dice: Dice) -> RollResult:
     def mark(face: int) -> Mark:
         if face >= counting.at_least:
             return "hit"
@@ -61,7 +63,7 @@ def _count(counting: Counting, label: str, dice: Dice) -> Roll:
     marks = tuple(map(mark, faces))
     # Unlike a system's count, this one goes below 0, as it does where the notation comes from.
     successes = marks.count("hit") - marks.count("one")
-    return Roll(
+    return RollResult(
         label=label,
         pool=(Term(label="Dice", dice=counting.dice),),
         faces=faces,
@@ -75,7 +77,7 @@ def _count(counting: Counting, label: str, dice: Dice) -> Roll:
     )
 
 
-def _add_up(plain: Sum, label: str, dice: Dice) -> Roll:
+def _add_up(plain: Sum, label: str, dice: Dice) -> RollResult:
     faces: tuple[int, ...] = ()
     addends = []
     for handful in plain.handfuls:
@@ -85,7 +87,7 @@ def _add_up(plain: Sum, label: str, dice: Dice) -> Roll:
     if plain.added:
         addends.append(Term(label="Modifier", dice=plain.added))
     result = sum(addend.dice for addend in addends)
-    return Roll(
+    return RollResult(
         label=label,
         pool=tuple(Term(label=f"d{each.sides}", dice=each.count) for each in plain.handfuls),
         faces=faces,

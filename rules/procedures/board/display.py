@@ -1,4 +1,4 @@
-"""The shape of a board as one seat sees it."""
+"""The shape of a board as one viewer sees it."""
 
 from typing import Literal
 

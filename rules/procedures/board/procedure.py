@@ -19,9 +19,17 @@ from rules.procedures.board.state import (
     having_acted,
     present,
 )
-from rules.procedures.protocol import Offer, Played, Procedure, Seat, Table, View, Wait
+from rules.procedures.protocol import (
+    GameState,
+    MoveResult,
+    Offer,
+    Permissions,
+    Procedure,
+    View,
+    Wait,
+)
 from rules.sheets.actions import Action, Line
-from rules.sheets.sheet import Character, Status
+from rules.sheets.sheet import CastMember, Status
 from rules.values import limits
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
@@ -40,14 +48,14 @@ class Board(Procedure[B, S, H]):
     def start(
         self,
         opening: Any,
-        cast: Mapping[str, Character[S]],
+        cast: Mapping[str, CastMember[S]],
         house: H,
-        seat: Seat,
+        perms: Permissions,
         dice: Dice,
         token: str,
-    ) -> Played[B, S]:
+    ) -> MoveResult[B, S]:
         _check_size(cast)
-        return Played(self.state(members=tuple(cast)), (Line(f"The {self.noun} begins."),))
+        return MoveResult(self.state(members=tuple(cast)), (Line(f"The {self.noun} begins."),))
 
     def over(self, state: B) -> bool:
         return state.over
@@ -55,73 +63,81 @@ class Board(Procedure[B, S, H]):
     def members(self, state: B) -> tuple[str, ...]:
         return state.members
 
-    def settle(self, table: Table[B, S, H], dice: Dice) -> Played[B, S]:
-        state = table.state
+    def sync_cast(self, game: GameState[B, S, H], dice: Dice) -> MoveResult[B, S]:
+        state = game.state
         if state.over:
-            return Played(state)
-        _check_size(table.cast)
-        staying = [member.id for member in present(table)]
-        joining = [each for each in table.cast.values() if each.id not in state.members]
-        return Played(
+            return MoveResult(state)
+        _check_size(game.cast)
+        staying = [member.id for member in present(game)]
+        joining = [each for each in game.cast.values() if each.id not in state.members]
+        return MoveResult(
             state.but(members=(*staying, *(each.id for each in joining))),
             tuple(Line(f"{each.name} joins the {self.noun}.", about=each.id) for each in joining),
         )
 
-    def play(self, table: Table[B, S, H], seat: Seat, move: Any, dice: Dice) -> Played[B, S]:
-        if table.state.over:
+    def play(
+        self, game: GameState[B, S, H], perms: Permissions, move: Any, dice: Dice
+    ) -> MoveResult[B, S]:
+        if game.state.over:
             raise NotNow(f"This {self.noun} is over.")
-        return self.resolve(table, seat, move, dice)
+        return self.resolve(game, perms, move, dice)
 
-    def resolve(self, table: Table[B, S, H], seat: Seat, move: Action, dice: Dice) -> Played[B, S]:
+    def resolve(
+        self, game: GameState[B, S, H], perms: Permissions, move: Action, dice: Dice
+    ) -> MoveResult[B, S]:
         """Make a move on a board that is still open."""
         match move:
             case MarkActed():
-                return self._mark(table, seat, move)
+                return self._mark(game, perms, move)
             case Withdraw():
-                who = controlled(table, seat, move.character, "character")
-                members = tuple(each for each in table.state.members if each != who.id)
+                who = controlled(game, perms, move.character, "character")
+                members = tuple(each for each in game.state.members if each != who.id)
                 line = Line(f"{who.name} leaves the {self.noun}.", about=who.id)
-                return Played(table.state.but(members=members), (line,))
+                return MoveResult(game.state.but(members=members), (line,))
             case NextRound():
-                return self._next_round(table)
+                return self._next_round(game)
             case CloseBoard():
-                return Played(table.state.but(over=True), (Line(f"The {self.noun} ends."),))
+                return MoveResult(game.state.but(over=True), (Line(f"The {self.noun} ends."),))
         raise NotNow(f"“{move.title}” is not a move in this {self.noun}.")
 
-    def _mark(self, table: Table[B, S, H], seat: Seat, move: MarkActed) -> Played[B, S]:
-        who, state = controlled(table, seat, move.character, "character"), table.state
+    def _mark(
+        self, game: GameState[B, S, H], perms: Permissions, move: MarkActed
+    ) -> MoveResult[B, S]:
+        who, state = controlled(game, perms, move.character, "character"), game.state
         if move.acted == (who.id in state.acted):
             raise NotNow(f"{who.name} has {'already' if move.acted else 'not yet'} acted.")
         if move.acted:
-            return Played(having_acted(state, who.id), (Line(f"{who.name} has acted.", who.id),))
-        if not seat.gm:
+            return MoveResult(
+                having_acted(state, who.id), (Line(f"{who.name} has acted.", who.id),)
+            )
+        if not perms.gm:
             raise NotAllowed("Only the GM can give an action back.", field="acted")
         others = tuple(each for each in state.acted if each != who.id)
-        return Played(state.but(acted=others), (Line(f"{who.name} may act again.", who.id),))
+        return MoveResult(state.but(acted=others), (Line(f"{who.name} may act again.", who.id),))
 
-    def _next_round(self, table: Table[B, S, H]) -> Played[B, S]:
-        state = table.state.but(round=table.state.round + 1, acted=())
-        later = {each.id: each.sheet.a_turn_later() for each in present(table)}
-        changed = {key: sheet for key, sheet in later.items() if sheet != table.cast[key].sheet}
-        return Played(state, (Line(f"Round {state.round} begins."),), changed)
+    def _next_round(self, game: GameState[B, S, H]) -> MoveResult[B, S]:
+        state = game.state.but(round=game.state.round + 1, acted=())
+        later = {each.id: each.sheet.a_turn_later() for each in present(game)}
+        changed = {key: sheet for key, sheet in later.items() if sheet != game.cast[key].sheet}
+        return MoveResult(state, (Line(f"Round {state.round} begins."),), changed)
 
-    def yet_to_act(self, table: Table[B, S, H]) -> list[Character[S]]:
+    def yet_to_act(self, game: GameState[B, S, H]) -> list[CastMember[S]]:
         return [
             each
-            for each in present(table)
-            if each.id not in table.state.acted and not self.status(each.sheet, table.house).out
+            for each in present(game)
+            if each.id not in game.state.acted and not self.status(each.sheet, game.house).out
         ]
 
-    def waiting(self, table: Table[B, S, H]) -> tuple[Wait, ...]:
+    def waiting(self, game: GameState[B, S, H]) -> tuple[Wait, ...]:
         """The players, then the GM. Foes don't bear on it, so it gives no hidden one away."""
-        if table.state.over:
+        if game.state.over:
             return ()
-        players = [each for each in self.yet_to_act(table) if not (each.npc or each.hidden)]
+        players = [each for each in self.yet_to_act(game) if not (each.npc or each.hidden)]
         waits = tuple(Wait(character=each.id, text=f"{each.name} to act") for each in players)
         return waits or (Wait(character=None, text="The GM to finish the round"),)
 
-    def view(self, table: Table[B, S, H], seat: Seat) -> BoardView:
-        state, rows = table.state, self.rows(table, seat)
+    def view(self, game: GameState[B, S, H], perms: Permissions) -> BoardView:
+        state, rows = game.state, self.rows(game, perms)
         if state.over:
             rows = tuple(row.but(offers=()) for row in rows)
             return BoardView(headline="Over", over=True, round=state.round, rows=rows)
@@ -130,25 +146,25 @@ class Board(Procedure[B, S, H]):
             headline=f"Round {state.round} · {sum(marks)} of {len(marks)} have acted",
             round=state.round,
             rows=rows,
-            waiting=self.waiting_seen(table, seat),
-            offers=self.offers(table, seat),
-            prompts=self.prompts(table, seat),
+            waiting=self.waiting_seen(game, perms),
+            offers=self.offers(game, perms),
+            prompts=self.prompts(game, perms),
         )
 
-    def prompts(self, table: Table[B, S, H], seat: Seat) -> tuple[BoardPrompt, ...]:
+    def prompts(self, game: GameState[B, S, H], perms: Permissions) -> tuple[BoardPrompt, ...]:
         return ()
 
-    def waiting_seen(self, table: Table[B, S, H], seat: Seat) -> tuple[Wait, ...]:
-        return self.waiting(table)
+    def waiting_seen(self, game: GameState[B, S, H], perms: Permissions) -> tuple[Wait, ...]:
+        return self.waiting(game)
 
-    def rows(self, table: Table[B, S, H], seat: Seat) -> tuple[BoardRow, ...]:
-        return tuple(self._row(table, seat, each) for each in present(table) if seat.sees(each))
+    def rows(self, game: GameState[B, S, H], perms: Permissions) -> tuple[BoardRow, ...]:
+        return tuple(self._row(game, perms, each) for each in present(game) if perms.sees(each))
 
-    def _row(self, table: Table[B, S, H], seat: Seat, who: Character[S]) -> BoardRow:
-        status, reads = self.status(who.sheet, table.house), seat.reads(who)
+    def _row(self, game: GameState[B, S, H], perms: Permissions, who: CastMember[S]) -> BoardRow:
+        status, reads = self.status(who.sheet, game.house), perms.reads(who)
         tags = [BoardTag(label=status.condition, tone=status.tone)] if status.condition else []
         if reads:
-            tags += self.tags(who.sheet, table.house)
+            tags += self.tags(who.sheet, game.house)
         if who.hidden:
             tags.append(BoardTag(label="hidden", tone="magic"))
         return BoardRow(
@@ -156,33 +172,35 @@ class Board(Procedure[B, S, H]):
             name=who.name,
             side="foes" if who.npc else "party",
             character=who.id if reads else None,
-            acted=who.id in table.state.acted,
+            acted=who.id in game.state.acted,
             out=status.out,
             tags=tuple(tags),
             gauges=status.gauges if reads else (),
-            offers=self.row_offers(table, seat, who),
+            offers=self.row_offers(game, perms, who),
         )
 
     def tags(self, sheet: S, house: H) -> tuple[BoardTag, ...]:
-        """What a seat that reads this sheet is told besides its condition, such as penalties."""
+        """What a viewer that reads this sheet is told besides its condition, such as penalties."""
         return tuple(BoardTag(label=each.name) for _, each in sorted(sheet.conditions.items()))
 
-    def row_offers(self, table: Table[B, S, H], seat: Seat, who: Character[S]) -> tuple[Offer, ...]:
-        if not seat.controls(who.id):
+    def row_offers(
+        self, game: GameState[B, S, H], perms: Permissions, who: CastMember[S]
+    ) -> tuple[Offer, ...]:
+        if not perms.controls(who.id):
             return ()
         leave = Offer.of(Withdraw, character=who.id).but(minor=True)
-        if who.id not in table.state.acted:
+        if who.id not in game.state.acted:
             done = Offer.of(MarkActed, character=who.id)
-            return (leave,) if self.status(who.sheet, table.house).out else (done, leave)
+            return (leave,) if self.status(who.sheet, game.house).out else (done, leave)
         again = Offer.of(MarkActed, "Act again", character=who.id, acted=False)
-        return (again.but(minor=True), leave) if seat.gm else (leave,)
+        return (again.but(minor=True), leave) if perms.gm else (leave,)
 
-    def offers(self, table: Table[B, S, H], seat: Seat) -> tuple[Offer, ...]:
+    def offers(self, game: GameState[B, S, H], perms: Permissions) -> tuple[Offer, ...]:
         """The moves that belong to no one row."""
-        if not seat.gm:
+        if not perms.gm:
             return ()
         return (
-            Offer.of(NextRound).but(main=not self.yet_to_act(table)),
+            Offer.of(NextRound).but(main=not self.yet_to_act(game)),
             Offer.of(CloseBoard, f"End the {self.noun}"),
         )
 

@@ -2,9 +2,9 @@
 
 from typing import ClassVar, TypeVar
 
-from rules.procedures.protocol import Seat, Table
+from rules.procedures.protocol import GameState, Permissions
 from rules.sheets.actions import Action
-from rules.sheets.sheet import Character, Sheet
+from rules.sheets.sheet import CastMember, Sheet
 from rules.values.model import Key, Model
 from rules.values.refusals import NotAllowed, NotFound
 
@@ -22,23 +22,25 @@ S = TypeVar("S", bound=Sheet)
 H = TypeVar("H", bound=Model)
 
 
-def seen(table: Table[B, S, H], seat: Seat, character: str, field: str) -> Character[S]:
+def seen(game: GameState[B, S, H], perms: Permissions, character: str, field: str) -> CastMember[S]:
     """A member of the board. One who is hidden reads the same as one who isn't there."""
-    member = table.cast.get(character) if character in table.state.members else None
-    if member is None or not seat.sees(member):
+    member = game.cast.get(character) if character in game.state.members else None
+    if member is None or not perms.sees(member):
         raise NotFound("There is no such character on the board.", field=field)
     return member
 
 
-def controlled(table: Table[B, S, H], seat: Seat, character: str, field: str) -> Character[S]:
-    member = seen(table, seat, character, field)
-    if not seat.controls(character):
+def controlled(
+    game: GameState[B, S, H], perms: Permissions, character: str, field: str
+) -> CastMember[S]:
+    member = seen(game, perms, character, field)
+    if not perms.controls(character):
         raise NotAllowed(f"{member.name} is not yours to play.", field=field)
     return member
 
 
-def present(table: Table[B, S, H]) -> list[Character[S]]:
-    return [table.cast[member] for member in table.state.members if member in table.cast]
+def present(game: GameState[B, S, H]) -> list[CastMember[S]]:
+    return [game.cast[member] for member in game.state.members if member in game.cast]
 
 
 def having_acted(state: B, *characters: str) -> B:

@@ -8,7 +8,7 @@ from pydantic import Field
 from rules.dice.rolls import QUICK, TRAIT, Preview
 from rules.dice.throwing import Dice, Faces
 from rules.sheets.actions import Done, Line, SheetAction
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls import odds
 from rules.systems.challenges.rolls.odds import BoostDice
@@ -40,7 +40,7 @@ class TakeStrain(Strain, SheetAction):
     title: ClassVar = "Take a Strain"
 
     def apply(
-        self, who: Character[ChallengesSheet], house: ChallengesHouseRules, dice: Dice
+        self, who: CastMember[ChallengesSheet], house: ChallengesHouseRules, dice: Dice
     ) -> Done[ChallengesSheet]:
         strains = who.sheet.strains
         if len(strains) >= limits.ENTRIES:
@@ -61,7 +61,7 @@ class ChallengesRest(SheetAction):
     hours: int = Field(8, ge=1, le=1000, json_schema_extra=QUICK)
 
     def apply(
-        self, who: Character[ChallengesSheet], house: ChallengesHouseRules, dice: Dice
+        self, who: CastMember[ChallengesSheet], house: ChallengesHouseRules, dice: Dice
     ) -> Done[ChallengesSheet]:
         sheet = who.sheet
         room = max(0, rested_willpower(sheet) - sheet.willpower)
@@ -89,7 +89,7 @@ class ResistStrain(SheetAction):
     faces: Faces | None = Field(None, title="Real dice")
 
     def apply(
-        self, who: Character[ChallengesSheet], house: ChallengesHouseRules, dice: Dice
+        self, who: CastMember[ChallengesSheet], house: ChallengesHouseRules, dice: Dice
     ) -> Done[ChallengesSheet]:
         sheet, request = who.sheet, self._request(who.sheet)
         strain = sheet.strains[self.strain]
@@ -106,7 +106,7 @@ class ResistStrain(SheetAction):
             )
         return Done(paid, tuple(lines))
 
-    def preview(self, who: Character[ChallengesSheet], house: ChallengesHouseRules) -> Preview:
+    def preview(self, who: CastMember[ChallengesSheet], house: ChallengesHouseRules) -> Preview:
         request = self._request(who.sheet)
         left = who.sheet.paying(RESISTANCE_COST, "resist", "strain")
         return odds.preview(request.label, left, stakes_of(left, request, house), self.boost_dice)

@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rules.dice.rolls import Preview, Roll, Veiled
+from rules.dice.rolls import PartialResult, Preview, RollResult
 from rules.dice.throwing import Dice
 from rules.display.layout import Section
 from rules.systems.challenges.actions import ChallengesRest, ResistStrain, TakeStrain
@@ -15,7 +15,12 @@ from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls import odds
 from rules.systems.challenges.rolls.boosting import verdict_without_difficulty
 from rules.systems.challenges.rolls.odds import ChallengesOddsQuestion, ChallengesScoreQuestion
-from rules.systems.challenges.rolls.request import ChallengesRollRequest
+from rules.systems.challenges.rolls.request import (
+    ChallengesRollRequest,
+    label_of,
+    quick_challenge,
+    stakes_of,
+)
 from rules.systems.challenges.sheet import ChallengesSheet, ChallengesStatus, status
 from rules.systems.protocol import System
 
@@ -55,8 +60,8 @@ class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollReq
     def preview(
         self, sheet: ChallengesSheet, request: ChallengesRollRequest, house: ChallengesHouseRules
     ) -> Preview:
-        stakes = request.stakes_of(sheet, request, house)
-        return odds.preview(request.label_of(request, stakes), sheet, stakes, request.boost_dice)
+        stakes = stakes_of(sheet, request, house)
+        return odds.preview(label_of(request, stakes), sheet, stakes, request.boost_dice)
 
     def roll(
         self,
@@ -64,12 +69,12 @@ class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollReq
         request: ChallengesRollRequest,
         house: ChallengesHouseRules,
         dice: Dice,
-    ) -> tuple[ChallengesSheet, Roll]:
-        return request.quick_challenge(sheet, request, house, dice)
+    ) -> tuple[ChallengesSheet, RollResult]:
+        return quick_challenge(sheet, request, house, dice)
 
-    def veil(self, roll: Roll) -> Veiled:
+    def partial_result(self, roll: RollResult) -> PartialResult:
         verdict = verdict_without_difficulty(roll)
-        return Veiled(marks=roll.marks, rating=roll.rating, verdict=verdict)
+        return PartialResult(marks=roll.marks, rating=roll.rating, verdict=verdict)
 
 
 SYSTEM = Challenges()

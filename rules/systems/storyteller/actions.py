@@ -6,10 +6,10 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from rules.dice.odds import at_least
-from rules.dice.rolls import QUICK, Chance, Preview, Roll, Term, total
+from rules.dice.rolls import QUICK, Chance, Preview, RollResult, Term, total
 from rules.dice.throwing import Dice, Faces, throw
 from rules.sheets.actions import Done, Line, SheetAction
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.rolls.dice import TONES, Stakes
 from rules.systems.storyteller.rolls.odds import pool_odds, successes_of
@@ -21,7 +21,7 @@ from rules.values import limits
 from rules.values.model import Tone
 from rules.values.words import counted
 
-Who = Character[StorytellerSheet]
+Who = CastMember[StorytellerSheet]
 
 OMENS: dict[str, tuple[str, Tone]] = {
     "answered": ("A god answers", "good"),
@@ -58,7 +58,7 @@ class DivineIntervention(SheetAction):
             left = max(0, luck.permanent - 1)
             sheet = sheet.but(luck=Points(permanent=left, temporary=min(left, luck.temporary)))
         verdict, tone = OMENS[outcome]
-        roll = Roll(
+        roll = RollResult(
             label=self.title,
             pool=D100,
             faces=(face,),

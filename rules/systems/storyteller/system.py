@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rules.dice.rolls import Preview, Roll
+from rules.dice.rolls import Preview, RollResult
 from rules.dice.throwing import Dice
 from rules.display.layout import Section
 from rules.systems.protocol import Amendment, System
@@ -77,7 +77,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
         request: StorytellerRollRequest,
         house: StorytellerHouseRules,
         dice: Dice,
-    ) -> tuple[StorytellerSheet, Roll]:
+    ) -> tuple[StorytellerSheet, RollResult]:
         return requests.roll(sheet, request, house, dice)
 
     def summarise(self, sheet: StorytellerSheet) -> str:
@@ -103,12 +103,12 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
             revised = revised.but(wounds=min(sheet.wounds, revised.wound_levels))
         return revised
 
-    def may_amend(self, sheet: StorytellerSheet, roll: Roll) -> tuple[str, ...]:
+    def may_amend(self, sheet: StorytellerSheet, roll: RollResult) -> tuple[str, ...]:
         return (LUCK.name,) if sheet.luck.temporary and open_to_luck(roll) else ()
 
     def amend(
-        self, name: str, sheet: StorytellerSheet, roll: Roll
-    ) -> tuple[StorytellerSheet, Roll]:
+        self, name: str, sheet: StorytellerSheet, roll: RollResult
+    ) -> tuple[StorytellerSheet, RollResult]:
         if name != LUCK.name:
             return super().amend(name, sheet, roll)
         return spend_luck(sheet, roll)

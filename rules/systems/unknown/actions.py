@@ -9,7 +9,7 @@ from rules.dice.throwing import Dice, Faces
 from rules.sheets.actions import Done, Line, SheetAction
 from rules.systems.unknown import harm
 from rules.systems.unknown.gear import TrackKey
-from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
 from rules.systems.unknown.rolls.dice import Successes
@@ -35,10 +35,12 @@ class Hit(Edges, SheetAction):
     damage: Points = Field(json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice for a survival roll")
 
-    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+    def apply(
+        self, who: UnknownCharacter, house: UnknownHouseRules, dice: Dice
+    ) -> Done[UnknownSheet]:
         return harm.suffer(who, TRACKS[self.track], self.damage, house, dice, self, self.faces)
 
-    def preview(self, who: Someone, house: UnknownHouseRules) -> Preview:
+    def preview(self, who: UnknownCharacter, house: UnknownHouseRules) -> Preview:
         track = TRACKS[self.track]
         if not harm.calls_for_survival(who.sheet, track):
             return Preview(label=self.title, pool=())
@@ -54,7 +56,9 @@ class Heal(SheetAction):
     track: TrackKey = Field("health", json_schema_extra=QUICK)
     points: Points = Field(1, ge=1, json_schema_extra=QUICK)
 
-    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+    def apply(
+        self, who: UnknownCharacter, house: UnknownHouseRules, dice: Dice
+    ) -> Done[UnknownSheet]:
         track = TRACKS[self.track]
         harm.refuse_if_beyond_harm(who, track)
         sheet = track.moved(who.sheet, self.points)
@@ -73,7 +77,9 @@ class UnknownRest(SheetAction):
     )
     kind: Literal["night", "bed_rest"] = Field("night", json_schema_extra=QUICK)
 
-    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+    def apply(
+        self, who: UnknownCharacter, house: UnknownHouseRules, dice: Dice
+    ) -> Done[UnknownSheet]:
         if HEALTH.is_gone(who.sheet):
             return Done(who.sheet, (Line(f"{who.name} is dead, and beyond rest.", who.id),))
         (points, rests), sheet = REST[self.kind], who.sheet
@@ -106,7 +112,9 @@ class PassHours(SheetAction):
         json_schema_extra=QUICK,
     )
 
-    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+    def apply(
+        self, who: UnknownCharacter, house: UnknownHouseRules, dice: Dice
+    ) -> Done[UnknownSheet]:
         if HEALTH.is_gone(who.sheet):
             return Done(who.sheet, (Line(f"{who.name} is dead.", who.id),))
         sheet, lines = who.sheet, []
@@ -133,7 +141,7 @@ def _wears_on(track: Track, sheet: UnknownSheet, spent: Spent) -> bool:
 
 
 def _after_healing(
-    who: Someone, sheet: UnknownSheet, track: Track, house: UnknownHouseRules
+    who: UnknownCharacter, sheet: UnknownSheet, track: Track, house: UnknownHouseRules
 ) -> list[Line]:
     lines = harm.lapsed(who, sheet, track)
     if harm.may_rally(sheet, track):
@@ -143,7 +151,7 @@ def _after_healing(
     return lines
 
 
-def _due(who: Someone, what: str) -> Line:
+def _due(who: UnknownCharacter, what: str) -> Line:
     return Line(f"{who.name} {what}.", who.id, vague="", tone="gold")
 
 
@@ -156,10 +164,12 @@ class Endure(Edges, SheetAction):
     track: TrackKey = Field("health", json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice")
 
-    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+    def apply(
+        self, who: UnknownCharacter, house: UnknownHouseRules, dice: Dice
+    ) -> Done[UnknownSheet]:
         return harm.endure_an_hour(who, TRACKS[self.track], house, dice, self, self.faces)
 
-    def preview(self, who: Someone, house: UnknownHouseRules) -> Preview:
+    def preview(self, who: UnknownCharacter, house: UnknownHouseRules) -> Preview:
         return odds.preview(harm.survival_attempt(who.sheet, TRACKS[self.track], 0, house, self))
 
 
@@ -171,7 +181,9 @@ class Spare(SheetAction):
     gm_only: ClassVar = True
     track: TrackKey = Field("health", json_schema_extra=QUICK)
 
-    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+    def apply(
+        self, who: UnknownCharacter, house: UnknownHouseRules, dice: Dice
+    ) -> Done[UnknownSheet]:
         track = TRACKS[self.track]
         rolls = counted(harm.refuse_unless_hours_owed(who, track), "roll")
         line = Line(f"{who.name} is spared {rolls} to {track.survive}.", who.id, vague="")
@@ -187,10 +199,12 @@ class Wake(Edges, SheetAction):
     track: TrackKey = Field("health", json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice")
 
-    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+    def apply(
+        self, who: UnknownCharacter, house: UnknownHouseRules, dice: Dice
+    ) -> Done[UnknownSheet]:
         return harm.rally(who, TRACKS[self.track], house, dice, self, self.faces)
 
-    def preview(self, who: Someone, house: UnknownHouseRules) -> Preview:
+    def preview(self, who: UnknownCharacter, house: UnknownHouseRules) -> Preview:
         return odds.preview(harm.rally_attempt(who.sheet, TRACKS[self.track], house, self))
 
 
@@ -202,7 +216,9 @@ class EndState(SheetAction):
     gm_only: ClassVar = True
     track: TrackKey = Field("health", json_schema_extra=QUICK)
 
-    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+    def apply(
+        self, who: UnknownCharacter, house: UnknownHouseRules, dice: Dice
+    ) -> Done[UnknownSheet]:
         track = TRACKS[self.track]
         sheet = track.changed(who.sheet, down=False, gone=False)
         before, after = track.state(who.sheet), track.state(sheet)
@@ -224,7 +240,9 @@ class VirtueOrVice(Edges, SheetAction):
     needed: Successes = Field(1, title="Needs", json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice")
 
-    def apply(self, who: Someone, house: UnknownHouseRules, dice: Dice) -> Done[UnknownSheet]:
+    def apply(
+        self, who: UnknownCharacter, house: UnknownHouseRules, dice: Dice
+    ) -> Done[UnknownSheet]:
         roll = make_roll(self._attempt(who, house), dice, self.faces)
         virtue, vice = who.sheet.virtue or "Virtue", who.sheet.vice or "Vice"
         aim = f"activate {virtue}" if self.side == "virtue" else f"resist {vice}"
@@ -232,10 +250,10 @@ class VirtueOrVice(Edges, SheetAction):
         line = Line(caption, who.id, vague=f"{who.name} rolls to {roll.label.lower()}", roll=roll)
         return Done(who.sheet, (line,))
 
-    def preview(self, who: Someone, house: UnknownHouseRules) -> Preview:
+    def preview(self, who: UnknownCharacter, house: UnknownHouseRules) -> Preview:
         return odds.preview(self._attempt(who, house))
 
-    def _attempt(self, who: Someone, house: UnknownHouseRules) -> Attempt:
+    def _attempt(self, who: UnknownCharacter, house: UnknownHouseRules) -> Attempt:
         sheet = who.sheet
         harm.refuse_if_beyond_harm(who, SANITY)
         if SANITY.is_down(sheet):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.dice.rolls import Roll
+from rules.dice.rolls import RollResult
 from rules.dice.throwing import Dice, TypedDice
 from rules.sheets.actions import Done, Line
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.unknown.display import reminders
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls.pools import NO_EDGES, Attempt, Edges, attempt, trait_pool
@@ -17,7 +17,7 @@ from rules.values.model import Tone
 from rules.values.refusals import NotNow
 from rules.values.words import counted
 
-Someone = Character[UnknownSheet]
+UnknownCharacter = CastMember[UnknownSheet]
 RALLY_NEED = 2
 
 
@@ -67,7 +67,7 @@ def calls_for_survival(sheet: UnknownSheet, track: Track) -> bool:
 
 
 def suffer(
-    who: Someone,
+    who: UnknownCharacter,
     track: Track,
     damage: int,
     house: UnknownHouseRules,
@@ -95,7 +95,7 @@ def suffer(
 
 
 def _what_now_holds(
-    who: Someone, sheet: UnknownSheet, track: Track, house: UnknownHouseRules
+    who: UnknownCharacter, sheet: UnknownSheet, track: Track, house: UnknownHouseRules
 ) -> list[Line]:
     known = set(reminders.of_track(who.sheet, track, house))
     news = [each for each in reminders.of_track(sheet, track, house) if each not in known]
@@ -103,7 +103,7 @@ def _what_now_holds(
 
 
 def endure_an_hour(
-    who: Someone,
+    who: UnknownCharacter,
     track: Track,
     house: UnknownHouseRules,
     dice: Dice,
@@ -118,7 +118,7 @@ def endure_an_hour(
 
 
 def _survive(
-    who: Someone,
+    who: UnknownCharacter,
     track: Track,
     survival: Attempt,
     dice: Dice,
@@ -137,7 +137,7 @@ def hours_owed(sheet: UnknownSheet, track: Track) -> int:
     return track.harm(sheet).hours if calls_for_survival(sheet, track) else 0
 
 
-def lapsed(who: Someone, sheet: UnknownSheet, track: Track) -> list[Line]:
+def lapsed(who: UnknownCharacter, sheet: UnknownSheet, track: Track) -> list[Line]:
     """Healing ends a debt of hourly rolls, which must not happen unseen."""
     if not (hours := hours_owed(who.sheet, track) - hours_owed(sheet, track)):
         return []
@@ -145,13 +145,13 @@ def lapsed(who: Someone, sheet: UnknownSheet, track: Track) -> list[Line]:
     return [Line(text, who.id, vague="", tone="gold")]
 
 
-def refuse_unless_hours_owed(who: Someone, track: Track) -> int:
+def refuse_unless_hours_owed(who: UnknownCharacter, track: Track) -> int:
     if hours := hours_owed(who.sheet, track):
         return hours
     raise NotNow(f"{who.name} owes no roll for an hour at −1 {track.name}.", field="track")
 
 
-def refuse_if_beyond_harm(who: Someone, track: Track) -> None:
+def refuse_if_beyond_harm(who: UnknownCharacter, track: Track) -> None:
     if end := beyond_harm(who.sheet, track):
         raise NotNow(f"{who.name} is {end}.")
 
@@ -179,7 +179,7 @@ def hopelessness(rallying: Attempt) -> str:
 
 
 def rally(
-    who: Someone,
+    who: UnknownCharacter,
     track: Track,
     house: UnknownHouseRules,
     dice: Dice,
@@ -201,13 +201,18 @@ def rally(
     return Done(track.changed(who.sheet, down=False), (rolled, back))
 
 
-def _rolled(who: Someone, roll: Roll, caption: str) -> Line:
+def _rolled(who: UnknownCharacter, roll: RollResult, caption: str) -> Line:
     # That such a roll is made at all would tell players a closed foe's exact value.
     return Line(caption, who.id, vague="", roll=roll)
 
 
 def report(
-    who: Someone, sheet: UnknownSheet, track: Track, house: UnknownHouseRules, did: str, tone: Tone
+    who: UnknownCharacter,
+    sheet: UnknownSheet,
+    track: Track,
+    house: UnknownHouseRules,
+    did: str,
+    tone: Tone,
 ) -> Line:
     """What happened to a track, and where that leaves it."""
     band = track.band(sheet, house).name

@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rules.dice.rolls import Preview, Roll, Veiled
+from rules.dice.rolls import PartialResult, Preview, RollResult
 from rules.dice.throwing import Dice
 from rules.display.layout import Section
 from rules.systems.protocol import System
@@ -69,7 +69,7 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
 
     def roll(
         self, sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules, dice: Dice
-    ) -> tuple[UnknownSheet, Roll]:
+    ) -> tuple[UnknownSheet, RollResult]:
         return sheet, requests.roll(sheet, request, house, dice)
 
     def revise(self, sheet: UnknownSheet, patch: Json, *, strict: bool = True) -> UnknownSheet:
@@ -82,9 +82,9 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
                 revised = track.changed(revised, hours=0)
         return revised
 
-    def veil(self, roll: Roll) -> Veiled:
+    def partial_result(self, roll: RollResult) -> PartialResult:
         count = roll.successes or 0
-        return Veiled(marks=roll.marks, successes=count, verdict=successes_count(count))
+        return PartialResult(marks=roll.marks, successes=count, verdict=successes_count(count))
 
 
 SYSTEM = Unknown()

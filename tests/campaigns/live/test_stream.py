@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaigns.live import updates
-from campaigns.live.updates import CHANGED, news_for
+from campaigns.live.updates import CHANGED, updates_for
 from tests.campaigns.live.listening import listening
 
 
@@ -34,18 +34,18 @@ def test_listeners_who_are_answered_together_each_hear_their_own_log(table):
     table.player.post(f"characters/{milya}/rolls/", {"traits": ["Wits"], "visibility": "blind"})
     slip = table.player.post(f"{table.path}chat/", {"text": "Oops"})
     table.gm.post(f"events/{slip['id']}/redact/")
-    news = news_for(listeners)
+    news = updates_for(listeners)
     logs = [table.events(each)[::-1] for each in people]
     assert [events_in(news[each]) for each in listeners] == logs
     assert [len(log) for log in logs] == [6, 4, 2, 2]
-    assert [each.text for each in news_for(listeners).values()] == [""] * 4
+    assert [each.text for each in updates_for(listeners).values()] == [""] * 4
 
 
 def test_a_roll_costs_six_listeners_the_queries_of_one(table, django_assert_num_queries):
     listeners = [program(table, each) for each in (table.gm, table.player, table.other) * 2]
     table.player.post(f"{table.path}rolls/", {"dice": 1, "faces": [7]})
     with django_assert_num_queries(4):
-        assert all(events_in(news) for news in news_for(listeners).values())
+        assert all(events_in(news) for news in updates_for(listeners).values())
 
 
 def test_a_fetch_that_fails_halfway_moves_nobody_on(table, monkeypatch):
@@ -57,8 +57,8 @@ def test_a_fetch_that_fails_halfway_moves_nobody_on(table, monkeypatch):
         first = updates.projector(table.campaign, [])
         patch.setattr(updates, "projector", Mock(side_effect=[first, OperationalError]))
         with pytest.raises(OperationalError):
-            news_for(listeners)
-    news = news_for(listeners)
+            updates_for(listeners)
+    news = updates_for(listeners)
     assert [len(events_in(news[each])) for each in listeners] == [2, 1]
 
 
@@ -66,9 +66,9 @@ def test_a_page_hears_of_a_change_that_it_shows_though_the_log_keeps_it_secret(t
     milya = table.character(table.player, "Milya", {"willpower": {"permanent": 2}})
     listener, secret = page(table, table.other), {"traits": ["Wits"], "visibility": "gm"}
     table.player.post(f"characters/{milya}/rolls/", secret)
-    assert news_for([listener])[listener].text == ""
+    assert updates_for([listener])[listener].text == ""
     table.player.post(f"characters/{milya}/rolls/", {**secret, "willpower": True})
-    assert news_for([listener])[listener].text == CHANGED
+    assert updates_for([listener])[listener].text == CHANGED
 
 
 def test_a_page_is_told_whom_a_roll_or_an_edit_concerns_and_no_more(table):
@@ -76,7 +76,7 @@ def test_a_page_is_told_whom_a_roll_or_an_edit_concerns_and_no_more(table):
     listener = page(table, table.other)
 
     def notice():
-        return news_for([listener])[listener].text
+        return updates_for([listener])[listener].text
 
     table.player.post(f"{table.path}chat/", {"text": "Hello"})
     assert notice() == "data: only\n\n"
@@ -108,6 +108,6 @@ ENDINGS = {
 def test_a_stream_ends_with_its_right_to_listen(table, ending):
     listeners = {program(table, table.player): "program", page(table, table.player): "page"}
     end, left = ENDINGS[ending]
-    assert len(news_for(listeners)) == 2
+    assert len(updates_for(listeners)) == 2
     end(table)
-    assert "".join(listeners[each] for each in news_for(listeners)) == left
+    assert "".join(listeners[each] for each in updates_for(listeners)) == left

@@ -52,8 +52,12 @@ def test_the_band_and_the_penalty_agree_for_players_and_npcs(table, npc):
 def test_a_hidden_need_shows_faces_and_successes_until_the_verdict_is_released(table, wren):
     body = {"traits": ["Dexterity"], "faces": [8, 9, 1], "hidden_difficulty": 77}
     path = f"rolls/{table.gm.post(f'{wren}rolls/', body)['id']}/"
-    veiled = table.player.get(path)
-    assert (veiled["faces"], veiled["successes"], "outcome" in veiled) == ([8, 9, 1], 2, False)
+    result_hidden = table.player.get(path)
+    assert (result_hidden["faces"], result_hidden["successes"], "outcome" in result_hidden) == (
+        [8, 9, 1],
+        2,
+        False,
+    )
     table.gm.post(f"{path}reveal/")
     assert table.player.get(path)["outcome"] == "failure"
     assert "needs 77" in table.gm.page(table.url)

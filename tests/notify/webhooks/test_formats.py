@@ -9,17 +9,17 @@ from tests.notify.receivers import run_errands
 
 
 def test_the_standard_webhooks_library_accepts_a_delivery_and_no_other(table, receiver, hook):
-    checker = Webhook(table.gm.get(hook())["signing_secret"])
+    validator = Webhook(table.gm.get(hook())["signing_secret"])
     roll = {"modifier": 3, "faces": [7, 9, 2], "label": "剣術 🧰"}
     table.player.post(f"{table.path}rolls/", roll)
     run_errands()
     [call] = receiver.calls
-    message = checker.verify(call.body, call.headers)
+    message = validator.verify(call.body, call.headers)
     assert message["type"] == "event.roll"
     assert message["data"]["campaign"] == {"id": table.id, "name": "The Darokin Road"}
     assert message["data"]["event"]["data"]["rolls"][0]["faces"] == [7, 9, 2]
     with pytest.raises(WebhookVerificationError):
-        checker.verify(call.body.replace(b"[7,9,2]", b"[7,9,9]"), call.headers)
+        validator.verify(call.body.replace(b"[7,9,2]", b"[7,9,9]"), call.headers)
     with pytest.raises(WebhookVerificationError):
         Webhook(signed.new_secret()).verify(call.body, call.headers)
 

@@ -26,7 +26,7 @@ def test_a_table_varies_two_fields_and_marks_the_cell_that_was_asked_for():
         parse(STORYTELLER.odds_question, {"dice": 1, "difficulty": 8}),
         STORYTELLER.guide,
     )
-    table = dict(charts.table(question, guide))
+    table = dict(charts.odds_grid(question, guide))
     one_die = dict(zip(guide.columns.values, table[1], strict=True))
     assert (one_die[6].success, one_die[8].success) == pytest.approx((0.5, 0.3))
     assert [cell for row in table.values() for cell in row if cell.asked] == [one_die[8]]

@@ -3,25 +3,25 @@
 from dataclasses import replace
 from itertools import count
 
-from rules.procedures.protocol import Seat, Table
+from rules.procedures.protocol import GameState, Permissions
 from rules.values.model import parse
 from tests.rules.dice.scripted import scripted
 
-GM, SPECTATOR = Seat(gm=True), Seat()
-ANN, BOB = Seat(plays=frozenset({"ann"})), Seat(plays=frozenset({"bob"}))
+GM, SPECTATOR = Permissions(gm=True), Permissions()
+ANN, BOB = Permissions(plays=frozenset({"ann"})), Permissions(plays=frozenset({"bob"}))
 
 
 class Sitting:
-    def __init__(self, procedure, house, cast, seat=GM, **opening):
+    def __init__(self, procedure, house, cast, perms=GM, **opening):
         self.procedure, self.house, self.lines = procedure, house, []
         self.cast = {who.id: who for who in cast}
         self.tokens = (f"t{number}" for number in count())
         opening = parse(procedure.opening, opening)
-        self.keep(procedure.start(opening, self.cast, house, seat, scripted(), next(self.tokens)))
+        self.keep(procedure.start(opening, self.cast, house, perms, scripted(), next(self.tokens)))
 
     @property
     def table(self):
-        return Table(self.state, self.cast, self.house, next(self.tokens))
+        return GameState(self.state, self.cast, self.house, next(self.tokens))
 
     @property
     def over(self):
@@ -31,36 +31,36 @@ class Sitting:
     def waiting(self):
         return [wait.character for wait in self.procedure.waiting(self.table)]
 
-    def keep(self, played):
-        self.state = self.procedure.state.model_validate(played.state.stored())
-        self.lines += played.lines
-        for who, sheet in played.sheets.items():
+    def keep(self, result):
+        self.state = self.procedure.state.model_validate(result.state.stored())
+        self.lines += result.lines
+        for who, sheet in result.sheets.items():
             self.cast[who] = replace(self.cast[who], sheet=sheet)
-        return played
+        return result
 
-    def play(self, seat, action, server="", **fields):
+    def play(self, perms, action, server="", **fields):
         move = next(move for move in self.procedure.moves if move.name == action)
-        assert seat.gm or not move.gm_only
+        assert perms.gm or not move.gm_only
         dice = scripted(server) if isinstance(server, str) else server
-        return self.keep(self.procedure.play(self.table, seat, parse(move, fields), dice))
+        return self.keep(self.procedure.play(self.table, perms, parse(move, fields), dice))
 
-    def view(self, seat):
-        return self.procedure.view(self.table, seat)
+    def view(self, perms):
+        return self.procedure.view(self.table, perms)
 
-    def offers(self, seat):
-        return self.view(seat).all_offers()
+    def offers(self, perms):
+        return self.view(perms).all_offers()
 
-    def labels(self, seat):
-        return [offer.label for offer in self.offers(seat)]
+    def labels(self, perms):
+        return [offer.label for offer in self.offers(perms)]
 
-    def tap(self, seat, label, server="", /, **typed):
-        offer = next(offer for offer in self.offers(seat) if offer.label == label)
+    def tap(self, perms, label, server="", /, **typed):
+        offer = next(offer for offer in self.offers(perms) if offer.label == label)
         assert set(typed) <= set(offer.asks)
-        return self.play(seat, offer.action, server, **(offer.fields | typed))
+        return self.play(perms, offer.action, server, **(offer.fields | typed))
 
     def delete(self, character):
         del self.cast[character]
-        self.keep(self.procedure.settle(self.table, scripted()))
+        self.keep(self.procedure.sync_cast(self.table, scripted()))
 
     def sheet(self, character="ann"):
         return self.cast[character].sheet

@@ -4,13 +4,13 @@ import pytest
 
 from rules.procedures.board.procedure import Board
 from rules.procedures.board.state import BoardState, CloseBoard, MarkActed, NextRound, Withdraw
-from rules.procedures.protocol import Seat, Table
-from rules.sheets.sheet import Character, Condition, Gauge, Sheet, Status
+from rules.procedures.protocol import GameState, Permissions
+from rules.sheets.sheet import CastMember, Condition, Gauge, Sheet, Status
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from tests.rules.dice.scripted import scripted
 
-GM, ANN, SPECTATOR = Seat(gm=True), Seat(plays=frozenset({"ann"})), Seat()
+GM, ANN, SPECTATOR = Permissions(gm=True), Permissions(plays=frozenset({"ann"})), Permissions()
 
 
 class Stamina(Sheet):
@@ -29,24 +29,24 @@ BOARD = Scuffle()
 
 
 def someone(name, sheet=None, **flags):
-    return Character(name.lower(), name, sheet or Stamina(), **flags)
+    return CastMember(name.lower(), name, sheet or Stamina(), **flags)
 
 
 def opened(*extras):
     everyone = (someone("Ann"), someone("Bob"), someone("Orc", npc=True), *extras)
     cast = {each.id: each for each in everyone}
-    return Table(BOARD.start(None, cast, Model(), GM, scripted(), "t").state, cast, Model())
+    return GameState(BOARD.start(None, cast, Model(), GM, scripted(), "t").state, cast, Model())
 
 
-def after(table, *moves, seat=GM):
+def after(table, *moves, perms=GM):
     for move in moves:
-        table = replace(table, state=BOARD.play(table, seat, move, scripted()).state)
+        table = replace(table, state=BOARD.play(table, perms, move, scripted()).state)
     return table
 
 
 def settled(table, cast):
     table = replace(table, cast=cast)
-    return replace(table, state=BOARD.settle(table, scripted()).state)
+    return replace(table, state=BOARD.sync_cast(table, scripted()).state)
 
 
 def test_the_board_waits_for_the_players_in_any_order_and_then_for_the_gm():
@@ -54,7 +54,7 @@ def test_the_board_waits_for_the_players_in_any_order_and_then_for_the_gm():
     assert [wait.character for wait in BOARD.waiting(table)] == ["ann", "bob"]
     table = after(table, MarkActed(character="bob"))
     assert [wait.character for wait in BOARD.waiting(table)] == ["ann"]
-    table = after(table, MarkActed(character="ann"), seat=ANN)
+    table = after(table, MarkActed(character="ann"), perms=ANN)
     assert [wait.character for wait in BOARD.waiting(table)] == [None]
     assert BOARD.view(table, ANN).headline == "Round 1 · 2 of 3 have acted"
 
@@ -68,24 +68,24 @@ def test_nobody_waits_for_someone_who_is_out():
 def test_a_new_round_clears_the_marks_and_runs_conditions_down():
     dazed = Stamina(conditions={"d": Condition(name="Dazed", turns=1)})
     table = after(opened(someone("Cat", dazed)), MarkActed(character="ann"))
-    played = BOARD.play(table, GM, NextRound(), scripted())
-    assert (played.state.round, played.state.acted) == (2, ())
-    assert played.sheets == {"cat": Stamina()}
+    result = BOARD.play(table, GM, NextRound(), scripted())
+    assert (result.state.round, result.state.acted) == (2, ())
+    assert result.sheets == {"cat": Stamina()}
 
 
 def test_a_player_marks_only_their_own_character_and_only_once():
-    table = after(opened(), MarkActed(character="ann"), seat=ANN)
+    table = after(opened(), MarkActed(character="ann"), perms=ANN)
     with pytest.raises(NotAllowed, match="Bob is not yours"):
-        after(table, MarkActed(character="bob"), seat=ANN)
+        after(table, MarkActed(character="bob"), perms=ANN)
     with pytest.raises(NotNow, match="already acted"):
-        after(table, MarkActed(character="ann"), seat=ANN)
+        after(table, MarkActed(character="ann"), perms=ANN)
     with pytest.raises(NotAllowed, match="Only the GM"):
-        after(table, MarkActed(character="ann", acted=False), seat=ANN)
+        after(table, MarkActed(character="ann", acted=False), perms=ANN)
     assert after(table, MarkActed(character="ann", acted=False)).state.acted == ()
 
 
 def test_leaving_and_coming_back_gives_no_second_action():
-    table = after(opened(), MarkActed(character="ann"), Withdraw(character="ann"), seat=ANN)
+    table = after(opened(), MarkActed(character="ann"), Withdraw(character="ann"), perms=ANN)
     assert BOARD.members(table.state) == ("bob", "orc")
     table = settled(table, table.cast)
     assert table.state.members == ("bob", "orc", "ann")
@@ -98,14 +98,14 @@ def test_a_deleted_character_leaves_the_board():
     assert table.state.members == ("ann", "orc")
 
 
-@pytest.mark.parametrize("seat", [ANN, SPECTATOR])
-def test_a_hidden_foe_changes_nothing_that_a_player_sees(seat):
+@pytest.mark.parametrize("perms", [ANN, SPECTATOR])
+def test_a_hidden_foe_changes_nothing_that_a_player_sees(perms):
     table = opened(someone("Assassin", npc=True, hidden=True))
-    assert BOARD.view(table, seat) == BOARD.view(opened(), seat)
+    assert BOARD.view(table, perms) == BOARD.view(opened(), perms)
     with pytest.raises(NotFound) as hidden:
-        after(table, Withdraw(character="assassin"), seat=seat)
+        after(table, Withdraw(character="assassin"), perms=perms)
     with pytest.raises(NotFound) as absent:
-        after(table, Withdraw(character="nobody"), seat=seat)
+        after(table, Withdraw(character="nobody"), perms=perms)
     assert hidden.value.message == absent.value.message
 
 

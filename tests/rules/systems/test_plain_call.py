@@ -1,7 +1,7 @@
 import pytest
 
-from rules.procedures.protocol import Seat
-from rules.sheets.sheet import Character
+from rules.procedures.protocol import Permissions
+from rules.sheets.sheet import CastMember
 from rules.systems.plain_call import RollCall, call_of
 from rules.systems.registry import systems
 from rules.systems.storyteller.system import SYSTEM
@@ -15,12 +15,12 @@ CALL = call_of(SYSTEM)
 
 def someone(name, abilities=None, **flags):
     sheet = SYSTEM.sheet(attributes={"wits": 2}, abilities=abilities or {"Alertness": 1})
-    return Character(name.lower(), name, sheet, **flags)
+    return CastMember(name.lower(), name, sheet, **flags)
 
 
-def asked(*others, seat=GM, traits=("wits", "alertness"), **opening):
+def asked(*others, perms=GM, traits=("wits", "alertness"), **opening):
     cast = [someone("Ann"), *others]
-    return Sitting(CALL, SYSTEM.house_rules(), cast, seat, traits=traits, **opening)
+    return Sitting(CALL, SYSTEM.house_rules(), cast, perms, traits=traits, **opening)
 
 
 def test_each_player_answers_in_their_own_time():
@@ -63,7 +63,7 @@ def test_a_sheet_that_lacks_a_trait_rolls_without_it_but_one_that_all_lack_is_a_
 
 def test_only_the_gm_asks_and_a_player_rolls_once_for_their_own_character():
     with pytest.raises(NotAllowed):
-        asked(seat=ANN)
+        asked(perms=ANN)
     call = asked(someone("Bob"), hidden_difficulty=True)
     with pytest.raises(NotAllowed, match="Bob is not yours"):
         call.play(ANN, "roll", character="bob")
@@ -128,15 +128,15 @@ def test_nobody_waits_for_a_deleted_character():
     assert call.over
 
 
-@pytest.mark.parametrize("seat", [ANN, SPECTATOR])
-def test_a_hidden_character_changes_nothing_that_a_player_gets(seat):
+@pytest.mark.parametrize("perms", [ANN, SPECTATOR])
+def test_a_hidden_character_changes_nothing_that_a_player_gets(perms):
     with_spy, without = asked(someone("Spy", npc=True, hidden=True)), asked()
-    assert with_spy.view(seat) == without.view(seat)
+    assert with_spy.view(perms) == without.view(perms)
     for call in with_spy, without:
         with pytest.raises(NotFound, match="No such character was asked"):
-            call.play(seat, "roll", character="spy")
+            call.play(perms, "roll", character="spy")
         call.tap(ANN, "Roll", "5 6 7")
-    assert with_spy.view(seat) == without.view(seat)
+    assert with_spy.view(perms) == without.view(perms)
     with_spy.tap(GM, "Call it off")
     assert with_spy.public_lines() == without.public_lines()
 
@@ -145,16 +145,16 @@ def test_a_hidden_character_changes_nothing_that_a_player_gets(seat):
 def test_the_plain_call_works_for_any_system(system):
     foe = next(iter(system.starters.values())).to_sheet()
     trait = max(system.traits(foe), key=system.traits(foe).get)
-    cast = [Character("ann", "Ann", foe)]
+    cast = [CastMember("ann", "Ann", foe)]
     call = Sitting(RollCall(system), system.house_rules(), cast, traits=[trait])
-    call.tap(Seat(plays=frozenset({"ann"})), "Roll", SeededDice(1))
+    call.tap(Permissions(plays=frozenset({"ann"})), "Roll", SeededDice(1))
     assert call.over
     assert trait in [term.label for term in (*call.roll().pool, *call.roll().rating_terms)]
 
 
 def test_a_hidden_call_is_told_on_one_card_from_its_terms_to_its_release():
     call = asked(someone("Bob"), label="Listen", difficulty=8, modifier=-1, hidden_difficulty=True)
-    assert [call.view(seat).facts for seat in (GM, ANN)] == [
+    assert [call.view(perms).facts for perms in (GM, ANN)] == [
         ("Wits + Alertness", "Extra dice: −1", "Difficulty: 8, hidden"),
         ("Wits + Alertness", "Extra dice: −1", "Difficulty: hidden"),
     ]
@@ -228,9 +228,9 @@ def test_a_call_that_names_no_trait_warns_until_the_player_picks_one():
 def test_the_gms_offers_follow_who_has_yet_to_roll():
     call = asked(someone("Bob"), hidden_difficulty=True)
     seen = []
-    for seat in (ANN, BOB):
+    for perms in (ANN, BOB):
         seen.append([(each.label, each.main) for each in call.offers(GM)])
-        call.tap(seat, "Roll", "8 2 2")
+        call.tap(perms, "Roll", "8 2 2")
     assert [*seen, [(each.label, each.main) for each in call.offers(GM)]] == [
         [
             ("Roll for Ann", False),

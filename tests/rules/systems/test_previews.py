@@ -7,7 +7,7 @@ from typing import get_args
 
 import pytest
 
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.registry import system_named
 from rules.values.model import parse
 from tests.rules.dice.scripted import scripted
@@ -97,7 +97,7 @@ def told(roll):
 )
 def test_an_actions_roll_goes_as_its_odds_said(key, sheet, name, fields, die):
     system = system_named(key)
-    who = Character(id="milya", name="Milya", sheet=parse(system.sheet, sheet))
+    who = CastMember(id="milya", name="Milya", sheet=parse(system.sheet, sheet))
     action = parse(next(each for each in system.actions if each.name == name), fields)
     for house in every_house(system):
 

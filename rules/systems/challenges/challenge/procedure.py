@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from rules.dice.rolls import Preview, trait_terms
 from rules.dice.throwing import Dice
 from rules.procedures.calls import Call, CallRow, CancelCall, Excuse, check_cast, heading, open_part
-from rules.procedures.protocol import Offer, Played, Seat, Wait
+from rules.procedures.protocol import MoveResult, Offer, Permissions, Wait
 from rules.systems.challenges.challenge import steps
 from rules.systems.challenges.challenge.moves import (
     AgreeToSkill,
@@ -21,9 +21,9 @@ from rules.systems.challenges.challenge.moves import (
 )
 from rules.systems.challenges.challenge.state import (
     Attempt,
+    ChallengeGame,
+    ChallengeResult,
     ChallengeState,
-    ChallengeTable,
-    Progress,
 )
 from rules.systems.challenges.challenge.steps import Who
 from rules.systems.challenges.display import prompts
@@ -52,18 +52,18 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         opening: ChallengeOpening,
         cast: Mapping[str, Who],
         house: ChallengesHouseRules,
-        seat: Seat,
+        perms: Permissions,
         dice: Dice,
         token: str,
-    ) -> Progress:
+    ) -> ChallengeResult:
         check_cast(cast)
-        if not seat.gm:
-            self._check_request(opening, cast, seat)
-        state = opened(opening, cast, token, requested=not seat.gm)
+        if not perms.gm:
+            self._check_request(opening, cast, perms)
+        state = opened(opening, cast, token, requested=not perms.gm)
         lines = [heading(state, cast, "A secret Challenge" if state.secret else self.title)]
         if state.secret:
-            return _in_turn(Played(state, tuple(lines)), state.parts, _comparing(opening, cast))
-        if seat.gm:
+            return _in_turn(MoveResult(state, tuple(lines)), state.parts, _comparing(opening, cast))
+        if perms.gm:
             in_sight = not all(who.hidden for who in cast.values())
             lines += steps.difficulty_lines(state, in_sight=in_sight)
         settled = [
@@ -71,29 +71,31 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
             for attempt in state.parts
             if attempt.requested or cast[attempt.character].sheet.has_skill(opening.skill)
         ]
-        return _in_turn(Played(state, tuple(lines)), settled, _proposing(opening, cast, seat))
+        return _in_turn(MoveResult(state, tuple(lines)), settled, _proposing(opening, cast, perms))
 
     def _check_request(
-        self, opening: ChallengeOpening, cast: Mapping[str, Who], seat: Seat
+        self, opening: ChallengeOpening, cast: Mapping[str, Who], perms: Permissions
     ) -> None:
-        if len(cast) > 1 or not all(map(seat.controls, cast)):
+        if len(cast) > 1 or not all(map(perms.controls, cast)):
             raise NotAllowed("Ask for one character of your own.", field="characters")
         for name, value in opening:
             if name not in self.request_fields and value != getattr(ChallengeOpening(), name):
                 raise NotAllowed(f"Only the GM sets “{name}”.", field=name)
 
-    def resolve(self, table: ChallengeTable, seat: Seat, move: Any, dice: Dice) -> Progress:
-        state = table.state
+    def resolve(
+        self, game: ChallengeGame, perms: Permissions, move: Any, dice: Dice
+    ) -> ChallengeResult:
+        state = game.state
         if move.character is None:
-            return self._release_all(table, move)
-        attempt, who = open_part(table, seat, move.character)
+            return self._release_all(game, move)
+        attempt, who = open_part(game, perms, move.character)
         if isinstance(move, Stand | Boost):
-            attempt = attempt.but(roll_key=f"{table.token}:{who.id}")
+            attempt = attempt.but(roll_key=f"{game.token}:{who.id}")
         match move:
             case ProposeSkill():
-                return steps.propose(state, attempt, who, seat, move)
+                return steps.propose(state, attempt, who, perms, move)
             case NameSpecialist():
-                return steps.specialise(state, attempt, who, seat, move)
+                return steps.specialise(state, attempt, who, perms, move)
             case AgreeToSkill():
                 return steps.agree(state, attempt, who, move)
             case AskForAnotherSkill():
@@ -101,33 +103,33 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
             case Stand():
                 return steps.stand(state, attempt, who)
             case Boost():
-                return steps.boost(table, attempt, who, move, dice)
+                return steps.boost(game, attempt, who, move, dice)
             case ChooseBoostDie():
                 return steps.choose(state, attempt, who, move, dice)
         return steps.release(state, attempt, who, move)
 
-    def _release_all(self, table: ChallengeTable, move: ReleaseResult) -> Progress:
-        if not (ready := self._ready(table, called=move.outcome is not None)):
+    def _release_all(self, game: ChallengeGame, move: ReleaseResult) -> ChallengeResult:
+        if not (ready := self._ready(game, called=move.outcome is not None)):
             raise NotNow("No result is ready to release without your call.")
         return _in_turn(
-            Played(table.state),
+            MoveResult(game.state),
             ready,
             lambda state, attempt: steps.release(
-                state, attempt, table.cast[attempt.character], move
+                state, attempt, game.cast[attempt.character], move
             ),
         )
 
-    def _ready(self, table: ChallengeTable, *, called: bool = False) -> list[Attempt]:
+    def _ready(self, game: ChallengeGame, *, called: bool = False) -> list[Attempt]:
         return [
             attempt
-            for attempt in table.state.open_parts
-            if attempt.step == "committed" and (called or table.state.outcome(attempt) != "pending")
+            for attempt in game.state.open_parts
+            if attempt.step == "committed" and (called or game.state.outcome(attempt) != "pending")
         ]
 
-    def preview(self, table: ChallengeTable, seat: Seat, move: Boost) -> Preview:
-        attempt, who = open_part(table, seat, move.character)
-        stakes = table.state.stakes(attempt, seat).but(boost_table=table.house.boost_table)
-        return odds.preview(table.state.aim, who.sheet, stakes, move.dice)
+    def preview(self, game: ChallengeGame, perms: Permissions, move: Boost) -> Preview:
+        attempt, who = open_part(game, perms, move.character)
+        stakes = game.state.stakes(attempt, perms).but(boost_table=game.house.boost_table)
+        return odds.preview(game.state.aim, who.sheet, stakes, move.dice)
 
     def may_leave(self, part: Attempt) -> bool:
         return part.requested
@@ -136,24 +138,24 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         character = None if part.step in prompts.GM_STEPS else who.id
         return Wait(character=character, text=prompts.DUE[part.step].format(name=who.name))
 
-    def row(self, table: ChallengeTable, seat: Seat, part: Attempt) -> CallRow:
-        return prompts.row(table, seat, part)
+    def row(self, game: ChallengeGame, perms: Permissions, part: Attempt) -> CallRow:
+        return prompts.row(game, perms, part)
 
-    def facts(self, state: ChallengeState, seat: Seat) -> tuple[str, ...]:
+    def facts(self, state: ChallengeState, perms: Permissions) -> tuple[str, ...]:
         if any(attempt.requested for attempt in state.parts):
             return ("A player's request",)
         difficulty = str(state.difficulty) or "The GM calls it"
         if state.hidden_difficulty:
-            difficulty = f"{difficulty}, hidden" if seat.gm else "Difficulty hidden"
+            difficulty = f"{difficulty}, hidden" if perms.gm else "Difficulty hidden"
         terms = {"Specialisation required": state.specialisation, "Secret": state.secret}
         return (difficulty, *(term for term, holds in terms.items() if holds))
 
-    def offers(self, table: ChallengeTable) -> tuple[Offer, ...]:
+    def offers(self, game: ChallengeGame) -> tuple[Offer, ...]:
         everyone = Offer.of(ReleaseResult, "Release all")
-        return (*([everyone] if len(self._ready(table)) > 1 else []), *super().offers(table))
+        return (*([everyone] if len(self._ready(game)) > 1 else []), *super().offers(game))
 
 
-Advance = Callable[[ChallengeState, Attempt], Progress]
+Advance = Callable[[ChallengeState, Attempt], ChallengeResult]
 
 
 def opened(
@@ -183,14 +185,14 @@ def opened(
     )
 
 
-def _proposing(opening: ChallengeOpening, cast: Mapping[str, Who], seat: Seat) -> Advance:
+def _proposing(opening: ChallengeOpening, cast: Mapping[str, Who], perms: Permissions) -> Advance:
     """Whoever lacks the specialist Skill that was named is left to name another."""
 
-    def propose(state: ChallengeState, attempt: Attempt) -> Progress:
+    def propose(state: ChallengeState, attempt: Attempt) -> ChallengeResult:
         who = cast[attempt.character]
         specialist = opening.specialist if who.sheet.has_skill(opening.specialist) else ""
         move = ProposeSkill(character=who.id, skill=opening.skill, specialist=specialist)
-        return steps.propose(state, attempt, who, seat, move)
+        return steps.propose(state, attempt, who, perms, move)
 
     return propose
 
@@ -198,7 +200,7 @@ def _proposing(opening: ChallengeOpening, cast: Mapping[str, Who], seat: Seat) -
 def _comparing(opening: ChallengeOpening, cast: Mapping[str, Who]) -> Advance:
     """Nobody can be asked in a secret Challenge, so a Skill that a sheet lacks is no Skill."""
 
-    def compare(state: ChallengeState, attempt: Attempt) -> Progress:
+    def compare(state: ChallengeState, attempt: Attempt) -> ChallengeResult:
         who = cast[attempt.character]
         skills = {skill.label.casefold(): skill for skill in who.sheet.best_skills()}
         approach = attempt.approach.but(
@@ -207,15 +209,17 @@ def _comparing(opening: ChallengeOpening, cast: Mapping[str, Who]) -> Advance:
             adjustments=who.sheet.condition_terms(),
         )
         compared = attempt.but(approach=approach, step="released")
-        return Played(state.having(compared), (steps.roll_line(state, compared, who.name),))
+        return MoveResult(state.having(compared), (steps.roll_line(state, compared, who.name),))
 
     return compare
 
 
-def _in_turn(so_far: Progress, attempts: Iterable[Attempt], advance: Advance) -> Progress:
+def _in_turn(
+    so_far: ChallengeResult, attempts: Iterable[Attempt], advance: Advance
+) -> ChallengeResult:
     for attempt in attempts:
         step = advance(so_far.state, attempt)
-        so_far = Played(step.state, so_far.lines + step.lines)
+        so_far = MoveResult(step.state, so_far.lines + step.lines)
     return so_far
 
 

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from rules.dice.rolls import Roll
+from rules.dice.rolls import RollResult
 from rules.procedures.calls import CallState, Part
-from rules.procedures.protocol import Played, Seat, Table
+from rules.procedures.protocol import GameState, MoveResult, Permissions
 from rules.systems.challenges.house import BoostTable, ChallengesHouseRules
 from rules.systems.challenges.rolls.boosting import BoostDiceRolled, as_roll
 from rules.systems.challenges.rolls.scoring import Approach, Difficulty, Outcome, Stakes, judge
@@ -41,9 +41,9 @@ class ChallengeState(CallState[Attempt]):
     any_skill: bool = False
     """The GM has agreed in advance to whatever is proposed."""
 
-    def stakes(self, attempt: Attempt, seat: Seat) -> Stakes:
-        """As this seat knows them. All that a player is shown is judged from these alone."""
-        known = seat.gm or attempt.told or not self.hidden_difficulty
+    def stakes(self, attempt: Attempt, perms: Permissions) -> Stakes:
+        """As this viewer knows them. All that a player is shown is judged from these alone."""
+        known = perms.gm or attempt.told or not self.hidden_difficulty
         return Stakes(
             approach=attempt.approach,
             difficulty=self.difficulty if known else Difficulty(),
@@ -52,12 +52,12 @@ class ChallengeState(CallState[Attempt]):
 
     def outcome(self, attempt: Attempt) -> Outcome:
         """What the numbers say, for the GM's eyes."""
-        return judge(self.stakes(attempt, Seat(gm=True)), attempt.rolled.chosen).outcome
+        return judge(self.stakes(attempt, Permissions(gm=True)), attempt.rolled.chosen).outcome
 
-    def roll(self, attempt: Attempt, seat: Seat) -> Roll:
+    def roll(self, attempt: Attempt, perms: Permissions) -> RollResult:
         label = self.aim or attempt.approach.skill.label
-        return as_roll(label, self.stakes(attempt, seat), attempt.rolled, attempt.outcome)
+        return as_roll(label, self.stakes(attempt, perms), attempt.rolled, attempt.outcome)
 
 
-ChallengeTable = Table[ChallengeState, ChallengesSheet, ChallengesHouseRules]
-Progress = Played[ChallengeState, ChallengesSheet]
+ChallengeGame = GameState[ChallengeState, ChallengesSheet, ChallengesHouseRules]
+ChallengeResult = MoveResult[ChallengeState, ChallengesSheet]

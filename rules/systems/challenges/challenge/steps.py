@@ -1,9 +1,9 @@
 """One character's way through a Challenge: propose, agree, stand or Boost, choose, release."""
 
 from rules.dice.throwing import Dice
-from rules.procedures.protocol import Played, Seat
+from rules.procedures.protocol import MoveResult, Permissions
 from rules.sheets.actions import Line
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.challenges.challenge.moves import (
     AgreeToSkill,
     Boost,
@@ -15,9 +15,9 @@ from rules.systems.challenges.challenge.moves import (
 from rules.systems.challenges.challenge.state import (
     UNCOMMITTED,
     Attempt,
+    ChallengeGame,
+    ChallengeResult,
     ChallengeState,
-    ChallengeTable,
-    Progress,
     Step,
 )
 from rules.systems.challenges.rolls import boosting
@@ -25,8 +25,8 @@ from rules.systems.challenges.rolls.scoring import NO_SKILL, judge
 from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values.refusals import BadInput, NotNow
 
-Who = Character[ChallengesSheet]
-EVERYONE, GM = Seat(), Seat(gm=True)
+Who = CastMember[ChallengesSheet]
+EVERYONE, GM = Permissions(), Permissions(gm=True)
 
 STANDING: dict[Step, str] = {
     "proposing": "has yet to propose a Skill",
@@ -60,10 +60,10 @@ def difficulty_lines(state: ChallengeState, *, in_sight: bool = True) -> tuple[L
 
 
 def propose(
-    state: ChallengeState, attempt: Attempt, who: Who, seat: Seat, move: ProposeSkill
-) -> Progress:
+    state: ChallengeState, attempt: Attempt, who: Who, perms: Permissions, move: ProposeSkill
+) -> ChallengeResult:
     """A proposal stands once it is before the GM, who alone can change it until it is used."""
-    if not (seat.gm and attempt.step in UNCOMMITTED):
+    if not (perms.gm and attempt.step in UNCOMMITTED):
         expect(attempt, who, "proposing", "specialising")
     approach = attempt.approach.but(
         skill=who.sheet.skill(move.skill, "skill") or NO_SKILL,
@@ -73,16 +73,16 @@ def propose(
     attempt = attempt.but(approach=approach)
     if move.specialist:
         named = NameSpecialist(character=who.id, specialist=move.specialist)
-        return specialise(state, attempt.but(step="specialising"), who, seat, named)
+        return specialise(state, attempt.but(step="specialising"), who, perms, named)
     if approach.specialisation and move.skill:
         line = say(state, who, f"{who.name} starts from {approach}.")
-        return Played(state.having(attempt.but(step="specialising")), (line,))
-    return _proposed(state, attempt, who, seat)
+        return MoveResult(state.having(attempt.but(step="specialising")), (line,))
+    return _proposed(state, attempt, who, perms)
 
 
 def specialise(
-    state: ChallengeState, attempt: Attempt, who: Who, seat: Seat, move: NameSpecialist
-) -> Progress:
+    state: ChallengeState, attempt: Attempt, who: Who, perms: Permissions, move: NameSpecialist
+) -> ChallengeResult:
     expect(attempt, who, "specialising")
     if not attempt.approach.specialisation:
         raise BadInput("This Challenge requires no specialisation.", field="specialist")
@@ -90,17 +90,19 @@ def specialise(
     if specialist == attempt.approach.skill:
         raise BadInput("The specialisation must be a second Skill.", field="specialist")
     approach = attempt.approach.but(specialist=specialist)
-    return _proposed(state, attempt.but(approach=approach), who, seat)
+    return _proposed(state, attempt.but(approach=approach), who, perms)
 
 
-def _proposed(state: ChallengeState, attempt: Attempt, who: Who, seat: Seat) -> Progress:
-    if (seat.gm or state.any_skill) and not attempt.requested:
+def _proposed(
+    state: ChallengeState, attempt: Attempt, who: Who, perms: Permissions
+) -> ChallengeResult:
+    if (perms.gm or state.any_skill) and not attempt.requested:
         return _agreed(state, attempt, who, f"{who.name} uses {attempt.approach}")
     line = say(state, who, f"{who.name} proposes {attempt.approach}.")
-    return Played(state.having(attempt.but(step="agreeing")), (line,))
+    return MoveResult(state.having(attempt.but(step="agreeing")), (line,))
 
 
-def agree(state: ChallengeState, attempt: Attempt, who: Who, move: AgreeToSkill) -> Progress:
+def agree(state: ChallengeState, attempt: Attempt, who: Who, move: AgreeToSkill) -> ChallengeResult:
     """The GM may still change the terms while the player is deciding."""
     expect(attempt, who, "agreeing", "deciding")
     told: tuple[Line, ...] = ()
@@ -118,52 +120,54 @@ def agree(state: ChallengeState, attempt: Attempt, who: Who, move: AgreeToSkill)
     attempt = attempt.but(approach=approach, requested=False)
     if approach.specialisation and not before.specialisation:
         line = say(state, who, f"The GM requires a specialisation of {who.name}.")
-        return Played(state.having(attempt.but(step="specialising")), (*told, line))
+        return MoveResult(state.having(attempt.but(step="specialising")), (*told, line))
     agreed = _agreed(state, attempt, who, f"The GM agrees to {who.name}'s {approach}")
-    return Played(agreed.state, told + agreed.lines)
+    return MoveResult(agreed.state, told + agreed.lines)
 
 
-def _agreed(state: ChallengeState, attempt: Attempt, who: Who, text: str) -> Progress:
+def _agreed(state: ChallengeState, attempt: Attempt, who: Who, text: str) -> ChallengeResult:
     approach, rating = attempt.approach, judge(state.stakes(attempt, EVERYONE)).rating
     if approach.weak_match:
         text += f", a weak match at −{approach.weak_match}"
     if approach.breakthrough:
         text += ", with a Breakthrough"
     line = say(state, who, f"{text}: rating {rating}.")
-    return Played(state.having(attempt.but(step="deciding")), (line,))
+    return MoveResult(state.having(attempt.but(step="deciding")), (line,))
 
 
-def decline(state: ChallengeState, attempt: Attempt, who: Who) -> Progress:
+def decline(state: ChallengeState, attempt: Attempt, who: Who) -> ChallengeResult:
     expect(attempt, who, "agreeing", "deciding")
     line = say(state, who, f"The GM asks {who.name} for another Skill.")
-    return Played(state.having(attempt.but(step="proposing")), (line,))
+    return MoveResult(state.having(attempt.but(step="proposing")), (line,))
 
 
-def stand(state: ChallengeState, attempt: Attempt, who: Who) -> Progress:
+def stand(state: ChallengeState, attempt: Attempt, who: Who) -> ChallengeResult:
     expect(attempt, who, "deciding")
     return _committed(state, attempt, f"{who.name} stands")
 
 
-def boost(table: ChallengeTable, attempt: Attempt, who: Who, move: Boost, dice: Dice) -> Progress:
+def boost(
+    game: ChallengeGame, attempt: Attempt, who: Who, move: Boost, dice: Dice
+) -> ChallengeResult:
     expect(attempt, who, "deciding")
     sheet, rolled = boosting.boost(who.sheet, move.dice, dice, move.faces, "dice")
-    state, attempt = table.state, attempt.but(rolled=rolled, boost_table=table.house.boost_table)
+    state, attempt = game.state, attempt.but(rolled=rolled, boost_table=game.house.boost_table)
     if rolled.choosing:
         line = roll_line(state, attempt, f"{who.name} Boosts")
-        return Played(state.having(attempt.but(step="choosing")), (line,), {who.id: sheet})
+        return MoveResult(state.having(attempt.but(step="choosing")), (line,), {who.id: sheet})
     committed = _committed(state, attempt, f"{who.name} Boosts")
-    return Played(committed.state, committed.lines, {who.id: sheet})
+    return MoveResult(committed.state, committed.lines, {who.id: sheet})
 
 
 def choose(
     state: ChallengeState, attempt: Attempt, who: Who, move: ChooseBoostDie, dice: Dice
-) -> Progress:
+) -> ChallengeResult:
     expect(attempt, who, "choosing")
     rolled = boosting.choose(attempt.rolled, move.face, dice, move.faces)
     return _committed(state, attempt.but(rolled=rolled), f"{who.name} takes the {move.face}")
 
 
-def _committed(state: ChallengeState, attempt: Attempt, text: str) -> Progress:
+def _committed(state: ChallengeState, attempt: Attempt, text: str) -> ChallengeResult:
     """A result that everyone can work out needs no release."""
     plain = not state.hidden_difficulty and state.outcome(attempt) != "pending"
     attempt = attempt.but(step="released" if plain else "committed")
@@ -171,10 +175,12 @@ def _committed(state: ChallengeState, attempt: Attempt, text: str) -> Progress:
     if attempt.boost_table.effect(attempt.rolled.chosen).flourish:
         benefit = "A Flourish: a small benefit in the story, if the GM finds room for one."
         lines.append(Line(benefit, attempt.character, tone="good", card=state.card))
-    return Played(state.having(attempt), tuple(lines))
+    return MoveResult(state.having(attempt), tuple(lines))
 
 
-def release(state: ChallengeState, attempt: Attempt, who: Who, move: ReleaseResult) -> Progress:
+def release(
+    state: ChallengeState, attempt: Attempt, who: Who, move: ReleaseResult
+) -> ChallengeResult:
     expect(attempt, who, "committed")
     judged = state.outcome(attempt)
     if judged == "pending" and move.outcome is None:
@@ -188,7 +194,7 @@ def release(state: ChallengeState, attempt: Attempt, who: Who, move: ReleaseResu
         secret = state.hidden_difficulty and not move.tell and judged != "blunder"
         text = f"The GM overrules {who.name}'s {judged}."
         lines.append(Line(text, who.id, gm_only=secret, card=state.card))
-    return Played(state.having(attempt), tuple(lines))
+    return MoveResult(state.having(attempt), tuple(lines))
 
 
 def roll_line(state: ChallengeState, attempt: Attempt, text: str) -> Line:

@@ -6,12 +6,12 @@ from pydantic import Field
 
 from rules.dice.throwing import Dice
 from rules.procedures.board.state import BoardState, controlled, having_acted, present
-from rules.procedures.protocol import Played, Seat, Table
+from rules.procedures.protocol import GameState, MoveResult, Permissions
 from rules.sheets.actions import Line
 from rules.systems.challenges.challenge import steps
 from rules.systems.challenges.challenge.moves import ChallengeOpening, ProposeSkill
 from rules.systems.challenges.challenge.procedure import CHALLENGE, opened
-from rules.systems.challenges.challenge.state import ChallengeState, ChallengeTable, Progress
+from rules.systems.challenges.challenge.state import ChallengeGame, ChallengeResult, ChallengeState
 from rules.systems.challenges.conflict.opponents import (
     AddOpponent,
     ChangeOpponent,
@@ -26,7 +26,7 @@ from rules.values.model import Model
 from rules.values.refusals import BadInput, NotFound, NotNow
 
 
-class Bout(Model):
+class Facing(Model):
     """One character's unfinished Challenge against one opponent."""
 
     opponent: str
@@ -35,7 +35,7 @@ class Bout(Model):
 
 class ConflictState(BoardState):
     opponents: tuple[Opponent, ...] = ()
-    bouts: dict[str, Bout] = Field(default_factory=dict)
+    bouts: dict[str, Facing] = Field(default_factory=dict)
     """By character."""
 
     def having(self, changed: Opponent) -> "ConflictState":
@@ -50,29 +50,29 @@ class ConflictState(BoardState):
         return self.but(bouts={who: self.bouts[who] for who in self.members if who in self.bouts})
 
 
-ConflictTable = Table[ConflictState, ChallengesSheet, ChallengesHouseRules]
-Turn = Played[ConflictState, ChallengesSheet]
+ConflictGame = GameState[ConflictState, ChallengesSheet, ChallengesHouseRules]
+ConflictResult = MoveResult[ConflictState, ChallengesSheet]
 
 
-def opponents_for(table: ConflictTable, seat: Seat) -> dict[str, Opponent]:
-    """The NPCs that this seat sees, then the opponents that have no sheet."""
-    kept = {each.id: each for each in table.state.opponents}
+def opponents_for(game: ConflictGame, perms: Permissions) -> dict[str, Opponent]:
+    """The NPCs that this viewer sees, then the opponents that have no sheet."""
+    kept = {each.id: each for each in game.state.opponents}
     npcs = {
         who.id: kept.get(who.id, as_opponent(who)).but(name=who.name)
-        for who in present(table)
-        if who.npc and seat.sees(who)
+        for who in present(game)
+        if who.npc and perms.sees(who)
     }
     return npcs | {key: each for key, each in kept.items() if not each.has_sheet}
 
 
-def _opponent(table: ConflictTable, seat: Seat, key: str) -> Opponent:
-    if opponent := opponents_for(table, seat).get(key):
+def _opponent(game: ConflictGame, perms: Permissions, key: str) -> Opponent:
+    if opponent := opponents_for(game, perms).get(key):
         return opponent
     raise NotFound("There is no such opponent on the board.", field="opponent")
 
 
-def add(table: ConflictTable, move: AddOpponent) -> Turn:
-    added = sum(not each.has_sheet for each in table.state.opponents)
+def add(game: ConflictGame, move: AddOpponent) -> ConflictResult:
+    added = sum(not each.has_sheet for each in game.state.opponents)
     if added >= limits.COMBATANTS:
         raise BadInput(f"A board holds at most {limits.COMBATANTS} opponents.")
     opponent = Opponent(
@@ -82,11 +82,11 @@ def add(table: ConflictTable, move: AddOpponent) -> Turn:
         hidden_difficulty=move.hidden_difficulty,
     )
     lines = (Line(f"A new opponent: {opponent.name}."), _difficulty_line(opponent))
-    return Played(table.state.having(opponent), lines)
+    return MoveResult(game.state.having(opponent), lines)
 
 
-def change(table: ConflictTable, move: ChangeOpponent) -> Turn:
-    before, lines = _opponent(table, steps.GM, move.opponent), []
+def change(game: ConflictGame, move: ChangeOpponent) -> ConflictResult:
+    before, lines = _opponent(game, steps.GM, move.opponent), []
     terms = move.model_dump(include={"difficulty", "hidden_difficulty"}, exclude_none=True)
     opponent = before.but(**terms)
     if opponent != before:
@@ -97,7 +97,7 @@ def change(table: ConflictTable, move: ChangeOpponent) -> Turn:
         lines.append(Line(text, naming=(opponent.id,)))
     if not lines:
         raise NotNow(f"That changes nothing about {opponent.name}.")
-    return Played(table.state.having(opponent), tuple(lines))
+    return MoveResult(game.state.having(opponent), tuple(lines))
 
 
 def _difficulty_line(opponent: Opponent) -> Line:
@@ -105,58 +105,58 @@ def _difficulty_line(opponent: Opponent) -> Line:
     return Line(text, naming=(opponent.id,), gm_only=opponent.hidden_difficulty)
 
 
-def face(table: ConflictTable, seat: Seat, move: FaceOpponent) -> Turn:
-    state, who = table.state, controlled(table, seat, move.character, "character")
-    opponent = _opponent(table, seat, move.opponent)
+def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> ConflictResult:
+    state, who = game.state, controlled(game, perms, move.character, "character")
+    opponent = _opponent(game, perms, move.opponent)
     if opponent.id == who.id:
         raise BadInput(f"{who.name} can't be their own opponent.", field="opponent")
-    if opponent.has_sheet and table.cast[opponent.id].hidden:
+    if opponent.has_sheet and game.cast[opponent.id].hidden:
         raise NotNow(f"{opponent.name} is hidden. Reveal them first.", field="opponent")
     if opponent.defeated:
         raise NotNow(f"{opponent.name} is already defeated.", field="opponent")
     if who.id in state.bouts:
         raise NotNow(f"{who.name} has a Challenge to finish first.", field="character")
-    if who.id in state.acted and not seat.gm:
+    if who.id in state.acted and not perms.gm:
         raise NotNow(f"{who.name} has already acted.", field="character")
     opening = ChallengeOpening(
         aim=move.aim or f"Against {opponent.name}"[: limits.NAME],
         difficulty=opponent.difficulty,
         hidden_difficulty=opponent.hidden_difficulty,
     )
-    challenge = opened(opening, {who.id: who}, table.token, requested=False)
+    challenge = opened(opening, {who.id: who}, game.token, requested=False)
     text = f"{who.name} takes on {opponent.name}{': ' if move.aim else ''}{move.aim}"
-    step: Progress = Played(challenge)
+    step: ChallengeResult = MoveResult(challenge)
     if move.skill:
         proposal = ProposeSkill(character=who.id, skill=move.skill)
-        step = steps.propose(challenge, challenge.parts[0], who, seat, proposal)
-    bouts = {**state.bouts, who.id: Bout(opponent=opponent.id, challenge=step.state)}
+        step = steps.propose(challenge, challenge.parts[0], who, perms, proposal)
+    bouts = {**state.bouts, who.id: Facing(opponent=opponent.id, challenge=step.state)}
     lines = (Line(text, who.id, card=challenge.card), *step.lines)
-    return Played(having_acted(state, who.id).having(opponent).but(bouts=bouts), lines)
+    return MoveResult(having_acted(state, who.id).having(opponent).but(bouts=bouts), lines)
 
 
-def bout_of(table: ConflictTable, character: str) -> ChallengeTable:
-    return Table(table.state.bouts[character].challenge, table.cast, table.house, table.token)
+def facing_of(game: ConflictGame, character: str) -> ChallengeGame:
+    return GameState(game.state.bouts[character].challenge, game.cast, game.house, game.token)
 
 
-def in_bout(table: ConflictTable, seat: Seat, move: Any) -> steps.Who:
+def in_facing(game: ConflictGame, perms: Permissions, move: Any) -> steps.Who:
     if move.character is None:
         raise BadInput("In a conflict, say whose result to release.", field="character")
-    who = controlled(table, seat, move.character, "character")
-    if who.id not in table.state.bouts:
+    who = controlled(game, perms, move.character, "character")
+    if who.id not in game.state.bouts:
         raise NotNow(f"{who.name} is in no Challenge.", field="character")
     return who
 
 
-def carry_on(table: ConflictTable, seat: Seat, move: Any, dice: Dice) -> Turn:
-    state, who = table.state, in_bout(table, seat, move)
-    played = CHALLENGE.play(bout_of(table, who.id), seat, move, dice)
-    bouts, challenge = dict(state.bouts), played.state
+def carry_on(game: ConflictGame, perms: Permissions, move: Any, dice: Dice) -> ConflictResult:
+    state, who = game.state, in_facing(game, perms, move)
+    result = CHALLENGE.play(facing_of(game, who.id), perms, move, dice)
+    bouts, challenge = dict(state.bouts), result.state
     bouts[who.id] = bouts[who.id].but(challenge=challenge)
     if CHALLENGE.over(challenge):
         del bouts[who.id]
         if challenge.parts[0].result_out and not who.hidden:
             state = state.having(_after(state.facing(who.id), challenge))
-    return Played(state.but(bouts=bouts), played.lines, played.sheets)
+    return MoveResult(state.but(bouts=bouts), result.lines, result.sheets)
 
 
 def _after(opponent: Opponent, challenge: ChallengeState) -> Opponent:

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from rules.dice.rolls import QUICK, TRAIT
 from rules.procedures.board.display import BoardRow, BoardTag
-from rules.procedures.protocol import Offer, Seat
+from rules.procedures.protocol import Offer, Permissions
 from rules.sheets.actions import Action
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.challenges.rolls.scoring import Level
 from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values.model import Key, Label, Model, Name
@@ -26,7 +26,7 @@ class Opponent(Model):
     """It is an NPC on the board, and shares that character's id."""
 
 
-def as_opponent(npc: Character[ChallengesSheet]) -> Opponent:
+def as_opponent(npc: CastMember[ChallengesSheet]) -> Opponent:
     best = max(npc.sheet.skills.values(), default=0)
     return Opponent(
         id=npc.id, name=npc.name, difficulty=best, hidden_difficulty=True, has_sheet=True
@@ -70,10 +70,10 @@ class FaceOpponent(Action):
     )
 
 
-def opponent_row(opponent: Opponent, seat: Seat, challenge: tuple[Offer, ...]) -> BoardRow:
+def opponent_row(opponent: Opponent, perms: Permissions, challenge: tuple[Offer, ...]) -> BoardRow:
     difficulty = f"Difficulty {opponent.difficulty}"
     if opponent.hidden_difficulty:
-        difficulty = f"{difficulty}, hidden" if seat.gm else "Difficulty hidden"
+        difficulty = f"{difficulty}, hidden" if perms.gm else "Difficulty hidden"
     tags = [BoardTag(label=difficulty, tone="magic" if opponent.hidden_difficulty else "plain")]
     if opponent.defeated or opponent.bested:
         tags.append(BoardTag(label="Defeated" if opponent.defeated else "Bested", tone="good"))
@@ -84,7 +84,7 @@ def opponent_row(opponent: Opponent, seat: Seat, challenge: tuple[Offer, ...]) -
         side="foes",
         out=opponent.defeated,
         tags=tuple(tags),
-        offers=offers + _changes(opponent) if seat.gm else offers,
+        offers=offers + _changes(opponent) if perms.gm else offers,
     )
 
 

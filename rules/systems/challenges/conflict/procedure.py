@@ -8,7 +8,7 @@ from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
 from rules.procedures.board.procedure import Board
 from rules.procedures.board.state import Withdraw, controlled, present
 from rules.procedures.calls import CallRow, CancelCall
-from rules.procedures.protocol import Offer, Option, Played, Seat, Wait
+from rules.procedures.protocol import MoveResult, Offer, Option, Permissions, Wait
 from rules.sheets.actions import Action
 from rules.sheets.sheet import Status
 from rules.systems.challenges.challenge import steps
@@ -16,11 +16,11 @@ from rules.systems.challenges.challenge.moves import Boost
 from rules.systems.challenges.challenge.procedure import CHALLENGE
 from rules.systems.challenges.conflict import facing
 from rules.systems.challenges.conflict.facing import (
+    ConflictGame,
+    ConflictResult,
     ConflictState,
-    ConflictTable,
-    Turn,
-    bout_of,
-    in_bout,
+    facing_of,
+    in_facing,
     opponents_for,
 )
 from rules.systems.challenges.conflict.opponents import (
@@ -45,56 +45,58 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
     def status(self, sheet: ChallengesSheet, house: ChallengesHouseRules) -> Status:
         return status(sheet)
 
-    def settle(self, table: ConflictTable, dice: Dice) -> Turn:
-        settled = super().settle(table, dice)
-        return Played(settled.state.without_strays(), settled.lines)
+    def sync_cast(self, game: ConflictGame, dice: Dice) -> ConflictResult:
+        settled = super().sync_cast(game, dice)
+        return MoveResult(settled.state.without_strays(), settled.lines)
 
-    def resolve(self, table: ConflictTable, seat: Seat, move: Action, dice: Dice) -> Turn:
+    def resolve(
+        self, game: ConflictGame, perms: Permissions, move: Action, dice: Dice
+    ) -> ConflictResult:
         match move:
             case AddOpponent():
-                return facing.add(table, move)
+                return facing.add(game, move)
             case ChangeOpponent():
-                return facing.change(table, move)
+                return facing.change(game, move)
             case FaceOpponent():
-                return facing.face(table, seat, move)
+                return facing.face(game, perms, move)
             case _ if isinstance(move, CHALLENGE_MOVES):
-                return facing.carry_on(table, seat, move, dice)
-            case Withdraw() if move.character in table.state.bouts and not seat.gm:
-                who = controlled(table, seat, move.character, "character")
+                return facing.carry_on(game, perms, move, dice)
+            case Withdraw() if move.character in game.state.bouts and not perms.gm:
+                who = controlled(game, perms, move.character, "character")
                 raise NotNow(f"{who.name} has a Challenge to finish first.")
-        played = super().resolve(table, seat, move, dice)
-        return Played(played.state.without_strays(), played.lines, played.sheets)
+        result = super().resolve(game, perms, move, dice)
+        return MoveResult(result.state.without_strays(), result.lines, result.sheets)
 
-    def waiting(self, table: ConflictTable) -> tuple[Wait, ...]:
-        return self.waiting_seen(table, steps.GM)
+    def waiting(self, game: ConflictGame) -> tuple[Wait, ...]:
+        return self.waiting_seen(game, steps.GM)
 
-    def waiting_seen(self, table: ConflictTable, seat: Seat) -> tuple[Wait, ...]:
-        if table.state.over:
+    def waiting_seen(self, game: ConflictGame, perms: Permissions) -> tuple[Wait, ...]:
+        if game.state.over:
             return ()
         waits = [
             wait
-            for who in present(table)
-            if who.id in table.state.bouts
-            for wait in CHALLENGE.view(bout_of(table, who.id), seat).waiting
+            for who in present(game)
+            if who.id in game.state.bouts
+            for wait in CHALLENGE.view(facing_of(game, who.id), perms).waiting
         ]
-        turns = super().waiting(table)
+        turns = super().waiting(game)
         return (*waits, *(wait for wait in turns if wait.character or not waits))
 
-    def yet_to_act(self, table: ConflictTable) -> list[steps.Who]:
-        defeated = {each.id for each in table.state.opponents if each.defeated}
-        return [who for who in super().yet_to_act(table) if who.id not in defeated]
+    def yet_to_act(self, game: ConflictGame) -> list[steps.Who]:
+        defeated = {each.id for each in game.state.opponents if each.defeated}
+        return [who for who in super().yet_to_act(game) if who.id not in defeated]
 
-    def preview(self, table: ConflictTable, seat: Seat, move: Any) -> Preview:
+    def preview(self, game: ConflictGame, perms: Permissions, move: Any) -> Preview:
         if not isinstance(move, Boost):
-            return super().preview(table, seat, move)
-        return CHALLENGE.preview(bout_of(table, in_bout(table, seat, move).id), seat, move)
+            return super().preview(game, perms, move)
+        return CHALLENGE.preview(facing_of(game, in_facing(game, perms, move).id), perms, move)
 
-    def prompts(self, table: ConflictTable, seat: Seat) -> tuple[BoardPrompt, ...]:
-        rows = (_attempt(table, seat, who) for who in table.state.bouts if seat.controls(who))
+    def prompts(self, game: ConflictGame, perms: Permissions) -> tuple[BoardPrompt, ...]:
+        rows = (_attempt(game, perms, who) for who in game.state.bouts if perms.controls(who))
         return tuple(
             BoardPrompt(
                 id=row.character,
-                text=f"{row.name}, facing {table.state.facing(row.character).name}: {row.text}",
+                text=f"{row.name}, facing {game.state.facing(row.character).name}: {row.text}",
                 offers=row.offers,
                 note=row.note,
             )
@@ -102,57 +104,57 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
             if row.offers and not row.standing_in
         )
 
-    def rows(self, table: ConflictTable, seat: Seat) -> tuple[BoardRow, ...]:
-        rows = {row.id: self._with_bout(table, seat, row) for row in super().rows(table, seat)}
-        for opponent in opponents_for(table, seat).values():
-            row = opponent_row(opponent, seat, self._challenges(table, seat, opponent))
+    def rows(self, game: ConflictGame, perms: Permissions) -> tuple[BoardRow, ...]:
+        rows = {row.id: self._with_bout(game, perms, row) for row in super().rows(game, perms)}
+        for opponent in opponents_for(game, perms).values():
+            row = opponent_row(opponent, perms, self._challenges(game, perms, opponent))
             if npc := rows.get(row.id):
                 row = npc.but(out=row.out, tags=row.tags + npc.tags, offers=row.offers + npc.offers)
             rows[row.id] = row
         return tuple(rows.values())
 
-    def _with_bout(self, table: ConflictTable, seat: Seat, row: BoardRow) -> BoardRow:
-        if row.id not in table.state.bouts:
+    def _with_bout(self, game: ConflictGame, perms: Permissions, row: BoardRow) -> BoardRow:
+        if row.id not in game.state.bouts:
             return row
-        attempt = _attempt(table, seat, row.id)
-        tag = BoardTag(label=f"Facing {table.state.facing(row.id).name}", tone="gold")
+        attempt = _attempt(game, perms, row.id)
+        tag = BoardTag(label=f"Facing {game.state.facing(row.id).name}", tone="gold")
         standing_in = attempt.offers if attempt.standing_in else ()
         return row.but(
             tags=(*row.tags, tag), offers=tuple(offer.but(minor=True) for offer in standing_in)
         )
 
     def _challenges(
-        self, table: ConflictTable, seat: Seat, opponent: Opponent
+        self, game: ConflictGame, perms: Permissions, opponent: Opponent
     ) -> tuple[Offer, ...]:
-        if opponent.has_sheet and table.cast[opponent.id].hidden:
+        if opponent.has_sheet and game.cast[opponent.id].hidden:
             return ()
         free = [
             who
-            for who in self.yet_to_act(table)
-            if seat.controls(who.id) and who.id not in table.state.bouts
+            for who in self.yet_to_act(game)
+            if perms.controls(who.id) and who.id not in game.state.bouts
             if not (who.npc and opponent.has_sheet)
         ]
         offer = Offer.of(FaceOpponent, opponent=opponent.id)
         if len(free) == 1:
             fields = {**offer.fields, "character": free[0].id}
-            label = f"Challenge with {free[0].name}" if seat.gm else offer.label
-            return (offer.but(label=label, fields=fields, main=not seat.gm),)
+            label = f"Challenge with {free[0].name}" if perms.gm else offer.label
+            return (offer.but(label=label, fields=fields, main=not perms.gm),)
         options = {"character": tuple(Option(value=who.id, label=who.name) for who in free)}
         return (offer.but(asks=("character", "aim"), options=options),) if free else ()
 
-    def offers(self, table: ConflictTable, seat: Seat) -> tuple[Offer, ...]:
-        if not seat.gm:
+    def offers(self, game: ConflictGame, perms: Permissions) -> tuple[Offer, ...]:
+        if not perms.gm:
             return ()
         add = Offer.of(AddOpponent).but(
-            asks=("label", "difficulty", "hidden_difficulty"), main=not opponents_for(table, seat)
+            asks=("label", "difficulty", "hidden_difficulty"), main=not opponents_for(game, perms)
         )
-        settled = not table.state.bouts
-        others = (offer.but(main=offer.main and settled) for offer in super().offers(table, seat))
+        settled = not game.state.bouts
+        others = (offer.but(main=offer.main and settled) for offer in super().offers(game, perms))
         return (add, *others)
 
 
-def _attempt(table: ConflictTable, seat: Seat, character: str) -> CallRow:
-    (row,) = CHALLENGE.view(bout_of(table, character), seat).rows
+def _attempt(game: ConflictGame, perms: Permissions, character: str) -> CallRow:
+    (row,) = CHALLENGE.view(facing_of(game, character), perms).rows
     return row
 
 

@@ -33,7 +33,7 @@ def layout(sheet: ChallengesSheet, house: ChallengesHouseRules) -> tuple[Section
         Section("Skills", _skills(sheet)),
         Section("Willpower", _willpower(sheet)),
         Section("Strain", _strain(sheet)),
-        Section("Boost table", boost_table, folded=True),
+        Section("Boost table", boost_table, collapsed=True),
         conditions_section(sheet, bears_on="ratings", unit="round"),
         NOTES,
     )

@@ -1,7 +1,7 @@
 """What a Challenge shows of one character, and offers to whoever plays them."""
 
 from rules.procedures.calls import CallRow, Excuse
-from rules.procedures.protocol import Offer, Seat
+from rules.procedures.protocol import Offer, Permissions
 from rules.systems.challenges.challenge.moves import (
     AgreeToSkill,
     AskForAnotherSkill,
@@ -15,8 +15,8 @@ from rules.systems.challenges.challenge.moves import (
 from rules.systems.challenges.challenge.state import (
     UNCOMMITTED,
     Attempt,
+    ChallengeGame,
     ChallengeState,
-    ChallengeTable,
     Step,
 )
 from rules.systems.challenges.challenge.steps import Who
@@ -41,15 +41,15 @@ BOOSTS_OFFERED = 3
 TERMS = ("weak_match", "specialisation", "breakthrough")
 
 
-def row(table: ChallengeTable, seat: Seat, attempt: Attempt) -> CallRow:
-    state, who = table.state, table.cast[attempt.character]
+def row(game: ChallengeGame, perms: Permissions, attempt: Attempt) -> CallRow:
+    state, who = game.state, game.cast[attempt.character]
     shown = CallRow(character=who.id, name=who.name, text="Under way", done=attempt.done)
-    roll = state.roll(attempt, seat)
-    if not seat.reads(who):
+    roll = state.roll(attempt, perms)
+    if not perms.reads(who):
         return shown.but(text=roll.outcome.title(), tone=roll.tone) if attempt.done else shown
-    if seat.controls(who.id) and (offers := _offers(table, seat, attempt)):
-        shown = shown.but(offers=offers, note=_note(table, attempt))
-    asked = who.id in seat.plays or (seat.gm and who.npc)
+    if perms.controls(who.id) and (offers := _offers(game, perms, attempt)):
+        shown = shown.but(offers=offers, note=_note(game, attempt))
+    asked = who.id in perms.plays or (perms.gm and who.npc)
     match attempt.step:
         case "proposing":
             return shown.but(text="Which Skill applies?" if asked else "Picking a Skill")
@@ -69,8 +69,8 @@ def row(table: ChallengeTable, seat: Seat, attempt: Attempt) -> CallRow:
     return shown.but(text=text, rating_terms=roll.rating_terms)
 
 
-def _note(table: ChallengeTable, attempt: Attempt) -> str:
-    sheet = table.cast[attempt.character].sheet
+def _note(game: ChallengeGame, attempt: Attempt) -> str:
+    sheet = game.cast[attempt.character].sheet
     match attempt.step:
         case "proposing" if attempt.approach.specialisation:
             return "The broad Skill first, then the specialisation. The higher one counts."
@@ -79,39 +79,39 @@ def _note(table: ChallengeTable, attempt: Attempt) -> str:
             price = f"{sheet.willpower} Willpower left, and a die costs {sheet.die_cost}{why}."
             if sheet.willpower < sheet.die_cost:
                 return price
-            return f"{price} The stand-in Boost table gives {table.house.boost_table}."
+            return f"{price} The stand-in Boost table gives {game.house.boost_table}."
         case "choosing":
             return "One of them must be taken, and the others do nothing."
     return ""
 
 
-def _offers(table: ChallengeTable, seat: Seat, attempt: Attempt) -> tuple[Offer, ...]:
-    state, who = table.state, table.cast[attempt.character]
-    stakes = state.stakes(attempt, seat)
+def _offers(game: ChallengeGame, perms: Permissions, attempt: Attempt) -> tuple[Offer, ...]:
+    state, who = game.state, game.cast[attempt.character]
+    stakes = state.stakes(attempt, perms)
     offers: list[Offer] = []
     match attempt.step:
         case "proposing":
             offers = _skills(who.sheet)
         case "specialising":
             offers = _specialists(who.sheet, attempt)
-        case "agreeing" if seat.gm:
+        case "agreeing" if perms.gm:
             offers = _agreements(attempt)
         case "deciding":
-            offers = _boosts(who.sheet, stakes.but(boost_table=table.house.boost_table))
+            offers = _boosts(who.sheet, stakes.but(boost_table=game.house.boost_table))
         case "choosing":
             offers = _dice(stakes, attempt)
-        case "committed" if seat.gm:
+        case "committed" if perms.gm:
             offers = _releases(state, attempt)
-    if seat.gm and attempt.step == "deciding":
+    if perms.gm and attempt.step == "deciding":
         offers.append(Offer.of(AgreeToSkill, "Change the terms").but(asks=TERMS))
-    if attempt.requested or (seat.gm and attempt.step in UNCOMMITTED):
-        offers.append(Offer.of(Excuse, "" if seat.gm else "Never mind"))
-    return tuple(_for(who, seat, attempt, offer) for offer in offers)
+    if attempt.requested or (perms.gm and attempt.step in UNCOMMITTED):
+        offers.append(Offer.of(Excuse, "" if perms.gm else "Never mind"))
+    return tuple(_for(who, perms, attempt, offer) for offer in offers)
 
 
-def _for(who: Who, seat: Seat, attempt: Attempt, offer: Offer) -> Offer:
+def _for(who: Who, perms: Permissions, attempt: Attempt, offer: Offer) -> Offer:
     """The GM can answer for a player, but that is never the GM's likely move."""
-    standing_in = seat.gm and not who.npc and attempt.step not in GM_STEPS
+    standing_in = perms.gm and not who.npc and attempt.step not in GM_STEPS
     fields: Json = {"character": who.id, **offer.fields}
     return offer.but(fields=fields, main=offer.main and not standing_in)
 

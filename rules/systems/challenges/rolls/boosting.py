@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.dice.rolls import Mark, Roll
+from rules.dice.rolls import Mark, RollResult
 from rules.dice.throwing import Dice, throw
 from rules.systems.challenges.house import BLUNDER
 from rules.systems.challenges.rolls.odds import boost_pool
@@ -65,7 +65,7 @@ def choose(
 
 def as_roll(
     label: str, stakes: Stakes, rolled: BoostDiceRolled, called: Outcome | None = None
-) -> Roll:
+) -> RollResult:
     """`called` is an outcome that the GM gave, whatever the numbers say."""
     score = judge(stakes, rolled.chosen)
     outcome = "pending" if rolled.choosing else called or score.outcome
@@ -73,7 +73,7 @@ def as_roll(
     marks: list[Mark] = ["plain"] * (len(rolled.faces) + len(extra))
     if rolled.chosen:
         marks[rolled.faces.index(rolled.chosen)] = "chosen"
-    return Roll(
+    return RollResult(
         label=label,
         pool=boost_pool(len(rolled.faces)),
         faces=rolled.faces + extra,
@@ -103,7 +103,7 @@ def verdict(stakes: Stakes, rolled: BoostDiceRolled, outcome: Outcome) -> str:
     return f"{opening} {score.rating}{', with a Flourish' if score.flourish else ''}"
 
 
-def verdict_without_difficulty(roll: Roll) -> str:
+def verdict_without_difficulty(roll: RollResult) -> str:
     """A Blunder fails whatever the Difficulty, so telling it gives nothing away."""
     stakes = Stakes.model_validate(roll.question["stakes"])
     rolled = BoostDiceRolled.model_validate(roll.question["rolled"])

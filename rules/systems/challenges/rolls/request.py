@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from rules.dice.rolls import QUICK, UNLISTED, Modifier, Roll, RollRequest, Term, trait_terms
+from rules.dice.rolls import QUICK, UNLISTED, Modifier, RollRequest, RollResult, Term, trait_terms
 from rules.dice.throwing import Dice
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls.boosting import as_roll, boost, choose
@@ -98,7 +98,7 @@ def label_of(request: ChallengesRollRequest, stakes: Stakes) -> str:
 
 def quick_challenge(
     sheet: ChallengesSheet, request: ChallengesRollRequest, house: ChallengesHouseRules, dice: Dice
-) -> tuple[ChallengesSheet, Roll]:
+) -> tuple[ChallengesSheet, RollResult]:
     stakes = stakes_of(sheet, request, house)
     # Refusing a face that the server's dice didn't show would let a player fish for it.
     if request.boost_face and not request.faces:

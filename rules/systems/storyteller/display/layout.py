@@ -44,14 +44,14 @@ def layout(sheet: StorytellerSheet, house: StorytellerHouseRules) -> tuple[Secti
         Section(
             "Spells",
             (Collection("spell", ("spells",), Spell, tuple(shortcuts.spells(sheet)), "spells"),),
-            folded=not sheet.spells,
+            collapsed=not sheet.spells,
         ),
         Section(
             "Saved rolls",
             (Collection("saved roll", ("saved_rolls",), SavedRoll, saved),),
-            folded=not sheet.saved_rolls,
+            collapsed=not sheet.saved_rolls,
         ),
-        Section("Standing orders", tuple(_orders()), folded=True),
+        Section("Standing orders", tuple(_orders()), collapsed=True),
         conditions_section(sheet),
         NOTES,
     )

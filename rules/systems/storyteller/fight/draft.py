@@ -5,32 +5,32 @@ from typing import Any
 
 from rules.dice.rolls import total
 from rules.dice.throwing import Dice
-from rules.procedures.protocol import Played, Seat
+from rules.procedures.protocol import MoveResult, Permissions
 from rules.sheets.actions import Line
-from rules.systems.storyteller.fight.reader import FightTable, Position
+from rules.systems.storyteller.fight.reader import FightGame, FightReader
 from rules.systems.storyteller.fight.state import Armable, Effect, Fight, Pool, Step
 from rules.systems.storyteller.rolls.pools import check_takes_willpower
 from rules.systems.storyteller.sheet import Points, StorytellerSheet
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 
 
-class Bout(Position):
-    def __init__(self, table: FightTable, seat: Seat, dice: Dice) -> None:
-        super().__init__(table)
-        self.table = table
-        self.seat = seat
+class FightDraft(FightReader):
+    def __init__(self, game: FightGame, perms: Permissions, dice: Dice) -> None:
+        super().__init__(game)
+        self.game = game
+        self.perms = perms
         self.dice = dice
         self.lines: list[Line] = []
         self.redrawn: list[str] = []
 
-    def played(self) -> Played[Fight, StorytellerSheet]:
+    def result(self) -> MoveResult[Fight, StorytellerSheet]:
         changed = {
             key: fitted
             for key, who in self.cast.items()
-            if who is not self.table.cast[key]
-            and (fitted := _fitted(who.sheet)) != self.table.cast[key].sheet
+            if who is not self.game.cast[key]
+            and (fitted := _fitted(who.sheet)) != self.game.cast[key].sheet
         }
-        return Played(
+        return MoveResult(
             self.fight.but(fighters=tuple(self.fighters.values())),
             tuple(self.lines),
             changed,
@@ -106,19 +106,19 @@ class Bout(Position):
         )
 
     def find(self, character: str, field: str = "character") -> str:
-        if character not in self.fighters or not self.seat.sees(self.cast[character]):
+        if character not in self.fighters or not self.perms.sees(self.cast[character]):
             raise NotFound("There is no such combatant in this fight.", field=field)
         return character
 
     def mover(self, named: str | None, likely: str | None = None) -> str:
-        """Whom a move is for: the one named, else the likely one, else the seat's only one."""
+        """Whom a move is for: the one named, else the likely one, else the viewer's only one."""
         if named is not None:
-            if not self.seat.controls(self.find(named)):
+            if not self.perms.controls(self.find(named)):
                 raise NotAllowed(f"{self.name(named)} is not yours to play.", field="character")
             return named
-        if likely and self.seat.controls(likely):
+        if likely and self.perms.controls(likely):
             return likely
-        own = [key for key in self.fighters if self.seat.controls(key)]
+        own = [key for key in self.fighters if self.perms.controls(key)]
         if not own:
             raise NotAllowed("You play nobody in this fight.")
         if len(own) > 1:
@@ -131,12 +131,12 @@ class Bout(Position):
         return self.fight.tick
 
     def refuse(self, reason: str) -> NotNow:
-        return NotNow(f"{reason} {self.wait(self.seat).text}.")
+        return NotNow(f"{reason} {self.wait(self.perms).text}.")
 
     def forbid(self, character: str, reason: str, *, force: bool) -> None:
         """A rule says no. The GM may go on all the same, and the log says so."""
         if not force:
-            raise NotNow(reason, field="force" if self.seat.gm else None)
+            raise NotNow(reason, field="force" if self.perms.gm else None)
         vague = f"The GM sets a rule aside for {self.name(character)}."
         self.say(f"The GM goes on despite a rule: {reason}", character, vague=vague, tone="gold")
 

@@ -5,14 +5,14 @@ from typing import Any, ClassVar
 
 from rules.dice.rolls import Preview
 from rules.dice.throwing import Dice, TypedDice
-from rules.procedures.protocol import Played, Procedure, Seat, Table, Wait
+from rules.procedures.protocol import GameState, MoveResult, Permissions, Procedure, Wait
 from rules.sheets.actions import Action
 from rules.systems.storyteller.fight import answers, initiative, moves, on_turn, rulings, turn_order
-from rules.systems.storyteller.fight.display.choices import RolledMove, forecast
+from rules.systems.storyteller.fight.display.choices import RolledMove, preview_move
 from rules.systems.storyteller.fight.display.projection import view_for
 from rules.systems.storyteller.fight.display.shapes import LadderView
-from rules.systems.storyteller.fight.draft import Bout
-from rules.systems.storyteller.fight.reader import Combatant, FightTable, Position
+from rules.systems.storyteller.fight.draft import FightDraft
+from rules.systems.storyteller.fight.reader import Combatant, FightGame, FightReader
 from rules.systems.storyteller.fight.state import Fight
 from rules.systems.storyteller.fight.turn_order import advance
 from rules.systems.storyteller.house import StorytellerHouseRules
@@ -20,7 +20,7 @@ from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values.model import Model
 from rules.values.refusals import NotAllowed, NotNow
 
-PLAYS: Mapping[type[Action], Callable[[Bout, Any], None]] = {
+PLAYS: Mapping[type[Action], Callable[[FightDraft, Any], None]] = {
     moves.DeclareActions: initiative.declare,
     moves.ArmWillpower: initiative.arm,
     moves.OwnInitiative: initiative.hand_in,
@@ -46,7 +46,7 @@ PLAYS: Mapping[type[Action], Callable[[Bout, Any], None]] = {
     moves.EndLadder: rulings.end,
 }
 
-FightPlayed = Played[Fight, StorytellerSheet]
+FightResult = MoveResult[Fight, StorytellerSheet]
 
 
 class LadderOpening(Model):
@@ -65,61 +65,61 @@ class Ladder(Procedure[Fight, StorytellerSheet, StorytellerHouseRules]):
         opening: LadderOpening,
         cast: Mapping[str, Combatant],
         house: StorytellerHouseRules,
-        seat: Seat,
+        perms: Permissions,
         dice: Dice,
         token: str,
-    ) -> FightPlayed:
-        bout = Bout(Table(Fight(), cast, house, token), seat, dice)
-        bout.say("The fight begins.")
-        turn_order.muster(bout, quietly=True)
-        return bout.played()
+    ) -> FightResult:
+        draft = FightDraft(GameState(Fight(), cast, house, token), perms, dice)
+        draft.say("The fight begins.")
+        turn_order.sync_fighters(draft, quietly=True)
+        return draft.result()
 
-    def play(self, table: FightTable, seat: Seat, move: Action, dice: Dice) -> FightPlayed:
-        if not seat.gm and (move.gm_only or getattr(move, "force", False)):
+    def play(self, game: FightGame, perms: Permissions, move: Action, dice: Dice) -> FightResult:
+        if not perms.gm and (move.gm_only or getattr(move, "force", False)):
             raise NotAllowed("Only the GM can do that.")
-        bout = _unfinished(table, seat, dice)
-        PLAYS[type(move)](bout, move)
-        advance(bout)
-        return bout.played()
+        draft = _unfinished(game, perms, dice)
+        PLAYS[type(move)](draft, move)
+        advance(draft)
+        return draft.result()
 
-    def settle(self, table: FightTable, dice: Dice) -> FightPlayed:
-        if table.state.over:
-            return Played(table.state)
-        bout = Bout(table, Seat(gm=True), dice)
-        turn_order.muster(bout)
-        advance(bout)
-        return bout.played()
+    def sync_cast(self, game: FightGame, dice: Dice) -> FightResult:
+        if game.state.over:
+            return MoveResult(game.state)
+        draft = FightDraft(game, Permissions(gm=True), dice)
+        turn_order.sync_fighters(draft)
+        advance(draft)
+        return draft.result()
 
-    def preview(self, table: FightTable, seat: Seat, move: Action) -> Preview:
+    def preview(self, game: FightGame, perms: Permissions, move: Action) -> Preview:
         if not isinstance(move, RolledMove):
-            return super().preview(table, seat, move)
-        return forecast(_unfinished(table, seat, TypedDice(())), move)
+            return super().preview(game, perms, move)
+        return preview_move(_unfinished(game, perms, TypedDice(())), move)
 
-    def amendments(self, table: FightTable, seat: Seat) -> Mapping[str, tuple[str, ...]]:
+    def amendments(self, game: FightGame, perms: Permissions) -> Mapping[str, tuple[str, ...]]:
         return {
             key: ("luck",)
-            for key, (who, roll) in answers.open_rolls(Position(table)).items()
-            if seat.controls(who) and "one" in roll.marks and table.cast[who].sheet.luck.temporary
+            for key, (who, roll) in answers.open_rolls(FightReader(game)).items()
+            if perms.controls(who) and "one" in roll.marks and game.cast[who].sheet.luck.temporary
         }
 
     def amend(
-        self, table: FightTable, seat: Seat, name: str, roll_key: str, dice: Dice
-    ) -> FightPlayed:
+        self, game: FightGame, perms: Permissions, name: str, roll_key: str, dice: Dice
+    ) -> FightResult:
         if name != "luck":
             raise NotNow("Only Luck changes a roll in a fight.")
-        bout = _unfinished(table, seat, dice)
-        answers.luck_on(bout, roll_key)
-        advance(bout)
-        return bout.played()
+        draft = _unfinished(game, perms, dice)
+        answers.luck_on(draft, roll_key)
+        advance(draft)
+        return draft.result()
 
-    def view(self, table: FightTable, seat: Seat) -> LadderView:
-        return view_for(Position(table), seat)
+    def view(self, game: FightGame, perms: Permissions) -> LadderView:
+        return view_for(FightReader(game), perms)
 
-    def waiting(self, table: FightTable) -> tuple[Wait, ...]:
-        if table.state.over:
+    def waiting(self, game: FightGame) -> tuple[Wait, ...]:
+        if game.state.over:
             return ()
-        position = Position(table)
-        return (position.wait(Seat(gm=True)), *position.yet_to_declare())
+        reader = FightReader(game)
+        return (reader.wait(Permissions(gm=True)), *reader.yet_to_declare())
 
     def over(self, state: Fight) -> bool:
         return state.over
@@ -128,10 +128,10 @@ class Ladder(Procedure[Fight, StorytellerSheet, StorytellerHouseRules]):
         return tuple(fighter.id for fighter in state.fighters)
 
 
-def _unfinished(table: FightTable, seat: Seat, dice: Dice) -> Bout:
-    if table.state.over:
+def _unfinished(game: FightGame, perms: Permissions, dice: Dice) -> FightDraft:
+    if game.state.over:
         raise NotNow("This fight is over.")
-    return Bout(table, seat, dice)
+    return FightDraft(game, perms, dice)
 
 
 LADDER = Ladder()

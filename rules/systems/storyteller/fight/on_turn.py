@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from rules.dice.rolls import extra_dice, total
 from rules.dice.throwing import check_pool, throw
 from rules.systems.storyteller.fight import exchanges, moves, turn_order
-from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.pools import action_penalty, arsenal, attack_pool
 from rules.systems.storyteller.fight.reader import on_tick
 from rules.systems.storyteller.fight.state import LAST_PHASE, Casting, Exchange, Pool, Step
@@ -33,53 +33,57 @@ def comes_off_on(start: int, level: int) -> int:
     return LAST_PHASE if start == LAST_PHASE else max(0, start - level)
 
 
-def attack(bout: Bout, move: moves.LadderAttack) -> None:
-    who = bout.mover(move.character, bout.up)
-    target, sheet = bout.find(move.target, "target"), bout.sheet(who)
+def attack(draft: FightDraft, move: moves.LadderAttack) -> None:
+    who = draft.mover(move.character, draft.up)
+    target, sheet = draft.find(move.target, "target"), draft.sheet(who)
     weapons = arsenal(sheet)
     weapon = pick(weapons, move.weapon or next(iter(weapons)), "weapon")
     if target == who:
-        raise BadInput(f"{bout.name(who)} needs somebody else to attack.", field="target")
-    if move.difficulty is not None and not bout.seat.gm:
+        raise BadInput(f"{draft.name(who)} needs somebody else to attack.", field="target")
+    if move.difficulty is not None and not draft.perms.gm:
         raise NotAllowed("Only the GM changes a weapon's difficulty.", field="difficulty")
-    if move.soak_faces is not None and not bout.seat.controls(target):
-        raise NotAllowed(f"{bout.name(target)}'s soak is not yours to roll.", field="soak_faces")
-    taken = _take_action(bout, who, force=move.force)
-    _check_unpinned(bout, who, force=move.force)
-    if not bout.able(target, taken.tick):
-        bout.forbid(target, f"{bout.name(target)} is already down.", force=move.force)
-    pool = attack_pool(sheet, weapon, bout.house) + taken.penalty + extra_dice(move.modifier)
-    typed = ready(bout, who, "attack", pool, move.faces, willpower=move.willpower)
+    if move.soak_faces is not None and not draft.perms.controls(target):
+        raise NotAllowed(f"{draft.name(target)}'s soak is not yours to roll.", field="soak_faces")
+    taken = _take_action(draft, who, force=move.force)
+    _check_unpinned(draft, who, force=move.force)
+    if not draft.able(target, taken.tick):
+        draft.forbid(target, f"{draft.name(target)} is already down.", force=move.force)
+    pool = attack_pool(sheet, weapon, draft.house) + taken.penalty + extra_dice(move.modifier)
+    typed = ready(draft, who, "attack", pool, move.faces, willpower=move.willpower)
     if move.damage_faces is not None:
         typed["damage"] = move.damage_faces
-        if bout.house.carry_over == "off":
-            _count(bout, damage_pool(sheet, weapon), move.damage_faces, "damage_faces")
+        if draft.house.carry_over == "off":
+            _count(draft, damage_pool(sheet, weapon), move.damage_faces, "damage_faces")
     if move.soak_faces is not None:
         typed["soak"] = move.soak_faces
-        _count(bout, soak_pool(bout.sheet(target), weapon.kind), move.soak_faces, "soak_faces")
-    bout.mark(who, opponent=target)
-    if not bout.cast[who].hidden:
-        bout.mark(target, opponent=bout.fighters[target].opponent or who)
+        _count(draft, soak_pool(draft.sheet(target), weapon.kind), move.soak_faces, "soak_faces")
+    draft.mark(who, opponent=target)
+    if not draft.cast[who].hidden:
+        draft.mark(target, opponent=draft.fighters[target].opponent or who)
     difficulty = move.difficulty or weapon.difficulty
-    exchange = _exchange(bout, who, taken, "Attack", pool, difficulty).but(
-        target=target, unseen=bout.unseen(who, target), weapon=weapon, kind=weapon.kind, typed=typed
+    exchange = _exchange(draft, who, taken, "Attack", pool, difficulty).but(
+        target=target,
+        unseen=draft.unseen(who, target),
+        weapon=weapon,
+        kind=weapon.kind,
+        typed=typed,
     )
-    exchanges.begin(bout, exchange)
+    exchanges.begin(draft, exchange)
 
 
-def cast(bout: Bout, move: moves.CastSpell) -> None:
-    who = bout.mover(move.character, bout.up)
-    spell = pick(bout.sheet(who).spells, move.spell, "spell")
-    target = bout.find(move.target, "target") if move.target else None
+def cast(draft: FightDraft, move: moves.CastSpell) -> None:
+    who = draft.mover(move.character, draft.up)
+    spell = pick(draft.sheet(who).spells, move.spell, "spell")
+    target = draft.find(move.target, "target") if move.target else None
     if target is None and spell.effect != "none":
         raise BadInput(f"{spell.name} needs a target.", field="target")
-    if bout.fighters[who].casting:
-        raise NotNow(f"{bout.name(who)} is already casting a spell.")
-    taken = _take_action(bout, who, force=move.force)
-    _check_unpinned(bout, who, force=move.force)
+    if draft.fighters[who].casting:
+        raise NotNow(f"{draft.name(who)} is already casting a spell.")
+    taken = _take_action(draft, who, force=move.force)
+    _check_unpinned(draft, who, force=move.force)
     if move.willpower:
-        bout.check_willpower(who)
-        bout.arm(who, "spell")
+        draft.check_willpower(who)
+        draft.arm(who, "spell")
     due = comes_off_on(taken.tick, spell.level)
     casting = Casting(
         spell=spell,
@@ -87,92 +91,94 @@ def cast(bout: Bout, move: moves.CastSpell) -> None:
         action=taken.number,
         modifier=move.modifier,
         due=due,
-        card=f"{bout.table.token}:spell",
+        card=f"{draft.game.token}:spell",
     )
-    bout.mark(who, casting=casting, no_sooner=due)
-    begins = f"{bout.name(who)} begins"
+    draft.mark(who, casting=casting, no_sooner=due)
+    begins = f"{draft.name(who)} begins"
     text = f"{begins} {spell.name}. It comes off {on_tick(due)}."
-    bout.say(text, who, vague=f"{begins} a spell.", tone="magic")
+    draft.say(text, who, vague=f"{begins} a spell.", tone="magic")
 
 
-def other_pool(bout: Bout, who: str, move: moves.OtherRoll) -> Pool:
-    pool = trait_pool(bout.sheet(who), move.traits, bout.house)
+def other_pool(draft: FightDraft, who: str, move: moves.OtherRoll) -> Pool:
+    pool = trait_pool(draft.sheet(who), move.traits, draft.house)
     if not pool and move.modifier <= 0:
         raise BadInput("Pick a trait to roll, or give a number of dice.", field="traits")
     return pool
 
 
-def other_roll(bout: Bout, move: moves.OtherRoll) -> None:
-    who = bout.mover(move.character, bout.up)
-    pool = other_pool(bout, who, move)
+def other_roll(draft: FightDraft, move: moves.OtherRoll) -> None:
+    who = draft.mover(move.character, draft.up)
+    pool = other_pool(draft, who, move)
     traits = [term.label for term in pool[: len(move.traits)]]
-    taken = _take_action(bout, who, force=move.force)
+    taken = _take_action(draft, who, force=move.force)
     if "Dexterity" in traits:
-        _check_unpinned(bout, who, force=move.force)
+        _check_unpinned(draft, who, force=move.force)
     pool += taken.penalty + extra_dice(move.modifier)
-    typed = ready(bout, who, "other", pool, move.faces, willpower=move.willpower)
+    typed = ready(draft, who, "other", pool, move.faces, willpower=move.willpower)
     label = move.label or " + ".join(traits) or "Roll"
     exchanges.begin(
-        bout, _exchange(bout, who, taken, label, pool, move.difficulty).but(typed=typed)
+        draft, _exchange(draft, who, taken, label, pool, move.difficulty).but(typed=typed)
     )
 
 
-def pass_action(bout: Bout, move: moves.PassAction) -> None:
-    who = bout.mover(move.character, bout.up)
-    _take_action(bout, who, force=move.force)
-    bout.say(f"{bout.name(who)}: {move.label}" if move.label else f"{bout.name(who)} passes.", who)
+def pass_action(draft: FightDraft, move: moves.PassAction) -> None:
+    who = draft.mover(move.character, draft.up)
+    _take_action(draft, who, force=move.force)
+    draft.say(
+        f"{draft.name(who)}: {move.label}" if move.label else f"{draft.name(who)} passes.", who
+    )
 
 
-def hold(bout: Bout, move: moves.HoldAction) -> None:
-    who = bout.mover(move.character, bout.up)
-    if who != bout.up:
-        raise bout.refuse(f"It is not {bout.name(who)}'s move.")
-    fighter = bout.fighters[who]
-    now = 0 if fighter.cutting_in else bout.slots(fighter).count(bout.queue()[0].tick)
-    bout.close_luck()
-    bout.mark(who, held=fighter.held + now, cutting_in=False)
-    bout.say(f"{bout.name(who)} holds.", who)
+def hold(draft: FightDraft, move: moves.HoldAction) -> None:
+    who = draft.mover(move.character, draft.up)
+    if who != draft.up:
+        raise draft.refuse(f"It is not {draft.name(who)}'s move.")
+    fighter = draft.fighters[who]
+    now = 0 if fighter.cutting_in else draft.slots(fighter).count(draft.queue()[0].tick)
+    draft.close_luck()
+    draft.mark(who, held=fighter.held + now, cutting_in=False)
+    draft.say(f"{draft.name(who)} holds.", who)
 
 
-def use_held(bout: Bout, move: moves.UseHeldAction) -> None:
-    who = bout.mover(move.character)
-    reason = f"{bout.name(who)} has no held action to use now."
-    if bout.fight.tick is None or not bout.able(who, bout.fight.tick):
+def use_held(draft: FightDraft, move: moves.UseHeldAction) -> None:
+    who = draft.mover(move.character)
+    reason = f"{draft.name(who)} has no held action to use now."
+    if draft.fight.tick is None or not draft.able(who, draft.fight.tick):
         raise NotNow(reason)
-    if bout.pending:
-        raise bout.refuse("Another action is still being played out.")
-    if not bout.may_cut_in(who):
-        bout.forbid(who, reason, force=move.force)
-    bout.close_luck()
-    bout.mark(who, cutting_in=True)
-    bout.say(f"{bout.name(who)} steps in.", who)
+    if draft.pending:
+        raise draft.refuse("Another action is still being played out.")
+    if not draft.may_cut_in(who):
+        draft.forbid(who, reason, force=move.force)
+    draft.close_luck()
+    draft.mark(who, cutting_in=True)
+    draft.say(f"{draft.name(who)} steps in.", who)
 
 
-def give_up_spell(bout: Bout, move: moves.GiveUpSpell) -> None:
-    drop_spell(bout, bout.mover(move.character), "gives up")
+def give_up_spell(draft: FightDraft, move: moves.GiveUpSpell) -> None:
+    drop_spell(draft, draft.mover(move.character), "gives up")
 
 
-def drop_spell(bout: Bout, caster: str, verb: str) -> None:
-    if not bout.fighters[caster].casting:
-        raise NotNow(f"{bout.name(caster)} is not casting a spell.")
-    bout.close_luck()
-    lose_spell(bout, caster, verb)
-    bout.mark(caster, no_sooner=bout.fight.tick)
+def drop_spell(draft: FightDraft, caster: str, verb: str) -> None:
+    if not draft.fighters[caster].casting:
+        raise NotNow(f"{draft.name(caster)} is not casting a spell.")
+    draft.close_luck()
+    lose_spell(draft, caster, verb)
+    draft.mark(caster, no_sooner=draft.fight.tick)
 
 
-def flee(bout: Bout, move: moves.Flee) -> None:
-    who = bout.mover(move.character, bout.up)
-    if bout.fight.tick is not None:
-        _take_action(bout, who, force=move.force)
-    elif bout.sheet(who).down:
-        bout.forbid(who, f"{bout.name(who)} is down.", force=move.force)
-    _check_unpinned(bout, who, force=move.force)
-    bout.say(f"{bout.name(who)} flees.", who)
-    turn_order.remove(bout, who)
+def flee(draft: FightDraft, move: moves.Flee) -> None:
+    who = draft.mover(move.character, draft.up)
+    if draft.fight.tick is not None:
+        _take_action(draft, who, force=move.force)
+    elif draft.sheet(who).down:
+        draft.forbid(who, f"{draft.name(who)} is down.", force=move.force)
+    _check_unpinned(draft, who, force=move.force)
+    draft.say(f"{draft.name(who)} flees.", who)
+    turn_order.remove(draft, who)
 
 
 def ready(
-    bout: Bout,
+    draft: FightDraft,
     who: str,
     step: Step,
     pool: Pool,
@@ -183,54 +189,54 @@ def ready(
     """Check a roll that a move makes at once, and give the real dice to put on its card."""
     check_pool(total(pool))
     if willpower:
-        bout.check_willpower(who, pool)
-        bout.arm(who, step)
+        draft.check_willpower(who, pool)
+        draft.arm(who, step)
     if faces is not None:
-        throw(total(pool), bout.dice, faces)
+        throw(total(pool), draft.dice, faces)
     if total(pool) > 0:
-        bout.mark(who, real_dice=faces is not None)
+        draft.mark(who, real_dice=faces is not None)
     return {step: faces} if faces else {}
 
 
-def _count(bout: Bout, pool: Pool, faces: Sequence[int], field: str) -> None:
-    throw(total(pool), bout.dice, faces, again=10, field=field)
+def _count(draft: FightDraft, pool: Pool, faces: Sequence[int], field: str) -> None:
+    throw(total(pool), draft.dice, faces, again=10, field=field)
 
 
-def _take_action(bout: Bout, who: str, *, force: bool) -> Taken:
-    name, fighter, tick = bout.name(who), bout.fighters[who], bout.require_tick()
-    if bout.pending:
-        raise bout.refuse(f"It is not {name}'s move.")
-    up = bout.up == who
-    if not up and not bout.may_cut_in(who):
-        if not bout.able(who, tick):
+def _take_action(draft: FightDraft, who: str, *, force: bool) -> Taken:
+    name, fighter, tick = draft.name(who), draft.fighters[who], draft.require_tick()
+    if draft.pending:
+        raise draft.refuse(f"It is not {name}'s move.")
+    up = draft.up == who
+    if not up and not draft.may_cut_in(who):
+        if not draft.able(who, tick):
             reason = f"{name} is down."
         elif not fighter.unspent:
             reason = f"{name} has no action left this turn."
         else:
             reason = f"It is not {name}'s move."
         # The log's copy of a refusal must not say who was up instead.
-        bout.forbid(who, reason if force else bout.refuse(reason).message, force=force)
-    bout.close_luck()
+        draft.forbid(who, reason if force else draft.refuse(reason).message, force=force)
+    draft.close_luck()
     number = fighter.spent + 1 if fighter.unspent else 0
     if number:
-        bout.spend_action(who, due=up and not fighter.cutting_in)
-    bout.mark(who, cutting_in=False)
+        draft.spend_action(who, due=up and not fighter.cutting_in)
+    draft.mark(who, cutting_in=False)
     held = fighter.cutting_in or not up
     return Taken(tick, number, action_penalty(number, fighter.actions), held)
 
 
-def _check_unpinned(bout: Bout, who: str, *, force: bool) -> None:
-    if bout.sheet(who).pinned:
-        reason = f"{bout.name(who)}'s armour takes Dexterity below 0, which rules out haste."
-        bout.forbid(who, reason, force=force)
+def _check_unpinned(draft: FightDraft, who: str, *, force: bool) -> None:
+    if draft.sheet(who).pinned:
+        reason = f"{draft.name(who)}'s armour takes Dexterity below 0, which rules out haste."
+        draft.forbid(who, reason, force=force)
 
 
 def _exchange(
-    bout: Bout, who: str, taken: Taken, label: str, pool: Pool, difficulty: int
+    draft: FightDraft, who: str, taken: Taken, label: str, pool: Pool, difficulty: int
 ) -> Exchange:
     return Exchange(
-        card=bout.table.token,
-        turn=bout.fight.turn,
+        card=draft.game.token,
+        turn=draft.fight.turn,
         tick=taken.tick,
         actor=who,
         held=taken.held,

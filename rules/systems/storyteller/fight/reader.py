@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.dice.rolls import total
-from rules.procedures.protocol import Seat, Table, Wait
-from rules.sheets.sheet import Character
+from rules.procedures.protocol import GameState, Permissions, Wait
+from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.fight.pools import action_penalty, defence_pool, within_limit
 from rules.systems.storyteller.fight.state import LAST_PHASE, Ask, Exchange, Fight, Fighter, Guard
 from rules.systems.storyteller.gear import Weapon
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.sheet import Order, StandingOrders, StorytellerSheet
 
-FightTable = Table[Fight, StorytellerSheet, StorytellerHouseRules]
-Combatant = Character[StorytellerSheet]
+FightGame = GameState[Fight, StorytellerSheet, StorytellerHouseRules]
+Combatant = CastMember[StorytellerSheet]
 
 WAITING_FOR_THE_GM = Wait(character=None, text="Waiting for the GM")
 
 
-class Due(NamedTuple):
+class Upcoming(NamedTuple):
     """An action, or a spell coming off, that is still ahead on the ladder."""
 
     tick: int
@@ -34,11 +34,11 @@ def on_tick(tick: int) -> str:
     return f"{'in' if tick == LAST_PHASE else 'on'} {tick_name(tick)}"
 
 
-class Position:
-    def __init__(self, table: FightTable) -> None:
-        self.fight = table.state
-        self.house = table.house
-        self.cast = dict(table.cast)
+class FightReader:
+    def __init__(self, game: FightGame) -> None:
+        self.fight = game.state
+        self.house = game.house
+        self.cast = dict(game.cast)
         self.fighters = {each.id: each for each in self.fight.fighters if each.id in self.cast}
 
     def name(self, character: str) -> str:
@@ -76,21 +76,21 @@ class Position:
             for number in range(fighter.spent + fighter.held, fighter.actions)
         ]
 
-    def queue(self) -> list[Due]:
+    def queue(self) -> list[Upcoming]:
         """Everyone's next entry on the ladder, in the order of play."""
         if self.fight.tick is None:
             return []
         return sorted(self._entries(self.fight.tick), key=self.precedence)
 
-    def _entries(self, now: int) -> Iterator[Due]:
+    def _entries(self, now: int) -> Iterator[Upcoming]:
         for fighter in self.fighters.values():
             if fighter.casting:
-                yield Due(fighter.casting.due, fighter.id, spell=True)
+                yield Upcoming(fighter.casting.due, fighter.id, spell=True)
             ticks = [now] if fighter.cutting_in else self.slots(fighter)
             if ticks and self.able(fighter.id, ticks[0]):
-                yield Due(ticks[0], fighter.id)
+                yield Upcoming(ticks[0], fighter.id)
 
-    def precedence(self, due: Due) -> tuple[int, ...]:
+    def precedence(self, due: Upcoming) -> tuple[int, ...]:
         """On one tick: spells, the GM's choice, then player characters. The rest keep their order.
 
         Among botchers casters lead, since a botcher's spell comes off ahead of the others.
@@ -119,19 +119,19 @@ class Position:
         queue = [] if self.pending else self.queue()
         return queue[0].character if queue else None
 
-    def tick_for(self, seat: Seat) -> int | None:
-        """The tick as it would be without the combatants whom this seat can't see."""
-        if seat.gm or self.fight.tick is None:
+    def tick_for(self, perms: Permissions) -> int | None:
+        """The tick as it would be without the combatants whom this viewer can't see."""
+        if perms.gm or self.fight.tick is None:
             return self.fight.tick
         if self.pending:
             exchange, _ = self.pending
-            if seat.sees(self.cast[exchange.actor]) and not exchange.held:
+            if perms.sees(self.cast[exchange.actor]) and not exchange.held:
                 return exchange.tick
         for due in self.queue():
-            told = seat.reads if due.spell else seat.sees
+            told = perms.reads if due.spell else perms.sees
             if told(self.cast[due.character]) and not self.fighters[due.character].cutting_in:
                 return due.tick
-        seen = (each for each in self.fighters.values() if seat.sees(self.cast[each.id]))
+        seen = (each for each in self.fighters.values() if perms.sees(self.cast[each.id]))
         return min((each.tick for each in seen if each.tick is not None), default=0)
 
     def guards(self, character: str, weapon: Weapon, *, by_spell: bool = False) -> list[Guard]:
@@ -160,7 +160,7 @@ class Position:
                 text = f"{who.name} may declare actions and roll initiative"
                 yield Wait(character=who.id, text=text)
 
-    def wait(self, seat: Seat) -> Wait:
+    def wait(self, perms: Permissions) -> Wait:
         """To a player every wait on an NPC reads the same, so that a hidden one doesn't show."""
         if self.pending:
             _, ask = self.pending
@@ -175,6 +175,6 @@ class Position:
             text = f"{who.name}'s move"
         else:
             return Wait(character=None, text="Declare actions, then the GM rolls initiative")
-        if not seat.controls(who.id) and (who.npc or who.hidden):
+        if not perms.controls(who.id) and (who.npc or who.hidden):
             return WAITING_FOR_THE_GM
         return Wait(character=who.id, text=text)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from rules.dice.rolls import Roll, Term, total
+from rules.dice.rolls import RollResult, Term, total
 from rules.dice.throwing import Dice
 from rules.sheets.actions import Line
-from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.pools import within_limit
 from rules.systems.storyteller.fight.state import Ask, Effect, Exchange, Pool, Step, Thrown
 from rules.systems.storyteller.house import StorytellerHouseRules
@@ -31,7 +31,7 @@ class Stop(Exception):
 class KeptDice:
     """An earlier roll's faces for a pool that has changed size. Only what is missing is rolled."""
 
-    def __init__(self, roll: Roll, fresh: Dice) -> None:
+    def __init__(self, roll: RollResult, fresh: Dice) -> None:
         first = len(roll.faces) - roll.rerolled
         self.waves = [list(roll.faces[:first]), list(roll.faces[first:])]
         self.fresh = fresh
@@ -42,7 +42,7 @@ class KeptDice:
         return [*faces, *self.fresh.roll(count - len(faces), sides)]
 
 
-def luck_to_clear(sheet: StorytellerSheet, roll: Roll) -> int:
+def luck_to_clear(sheet: StorytellerSheet, roll: RollResult) -> int:
     """The points that would turn a botch into a failure, or 0 if the sheet hasn't that many."""
     stakes = Stakes.model_validate(roll.question)
     for points in range(1, min(sheet.luck.temporary, roll.marks.count("one")) + 1):
@@ -51,16 +51,16 @@ def luck_to_clear(sheet: StorytellerSheet, roll: Roll) -> int:
     return 0
 
 
-def with_luck(sheet: StorytellerSheet, roll: Roll, points: int) -> Roll:
+def with_luck(sheet: StorytellerSheet, roll: RollResult, points: int) -> RollResult:
     """The roll with more 1s removed. Its card charges the points."""
     for _ in range(points):
         sheet, roll = spend_luck(sheet, roll)
     return roll
 
 
-class Card:
-    def __init__(self, bout: Bout, exchange: Exchange) -> None:
-        self.bout = bout
+class Resolution:
+    def __init__(self, draft: FightDraft, exchange: Exchange) -> None:
+        self.draft = draft
         self.exchange = exchange
         self.lines: list[Line] = []
         self.effects: list[Effect] = []
@@ -73,13 +73,13 @@ class Card:
         self.lines.append(Line(text, about, card=self.exchange.card, **details))
 
     def apply(self, effect: Effect) -> None:
-        self.bout.apply(effect)
+        self.draft.apply(effect)
         self.effects.append(effect)
 
     def house_of(self, step: Step) -> StorytellerHouseRules:
         """A roll that has been made keeps the house rules that it was made under."""
         kept = self.exchange.thrown.get(step)
-        return Stakes.model_validate(kept.roll.question).house_rules if kept else self.bout.house
+        return Stakes.model_validate(kept.roll.question).house_rules if kept else self.draft.house
 
     def roll(
         self, step: Step, label: str, base: Pool, earned: Pool = (), *, difficulty: int = 6
@@ -118,37 +118,37 @@ class Card:
 
     def _new_key(self, step: Step) -> str:
         """From this move and not from the card, so that a roll after an undo is another roll."""
-        return f"{self.bout.table.token}:{len(self.bout.fight.exchanges)}:{step}"
+        return f"{self.draft.game.token}:{len(self.draft.fight.exchanges)}:{step}"
 
-    def _throw(self, step: Step, label: str, pool: Pool, difficulty: int) -> Roll:
-        bout, who = self.bout, self.exchange.roller(step)
+    def _throw(self, step: Step, label: str, pool: Pool, difficulty: int) -> RollResult:
+        draft, who = self.draft, self.exchange.roller(step)
         stakes = Stakes(
-            difficulty=difficulty, reroll_tens=step in TENS_AGAIN, house_rules=bout.house
+            difficulty=difficulty, reroll_tens=step in TENS_AGAIN, house_rules=draft.house
         )
         if total(pool) <= 0:
             return judged(label, pool, (), stakes, typed=False)
         roll = None
         if step in self.exchange.typed:
             # Dice typed ahead may no longer fit their pool. Then they are asked for again.
-            bout.mark(who, real_dice=True)
+            draft.mark(who, real_dice=True)
             with suppress(BadInput):
-                roll = roll_pool(label, pool, stakes, bout.dice, self.exchange.typed[step])
+                roll = roll_pool(label, pool, stakes, draft.dice, self.exchange.typed[step])
             self.note(typed={k: v for k, v in self.exchange.typed.items() if k != step})
-        if roll is None and bout.fighters[who].real_dice:
+        if roll is None and draft.fighters[who].real_dice:
             ask = Ask(kind="dice", character=who, step=step, label=label, pool=pool, stakes=stakes)
             raise Stop(ask)
-        roll = roll or roll_pool(label, pool, stakes, bout.dice)
-        if bout.use_armed(who, step, pool):
+        roll = roll or roll_pool(label, pool, stakes, draft.dice)
+        if draft.use_armed(who, step, pool):
             return judged(label, pool, roll.faces, stakes.but(willpower=True), typed=roll.typed)
         return roll
 
-    def _refit(self, roll: Roll, pool: Pool, difficulty: int) -> Roll:
+    def _refit(self, roll: RollResult, pool: Pool, difficulty: int) -> RollResult:
         stakes = Stakes.model_validate(roll.question)
         if (pool, difficulty) == (roll.pool, stakes.difficulty):
             return roll
         stakes = stakes.but(difficulty=difficulty)
         plain = stakes.but(luck=0, willpower=False)
-        faces = roll_pool(roll.label, pool, plain, KeptDice(roll, self.bout.dice)).faces
+        faces = roll_pool(roll.label, pool, plain, KeptDice(roll, self.draft.dice)).faces
         stakes = stakes.but(luck=min(stakes.luck, faces.count(1))) if faces else plain
         return judged(roll.label, pool, faces, stakes, typed=roll.typed)
 
@@ -156,7 +156,7 @@ class Card:
         change = self.exchange.ruled_dice.get(step, total(pool)) - total(pool)
         return (*pool, Term(label="GM's ruling", dice=change)) if change else pool
 
-    def _overruled(self, step: Step, roll: Roll) -> Roll:
+    def _overruled(self, step: Step, roll: RollResult) -> RollResult:
         successes = self.exchange.ruled_successes.get(step)
         if successes is None:
             return roll
@@ -166,17 +166,17 @@ class Card:
             successes=successes, outcome=outcome, verdict=verdict, tone=TONES[outcome], rule=""
         )
 
-    def _offer_luck(self, step: Step, roll: Roll) -> tuple[Roll, bool]:
+    def _offer_luck(self, step: Step, roll: RollResult) -> tuple[RollResult, bool]:
         """Follow the standing order on a botch. True means that the roller must be asked."""
         exchange = self.exchange
         settled = step in exchange.botches_kept or step in exchange.ruled_successes
         if roll.outcome != "botch" or step not in STOPS_FOR_LUCK or settled:
             return roll, False
-        sheet = self.bout.sheet(exchange.roller(step))
+        sheet = self.draft.sheet(exchange.roller(step))
         paid = Stakes.model_validate(roll.question).luck
         sheet = sheet.but(luck=sheet.luck.but(temporary=sheet.luck.temporary - paid))
         points = luck_to_clear(sheet, roll)
-        order = self.bout.orders(exchange.roller(step)).luck
+        order = self.draft.orders(exchange.roller(step)).luck
         if not points or order == "never":
             self.note(botches_kept=(*exchange.botches_kept, step))
             return roll, False

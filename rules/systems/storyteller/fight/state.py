@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from rules.dice.rolls import Roll, Term
+from rules.dice.rolls import RollResult, Term
 from rules.systems.storyteller.gear import DamageKind, Spell, Weapon
 from rules.systems.storyteller.rolls.dice import Stakes
 from rules.values.model import Model
@@ -70,7 +70,7 @@ class Guard(Model):
 
 class Thrown(Model):
     key: str
-    roll: Roll
+    roll: RollResult
     base: Pool
     """The part of its pool that came from a sheet, which later edits must not change."""
 
@@ -157,7 +157,7 @@ class Exchange(Model):
 
 class Initiative(Model):
     key: str
-    roll: Roll
+    roll: RollResult
 
 
 class Fight(Model):

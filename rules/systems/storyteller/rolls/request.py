@@ -8,8 +8,8 @@ from rules.dice.rolls import (
     QUICK,
     Modifier,
     Preview,
-    Roll,
     RollRequest,
+    RollResult,
     Term,
     extra_dice,
     trait_terms,
@@ -106,7 +106,7 @@ def roll(
     request: StorytellerRollRequest,
     house: StorytellerHouseRules,
     dice: Dice,
-) -> tuple[StorytellerSheet, Roll]:
+) -> tuple[StorytellerSheet, RollResult]:
     if request.blank:
         raise BadInput(NOTHING_PICKED, field="traits")
     pool, stakes = _pool(sheet, request, house), request.stakes(house)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.dice.rolls import Roll, Term, total
+from rules.dice.rolls import RollResult, Term, total
 from rules.dice.throwing import Dice, throw
 from rules.systems.storyteller.rolls.dice import TONES, Stakes, StorytellerScore, judge, marks
 from rules.systems.storyteller.sheet import StorytellerSheet
@@ -12,12 +12,12 @@ from rules.values.words import successes_count
 
 def judged(
     label: str, pool: tuple[Term, ...], faces: tuple[int, ...], stakes: Stakes, *, typed: bool
-) -> Roll:
+) -> RollResult:
     score = judge(faces, stakes)
     spent = ["Willpower +1"] if stakes.willpower else []
     if stakes.luck:
         spent.append(f"{stakes.luck} Luck")
-    return Roll(
+    return RollResult(
         label=label,
         pool=pool,
         faces=faces,
@@ -53,7 +53,7 @@ def roll_pool(
     typed: Sequence[int] | None = None,
     *,
     field: str = "faces",
-) -> Roll:
+) -> RollResult:
     faces = throw(total(pool), dice, typed, again=10 if stakes.reroll_tens else None, field=field)
     return judged(label, pool, faces, stakes, typed=typed is not None)
 
@@ -70,12 +70,12 @@ def check_luck(sheet: StorytellerSheet, points: int) -> None:
         raise NotNow(f"There is {amount} temporary Luck left to spend.", field="luck")
 
 
-def open_to_luck(roll: Roll) -> bool:
+def open_to_luck(roll: RollResult) -> bool:
     """Dice that were counted as written, by other rules, have no stakes to judge them again."""
     return "one" in roll.marks and bool(roll.question)
 
 
-def spend_luck(sheet: StorytellerSheet, roll: Roll) -> tuple[StorytellerSheet, Roll]:
+def spend_luck(sheet: StorytellerSheet, roll: RollResult) -> tuple[StorytellerSheet, RollResult]:
     """One point removes one 1. The roll keeps the house rules that it was made under."""
     if not open_to_luck(roll):
         raise NotNow("This roll has no 1 left for Luck to remove.", field="luck")

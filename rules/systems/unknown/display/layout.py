@@ -52,7 +52,7 @@ def layout(sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[Section, ...]
         Section("Items and abilities", (_items(sheet),)),
         *([] if insane else [nature]),
         Section("Fighting", tuple(_fighting(sheet))),
-        Section("Temporary modifiers", tuple(_modifiers(sheet)), folded=not shifted),
+        Section("Temporary modifiers", tuple(_modifiers(sheet)), collapsed=not shifted),
         conditions_section(sheet, unit="round"),
         NOTES,
     )

@@ -10,7 +10,7 @@ from rules.dice.throwing import Dice
 from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
 from rules.procedures.board.procedure import Board
 from rules.procedures.board.state import CloseBoard, NextRound, Withdraw, controlled, present
-from rules.procedures.protocol import Offer, Played, Seat, Wait
+from rules.procedures.protocol import MoveResult, Offer, Permissions, Wait
 from rules.sheets.actions import Action
 from rules.sheets.sheet import Status
 from rules.systems.unknown import harm
@@ -30,7 +30,7 @@ from rules.systems.unknown.fight.moves import (
     Survive,
 )
 from rules.systems.unknown.fight.state import Blow, Fight, FightState
-from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.status import status_of
@@ -42,65 +42,65 @@ from rules.values.words import successes_count
 class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
     state = FightState
     moves = (*MOVES, *Board.moves)
-    claims = MappingProxyType({Wake.name: Rally})
+    intercepts = MappingProxyType({Wake.name: Rally})
 
     def status(self, sheet: UnknownSheet, house: UnknownHouseRules) -> Status:
         return status_of(sheet, house)
 
-    def resolve(self, table: Fight, seat: Seat, move: Action, dice: Dice) -> Result:
+    def resolve(self, game: Fight, perms: Permissions, move: Action, dice: Dice) -> Result:
         match move:
             case Strike():
-                return handlers.strike(table, seat, move, dice)
+                return handlers.strike(game, perms, move, dice)
             case Resist():
-                return handlers.resist(table, seat, move, dice)
+                return handlers.resist(game, perms, move, dice)
             case DealDamage():
-                return handlers.deal_damage(table, seat, move, dice)
+                return handlers.deal_damage(game, perms, move, dice)
             case Survive():
-                return handlers.survive(table, seat, move, dice)
+                return handlers.survive(game, perms, move, dice)
             case Rally():
-                return handlers.rally(table, seat, move, dice)
+                return handlers.rally(game, perms, move, dice)
             case Harm():
-                return handlers.inflict(table, seat, move, dice)
+                return handlers.inflict(game, perms, move, dice)
             case NextRound() | CloseBoard():
-                return self._end_round(table, seat, move, dice)
-            case Withdraw() if not seat.gm:
-                who = controlled(table, seat, move.character, "character")
-                if any(blow.answerer == who.id for blow in table.state.blows):
+                return self._end_round(game, perms, move, dice)
+            case Withdraw() if not perms.gm:
+                who = controlled(game, perms, move.character, "character")
+                if any(blow.answerer == who.id for blow in game.state.blows):
                     raise NotNow(f"{who.name} has a roll to make before leaving.")
-        return _carried_on(table, super().resolve(table, seat, move, dice), dice)
+        return _carried_on(game, super().resolve(game, perms, move, dice), dice)
 
-    def _end_round(self, table: Fight, seat: Seat, move: Action, dice: Dice) -> Result:
+    def _end_round(self, game: Fight, perms: Permissions, move: Action, dice: Dice) -> Result:
         """Whatever still waits is rolled as usual, so that an absent player stalls nothing."""
-        exchange = Exchange(table, dice, ask=False)
+        exchange = Exchange(game, dice, ask=False)
         exchange.carry_on_all()
-        rolled = exchange.played(table.state.but(rallied=()))
-        return _joined(rolled, super().resolve(_after(table, rolled), seat, move, dice))
+        rolled = exchange.result(game.state.but(rallied=()))
+        return _joined(rolled, super().resolve(_after(game, rolled), perms, move, dice))
 
-    def preview(self, table: Fight, seat: Seat, move: Action) -> Preview:
-        return previews.of_move(table, seat, move) or super().preview(table, seat, move)
+    def preview(self, game: Fight, perms: Permissions, move: Action) -> Preview:
+        return previews.of_move(game, perms, move) or super().preview(game, perms, move)
 
-    def settle(self, table: Fight, dice: Dice) -> Result:
-        return _carried_on(table, super().settle(table, dice), dice)
+    def sync_cast(self, game: Fight, dice: Dice) -> Result:
+        return _carried_on(game, super().sync_cast(game, dice), dice)
 
-    def waiting(self, table: Fight) -> tuple[Wait, ...]:
-        answers = (_wait(table, blows) for blows in _grouped(table.state.blows))
-        return (*answers, *_rallies(table), *super().waiting(table))
+    def waiting(self, game: Fight) -> tuple[Wait, ...]:
+        answers = (_wait(game, blows) for blows in _grouped(game.state.blows))
+        return (*answers, *_rallies(game), *super().waiting(game))
 
-    def waiting_seen(self, table: Fight, seat: Seat) -> tuple[Wait, ...]:
-        known = tuple(blow for blow in table.state.blows if _knows_of(table, seat, blow))
-        return self.waiting(replace(table, state=table.state.but(blows=known)))
+    def waiting_seen(self, game: Fight, perms: Permissions) -> tuple[Wait, ...]:
+        known = tuple(blow for blow in game.state.blows if _knows_of(game, perms, blow))
+        return self.waiting(replace(game, state=game.state.but(blows=known)))
 
-    def prompts(self, table: Fight, seat: Seat) -> tuple[BoardPrompt, ...]:
+    def prompts(self, game: Fight, perms: Permissions) -> tuple[BoardPrompt, ...]:
         mine = (
             blow
-            for blow in table.state.blows
-            if seat.controls(blow.answerer) and _knows_of(table, seat, blow)
+            for blow in game.state.blows
+            if perms.controls(blow.answerer) and _knows_of(game, perms, blow)
         )
         return tuple(
             BoardPrompt(
                 id=f"{blows[0].id}-{blows[0].stage}",
-                text=_question(table, blows),
-                offers=_for(table.cast[blows[0].answerer], seat, offers.answers(table, blows)),
+                text=_question(game, blows),
+                offers=_for(game.cast[blows[0].answerer], perms, offers.answers(game, blows)),
             )
             for blows in _grouped(mine)
         )
@@ -117,44 +117,44 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
             *([BoardTag(label="minion")] if sheet.minion else []),
         )
 
-    def rows(self, table: Fight, seat: Seat) -> tuple[BoardRow, ...]:
-        ready, targets = self.yet_to_act(table), offers.targets(table, seat)
+    def rows(self, game: Fight, perms: Permissions) -> tuple[BoardRow, ...]:
+        ready, targets = self.yet_to_act(game), offers.targets(game, perms)
 
         def armed(row: BoardRow) -> BoardRow:
-            who = table.cast[row.id]
-            attacks = offers.attacks_on(table, seat, who, ready)
-            own = offers.own_moves(table, seat, who, targets) if seat.controls(who.id) else ()
-            return row.but(offers=(*attacks, *_for(who, seat, own), *row.offers))
+            who = game.cast[row.id]
+            attacks = offers.attacks_on(game, perms, who, ready)
+            own = offers.own_moves(game, perms, who, targets) if perms.controls(who.id) else ()
+            return row.but(offers=(*attacks, *_for(who, perms, own), *row.offers))
 
-        return tuple(map(armed, super().rows(table, seat)))
+        return tuple(map(armed, super().rows(game, perms)))
 
-    def offers(self, table: Fight, seat: Seat) -> tuple[Offer, ...]:
-        if not seat.gm:
+    def offers(self, game: Fight, perms: Permissions) -> tuple[Offer, ...]:
+        if not perms.gm:
             return ()
-        next_round, close = super().offers(table, seat)
-        foes = [each for each in present(table) if each.npc]
-        if table.state.blows:
+        next_round, close = super().offers(game, perms)
+        foes = [each for each in present(game) if each.npc]
+        if game.state.blows:
             next_round = next_round.but(main=False, hint="Rolls whatever still waits.")
         elif foes and all(is_out(each.sheet) for each in foes):
             next_round, close = next_round.but(main=False), close.but(main=True)
-        several = offers.group_attack(self.yet_to_act(table), offers.targets(table, seat))
+        several = offers.group_attack(self.yet_to_act(game), offers.targets(game, perms))
         return (next_round, *several, close)
 
 
-def _for(who: Someone, seat: Seat, offered: Iterable[Offer]) -> tuple[Offer, ...]:
+def _for(who: UnknownCharacter, perms: Permissions, offered: Iterable[Offer]) -> tuple[Offer, ...]:
     """The GM can answer for a player, but that is never the GM's likely move."""
-    standing_in = seat.gm and not who.npc and who.id not in seat.plays
+    standing_in = perms.gm and not who.npc and who.id not in perms.plays
     return tuple(offer.but(main=offer.main and not standing_in) for offer in offered)
 
 
-def _rallies(table: Fight) -> list[Wait]:
+def _rallies(game: Fight) -> list[Wait]:
     """Only the party's: that a foe may roll would tell that it has 1 or more."""
     return [
         Wait(character=who.id, text=f"{who.name} to roll to {track.rally}")
-        for who in present(table)
-        if not (who.npc or who.hidden or table.state.over)
-        for track in offers.rallies_left(table, who)
-        if not harm.hopelessness(harm.rally_attempt(who.sheet, track, table.house))
+        for who in present(game)
+        if not (who.npc or who.hidden or game.state.over)
+        for track in offers.rallies_left(game, who)
+        if not harm.hopelessness(harm.rally_attempt(who.sheet, track, game.house))
     ]
 
 
@@ -166,14 +166,14 @@ def _grouped(blows: Iterable[Blow]) -> list[list[Blow]]:
     return list(groups.values())
 
 
-def _wait(table: Fight, blows: Sequence[Blow]) -> Wait:
-    who = table.cast[blows[0].answerer]
-    return Wait(character=None if who.npc else who.id, text=_question(table, blows))
+def _wait(game: Fight, blows: Sequence[Blow]) -> Wait:
+    who = game.cast[blows[0].answerer]
+    return Wait(character=None if who.npc else who.id, text=_question(game, blows))
 
 
-def _question(table: Fight, blows: Sequence[Blow]) -> str:
+def _question(game: Fight, blows: Sequence[Blow]) -> str:
     blow = blows[0]
-    attacker, defender = table.cast[blow.attacker].name, table.cast[blow.defender].name
+    attacker, defender = game.cast[blow.attacker].name, game.cast[blow.defender].name
     if blow.stage == "defence" and len(blows) > 1:
         return f"{defender} to defend against {len(blows)} attacks"
     if blow.stage == "defence":
@@ -183,27 +183,26 @@ def _question(table: Fight, blows: Sequence[Blow]) -> str:
     return f"{defender} to roll to {TRACKS[blow.attack.track].survive}"
 
 
-def _knows_of(table: Fight, seat: Seat, blow: Blow) -> bool:
+def _knows_of(game: Fight, perms: Permissions, blow: Blow) -> bool:
     """That a survival roll is due would give away a closed foe's exact value."""
-    defender = table.cast[blow.defender]
-    if blow.stage == "survival" and not seat.reads(defender):
+    defender = game.cast[blow.defender]
+    if blow.stage == "survival" and not perms.reads(defender):
         return False
-    return seat.sees(defender) and seat.sees(table.cast[blow.attacker])
+    return perms.sees(defender) and perms.sees(game.cast[blow.attacker])
 
 
-def _carried_on(table: Fight, played: Result, dice: Dice) -> Result:
-    exchange = Exchange(_after(table, played), dice)
+def _carried_on(game: Fight, result: Result, dice: Dice) -> Result:
+    exchange = Exchange(_after(game, result), dice)
     exchange.carry_on_all()
-    return _joined(played, exchange.played())
+    return _joined(result, exchange.result())
 
 
-def _after(table: Fight, played: Result) -> Fight:
+def _after(game: Fight, result: Result) -> Fight:
     cast = {
-        key: replace(who, sheet=played.sheets.get(key, who.sheet))
-        for key, who in table.cast.items()
+        key: replace(who, sheet=result.sheets.get(key, who.sheet)) for key, who in game.cast.items()
     }
-    return replace(table, state=played.state, cast=cast)
+    return replace(game, state=result.state, cast=cast)
 
 
 def _joined(first: Result, second: Result) -> Result:
-    return Played(second.state, first.lines + second.lines, {**first.sheets, **second.sheets})
+    return MoveResult(second.state, first.lines + second.lines, {**first.sheets, **second.sheets})

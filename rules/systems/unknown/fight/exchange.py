@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.dice.rolls import Roll
+from rules.dice.rolls import RollResult
 from rules.dice.throwing import Dice
-from rules.procedures.protocol import Played
+from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import Done, Line
 from rules.systems.unknown import harm
 from rules.systems.unknown.fight.pools import damage_attempt, defence_attempt, usual_defence
 from rules.systems.unknown.fight.state import Blow, Fight, FightState
-from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.rolls.dice import to_win
 from rules.systems.unknown.rolls.pools import NO_EDGES, Attempt, Edges
 from rules.systems.unknown.rolls.request import opposed_in_words
@@ -22,7 +22,7 @@ from rules.values.model import Tone
 Typed = Sequence[int] | None
 
 
-def wants_asking(who: Someone) -> bool:
+def wants_asking(who: UnknownCharacter) -> bool:
     order = who.sheet.orders.defence
     return order == "ask" if order else not who.npc
 
@@ -30,18 +30,18 @@ def wants_asking(who: Someone) -> bool:
 class Exchange:
     """One move's worth of blows. It works on its own copy of the table."""
 
-    def __init__(self, table: Fight, dice: Dice, *, ask: bool = True) -> None:
-        self.table, self.house, self.dice, self.ask = table, table.house, dice, ask
-        self.cast = dict(table.cast)
-        self.blows = {blow.id: blow for blow in table.state.blows}
+    def __init__(self, game: Fight, dice: Dice, *, ask: bool = True) -> None:
+        self.game, self.house, self.dice, self.ask = game, game.house, dice, ask
+        self.cast = dict(game.cast)
+        self.blows = {blow.id: blow for blow in game.state.blows}
         self.lines: list[Line] = []
 
-    def played(self, state: FightState | None = None) -> Played[FightState, UnknownSheet]:
-        state = (state or self.table.state).but(blows=tuple(self.blows.values()))
-        changed = {key: who.sheet for key, who in self.cast.items() if who != self.table.cast[key]}
-        return Played(state, tuple(self.lines), changed)
+    def result(self, state: FightState | None = None) -> MoveResult[FightState, UnknownSheet]:
+        state = (state or self.game.state).but(blows=tuple(self.blows.values()))
+        changed = {key: who.sheet for key, who in self.cast.items() if who != self.game.cast[key]}
+        return MoveResult(state, tuple(self.lines), changed)
 
-    def launch(self, blow: Blow, roll: Roll, defence_faces: Typed, *, again: bool) -> None:
+    def launch(self, blow: Blow, roll: RollResult, defence_faces: Typed, *, again: bool) -> None:
         attacker, defender = self.cast[blow.attacker], self.cast[blow.defender]
         attacks = f"{attacker.name} {'acts again and ' if again else ''}attacks {defender.name}"
         self._say(blow, f"{attacks}: {blow.attack.name}.", attacker)
@@ -65,7 +65,7 @@ class Exchange:
 
     def carry_on(self, blow: Blow) -> None:
         """Make the next step as it is usually made, unless someone is to be asked."""
-        members = self.table.state.members
+        members = self.game.state.members
         if not all(
             each in members and each in self.cast for each in (blow.attacker, blow.defender)
         ):
@@ -144,7 +144,7 @@ class Exchange:
         self.record(defender, done, blow.id)
         self.blows.pop(blow.id, None)
 
-    def record(self, who: Someone, done: Done[UnknownSheet], card: str = "") -> None:
+    def record(self, who: UnknownCharacter, done: Done[UnknownSheet], card: str = "") -> None:
         """These lines name nobody else, so a player reads them whoever struck the blow."""
         self.cast[who.id] = replace(who, sheet=done.sheet)
         self.lines += (replace(line, card=card) for line in done.lines)
@@ -154,7 +154,13 @@ class Exchange:
         self.blows.pop(blow.id, None)
 
     def _say(
-        self, blow: Blow, text: str, who: Someone, *, tone: Tone = "plain", roll: Roll | None = None
+        self,
+        blow: Blow,
+        text: str,
+        who: UnknownCharacter,
+        *,
+        tone: Tone = "plain",
+        roll: RollResult | None = None,
     ) -> None:
         both = (blow.attacker, blow.defender)
         self.lines.append(Line(text, who.id, both, tone=tone, roll=roll, card=blow.id))

@@ -7,7 +7,7 @@ from hashlib import blake2s
 
 from rules.dice.throwing import Dice, TypedDice
 from rules.procedures.board.state import controlled, having_acted, seen
-from rules.procedures.protocol import Played, Seat
+from rules.procedures.protocol import MoveResult, Permissions
 from rules.sheets.actions import has_real_dice
 from rules.systems.unknown import harm
 from rules.systems.unknown.fight.exchange import Exchange
@@ -29,30 +29,30 @@ from rules.systems.unknown.fight.pools import (
 )
 from rules.systems.unknown.fight.state import Blow, Fight, FightState, Stage
 from rules.systems.unknown.gear import UnknownAttack
-from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.rolls.pools import Attempt
 from rules.systems.unknown.rolls.rolling import make_roll
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import TRACKS, is_out
 from rules.values.refusals import BadInput, NotAllowed, NotNow
 
-Result = Played[FightState, UnknownSheet]
+Result = MoveResult[FightState, UnknownSheet]
 GMS_NUMBER = "Only the GM can give damage as a number."
 
 
-def strike(table: Fight, seat: Seat, move: Strike, dice: Dice) -> Result:
-    defender = seen(table, seat, move.defender, "defender")
-    attackers = [controlled(table, seat, key, "attackers") for key in dict.fromkeys(move.attackers)]
-    _check_terms(seat, move, len(attackers))
-    attacks = [readied(table, seat, move, attacker, defender) for attacker in attackers]
-    exchange, state = Exchange(table, dice), table.state
+def strike(game: Fight, perms: Permissions, move: Strike, dice: Dice) -> Result:
+    defender = seen(game, perms, move.defender, "defender")
+    attackers = [controlled(game, perms, key, "attackers") for key in dict.fromkeys(move.attackers)]
+    _check_terms(perms, move, len(attackers))
+    attacks = [readied(game, perms, move, attacker, defender) for attacker in attackers]
+    exchange, state = Exchange(game, dice), game.state
     for attacker, (attack, tried) in zip(attackers, attacks, strict=True):
         # Those whose target is already past harm keep their action.
         if harm.beyond_harm(exchange.cast[defender.id].sheet, TRACKS[attack.track]):
             continue
         roll = make_roll(tried, dice, move.faces, opposition="opposed")
         blow = Blow(
-            id=_blow_id(table, attacker),
+            id=_blow_id(game, attacker),
             attacker=attacker.id,
             defender=defender.id,
             attack=attack,
@@ -64,34 +64,38 @@ def strike(table: Fight, seat: Seat, move: Strike, dice: Dice) -> Result:
         exchange.launch(blow, roll, move.defence_faces, again=attacker.id in state.acted)
         state = having_acted(state, attacker.id)
     exchange.carry_on_all()
-    return exchange.played(state)
+    return exchange.result(state)
 
 
-def _blow_id(table: Fight, attacker: Someone) -> str:
+def _blow_id(game: Fight, attacker: UnknownCharacter) -> str:
     """It neither names nor counts attackers: a player may hold a card that a hidden one began."""
-    return blake2s(f"{table.token} {attacker.id}".encode(), digest_size=12).hexdigest()
+    return blake2s(f"{game.token} {attacker.id}".encode(), digest_size=12).hexdigest()
 
 
-def _check_terms(seat: Seat, move: Strike, attackers: int) -> None:
-    if move.damage is not None and not seat.gm:
+def _check_terms(perms: Permissions, move: Strike, attackers: int) -> None:
+    if move.damage is not None and not perms.gm:
         raise NotAllowed(GMS_NUMBER, field="damage")
     if move.damage is not None and move.damage_faces is not None:
         raise BadInput("Give damage as a number or as dice, not both.", field="damage")
-    if move.defence_faces is not None and not seat.controls(move.defender):
+    if move.defence_faces is not None and not perms.controls(move.defender):
         raise NotAllowed("The defence is not yours to roll.", field="defence_faces")
     if attackers > 1 and has_real_dice(move):
         raise BadInput("Real dice go with one attacker at a time.", field="attackers")
 
 
 def readied(
-    table: Fight, seat: Seat, move: Strike, attacker: Someone, defender: Someone
+    game: Fight,
+    perms: Permissions,
+    move: Strike,
+    attacker: UnknownCharacter,
+    defender: UnknownCharacter,
 ) -> tuple[UnknownAttack, Attempt]:
     """The attack as this move makes it, once nothing speaks against it."""
     if attacker.id == defender.id:
         raise BadInput(f"{attacker.name} can't be both attacker and target.", field="defender")
     if is_out(attacker.sheet):
         raise NotNow(f"{attacker.name} is out of the fight.", field="attackers")
-    if attacker.id in table.state.acted and not (seat.gm and move.extra_action):
+    if attacker.id in game.state.acted and not (perms.gm and move.extra_action):
         raise NotNow(f"{attacker.name} has already acted this round.", field="attackers")
     changes = move.model_dump(
         include={"attribute", "resisted_with", "track", "damage_dice"}, exclude_none=True
@@ -101,75 +105,77 @@ def readied(
     attack = attack_named(attacker.sheet, move.attack).but(**changes)
     harm.refuse_if_beyond_harm(defender, TRACKS[attack.track])
     if move.defence_faces is not None:
-        defence = defence_attempt(defender.sheet, attack, table.house)
+        defence = defence_attempt(defender.sheet, attack, game.house)
         make_roll(defence, TypedDice(()), move.defence_faces, field="defence_faces")
     if move.damage_faces is not None:
-        damage = damage_attempt(attacker.sheet, attack, table.house)
+        damage = damage_attempt(attacker.sheet, attack, game.house)
         make_roll(damage, TypedDice(()), move.damage_faces, field="damage_faces")
-    return attack, attack_attempt(attacker.sheet, attack, table.house, move)
+    return attack, attack_attempt(attacker.sheet, attack, game.house, move)
 
 
-def awaited(table: Fight, seat: Seat, move: Answer, stage: Stage) -> tuple[Someone, list[Blow]]:
-    who = controlled(table, seat, move.character, "character")
-    blows = [blow for blow in table.state.waiting_for(who.id, stage) if move.blow in ("", blow.id)]
+def awaited(
+    game: Fight, perms: Permissions, move: Answer, stage: Stage
+) -> tuple[UnknownCharacter, list[Blow]]:
+    who = controlled(game, perms, move.character, "character")
+    blows = [blow for blow in game.state.waiting_for(who.id, stage) if move.blow in ("", blow.id)]
     if not blows:
         raise NotNow(f"No such {stage} roll is due from {who.name}.")
     return who, blows
 
 
-def resist(table: Fight, seat: Seat, move: Resist, dice: Dice) -> Result:
-    who, blows = awaited(table, seat, move, "defence")
+def resist(game: Fight, perms: Permissions, move: Resist, dice: Dice) -> Result:
+    who, blows = awaited(game, perms, move, "defence")
     if move.take_it and move.faces is not None:
         raise BadInput("Making no defence takes no dice.", field="faces")
     skill = chosen_skill(who.sheet, move.skill)
-    exchange = Exchange(table, dice)
+    exchange = Exchange(game, dice)
     for blow in blows if move.faces is None else blows[:1]:
         sheet = exchange.cast[who.id].sheet
         if is_out(sheet) or harm.beyond_harm(sheet, TRACKS[blow.attack.track]):
             continue
-        defence = defence_attempt(sheet, blow.attack, table.house, skill, move)
+        defence = defence_attempt(sheet, blow.attack, game.house, skill, move)
         exchange.defend(blow, None if move.take_it else defence, move.faces)
     exchange.carry_on_all()
-    return exchange.played()
+    return exchange.result()
 
 
-def deal_damage(table: Fight, seat: Seat, move: DealDamage, dice: Dice) -> Result:
-    who, (blow, *_) = awaited(table, seat, move, "damage")
-    exchange = Exchange(table, dice)
+def deal_damage(game: Fight, perms: Permissions, move: DealDamage, dice: Dice) -> Result:
+    who, (blow, *_) = awaited(game, perms, move, "damage")
+    exchange = Exchange(game, dice)
     if move.damage is None:
-        damage = damage_attempt(who.sheet, blow.attack, table.house, move)
+        damage = damage_attempt(who.sheet, blow.attack, game.house, move)
         exchange.roll_damage(blow, damage, move.faces)
-    elif move.damage and not seat.gm:
+    elif move.damage and not perms.gm:
         raise NotAllowed(GMS_NUMBER, field="damage")
     elif move.faces is not None:
         raise BadInput("Give damage as a number or as dice, not both.", field="damage")
     else:
         exchange.set_damage(blow, move.damage)
     exchange.carry_on_all()
-    return exchange.played()
+    return exchange.result()
 
 
-def survive(table: Fight, seat: Seat, move: Survive, dice: Dice) -> Result:
-    blow = awaited(table, seat, move, "survival")[1][0]
-    exchange = Exchange(table, dice)
+def survive(game: Fight, perms: Permissions, move: Survive, dice: Dice) -> Result:
+    blow = awaited(game, perms, move, "survival")[1][0]
+    exchange = Exchange(game, dice)
     exchange.land(blow, move, move.faces)
     exchange.carry_on_all()
-    return exchange.played()
+    return exchange.result()
 
 
-def rally(table: Fight, seat: Seat, move: Rally, dice: Dice) -> Result:
-    who, track = controlled(table, seat, move.character, "character"), TRACKS[move.track]
-    rallied = table.state.rallied
-    if (who.id, track.key) in rallied and not seat.gm:
+def rally(game: Fight, perms: Permissions, move: Rally, dice: Dice) -> Result:
+    who, track = controlled(game, perms, move.character, "character"), TRACKS[move.track]
+    rallied = game.state.rallied
+    if (who.id, track.key) in rallied and not perms.gm:
         raise NotNow(f"{who.name} has already rolled to {track.rally} this round.")
-    exchange = Exchange(table, dice)
-    exchange.record(who, harm.rally(who, track, table.house, dice, move, move.faces))
-    return exchange.played(table.state.but(rallied=(*rallied, (who.id, track.key))))
+    exchange = Exchange(game, dice)
+    exchange.record(who, harm.rally(who, track, game.house, dice, move, move.faces))
+    return exchange.result(game.state.but(rallied=(*rallied, (who.id, track.key))))
 
 
-def inflict(table: Fight, seat: Seat, move: Harm, dice: Dice) -> Result:
-    who, track = seen(table, seat, move.character, "character"), TRACKS[move.track]
-    exchange = Exchange(table, dice)
-    exchange.record(who, harm.suffer(who, track, move.damage, table.house, dice, typed=move.faces))
+def inflict(game: Fight, perms: Permissions, move: Harm, dice: Dice) -> Result:
+    who, track = seen(game, perms, move.character, "character"), TRACKS[move.track]
+    exchange = Exchange(game, dice)
+    exchange.record(who, harm.suffer(who, track, move.damage, game.house, dice, typed=move.faces))
     exchange.carry_on_all()
-    return exchange.played()
+    return exchange.result()

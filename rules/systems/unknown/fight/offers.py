@@ -1,18 +1,18 @@
-"""The moves that a seat has in a fight."""
+"""The moves that a viewer has in a fight."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import prod
 
 from rules.dice.rolls import Preview
 from rules.procedures.board.state import present
-from rules.procedures.protocol import Offer, Option, Seat
+from rules.procedures.protocol import Offer, Option, Permissions
 from rules.systems.unknown import harm
 from rules.systems.unknown.fight import previews
 from rules.systems.unknown.fight.moves import DealDamage, Harm, Rally, Resist, Strike, Survive
 from rules.systems.unknown.fight.pools import attack_attempt, attacks_of, damage_attempt
 from rules.systems.unknown.fight.state import Blow, Fight
 from rules.systems.unknown.gear import UNARMED, UnknownAttack
-from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.rolls import odds
 from rules.systems.unknown.rolls.pools import Edges
 from rules.systems.unknown.tracks import HEALTH, TRACKS, Track, is_out
@@ -23,37 +23,43 @@ MOST_SHORTCUTS = 3
 """One-tap attacks on a row. The rest are in the full form."""
 
 
-def attacks_on(table: Fight, seat: Seat, target: Someone, ready: Sequence[Someone]) -> list[Offer]:
+def attacks_on(
+    game: Fight, perms: Permissions, target: UnknownCharacter, ready: Sequence[UnknownCharacter]
+) -> list[Offer]:
     """One tap each. A player's characters strike at foes; the GM's foes take turns."""
-    rivals = [each for each in ready if each.npc != target.npc and seat.controls(each.id)]
+    rivals = [each for each in ready if each.npc != target.npc and perms.controls(each.id)]
     if HEALTH.is_gone(target.sheet) or (target.npc and is_out(target.sheet)):
         return []
-    if seat.gm:
+    if perms.gm:
         rivals = sorted((each for each in rivals if each.npc), key=lambda each: each.hidden)
     pairs = [
         (attacker, attack)
-        for attacker in (rivals[:1] if seat.gm else rivals)
+        for attacker in (rivals[:1] if perms.gm else rivals)
         for attack in attacks_of(attacker.sheet)
         if not harm.beyond_harm(target.sheet, TRACKS[attack.track])
     ]
-    offers = [_attack(table, seat, *pair, target) for pair in pairs[:MOST_SHORTCUTS]]
+    offers = [_attack(game, perms, *pair, target) for pair in pairs[:MOST_SHORTCUTS]]
     # One tap must not spring an ambush.
     pack = [each.id for each in rivals if not each.hidden]
-    if seat.gm and offers and len(pack) > 1:
+    if perms.gm and offers and len(pack) > 1:
         label = "Both attack" if len(pack) == 2 else f"All {len(pack)} attack"
         offers.append(Offer.of(Strike, label, attackers=pack, defender=target.id))
     return offers
 
 
 def _attack(
-    table: Fight, seat: Seat, attacker: Someone, attack: UnknownAttack, target: Someone
+    game: Fight,
+    perms: Permissions,
+    attacker: UnknownCharacter,
+    attack: UnknownAttack,
+    target: UnknownCharacter,
 ) -> Offer:
-    tried = attack_attempt(attacker.sheet, attack, table.house)
-    shown = previews.of_attack(seat, tried, attack, target, table.house)
+    tried = attack_attempt(attacker.sheet, attack, game.house)
+    shown = previews.of_attack(perms, tried, attack, target, game.house)
     hint = f"{percent(shown.success)} {shown.against}"
-    if seat.reads(target):
-        hint = previews.prospects(shown.success, attacker.sheet, attack, target.sheet, table.house)
-    who = f"{attacker.name} attacks" if seat.gm or len(seat.plays) > 1 else "Attack"
+    if perms.reads(target):
+        hint = previews.prospects(shown.success, attacker.sheet, attack, target.sheet, game.house)
+    who = f"{attacker.name} attacks" if perms.gm or len(perms.plays) > 1 else "Attack"
     label = f"{who}: {attack.name}"
     return Offer(
         action=Strike.name,
@@ -65,21 +71,21 @@ def _attack(
     )
 
 
-def rallies_left(table: Fight, who: Someone) -> list[Track]:
+def rallies_left(game: Fight, who: UnknownCharacter) -> list[Track]:
     return [
         track
         for track in TRACKS.values()
-        if harm.may_rally(who.sheet, track) and (who.id, track.key) not in table.state.rallied
+        if harm.may_rally(who.sheet, track) and (who.id, track.key) not in game.state.rallied
     ]
 
 
 def own_moves(
-    table: Fight, seat: Seat, who: Someone, targets: Sequence[Someone]
+    game: Fight, perms: Permissions, who: UnknownCharacter, targets: Sequence[UnknownCharacter]
 ) -> Iterator[Offer]:
-    """What someone that this seat plays can do, unasked."""
+    """What someone that this viewer plays can do, unasked."""
     sheet = who.sheet
-    for track in rallies_left(table, who):
-        rallying = harm.rally_attempt(sheet, track, table.house)
+    for track in rallies_left(game, who):
+        rallying = harm.rally_attempt(sheet, track, game.house)
         hopeless = harm.hopelessness(rallying)
         roll = Offer.of(Rally, f"Roll to {track.rally}", character=who.id, track=track.key)
         full = roll.but(asks=(*EDGES, "faces"), options=_items(who), hint=hopeless)
@@ -90,17 +96,19 @@ def own_moves(
             yield full.but(label=f"{roll.label} another way", minor=True)
     # A foe lists only the party, or a large board's offers would grow with its square.
     others = [each for each in targets if each.id != who.id and not (each.npc and who.npc)]
-    if others and not is_out(sheet) and (seat.gm or who.id not in table.state.acted):
-        yield _full_attack(table, seat, who, sorted(others, key=lambda each: each.npc == who.npc))
-    if seat.gm and not HEALTH.is_gone(sheet):
+    if others and not is_out(sheet) and (perms.gm or who.id not in game.state.acted):
+        yield _full_attack(game, perms, who, sorted(others, key=lambda each: each.npc == who.npc))
+    if perms.gm and not HEALTH.is_gone(sheet):
         yield Offer.of(Harm, character=who.id).but(asks=("track", "damage", "faces"), minor=True)
 
 
-def _full_attack(table: Fight, seat: Seat, who: Someone, targets: Sequence[Someone]) -> Offer:
+def _full_attack(
+    game: Fight, perms: Permissions, who: UnknownCharacter, targets: Sequence[UnknownCharacter]
+) -> Offer:
     attacks = dict.fromkeys(attack.name for attack in (*attacks_of(who.sheet), UNARMED))
-    fields = {"attackers": [who.id], "extra_action": who.id in table.state.acted}
+    fields = {"attackers": [who.id], "extra_action": who.id in game.state.acted}
     first = ("defender", "attack", "skill")
-    unasked = {*fields, *first, *(() if seat.gm else ("damage", "defence_faces"))}
+    unasked = {*fields, *first, *(() if perms.gm else ("damage", "defence_faces"))}
     return Offer(
         action=Strike.name,
         label="Attack again" if fields["extra_action"] else "Other attack",
@@ -112,11 +120,13 @@ def _full_attack(table: Fight, seat: Seat, who: Someone, targets: Sequence[Someo
             "skill": _skills(who),
             **_items(who),
         },
-        minor=seat.gm,
+        minor=perms.gm,
     )
 
 
-def group_attack(ready: Sequence[Someone], targets: Sequence[Someone]) -> Iterator[Offer]:
+def group_attack(
+    ready: Sequence[UnknownCharacter], targets: Sequence[UnknownCharacter]
+) -> Iterator[Offer]:
     foes = [each for each in ready if each.npc]
     if foes and len(targets) > 1:
         yield Offer(
@@ -130,29 +140,29 @@ def group_attack(ready: Sequence[Someone], targets: Sequence[Someone]) -> Iterat
         )
 
 
-def targets(table: Fight, seat: Seat) -> list[Someone]:
-    return [each for each in present(table) if seat.sees(each) and not HEALTH.is_gone(each.sheet)]
+def targets(game: Fight, perms: Permissions) -> list[UnknownCharacter]:
+    return [each for each in present(game) if perms.sees(each) and not HEALTH.is_gone(each.sheet)]
 
 
-def answers(table: Fight, blows: Sequence[Blow]) -> Iterator[Offer]:
+def answers(game: Fight, blows: Sequence[Blow]) -> Iterator[Offer]:
     """To blows that wait for the same roll from the same character."""
-    blow, who = blows[0], table.cast[blows[0].answerer]
+    blow, who = blows[0], game.cast[blows[0].answerer]
     if blow.stage == "defence":
-        return _defences(table, who, blows)
-    return (_damage if blow.stage == "damage" else _survival)(table, who, blow)
+        return _defences(game, who, blows)
+    return (_damage if blow.stage == "damage" else _survival)(game, who, blow)
 
 
-def _survival(table: Fight, who: Someone, blow: Blow) -> Iterator[Offer]:
+def _survival(game: Fight, who: UnknownCharacter, blow: Blow) -> Iterator[Offer]:
     track = TRACKS[blow.attack.track]
-    shown = previews.of_survival(who.sheet, blow, table.house)
+    shown = previews.of_survival(who.sheet, blow, game.house)
     roll = Offer.of(Survive, f"Roll to {track.survive}", **_about(blow))
     yield roll.but(preview=shown, hint=f"{percent(shown.success)} to make it", main=True)
     yield roll.but(label="Roll another way", asks=(*EDGES, "faces"), options=_items(who))
 
 
-def _defences(table: Fight, who: Someone, blows: Sequence[Blow]) -> Iterator[Offer]:
+def _defences(game: Fight, who: UnknownCharacter, blows: Sequence[Blow]) -> Iterator[Offer]:
     blow, several = blows[0], len(blows) > 1
-    shown = [previews.of_defence(who.sheet, each, table.house) for each in blows]
+    shown = [previews.of_defence(who.sheet, each, game.house) for each in blows]
     pools = dict.fromkeys(map(_defence_name, shown))
     every = f" against {len(blows)} attacks" if several else ""
     avoids = percent(prod(each.success for each in shown))
@@ -168,7 +178,7 @@ def _defences(table: Fight, who: Someone, blows: Sequence[Blow]) -> Iterator[Off
         action=Resist.name,
         label="Defend one at a time" if several else "Defend another way",
         fields=_about(blow),
-        hint=f"Against {table.cast[blow.attacker].name} first." if several else "",
+        hint=f"Against {game.cast[blow.attacker].name} first." if several else "",
         asks=("skill", *EDGES, "faces"),
         options={"skill": _skills(who), **_items(who)},
     )
@@ -181,8 +191,8 @@ def _defence_name(shown: Preview) -> str:
     return f"{traits} (Chance roll)" if shown.dice <= 0 else traits
 
 
-def _damage(table: Fight, who: Someone, blow: Blow) -> Iterator[Offer]:
-    shown = odds.preview(damage_attempt(who.sheet, blow.attack, table.house))
+def _damage(game: Fight, who: UnknownCharacter, blow: Blow) -> Iterator[Offer]:
+    shown = odds.preview(damage_attempt(who.sheet, blow.attack, game.house))
     roll = Offer.of(DealDamage, **_about(blow))
     yield roll.but(label=f"{shown.button} for damage", preview=shown, main=True)
     yield roll.but(label="Other damage", asks=("faces", "damage", *EDGES), options=_items(who))
@@ -194,7 +204,7 @@ def _about(blow: Blow) -> dict[str, str]:
     return {"character": blow.answerer, "blow": blow.id}
 
 
-def _people(people: Iterable[Someone]) -> tuple[Option, ...]:
+def _people(people: Iterable[UnknownCharacter]) -> tuple[Option, ...]:
     return tuple(Option(value=each.id, label=each.name) for each in people)
 
 
@@ -202,12 +212,12 @@ def _named(names: Iterable[str]) -> tuple[Option, ...]:
     return tuple(Option(value=name, label=name) for name in names)
 
 
-def _skills(who: Someone) -> tuple[Option, ...]:
+def _skills(who: UnknownCharacter) -> tuple[Option, ...]:
     skills = sorted(who.sheet.skills.items(), key=lambda skill: (-skill[1], skill[0]))
     return tuple(Option(value=name, label=f"{name} {rating}") for name, rating in skills)
 
 
-def _items(who: Someone) -> dict[str, tuple[Option, ...]]:
+def _items(who: UnknownCharacter) -> dict[str, tuple[Option, ...]]:
     items = sorted(who.sheet.items.items())
     usable = (Option(value=key, label=item.name) for key, item in items if item.bears_on_rolls)
     return {"using": tuple(usable)}

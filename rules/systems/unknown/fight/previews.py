@@ -3,7 +3,7 @@
 from rules.dice.odds import NOTHING, Distribution, mean
 from rules.dice.rolls import Preview
 from rules.procedures.board.state import controlled, seen
-from rules.procedures.protocol import Seat
+from rules.procedures.protocol import Permissions
 from rules.sheets.actions import Action
 from rules.systems.unknown import harm
 from rules.systems.unknown.fight.handlers import awaited, readied
@@ -17,7 +17,7 @@ from rules.systems.unknown.fight.pools import (
 )
 from rules.systems.unknown.fight.state import Blow, Fight
 from rules.systems.unknown.gear import UnknownAttack
-from rules.systems.unknown.harm import Someone
+from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
 from rules.systems.unknown.rolls.dice import to_win
@@ -28,36 +28,40 @@ from rules.systems.unknown.tracks import TRACKS
 from rules.values.words import dice_count, percent
 
 
-def of_move(table: Fight, seat: Seat, move: Action) -> Preview | None:
-    house = table.house
+def of_move(game: Fight, perms: Permissions, move: Action) -> Preview | None:
+    house = game.house
     match move:
         case Strike():
-            defender = seen(table, seat, move.defender, "defender")
-            attacker = controlled(table, seat, move.attackers[0], "attackers")
-            attack, tried = readied(table, seat, move, attacker, defender)
-            shown = of_attack(seat, tried, attack, defender, house)
+            defender = seen(game, perms, move.defender, "defender")
+            attacker = controlled(game, perms, move.attackers[0], "attackers")
+            attack, tried = readied(game, perms, move, attacker, defender)
+            shown = of_attack(perms, tried, attack, defender, house)
             several = len(set(move.attackers)) > 1
             return shown.but(against=f"{attacker.name}, {shown.against}") if several else shown
         case Resist():
-            who, (blow, *_) = awaited(table, seat, move, "defence")
+            who, (blow, *_) = awaited(game, perms, move, "defence")
             return of_defence(who.sheet, blow, house, chosen_skill(who.sheet, move.skill), move)
         case DealDamage():
-            who, (blow, *_) = awaited(table, seat, move, "damage")
+            who, (blow, *_) = awaited(game, perms, move, "damage")
             return odds.preview(damage_attempt(who.sheet, blow.attack, house, move))
         case Survive():
-            who, (blow, *_) = awaited(table, seat, move, "survival")
+            who, (blow, *_) = awaited(game, perms, move, "survival")
             return of_survival(who.sheet, blow, house, move)
         case Rally():
-            who = controlled(table, seat, move.character, "character")
+            who = controlled(game, perms, move.character, "character")
             return odds.preview(harm.rally_attempt(who.sheet, TRACKS[move.track], house, move))
     return None
 
 
 def of_attack(
-    seat: Seat, tried: Attempt, attack: UnknownAttack, defender: Someone, house: UnknownHouseRules
+    perms: Permissions,
+    tried: Attempt,
+    attack: UnknownAttack,
+    defender: UnknownCharacter,
+    house: UnknownHouseRules,
 ) -> Preview:
     """Against the usual defence. Of a closed foe nothing is known, so of the attack alone."""
-    if not seat.reads(defender):
+    if not perms.reads(defender):
         return odds.preview(tried, "before any defence")
     defence = usual_defence(defender.sheet, attack, house)
     forecast = odds.opposed_by(_successes(defence), defending=False, house=house)

@@ -1,7 +1,7 @@
 from typing import Literal
 
 from rules.procedures.board.state import BoardState
-from rules.procedures.protocol import Table
+from rules.procedures.protocol import GameState
 from rules.systems.unknown.gear import TrackKey, UnknownAttack
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.sheet import UnknownSheet
@@ -39,4 +39,4 @@ class FightState(BoardState):
         return [blow for blow in self.blows if (blow.answerer, blow.stage) == (character, stage)]
 
 
-Fight = Table[FightState, UnknownSheet, UnknownHouseRules]
+Fight = GameState[FightState, UnknownSheet, UnknownHouseRules]

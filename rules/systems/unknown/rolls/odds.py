@@ -32,7 +32,7 @@ from rules.values import limits
 from rules.values.words import dice_count
 
 Outcomes = dict[str, float]
-Forecast = Callable[[Attempt], Outcomes]
+PoolOdds = Callable[[Attempt], Outcomes]
 NO_DICE = "No dice are left. You may still take a Chance roll: one die, and only a 10 succeeds."
 
 
@@ -80,7 +80,7 @@ def alone(attempt: Attempt) -> Outcomes:
     return outcomes(attempt.dice, attempt.stakes)
 
 
-def opposed_by(theirs: Distribution, *, defending: bool, house: UnknownHouseRules) -> Forecast:
+def opposed_by(theirs: Distribution, *, defending: bool, house: UnknownHouseRules) -> PoolOdds:
     """The odds of an attempt against a roll that has yet to be made."""
 
     def forecast(attempt: Attempt) -> Outcomes:
@@ -98,7 +98,7 @@ def succeeding(odds: Outcomes) -> float:
     return odds["success"] + odds["overwhelming"]
 
 
-def preview(attempt: Attempt, opposition: str = "", forecast: Forecast = alone) -> Preview:
+def preview(attempt: Attempt, opposition: str = "", forecast: PoolOdds = alone) -> Preview:
     stakes, odds = attempt.stakes, forecast(attempt)
     shown = Preview(
         label=attempt.label,

@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from rules.dice.rolls import QUICK, UNLISTED, Modifier, Preview, Roll, RollRequest, Term
+from rules.dice.rolls import QUICK, UNLISTED, Modifier, Preview, RollRequest, RollResult, Term
 from rules.dice.throwing import Dice, Faces
 from rules.systems.unknown.display import reminders
 from rules.systems.unknown.house import UnknownHouseRules
@@ -63,7 +63,7 @@ class UnknownRollRequest(HandyEdges, RollRequest):
 
 def roll(
     sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules, dice: Dice
-) -> Roll:
+) -> RollResult:
     tried = _attempt(sheet, request, house)
     if request.opposing_dice:
         theirs = make_roll(
@@ -85,7 +85,7 @@ def roll(
     )
 
 
-def _contested(rolled: Roll, *, won: bool) -> str:
+def _contested(rolled: RollResult, *, won: bool) -> str:
     result = successes_count(rolled.successes) if rolled.successes else rolled.verdict
     return f"{result}, and {'wins' if won else 'loses'}"
 
@@ -105,8 +105,10 @@ def preview(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHous
         shown = odds.preview(tried.staking(enough=enough), opposed_in_words(count))
     else:
         needed = tried.stakes.needed
-        rung = f"needs {needed} ({reminders.LADDER[needed]})" if needed in reminders.LADDER else ""
-        shown = odds.preview(tried, rung)
+        against = (
+            f"needs {needed} ({reminders.LADDER[needed]})" if needed in reminders.LADDER else ""
+        )
+        shown = odds.preview(tried, against)
     cautions = (*_cautions(sheet, tried, house), shown.warning)
     return shown.but(warning=" ".join(filter(None, cautions)))
 

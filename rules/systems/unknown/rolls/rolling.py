@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.dice.rolls import Roll
+from rules.dice.rolls import RollResult
 from rules.dice.throwing import Dice, check_pool, throw
 from rules.systems.unknown.gear import advantage_name
 from rules.systems.unknown.rolls.dice import TONES, USUAL_TARGET, Stakes, UnknownScore, judge, marks
@@ -24,12 +24,12 @@ def make_roll(
     *,
     field: str = "faces",
     opposition: str = "",
-) -> Roll:
+) -> RollResult:
     """`opposition` says what an opposed roll is up against."""
     stakes = attempt.stakes
     faces = faces_for(attempt.dice, stakes, dice, typed, field)
     score = judge(faces, stakes)
-    return Roll(
+    return RollResult(
         label=attempt.label,
         pool=attempt.pool,
         faces=faces,

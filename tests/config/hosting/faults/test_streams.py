@@ -53,12 +53,12 @@ def test_a_stream_hears_other_processes_resumes_and_ends_with_its_right_to_liste
 def test_a_stream_outlasts_fetches_that_find_the_database_away(table, server, monkeypatch):
     outage = [OperationalError("the connection is lost")] * 3
 
-    def news_for(listeners):
+    def updates_for(listeners):
         if outage:
             raise outage.pop()
-        return updates.news_for(listeners)
+        return updates.updates_for(listeners)
 
-    monkeypatch.setattr(asgi, "news_for", news_for)
+    monkeypatch.setattr(asgi, "news_for", updates_for)
     with client_for(server.url) as client, follow(client, table.player, table) as events:
         say(table, "Meanwhile")
         assert next(events)["text"] == "Meanwhile"

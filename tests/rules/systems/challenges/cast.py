@@ -1,4 +1,4 @@
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.challenges.challenge.procedure import CHALLENGE
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.sheet import ChallengesSheet, Strain
@@ -13,12 +13,12 @@ def surgeon(**sheet):
 
 
 def ann(**sheet):
-    return Character("ann", "Ann", surgeon(**sheet))
+    return CastMember("ann", "Ann", surgeon(**sheet))
 
 
 def someone(name, skills=None, **flags):
-    return Character(name.lower(), name, ChallengesSheet(skills=skills or {"Biology": 2}), **flags)
+    return CastMember(name.lower(), name, ChallengesSheet(skills=skills or {"Biology": 2}), **flags)
 
 
-def challenge(*cast, seat=GM, house=HOUSE, **opening):
-    return Sitting(CHALLENGE, house, cast or [ann()], seat, **opening)
+def challenge(*cast, perms=GM, house=HOUSE, **opening):
+    return Sitting(CHALLENGE, house, cast or [ann()], perms, **opening)

@@ -104,8 +104,8 @@ def test_the_best_skill_is_listed_first():
 def test_a_veiled_blunder_is_still_told_as_one():
     request = parse(SYSTEM.roll_request, {"traits": ["Biology"], "difficulty": 2, "boost_dice": 1})
     _, roll = SYSTEM.roll(surgeon(), request, HOUSE, scripted("1 3"))
-    veiled = SYSTEM.veil(roll)
-    assert (veiled.verdict, veiled.rating, veiled.marks) == (
+    result_hidden = SYSTEM.partial_result(roll)
+    assert (result_hidden.verdict, result_hidden.rating, result_hidden.marks) == (
         "Blunder, with a Blunder roll of 3 (1 is worst)",
         6,
         ("chosen", "plain"),

@@ -198,7 +198,7 @@ def test_a_skill_that_nobody_has_is_a_typo():
 
 
 def test_a_player_asks_for_a_challenge_and_the_gm_answers_with_the_difficulty():
-    call = challenge(seat=ANN, aim="Name the fever", skill="Biology")
+    call = challenge(perms=ANN, aim="Name the fever", skill="Biology")
     assert call.waiting == [None]
     call.tap(GM, "Agree", difficulty=8, hidden_difficulty=True, weak_match=1)
     assert call.view(ANN).facts == ("Difficulty hidden",)
@@ -208,7 +208,7 @@ def test_a_player_asks_for_a_challenge_and_the_gm_answers_with_the_difficulty():
 
 
 def test_a_player_may_take_a_request_back_until_it_is_answered():
-    unanswered, answered = challenge(seat=ANN), challenge(seat=ANN)
+    unanswered, answered = challenge(perms=ANN), challenge(perms=ANN)
     unanswered.tap(ANN, "Never mind")
     assert unanswered.over
     answered.tap(GM, "Agree", difficulty=9)
@@ -221,12 +221,12 @@ def test_a_player_may_take_a_request_back_until_it_is_answered():
 )
 def test_a_player_who_asks_sets_no_terms(opening):
     with pytest.raises(NotAllowed, match="Only the GM sets"):
-        challenge(seat=ANN, **opening)
+        challenge(perms=ANN, **opening)
 
 
 def test_a_player_asks_only_for_their_own_character():
     with pytest.raises(NotAllowed, match="your own"):
-        challenge(seat=BOB)
+        challenge(perms=BOB)
 
 
 def test_a_secret_challenge_is_compared_at_once_and_players_learn_nothing():
@@ -263,14 +263,14 @@ def told_to_players(seed, **opening):
     call, told, stale = challenge(ann(), someone("Bob"), **opening), [], []
     while any(attempt.step != "committed" for attempt in call.state.parts):
         stale += [
-            (seat, offer)
-            for seat in (ANN, BOB, GM)
-            for offer in call.offers(seat)
+            (perms, offer)
+            for perms in (ANN, BOB, GM)
+            for offer in call.offers(perms)
             if offer.action not in ("release", "cancel", "excuse") and not offer.asks
         ]
-        seat, offer = chance.choice(stale[-25:])
+        perms, offer = chance.choice(stale[-25:])
         try:
-            call.play(seat, offer.action, dice, **offer.fields)
+            call.play(perms, offer.action, dice, **offer.fields)
         except Refusal as refusal:
             told.append(refusal.message)
         told += [call.view(ANN), call.view(SPECTATOR)]

@@ -16,8 +16,8 @@ def conflict(*others, difficulty=5, **opponent):
     return board
 
 
-def tags(board, seat=ANN):
-    return [tag.label for tag in board.view(seat).rows[-1].tags]
+def tags(board, perms=ANN):
+    return [tag.label for tag in board.view(perms).rows[-1].tags]
 
 
 def agreed(board):
@@ -121,9 +121,9 @@ def test_a_challenge_outlasts_the_npc_that_it_was_against():
 def test_a_hidden_npc_is_no_opponent_for_players_whatever_the_gm_does_to_it():
     plain, board = Sitting(SYSTEM.encounter, HOUSE, [ann()]), against_a_duellist(hidden=True)
     board.tap(GM, "Change the Difficulty", difficulty=9, hidden_difficulty=False)
-    for seat, kind in (ANN, NotFound), (GM, NotNow):
+    for perms, kind in (ANN, NotFound), (GM, NotNow):
         with pytest.raises(kind):
-            board.play(seat, "challenge", character="ann", opponent="duellist")
+            board.play(perms, "challenge", character="ann", opponent="duellist")
     board.tap(GM, "Mark defeated")
     for each in plain, board:
         each.tap(GM, "Add an opponent", label="Plague", difficulty=5)
@@ -233,8 +233,8 @@ def test_a_bouts_boost_is_foreseen_and_its_card_is_its_own():
 def test_the_gms_likely_move_follows_the_conflict():
     board = Sitting(SYSTEM.encounter, HOUSE, [ann(conditions={"wet": {"name": "Wet", "turns": 1}})])
 
-    def likely(seat=GM):
-        return [offer.label for offer in board.offers(seat) if offer.main]
+    def likely(perms=GM):
+        return [offer.label for offer in board.offers(perms) if offer.main]
 
     assert likely() == ["Add an opponent"]
     board.tap(GM, "Add an opponent", label="Plague", difficulty=5)

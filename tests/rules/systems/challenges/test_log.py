@@ -15,20 +15,20 @@ CONDITIONS = {"tired": {"name": "Tired", "dice": -1}}
 
 
 def texts(call):
-    return [call.view(seat).rows[0].text for seat in (ANN, GM)]
+    return [call.view(perms).rows[0].text for perms in (ANN, GM)]
 
 
 def test_every_step_is_on_one_card_and_reads_as_a_question_only_to_its_player():
     call = challenge(ann(conditions=CONDITIONS), aim="Cut", difficulty=7, specialisation=True)
     steps = [texts(call)]
-    for seat, label, dice in (
+    for perms, label, dice in (
         (ANN, "Biology 6", ""),
         (ANN, "Neurosurgery 3", ""),
         (GM, "Agree", ""),
         (ANN, "Boost with 2 dice", "1 6"),
         (ANN, "Take the 6", ""),
     ):
-        call.tap(seat, label, dice)
+        call.tap(perms, label, dice)
         steps.append(texts(call))
     assert steps == [
         ["Which Skill applies?", "Picking a Skill"],
@@ -206,7 +206,7 @@ def test_the_gm_changes_the_terms_until_the_player_commits():
 
 
 def test_a_player_who_asked_may_think_better_of_it():
-    call = challenge(seat=ANN, aim="Climb", skill="Biology")
+    call = challenge(perms=ANN, aim="Climb", skill="Biology")
     call.tap(ANN, "Never mind")
     assert told(call.lines) == [
         "[ann] A Challenge for Ann: Climb",
@@ -282,8 +282,8 @@ def test_a_refused_opening_names_its_field():
     assert [
         refusal(challenge, specialist="Biology"),
         refusal(challenge, skill="Biology", specialist="Chess"),
-        refusal(challenge, ann(), someone("Bob"), seat=ANN),
-        refusal(challenge, seat=ANN, difficulty=1),
+        refusal(challenge, ann(), someone("Bob"), perms=ANN),
+        refusal(challenge, perms=ANN, difficulty=1),
         refusal(challenge, *(someone(f"N{number}") for number in range(201))),
     ] == [
         "BadInput(skill): A specialist Skill needs a broad one to go with it.",
@@ -295,7 +295,7 @@ def test_a_refused_opening_names_its_field():
 
 
 @pytest.mark.parametrize(
-    ("seat", "action", "fields", "said"),
+    ("perms", "action", "fields", "said"),
     [
         (
             GM,
@@ -332,9 +332,9 @@ def test_a_refused_opening_names_its_field():
         (BOB, "stand", {}, "NotAllowed(character): Ann is not yours to play."),
     ],
 )
-def test_a_refused_move_names_its_field(seat, action, fields, said):
+def test_a_refused_move_names_its_field(perms, action, fields, said):
     call = challenge(ann(), someone("Bob"), skill="Biology")
-    assert refusal(call.play, seat, action, **{"character": "ann", **fields}) == said
+    assert refusal(call.play, perms, action, **{"character": "ann", **fields}) == said
 
 
 @pytest.mark.parametrize(
@@ -399,6 +399,6 @@ def test_a_secret_challenge_counts_conditions_and_keeps_its_number_hidden_if_rev
 
 @pytest.mark.parametrize("hidden", [False, True])
 def test_the_answer_to_a_request_is_as_public_as_its_character(hidden):
-    call = challenge(replace(ann(), hidden=hidden), seat=ANN, skill="Biology")
+    call = challenge(replace(ann(), hidden=hidden), perms=ANN, skill="Biology")
     line = call.tap(GM, "Agree", difficulty=4).lines[0]
     assert (line.text, line.gm_only) == ("Difficulty 4.", hidden)

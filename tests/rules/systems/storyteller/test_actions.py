@@ -1,6 +1,6 @@
 import pytest
 
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.actions import DivineIntervention, Refill, ResistSpell, TakeWounds
 from rules.systems.storyteller.system import SYSTEM
 from tests.rules.dice.scripted import scripted
@@ -11,7 +11,7 @@ TOM = sheet(willpower={"permanent": 5, "temporary": 2}, luck={"permanent": 3})
 
 
 def do(action, shown="", who=TOM, house=BOOK):
-    done = action.apply(Character("tom", "Tom", who), house, scripted(shown))
+    done = action.apply(CastMember("tom", "Tom", who), house, scripted(shown))
     return done.sheet, done.lines[0]
 
 

@@ -1,6 +1,6 @@
 """Sheets in a line, and shorthand for rolling and acting with them."""
 
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.sheet import UnknownAttributes, UnknownSheet
 from rules.systems.unknown.system import SYSTEM
@@ -43,7 +43,7 @@ def preview(made, house=HOUSE, **request):
 
 def act(made, action, dice="", house=HOUSE, **fields):
     source = scripted(dice)
-    done = parse(ACTIONS[action], fields).apply(Character("wren", "Wren", made), house, source)
+    done = parse(ACTIONS[action], fields).apply(CastMember("wren", "Wren", made), house, source)
     source.finish()
     return done
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.plain_call import call_of
 from rules.systems.unknown.system import SYSTEM
 from tests.rules.procedures.calls import ANN, GM, Sitting
@@ -9,9 +9,9 @@ from tests.rules.systems.unknown.cast import HOUSE, sheet
 CALL = call_of(SYSTEM)
 
 
-def view(seat, **opening):
-    ann = Character("ann", "Ann", sheet(guile=3))
-    return CALL.view(Sitting(CALL, HOUSE, [ann], GM, traits=("Guile",), **opening).table, seat)
+def view(perms, **opening):
+    ann = CastMember("ann", "Ann", sheet(guile=3))
+    return CALL.view(Sitting(CALL, HOUSE, [ann], GM, traits=("Guile",), **opening).table, perms)
 
 
 @pytest.mark.parametrize(

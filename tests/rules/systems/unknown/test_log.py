@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.sheets.sheet import Character
+from rules.sheets.sheet import CastMember
 from rules.systems.unknown.system import SYSTEM
 from rules.systems.unknown.tracks import TRACKS
 from rules.values.model import parse
@@ -148,7 +148,7 @@ def test_nothing_to_come_back_from_is_refused_at_the_track():
 def test_a_hit_is_foreseen_only_when_it_brings_a_roll_and_then_with_its_edges():
     def foresee(made):
         hit = parse(ACTIONS["hit"], {"damage": 1, "circumstance": True})
-        return hit.preview(Character("wren", "Wren", made), HOUSE)
+        return hit.preview(CastMember("wren", "Wren", made), HOUSE)
 
     assert (foresee(WELL).pool, foresee(WELL).chances) == ((), ())
     assert foreseen(foresee(DYING)) == [
@@ -209,8 +209,8 @@ def test_a_tie_is_foreseen_as_the_defenders():
 
 
 def test_a_veiled_roll_counts_its_successes_without_a_verdict_on_them():
-    veiled = SYSTEM.veil(roll(WELL, "8 2", dice=2, needed=2))
-    assert (veiled.marks, veiled.verdict) == (("hit", "plain"), "1 success")
+    result_hidden = SYSTEM.partial_result(roll(WELL, "8 2", dice=2, needed=2))
+    assert (result_hidden.marks, result_hidden.verdict) == (("hit", "plain"), "1 success")
 
 
 @pytest.mark.parametrize(

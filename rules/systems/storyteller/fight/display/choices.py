@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from rules.dice.rolls import Preview, extra_dice, total
 from rules.dice.throwing import check_pool
-from rules.procedures.protocol import Seat
+from rules.procedures.protocol import Permissions
 from rules.systems.storyteller.fight import moves, pools
 from rules.systems.storyteller.fight.display.shapes import (
     ActionsChoice,
@@ -14,9 +14,9 @@ from rules.systems.storyteller.fight.display.shapes import (
     SpellChoice,
     WeaponChoice,
 )
-from rules.systems.storyteller.fight.draft import Bout
+from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.on_turn import comes_off_on, other_pool, pick
-from rules.systems.storyteller.fight.reader import Position, on_tick
+from rules.systems.storyteller.fight.reader import FightReader, on_tick
 from rules.systems.storyteller.fight.state import Pool, Step
 from rules.systems.storyteller.gear import Weapon
 from rules.systems.storyteller.rolls.attack_odds import Blow, attack_odds
@@ -29,13 +29,13 @@ WEAPONS_WITH_TARGET_ODDS = 6
 """Each costs one sum per combatant on every refresh, and a sheet may hold hundreds."""
 
 
-def declaration(position: Position, character: str) -> LadderDeclaration:
-    who, fighter, house = position.cast[character], position.fighters[character], position.house
+def declaration(reader: FightReader, character: str) -> LadderDeclaration:
+    who, fighter, house = reader.cast[character], reader.fighters[character], reader.house
     weapon = next(iter(pools.arsenal(who.sheet).values()))
     dice = total(pools.within_limit(pools.attack_pool(who.sheet, weapon, house)))
     stakes = Stakes(difficulty=weapon.difficulty, house_rules=house)
     counts = sorted({*range(1, ACTIONS_COMPARED + 1), fighter.declared})
-    handed_in = position.fight.initiatives.get(character)
+    handed_in = reader.fight.initiatives.get(character)
     return LadderDeclaration(
         character=character,
         name=who.name,
@@ -60,26 +60,26 @@ def _actions_choice(actions: int, dice: int, stakes: Stakes) -> ActionsChoice:
 
 
 def preview(
-    position: Position, character: str, step: Step, label: str, pool: Pool, stakes: Stakes
+    reader: FightReader, character: str, step: Step, label: str, pool: Pool, stakes: Stakes
 ) -> Preview:
-    sheet = position.sheet(character)
-    spending = stakes.willpower or armed(position, character, step)
+    sheet = reader.sheet(character)
+    spending = stakes.willpower or armed(reader, character, step)
     return preview_pool(
         label,
         pools.within_limit(pool),
-        stakes.but(willpower=spending, house_rules=position.house),
+        stakes.but(willpower=spending, house_rules=reader.house),
         willpower=sheet.willpower.temporary,
         luck=sheet.luck.temporary,
     )
 
 
-def armed(position: Position, character: str, step: Step) -> bool:
-    points = position.sheet(character).willpower.temporary
-    return points > 0 and step in position.fighters[character].armed
+def armed(reader: FightReader, character: str, step: Step) -> bool:
+    points = reader.sheet(character).willpower.temporary
+    return points > 0 and step in reader.fighters[character].armed
 
 
-def next_move(position: Position, seat: Seat, character: str, tick: int) -> LadderMove:
-    who, fighter, house = position.cast[character], position.fighters[character], position.house
+def next_move(reader: FightReader, perms: Permissions, character: str, tick: int) -> LadderMove:
+    who, fighter, house = reader.cast[character], reader.fighters[character], reader.house
     sheet, number = who.sheet, fighter.spent + 1
     penalty = pools.action_penalty(number, fighter.actions)
     everyone = sorted(
@@ -91,8 +91,8 @@ def next_move(position: Position, seat: Seat, character: str, tick: int) -> Ladd
                 down=each.sheet.down,
                 hidden=each.hidden,
             )
-            for key in position.fighters
-            if seat.sees(each := position.cast[key])
+            for key in reader.fighters
+            if perms.sees(each := reader.cast[key])
         ),
         key=lambda target: (target.ally, target.down, target.hidden),
     )
@@ -102,10 +102,10 @@ def next_move(position: Position, seat: Seat, character: str, tick: int) -> Ladd
     for place, (key, weapon) in enumerate(pools.arsenal(sheet).items()):
         pool = pools.attack_pool(sheet, weapon, house) + penalty
         stakes = Stakes(difficulty=weapon.difficulty)
-        swing = preview(position, character, "attack", weapon.name, pool, stakes)
+        swing = preview(reader, character, "attack", weapon.name, pool, stakes)
         aimed = targets
         if place < WEAPONS_WITH_TARGET_ODDS:
-            aimed = tuple(_aim(position, seat, character, weapon, swing, each) for each in targets)
+            aimed = tuple(_aim(reader, perms, character, weapon, swing, each) for each in targets)
         foes, allies = (tuple(t for t in aimed if t.ally == ally) for ally in (False, True))
         weapons.append(
             WeaponChoice(key=key, name=weapon.name, preview=swing, foes=foes, allies=allies)
@@ -115,7 +115,7 @@ def next_move(position: Position, seat: Seat, character: str, tick: int) -> Ladd
     for key, spell in sorted(sheet.spells.items(), key=lambda each: (each[1].level, each[1].name)):
         pool = pools.spell_pool(sheet, spell, house) + penalty
         stakes = Stakes(difficulty=spell.difficulty)
-        begun = preview(position, character, "spell", spell.name, pool, stakes)
+        begun = preview(reader, character, "spell", spell.name, pool, stakes)
         choice = SpellChoice(
             key=key,
             name=spell.name,
@@ -128,7 +128,7 @@ def next_move(position: Position, seat: Seat, character: str, tick: int) -> Ladd
     rivals = [each.id for each in targets if not each.ally]
     return LadderMove(
         likely_target=fighter.opponent if fighter.opponent in rivals else next(iter(rivals), None),
-        key=f"{position.fight.turn}-{number}-{character}",
+        key=f"{reader.fight.turn}-{number}-{character}",
         caster=bool(spells) and spells[0].preview.dice > weapons[0].preview.dice,
         character=character,
         name=who.name,
@@ -145,24 +145,29 @@ def next_move(position: Position, seat: Seat, character: str, tick: int) -> Ladd
 
 
 def _aim(
-    position: Position, seat: Seat, actor: str, weapon: Weapon, swing: Preview, target: LadderTarget
+    reader: FightReader,
+    perms: Permissions,
+    actor: str,
+    weapon: Weapon,
+    swing: Preview,
+    target: LadderTarget,
 ) -> LadderTarget:
-    if not seat.reads(position.cast[target.id]):
+    if not perms.reads(reader.cast[target.id]):
         return target.but(hit=swing.success)
-    sheet, guards = position.sheet(target.id), position.guards(target.id, weapon)
+    sheet, guards = reader.sheet(target.id), reader.guards(target.id, weapon)
     odds = attack_odds(
         Blow(
             attack=swing.dice,
             difficulty=weapon.difficulty,
             defence=total(guards[0].pool) if guards else 0,
-            damage=total(damage_pool(position.sheet(actor), weapon)),
+            damage=total(damage_pool(reader.sheet(actor), weapon)),
             soak=total(soak_pool(sheet, weapon.kind)),
             wounds_left=sheet.wound_levels - sheet.wounds,
-            attack_willpower=armed(position, actor, "attack"),
-            damage_willpower=armed(position, actor, "damage"),
-            defence_willpower=armed(position, target.id, "defence"),
-            soak_willpower=armed(position, target.id, "soak"),
-            house=position.house,
+            attack_willpower=armed(reader, actor, "attack"),
+            damage_willpower=armed(reader, actor, "damage"),
+            defence_willpower=armed(reader, target.id, "defence"),
+            soak_willpower=armed(reader, target.id, "soak"),
+            house=reader.house,
         )
     )
     return target.but(
@@ -176,27 +181,27 @@ def _aim(
 RolledMove = moves.LadderAttack | moves.CastSpell | moves.OtherRoll
 
 
-def forecast(bout: Bout, move: RolledMove) -> Preview:
-    who = bout.mover(move.character, bout.up)
-    sheet, fighter = bout.sheet(who), bout.fighters[who]
+def preview_move(draft: FightDraft, move: RolledMove) -> Preview:
+    who = draft.mover(move.character, draft.up)
+    sheet, fighter = draft.sheet(who), draft.fighters[who]
     step: Step
     if isinstance(move, moves.LadderAttack):
         weapons = pools.arsenal(sheet)
         weapon = pick(weapons, move.weapon or next(iter(weapons)), "weapon")
         step, label, difficulty = "attack", weapon.name, move.difficulty or weapon.difficulty
-        pool = pools.attack_pool(sheet, weapon, bout.house)
+        pool = pools.attack_pool(sheet, weapon, draft.house)
     elif isinstance(move, moves.CastSpell):
         spell = pick(sheet.spells, move.spell, "spell")
         step, label, difficulty = "spell", spell.name, spell.difficulty
-        pool = pools.spell_pool(sheet, spell, bout.house)
+        pool = pools.spell_pool(sheet, spell, draft.house)
     else:
         step, label, difficulty = "other", move.label or "Roll", move.difficulty
-        pool = other_pool(bout, who, move)
+        pool = other_pool(draft, who, move)
     pool += pools.action_penalty(fighter.spent + 1, fighter.actions)
     pool += extra_dice(move.modifier)
     check_pool(total(pool))
     if move.willpower:
-        bout.check_willpower(who, pool)
+        draft.check_willpower(who, pool)
     stakes = Stakes(difficulty=difficulty, willpower=move.willpower)
-    shown = preview(bout, who, step, label, pool, stakes)
+    shown = preview(draft, who, step, label, pool, stakes)
     return shown.but(button=f"Begin {label}") if step == "spell" else shown

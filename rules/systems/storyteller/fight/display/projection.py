@@ -1,15 +1,15 @@
-"""A fight as one seat may see it."""
+"""A fight as one viewer may see it."""
 
 from collections.abc import Iterator
 
-from rules.procedures.protocol import Offer, Seat
+from rules.procedures.protocol import Offer, Permissions
 from rules.sheets.actions import Action
 from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.display.choices import declaration, next_move
 from rules.systems.storyteller.fight.display.prompts import prompt
 from rules.systems.storyteller.fight.display.shapes import LadderMove, LadderView, OpenCard
-from rules.systems.storyteller.fight.display.ticks import rungs
-from rules.systems.storyteller.fight.reader import Position, tick_name
+from rules.systems.storyteller.fight.display.ticks import tick_rows
+from rules.systems.storyteller.fight.reader import FightReader, tick_name
 from rules.systems.storyteller.fight.rulings import steps_of
 from rules.systems.storyteller.fight.state import Exchange
 
@@ -27,45 +27,43 @@ ASIDES: dict[type[Action], tuple[str, ...]] = {
 """The moves that rows list, with what each asks for besides its character."""
 
 
-def view_for(position: Position, seat: Seat) -> LadderView:
-    fight = position.fight
+def view_for(reader: FightReader, perms: Permissions) -> LadderView:
+    fight = reader.fight
     if fight.over:
-        ladder = tuple(rungs(position, seat, None, None))
+        ladder = tuple(tick_rows(reader, perms, None, None))
         return LadderView(headline="Over", over=True, turn=fight.turn, phase="over", rungs=ladder)
-    wait, tick, pending = position.wait(seat), position.tick_for(seat), position.pending
+    wait, tick, pending = reader.wait(perms), reader.tick_for(perms), reader.pending
     view = LadderView(
         headline=f"Turn {fight.turn} · declaring",
         turn=fight.turn,
         phase="declaring" if tick is None else "ticks",
         tick=tick,
         waiting=(wait,),
-        decided=seat.gm and _one_side_is_down(position),
-        rungs=tuple(rungs(position, seat, tick, wait.character)),
+        decided=perms.gm and _one_side_is_down(reader),
+        rungs=tuple(tick_rows(reader, perms, tick, wait.character)),
         open_cards=tuple(
-            _open_card(position, each)
-            for each in fight.exchanges
-            if seat.gm and position.intact(each)
+            _open_card(reader, each) for each in fight.exchanges if perms.gm and reader.intact(each)
         ),
     )
     if tick is None:
-        own = (key for key in position.fighters if seat.controls(key))
-        standing = (key for key in own if not position.sheet(key).down)
-        view = view.but(declarations=tuple(declaration(position, key) for key in standing))
+        own = (key for key in reader.fighters if perms.controls(key))
+        standing = (key for key in own if not reader.sheet(key).down)
+        view = view.but(declarations=tuple(declaration(reader, key) for key in standing))
     else:
         view = view.but(headline=f"Turn {fight.turn} · {tick_name(tick)} · {wait.text}")
-        if wait.character and seat.controls(wait.character):
+        if wait.character and perms.controls(wait.character):
             if pending:
-                view = view.but(prompt=prompt(position, seat, *pending))
+                view = view.but(prompt=prompt(reader, perms, *pending))
             else:
-                view = view.but(move=next_move(position, seat, wait.character, tick))
-    return view.but(offers=tuple(_offers(position, seat, view)))
+                view = view.but(move=next_move(reader, perms, wait.character, tick))
+    return view.but(offers=tuple(_offers(reader, perms, view)))
 
 
-def _open_card(position: Position, exchange: Exchange) -> OpenCard:
+def _open_card(reader: FightReader, exchange: Exchange) -> OpenCard:
     what = exchange.casting.spell.name if exchange.casting else exchange.label.lower()
     return OpenCard(
         card=exchange.card,
-        title=f"{position.name(exchange.actor)}'s {what}",
+        title=f"{reader.name(exchange.actor)}'s {what}",
         steps=steps_of(exchange),
         target=exchange.target,
         kind=exchange.kind,
@@ -77,7 +75,7 @@ def _offer(move: type[Action], *asks: str, main: bool = False, **fields: object)
     return Offer.of(move, **fields).but(asks=asks, main=main)
 
 
-def _offers(position: Position, seat: Seat, view: LadderView) -> Iterator[Offer]:
+def _offers(reader: FightReader, perms: Permissions, view: LadderView) -> Iterator[Offer]:
     if view.prompt:
         yield from view.prompt.answers
     if view.move:
@@ -85,7 +83,7 @@ def _offers(position: Position, seat: Seat, view: LadderView) -> Iterator[Offer]
     if any(not each.handed_in for each in view.declarations):
         yield _offer(moves.DeclareActions, "character", "actions")
         yield _offer(moves.OwnInitiative, "character", "faces")
-    if seat.gm and view.declarations:
+    if perms.gm and view.declarations:
         yield _offer(moves.RollInitiative, main=not view.decided)
     listed = {name for row in view.rows if row.controls for name in row.controls.actions}
     for move, asks in ASIDES.items():
@@ -95,7 +93,7 @@ def _offers(position: Position, seat: Seat, view: LadderView) -> Iterator[Offer]
         yield _offer(moves.OverrideCard, "roll", "dice", "difficulty", "successes", "wounds")
     if any(card.target for card in view.open_cards):
         yield _offer(moves.CorrectAttack, "target", "kind")
-    if seat.gm:
+    if perms.gm:
         yield _offer(moves.EndLadder, main=view.decided)
 
 
@@ -113,7 +111,7 @@ def _with_an_action(move: LadderMove) -> Iterator[Offer]:
     yield _offer(moves.PassAction, character=who)
 
 
-def _one_side_is_down(position: Position) -> bool:
-    everyone = [position.cast[key] for key in position.fighters]
+def _one_side_is_down(reader: FightReader) -> bool:
+    everyone = [reader.cast[key] for key in reader.fighters]
     sides = {who.npc for who in everyone}
     return sides != {who.npc for who in everyone if not who.sheet.down}

@@ -2,11 +2,11 @@
 
 from rules.dice.odds import at_least
 from rules.dice.rolls import total
-from rules.procedures.protocol import Offer, Seat
+from rules.procedures.protocol import Offer, Permissions
 from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.display.choices import armed, preview
 from rules.systems.storyteller.fight.display.shapes import LadderPrompt
-from rules.systems.storyteller.fight.reader import Position
+from rules.systems.storyteller.fight.reader import FightReader
 from rules.systems.storyteller.fight.resolution import luck_to_clear
 from rules.systems.storyteller.fight.state import Ask, Exchange, Guard
 from rules.systems.storyteller.gear import Weapon
@@ -19,21 +19,21 @@ from rules.values.words import dice_count, percent, successes_count
 Asked = tuple[str, list[Offer]]
 
 
-def prompt(position: Position, seat: Seat, exchange: Exchange, ask: Ask) -> LadderPrompt:
+def prompt(reader: FightReader, perms: Permissions, exchange: Exchange, ask: Ask) -> LadderPrompt:
     if ask.kind == "defence" and exchange.weapon:
-        text, answers = _defence(position, seat, exchange, exchange.weapon, ask.character)
+        text, answers = _defence(reader, perms, exchange, exchange.weapon, ask.character)
     elif ask.kind == "luck":
-        text, answers = _luck(position, exchange, ask)
+        text, answers = _luck(reader, exchange, ask)
     else:
-        text, answers = _dice(position, ask)
+        text, answers = _dice(reader, ask)
     return LadderPrompt(
         key=f"{ask.kind}-{ask.step}-{exchange.card.replace(':', '-')}",
         kind=ask.kind,
         character=ask.character,
-        name=position.name(ask.character),
+        name=reader.name(ask.character),
         text=text,
-        willpower=position.sheet(ask.character).willpower.temporary,
-        real_dice=position.fighters[ask.character].real_dice,
+        willpower=reader.sheet(ask.character).willpower.temporary,
+        real_dice=reader.fighters[ask.character].real_dice,
         answers=tuple(
             each.but(fields={"character": ask.character, **each.fields}, main=place == 0)
             for place, each in enumerate(answers)
@@ -41,25 +41,27 @@ def prompt(position: Position, seat: Seat, exchange: Exchange, ask: Ask) -> Ladd
     )
 
 
-def _defence(position: Position, seat: Seat, exchange: Exchange, weapon: Weapon, who: str) -> Asked:
-    attacker, hits = position.cast[exchange.actor], None
+def _defence(
+    reader: FightReader, perms: Permissions, exchange: Exchange, weapon: Weapon, who: str
+) -> Asked:
+    attacker, hits = reader.cast[exchange.actor], None
     text = "An unseen attack connects."
-    if seat.sees(attacker):
+    if perms.sees(attacker):
         hits = exchange.ruled_successes.get("attack") or exchange.thrown["attack"].roll.successes
         text = f"{attacker.name}'s attack connects with {successes_count(hits or 0)}."
-    guards = position.guards(who, weapon) or position.guards(who, weapon, by_spell=True)
-    answers = [_guard_offer(position, who, guard, hits) for guard in guards]
+    guards = reader.guards(who, weapon) or reader.guards(who, weapon, by_spell=True)
+    answers = [_guard_offer(reader, who, guard, hits) for guard in guards]
     hint = ""
-    if hits and seat.reads(attacker):
-        sheet = position.sheet(who)
+    if hits and perms.reads(attacker):
+        sheet = reader.sheet(who)
         blow = Blow(
             attack=0,
             damage=total(damage_pool(attacker.sheet, weapon)),
             soak=total(soak_pool(sheet, exchange.kind)),
             wounds_left=max(1, sheet.wound_levels - sheet.wounds),
-            damage_willpower=armed(position, attacker.id, "damage"),
-            soak_willpower=armed(position, who, "soak"),
-            house=position.house,
+            damage_willpower=armed(reader, attacker.id, "damage"),
+            soak_willpower=armed(reader, who, "soak"),
+            house=reader.house,
         )
         odds = blow_odds(blow, hits)
         hint = f"{odds.wounds:.1f} wounds on average, {percent(odds.drop)} to go down"
@@ -67,13 +69,13 @@ def _defence(position: Position, seat: Seat, exchange: Exchange, weapon: Weapon,
     return text, [*answers, take]
 
 
-def _guard_offer(position: Position, who: str, guard: Guard, hits: int | None) -> Offer:
+def _guard_offer(reader: FightReader, who: str, guard: Guard, hits: int | None) -> Offer:
     label, dice = guard.way.title(), total(guard.pool)
     hint = dice_count(dice)
     if hits:
-        stakes = Stakes(willpower=armed(position, who, "defence"), house_rules=position.house)
+        stakes = Stakes(willpower=armed(reader, who, "defence"), house_rules=reader.house)
         hint += f", {percent(at_least(successes_of(dice, stakes), hits))} to avoid it"
-        if position.sheet(who).willpower.temporary and not stakes.willpower:
+        if reader.sheet(who).willpower.temporary and not stakes.willpower:
             willed = at_least(successes_of(dice, stakes.but(willpower=True)), hits)
             hint += f" ({percent(willed)} with Willpower)"
     by_spell = guard.costs == "spell"
@@ -81,13 +83,13 @@ def _guard_offer(position: Position, who: str, guard: Guard, hits: int | None) -
         action=moves.Defend.name,
         label=f"Give up the spell and {guard.way}" if by_spell else label,
         fields={"defence": guard.way, **({"give_up_spell": True} if by_spell else {})},
-        preview=preview(position, who, "defence", label, guard.pool, Stakes()),
+        preview=preview(reader, who, "defence", label, guard.pool, Stakes()),
         hint=hint,
     )
 
 
-def _luck(position: Position, exchange: Exchange, ask: Ask) -> Asked:
-    sheet = position.sheet(ask.character)
+def _luck(reader: FightReader, exchange: Exchange, ask: Ask) -> Asked:
+    sheet = reader.sheet(ask.character)
     points = luck_to_clear(sheet, exchange.thrown[ask.step].roll)
     hint = f"A plain failure instead. {sheet.luck.temporary} Luck to spend."
     return f"{ask.label}: a botch.", [
@@ -96,9 +98,9 @@ def _luck(position: Position, exchange: Exchange, ask: Ask) -> Asked:
     ]
 
 
-def _dice(position: Position, ask: Ask) -> Asked:
+def _dice(reader: FightReader, ask: Ask) -> Asked:
     again = ", and one more for each 10" if ask.stakes.reroll_tens else ""
-    roll = preview(position, ask.character, ask.step, ask.label, ask.pool, ask.stakes)
+    roll = preview(reader, ask.character, ask.step, ask.label, ask.pool, ask.stakes)
     return f"{ask.label}: roll {dice_count(total(ask.pool))}{again}.", [
         Offer.of(moves.AnswerDice, "Use these dice").but(asks=("faces",), preview=roll),
         Offer.of(moves.AnswerDice, "Roll for me").but(hint="The server rolls from now on."),

@@ -1,4 +1,4 @@
-"""The shape of a fight as one seat sees it. What a seat may not know is null or left out."""
+"""The shape of a fight as one viewer sees it. What a viewer may not know is null or left out."""
 
 from typing import ClassVar, Literal
 
@@ -80,7 +80,7 @@ class LadderSpell(Model):
     caster: str
 
 
-class LadderRung(Model):
+class LadderTick(Model):
     tick: int | None = Field(description="−1 is the last phase. Null holds those with no tick.")
     state: Literal["done", "now", "ahead"]
     spells: tuple[LadderSpell, ...] = Field((), description="Those that come off here.")
@@ -168,7 +168,7 @@ class LadderMove(Model):
 
 
 class LadderPrompt(Model):
-    """A stop that this seat can answer."""
+    """A stop that this viewer can answer."""
 
     key: str = Field(description="Stays the same until it is answered.")
     kind: Literal["defence", "luck", "dice"]
@@ -195,7 +195,7 @@ class LadderView(View):
     turn: int
     phase: Literal["declaring", "ticks", "over"]
     tick: int | None = None
-    rungs: tuple[LadderRung, ...]
+    rungs: tuple[LadderTick, ...]
     declarations: tuple[LadderDeclaration, ...] = ()
     move: LadderMove | None = None
     prompt: LadderPrompt | None = None
@@ -209,4 +209,4 @@ class LadderView(View):
 
     @property
     def rows(self) -> list[LadderRow]:
-        return [row for rung in self.rungs for row in rung.rows]
+        return [row for tick in self.rungs for row in tick.rows]

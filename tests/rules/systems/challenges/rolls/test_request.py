@@ -96,8 +96,8 @@ def test_the_sum_on_the_card_is_the_rating_and_each_term_has_its_rule():
 
 def test_a_veiled_roll_is_the_same_whatever_the_difficulty():
     easy, hard = (quick(difficulty=number, boost_face=6)[1] for number in (1, 10))
-    assert SYSTEM.veil(easy) == SYSTEM.veil(hard)
-    assert SYSTEM.veil(easy).verdict == "Rating 9, with a Flourish"
+    assert SYSTEM.partial_result(easy) == SYSTEM.partial_result(hard)
+    assert SYSTEM.partial_result(easy).verdict == "Rating 9, with a Flourish"
 
 
 def test_the_same_challenge_again_buys_no_dice():

@@ -65,4 +65,4 @@ def test_conditions_say_what_they_cost_and_how_long_and_fold_away_when_there_are
         ("Dazed", "−1 to pools, 2 rounds left", "conditions.a"),
         ("Wet", "", "conditions.b"),
     ]
-    assert (section.folded, conditions_section(sheet()).folded) == (False, True)
+    assert (section.collapsed, conditions_section(sheet()).collapsed) == (False, True)

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from itertools import count
 
-from rules.procedures.protocol import Seat, Table
-from rules.sheets.sheet import Character
+from rules.procedures.protocol import GameState, Permissions
+from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.fight.ladder import LADDER
-from rules.systems.storyteller.fight.reader import Position
+from rules.systems.storyteller.fight.reader import FightReader
 from rules.systems.storyteller.fight.state import Fight
 from rules.systems.storyteller.gear import SPELLS, WEAPONS
 from rules.systems.storyteller.house import StorytellerHouseRules
@@ -14,8 +14,8 @@ from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values.model import merged, parse
 from tests.rules.dice.scripted import scripted
 
-GM = Seat(gm=True)
-SPECTATOR = Seat()
+GM = Permissions(gm=True)
+SPECTATOR = Permissions()
 MOVES = {move.name: move for move in LADDER.moves}
 
 
@@ -24,7 +24,7 @@ def key(name):
 
 
 def player(name):
-    return Seat(plays=frozenset({key(name)}))
+    return Permissions(plays=frozenset({key(name)}))
 
 
 MILYA, TOM = player("Milya"), player("Tom")
@@ -32,7 +32,7 @@ MILYA, TOM = player("Milya"), player("Tom")
 
 def fighter(name, base=None, *, npc=False, hidden=False, open=False, **changes):
     sheet = parse(StorytellerSheet, merged({"luck": {"permanent": 0}, **(base or {})}, changes))
-    return Character(key(name), name, sheet, npc=npc, hidden=hidden, open=open)
+    return CastMember(key(name), name, sheet, npc=npc, hidden=hidden, open=open)
 
 
 def milya(**changes):
@@ -92,37 +92,37 @@ class Skirmish:
 
     @property
     def table(self):
-        return Table(self.state, dict(self.cast), self.house, next(self.tokens))
+        return GameState(self.state, dict(self.cast), self.house, next(self.tokens))
 
-    def _keep(self, played):
-        self.state = parse(Fight, played.state.stored())
-        for who, sheet in played.sheets.items():
+    def _keep(self, result):
+        self.state = parse(Fight, result.state.stored())
+        for who, sheet in result.sheets.items():
             self.cast[who] = replace(self.cast[who], sheet=parse(StorytellerSheet, sheet.stored()))
         self.cast = {who: self.cast[who] for who in LADDER.members(self.state)}
-        self.log = [line for line in self.log if line.card not in played.redrawn]
-        self.log += played.lines
-        return played
+        self.log = [line for line in self.log if line.card not in result.redrawn]
+        self.log += result.lines
+        return result
 
     def _with_dice(self, dice, step):
         source = scripted(dice)
-        played = step(source)
+        result = step(source)
         source.finish()
-        return self._keep(played)
+        return self._keep(result)
 
-    def play(self, action, who=None, *, dice="", seat=GM, **fields):
+    def play(self, action, who=None, *, dice="", perms=GM, **fields):
         if who:
             fields["character"] = key(who)
         if fields.get("target"):
             fields["target"] = key(fields["target"])
-        return self.make(parse(MOVES[action], fields), dice=dice, seat=seat)
+        return self.make(parse(MOVES[action], fields), dice=dice, perms=perms)
 
-    def make(self, move, *, dice="", seat=GM):
-        return self._with_dice(dice, lambda source: LADDER.play(self.table, seat, move, source))
+    def make(self, move, *, dice="", perms=GM):
+        return self._with_dice(dice, lambda source: LADDER.play(self.table, perms, move, source))
 
-    def settle(self, dice=""):
-        return self._with_dice(dice, lambda source: LADDER.settle(self.table, source))
+    def sync_cast(self, dice=""):
+        return self._with_dice(dice, lambda source: LADDER.sync_cast(self.table, source))
 
-    def luck(self, who, label, *, dice="", seat=GM):
+    def luck(self, who, label, *, dice="", perms=GM):
         """Tap a 1 on their newest roll with this label."""
         roll_key = next(
             line.roll_key
@@ -130,7 +130,7 @@ class Skirmish:
             if line.roll and (line.about, line.roll.label) == (key(who), label)
         )
         return self._with_dice(
-            dice, lambda source: LADDER.amend(self.table, seat, "luck", roll_key, source)
+            dice, lambda source: LADDER.amend(self.table, perms, "luck", roll_key, source)
         )
 
     def initiative(self, typed):
@@ -156,21 +156,21 @@ class Skirmish:
     def edit(self, who, dice="", **patch):
         sheet = parse(StorytellerSheet, merged(self.sheet(who).stored(), patch))
         self.cast[key(who)] = replace(self.cast[key(who)], sheet=sheet)
-        return self.settle(dice)
+        return self.sync_cast(dice)
 
     def join(self, who, dice=""):
         self.cast[who.id] = who
-        return self.settle(dice)
+        return self.sync_cast(dice)
 
     def delete(self, who, dice=""):
         del self.cast[key(who)]
-        return self.settle(dice)
+        return self.sync_cast(dice)
 
-    def view(self, seat=GM):
-        return LADDER.view(self.table, seat)
+    def view(self, perms=GM):
+        return LADDER.view(self.table, perms)
 
-    def row(self, who, seat=GM):
-        return next(row for row in self.view(seat).rows if row.name == who)
+    def row(self, who, perms=GM):
+        return next(row for row in self.view(perms).rows if row.name == who)
 
     def sheet(self, who):
         return self.cast[key(who)].sheet
@@ -197,8 +197,8 @@ class Skirmish:
     @property
     def up(self):
         """Who acts next, and on which tick. None between turns."""
-        position = Position(self.table)
-        return position.up and (self.cast[position.up].name, self.state.tick)
+        reader = FightReader(self.table)
+        return reader.up and (self.cast[reader.up].name, self.state.tick)
 
     @property
     def asked(self):
@@ -206,12 +206,12 @@ class Skirmish:
         return prompt and (prompt.name, prompt.kind)
 
 
-def read_by(seat, lines, cast):
+def read_by(perms, lines, cast):
     """What the campaign's policy leaves of these lines for a seat."""
     for line in lines:
         named = [cast[who] for who in (line.about, *line.naming) if who in cast]
-        if line.gm_only or not all(map(seat.sees, named)):
+        if line.gm_only or not all(map(perms.sees, named)):
             continue
-        closed = line.about in cast and not seat.reads(cast[line.about])
+        closed = line.about in cast and not perms.reads(cast[line.about])
         if text := line.vague if closed and line.vague is not None else line.text:
             yield text

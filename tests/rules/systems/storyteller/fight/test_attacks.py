@@ -17,9 +17,9 @@ NO_DAMAGE = "2 2 2 2 2 2"
 
 def test_milyas_sabre_deals_three_wounds_on_one_card():
     fight = Skirmish(milya(), dummy()).ticks(3, 0)
-    played = fight.attack("Milya", "Dummy", "3 7 5 8  10 4 1 7 8 6 4  4")
-    assert [line.roll.successes for line in played.lines if line.roll] == [2, 3, 0]
-    assert len({line.card for line in played.lines}) == 1
+    result = fight.attack("Milya", "Dummy", "3 7 5 8  10 4 1 7 8 6 4  4")
+    assert [line.roll.successes for line in result.lines if line.roll] == [2, 3, 0]
+    assert len({line.card for line in result.lines}) == 1
     assert fight.wounds("Dummy") == 3
 
 
@@ -53,7 +53,7 @@ def test_a_player_is_asked_to_defend_and_it_costs_their_next_action():
     ]
     with pytest.raises(NotNow, match="no action with a die left to dodge"):
         fight.defend("Milya", "dodge")
-    fight.defend("Milya", "parry", "8 2", seat=player("Milya"))
+    fight.defend("Milya", "parry", "8 2", perms=player("Milya"))
     assert fight.view().move.weapons[0].preview.dice == 1
 
 
@@ -133,7 +133,7 @@ def test_a_held_action_defends_or_cuts_in_and_lapses_with_the_turn():
     fight = Skirmish(milya(), tom(), dummy()).ticks(3, 2, 1)
     fight.play("hold", "Milya")
     fight.play("hold", "Tom")
-    fight.play("use_held", seat=player("Milya"))
+    fight.play("use_held", perms=player("Milya"))
     assert fight.up == ("Milya", 1)
     fight.attack("Milya", "Dummy", "2 2 2 2")
     fight.attack("Dummy", "Milya", "2 2 2")
@@ -215,16 +215,16 @@ def test_an_attack_carries_its_damage_and_soak_dice_past_a_defence():
 def test_a_player_cannot_use_the_gms_fields(fields):
     with pytest.raises(NotAllowed):
         Skirmish(milya(), goblin()).ticks(3, 0).attack(
-            "Milya", "Goblin", seat=player("Milya"), **fields
+            "Milya", "Goblin", perms=player("Milya"), **fields
         )
 
 
 def test_bad_attacks_name_their_cause():
     fight = Skirmish(milya(), tom(), goblin(), dummy(wounds=3)).ticks(3, 2, 0)
     with pytest.raises(NotNow, match=r"It is not Tom's move. Milya's move"):
-        fight.attack("Tom", "Goblin", seat=player("Tom"))
+        fight.attack("Tom", "Goblin", perms=player("Tom"))
     with pytest.raises(NotAllowed, match="not yours"):
-        fight.attack("Milya", "Goblin", seat=player("Tom"))
+        fight.attack("Milya", "Goblin", perms=player("Tom"))
     with pytest.raises(BadInput, match="Did you mean “Sabre”"):
         fight.attack("Milya", "Goblin", weapon="saber")
     with pytest.raises(NotNow, match="already down"):

@@ -29,7 +29,7 @@ def test_initiative_sets_the_ladder():
 
 def test_the_goblin_fight_plays_out_with_real_dice():
     fight = first_turn()
-    fight.attack("Milya", "Goblin 2", faces="3 7 5 8", seat=player("Milya"))
+    fight.attack("Milya", "Goblin 2", faces="3 7 5 8", perms=player("Milya"))
     fight.defend("Goblin 2", "dodge", faces="6 7 9 2")
     assert (fight.roll("Attack").successes, fight.roll("Dodge").successes) == (2, 3)
     assert (fight.wounds("Goblin 2"), fight.row("Goblin 2").actions_left) == (0, 0)
@@ -52,7 +52,7 @@ def test_the_goblin_fight_plays_out_with_real_dice():
 
     (declaring,) = fight.view(player("Milya")).declarations
     assert declaring.choices[1].dice == (2, 1)
-    fight.play("declare", actions=2, seat=player("Milya"))
+    fight.play("declare", actions=2, perms=player("Milya"))
     slow = {"Tom": "2 3 2 3 2", "Bill": "2 3 2", "Goblin 1": "2 3 3", "Goblin 2": "3 2 2"}
     fight.initiative({"Milya": "7 9 6", **slow})
 

@@ -48,9 +48,9 @@ def test_several_actions_cost_no_initiative_dice_and_last_one_turn():
 def test_a_declaration_cannot_change_mid_turn_unless_the_gm_forces_it():
     fight = Skirmish(milya()).ticks(1)
     with pytest.raises(NotNow, match="before initiative"):
-        fight.play("declare", actions=2, seat=player("Milya"))
+        fight.play("declare", actions=2, perms=player("Milya"))
     with pytest.raises(NotAllowed):
-        fight.play("declare", actions=2, force=True, seat=player("Milya"))
+        fight.play("declare", actions=2, force=True, perms=player("Milya"))
     fight.play("declare", actions=2, force=True)
     assert fight.row("Milya").actions_left == 2
     assert "despite a rule" in fight.said[-2]
@@ -58,11 +58,11 @@ def test_a_declaration_cannot_change_mid_turn_unless_the_gm_forces_it():
 
 def test_a_player_hands_in_real_dice_once_and_the_server_rolls_the_rest():
     fight = Skirmish(milya(), goblin())
-    fight.play("own_initiative", faces="7 9 6", seat=player("Milya"))
+    fight.play("own_initiative", faces="7 9 6", perms=player("Milya"))
     with pytest.raises(NotNow, match="already rolled"):
-        fight.play("own_initiative", faces="7 9 9", seat=player("Milya"))
+        fight.play("own_initiative", faces="7 9 9", perms=player("Milya"))
     with pytest.raises(NotNow, match="before initiative"):
-        fight.play("declare", actions=2, seat=player("Milya"))
+        fight.play("declare", actions=2, perms=player("Milya"))
     fight.play("initiative", dice="4 2 2")
     assert [(row.name, row.tick) for row in fight.view().rows] == [("Milya", 3), ("Goblin", 1)]
 

@@ -71,7 +71,7 @@ def test_cancellable_willpower_can_miss():
 def test_luck_turns_a_miss_into_a_hit_and_the_rest_is_played():
     fight = Skirmish(milya(), dummy()).ticks(3, 0)
     fight.attack("Milya", "Dummy", "1 8 2 2")
-    fight.luck("Milya", "Attack", dice="8 2 2 2 2 2  2", seat=player("Milya"))
+    fight.luck("Milya", "Attack", dice="8 2 2 2 2 2  2", perms=player("Milya"))
     assert (fight.wounds("Dummy"), "A miss" in fight.said) == (1, False)
 
 
@@ -162,7 +162,7 @@ def test_luck_is_for_ones_own_roll_and_closes_with_the_next_move():
     assert list(LADDER.amendments(fight.table, player("Milya")).values()) == [("luck",)]
     assert LADDER.amendments(fight.table, player("Tom")) == {}
     with pytest.raises(NotAllowed):
-        fight.luck("Milya", "Attack", seat=player("Tom"))
+        fight.luck("Milya", "Attack", perms=player("Tom"))
     fight.play("pass")
     with pytest.raises(NotNow, match="moved on"):
         fight.luck("Milya", "Attack")

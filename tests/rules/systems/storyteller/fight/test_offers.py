@@ -19,8 +19,8 @@ from tests.rules.systems.storyteller.fight.skirmish import (
 from tests.rules.wording import foreseen, offered, refusal
 
 
-def preview(fight, action, seat=GM, **fields):
-    return LADDER.preview(fight.table, seat, parse(MOVES[action], fields))
+def preview(fight, action, perms=GM, **fields):
+    return LADDER.preview(fight.table, perms, parse(MOVES[action], fields))
 
 
 def test_a_player_declares_until_their_initiative_is_in():
@@ -177,12 +177,12 @@ def test_a_forms_odds_are_refused_as_its_move_would_be():
     ]
 
 
-def aimed(*armed, seat=GM, foe=None, **house):
+def aimed(*armed, perms=GM, foe=None, **house):
     """Milya's odds against a foe, with Willpower armed for these rolls."""
     fight = Skirmish(milya(), foe or goblin(), **house).ticks(3, 1)
     for who, roll in armed:
         fight.play("arm", who, roll=roll)
-    (target,) = fight.view(seat).move.weapons[0].foes
+    (target,) = fight.view(perms).move.weapons[0].foes
     return target
 
 
@@ -199,7 +199,7 @@ def test_a_targets_odds_follow_the_house_rules_and_its_armour():
 
 
 def test_of_a_closed_target_a_player_learns_only_their_own_chance_to_connect():
-    target = aimed(seat=MILYA)
+    target = aimed(perms=MILYA)
     assert (target.hit, target.wounds) == (pytest.approx(aimed().hit), None)
 
 

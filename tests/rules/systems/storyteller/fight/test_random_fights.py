@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from rules.procedures.protocol import Seat, Table
-from rules.sheets.sheet import Character, Condition
+from rules.procedures.protocol import GameState, Permissions
+from rules.sheets.sheet import CastMember, Condition
 from rules.systems.storyteller.fight.ladder import LADDER
-from rules.systems.storyteller.fight.reader import Position
+from rules.systems.storyteller.fight.reader import FightReader
 from rules.systems.storyteller.gear import ARMOUR, WEAPONS, Spell
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.sheet import (
@@ -22,7 +22,7 @@ from rules.values.refusals import Refusal
 from tests.rules.dice.scripted import SeededDice
 from tests.rules.systems.storyteller.fight.skirmish import GM, MOVES, read_by
 
-PLAYERS = Seat(plays=frozenset({"pc0", "pc1"}))
+PLAYERS = Permissions(plays=frozenset({"pc0", "pc1"}))
 HOUSE_RULES = {
     "botch": ("no_hits", "more_ones"),
     "willpower": ("guaranteed", "cancellable"),
@@ -67,7 +67,9 @@ class RandomFight:
         self.house = StorytellerHouseRules(**{k: rng.choice(v) for k, v in HOUSE_RULES.items()})
         self.cast, self.moves, self.foes = {}, 0, 0
         for number in range(rng.randint(1, 2)):
-            self.cast[f"pc{number}"] = Character(f"pc{number}", f"Hero {number}", random_sheet(rng))
+            self.cast[f"pc{number}"] = CastMember(
+                f"pc{number}", f"Hero {number}", random_sheet(rng)
+            )
         for _ in range(rng.randint(1, 2)):
             self.add_foe()
         self.state = LADDER.start(None, self.cast, self.house, GM, self.dice, "start").state
@@ -78,23 +80,23 @@ class RandomFight:
         self.foes += 1
         hidden = self.rng.random() < 0.3
         name = f"{'lurker' if hidden else 'orc'}{self.foes}"
-        self.cast[name] = Character(name, name, random_sheet(self.rng), npc=True, hidden=hidden)
+        self.cast[name] = CastMember(name, name, random_sheet(self.rng), npc=True, hidden=hidden)
 
     @property
     def table(self):
-        return Table(self.state, dict(self.cast), self.house, f"move{self.moves}")
+        return GameState(self.state, dict(self.cast), self.house, f"move{self.moves}")
 
-    def keep(self, played):
+    def keep(self, result):
         self.moves += 1
-        before, self.state = self.state, played.state
-        for who, sheet in played.sheets.items():
+        before, self.state = self.state, result.state
+        for who, sheet in result.sheets.items():
             self.cast[who] = replace(self.cast[who], sheet=sheet)
         if self.watched:
-            self.check_secrets(played.lines)
+            self.check_secrets(result.lines)
         self.cast = {who: self.cast[who] for who in LADDER.members(self.state)}
-        for card in played.redrawn:
+        for card in result.redrawn:
             del self.spells[card]
-        self.spells.update(line.card for line in played.lines if "comes off ·" in line.text)
+        self.spells.update(line.card for line in result.lines if "comes off ·" in line.text)
         self.check(before)
 
     def play(self, action, **fields):
@@ -121,15 +123,15 @@ class RandomFight:
         assert LADDER.over(self.state)
 
     def go_on(self):
-        position, rng = Position(self.table), self.rng
-        if position.pending:
-            self.answer(position.pending[1])
+        reader, rng = FightReader(self.table), self.rng
+        if reader.pending:
+            self.answer(reader.pending[1])
         elif self.state.tick is None:
             self.attempt("declare", character=self.anyone(), actions=rng.randint(1, 3))
             self.play("initiative")
             self.taken.clear()
         else:
-            self.act(position.up)
+            self.act(reader.up)
 
     def answer(self, ask):
         if ask.kind == "luck":
@@ -142,7 +144,7 @@ class RandomFight:
                 self.play("defend", defence="take")
 
     def act(self, who):
-        rng, declared = self.rng, Position(self.table).fighters[who].actions
+        rng, declared = self.rng, FightReader(self.table).fighters[who].actions
         enemies = [key for key, each in self.cast.items() if each.npc != self.cast[who].npc]
         luck = rng.random()
         if luck < 0.1:
@@ -167,7 +169,7 @@ class RandomFight:
                 self.add_foe()
             else:
                 del self.cast[who]
-            return self.keep(LADDER.settle(self.table, self.dice))
+            return self.keep(LADDER.sync_cast(self.table, self.dice))
         step = rng.choice(("attack", "defence", "spell", "damage", "soak"))
         action, fields = rng.choice(
             [
@@ -187,9 +189,9 @@ class RandomFight:
         return self.attempt(action, **fields)
 
     def check(self, before):
-        position, now = Position(self.table), self.state.tick
+        reader, now = FightReader(self.table), self.state.tick
         assert max(self.spells.values(), default=1) == 1, "a spell came off twice"
-        assert now is None or position.pending or position.up, "stalled"
+        assert now is None or reader.pending or reader.up, "stalled"
         for fighter in self.state.fighters:
             sheet = self.cast[fighter.id].sheet
             assert 0 <= sheet.wounds <= sheet.wound_levels

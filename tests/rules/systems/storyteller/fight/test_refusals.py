@@ -23,7 +23,7 @@ def party():
 
 
 @pytest.mark.parametrize(
-    ("seat", "action", "fields", "said"),
+    ("perms", "action", "fields", "said"),
     [
         (MILYA, "pass", {}, "NotNow(): Initiative hasn't been rolled for this turn yet."),
         (MILYA, "use_held", {}, "NotNow(): Milya has no held action to use now."),
@@ -58,12 +58,12 @@ def party():
         ),
     ],
 )
-def test_between_turns(seat, action, fields, said):
-    assert refusal(party().play, action, seat=seat, **fields) == said
+def test_between_turns(perms, action, fields, said):
+    assert refusal(party().play, action, perms=perms, **fields) == said
 
 
 @pytest.mark.parametrize(
-    ("seat", "action", "fields", "said"),
+    ("perms", "action", "fields", "said"),
     [
         (
             MILYA,
@@ -162,8 +162,8 @@ def test_between_turns(seat, action, fields, said):
         ),
     ],
 )
-def test_on_milyas_move(seat, action, fields, said):
-    assert refusal(party().ticks(3, 2, 1).play, action, seat=seat, **fields) == said
+def test_on_milyas_move(perms, action, fields, said):
+    assert refusal(party().ticks(3, 2, 1).play, action, perms=perms, **fields) == said
 
 
 @pytest.mark.parametrize(
@@ -250,7 +250,7 @@ def test_a_forced_declaration_keeps_the_actions_taken_and_drops_those_held():
     )
     fight.play("declare", "Milya", actions=2, force=True)
     assert (
-        refusal(fight.play, "use_held", "Milya", seat=MILYA)
+        refusal(fight.play, "use_held", "Milya", perms=MILYA)
         == "NotNow(): Milya has no held action to use now."
     )
     assert fight.up == ("Goblin", 1)
@@ -268,8 +268,8 @@ def test_a_forced_declaration_keeps_the_actions_taken_and_drops_those_held():
 def test_the_gm_goes_on_out_of_turn_and_in_armour_that_pins(action, fields):
     pinned = tom(armour=PLATE)
     fight = Skirmish(goblin(), pinned, bill(wounds=7)).ticks(3, 1)
-    played = fight.play(action, "Tom", force=True, **fields)
-    set_aside = [(line.about, line.text) for line in played.lines if line.tone == "gold"]
+    result = fight.play(action, "Tom", force=True, **fields)
+    set_aside = [(line.about, line.text) for line in result.lines if line.tone == "gold"]
     assert set_aside[:2] == [
         ("Tom", "The GM goes on despite a rule: It is not Tom's move."),
         (

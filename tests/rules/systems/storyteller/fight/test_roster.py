@@ -78,8 +78,8 @@ def test_a_spell_whose_target_has_left_hurts_nobody():
 def test_fleeing_takes_ones_own_move():
     fight = Skirmish(milya(), tom()).ticks(2, 1)
     with pytest.raises(NotNow, match="not Tom's move"):
-        fight.play("flee", seat=player("Tom"))
-    fight.play("flee", seat=player("Milya"))
+        fight.play("flee", perms=player("Tom"))
+    fight.play("flee", perms=player("Milya"))
     assert [row.name for row in fight.view().rows] == ["Tom"]
 
 

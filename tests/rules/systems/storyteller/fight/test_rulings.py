@@ -118,7 +118,7 @@ def test_wounds_set_by_the_gm_must_fit_and_skip_the_fallen():
 def test_only_the_gm_ends_a_fight_and_the_wounds_stay():
     fight = struck()
     with pytest.raises(NotAllowed):
-        fight.play("end", seat=player("Milya"))
+        fight.play("end", perms=player("Milya"))
     fight.play("end")
     assert (fight.view().over, fight.view().offers, fight.wounds("Dummy")) == (True, (), 2)
     with pytest.raises(NotNow, match="over"):

@@ -12,8 +12,8 @@ from tests.rules.systems.storyteller.fight.skirmish import (
 )
 
 
-def tags(fight, who, *seat):
-    return [tag.label for tag in fight.row(who, *seat).tags]
+def tags(fight, who, *perms):
+    return [tag.label for tag in fight.row(who, *perms).tags]
 
 
 def test_a_closed_foes_row_has_no_figure_and_an_open_ones_has_them_all():
@@ -29,8 +29,8 @@ def test_a_closed_foes_later_actions_do_not_move_it_down_the_ladder():
     fight.play("declare", "Goblin", actions=2)
     fight.ticks(0, 3).play("pass")
 
-    def rung(*seat):
-        rungs = fight.view(*seat).rungs
+    def rung(*perms):
+        rungs = fight.view(*perms).rungs
         return next(each.tick for each in rungs if any(r.name == "Goblin" for r in each.rows))
 
     assert (rung(), rung(MILYA)) == (2, 3)
@@ -72,7 +72,7 @@ def test_a_row_counts_the_actions_that_are_declared_taken_and_held():
 
 def test_between_turns_only_standing_players_who_have_not_rolled_are_waited_on():
     fight = Skirmish(milya(), tom(), bill(wounds=7), goblin())
-    fight.play("own_initiative", "Tom", dice="8 8 2 2 2", seat=player("Tom"))
+    fight.play("own_initiative", "Tom", dice="8 8 2 2 2", perms=player("Tom"))
     assert [each.character for each in LADDER.waiting(fight.table)] == [None, "Milya"]
 
 

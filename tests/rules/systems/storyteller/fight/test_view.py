@@ -20,7 +20,7 @@ def assassin(**changes):
 
 def refusal(fight, action, **fields):
     with pytest.raises((NotNow, NotFound)) as refused:
-        fight.play(action, seat=MILYA, **fields)
+        fight.play(action, perms=MILYA, **fields)
     return type(refused.value), refused.value.message, refused.value.field
 
 
@@ -91,8 +91,8 @@ def test_declaring_compares_one_two_and_three_actions():
 def test_each_seat_is_offered_only_its_own_moves():
     fight = Skirmish(milya(), bill(), goblin()).ticks(3, 1, 0)
 
-    def offered(seat):
-        return [offer.action for offer in fight.view(seat).offers]
+    def offered(perms):
+        return [offer.action for offer in fight.view(perms).offers]
 
     assert offered(MILYA) == ["attack", "flee", "other_roll", "hold", "pass", "arm"]
     assert (offered(player("Bill")), offered(SPECTATOR)) == (["arm"], [])

@@ -148,9 +148,9 @@ def test_random_fights_accept_every_offer_and_never_show_the_hidden(seed):
     foes = [foe(minion=True), foe("cur", orders={"defence": "ask"}), foe("lurker", hidden=True)]
     fight = Fight(wren(), odo, *foes, knockout=chance.choice(["before", "after"]))
     for _ in range(60):
-        seat = chance.choice([GM, WREN, ODO])
-        view = fight.view(seat)
-        assert seat.gm or "lurker" not in view.model_dump_json().lower()
+        perms = chance.choice([GM, WREN, ODO])
+        view = fight.view(perms)
+        assert perms.gm or "lurker" not in view.model_dump_json().lower()
         offers = [
             offer
             for offer in view.all_offers()
@@ -158,7 +158,7 @@ def test_random_fights_accept_every_offer_and_never_show_the_hidden(seed):
         ]
         if offers:
             offer = chance.choice([each for each in offers if each.main] * 3 + offers)
-            fight.move(seat, parse(MOVES[offer.action], offer.fields), dice)
+            fight.move(perms, parse(MOVES[offer.action], offer.fields), dice)
         assert all(fight.health(who) >= -1 for who in fight.table.cast)
     fight.move(GM, MOVES["close"](), dice)
     assert fight.stages == []

@@ -29,13 +29,13 @@ def attacked(**changes):
     return fight
 
 
-def preview(fight, seat, action, **fields):
-    return foreseen(BOARD.preview(fight.table, seat, parse(MOVES[action], fields)))
+def preview(fight, perms, action, **fields):
+    return foreseen(BOARD.preview(fight.table, perms, parse(MOVES[action], fields)))
 
 
-def answers(fight, seat=WREN):
+def answers(fight, perms=WREN):
     """The one question that waits, and its answers without the blow's random id."""
-    (prompt,) = fight.view(seat).prompts
+    (prompt,) = fight.view(perms).prompts
     (blow,) = fight.table.state.blows
     return [prompt.text, *(each.replace(blow.id, "it") for each in offered(prompt.offers))]
 
@@ -227,7 +227,7 @@ def test_only_the_gm_knows_that_a_closed_foe_must_roll_to_survive():
     fight = fight_of(hound(health=-1, dexterity=0, orders={"defence": "ask"}))
     fight.strike(WREN, "wren", "hound", "8 2 2 2 2")
     fight.play(GM, "resist", "2 2 2 2", character="hound", take_it=True)
-    waits = [[(w.character, w.text) for w in fight.view(seat).waiting] for seat in (GM, WREN)]
+    waits = [[(w.character, w.text) for w in fight.view(perms).waiting] for perms in (GM, WREN)]
     assert waits == [
         [(None, "Hound to roll to stay alive"), (None, "The GM to finish the round")],
         [(None, "The GM to finish the round")],
@@ -297,7 +297,7 @@ def test_the_boards_own_moves_are_logged_about_whom_they_concern():
 
 
 @pytest.mark.parametrize(
-    ("seat", "fields", "said"),
+    ("perms", "fields", "said"),
     [
         (WREN, {"defender": "wren"}, "BadInput(defender): Wren can't be both attacker and target."),
         (WREN, {"defender": "cat"}, "NotFound(defender): There is no such character on the board."),
@@ -339,9 +339,9 @@ def test_the_boards_own_moves_are_logged_about_whom_they_concern():
         ),
     ],
 )
-def test_a_refused_attack_names_its_field(seat, fields, said):
+def test_a_refused_attack_names_its_field(perms, fields, said):
     usual = {"attackers": ["wren"], "defender": "hound"}
-    assert refusal(fight_of().play, seat, "strike", **usual | fields) == said
+    assert refusal(fight_of().play, perms, "strike", **usual | fields) == said
 
 
 def test_a_refused_answer_says_what_is_due():

@@ -207,16 +207,16 @@ def test_a_player_cannot_leave_to_escape_a_blow_but_the_gm_can_take_them_off():
     assert fight.stages == []
 
 
-@pytest.mark.parametrize(("seat", "extra"), [(WREN, False), (WREN, True), (GM, False)])
-def test_a_second_action_in_a_round_takes_the_gms_word(seat, extra):
+@pytest.mark.parametrize(("perms", "extra"), [(WREN, False), (WREN, True), (GM, False)])
+def test_a_second_action_in_a_round_takes_the_gms_word(perms, extra):
     fight = Fight()
     fight.strike(WREN, "wren", "hound", "2 2 2 2 2")
     with pytest.raises(NotNow, match="already acted"):
-        fight.strike(seat, "wren", "hound", extra_action=extra)
+        fight.strike(perms, "wren", "hound", extra_action=extra)
 
 
 @pytest.mark.parametrize(
-    ("seat", "attackers", "defender", "fields", "refusal", "message"),
+    ("perms", "attackers", "defender", "fields", "refusal", "message"),
     [
         (WREN, "hound", "wren", {}, NotAllowed, "not yours to play"),
         (WREN, "wren", "nobody", {}, NotFound, "no such character"),
@@ -231,10 +231,10 @@ def test_a_second_action_in_a_round_takes_the_gms_word(seat, extra):
     ],
 )
 def test_a_bad_attack_is_refused_before_any_die_is_rolled(
-    seat, attackers, defender, fields, refusal, message
+    perms, attackers, defender, fields, refusal, message
 ):
     with pytest.raises(refusal, match=message):
-        Fight(wren(), foe(), foe("cur")).strike(seat, attackers, defender, **fields)
+        Fight(wren(), foe(), foe("cur")).strike(perms, attackers, defender, **fields)
 
 
 def test_one_die_of_damage_is_rolled_unasked():

@@ -167,9 +167,11 @@ def test_the_other_side_is_given_one_way():
 
 @pytest.mark.parametrize("faces", ["8 9 1", "1 1 4"])
 def test_a_veiled_roll_is_the_same_whatever_the_need(faces):
-    veiled = [SYSTEM.veil(roll(sheet(), faces, dice=3, needed=need)) for need in (1, 2, 5)]
-    assert veiled[0] == veiled[1] == veiled[2]
-    assert veiled[0].successes == faces.count("8") + faces.count("9")
+    result_hidden = [
+        SYSTEM.partial_result(roll(sheet(), faces, dice=3, needed=need)) for need in (1, 2, 5)
+    ]
+    assert result_hidden[0] == result_hidden[1] == result_hidden[2]
+    assert result_hidden[0].successes == faces.count("8") + faces.count("9")
 
 
 def test_a_die_that_always_shows_ten_is_refused():
