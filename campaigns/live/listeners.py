@@ -27,7 +27,7 @@ class Listener:
 
 
 def still_listening(listeners: Collection[Listener]) -> dict[Listener, Viewer]:
-    """Those whose membership, account and credential are still good, each as they see the table now."""
+    """Those whose membership, account and credential are still good, each as a viewer."""
     memberships = Member.objects.filter(
         campaign__in={each.campaign for each in listeners},
         user__in={each.user.id for each in listeners},
