@@ -40,13 +40,6 @@ class User(AbstractBaseUser):
     """An imported campaign, in which this is no account but the name of someone who played.
     A deleted account is a placeholder too."""
 
-    only_campaign: uuid.UUID | None = None
-    """Set for a request whose token is limited to one campaign."""
-    viewing_as: uuid.UUID | None = None
-    """Set for a page's request while a GM looks through a member's eyes: that membership's id."""
-    about_to_write = False
-    """Set while `If-Match` is checked, so that what is read stays locked until it is written."""
-
     USERNAME_FIELD = "name"
     objects: ClassVar[Users] = Users()
     with_placeholders: ClassVar[models.Manager["User"]] = models.Manager()

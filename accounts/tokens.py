@@ -13,6 +13,7 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
 from accounts.models import Token, User
+from accounts.scope import Scope, scope_of, set_scope
 from rules.values.refusals import NotAllowed, NotFound
 from web.problems import NOTHING_HERE
 
@@ -47,7 +48,7 @@ def revoke_token(user: User, token_id: UUID) -> None:
 
 
 def require_whole_account(user: User, to: str) -> None:
-    if user.only_campaign:
+    if scope_of(user).only_campaign:
         raise NotAllowed(f"A token that is limited to one campaign can't {to}.")
 
 
@@ -60,7 +61,7 @@ class BearerAuthentication(TokenAuthentication):
             raise AuthenticationFailed("That token is not valid.")
         if token.expired:
             raise AuthenticationFailed("That token has expired. Make a new one under Account.")
-        token.user.only_campaign = token.only_campaign
+        set_scope(Scope(token.user.id, only_campaign=token.only_campaign))
         return token.user, token
 
 

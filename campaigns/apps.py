@@ -7,9 +7,11 @@ class CampaignsConfig(AppConfig):
     def ready(self) -> None:
         from accounts.deletion import before_deletion
         from campaigns import members, registry
+        from campaigns.access.audience import events_seen
         from campaigns.live.hub import hub
 
         before_deletion.append(members.leave_every_campaign)
+        registry.seen_by_players.append(events_seen)
         registry.after_event.append(hub.announce)
         registry.tabs.append(registry.Tab(10, "Table", "table"))
         registry.tabs.append(registry.Tab(80, "Rules", "house_rules"))

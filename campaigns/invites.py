@@ -13,13 +13,13 @@ from pydantic import Field
 from accounts.lockout import may_try_code
 from accounts.models import User
 from accounts.tokens import require_whole_account
-from campaigns.access.audience import to_all
 from campaigns.access.viewers import Viewer, found, viewer_of
 from campaigns.log.writing import campaign_write
 from campaigns.members import RoleName, a_role, member_of
 from campaigns.models import Campaign, Invite, Member, Role, Undoer
 from rules.values.model import Model
 from rules.values.refusals import NotAllowed, NotFound, NotNow
+from rules.visibility import to_all
 from web.pages import public_link
 
 

@@ -7,13 +7,13 @@ from django.utils import timezone
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.audience import to_all
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import campaign_write
 from campaigns.models import Member, Role, Undoer
 from campaigns.services import delete_campaign
 from rules.values.model import Model
 from rules.values.refusals import NotNow
+from rules.visibility import to_all
 
 RoleName = Literal["player", "gm", "spectator"]
 

@@ -60,6 +60,10 @@ panels: defaultdict[str, list[Panel]] = defaultdict(list)
 inbox: list[Callable[[Sequence[Viewer]], list[Waiting]]] = []
 under_way: list[Callable[[Sequence[Viewer]], list[Waiting]]] = []
 """What the home page tells of, though it waits on someone else."""
+AsOf = Callable[[Any], Any]
+"""Gives a row as it was before a write, or as it is after it."""
+seen_by_players: list[Callable[[Campaign, Sequence[Tracked], AsOf], object]] = []
+"""What the table sees of the rows that a write touched. If that changes, pages refresh."""
 after_event: list[Callable[[UUID, int], None]] = []
 """Given the campaign's id and the event's number, inside its transaction."""
 after_undo: list[Callable[[Any, Sequence[Tracked]], None]] = []

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import SignedIn
+from accounts.scope import Scope, set_scope
 from campaigns.access.viewers import viewer_of
 from campaigns.members import member_of
 from campaigns.models import Role
@@ -15,7 +16,7 @@ SESSION_KEY = "viewing_as"
 
 
 def start(request: SignedIn, campaign_id: UUID, user_id: UUID) -> None:
-    request.user.viewing_as = None
+    set_scope(Scope())
     viewer = viewer_of(request.user, campaign_id)
     viewer.require_gm("view as someone else")
     member = member_of(viewer, user_id)
@@ -29,12 +30,12 @@ def stop(request: SignedIn) -> None:
 
 
 class ViewingAsMiddleware:
-    """It marks the session's user. An API call has its token's user instead, who is unmarked."""
+    """An API call's token replaces the scope that this sets."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if (member_id := request.session.get(SESSION_KEY)) and request.user.is_authenticated:
-            request.user.viewing_as = UUID(member_id)
+            set_scope(Scope(request.user.id, viewing_as=UUID(member_id)))
         return self.get_response(request)

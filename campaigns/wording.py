@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from campaigns.access.audience import LogLine, to_all, to_gms
 from rules.systems.registry import AnySystem
 from rules.values.model import Json
+from rules.visibility import LogLine, to_all, to_gms
 from web.fields import FormField, form_fields
 
 

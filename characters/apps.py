@@ -8,7 +8,9 @@ class CharactersConfig(AppConfig):
         from campaigns import registry
         from characters import inbox
         from characters.procedures import driver
+        from characters.procedures.loading import runs_seen
         from characters.rolls.selectors import RollView, attached_rolls
+        from characters.selectors import characters_seen
         from characters.sheets import experience
         from characters.views.calls import asking_panel, calls_panel
         from characters.views.cast import party_panel
@@ -28,4 +30,5 @@ class CharactersConfig(AppConfig):
         registry.inbox += [inbox.moves_due, inbox.rolls_due, experience.purchases_due]
         typed_roll = registry.Panel(10, "characters/rolls/typed_roll.html", typed_roll_panel)
         registry.panels["log"].append(typed_roll)
+        registry.seen_by_players += [characters_seen, runs_seen]
         registry.after_undo.append(driver.after_undo)

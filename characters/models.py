@@ -129,6 +129,10 @@ class Roll(Tracked):
         return rolls.RollResult.model_validate(self.result)
 
     @property
+    def redacted(self) -> bool:
+        return self.event.redacted
+
+    @property
     def result_hidden(self) -> bool:
         return self.hidden_difficulty and not self.released
 

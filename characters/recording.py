@@ -1,15 +1,15 @@
-"""Puts what the rules say happened into a move: sheets, rolls, and each line's audience."""
+"""Puts what the rules say happened into a write: sheets, rolls, and each line's audience."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from uuid import UUID, uuid4, uuid5
 
-from campaigns.access.audience import LogLine, Sight, table_sight
 from campaigns.log.writing import CampaignWrite
 from characters.models import Character, ProcedureRun, Roll, Visibility
 from rules.sheets.actions import Line, has_real_dice
 from rules.sheets.sheet import Sheet
 from rules.values.model import Model
 from rules.values.refusals import NotAllowed
+from rules.visibility import LogLine, addressed, keeps_its_numbers
 
 
 def check_real_dice(write: CampaignWrite, request: Model) -> None:
@@ -26,65 +26,32 @@ def save_sheet(write: CampaignWrite, character: Character, sheet: Sheet) -> None
     changes_hands = forfeit != system.status(before, house).forfeit
     npc = (forfeit or character.owner_id is None) if changes_hands else character.npc
     write.change(character, sheet=sheet.stored(), npc=npc)
-    # A sheet may change for all to see through a roll that they don't.
-    seen = table_sight(character)
-    if seen == Sight.SUMMARY:
-        write.refreshes_players |= (
-            system.status(sheet, house).condition != system.status(before, house).condition
-        )
-    elif seen:
-        write.refreshes_players |= any(
-            getattr(sheet, name) != getattr(before, name) for name in system.shared
-        )
-    write.refreshes_players |= changes_hands and not character.hidden
 
 
 def roll_id(campaign_id: UUID, key: str) -> UUID:
     return uuid5(campaign_id, key) if key else uuid4()
 
 
-def addressed(line: Line, cast: Mapping[str, Character]) -> LogLine:
-    named = [cast[each] for each in (line.about, *line.naming) if each and each in cast]
-    subject = cast.get(line.about or "")
-    hidden = [each for each in named if table_sight(each) == Sight.NOTHING]
-    player = subject.player_id if subject else None
-    if line.gm_only or any(each.player_id != player for each in hidden):
-        player = None
-    public: str | None = line.text
-    if line.gm_only or line.private or hidden:
-        public = None
-    elif subject and line.vague is not None and table_sight(subject) == Sight.SUMMARY:
-        public = line.vague or None
-    return LogLine(
-        text=line.text,
-        public=public,
-        readers=(player,) if player else (),
-        about=tuple(each.id for each in named),
-        tone=line.tone,
-        card=line.card,
-    )
-
-
 def record_lines(
     write: CampaignWrite,
     lines: Sequence[Line],
     characters: Iterable[Character],
-    stored: ProcedureRun | None = None,
+    run: ProcedureRun | None = None,
 ) -> None:
     cast = {str(character.id): character for character in characters}
     keyed = [roll_id(write.campaign.id, line.roll_key) for line in lines if line.roll_key]
     known = Roll.objects.in_bulk(keyed)
     made: dict[UUID, Roll] = {}
     for line in lines:
-        told = addressed(line, cast)
+        log_line = addressed(line, cast)
         if line.roll:
             key = roll_id(write.campaign.id, line.roll_key)
             if key in known:
                 write.change(known[key], result=line.roll.stored())
             else:
-                made[key] = new_roll(write, line, told, cast.get(line.about or ""), key, stored)
-            told = told.but(attached=("rolls", key))
-        write.say(told)
+                made[key] = new_roll(write, line, log_line, cast.get(line.about or ""), key, run)
+            log_line = log_line.but(attached=("rolls", key))
+        write.say(log_line)
     if made:
         write.add(*made.values())
 
@@ -92,10 +59,10 @@ def record_lines(
 def new_roll(
     write: CampaignWrite,
     line: Line,
-    told: LogLine,
+    log_line: LogLine,
     character: Character | None,
     key: UUID,
-    stored: ProcedureRun | None = None,
+    run: ProcedureRun | None = None,
 ) -> Roll:
     assert line.roll
     return Roll(
@@ -104,10 +71,10 @@ def new_roll(
         event_id=write.id,
         character=character,
         result=line.roll.stored(),
-        run=stored,
+        run=run,
         key=line.roll_key,
-        visibility=Visibility.GM if told.public is None else Visibility.PUBLIC,
-        player_id=next(iter(told.readers), None),
-        closed=bool(character and character.npc and not character.open),
+        visibility=Visibility.GM if log_line.public is None else Visibility.PUBLIC,
+        player_id=next(iter(log_line.readers), None),
+        closed=bool(character and keeps_its_numbers(character)),
         hidden_difficulty=line.hidden_difficulty,
     )

@@ -1,6 +1,6 @@
 """Characters as one viewer may see them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 from uuid import UUID
@@ -9,15 +9,17 @@ from pydantic import Field, SerializeAsAny, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from accounts.models import User
-from campaigns.access.audience import Sight, secret, sight
-from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
+from campaigns.access.audience import secret
+from campaigns.access.viewers import Viewer, campaign_of, found, spectator_of, viewer_of
 from campaigns.log.writing import CampaignWrite, campaign_write
-from campaigns.models import Member
+from campaigns.models import Campaign, Member, Tracked
+from campaigns.registry import AsOf
 from characters.models import Character, Place
 from rules.sheets.sheet import Status
 from rules.systems.registry import systems
 from rules.values.model import Json, Model, Tone
 from rules.values.refusals import NotAllowed, NotNow
+from rules.visibility import Sight, sight, table_sight
 from web.api.shapes import Shapes, per_system
 
 
@@ -143,3 +145,14 @@ def writing_character(user: User, character_id: UUID) -> Iterator[tuple[Campaign
 
 def possible_owners(viewer: Viewer) -> list[Member]:
     return list(viewer.campaign.playing().order_by("user__name")) if viewer.gm else []
+
+
+def characters_seen(campaign: Campaign, rows: Sequence[Tracked], as_of: AsOf) -> list[object]:
+    """What the table sees of each, and who sees more."""
+    table = spectator_of(campaign)
+    characters = (as_of(row) for row in rows if isinstance(row, Character))
+    return [
+        (each.player_id, project_character(table, each) if table_sight(each) else None)
+        for each in characters
+        if not each.deleted and (table_sight(each) or each.player_id)
+    ]

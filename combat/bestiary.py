@@ -5,12 +5,12 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.audience import to_gms
 from campaigns.access.viewers import Viewer
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, Place
 from rules.values.model import Json, Model, Name, parse, suggestion
 from rules.values.refusals import BadInput
+from rules.visibility import to_gms
 from web.api.shapes import AnySheet, AnyStatBlock
 
 

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from uuid import UUID
 
 from accounts.models import User
-from campaigns.access.audience import to_gms
 from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from combat import services
@@ -14,6 +13,7 @@ from combat.models import Prepared
 from combat.selectors import EncounterView
 from rules.values.model import Model
 from rules.values.refusals import BadInput
+from rules.visibility import to_gms
 
 
 class PreparedView(Model):

@@ -82,7 +82,6 @@ def reveal(user: User, encounter_id: UUID, revealing: Revealing) -> EncounterVie
             names[NAMES_IN_A_LINE - 1 :] = [f"{len(names) - NAMES_IN_A_LINE + 1} more"]
         text = f"{listed(names)} {'appear' if names[1:] else 'appears'}."
         record_lines(write, [Line(text, naming=tuple(str(row.id) for row in hidden))], hidden)
-        write.refreshes_players = True
         driver.sync_cast(write, run)
         return _logged(write, run, "Reveal")
 

@@ -86,6 +86,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "web.pages.SignInMiddleware",
     "accounts.zones.ZoneMiddleware",
+    "accounts.scope.ScopeMiddleware",
     "campaigns.viewing_as.ViewingAsMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

@@ -5,7 +5,6 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.audience import to_all
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character
 from characters.recording import record_lines
@@ -14,6 +13,7 @@ from rules.sheets.actions import Line
 from rules.values import limits
 from rules.values.model import Model, Name
 from rules.values.refusals import BadInput, NotNow
+from rules.visibility import to_all
 from scenes.models import Scene
 from scenes.posts.writing import MOST_ASIDES, Aside, NewPost, Written, add_posts
 from scenes.progress import SceneView, project_scene

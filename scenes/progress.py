@@ -11,12 +11,13 @@ from django.urls import reverse
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-from campaigns.access.audience import Sight, secret, sight
+from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer
 from campaigns.registry import Waiting
 from characters.models import Character, Place
 from rules.values.model import Model, Tone
 from rules.values.words import listed
+from rules.visibility import Sight, sight
 from scenes.models import Bookmark, Kind, Post, Scene
 from scenes.selectors import readable_posts
 

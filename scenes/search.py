@@ -19,11 +19,11 @@ from pydantic import Field, StringConstraints
 from pydantic.json_schema import SkipJsonSchema
 
 from accounts.models import folded
-from campaigns.access.audience import LogLine
 from campaigns.access.viewers import Viewer
 from campaigns.log.reading import project_events, readable
 from rules.values import limits
 from rules.values.model import Model
+from rules.visibility import LogLine
 from scenes.models import Plan
 from scenes.posts.answers import project_answer
 from scenes.posts.projection import ATTACHED, post_url

@@ -1,92 +1,22 @@
-"""The one decision on who may see what. Pages, the API and the stream all go through it."""
+"""Lets the database find the events that `rules.visibility` has addressed to a viewer."""
 
-from collections.abc import Iterable, Sequence
-from enum import IntEnum
-from typing import Any, Protocol
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from accounts.models import folded
 from campaigns.access.viewers import Viewer
-from campaigns.models import Event
-from rules.values.model import Json, Model, Tone
-
-
-class Sight(IntEnum):
-    """How much of a character a viewer sees."""
-
-    NOTHING = 0
-    SUMMARY = 1
-    """Name and condition in words; of its rolls, successes and outcome."""
-    SHEET = 2
-    """The shared parts of the sheet, and its dice."""
-    OWN = 3
-    GM = 4
-
-
-class Subject(Protocol):
-    @property
-    def npc(self) -> bool: ...
-    @property
-    def hidden(self) -> bool: ...
-    @property
-    def open(self) -> bool: ...
-    @property
-    def player_id(self) -> UUID | None: ...
-
-
-def table_sight(subject: Subject) -> Sight:
-    """What everyone at the table sees."""
-    if subject.hidden:
-        return Sight.NOTHING
-    return Sight.SUMMARY if subject.npc and not subject.open else Sight.SHEET
-
-
-def sight(viewer: Viewer, subject: Subject) -> Sight:
-    if viewer.gm:
-        return Sight.GM
-    if viewer.plays and subject.player_id == viewer.user.id:
-        return Sight.OWN
-    return table_sight(subject)
+from campaigns.models import Campaign, Event, Tracked
+from rules.values.model import Json
+from rules.visibility import LogLine
 
 
 def secret(description: str = "") -> Any:
     """A projection's field that is left out, not masked, for a viewer who may not see it."""
     return Field(None, description=description or None, exclude_if=lambda value: value is None)
-
-
-class LogLine(Model):
-    """A line of an event. GMs and `readers` read `text`; the rest read `public`, if any."""
-
-    # It is stored, and so exported, without its defaults.
-    model_config = ConfigDict(json_schema_extra={"required": ["text"]})
-
-    text: str
-    public: str | None = None
-    readers: tuple[UUID, ...] = ()
-    about: tuple[UUID, ...] = ()
-    """Characters, for filtering the log."""
-    tone: Tone = "plain"
-    card: str = ""
-    attached: tuple[str, UUID] | None = None
-    """A kind from the registry and an id. It is projected afresh whenever the line is read."""
-
-    @property
-    def gm_only(self) -> bool:
-        return self.public is None and not self.readers
-
-    def text_for(self, viewer: Viewer) -> str | None:
-        return self.text if viewer.gm or viewer.user.id in self.readers else self.public
-
-
-def to_all(text: str, tone: Tone = "plain") -> LogLine:
-    return LogLine(text=text, public=text, tone=tone)
-
-
-def to_gms(text: str, *readers: UUID | None) -> LogLine:
-    return LogLine(text=text, readers=tuple(filter(None, readers)))
 
 
 def derived_from(lines: Sequence[LogLine]) -> Json:
@@ -130,3 +60,13 @@ def events_about(viewer: Viewer, character: UUID) -> Q:
         return Q(audience_index__contains=f">{character.hex}")
     mine = f"{viewer.user.id.hex}>{character.hex}"
     return Q(audience_index__contains=f"all>{character.hex}") | Q(audience_index__contains=mine)
+
+
+def events_seen(_: Campaign, rows: Sequence[Tracked], as_of: Callable[[Any], Any]) -> list[UUID]:
+    """Those that some player reads."""
+    events = (as_of(row) for row in rows if isinstance(row, Event))
+    return [
+        event.id
+        for event in events
+        if not event.redacted and not all(LogLine.model_validate(x).gm_only for x in event.lines)
+    ]

@@ -8,8 +8,10 @@ from django.db import models
 from django.db.models import QuerySet, Subquery
 
 from accounts.models import User
+from accounts.scope import scope_of
 from campaigns.models import Campaign, Member, Role
 from rules.values.refusals import NotAllowed, NotFound
+from web.api.routes import checking_etag
 from web.problems import NOTHING_HERE
 
 T = TypeVar("T")
@@ -23,6 +25,10 @@ class Viewer:
     role: str
     real_user: User | None = None
     """The GM who is looking through this member's eyes. Nothing may be written meanwhile."""
+
+    @property
+    def user_id(self) -> UUID:
+        return self.user.id
 
     @property
     def gm(self) -> bool:
@@ -51,6 +57,11 @@ class Viewer:
             raise NotAllowed(f"A spectator can't {to}.")
 
 
+def spectator_of(campaign: Campaign) -> Viewer:
+    """A stranger, whom no whisper or private roll can be meant for."""
+    return Viewer(User(), campaign, Role.SPECTATOR)
+
+
 def found(thing: T | None) -> T:
     """What is absent and what is not this viewer's to see are refused in the same words."""
     if thing is None:
@@ -66,17 +77,18 @@ def campaign_of(model: type[models.Model], row_id: UUID) -> Subquery:
 
 def _memberships(user: User) -> QuerySet[Member]:
     memberships = Member.objects.filter(user=user, removed=False).select_related("campaign")
-    return memberships.filter(campaign=user.only_campaign) if user.only_campaign else memberships
+    only = scope_of(user).only_campaign
+    return memberships.filter(campaign=only) if only else memberships
 
 
 def viewer_of(user: User, campaign: CampaignRef, *, lock: bool = False) -> Viewer:
     memberships = _memberships(user).filter(campaign=campaign)
-    if lock or user.about_to_write:
+    if lock or checking_etag.get():
         memberships = memberships.select_for_update(of=("campaign",), no_key=True)
     member = found(next(iter(memberships), None))
-    if user.viewing_as and member.role == Role.GM:
+    if (viewing_as := scope_of(user).viewing_as) and member.role == Role.GM:
         others = member.campaign.current_members().exclude(role=Role.GM)
-        if other := others.filter(id=user.viewing_as).first():
+        if other := others.filter(id=viewing_as).first():
             return Viewer(other.user, member.campaign, other.role, real_user=user)
     return Viewer(user, member.campaign, member.role)
 

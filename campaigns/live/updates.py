@@ -7,12 +7,13 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.access.audience import LogLine, may_read
+from campaigns.access.audience import may_read
 from campaigns.access.viewers import Viewer
 from campaigns.live.listeners import Listener, still_listening
 from campaigns.log.reading import EVENT_FIELDS, projector
 from campaigns.models import Campaign, Event
 from rules.values.refusals import BadInput
+from rules.visibility import LogLine
 
 START = "start"
 BATCH = 100

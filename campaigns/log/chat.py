@@ -6,7 +6,6 @@ from uuid import UUID
 from pydantic import Field, StringConstraints
 
 from accounts.models import User
-from campaigns.access.audience import to_all, to_gms
 from campaigns.access.viewers import campaign_of, found
 from campaigns.log.reading import EventView, project_events, readable
 from campaigns.log.writing import campaign_write
@@ -14,6 +13,7 @@ from campaigns.models import Event, Undoer
 from rules.values import limits
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotNow
+from rules.visibility import to_all, to_gms
 
 
 class Message(Model):
@@ -45,6 +45,5 @@ def redact(user: User, event_id: UUID) -> EventView:
         if event.redacted:
             raise NotNow("That is already redacted.")
         write.change(event, redacted=True)
-        write.refreshes_players = True
         write.say(to_gms("Redacted an entry, which only GMs now see."))
         return project_events(write.viewer, [write.log("redaction")])[0]

@@ -13,11 +13,12 @@ from pydantic import Field, SerializeAsAny, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from campaigns import registry
-from campaigns.access.audience import LogLine, events_about, may_read, readable_events
+from campaigns.access.audience import events_about, may_read, readable_events
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Change, Event, Undoer
 from campaigns.registry import Attached
 from rules.values.model import Json, Key, Model, Tone
+from rules.visibility import LogLine
 from web.api.shapes import Shapes
 from web.paging import Paging, unknown_cursor
 

@@ -9,13 +9,13 @@ from django.db.models import Q
 
 from accounts.models import User
 from campaigns import registry
-from campaigns.access.audience import LogLine
 from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.changes import overlap, put
 from campaigns.log.reading import EventView, may_undo, project_events, readable
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Change, Event, Tracked, Undoer, tracked_model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
+from rules.visibility import LogLine
 
 
 def undo(user: User, event_id: UUID) -> EventView:
@@ -26,7 +26,7 @@ def undo(user: User, event_id: UUID) -> EventView:
         found(next(iter(project_events(viewer, [event])), None))
         _check(viewer, event)
         write.say(*(LogLine.model_validate(line) for line in event.lines))
-        write.refreshes_players, write.run_id = event.refreshes_players, event.run_id
+        write.run_id = event.run_id
         rows = _restore(write, list(event.changes.order_by("-id")))
         Event.objects.filter(id=event.id).update(undone=True)
         if event.undoes_id:

@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from copy import copy
+from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
 from django.db import transaction
 
 from accounts.models import User
 from campaigns import registry
-from campaigns.access.audience import LogLine, derived_from
+from campaigns.access.audience import derived_from
 from campaigns.access.viewers import CampaignRef, Viewer, viewer_of
 from campaigns.log.changes import differences
 from campaigns.models import Campaign, Change, Event, Tracked, Undoer
 from rules.dice.throwing import Dice, ServerDice
 from rules.values.refusals import NotNow
+from rules.visibility import LogLine
 
+T = TypeVar("T", bound=Tracked)
 ARCHIVED = "This campaign is archived. A GM can bring it back under Settings."
 
 
@@ -30,7 +33,8 @@ class CampaignWrite:
         self.id = uuid4()
         self.lines: list[LogLine] = []
         self.changes: list[Change] = []
-        self.refreshes_players = False
+        self.touched: dict[UUID, Tracked] = {}
+        self._before: dict[UUID, Any] = {}
         self.redraws: list[str] = []
         self.run_id: UUID | None = None
 
@@ -40,6 +44,8 @@ class CampaignWrite:
     def change(self, row: Tracked, **values: Any) -> None:
         """Set fields and remember what they held. Name a foreign key by its `_id`."""
         changed = [name for name, value in values.items() if getattr(row, name) != value]
+        if changed:
+            self._touch(row)
         for name in changed:
             before, after = [_plain(getattr(row, name))], [_plain(values[name])]
             parts = differences(before, after) if name in row.merging else [((), before, after)]
@@ -54,10 +60,33 @@ class CampaignWrite:
     def add(self, *rows: Tracked) -> None:
         """Create rows of one model. An undo sets their `gone_flag`."""
         type(rows[0])._default_manager.bulk_create(rows)
+        for row in rows:
+            setattr(self._touch(row), row.gone_flag, True)
         label = rows[0].stored_label()
         self.changes += (
             Change(model=label, row=row.id, path=[row.gone_flag], before=[True], after=[False])
             for row in rows
+        )
+
+    def _touch(self, row: Tracked) -> Any:
+        self.touched[row.id] = row
+        return self._before.setdefault(row.id, copy(row))
+
+    def before(self, row: T) -> T:
+        """The row as this write found it."""
+        earlier: T = self._before.get(row.id, row)
+        return earlier
+
+    @property
+    def public(self) -> bool:
+        return any(line.public is not None for line in self.lines)
+
+    def _shows_without_a_word(self) -> bool:
+        """Players may see something change through an event that they can't read."""
+        rows = list(self.touched.values())
+        return not self.public and any(
+            seen(self.campaign, rows, self.before) != seen(self.campaign, rows, lambda row: row)
+            for seen in registry.seen_by_players
         )
 
     def log(
@@ -77,7 +106,7 @@ class CampaignWrite:
             title=title[:200],
             redraws=self.redraws,
             run_id=self.run_id,
-            refreshes_players=self.refreshes_players,
+            refreshes_players=self._shows_without_a_word(),
             undoer=undoer,
             undoes=undoes,
             **derived_from(self.lines),

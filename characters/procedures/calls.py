@@ -8,7 +8,7 @@ from django.db.models import Q, Subquery
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.audience import readable_events, secret, sight
+from campaigns.access.audience import readable_events, secret
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.reading import readable
 from campaigns.log.writing import campaign_write
@@ -23,6 +23,7 @@ from rules.systems.plain_call import call_of
 from rules.values import limits
 from rules.values.model import Json, Model, parse
 from rules.values.words import listed
+from rules.visibility import sight
 
 CALL = RunKind.CALL
 

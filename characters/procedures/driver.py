@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, TypeVar, cast
 from uuid import UUID, uuid4
 
 from accounts.models import User
-from campaigns.access.audience import to_gms
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Tracked
@@ -16,13 +16,15 @@ from characters.procedures.loading import (
     load_runs,
     open_runs,
     permissions_of,
+    players_views,
     procedure_of,
 )
 from characters.recording import check_real_dice, record_lines, roll_id, save_sheet
-from rules.procedures.protocol import MoveResult, Permissions
+from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import Action
 from rules.values.model import Json, Model, parse, suggestion
 from rules.values.refusals import NotFound, NotNow
+from rules.visibility import to_gms
 from web.problems import NOTHING_HERE
 
 A = TypeVar("A", bound=Action)
@@ -39,8 +41,8 @@ def action_named(actions: Sequence[type[A]], name: str, viewer: Viewer) -> type[
 
 
 def run_in(viewer: Viewer, kind: RunKind, run_id: UUID) -> LoadedRun:
-    stored = found(viewer.campaign.runs.filter(id=run_id, kind=kind, deleted=False).first())
-    (run,) = load_runs([viewer.campaign], [stored])
+    row = found(viewer.campaign.runs.filter(id=run_id, kind=kind, deleted=False).first())
+    (run,) = load_runs([viewer.campaign], [row])
     if not run.procedure.shown(run.game(), run.perms(viewer)):
         raise NotFound(NOTHING_HERE)
     return run
@@ -69,18 +71,17 @@ def start(
     campaign = write.campaign
     procedure = procedure_of(campaign.system, kind)
     check_real_dice(write, opening)
-    cast = {str(row.id): row.in_play(campaign.system) for row in characters}
+    members = {str(row.id): row.in_play(campaign.system) for row in characters}
     perms = permissions_of(write.viewer, characters)
-    result = procedure.start(opening, cast, campaign.house, perms, write.dice, write.id.hex)
+    result = procedure.start(opening, members, campaign.house, perms, write.dice, write.id.hex)
     state = result.state
-    stored = ProcedureRun(
+    row = ProcedureRun(
         campaign=campaign, kind=kind, name=name, state=state.stored(), over=procedure.over(state)
     )
-    write.add(stored)
-    write.run_id = stored.id
-    run = LoadedRun(campaign, stored, procedure, state, list(characters))
+    write.add(row)
+    write.run_id = row.id
+    run = LoadedRun(campaign, row, procedure, state, list(characters))
     _record(write, run, result)
-    write.refreshes_players |= procedure.shown(run.game(), Permissions())
     return run
 
 
@@ -114,26 +115,10 @@ def take_move(write: CampaignWrite, run: LoadedRun, action: Action) -> None:
 def apply(
     write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any], *, keeps_step: bool = False
 ) -> None:
-    """Store what a move did. The players' step and pages follow only if they can tell."""
-    said = len(write.lines)
-    # Until it has synced, the state still names whoever has just been deleted.
-    before = run.game(with_deleted=True)
+    """Store what a move did."""
     _record(write, run, result)
-    write.refreshes_players |= any(not line.gm_only for line in write.lines[said:]) or any(
-        run.procedure.view(before, perms) != run.procedure.view(run.game(), perms)
-        for perms in _players(run)
-    )
     if not keeps_step:
-        _next_step(run.row, for_players=write.refreshes_players)
-
-
-def _players(run: LoadedRun) -> Iterator[Permissions]:
-    result = frozenset(str(row.id) for row in run.characters if row.player_id)
-    return (
-        perms
-        for perms in {Permissions(), Permissions(plays=result)}
-        if run.procedure.shown(run.game(), perms)
-    )
+        _next_step(write, run.row)
 
 
 def _record(write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any]) -> None:
@@ -151,12 +136,13 @@ def _record(write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any]) 
         write.change(roll, released=True)
 
 
-def _next_step(stored: ProcedureRun, *, for_players: bool) -> None:
-    """Steps stay out of the log, so an undo never brings one back."""
-    stored.gm_step = uuid4()
-    if for_players:
-        stored.table_step = uuid4()
-    stored.save(update_fields=("gm_step", "table_step"))
+def _next_step(write: CampaignWrite, row: ProcedureRun) -> None:
+    """The players' changes only if they can tell. No undo brings a step back."""
+    seen = partial(players_views, write.campaign, [row])
+    row.gm_step = uuid4()
+    if not all(line.gm_only for line in write.lines) or seen(write.before) != seen(lambda x: x):
+        row.table_step = uuid4()
+    row.save(update_fields=("gm_step", "table_step"))
 
 
 def sync_cast(write: CampaignWrite, run: LoadedRun, newcomers: Sequence[Character] = ()) -> bool:
@@ -180,12 +166,12 @@ def sync_runs_of(write: CampaignWrite, *characters: Character) -> bool:
 
 
 def after_undo(write: CampaignWrite, rows: Sequence[Tracked]) -> None:
-    for row in rows:
-        if isinstance(row, ProcedureRun):
-            _next_step(row, for_players=write.refreshes_players)
     # Going back may put someone in a run who has been deleted, or take their creation back.
     for run in open_runs(write.campaign):
         if any(row.deleted for row in run.characters):
             said = len(write.lines)
             sync_cast(write, run)
             del write.lines[said:]
+    for row in rows:
+        if isinstance(row, ProcedureRun):
+            _next_step(write, cast(ProcedureRun, write.touched.get(row.id, row)))

@@ -6,12 +6,14 @@ from typing import Any
 from uuid import UUID
 
 from campaigns.access.viewers import Viewer
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Tracked
+from campaigns.registry import AsOf
 from characters.models import Character, ProcedureRun, RunKind
-from rules.procedures.protocol import GameState, Permissions, Procedure, View
+from rules.procedures.protocol import GameState, Procedure, View
 from rules.systems.plain_call import call_of
 from rules.systems.registry import AnySystem
 from rules.values.refusals import NotNow
+from rules.visibility import Permissions, is_played_by
 
 AnyProcedure = Procedure[Any, Any, Any]
 
@@ -24,7 +26,7 @@ def procedure_of(system: AnySystem, kind: str) -> AnyProcedure:
 
 
 def permissions_of(viewer: Viewer, characters: Iterable[Character]) -> Permissions:
-    mine = (each for each in characters if viewer.plays and each.player_id == viewer.user.id)
+    mine = (each for each in characters if is_played_by(viewer, each))
     return Permissions(gm=viewer.gm, plays=frozenset(str(each.id) for each in mine))
 
 
@@ -53,21 +55,20 @@ class LoadedRun:
         return self.row.gm_step if viewer.gm else self.row.table_step
 
 
-def load_runs(campaigns: Iterable[Campaign], runs: Sequence[ProcedureRun]) -> list[LoadedRun]:
-    """One query, however many plays there are."""
+def load_runs(campaigns: Iterable[Campaign], rows: Sequence[ProcedureRun]) -> list[LoadedRun]:
+    """One query, however many runs there are."""
     by_id = {campaign.id: campaign for campaign in campaigns}
-    run = []
-    for stored in runs:
-        campaign = by_id[stored.campaign_id]
-        procedure = procedure_of(campaign.system, stored.kind)
-        run.append(
-            LoadedRun(campaign, stored, procedure, procedure.state.model_validate(stored.state), [])
-        )
-    members = [[UUID(one) for one in each.procedure.members(each.state)] for each in run]
-    rows = Character.objects.in_bulk({one for ids in members for one in ids})
-    for each, ids in zip(run, members, strict=True):
-        each.characters = [rows[one] for one in ids if one in rows]
-    return run
+    runs = []
+    for row in rows:
+        campaign = by_id[row.campaign_id]
+        procedure = procedure_of(campaign.system, row.kind)
+        state = procedure.state.model_validate(row.state)
+        runs.append(LoadedRun(campaign, row, procedure, state, []))
+    members = [[UUID(one) for one in run.procedure.members(run.state)] for run in runs]
+    characters = Character.objects.in_bulk({one for ids in members for one in ids})
+    for run, ids in zip(runs, members, strict=True):
+        run.characters = [characters[one] for one in ids if one in characters]
+    return runs
 
 
 def open_runs(*campaigns: Campaign, kind: RunKind | None = None) -> list[LoadedRun]:
@@ -82,3 +83,25 @@ def interceptor(runs: Iterable[LoadedRun], character: Character, action: str) ->
     """The run that makes this sheet action for this character, if any."""
     intercepting = (run for run in runs if action in run.procedure.intercepts)
     return next((run for run in intercepting if character in run.characters), None)
+
+
+def players_views(campaign: Campaign, rows: Sequence[ProcedureRun], as_of: AsOf) -> list[View]:
+    """Each run as a spectator sees it, and as its players do."""
+    views = []
+    for run in load_runs([campaign], [row for row in map(as_of, rows) if not row.deleted]):
+        run.characters = [as_of(each) for each in run.characters]
+        game, played = run.game(), frozenset(str(x.id) for x in run.characters if x.player_id)
+        views += [
+            run.procedure.view(game, perms)
+            for perms in (Permissions(), Permissions(plays=played))
+            if run.procedure.shown(game, perms)
+        ]
+    return views
+
+
+def runs_seen(campaign: Campaign, rows: Sequence[Tracked], as_of: AsOf) -> list[View]:
+    """A run can change for the players through a character alone, such as a hidden one."""
+    runs = {row.id: row for row in rows if isinstance(row, ProcedureRun)}
+    if any(isinstance(row, Character) for row in rows):
+        runs = {row.id: row for row in campaign.runs.filter(over=False, deleted=False)} | runs
+    return players_views(campaign, [runs[key] for key in sorted(runs)], as_of)

@@ -9,7 +9,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from accounts.models import User
-from campaigns.access.audience import Sight, secret, sight
+from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.models import Campaign
 from campaigns.registry import Attached
@@ -18,6 +18,7 @@ from characters.procedures.loading import load_runs
 from rules.dice.rolls import Mark, Term
 from rules.systems.protocol import Amendment
 from rules.values.model import Json, Tone
+from rules.visibility import Sight, knows_of, parts_shown, sight
 
 
 class RollView(Attached):
@@ -52,38 +53,10 @@ class RollView(Attached):
     secrecy: SkipJsonSchema[str] = Field("", exclude=True)
 
 
-DICE = ("dice", "pool", "faces", "sides", "rerolled", "typed", "spent")
-RESULT = ("successes", "rating", "outcome", "verdict", "tone", "rule")
 ROLL_FIELDS = (
     *(field.name for field in Roll._meta.fields if field.name not in ("request", "at")),
     "event__redacted",
 )
-
-
-def may_see(viewer: Viewer, roll: Roll) -> bool:
-    if viewer.gm:
-        return True
-    mine = roll.player_id == viewer.user.id
-    return not roll.event.redacted and (mine or roll.visibility == Visibility.PUBLIC)
-
-
-def _shown(viewer: Viewer, roll: Roll) -> Json:
-    rolled = roll.rolled
-    names: tuple[str, ...]
-    if viewer.gm:
-        names = (*DICE, *RESULT, "marks", "rating_terms", "against")
-    elif roll.visibility == Visibility.BLIND:
-        names = ()
-    elif roll.closed:
-        names = () if roll.result_hidden else RESULT
-    elif roll.result_hidden:
-        partial_result = viewer.campaign.system.partial_result(rolled)
-        return {name: getattr(rolled, name) for name in DICE} | dict(partial_result)
-    else:
-        # A released verdict still doesn't tell the number.
-        names = (*DICE, *RESULT, "marks", "rating_terms")
-        names += () if roll.hidden_difficulty else ("against",)
-    return {name: getattr(rolled, name) for name in names}
 
 
 def reveal_label(roll: Roll) -> str:
@@ -140,11 +113,12 @@ def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[s
 
 
 def project_rolls(viewer: Viewer, rolls: Sequence[Roll]) -> list[RollView]:
-    seen = [roll for roll in rolls if may_see(viewer, roll)]
+    seen = [roll for roll in rolls if knows_of(viewer, roll)]
     amendable = open_amendments(viewer, seen)
     views = []
     for roll in seen:
-        shown, names = _shown(viewer, roll), amendable.get(roll.id, ())
+        shown = parts_shown(viewer, roll, viewer.campaign.system.partial_result)
+        names = amendable.get(roll.id, ())
         view = RollView(
             id=roll.id,
             text=_in_words(shown),
@@ -174,7 +148,7 @@ def attached_rolls(campaign: Campaign, ids: Collection[UUID]) -> Callable[[Viewe
 
 
 def rolls_in(viewer: Viewer, ids: Collection[UUID]) -> list[Roll]:
-    return [roll for roll in _stored(viewer.campaign, ids) if may_see(viewer, roll)]
+    return [roll for roll in _stored(viewer.campaign, ids) if knows_of(viewer, roll)]
 
 
 def load_rolls(viewer: Viewer, ids: Collection[UUID]) -> Mapping[UUID, RollView]:

@@ -9,19 +9,19 @@ from uuid import UUID, uuid4
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.audience import LogLine, Sight, table_sight
 from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, Roll, Visibility
 from characters.procedures import driver
 from characters.procedures.loading import load_runs
-from characters.recording import addressed, check_real_dice, new_roll, save_sheet
+from characters.recording import check_real_dice, new_roll, save_sheet
 from characters.rolls.selectors import RollView, load_rolls, project_rolls, reveal_label, rolls_in
 from characters.selectors import require_control, writing_character
 from rules.dice import rolls
 from rules.sheets.actions import Line
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, NotFound, NotNow
+from rules.visibility import LogLine, Sight, addressed, table_sight
 
 
 class Secrecy(Model):

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from campaigns.access.audience import LogLine
 from campaigns.log.changes import Slot, differences
 from characters.models import Character
-from characters.recording import addressed
 from rules.sheets.actions import Line
 from rules.values.model import Json, Path
+from rules.visibility import LogLine, addressed
 
 SHORT = 40
 

@@ -9,7 +9,6 @@ from django.urls import reverse
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.audience import to_all
 from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.reading import EventView, project_events
 from campaigns.log.writing import CampaignWrite, campaign_write
@@ -29,6 +28,7 @@ from rules.sheets.actions import Line
 from rules.sheets.experience import Advance, Prices
 from rules.values.model import Json, Label, Model, Name, merged, parse, suggestion
 from rules.values.refusals import BadInput, NotFound, NotNow
+from rules.visibility import to_all
 from web.api.shapes import per_system
 from web.bodies import nested
 

@@ -6,7 +6,6 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.audience import Sight, table_sight, to_gms
 from campaigns.access.viewers import campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Undoer
@@ -20,6 +19,7 @@ from rules.sheets.sheet import Sheet
 from rules.values import limits
 from rules.values.model import Json, Model, Name, Prose, merged, parse
 from rules.values.refusals import BadInput, NotNow
+from rules.visibility import to_gms
 from web.api.shapes import AnySheet, AnySheetPatch
 
 GM_FIELDS = ("owner", "npc", "hidden", "open", "gm_notes")
@@ -143,7 +143,7 @@ def _check_gms_fields(write: CampaignWrite, before: Sheet, after: Sheet) -> None
 
 def _set_gm_fields(write: CampaignWrite, character: Character, patch: CharacterPatch) -> None:
     """The fields that are the GM's alone."""
-    given, name, seen = patch.model_fields_set, character.name, table_sight(character)
+    given, name = patch.model_fields_set, character.name
     flags = {
         flag: getattr(patch, flag)
         for flag in ("npc", "hidden", "open")
@@ -162,12 +162,10 @@ def _set_gm_fields(write: CampaignWrite, character: Character, patch: CharacterP
             _say(write, character, f"{name} appears.")
         else:
             _note(write, character, f"{name} is now {wording[flag][value]}.")
-    write.refreshes_players |= table_sight(character) != seen
     if "owner" in given and patch.owner != character.owner_id:
         owner = _owner_name(write, patch.owner)
         write.change(character, owner_id=patch.owner)
         _note(write, character, f"{name} is now played by {owner}.")
-        write.refreshes_players |= not character.npc
     if "gm_notes" in given and (patch.gm_notes or "") != character.gm_notes:
         write.change(character, gm_notes=patch.gm_notes or "")
         _note(write, character, f"{name}: edited the GM's notes", card=f"gm-{character.id.hex}")
@@ -203,7 +201,6 @@ def restore_character(user: User, character_id: UUID) -> CharacterView:
 
 def _say(write: CampaignWrite, character: Character, text: str, *, private: bool = False) -> None:
     record_lines(write, [Line(text, about=str(character.id), private=private)], [character])
-    write.refreshes_players |= table_sight(character) > Sight.NOTHING and not private
 
 
 def _note(write: CampaignWrite, character: Character, text: str, card: str = "") -> None:

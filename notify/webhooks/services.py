@@ -9,7 +9,6 @@ from django.utils import timezone
 from pydantic import Field, StringConstraints
 
 from accounts.models import User
-from campaigns.access.audience import to_all
 from campaigns.access.viewers import campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Undoer
@@ -18,6 +17,7 @@ from notify.webhooks import guard, signed
 from notify.webhooks.selectors import WebhookView, webhook_in
 from rules.values.model import Model
 from rules.values.refusals import NotNow
+from rules.visibility import to_all
 
 MOST = 5
 DISCORD_HOSTS = (".discord.com", ".discordapp.com")

@@ -12,21 +12,14 @@ from pydantic import Field
 
 from rules.dice.rolls import Preview, Term
 from rules.dice.throwing import Dice
-from rules.procedures.protocol import (
-    GameState,
-    MoveResult,
-    Offer,
-    Permissions,
-    Procedure,
-    View,
-    Wait,
-)
+from rules.procedures.protocol import GameState, MoveResult, Offer, Procedure, View, Wait
 from rules.sheets.actions import Action, Line
 from rules.sheets.sheet import CastMember, Sheet
 from rules.values import limits
 from rules.values.model import Key, Model, Tone
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from rules.values.words import listed
+from rules.visibility import Permissions
 
 
 class Part(Model):

@@ -17,28 +17,11 @@ from rules.sheets.actions import Action, Line
 from rules.sheets.sheet import CastMember, Sheet
 from rules.values.model import Json, Model
 from rules.values.refusals import BadInput, NotNow
+from rules.visibility import Permissions
 
 S = TypeVar("S", bound=Sheet)
 H = TypeVar("H", bound=Model)
 T = TypeVar("T", bound=Model)
-
-
-@dataclass(frozen=True)
-class Permissions:
-    """Who is asking. A spectator is no GM and plays nobody."""
-
-    gm: bool = False
-    plays: frozenset[str] = frozenset()
-
-    def controls(self, character: str) -> bool:
-        return self.gm or character in self.plays
-
-    def sees(self, character: CastMember[Any]) -> bool:
-        return self.controls(character.id) or not character.hidden
-
-    def reads(self, character: CastMember[Any]) -> bool:
-        """Whether ratings, pools and exact wounds may be shown, or anything computed from them."""
-        return self.controls(character.id) or not character.closed
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,3 @@ class CastMember(Generic[S]):
     hidden: bool = False
     open: bool = False
     """An NPC whose sheet and dice the GM shows to the players."""
-
-    @property
-    def closed(self) -> bool:
-        return self.hidden or (self.npc and not self.open)

@@ -21,13 +21,14 @@ from rules.procedures.calls import (
     heading,
     open_part,
 )
-from rules.procedures.protocol import GameState, MoveResult, Offer, Option, Permissions, Wait
+from rules.procedures.protocol import GameState, MoveResult, Offer, Option, Wait
 from rules.sheets.actions import Action, Line
 from rules.sheets.sheet import CastMember
 from rules.systems.registry import AnySystem
 from rules.values.model import Json, Key, Label, Model, Name, parse
 from rules.values.refusals import NotAllowed, NotNow, Refusal
 from rules.values.words import signed
+from rules.visibility import Permissions
 
 
 class RollPart(Part):

@@ -12,13 +12,14 @@ from django.urls import reverse
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-from campaigns.access.audience import Sight, secret, sight
+from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer
 from campaigns.log.reading import ShownLine, project_events
 from campaigns.models import Campaign
 from campaigns.registry import Attached
 from characters.rolls.selectors import RollView, load_rolls
 from rules.values.model import Model
+from rules.visibility import Sight, sight
 from scenes.models import Kind, Plan, Post, PostRoll
 from scenes.posts.answers import PlanAnswerView, project_answer
 from scenes.selectors import readable_posts

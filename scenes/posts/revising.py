@@ -7,12 +7,12 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.audience import Sight, table_sight
 from campaigns.access.viewers import campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.selectors import require_control
 from rules.values.model import Json, Model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
+from rules.visibility import Sight, table_sight
 from scenes.models import Kind, Plan, Post
 from scenes.posts import rolls
 from scenes.posts.answers import Odds, StoredAnswer

@@ -8,7 +8,6 @@ from django.db.models import Max
 from pydantic import ConfigDict, Field, StringConstraints
 
 from accounts.models import User
-from campaigns.access.audience import LogLine, Sight, table_sight
 from campaigns.log.writing import CampaignWrite
 from characters.models import Character, Place
 from characters.procedures.driver import sync_runs_of
@@ -18,6 +17,7 @@ from rules.values import limits
 from rules.values.model import Model, parse
 from rules.values.refusals import BadInput, NotNow
 from rules.values.words import listed
+from rules.visibility import LogLine, Sight, table_sight
 from scenes.models import Kind, Plan, Post, Scene
 from scenes.posts.projection import ATTACHED, PostView, project_post
 from scenes.posts.rolls import AnyPostRoll, refusals_within, roll_on

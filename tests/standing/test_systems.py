@@ -8,11 +8,12 @@ from pathlib import Path
 import pytest
 
 from rules.display import layout
-from rules.procedures.protocol import GameState, Permissions
+from rules.procedures.protocol import GameState
 from rules.sheets.sheet import CastMember
 from rules.systems.registry import systems
 from rules.values.model import parse
 from rules.values.refusals import BadInput
+from rules.visibility import Permissions
 from tests.rules.dice.scripted import SeededDice
 from tests.standing.sixes import Sixes
 

@@ -8,13 +8,13 @@ from django.db.models.functions import Cast, Replace
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.audience import to_all
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import campaign_write
 from campaigns.models import Campaign, Undoer
 from characters.models import Place
 from rules.values.model import Model
 from rules.values.refusals import BadInput
+from rules.visibility import to_all
 from transfer.archive.sections import CHANGES, EVENTS, SECTIONS
 
 

@@ -10,10 +10,10 @@ from uuid import UUID
 
 from pydantic import AwareDatetime, Field, StringConstraints
 
-from campaigns.access.audience import LogLine
 from campaigns.members import RoleName
 from rules.values import limits
 from rules.values.model import Json, Label, Model, Name, Prose
+from rules.visibility import LogLine
 
 FORMAT: Final = "tenfold-campaign"
 VERSION: Final = 1

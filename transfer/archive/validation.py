@@ -16,7 +16,7 @@ from pydantic import RootModel
 
 from accounts.models import User
 from campaigns import registry
-from campaigns.access.audience import LogLine, derived_from
+from campaigns.access.audience import derived_from
 from campaigns.log.writing import CampaignWrite
 from campaigns.models import Tracked
 from characters.models import Character, Place, ProcedureRun, Standing
@@ -24,12 +24,12 @@ from characters.procedures.loading import LoadedRun, load_runs, procedure_of
 from combat.lineups import Lineup
 from rules.dice.rolls import RollResult
 from rules.dice.throwing import ServerDice
-from rules.procedures.protocol import Permissions
 from rules.sheets.experience import Advance
 from rules.systems.registry import AnySystem, system_named
 from rules.values import limits
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, NotNow, Refusal
+from rules.visibility import LogLine, Permissions
 from scenes.posts.answers import StoredAnswer
 from transfer.archive import records
 from transfer.archive.reading import check_storable

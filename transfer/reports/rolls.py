@@ -7,10 +7,10 @@ from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from accounts.models import User
-from campaigns.access.audience import sight
 from campaigns.access.viewers import Viewer, viewer_of
 from characters.models import Roll
 from characters.rolls.selectors import RollView, project_rolls, rolls_in
+from rules.visibility import sight
 from transfer.cells import as_csv
 from transfer.downloads import Download
 from transfer.reports.history import batches

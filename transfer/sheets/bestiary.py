@@ -6,7 +6,6 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.audience import to_gms
 from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.writing import campaign_write
 from characters.models import Character, Place
@@ -14,6 +13,7 @@ from combat.bestiary import BestiaryEntry, bestiary_of
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput
 from rules.values.words import counted, listed
+from rules.visibility import to_gms
 from transfer.cells import as_csv
 from transfer.downloads import Download
 from transfer.sheets.drafts import (

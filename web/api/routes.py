@@ -7,6 +7,7 @@ A `body` of `bytes` is a file, as it came. It returns a model, None for 204, or 
 import hashlib
 import operator
 from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
 from functools import reduce
 from typing import Any, get_type_hints
 
@@ -24,6 +25,9 @@ from web.api.operations import documentation, is_model
 from web.bodies import form_data, read_json
 from web.idempotency import idempotent
 from web.problems import Stale, taking_up_to
+
+checking_etag = ContextVar("checking_etag", default=False)
+"""Set while `If-Match` is checked, so that what is read can stay locked until it is written."""
 
 
 def created(handler: Handler, **details: Any) -> Operation:
@@ -111,8 +115,12 @@ def _method(method: str, operation: Operation, get: Operation | None, public: bo
         if read is None or expected == "*":
             return call(request, route)
         with transaction.atomic():
-            request.user.about_to_write = True  # type: ignore[union-attr]
-            if read(request, route)["ETag"] not in expected:
+            outer = checking_etag.set(True)
+            try:
+                present = read(request, route)["ETag"]
+            finally:
+                checking_etag.reset(outer)
+            if present not in expected:
                 raise Stale("It has changed since you read it. Read it again.", field="If-Match")
             return call(request, route)
 

@@ -19,20 +19,13 @@ from rules.procedures.board.state import (
     having_acted,
     present,
 )
-from rules.procedures.protocol import (
-    GameState,
-    MoveResult,
-    Offer,
-    Permissions,
-    Procedure,
-    View,
-    Wait,
-)
+from rules.procedures.protocol import GameState, MoveResult, Offer, Procedure, View, Wait
 from rules.sheets.actions import Action, Line
 from rules.sheets.sheet import CastMember, Status
 from rules.values import limits
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
+from rules.visibility import Permissions
 
 
 class Board(Procedure[B, S, H]):

@@ -2,11 +2,12 @@
 
 from typing import ClassVar, TypeVar
 
-from rules.procedures.protocol import GameState, Permissions
+from rules.procedures.protocol import GameState
 from rules.sheets.actions import Action
 from rules.sheets.sheet import CastMember, Sheet
 from rules.values.model import Key, Model
 from rules.values.refusals import NotAllowed, NotFound
+from rules.visibility import Permissions
 
 
 class BoardState(Model):

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from itertools import count
 
-from rules.procedures.protocol import GameState, Permissions
+from rules.procedures.protocol import GameState
 from rules.values.model import parse
+from rules.visibility import Permissions
 from tests.rules.dice.scripted import scripted
 
 GM, SPECTATOR = Permissions(gm=True), Permissions()

@@ -1,11 +1,11 @@
 import pytest
 
-from rules.procedures.protocol import Permissions
 from rules.sheets.sheet import CastMember
 from rules.systems.plain_call import RollCall, call_of
 from rules.systems.registry import systems
 from rules.systems.storyteller.system import SYSTEM
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
+from rules.visibility import Permissions
 from tests.rules.dice.scripted import SeededDice, scripted
 from tests.rules.procedures.calls import ANN, BOB, GM, SPECTATOR, Sitting
 from tests.rules.wording import foreseen, refusal, told

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from rules.dice.rolls import Preview, trait_terms
 from rules.dice.throwing import Dice
 from rules.procedures.calls import Call, CallRow, CancelCall, Excuse, check_cast, heading, open_part
-from rules.procedures.protocol import MoveResult, Offer, Permissions, Wait
+from rules.procedures.protocol import MoveResult, Offer, Wait
 from rules.systems.challenges.challenge import steps
 from rules.systems.challenges.challenge.moves import (
     AgreeToSkill,
@@ -32,6 +32,7 @@ from rules.systems.challenges.rolls import odds
 from rules.systems.challenges.rolls.scoring import NO_SKILL, Approach
 from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values.refusals import BadInput, NotAllowed, NotNow
+from rules.visibility import Permissions
 
 
 class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):

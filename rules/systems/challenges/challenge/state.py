@@ -4,11 +4,12 @@ from typing import Literal
 
 from rules.dice.rolls import RollResult
 from rules.procedures.calls import CallState, Part
-from rules.procedures.protocol import GameState, MoveResult, Permissions
+from rules.procedures.protocol import GameState, MoveResult
 from rules.systems.challenges.house import BoostTable, ChallengesHouseRules
 from rules.systems.challenges.rolls.boosting import BoostDiceRolled, as_roll
 from rules.systems.challenges.rolls.scoring import Approach, Difficulty, Outcome, Stakes, judge
 from rules.systems.challenges.sheet import ChallengesSheet
+from rules.visibility import Permissions
 
 Step = Literal[
     "proposing", "specialising", "agreeing", "deciding", "choosing", "committed", "released"

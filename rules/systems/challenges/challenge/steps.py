@@ -1,7 +1,7 @@
 """One character's way through a Challenge: propose, agree, stand or Boost, choose, release."""
 
 from rules.dice.throwing import Dice
-from rules.procedures.protocol import MoveResult, Permissions
+from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import Line
 from rules.sheets.sheet import CastMember
 from rules.systems.challenges.challenge.moves import (
@@ -24,6 +24,7 @@ from rules.systems.challenges.rolls import boosting
 from rules.systems.challenges.rolls.scoring import NO_SKILL, judge
 from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values.refusals import BadInput, NotNow
+from rules.visibility import Permissions
 
 Who = CastMember[ChallengesSheet]
 EVERYONE, GM = Permissions(), Permissions(gm=True)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rules.dice.throwing import Dice
 from rules.procedures.board.state import BoardState, controlled, having_acted, present
-from rules.procedures.protocol import GameState, MoveResult, Permissions
+from rules.procedures.protocol import GameState, MoveResult
 from rules.sheets.actions import Line
 from rules.systems.challenges.challenge import steps
 from rules.systems.challenges.challenge.moves import ChallengeOpening, ProposeSkill
@@ -24,6 +24,7 @@ from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values import limits
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotFound, NotNow
+from rules.visibility import Permissions
 
 
 class Facing(Model):

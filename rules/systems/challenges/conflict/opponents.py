@@ -6,12 +6,13 @@ from pydantic import Field
 
 from rules.dice.rolls import QUICK, TRAIT
 from rules.procedures.board.display import BoardRow, BoardTag
-from rules.procedures.protocol import Offer, Permissions
+from rules.procedures.protocol import Offer
 from rules.sheets.actions import Action
 from rules.sheets.sheet import CastMember
 from rules.systems.challenges.rolls.scoring import Level
 from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values.model import Key, Label, Model, Name
+from rules.visibility import Permissions
 
 
 class Opponent(Model):

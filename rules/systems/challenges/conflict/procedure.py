@@ -8,7 +8,7 @@ from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
 from rules.procedures.board.procedure import Board
 from rules.procedures.board.state import Withdraw, controlled, present
 from rules.procedures.calls import CallRow, CancelCall
-from rules.procedures.protocol import MoveResult, Offer, Option, Permissions, Wait
+from rules.procedures.protocol import MoveResult, Offer, Option, Wait
 from rules.sheets.actions import Action
 from rules.sheets.sheet import Status
 from rules.systems.challenges.challenge import steps
@@ -33,6 +33,7 @@ from rules.systems.challenges.conflict.opponents import (
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.sheet import ChallengesSheet, status
 from rules.values.refusals import NotNow
+from rules.visibility import Permissions
 
 CHALLENGE_MOVES = tuple(move for move in CHALLENGE.moves if move is not CancelCall)
 

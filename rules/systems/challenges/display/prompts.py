@@ -1,7 +1,7 @@
 """What a Challenge shows of one character, and offers to whoever plays them."""
 
 from rules.procedures.calls import CallRow, Excuse
-from rules.procedures.protocol import Offer, Permissions
+from rules.procedures.protocol import Offer
 from rules.systems.challenges.challenge.moves import (
     AgreeToSkill,
     AskForAnotherSkill,
@@ -27,6 +27,7 @@ from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values import limits
 from rules.values.model import Json
 from rules.values.words import dice_count, percent
+from rules.visibility import Permissions
 
 DUE: dict[Step, str] = {
     "proposing": "{name} to propose a Skill",

@@ -5,13 +5,14 @@ from typing import Any
 
 from rules.dice.rolls import total
 from rules.dice.throwing import Dice
-from rules.procedures.protocol import MoveResult, Permissions
+from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import Line
 from rules.systems.storyteller.fight.reader import FightGame, FightReader
 from rules.systems.storyteller.fight.state import Armable, Effect, Fight, Pool, Step
 from rules.systems.storyteller.rolls.pools import check_takes_willpower
 from rules.systems.storyteller.sheet import Points, StorytellerSheet
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
+from rules.visibility import Permissions
 
 
 class FightDraft(FightReader):

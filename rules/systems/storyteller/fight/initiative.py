@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from rules.dice.rolls import RollResult
-from rules.procedures.protocol import Permissions
 from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.pools import INITIATIVE_DIFFICULTY, initiative_pool
@@ -13,6 +12,7 @@ from rules.systems.storyteller.rolls.dice import Stakes
 from rules.systems.storyteller.rolls.rolling import roll_pool, spend_luck, spend_willpower
 from rules.values.refusals import BadInput, NotNow
 from rules.values.words import counted
+from rules.visibility import Permissions
 
 
 def tick_of(roll: RollResult) -> int:

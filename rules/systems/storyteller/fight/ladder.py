@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from rules.dice.rolls import Preview
 from rules.dice.throwing import Dice, TypedDice
-from rules.procedures.protocol import GameState, MoveResult, Permissions, Procedure, Wait
+from rules.procedures.protocol import GameState, MoveResult, Procedure, Wait
 from rules.sheets.actions import Action
 from rules.systems.storyteller.fight import answers, initiative, moves, on_turn, rulings, turn_order
 from rules.systems.storyteller.fight.display.choices import RolledMove, preview_move
@@ -19,6 +19,7 @@ from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values.model import Model
 from rules.values.refusals import NotAllowed, NotNow
+from rules.visibility import Permissions
 
 PLAYS: Mapping[type[Action], Callable[[FightDraft, Any], None]] = {
     moves.DeclareActions: initiative.declare,

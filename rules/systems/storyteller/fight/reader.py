@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.dice.rolls import total
-from rules.procedures.protocol import GameState, Permissions, Wait
+from rules.procedures.protocol import GameState, Wait
 from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.fight.pools import action_penalty, defence_pool, within_limit
 from rules.systems.storyteller.fight.state import LAST_PHASE, Ask, Exchange, Fight, Fighter, Guard
 from rules.systems.storyteller.gear import Weapon
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.sheet import Order, StandingOrders, StorytellerSheet
+from rules.visibility import Permissions
 
 FightGame = GameState[Fight, StorytellerSheet, StorytellerHouseRules]
 Combatant = CastMember[StorytellerSheet]

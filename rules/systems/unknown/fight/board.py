@@ -10,7 +10,7 @@ from rules.dice.throwing import Dice
 from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
 from rules.procedures.board.procedure import Board
 from rules.procedures.board.state import CloseBoard, NextRound, Withdraw, controlled, present
-from rules.procedures.protocol import MoveResult, Offer, Permissions, Wait
+from rules.procedures.protocol import MoveResult, Offer, Wait
 from rules.sheets.actions import Action
 from rules.sheets.sheet import Status
 from rules.systems.unknown import harm
@@ -37,6 +37,7 @@ from rules.systems.unknown.status import status_of
 from rules.systems.unknown.tracks import TRACKS, is_out, penalties_in_words
 from rules.values.refusals import NotNow
 from rules.values.words import successes_count
+from rules.visibility import Permissions
 
 
 class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):

@@ -7,7 +7,7 @@ from hashlib import blake2s
 
 from rules.dice.throwing import Dice, TypedDice
 from rules.procedures.board.state import controlled, having_acted, seen
-from rules.procedures.protocol import MoveResult, Permissions
+from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import has_real_dice
 from rules.systems.unknown import harm
 from rules.systems.unknown.fight.exchange import Exchange
@@ -35,6 +35,7 @@ from rules.systems.unknown.rolls.rolling import make_roll
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import TRACKS, is_out
 from rules.values.refusals import BadInput, NotAllowed, NotNow
+from rules.visibility import Permissions
 
 Result = MoveResult[FightState, UnknownSheet]
 GMS_NUMBER = "Only the GM can give damage as a number."

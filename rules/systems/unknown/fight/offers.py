@@ -5,7 +5,7 @@ from math import prod
 
 from rules.dice.rolls import Preview
 from rules.procedures.board.state import present
-from rules.procedures.protocol import Offer, Option, Permissions
+from rules.procedures.protocol import Offer, Option
 from rules.systems.unknown import harm
 from rules.systems.unknown.fight import previews
 from rules.systems.unknown.fight.moves import DealDamage, Harm, Rally, Resist, Strike, Survive
@@ -17,6 +17,7 @@ from rules.systems.unknown.rolls import odds
 from rules.systems.unknown.rolls.pools import Edges
 from rules.systems.unknown.tracks import HEALTH, TRACKS, Track, is_out
 from rules.values.words import dice_count, listed, percent
+from rules.visibility import Permissions
 
 EDGES = tuple(Edges.model_fields)
 MOST_SHORTCUTS = 3

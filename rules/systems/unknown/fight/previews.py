@@ -3,7 +3,6 @@
 from rules.dice.odds import NOTHING, Distribution, mean
 from rules.dice.rolls import Preview
 from rules.procedures.board.state import controlled, seen
-from rules.procedures.protocol import Permissions
 from rules.sheets.actions import Action
 from rules.systems.unknown import harm
 from rules.systems.unknown.fight.handlers import awaited, readied
@@ -26,6 +25,7 @@ from rules.systems.unknown.rolls.request import opposed_in_words
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import TRACKS
 from rules.values.words import dice_count, percent
+from rules.visibility import Permissions
 
 
 def of_move(game: Fight, perms: Permissions, move: Action) -> Preview | None:

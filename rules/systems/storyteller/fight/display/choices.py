@@ -4,7 +4,6 @@ from functools import lru_cache
 
 from rules.dice.rolls import Preview, extra_dice, total
 from rules.dice.throwing import check_pool
-from rules.procedures.protocol import Permissions
 from rules.systems.storyteller.fight import moves, pools
 from rules.systems.storyteller.fight.display.shapes import (
     ActionsChoice,
@@ -23,6 +22,7 @@ from rules.systems.storyteller.rolls.attack_odds import Blow, attack_odds
 from rules.systems.storyteller.rolls.dice import Stakes
 from rules.systems.storyteller.rolls.odds import pool_odds, preview_pool
 from rules.systems.storyteller.rolls.pools import PINNED, damage_pool, soak_pool
+from rules.visibility import Permissions
 
 ACTIONS_COMPARED = 3
 WEAPONS_WITH_TARGET_ODDS = 6

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.procedures.protocol import Offer, Permissions
+from rules.procedures.protocol import Offer
 from rules.sheets.actions import Action
 from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.display.choices import declaration, next_move
@@ -12,6 +12,7 @@ from rules.systems.storyteller.fight.display.ticks import tick_rows
 from rules.systems.storyteller.fight.reader import FightReader, tick_name
 from rules.systems.storyteller.fight.rulings import steps_of
 from rules.systems.storyteller.fight.state import Exchange
+from rules.visibility import Permissions
 
 ASIDES: dict[type[Action], tuple[str, ...]] = {
     moves.ArmWillpower: ("roll",),

@@ -2,7 +2,7 @@
 
 from rules.dice.odds import at_least
 from rules.dice.rolls import total
-from rules.procedures.protocol import Offer, Permissions
+from rules.procedures.protocol import Offer
 from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.display.choices import armed, preview
 from rules.systems.storyteller.fight.display.shapes import LadderPrompt
@@ -15,6 +15,7 @@ from rules.systems.storyteller.rolls.dice import Stakes
 from rules.systems.storyteller.rolls.odds import successes_of
 from rules.systems.storyteller.rolls.pools import damage_pool, soak_pool
 from rules.values.words import dice_count, percent, successes_count
+from rules.visibility import Permissions
 
 Asked = tuple[str, list[Offer]]
 

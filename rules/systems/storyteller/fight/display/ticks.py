@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal
 
-from rules.procedures.protocol import Permissions
 from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.display.shapes import (
     LadderControls,
@@ -17,6 +16,7 @@ from rules.systems.storyteller.fight.reader import FightReader, Upcoming
 from rules.systems.storyteller.fight.state import LAST_PHASE, Fighter
 from rules.systems.storyteller.status import condition
 from rules.values.words import counted, signed
+from rules.visibility import Permissions
 
 
 def tick_rows(

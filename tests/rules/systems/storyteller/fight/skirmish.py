@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
-from rules.procedures.protocol import GameState, Permissions
+from rules.procedures.protocol import GameState
 from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.fight.ladder import LADDER
 from rules.systems.storyteller.fight.reader import FightReader
@@ -12,6 +12,7 @@ from rules.systems.storyteller.gear import SPELLS, WEAPONS
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values.model import merged, parse
+from rules.visibility import Permissions
 from tests.rules.dice.scripted import scripted
 
 GM = Permissions(gm=True)

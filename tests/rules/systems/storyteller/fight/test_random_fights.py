@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from rules.procedures.protocol import GameState, Permissions
+from rules.procedures.protocol import GameState
 from rules.sheets.sheet import CastMember, Condition
 from rules.systems.storyteller.fight.ladder import LADDER
 from rules.systems.storyteller.fight.reader import FightReader
@@ -19,6 +19,7 @@ from rules.systems.storyteller.sheet import (
     StorytellerSheet,
 )
 from rules.values.refusals import Refusal
+from rules.visibility import Permissions
 from tests.rules.dice.scripted import SeededDice
 from tests.rules.systems.storyteller.fight.skirmish import GM, MOVES, read_by
 

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from itertools import count
 
-from rules.procedures.protocol import GameState, Permissions
+from rules.procedures.protocol import GameState
 from rules.sheets.sheet import CastMember
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.system import SYSTEM
 from rules.values.model import parse
+from rules.visibility import Permissions
 from tests.rules.dice.scripted import scripted
 from tests.rules.systems.unknown.cast import sheet
 

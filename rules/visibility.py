@@ -1,0 +1,209 @@
+"""The one decision on who may see what: of a character, of a line in the log, and of a roll.
+
+Pages, the API, streams, search, webhooks and players' exports all ask here. It reads stored rows
+only through the small protocols below, so it needs no Django.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, Protocol
+from uuid import UUID
+
+from pydantic import ConfigDict
+
+from rules.dice.rolls import PartialResult, RollResult
+from rules.sheets.actions import Line
+from rules.sheets.sheet import CastMember
+from rules.values.model import Json, Model, Tone
+
+
+class Reader(Protocol):
+    """Someone at the table."""
+
+    @property
+    def gm(self) -> bool: ...
+    @property
+    def plays(self) -> bool: ...
+    @property
+    def user_id(self) -> UUID: ...
+
+
+# Characters
+
+
+class Sight(IntEnum):
+    """How much of a character a viewer sees."""
+
+    NOTHING = 0
+    SUMMARY = 1
+    """Name and condition in words; of its rolls, successes and outcome."""
+    SHEET = 2
+    """The shared parts of the sheet, and its dice."""
+    OWN = 3
+    GM = 4
+
+
+class Subject(Protocol):
+    @property
+    def npc(self) -> bool: ...
+    @property
+    def hidden(self) -> bool: ...
+    @property
+    def open(self) -> bool: ...
+
+
+class StoredCharacter(Subject, Protocol):
+    @property
+    def id(self) -> UUID: ...
+    @property
+    def player_id(self) -> UUID | None: ...
+
+
+def keeps_its_numbers(subject: Subject) -> bool:
+    """Whether its ratings and dice stay the GM's, even once it is in sight."""
+    return subject.npc and not subject.open
+
+
+def table_sight(subject: Subject) -> Sight:
+    """What everyone at the table sees."""
+    if subject.hidden:
+        return Sight.NOTHING
+    return Sight.SUMMARY if keeps_its_numbers(subject) else Sight.SHEET
+
+
+def is_played_by(reader: Reader, character: StoredCharacter) -> bool:
+    return reader.plays and character.player_id == reader.user_id
+
+
+def _sight(subject: Subject, *, gm: bool, own: bool) -> Sight:
+    return Sight.GM if gm else Sight.OWN if own else table_sight(subject)
+
+
+def sight(reader: Reader, character: StoredCharacter) -> Sight:
+    return _sight(character, gm=reader.gm, own=is_played_by(reader, character))
+
+
+@dataclass(frozen=True)
+class Permissions:
+    """A reader as a fight or a call knows them. A spectator is no GM and plays nobody."""
+
+    gm: bool = False
+    plays: frozenset[str] = frozenset()
+
+    def controls(self, character: str) -> bool:
+        return self.gm or character in self.plays
+
+    def sees(self, character: CastMember[Any]) -> bool:
+        return _sight(character, gm=self.gm, own=character.id in self.plays) > Sight.NOTHING
+
+    def reads(self, character: CastMember[Any]) -> bool:
+        """Whether ratings, pools and exact wounds may be shown, or anything computed from them."""
+        return _sight(character, gm=self.gm, own=character.id in self.plays) >= Sight.SHEET
+
+
+# The log
+
+
+class LogLine(Model):
+    """A line of an event. GMs and `readers` read `text`; the rest read `public`, if any."""
+
+    # It is stored, and so exported, without its defaults.
+    model_config = ConfigDict(json_schema_extra={"required": ["text"]})
+
+    text: str
+    public: str | None = None
+    readers: tuple[UUID, ...] = ()
+    about: tuple[UUID, ...] = ()
+    """Characters, for filtering the log."""
+    tone: Tone = "plain"
+    card: str = ""
+    attached: tuple[str, UUID] | None = None
+    """A kind from the registry and an id. It is projected afresh whenever the line is read."""
+
+    @property
+    def gm_only(self) -> bool:
+        return self.public is None and not self.readers
+
+    def text_for(self, reader: Reader) -> str | None:
+        return self.text if reader.gm or reader.user_id in self.readers else self.public
+
+
+def to_all(text: str, tone: Tone = "plain") -> LogLine:
+    return LogLine(text=text, public=text, tone=tone)
+
+
+def to_gms(text: str, *readers: UUID | None) -> LogLine:
+    return LogLine(text=text, readers=tuple(filter(None, readers)))
+
+
+def addressed(line: Line, cast: Mapping[str, StoredCharacter]) -> LogLine:
+    """The rules say whom a line concerns. From that follows who reads it."""
+    named = [cast[each] for each in (line.about, *line.naming) if each and each in cast]
+    subject = cast.get(line.about or "")
+    hidden = [each for each in named if table_sight(each) == Sight.NOTHING]
+    player = subject.player_id if subject else None
+    if line.gm_only or any(each.player_id != player for each in hidden):
+        player = None
+    public: str | None = line.text
+    if line.gm_only or line.private or hidden:
+        public = None
+    elif subject and line.vague is not None and table_sight(subject) == Sight.SUMMARY:
+        public = line.vague or None
+    return LogLine(
+        text=line.text,
+        public=public,
+        readers=(player,) if player else (),
+        about=tuple(each.id for each in named),
+        tone=line.tone,
+        card=line.card,
+    )
+
+
+# Rolls
+
+DICE = ("dice", "pool", "faces", "sides", "rerolled", "typed", "spent")
+RESULT = ("successes", "rating", "outcome", "verdict", "tone", "rule")
+
+
+class StoredRoll(Protocol):
+    @property
+    def rolled(self) -> RollResult: ...
+    @property
+    def visibility(self) -> str: ...
+    @property
+    def player_id(self) -> UUID | None: ...
+    @property
+    def closed(self) -> bool: ...
+    @property
+    def hidden_difficulty(self) -> bool: ...
+    @property
+    def result_hidden(self) -> bool: ...
+    @property
+    def redacted(self) -> bool: ...
+
+
+def knows_of(reader: Reader, roll: StoredRoll) -> bool:
+    mine = roll.player_id == reader.user_id
+    return reader.gm or (not roll.redacted and (mine or roll.visibility == "public"))
+
+
+def parts_shown(
+    reader: Reader, roll: StoredRoll, partial_result: Callable[[RollResult], PartialResult]
+) -> Json:
+    """Of a roll that the reader knows of. They are listed, so a new part starts as a secret."""
+    rolled = roll.rolled
+    names: tuple[str, ...]
+    if reader.gm:
+        names = (*DICE, *RESULT, "marks", "rating_terms", "against")
+    elif roll.visibility == "blind":
+        names = ()
+    elif roll.closed:
+        names = () if roll.result_hidden else RESULT
+    elif roll.result_hidden:
+        return {name: getattr(rolled, name) for name in DICE} | dict(partial_result(rolled))
+    else:
+        # A released verdict still doesn't tell the number.
+        names = (*DICE, *RESULT, "marks", "rating_terms")
+        names += () if roll.hidden_difficulty else ("against",)
+    return {name: getattr(rolled, name) for name in names}
