@@ -67,12 +67,12 @@ def _system(key: str) -> AnySystem:
         raise BadInput(unknown.message, field=unknown.field) from None
 
 
-def update_campaign(user: User, campaign_id: UUID, patch: Json, *, strict: bool = True) -> Viewer:
-    """Merge a patch into `CampaignSettings`. A form's patch is all text, so it isn't `strict`."""
+def update_campaign(user: User, campaign_id: UUID, patch: Json) -> Viewer:
+    """Merge a patch into `CampaignSettings`."""
     with campaign_write(user, campaign_id, even_archived=True) as write:
         write.viewer.require_gm("change the campaign")
         before = _settings(write.campaign)
-        after = _revised(write.campaign, before, patch, strict)
+        after = _revised(write.campaign, before, patch)
         if after != before:
             if before.archived and after.archived:
                 raise NotNow(ARCHIVED)
@@ -86,16 +86,14 @@ def _settings(campaign: Campaign) -> CampaignSettings:
     return CampaignSettings(**values)
 
 
-def _revised(
-    campaign: Campaign, before: CampaignSettings, patch: Json, strict: bool
-) -> CampaignSettings:
+def _revised(campaign: Campaign, before: CampaignSettings, patch: Json) -> CampaignSettings:
     changes: dict[str, Any] = dict(patch)
     if changes.pop("system", campaign.system_key) != campaign.system_key:
         raise BadInput("A campaign keeps its system. Start a new one instead.", field="system")
-    after = parse(CampaignSettings, merged(before.stored(), changes), strict=strict)
+    after = parse(CampaignSettings, merged(before.stored(), changes))
     system = campaign.system
-    house = parse(system.house_rules, after.house_rules, strict=strict, within="house_rules")
-    gear = parse(system.catalogue, after.catalogue, strict=strict, within="catalogue")
+    house = parse(system.house_rules, after.house_rules, within="house_rules")
+    gear = parse(system.catalogue, after.catalogue, within="catalogue")
     return after.but(house_rules=house.stored(), catalogue=gear.stored())
 
 

@@ -156,3 +156,8 @@ def characters_seen(campaign: Campaign, rows: Sequence[Tracked], as_of: AsOf) ->
         for each in characters
         if not each.deleted and (table_sight(each) or each.player_id)
     ]
+
+
+def controlled_for(user: User, character_id: UUID) -> tuple[Viewer, Character]:
+    viewer = viewer_of(user, campaign_of(Character, character_id))
+    return viewer, controlled_in(viewer, character_id)

@@ -7,13 +7,14 @@ from rest_framework.request import Request
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
 from characters.api.routes import action_routes
-from characters.procedures.driver import run_for
+from characters.procedures.driver import move_named, run_for
 from combat import bestiary, prepared, services
 from combat.lineups import Lineup
 from combat.selectors import EncounterSummary, EncounterView, encounters_of, project_encounter
 from rules.dice.rolls import Preview
+from rules.sheets.actions import before_the_dice
 from rules.systems.registry import systems
-from rules.values.model import Json, Model
+from rules.values.model import Json, Model, parse
 from web.api.routes import created, resource
 from web.paging import Page, Paging, page_of
 
@@ -49,11 +50,13 @@ def reveal_combatants(user: User, encounter_id: UUID, body: services.Revealing) 
 
 
 def make_move(user: User, encounter_id: UUID, action: str, body: Json) -> EncounterView:
-    return services.make_move(user, encounter_id, action, body)
+    kind, step = move_named(user, services.ENCOUNTER, encounter_id, action), body.pop("step", None)
+    return services.make_move(user, encounter_id, parse(kind, body), step)
 
 
 def preview_move(user: User, encounter_id: UUID, action: str, body: Json) -> Preview:
-    return services.preview_move(user, encounter_id, action, body)
+    kind = move_named(user, services.ENCOUNTER, encounter_id, action)
+    return services.preview_move(user, encounter_id, parse(kind, before_the_dice(body)))
 
 
 def list_bestiary(

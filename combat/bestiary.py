@@ -67,20 +67,18 @@ def keep(write: CampaignWrite, name: str, sheet: Json) -> BestiaryEntry:
     return _entry(write.viewer, str(row.id), name, sheet)
 
 
-def sheet_from(write: CampaignWrite, stat_block: Json, *, strict: bool) -> Json:
-    block = parse(write.campaign.system.stat_block, stat_block, strict=strict, within="stat_block")
+def sheet_from(write: CampaignWrite, stat_block: Json) -> Json:
+    block = parse(write.campaign.system.stat_block, stat_block, within="stat_block")
     return block.to_sheet().stored()
 
 
-def add_stat_block(
-    user: User, campaign_id: UUID, new: NewStatBlock, *, strict: bool = True
-) -> BestiaryEntry:
+def add_stat_block(user: User, campaign_id: UUID, new: NewStatBlock) -> BestiaryEntry:
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("add to the bestiary")
         if new.copy_of:
             sheet = entry_named(bestiary_of(write.viewer), new.copy_of, "copy_of").sheet
         else:
-            sheet = sheet_from(write, new.stat_block, strict=strict)
+            sheet = sheet_from(write, new.stat_block)
         entry = keep(write, new.name, sheet)
         write.log("bestiary", title=f"Adding {new.name}")
         return entry

@@ -46,7 +46,7 @@ def characters_in(write: CampaignWrite, lineup: Lineup) -> list[Character]:
 
 
 def stat_blocks_in(
-    write: CampaignWrite, lineup: Lineup, *, strict: bool
+    write: CampaignWrite, lineup: Lineup
 ) -> list[tuple[bestiary.BestiaryEntry, int]]:
     """Each group's entry and count. A new stat block goes into the bestiary on the way."""
     check_size(sum(group.count for group in lineup.foes))
@@ -56,7 +56,7 @@ def stat_blocks_in(
         if group.stat_block is None:
             entry = bestiary.entry_named(known, group.name, "foes")
         else:
-            sheet = bestiary.sheet_from(write, group.stat_block, strict=strict)
+            sheet = bestiary.sheet_from(write, group.stat_block)
             same = (each for each in known if (each.name, each.sheet) == (group.name, sheet))
             entry = next(same, None) or bestiary.keep(write, group.name, sheet)
             known.append(entry)
@@ -65,11 +65,11 @@ def stat_blocks_in(
 
 
 def new_combatants(
-    write: CampaignWrite, lineup: Lineup, present: Sequence[Character] = (), *, strict: bool
+    write: CampaignWrite, lineup: Lineup, present: Sequence[Character] = ()
 ) -> list[Character]:
     """The lineup's combatants who aren't present yet, with its foes newly made."""
     joining = [each for each in characters_in(write, lineup) if each not in present]
-    groups = stat_blocks_in(write, lineup, strict=strict)
+    groups = stat_blocks_in(write, lineup)
     check_size(len(present) + len(joining) + sum(size for _, size in groups))
     foes: list[Character] = []
     for entry, size in groups:

@@ -46,16 +46,14 @@ def _project(row: Prepared, names: dict[str, str]) -> PreparedView:
     return PreparedView(id=row.id, name=row.name, summary=", ".join(parts), lineup=lineup)
 
 
-def prepare(
-    user: User, campaign_id: UUID, new: services.NewEncounter, *, strict: bool = True
-) -> PreparedView:
+def prepare(user: User, campaign_id: UUID, new: services.NewEncounter) -> PreparedView:
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("prepare an encounter")
         if not new.name:
             raise BadInput("Give it a name, to find it by later.", field="name")
         if not (characters_in(write, new) or new.party or new.foes):
             raise BadInput("Pick who fights: the party, characters or foes.", field="characters")
-        groups = stat_blocks_in(write, new, strict=strict)
+        groups = stat_blocks_in(write, new)
         foes = tuple(FoeGroup(name=entry.id, count=size) for entry, size in groups)
         lineup = Lineup(party=new.party, characters=new.characters, foes=foes, hidden=new.hidden)
         row = Prepared(campaign=write.campaign, name=new.name, lineup=lineup.stored())

@@ -13,9 +13,9 @@ from characters.recording import record_lines
 from combat.lineups import Lineup, new_combatants
 from combat.selectors import EncounterView, project_encounter
 from rules.dice.rolls import Preview
-from rules.sheets.actions import Line, before_the_dice
+from rules.sheets.actions import Action, Line
 from rules.values import limits
-from rules.values.model import Json, Label, Model, parse
+from rules.values.model import Label, Model
 from rules.values.refusals import BadInput, NotFound, NotNow
 from rules.values.words import listed
 
@@ -33,16 +33,14 @@ class Revealing(Model):
     )
 
 
-def start_encounter(
-    user: User, campaign_id: UUID, new: NewEncounter, *, strict: bool = True
-) -> EncounterView:
+def start_encounter(user: User, campaign_id: UUID, new: NewEncounter) -> EncounterView:
     with campaign_write(user, campaign_id) as write:
-        return start(write, new, strict=strict)
+        return start(write, new)
 
 
-def start(write: CampaignWrite, new: NewEncounter, *, strict: bool = True) -> EncounterView:
+def start(write: CampaignWrite, new: NewEncounter) -> EncounterView:
     write.viewer.require_gm("start a fight")
-    combatants = new_combatants(write, new, strict=strict)
+    combatants = new_combatants(write, new)
     if not combatants:
         raise BadInput("Pick who fights: the party, characters or foes.", field="characters")
     opening = procedure_of(write.campaign.system, ENCOUNTER).opening()
@@ -51,14 +49,12 @@ def start(write: CampaignWrite, new: NewEncounter, *, strict: bool = True) -> En
     return _logged(write, run, "Start")
 
 
-def add_combatants(
-    user: User, encounter_id: UUID, lineup: Lineup, *, strict: bool = True
-) -> EncounterView:
+def add_combatants(user: User, encounter_id: UUID, lineup: Lineup) -> EncounterView:
     with driver.writing_run(user, ENCOUNTER, encounter_id) as (write, run):
         write.viewer.require_gm("add combatants")
         if run.row.over:
             raise NotNow("This fight is over.")
-        newcomers = new_combatants(write, lineup, run.characters, strict=strict)
+        newcomers = new_combatants(write, lineup, run.characters)
         if not newcomers:
             raise BadInput("Pick somebody who isn't in the fight yet.", field="characters")
         driver.sync_cast(write, run, newcomers)
@@ -86,17 +82,13 @@ def reveal(user: User, encounter_id: UUID, revealing: Revealing) -> EncounterVie
         return _logged(write, run, "Reveal")
 
 
-def make_move(user: User, encounter_id: UUID, action: str, fields: Json) -> EncounterView:
-    write, run = driver.make_move(user, ENCOUNTER, encounter_id, action, fields)
+def make_move(user: User, encounter_id: UUID, action: Action, step: object = None) -> EncounterView:
+    write, run = driver.make_move(user, ENCOUNTER, encounter_id, action, step)
     return project_encounter(write.viewer, _remaining(run), write.id)
 
 
-def preview_move(
-    user: User, encounter_id: UUID, action: str, fields: Json, *, strict: bool = True
-) -> Preview:
+def preview_move(user: User, encounter_id: UUID, move: Action) -> Preview:
     viewer, run = driver.run_for(user, ENCOUNTER, encounter_id)
-    kind = driver.action_named(run.procedure.moves, action, viewer)
-    move = parse(kind, before_the_dice(fields), strict=strict)
     return run.procedure.preview(run.game(), run.perms(viewer), move)
 
 

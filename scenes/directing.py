@@ -47,7 +47,7 @@ def open_scene(user: User, campaign_id: UUID, new: NewScene) -> SceneView:
         elsewhere = _ids_in(_party(write), new.elsewhere)
         scene = Scene(campaign=write.campaign, title=new.title, elsewhere=elsewhere)
         write.add(scene)
-        add_posts(write, scene, NewPost(text=new.text, asides=new.asides), strict=True)
+        add_posts(write, scene, NewPost(text=new.text, asides=new.asides))
         write.log("scene", title=f"Opening “{scene}”")
         return project_scene(write.viewer, scene)
 

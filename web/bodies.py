@@ -2,9 +2,13 @@
 
 import json
 import re
-from typing import NoReturn
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from typing import Any, NoReturn
 
 from django.http import HttpRequest, QueryDict
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from rules.values.model import Json, M, merged, parse
 from rules.values.refusals import BadInput
@@ -13,6 +17,7 @@ DEPTH = 32
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 TOO_DEEP = f"JSON may be nested at most {DEPTH} levels deep."
 FRAMEWORK_FIELDS = ("csrfmiddlewaretoken", "_key")
+SCALARS: dict[str, TypeAdapter[Any]] = {"integer": TypeAdapter(int), "boolean": TypeAdapter(bool)}
 
 
 def read_json(text: bytes | str) -> Json:
@@ -83,7 +88,58 @@ def form_data(form: QueryDict, *, keep_blanks: bool = False) -> Json:
 
 def read_form(request: HttpRequest, model: type[M]) -> M:
     form = request.POST if request.method == "POST" else request.GET
-    return parse(model, form_data(form), strict=False)
+    return parse_form(model, form_data(form))
+
+
+def parse_form(model: type[M], data: Json) -> M:
+    return parse(model, with_types(model, data))
+
+
+@cache
+def schema_of(model: type[BaseModel]) -> Json:
+    return model.model_json_schema()
+
+
+def with_types(model: type[BaseModel], data: Json) -> Json:
+    """A form sends only text. This is the JSON that a program would have sent for it.
+
+    `data` may be any part of the model. Text that won't convert stays, for `parse` to refuse.
+    """
+    schema = schema_of(model)
+    typed: Json = _typed(data, [schema], schema.get("$defs", {}))
+    return typed
+
+
+def _typed(value: object, schemas: Iterable[object], definitions: Json) -> Any:
+    options = list(_options(schemas, definitions))
+    if isinstance(value, dict):
+        return {
+            key: _typed(item, [_schema_at(each, key) for each in options], definitions)
+            for key, item in value.items()
+        }
+    if isinstance(value, list):
+        return [
+            _typed(item, [each.get("items") for each in options], definitions) for item in value
+        ]
+    kinds = {each.get("type") for each in options}
+    for kind, adapter in SCALARS.items():
+        if isinstance(value, str) and kind in kinds and "string" not in kinds:
+            with suppress(ValidationError):
+                return adapter.validate_python(value)
+    return value
+
+
+def _options(schemas: Iterable[object], definitions: Json) -> Iterator[Json]:
+    for schema in (each for each in schemas if isinstance(each, dict)):
+        if "$ref" in schema:
+            yield from _options([definitions[schema["$ref"].rpartition("/")[2]]], definitions)
+        yield from _options(schema.get("anyOf", ()), definitions)
+        yield schema
+
+
+def _schema_at(schema: Json, key: str) -> object:
+    by_pattern = next(iter(schema.get("patternProperties", {}).values()), None)
+    return schema.get("properties", {}).get(key) or by_pattern or schema.get("additionalProperties")
 
 
 def nested(path: list[str] | tuple[str, ...], value: object) -> Json:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -11,6 +10,7 @@ from rules.procedures.protocol import Offer
 from rules.values import limits
 from rules.values.model import Json
 from rules.values.words import as_words
+from web.bodies import schema_of
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,11 @@ class FormField:
     most: int | None = None
 
 
-@cache
-def _schema(model: type[BaseModel]) -> Json:
-    return model.model_json_schema()
-
-
 def form_fields(
     model: type[BaseModel], values: Mapping[str, Any] | None = None, *, unlisted: bool = False
 ) -> list[FormField]:
     """Nested models are flattened into dotted names."""
-    schema = _schema(model)
+    schema = schema_of(model)
     return list(_fields(schema, schema.get("$defs", {}), values or {}, "", "", unlisted))
 
 

@@ -10,6 +10,7 @@ from django.db.models import QuerySet, Subquery
 from accounts.models import User
 from accounts.scope import scope_of
 from campaigns.models import Campaign, Member, Role
+from rules.systems.registry import AnySystem
 from rules.values.refusals import NotAllowed, NotFound
 from web.api.routes import checking_etag
 from web.problems import NOTHING_HERE
@@ -97,3 +98,8 @@ def viewers_of(user: User) -> list[Viewer]:
     """The user at each of their campaigns, the newest first."""
     memberships = _memberships(user).order_by("-campaign__created")
     return [Viewer(user, member.campaign, member.role) for member in memberships]
+
+
+def system_for(user: User, campaign: CampaignRef) -> AnySystem:
+    """Its models give a request its types, before any service is called."""
+    return viewer_of(user, campaign).campaign.system

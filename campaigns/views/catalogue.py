@@ -8,9 +8,9 @@ from django.shortcuts import render
 
 from accounts.models import SignedIn
 from campaigns import services
-from campaigns.access.viewers import viewer_of
+from campaigns.access.viewers import system_for, viewer_of
 from campaigns.catalogue import catalogue_lists
-from web.bodies import form_data, nested
+from web.bodies import form_data, nested, with_types
 from web.pages import done, submission
 
 
@@ -29,7 +29,8 @@ def catalogue(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 def save(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     """Add an entry to `_shelf`, or change or `_remove` the one that `_entry` names."""
     form = request.POST
-    place = ("catalogue", form.get("_shelf", ""), form.get("_entry") or secrets.token_hex(4))
+    place = (form.get("_shelf", ""), form.get("_entry") or secrets.token_hex(4))
     entry = None if "_remove" in form else form_data(form, keep_blanks=True)
-    services.update_campaign(request.user, campaign_id, nested(place, entry), strict=False)
+    patch = with_types(system_for(request.user, campaign_id).catalogue, nested(place, entry))
+    services.update_campaign(request.user, campaign_id, {"catalogue": patch})
     return done(request)

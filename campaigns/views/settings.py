@@ -10,12 +10,12 @@ from django.urls import reverse
 
 from accounts.models import SignedIn, folded
 from campaigns import invites, members, services, viewing_as
-from campaigns.access.viewers import viewer_of
+from campaigns.access.viewers import system_for, viewer_of
 from campaigns.catalogue import catalogue_lists
 from campaigns.models import Role
 from campaigns.selectors import campaign_view
 from rules.values.refusals import BadInput
-from web.bodies import form_data, read_form
+from web.bodies import form_data, read_form, with_types
 from web.pages import done, public_link, submission
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
@@ -38,8 +38,12 @@ def settings(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 @submission
 def change(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    patch = form_data(request.POST, keep_blanks=True)
-    services.update_campaign(request.user, campaign_id, patch, strict=False)
+    system = system_for(request.user, campaign_id)
+    patch = with_types(services.CampaignSettings, form_data(request.POST, keep_blanks=True))
+    for name, model in (("house_rules", system.house_rules), ("catalogue", system.catalogue)):
+        if name in patch:
+            patch[name] = with_types(model, patch[name])
+    services.update_campaign(request.user, campaign_id, patch)
     return done(request)
 
 

@@ -9,11 +9,11 @@ from campaigns.access.viewers import viewer_of
 from characters.api.routes import action_routes
 from characters.procedures import calls
 from characters.procedures.calls import CallDetail
-from characters.procedures.driver import run_for
+from characters.procedures.driver import move_named, run_for
 from rules.dice.rolls import Preview
 from rules.systems.plain_call import call_of
 from rules.systems.registry import systems
-from rules.values.model import Json, Model
+from rules.values.model import Json, Model, parse
 from web.api.routes import Operation, any_of, created, resource
 from web.api.shapes import with_fields
 from web.paging import Page, Paging, page_of
@@ -30,7 +30,9 @@ def list_calls(request: Request, user: User, campaign_id: UUID, query: Paging) -
 
 def start_call(user: User, campaign_id: UUID, body: Json) -> CallDetail:
     """Ask for a roll or start a Challenge, with the fields of the campaign's system."""
-    return calls.start_call(user, campaign_id, body)
+    call = calls.call_for(viewer_of(user, campaign_id))
+    whom = parse(calls.Whom, {"characters": body.pop("characters", ())})
+    return calls.start_call(user, campaign_id, whom, parse(call.opening, body))
 
 
 def get_call(user: User, call_id: UUID) -> CallDetail:
@@ -39,12 +41,15 @@ def get_call(user: User, call_id: UUID) -> CallDetail:
 
 
 def answer_call(user: User, call_id: UUID, action: str, body: Json) -> CallDetail:
-    return calls.answer_call(user, call_id, action, body)
+    move, step = move_named(user, calls.CALL, call_id, action), body.pop("step", None)
+    return calls.answer_call(user, call_id, parse(move, body), step)
 
 
 def preview_answer(user: User, call_id: UUID, body: Json) -> Preview:
     """The dice and odds of a `roll` or a `boost`, without making it."""
-    return calls.preview_answer(user, call_id, body)
+    viewer, run = run_for(user, calls.CALL, call_id)
+    move = parse(call_of(viewer.campaign.system).rolling_move, body)
+    return calls.preview_answer(viewer, run, move)
 
 
 CALLS = [call_of(system) for system in systems().values()]

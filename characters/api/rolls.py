@@ -3,19 +3,20 @@ from uuid import UUID
 from django.urls import path
 
 from accounts.models import User
+from campaigns.access.viewers import viewer_of
 from characters.rolls import services
 from characters.rolls.selectors import RollView, roll_for
-from characters.selectors import character_for
+from characters.selectors import character_for, controlled_for
 from rules.dice.rolls import Preview
 from rules.systems.registry import systems
 from rules.values.model import Json
 from web.api.routes import Operation, any_of, created, resource
-from web.api.shapes import with_fields
 
 
 def roll_character(user: User, character_id: UUID, body: Json) -> RollView:
     """Roll from a sheet, with the fields of the campaign's system."""
-    return services.roll_character(user, character_id, body)
+    viewer, _ = controlled_for(user, character_id)
+    return services.roll_character(user, character_id, services.read_roll(viewer, body))
 
 
 def preview_roll(user: User, character_id: UUID, body: Json) -> Preview:
@@ -31,7 +32,9 @@ def roll_again(user: User, character_id: UUID) -> RollView:
 
 def roll_bare(user: User, campaign_id: UUID, body: Json) -> RollView:
     """Roll with no character."""
-    return services.roll_bare(user, campaign_id, body)
+    viewer = viewer_of(user, campaign_id)
+    viewer.require_player("roll")
+    return services.roll_bare(user, campaign_id, services.read_roll(viewer, body))
 
 
 def get_roll(user: User, roll_id: UUID) -> RollView:
@@ -47,9 +50,7 @@ def amend_roll(user: User, roll_id: UUID, amendment: str) -> RollView:
     return services.amend_roll(user, roll_id, amendment)
 
 
-ROLL = any_of(
-    "AnyRoll", (with_fields(system.roll_request, services.Secrecy) for system in systems().values())
-)
+ROLL = any_of("AnyRoll", (services.roll_fields(system) for system in systems().values()))
 AMENDMENTS = {each.name: each for system in systems().values() for each in system.amendments}
 ROLLS = "characters/<uuid:character_id>/rolls/"
 

@@ -11,7 +11,7 @@ from characters.selectors import CharacterView, cast_of, character_for, project_
 from characters.sheets import actions, services
 from rules.dice.rolls import Preview
 from rules.systems.registry import systems
-from rules.values.model import Json
+from rules.values.model import Json, parse
 from web.api.routes import created, resource
 from web.paging import Page, Paging, page_of
 
@@ -50,15 +50,18 @@ def duplicate_character(user: User, character_id: UUID) -> CharacterView:
 
 
 def act(user: User, character_id: UUID, action: str, body: Json) -> actions.Acted:
-    return actions.act(user, character_id, action, body)
+    kind = actions.action_for(user, character_id, action)
+    return actions.act(user, character_id, parse(kind, body))
 
 
 def preview_action(user: User, character_id: UUID, action: str, body: Json) -> Preview:
-    return actions.preview_action(user, character_id, action, body)
+    kind = actions.action_for(user, character_id, action)
+    return actions.preview_action(user, character_id, parse(kind, body))
 
 
 def act_on_party(user: User, campaign_id: UUID, action: str, body: Json) -> EventView:
-    return actions.act_on_party(user, campaign_id, action, body)
+    kind = actions.party_action_for(user, campaign_id, action)
+    return actions.act_on_party(user, campaign_id, parse(kind, body))
 
 
 ACTIONS = [action for system in systems().values() for action in system.actions]

@@ -1,7 +1,7 @@
 """Calls: the GM asks for a roll or starts a Challenge, and the players answer."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 from uuid import UUID
 
 from django.db.models import Q, Subquery
@@ -17,11 +17,12 @@ from characters.procedures import driver
 from characters.procedures.loading import LoadedRun, load_runs, open_runs
 from characters.selectors import party_of, require_control
 from rules.dice.rolls import Preview
-from rules.procedures.calls import CallView
+from rules.procedures.calls import Call, CallView
 from rules.procedures.protocol import Wait
+from rules.sheets.actions import Action
 from rules.systems.plain_call import call_of
 from rules.values import limits
-from rules.values.model import Json, Model, parse
+from rules.values.model import Model
 from rules.values.words import listed
 from rules.visibility import sight
 
@@ -91,15 +92,18 @@ def calls_among(viewer: Viewer, shown: Sequence[LoadedRun]) -> list[CallDetail]:
     return [call for call in calls if not call.over] + [call for call in ended if call.id == newest]
 
 
-def start_call(user: User, campaign_id: UUID, data: Json, *, strict: bool = True) -> CallDetail:
-    """`data` holds `characters`, and the fields of the system's opening."""
+def call_for(viewer: Viewer) -> Call[Any, Any, Any]:
+    """The kind of call that this viewer may start."""
+    call = call_of(viewer.campaign.system)
+    viewer.require_player(f"ask for {call.noun}")
+    if not call.request_fields:
+        viewer.require_gm(f"ask for {call.noun}")
+    return call
+
+
+def start_call(user: User, campaign_id: UUID, whom: Whom, opening: Model) -> CallDetail:
     with campaign_write(user, campaign_id) as write:
-        viewer, call, fields = write.viewer, call_of(write.campaign.system), dict(data)
-        viewer.require_player(f"ask for {call.noun}")
-        if not call.request_fields:
-            viewer.require_gm(f"ask for {call.noun}")
-        whom = parse(Whom, {"characters": fields.pop("characters", ())}, strict=strict)
-        opening = parse(call.opening, fields, strict=strict)
+        viewer, call = write.viewer, call_for(write.viewer)
         run = driver.start(write, CALL, call.title, opening, _asked(viewer, whom.characters))
         event = write.log(CALL.value, title=call.title)
         return project_call(viewer, run, event.id)
@@ -116,15 +120,10 @@ def _asked(viewer: Viewer, ids: Sequence[UUID]) -> list[Character]:
     return asked
 
 
-def answer_call(
-    user: User, call_id: UUID, action: str, data: Json, *, strict: bool = True
-) -> CallDetail:
-    write, run = driver.make_move(user, CALL, call_id, action, data, strict=strict)
+def answer_call(user: User, call_id: UUID, action: Action, step: object = None) -> CallDetail:
+    write, run = driver.make_move(user, CALL, call_id, action, step)
     return project_call(write.viewer, run, write.id)
 
 
-def preview_answer(user: User, call_id: UUID, data: Json, *, strict: bool = True) -> Preview:
-    viewer, run = driver.run_for(user, CALL, call_id)
-    call = call_of(viewer.campaign.system)
-    move = parse(call.rolling_move, data, strict=strict)
-    return call.preview(run.game(), run.perms(viewer), move)
+def preview_answer(viewer: Viewer, run: LoadedRun, move: Action) -> Preview:
+    return run.procedure.preview(run.game(), run.perms(viewer), move)

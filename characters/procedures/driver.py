@@ -22,7 +22,7 @@ from characters.procedures.loading import (
 from characters.recording import check_real_dice, record_lines, roll_id, save_sheet
 from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import Action
-from rules.values.model import Json, Model, parse, suggestion
+from rules.values.model import Model, suggestion
 from rules.values.refusals import NotFound, NotNow
 from rules.visibility import to_gms
 from web.problems import NOTHING_HERE
@@ -31,13 +31,26 @@ A = TypeVar("A", bound=Action)
 STALE = "The table has moved on since you saw it, so nothing was done. Look again."
 
 
-def action_named(actions: Sequence[type[A]], name: str, viewer: Viewer) -> type[A]:
+def action_named(actions: Sequence[type[A]], name: str) -> type[A]:
     known = {action.name: action for action in actions}
     if name not in known:
         raise NotFound(f"There is no action “{name}” here.{suggestion(name, known)}")
-    if known[name].gm_only:
-        viewer.require_gm(f"use “{known[name].title}”")
     return known[name]
+
+
+def require_allowed(viewer: Viewer, action: Action | type[Action]) -> None:
+    if action.gm_only:
+        viewer.require_gm(f"use “{action.title}”")
+
+
+def move_named(user: User, kind: RunKind, run_id: UUID, name: str) -> type[Action]:
+    """The model that a request for this move is read as."""
+    viewer = viewer_of(user, campaign_of(ProcedureRun, run_id))
+    move = action_named(procedure_of(viewer.campaign.system, kind).moves, name)
+    if move.gm_only and not viewer.gm:
+        run_in(viewer, kind, run_id)
+        require_allowed(viewer, move)
+    return move
 
 
 def run_in(viewer: Viewer, kind: RunKind, run_id: UUID) -> LoadedRun:
@@ -86,13 +99,11 @@ def start(
 
 
 def make_move(
-    user: User, kind: RunKind, run_id: UUID, name: str, data: Json, *, strict: bool = True
+    user: User, kind: RunKind, run_id: UUID, action: Action, step: object = None
 ) -> tuple[CampaignWrite, LoadedRun]:
-    """`data` holds the action's fields, and may name the `step` that it answers."""
+    """`step` names the one that the move answers, if the caller cares."""
     with writing_run(user, kind, run_id) as (write, run):
-        fields = dict(data)
-        step = fields.pop("step", None)
-        action = parse(action_named(run.procedure.moves, name, write.viewer), fields, strict=strict)
+        require_allowed(write.viewer, action)
         if step is not None and step != str(run.step(write.viewer)):
             raise NotNow(STALE, field="step")
         take_move(write, run, action)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated
 from uuid import UUID, uuid4
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found
@@ -19,9 +19,11 @@ from characters.rolls.selectors import RollView, load_rolls, project_rolls, reve
 from characters.selectors import require_control, writing_character
 from rules.dice import rolls
 from rules.sheets.actions import Line
+from rules.systems.registry import AnySystem
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, NotFound, NotNow
 from rules.visibility import LogLine, Sight, addressed, table_sight
+from web.api.shapes import with_fields
 
 
 class Secrecy(Model):
@@ -41,18 +43,23 @@ class RequestedRoll:
     """Whether the request alone would make the same roll again."""
 
 
-def read_roll(viewer: Viewer, data: Json, *, strict: bool = True) -> RequestedRoll:
+def read_roll(viewer: Viewer, data: Json) -> RequestedRoll:
     """A roll form holds the system's fields, and who may see the result."""
     system, fields = viewer.campaign.system, dict(data)
     ours = {name: fields.pop(name) for name in Secrecy.model_fields if name in fields}
-    secrecy = parse(Secrecy, {k: v for k, v in ours.items() if v is not None}, strict=strict)
+    secrecy = parse(Secrecy, {k: v for k, v in ours.items() if v is not None})
     hidden = secrecy.hidden_difficulty
     if hidden is not False:
         viewer.require_gm("hide a difficulty")
     if not isinstance(hidden, bool):
         fields[system.difficulty_field] = hidden
-    request = parse(system.roll_request, fields, strict=strict)
+    request = parse(system.roll_request, fields)
     return RequestedRoll(request, secrecy.visibility, hidden is not False)
+
+
+def roll_fields(system: AnySystem) -> type[BaseModel]:
+    """All that `read_roll` takes."""
+    return with_fields(system.roll_request, Secrecy)
 
 
 def preview_roll(
@@ -65,18 +72,16 @@ def preview_roll(
     return system.preview(sheet, asked.request, viewer.campaign.house)
 
 
-def roll_character(user: User, character_id: UUID, data: Json, *, strict: bool = True) -> RollView:
+def roll_character(user: User, character_id: UUID, asked: RequestedRoll) -> RollView:
     with writing_character(user, character_id) as (write, character):
-        return log_roll(
-            write, make_roll(write, character, read_roll(write.viewer, data, strict=strict))
-        )
+        return log_roll(write, make_roll(write, character, asked))
 
 
-def roll_bare(user: User, campaign_id: UUID, data: Json, *, strict: bool = True) -> RollView:
+def roll_bare(user: User, campaign_id: UUID, asked: RequestedRoll) -> RollView:
     """A roll by someone at the table, with no character."""
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_player("roll")
-        return log_roll(write, make_roll(write, None, read_roll(write.viewer, data, strict=strict)))
+        return log_roll(write, make_roll(write, None, asked))
 
 
 def log_roll(write: CampaignWrite, roll: Roll) -> RollView:
@@ -157,7 +162,7 @@ def roll_again(user: User, character_id: UUID) -> RollView:
         if last is None:
             raise NotNow(f"You have made no roll for {character.name} yet.")
         secrecy = {"visibility": last.visibility, "hidden_difficulty": last.hidden_difficulty}
-        asked = read_roll(write.viewer, {**(last.request or {}), **secrecy}, strict=False)
+        asked = read_roll(write.viewer, {**(last.request or {}), **secrecy})
         return log_roll(write, make_roll(write, character, asked))
 
 

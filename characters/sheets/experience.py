@@ -93,14 +93,12 @@ def ledger_of(viewer: Viewer, character: Character) -> Ledger:
     )
 
 
-def set_terms(
-    user: User, campaign_id: UUID, patch: Json, *, strict: bool = True
-) -> ExperienceTerms:
+def set_terms(user: User, campaign_id: UUID, patch: Json) -> ExperienceTerms:
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("set the prices")
         before = terms_of(write.campaign)
-        terms = parse(ExperienceTerms, merged(before.stored(), patch), strict=strict)
-        prices = parse(_price_list(write.campaign), terms.prices, strict=strict, within="prices")
+        terms = parse(ExperienceTerms, merged(before.stored(), patch))
+        prices = parse(_price_list(write.campaign), terms.prices, within="prices")
         rules, _ = ExperienceRules.objects.get_or_create(
             campaign=write.campaign, defaults={"prices": before.prices}
         )

@@ -48,14 +48,12 @@ class CharacterPatch(Model):
     gm_notes: Prose | None = Field(None, description="For the GM.")
 
 
-def create_character(
-    user: User, campaign_id: UUID, new: NewCharacter, *, strict: bool = True
-) -> CharacterView:
+def create_character(user: User, campaign_id: UUID, new: NewCharacter) -> CharacterView:
     with campaign_write(user, campaign_id) as write:
-        return _introduced(write, add_character(write, new, strict=strict))
+        return _introduced(write, add_character(write, new))
 
 
-def add_character(write: CampaignWrite, new: NewCharacter, *, strict: bool = True) -> Character:
+def add_character(write: CampaignWrite, new: NewCharacter) -> Character:
     """The caller logs the move."""
     viewer = write.viewer
     viewer.require_player("make a character")
@@ -63,7 +61,7 @@ def add_character(write: CampaignWrite, new: NewCharacter, *, strict: bool = Tru
         viewer.require_gm("make an NPC, a hidden character or one for someone else")
     _owner_name(write, new.owner)
     system = write.campaign.system
-    sheet = parse(system.sheet, merged({}, new.sheet), strict=strict, within="sheet")
+    sheet = parse(system.sheet, merged({}, new.sheet), within="sheet")
     _check_gms_fields(write, system.sheet(), sheet)
     character = Character(
         campaign=write.campaign,
@@ -98,9 +96,7 @@ def _introduced(write: CampaignWrite, character: Character) -> CharacterView:
     return project_character(write.viewer, character)
 
 
-def edit_character(
-    user: User, character_id: UUID, patch: CharacterPatch, *, strict: bool = True
-) -> CharacterView:
+def edit_character(user: User, character_id: UUID, patch: CharacterPatch) -> CharacterView:
     with writing_character(user, character_id) as (write, character):
         given = patch.model_fields_set
         for field in given.intersection(GM_FIELDS):
@@ -113,7 +109,7 @@ def edit_character(
             _say(write, character, text, private=named)
         _set_gm_fields(write, character, patch)
         if patch.sheet:
-            edit_sheet(write, character, patch.sheet, strict=strict)
+            edit_sheet(write, character, patch.sheet)
         if write.changes:
             fight_followed = sync_runs_of(write, character)
             undoer = Undoer.GM if fight_followed else Undoer.ACTOR
@@ -121,12 +117,10 @@ def edit_character(
         return project_character(write.viewer, character)
 
 
-def edit_sheet(
-    write: CampaignWrite, character: Character, patch: Json, *, strict: bool = True
-) -> None:
+def edit_sheet(write: CampaignWrite, character: Character, patch: Json) -> None:
     system = write.campaign.system
     before = system.sheet.model_validate(character.sheet)
-    revised = system.revise(before, patch, strict=strict)
+    revised = system.revise(before, patch)
     _check_gms_fields(write, before, revised)
     save_sheet(write, character, revised)
     if system.sheet.model_validate(character.sheet) != before:

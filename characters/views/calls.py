@@ -7,16 +7,16 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from campaigns.access.viewers import Viewer
+from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.cards import cards_of
 from campaigns.log.reading import LogQuery, read_log
 from characters.procedures import calls
-from characters.procedures.driver import run_for
+from characters.procedures.driver import move_named, run_for
 from characters.selectors import controlled_by
 from rules.sheets.actions import before_the_dice
 from rules.systems.plain_call import call_of
 from rules.values.refusals import BadInput, NotNow
-from web.bodies import form_data
+from web.bodies import form_data, parse_form
 from web.pages import done, submission
 
 
@@ -48,21 +48,27 @@ def call(request: SignedIn, call_id: UUID) -> HttpResponse:
 
 @submission
 def start(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    calls.start_call(request.user, campaign_id, form_data(request.POST), strict=False)
+    call, fields = calls.call_for(viewer_of(request.user, campaign_id)), form_data(request.POST)
+    whom = parse_form(calls.Whom, {"characters": fields.pop("characters", ())})
+    calls.start_call(request.user, campaign_id, whom, parse_form(call.opening, fields))
     return done(request)
 
 
 @submission
 def move(request: SignedIn, call_id: UUID, action: str) -> HttpResponse:
-    calls.answer_call(request.user, call_id, action, form_data(request.POST), strict=False)
+    kind, fields = move_named(request.user, calls.CALL, call_id, action), form_data(request.POST)
+    step = fields.pop("step", None)
+    calls.answer_call(request.user, call_id, parse_form(kind, fields), step)
     return done(request)
 
 
 def preview(request: SignedIn, call_id: UUID) -> HttpResponse:
+    viewer, run = run_for(request.user, calls.CALL, call_id)
     context: dict[str, object] = {}
     try:
         fields = before_the_dice(form_data(request.GET))
-        context["preview"] = calls.preview_answer(request.user, call_id, fields, strict=False)
+        answer = parse_form(call_of(viewer.campaign.system).rolling_move, fields)
+        context["preview"] = calls.preview_answer(viewer, run, answer)
     except (BadInput, NotNow) as refusal:
         context["refusal"] = refusal.message
     return render(request, "characters/procedures/offer.html#preview", context)

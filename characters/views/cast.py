@@ -11,7 +11,7 @@ from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
 from characters.selectors import cast_of, possible_owners
 from characters.sheets import actions, services
-from web.bodies import form_data, read_form
+from web.bodies import read_form
 from web.pages import done, submission
 
 
@@ -58,5 +58,6 @@ def restore(request: SignedIn, character_id: UUID) -> HttpResponse:
 
 @submission
 def act_on_party(request: SignedIn, campaign_id: UUID, action: str) -> HttpResponse:
-    actions.act_on_party(request.user, campaign_id, action, form_data(request.POST), strict=False)
+    kind = actions.party_action_for(request.user, campaign_id, action)
+    actions.act_on_party(request.user, campaign_id, read_form(request, kind))
     return done(request)

@@ -4,9 +4,11 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
+from campaigns.access.viewers import system_for
 from characters.selectors import character_for, project_character
 from characters.sheets import experience
-from web.bodies import form_data, read_form
+from rules.values.model import Model
+from web.bodies import form_data, read_form, with_types
 from web.pages import done, submission
 
 
@@ -28,8 +30,9 @@ def ledger(request: SignedIn, character_id: UUID) -> HttpResponse:
 @submission
 def set_terms(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     fields = form_data(request.POST, keep_blanks=True)
-    patch = {"approval": fields.pop("approval", None), "prices": fields}
-    experience.set_terms(request.user, campaign_id, patch, strict=False)
+    patch = with_types(experience.ExperienceTerms, {"approval": fields.pop("approval", None)})
+    patch["prices"] = with_types(system_for(request.user, campaign_id).prices or Model, fields)
+    experience.set_terms(request.user, campaign_id, patch)
     return done(request)
 
 

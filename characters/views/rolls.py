@@ -4,13 +4,20 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
+from campaigns.access.viewers import Viewer
 from characters.rolls import services
-from characters.selectors import character_for, require_control
+from characters.selectors import character_for, controlled_for, require_control
 from characters.sheets import actions
 from rules.sheets.actions import before_the_dice
+from rules.values.model import Json
 from rules.values.refusals import BadInput, NotNow
-from web.bodies import form_data
+from web.bodies import form_data, parse_form, with_types
 from web.pages import done, submission
+
+
+def _read_roll(viewer: Viewer, fields: Json) -> services.RequestedRoll:
+    model = services.roll_fields(viewer.campaign.system)
+    return services.read_roll(viewer, with_types(model, fields))
 
 
 def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
@@ -18,7 +25,7 @@ def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
     require_control(viewer, character)
     context: dict[str, object] = {"viewer": viewer}
     try:
-        asked = services.read_roll(viewer, before_the_dice(form_data(request.GET)), strict=False)
+        asked = _read_roll(viewer, before_the_dice(form_data(request.GET)))
         # An untouched tray stays idle, even in a system that can roll with no trait.
         if asked.request != viewer.campaign.system.roll_request():
             context["preview"] = services.preview_roll(viewer, character, asked)
@@ -31,8 +38,9 @@ def action_odds(request: SignedIn, character_id: UUID, action: str) -> HttpRespo
     context: dict[str, object] = {}
     fields = before_the_dice(form_data(request.GET))
     try:
+        kind = actions.action_for(request.user, character_id, action)
         context["preview"] = actions.preview_action(
-            request.user, character_id, action, fields, strict=False
+            request.user, character_id, parse_form(kind, fields)
         )
     except (BadInput, NotNow) as refusal:
         # A field that has yet to be filled in is no mistake.
@@ -43,7 +51,8 @@ def action_odds(request: SignedIn, character_id: UUID, action: str) -> HttpRespo
 
 @submission
 def roll(request: SignedIn, character_id: UUID) -> HttpResponse:
-    services.roll_character(request.user, character_id, form_data(request.POST), strict=False)
+    viewer, _ = controlled_for(request.user, character_id)
+    services.roll_character(request.user, character_id, _read_roll(viewer, form_data(request.POST)))
     return done(request)
 
 

@@ -9,15 +9,17 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.models import SignedIn
+from campaigns.access.viewers import campaign_of, system_for
 from campaigns.log.cards import cards_of
 from campaigns.log.reading import LogQuery, read_log
+from characters.models import Character
 from characters.rolls.services import last_roll
 from characters.selectors import character_for, possible_owners, project_character
 from characters.sheets import actions, services
 from characters.sheets.page import SheetPage
 from rules.values.model import Json, Model, Name, merged, parse
 from rules.values.refusals import BadInput
-from web.bodies import form_data, nested, read_form, read_json
+from web.bodies import form_data, nested, parse_form, read_form, read_json, with_types
 from web.pages import done, submission
 from web.paging import Paging
 
@@ -76,8 +78,9 @@ def _save(request: SignedIn, character_id: UUID, value: object, *deeper: str) ->
         if not 0 < len(place.path) < 8:
             raise BadInput("That is no place on a sheet.")
         changes.append(nested((*place.path, *deeper), value))
-    patch = services.CharacterPatch(sheet=reduce(merged, changes))
-    services.edit_character(request.user, character_id, patch, strict=False)
+    system = system_for(request.user, campaign_of(Character, character_id))
+    patch = services.CharacterPatch(sheet=with_types(system.sheet, reduce(merged, changes)))
+    services.edit_character(request.user, character_id, patch)
     return done(request)
 
 
@@ -100,14 +103,15 @@ def save_entry(request: SignedIn, character_id: UUID) -> HttpResponse:
 
 @submission
 def edit(request: SignedIn, character_id: UUID) -> HttpResponse:
-    patch = parse(services.CharacterPatch, form_data(request.POST, keep_blanks=True), strict=False)
+    patch = parse_form(services.CharacterPatch, form_data(request.POST, keep_blanks=True))
     services.edit_character(request.user, character_id, patch)
     return done(request)
 
 
 @submission
 def act(request: SignedIn, character_id: UUID, action: str) -> HttpResponse:
-    actions.act(request.user, character_id, action, form_data(request.POST), strict=False)
+    kind = actions.action_for(request.user, character_id, action)
+    actions.act(request.user, character_id, read_form(request, kind))
     return done(request)
 
 

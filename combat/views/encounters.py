@@ -7,8 +7,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from campaigns.access.viewers import Viewer, viewer_of
+from campaigns.access.viewers import Viewer, campaign_of, system_for, viewer_of
 from campaigns.log.cards import cards_of
+from characters.models import ProcedureRun
 from characters.procedures import driver
 from characters.procedures.loading import LoadedRun, open_runs
 from combat import services
@@ -17,8 +18,9 @@ from combat.selectors import fight_log, project_encounter
 from combat.services import ENCOUNTER
 from combat.views.lineup_form import lineup_choices, read_lineup
 from combat.views.planning import fights
+from rules.sheets.actions import before_the_dice
 from rules.values.refusals import BadInput, NotNow
-from web.bodies import form_data, read_form
+from web.bodies import form_data, parse_form, read_form
 from web.pages import done, submission
 
 EVENTS_SHOWN = 12
@@ -71,10 +73,9 @@ def newcomers(request: SignedIn, encounter_id: UUID) -> HttpResponse:
 def odds(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
     context: dict[str, object] = {"ledger": "_ledger" in request.GET}
     try:
-        fields = form_data(request.GET)
-        context["preview"] = services.preview_move(
-            request.user, encounter_id, action, fields, strict=False
-        )
+        kind = driver.move_named(request.user, ENCOUNTER, encounter_id, action)
+        asked = parse_form(kind, before_the_dice(form_data(request.GET)))
+        context["preview"] = services.preview_move(request.user, encounter_id, asked)
     except (BadInput, NotNow) as refusal:
         context["refusal"] = refusal.message
     return render(request, "combat/offer.html#odds", context)
@@ -83,14 +84,19 @@ def odds(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
 @submission
 def move(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
     fields = form_data(request.POST)
-    driver.make_move(request.user, ENCOUNTER, encounter_id, action, fields, strict=False)
+    kind, step = (
+        driver.move_named(request.user, ENCOUNTER, encounter_id, action),
+        fields.pop("step", None),
+    )
+    driver.make_move(request.user, ENCOUNTER, encounter_id, parse_form(kind, fields), step)
     return done(request)
 
 
 @submission
 def add(request: SignedIn, encounter_id: UUID) -> HttpResponse:
-    lineup = read_lineup(request.POST, Lineup)
-    services.add_combatants(request.user, encounter_id, lineup, strict=False)
+    system = system_for(request.user, campaign_of(ProcedureRun, encounter_id))
+    lineup = read_lineup(request.POST, Lineup, system)
+    services.add_combatants(request.user, encounter_id, lineup)
     return done(request)
 
 

@@ -10,9 +10,9 @@ from characters.models import Character
 from characters.selectors import visible_characters
 from combat.bestiary import bestiary_of
 from combat.lineups import Lineup
-from rules.values.model import parse
+from rules.systems.registry import AnySystem
 from rules.values.refusals import BadInput
-from web.bodies import form_data
+from web.bodies import form_data, parse_form, with_types
 
 L = TypeVar("L", bound=Lineup)
 
@@ -26,10 +26,10 @@ def lineup_choices(viewer: Viewer, present: Collection[Character] = ()) -> dict[
     }
 
 
-def read_lineup(form: QueryDict, model: type[L]) -> L:
+def read_lineup(form: QueryDict, model: type[L], system: AnySystem) -> L:
     """A ticked foe brings the count beside it, and “a new kind” brings the stat block."""
     data = form_data(form)
-    stat_block = data.pop("stat_block", {})
+    stat_block = with_types(system.stat_block, data.pop("stat_block", {}))
     foes: list[dict[str, object]] = [
         {"name": key, "count": form.get(f"_count_{key}") or 1} for key in form.getlist("_foes")
     ]
@@ -38,4 +38,4 @@ def read_lineup(form: QueryDict, model: type[L]) -> L:
             raise BadInput("Give the new kind of foe a name.", field="_new_name")
         count = form.get("_new_count") or 1
         foes.append({"name": form["_new_name"], "count": count, "stat_block": stat_block})
-    return parse(model, {**data, "foes": foes}, strict=False)
+    return parse_form(model, {**data, "foes": foes})

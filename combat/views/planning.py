@@ -7,11 +7,11 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.models import SignedIn
-from campaigns.access.viewers import viewer_of
+from campaigns.access.viewers import system_for, viewer_of
 from combat import bestiary, prepared, services
 from combat.selectors import encounters_of
 from combat.views.lineup_form import lineup_choices, read_lineup
-from web.bodies import read_form
+from web.bodies import read_form, with_types
 from web.pages import done, submission
 
 
@@ -25,11 +25,11 @@ def fights(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 @submission
 def start(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    new = read_lineup(request.POST, services.NewEncounter)
+    new = read_lineup(request.POST, services.NewEncounter, system_for(request.user, campaign_id))
     if "_later" in request.POST:
-        prepared.prepare(request.user, campaign_id, new, strict=False)
+        prepared.prepare(request.user, campaign_id, new)
         return done(request)
-    encounter = services.start_encounter(request.user, campaign_id, new, strict=False)
+    encounter = services.start_encounter(request.user, campaign_id, new)
     return done(request, reverse("encounter", args=[encounter.id]))
 
 
@@ -58,5 +58,6 @@ def bestiary_page(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 @submission
 def add_stat_block(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     new = read_form(request, bestiary.NewStatBlock)
-    bestiary.add_stat_block(request.user, campaign_id, new, strict=False)
+    block = with_types(system_for(request.user, campaign_id).stat_block, new.stat_block)
+    bestiary.add_stat_block(request.user, campaign_id, new.but(stat_block=block))
     return done(request)

@@ -5,10 +5,12 @@ from uuid import UUID
 
 from accounts.models import User
 from campaigns.log import chat
-from characters.procedures import calls, driver
+from characters.procedures import calls
 from characters.sheets.services import NewCharacter, create_character
 from combat import services as combat
 from config.demo import Demo, stories
+from config.demo.playing import make_move
+from rules.systems.plain_call import call_of
 from rules.values.model import parse
 
 NAME = "The Fever at Court"
@@ -40,10 +42,12 @@ def build(demo: Demo) -> None:
         return str(create_character(maker, campaign, new).id)
 
     def start(user: User, *characters: str, **terms: Any) -> UUID:
-        return calls.start_call(user, campaign, {"characters": characters, **terms}).id
+        opening = parse(call_of(demo.campaign.system).opening, terms)
+        whom = parse(calls.Whom, {"characters": characters})
+        return calls.start_call(user, campaign, whom, opening).id
 
     def answer(user: User, call: UUID, action: str, who: str, **fields: Any) -> None:
-        calls.answer_call(user, call, action, {"character": who, **fields})
+        make_move(user, call, action, {"character": who, **fields}, calls.CALL)
 
     ilse, oren, wren = (
         character(player, name, sheet)
@@ -74,7 +78,7 @@ def _hold_the_stair(demo: Demo, captain: str, party: list[str]) -> None:
     conflict = combat.start_encounter(demo.gm, demo.campaign.id, new).id
 
     def move(user: User, action: str, **fields: Any) -> None:
-        driver.make_move(user, combat.ENCOUNTER, conflict, action, fields)
+        make_move(user, conflict, action, fields)
 
     move(demo.gm, "add_opponent", label="The gate guards", difficulty=5)
     move(demo.gm, "add_opponent", label="A hired duellist", difficulty=8, hidden_difficulty=True)

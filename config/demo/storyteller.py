@@ -5,7 +5,6 @@ from uuid import UUID
 from accounts.models import User
 from campaigns.log.chat import Message, say
 from characters.models import Place
-from characters.rolls.services import roll_character
 from characters.sheets.experience import Award, award
 from characters.sheets.services import (
     CharacterPatch,
@@ -16,6 +15,7 @@ from characters.sheets.services import (
 from combat import bestiary, prepared, services
 from combat.lineups import FoeGroup, Lineup
 from config.demo import Demo, dice_showing, stories
+from config.demo.playing import make_move, roll_character
 from rules.values.model import Json
 
 NAME = "The Darokin Road"
@@ -120,7 +120,7 @@ def _the_ambush(demo: Demo, party: dict[str, UUID]) -> None:
     def move(who: User, action: str, dice: str = "", target: str = "", **fields: object) -> None:
         with dice_showing(dice):
             aimed = {"target": ids[target]} if target else {}
-            services.make_move(who, fight, action, {**fields, **aimed})
+            make_move(who, fight, action, {**fields, **aimed})
 
     move(gm, "initiative", "7 5 2 9  2 3 6 8 1  4 2 3  6 5 2  9 2 3  2 3 3  3 2 2  2 2 3 3 2")
     move(ann, "attack", "3 7 5 8 2 4 1  6 7 9 2", "Goblin 2")

@@ -3,12 +3,11 @@
 from uuid import UUID
 
 from accounts.models import User
-from characters.rolls.services import roll_character
-from characters.sheets.actions import act, act_on_party
 from characters.sheets.services import NewCharacter, create_character
 from combat.lineups import FoeGroup, Lineup
-from combat.services import NewEncounter, add_combatants, make_move, start_encounter
+from combat.services import NewEncounter, add_combatants, start_encounter
 from config.demo import Demo, stories
+from config.demo.playing import act, act_on_party, make_move, roll_character
 from rules.values.model import Json
 
 NAME = "Hollow Town"

@@ -12,9 +12,9 @@ from rules.dice.rolls import Question
 from rules.display import charts
 from rules.display.charts import OddsGuide
 from rules.systems.registry import AnySystem, system_named, systems
-from rules.values.model import Json, merged, parse
+from rules.values.model import Json, merged
 from rules.values.refusals import BadInput, NotFound
-from web.bodies import form_data
+from web.bodies import form_data, parse_form
 from web.fields import FormField, form_fields
 from web.odds_links import odds_link
 from web.pages import public_link
@@ -43,7 +43,7 @@ def odds(request: HttpRequest, key: str) -> HttpResponse:
     )
     context: dict[str, Any] = {"system": system, "systems": _guided()}
     try:
-        question = parse(system.odds_question, values, strict=False)
+        question = parse_form(system.odds_question, values)
         values = question.stored()
         context |= _answer(question, guide)
         context["link"] = public_link(request, odds_link(system, values))

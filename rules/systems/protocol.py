@@ -118,9 +118,9 @@ class System(ABC, Generic[S, H, R]):
         best = sorted(self.traits(sheet).items(), key=lambda trait: -trait[1])[:6]
         return ", ".join(f"{name} {rating}" for name, rating in best if rating)
 
-    def revise(self, sheet: S, patch: Json, *, strict: bool = True) -> S:
+    def revise(self, sheet: S, patch: Json) -> S:
         """Apply an edit, along with whatever must follow from it."""
-        return parse(self.sheet, merged(sheet.stored(), patch), strict=strict, within="sheet")
+        return parse(self.sheet, merged(sheet.stored(), patch), within="sheet")
 
     def partial_result(self, roll: RollResult) -> PartialResult:
         return PartialResult()

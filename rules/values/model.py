@@ -40,10 +40,10 @@ class Model(BaseModel):
 M = TypeVar("M", bound=BaseModel)
 
 
-def parse(model: type[M], data: object, *, strict: bool = True, within: str = "") -> M:
-    """Read JSON data. A form's data is all text, so it is read with `strict` off."""
+def parse(model: type[M], data: object, *, within: str = "") -> M:
+    """Read JSON data as it is: "3" is no number. `web.bodies` gives a form's text its types."""
     try:
-        return model.model_validate_json(json.dumps(data), strict=strict)
+        return model.model_validate_json(json.dumps(data), strict=True)
     except ValidationError as failure:
         error = failure.errors()[0]
         path = [str(part) for part in error["loc"] if part != "[key]"]

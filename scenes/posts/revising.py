@@ -74,7 +74,7 @@ def rewrite(user: User, post_id: UUID, change: Rewrite) -> PostView:
         return project_post(write.viewer, post_id)
 
 
-def roll(user: User, post_id: UUID, wanted: Json, *, strict: bool = True) -> PostView:
+def roll(user: User, post_id: UUID, wanted: Json) -> PostView:
     """On a post that has none."""
     with _on_post(user, post_id) as (write, post):
         viewer = write.viewer
@@ -86,26 +86,24 @@ def roll(user: User, post_id: UUID, wanted: Json, *, strict: bool = True) -> Pos
             viewer.require_gm("roll in a closed scene")
         if project_post(viewer, post_id).roll:
             raise NotNow("That post already has a roll. A GM can supersede it.")
-        return _roll(write, post, wanted, strict, "roll", f"For {post} in “{post.scene}”.")
+        return _roll(write, post, wanted, "roll", f"For {post} in “{post.scene}”.")
 
 
-def supersede(user: User, post_id: UUID, wanted: Json, *, strict: bool = True) -> PostView:
+def supersede(user: User, post_id: UUID, wanted: Json) -> PostView:
     with _on_post(user, post_id) as (write, post):
         write.viewer.require_gm("supersede a roll")
         if not project_post(write.viewer, post_id).roll:
             raise NotNow("That post has no roll to supersede.")
         text = f"It supersedes the roll on {post} in “{post.scene}”."
-        return _roll(write, post, wanted, strict, "supersede", text)
+        return _roll(write, post, wanted, "supersede", text)
 
 
-def _roll(
-    write: CampaignWrite, post: Post, wanted: Json, strict: bool, kind: str, text: str
-) -> PostView:
+def _roll(write: CampaignWrite, post: Post, wanted: Json, kind: str, text: str) -> PostView:
     if post.kind == Kind.TALK:
         raise NotNow("Out-of-character talk takes no roll.")
     if post.character and post.character.deleted:
         raise NotNow(f"{post.speaker} has been deleted.")
-    made = rolls.roll_on(write, post, wanted, strict=strict)
+    made = rolls.roll_on(write, post, wanted)
     told = next(line for line in write.lines if line.attached == ("rolls", made.id))
     write.say(told.but(text=text, public=text if told.public else None, attached=None))
     write.log(kind, title=str(made))
@@ -116,7 +114,7 @@ def post_of_plan(plan_id: UUID) -> UUID:
     return found(Plan.objects.filter(id=plan_id).values_list("post_id", flat=True).first())
 
 
-def answer(user: User, plan_id: UUID, given: PlanAnswer, *, strict: bool = True) -> PostView:
+def answer(user: User, plan_id: UUID, given: PlanAnswer) -> PostView:
     """Nothing is rolled. A second answer replaces the first."""
     with _on_post(user, post_of_plan(plan_id)) as (write, post):
         write.viewer.require_gm("answer a plan")
@@ -127,7 +125,7 @@ def answer(user: User, plan_id: UUID, given: PlanAnswer, *, strict: bool = True)
             closed=bool(character and character.npc and table_sight(character) < Sight.SHEET),
         )
         if given.roll:
-            preview = rolls.understand(write.viewer, character, given.roll, strict=strict).preview
+            preview = rolls.understand(write.viewer, character, given.roll).preview
             if preview is None:
                 raise BadInput("Only the system's own rolls have odds.", field="roll.typed")
             if not (preview.pool or preview.rating_terms or preview.chances):

@@ -48,35 +48,31 @@ def refusals_within(name: str) -> Iterator[None]:
         raise
 
 
-def _read(
-    viewer: Viewer, character: Character | None, wanted: Json, strict: bool
-) -> RequestedRoll | TypedRoll:
+def _read(viewer: Viewer, character: Character | None, wanted: Json) -> RequestedRoll | TypedRoll:
     """A typed roll stays as it is only if it is none of the system's, as `2d6+1` is."""
     fields = dict(wanted)
     text = parse(Typed, {"typed": fields.pop("typed", None)}).typed
     if not text:
-        return read_roll(viewer, fields, strict=strict)
+        return read_roll(viewer, fields)
     typed = {"text": text, "character": str(character.id) if character else None}
     request = understand_roll(viewer, parse(TypedRoll, typed)).request
     if request is None:
         if other := next((name for name in fields if name not in TypedRoll.model_fields), None):
             raise BadInput(f"“{text}” is rolled as written, so it takes no {other}.", field=other)
-        return parse(TypedRoll, fields | typed, strict=strict)
+        return parse(TypedRoll, fields | typed)
     for name, value in request.items():
         given = fields.setdefault(name, value)
         if isinstance(value, list) and isinstance(given, list):
             fields[name] = value + [each for each in given if each not in value]
         elif str(given).lower() != str(value).lower():
             raise BadInput(f"The typed roll has {name} {value}, not {given}.", field=name)
-    return read_roll(viewer, fields, strict=strict)
+    return read_roll(viewer, fields)
 
 
-def understand(
-    viewer: Viewer, character: Character | None, wanted: Json, *, strict: bool
-) -> TypedReading:
+def understand(viewer: Viewer, character: Character | None, wanted: Json) -> TypedReading:
     """What would be rolled, with its odds if it is one of the system's rolls."""
     with refusals_within("roll"):
-        asked = _read(viewer, character, wanted, strict)
+        asked = _read(viewer, character, wanted)
         if isinstance(asked, TypedRoll):
             return understand_roll(viewer, asked)
         if wanted.keys() == {"typed"} and wanted["typed"]:
@@ -87,12 +83,12 @@ def understand(
         return TypedReading(sentence=sentence, request=asked.request.stored(), preview=preview)
 
 
-def roll_on(write: CampaignWrite, post: Post, wanted: Json, *, strict: bool) -> Roll:
+def roll_on(write: CampaignWrite, post: Post, wanted: Json) -> Roll:
     """The caller has checked who may, and logs the move."""
     if post.private and wanted.get("visibility") in (None, Visibility.PUBLIC):
         wanted = {**wanted, "visibility": Visibility.GM.value}
     with refusals_within("roll"):
-        asked = _read(write.viewer, post.character, wanted, strict)
+        asked = _read(write.viewer, post.character, wanted)
         if isinstance(asked, TypedRoll):
             roll = make_typed_roll(write, asked)
         else:

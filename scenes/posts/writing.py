@@ -75,10 +75,10 @@ class Remark(Model):
     text: Written
 
 
-def post(user: User, scene_id: UUID, new: NewPost, *, strict: bool = True) -> PostView:
+def post(user: User, scene_id: UUID, new: NewPost) -> PostView:
     with writing_scene(user, scene_id) as (write, scene):
         write.viewer.require_player("post")
-        first = add_posts(write, scene, new, strict=strict)
+        first = add_posts(write, scene, new)
         write.log("outcome" if new.outcome else "post", title=str(first))
         return project_post(write.viewer, first.id)
 
@@ -93,7 +93,7 @@ def talk(user: User, scene_id: UUID, remark: Remark) -> PostView:
         return project_post(write.viewer, said.id)
 
 
-def add_posts(write: CampaignWrite, scene: Scene, new: NewPost, *, strict: bool) -> Post:
+def add_posts(write: CampaignWrite, scene: Scene, new: NewPost) -> Post:
     """Gives the first of the posts that it makes. The caller logs the move."""
     _check(write, scene, new)
     character = _speaker(write, new)
@@ -106,8 +106,8 @@ def add_posts(write: CampaignWrite, scene: Scene, new: NewPost, *, strict: bool)
         Plan(post=first, place=place, text=text) for place, text in enumerate(new.plans)
     )
     if new.roll is not None:
-        roll_on(write, first, new.roll, strict=strict)
-    _deal(write, new.harm, strict)
+        roll_on(write, first, new.roll)
+    _deal(write, new.harm)
     if new.outcome:
         write.change(scene, round=scene.round + 1, nudged=[])
     return first
@@ -216,7 +216,7 @@ def mention(post: Post, text: str) -> LogLine:
     )
 
 
-def _deal(write: CampaignWrite, harms: Sequence[Harm], strict: bool) -> None:
+def _deal(write: CampaignWrite, harms: Sequence[Harm]) -> None:
     action = write.campaign.system.harm
     for harm in harms:
         if action is None:
@@ -225,5 +225,5 @@ def _deal(write: CampaignWrite, harms: Sequence[Harm], strict: bool) -> None:
         if target.place == Place.BESTIARY:
             raise BadInput(f"{target.name} is a stat block, and can't be hurt.", field="harm")
         with refusals_within(f"harm.{target.id}"):
-            perform(write, target, parse(action, harm.model_extra, strict=strict))
+            perform(write, target, parse(action, harm.model_extra))
         sync_runs_of(write, target)

@@ -21,7 +21,7 @@ from scenes.posts import rolls, writing
 from scenes.posts.projection import PostView
 from scenes.selectors import scene_for
 from scenes.views.forms import RollForm, asides_asked, post_asked, roll_asked
-from web.bodies import form_data, read_form
+from web.bodies import form_data, parse_form, read_form
 from web.markdown import as_html
 from web.pages import done, submission
 
@@ -43,7 +43,7 @@ def show(request: SignedIn, post: PostView) -> HttpResponse:
 @submission
 def open_scene(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     fields = form_data(request.POST) | {"asides": asides_asked(request.POST)}
-    new = parse(directing.NewScene, fields, strict=False)
+    new = parse_form(directing.NewScene, fields)
     opened = directing.open_scene(request.user, campaign_id, new)
     return done(request, reverse("scene", args=[opened.id]))
 
@@ -51,8 +51,8 @@ def open_scene(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 @submission
 def post(request: SignedIn, scene_id: UUID) -> HttpResponse:
     viewer, _ = scene_for(request.user, scene_id)
-    new = parse(writing.NewPost, post_asked(viewer, request.POST), strict=False)
-    return show(request, writing.post(request.user, scene_id, new, strict=False))
+    new = parse_form(writing.NewPost, post_asked(viewer, request.POST))
+    return show(request, writing.post(request.user, scene_id, new))
 
 
 @submission
@@ -70,7 +70,7 @@ def preview_text(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 def _roller(request: SignedIn, viewer: Viewer) -> Character | None:
     # The composer posts its character. A tool's is its post's, and is only told to the preview.
     named = request.GET.get("character") or request.GET.get("_character") or None
-    return roller_in(viewer, parse(Speaker, {"character": named}, strict=False).character)
+    return roller_in(viewer, parse_form(Speaker, {"character": named}).character)
 
 
 def traits(request: SignedIn, campaign_id: UUID) -> HttpResponse:
@@ -85,7 +85,7 @@ def preview_roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     context: dict[str, Any] = {"viewer": viewer}
     try:
         if wanted := before_the_dice(roll_asked(viewer, request.GET)):
-            context["understood"] = rolls.understand(viewer, character, wanted, strict=False)
+            context["understood"] = rolls.understand(viewer, character, wanted)
     except BadInput as refusal:
         context["refusal"] = refusal.message
         if isinstance(refusal, Misread):

@@ -11,10 +11,11 @@ from accounts.models import User
 from campaigns.access.viewers import Viewer
 from campaigns.models import Role
 from characters.models import Character, Place, Visibility
+from characters.rolls.services import roll_fields
 from characters.selectors import controlled_by, visible_characters
 from rules.display.layout import tickable
-from rules.values.model import Json
-from web.bodies import form_data
+from rules.values.model import Json, Model
+from web.bodies import form_data, with_types
 from web.fields import FormField, form_fields
 
 
@@ -86,7 +87,8 @@ def _changed(fields: Sequence[FormField], sent: object) -> Json:
 def roll_asked(viewer: Viewer, form: QueryDict) -> Json:
     public = FormField("visibility", "", "choice", Visibility.PUBLIC.value)
     fields = [*_roll_fields(viewer), public]
-    return _changed(fields, form_data(form).get("roll"))
+    changed = _changed(fields, form_data(form).get("roll"))
+    return with_types(roll_fields(viewer.campaign.system), changed)
 
 
 def _harm_fields(viewer: Viewer) -> list[FormField]:
@@ -143,12 +145,15 @@ def post_asked(viewer: Viewer, form: QueryDict) -> Json:
     changed = {
         key: _changed(fields, row) for key, row in (rows if isinstance(rows, dict) else {}).items()
     }
+    harm = viewer.campaign.system.harm or Model
     plans = _own_text(form, "_plans_text").splitlines()
     return data | {
         "roll": roll_asked(viewer, form) or None,
         "plans": [plan for plan in plans if plan.strip()],
         "asides": asides_asked(form),
-        "harm": [{**row, "character": key} for key, row in changed.items() if row],
+        "harm": [
+            {**with_types(harm, row), "character": key} for key, row in changed.items() if row
+        ],
     }
 
 

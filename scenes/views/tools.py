@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import found
-from rules.values.model import Json, Model, parse
+from rules.values.model import Json, Model
 from rules.values.refusals import BadInput, NotNow
 from scenes import directing
 from scenes.posts import revising
@@ -15,7 +15,7 @@ from scenes.posts.projection import Tool, project_post
 from scenes.selectors import post_for
 from scenes.views.composer import show
 from scenes.views.forms import RollForm, answer_asked, roll_asked
-from web.bodies import read_form
+from web.bodies import parse_form, read_form
 from web.pages import done, submission
 
 
@@ -67,20 +67,20 @@ def _roll(request: SignedIn, post_id: UUID) -> Json:
 @submission
 def roll(request: SignedIn, post_id: UUID) -> HttpResponse:
     wanted = _roll(request, post_id)
-    return show(request, revising.roll(request.user, post_id, wanted, strict=False))
+    return show(request, revising.roll(request.user, post_id, wanted))
 
 
 @submission
 def supersede(request: SignedIn, post_id: UUID) -> HttpResponse:
     wanted = _roll(request, post_id)
-    return show(request, revising.supersede(request.user, post_id, wanted, strict=False))
+    return show(request, revising.supersede(request.user, post_id, wanted))
 
 
 @submission
 def answer(request: SignedIn, plan_id: UUID) -> HttpResponse:
     viewer, _ = post_for(request.user, revising.post_of_plan(plan_id))
-    given = parse(revising.PlanAnswer, answer_asked(viewer, request.POST), strict=False)
-    return show(request, revising.answer(request.user, plan_id, given, strict=False))
+    given = parse_form(revising.PlanAnswer, answer_asked(viewer, request.POST))
+    return show(request, revising.answer(request.user, plan_id, given))
 
 
 @submission

@@ -11,6 +11,7 @@ from characters.sheets.services import CharacterPatch, delete_character, edit_ch
 from combat import services
 from combat.lineups import FoeGroup, Lineup
 from combat.selectors import next_redo, next_undo, project_encounter
+from config.demo.playing import make_move
 from rules.values.refusals import Refusal
 from tests.combat.ambush import INITIATIVE
 
@@ -33,7 +34,7 @@ def a_random_move(fight, chance):
     view, row = shown.view, chance.choice(shown.view.rows)
 
     def play(action, **fields):
-        services.make_move(gm, fight.id, action, fields)
+        make_move(gm, fight.id, action, fields)
 
     meddling = [
         lambda: play("set_wounds", character=row.id, wounds=chance.randrange(4)),

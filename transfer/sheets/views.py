@@ -9,18 +9,18 @@ from django.views.decorators.http import require_GET, require_POST
 from accounts.models import SignedIn
 from campaigns.access.viewers import viewer_of
 from characters.selectors import possible_owners
-from rules.values.model import M, parse
+from rules.values.model import M
 from rules.values.refusals import BadInput
 from transfer.decoding import uploaded
 from transfer.sheets import bestiary, characters
 from transfer.sheets.drafts import ImportPreview
-from web.bodies import form_data
+from web.bodies import form_data, parse_form
 from web.pages import done, submission
 
 
 def _options(request: SignedIn, model: type[M]) -> M:
     given = {k: v for k, v in form_data(request.POST).items() if k in model.model_fields}
-    return parse(model, given, strict=False)
+    return parse_form(model, given)
 
 
 def _preview(request: SignedIn, noun: str, read: Callable[[bytes], ImportPreview]) -> HttpResponse:

@@ -22,7 +22,7 @@ from rules.values.model import parse
 from web.api.operations import Handler as Handler
 from web.api.operations import Operation as Operation
 from web.api.operations import documentation, is_model
-from web.bodies import form_data, read_json
+from web.bodies import form_data, parse_form, read_json
 from web.idempotency import idempotent
 from web.problems import Stale, taking_up_to
 
@@ -75,7 +75,7 @@ def _caller(operation: Operation) -> Callable[[Request, dict[str, Any]], HttpRes
         if "user" in hints:
             given["user"] = request.user
         if "query" in hints:
-            given["query"] = parse(hints["query"], form_data(request.GET), strict=False)
+            given["query"] = parse_form(hints["query"], form_data(request.GET))
         if hints.get("body") is bytes:
             given["body"] = request.read()
         elif "body" in hints:

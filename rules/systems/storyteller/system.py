@@ -83,9 +83,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
     def summarise(self, sheet: StorytellerSheet) -> str:
         return summary(sheet)
 
-    def revise(
-        self, sheet: StorytellerSheet, patch: Json, *, strict: bool = True
-    ) -> StorytellerSheet:
+    def revise(self, sheet: StorytellerSheet, patch: Json) -> StorytellerSheet:
         """A lowered limit trims the value under it, unless the patch sets that value too."""
         # The new limit is known only once it is parsed, so the value waits at 0 until then.
         refit = [
@@ -94,7 +92,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
             if isinstance(patch.get(pool), Mapping) and "temporary" not in patch[pool]
         ]
         emptied = {pool: getattr(sheet, pool).but(temporary=0) for pool in refit}
-        revised = super().revise(sheet.but(wounds=0, **emptied), patch, strict=strict)
+        revised = super().revise(sheet.but(wounds=0, **emptied), patch)
         for pool in refit:
             points = getattr(revised, pool)
             kept = min(points.permanent, getattr(sheet, pool).temporary)

@@ -72,9 +72,9 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
     ) -> tuple[UnknownSheet, RollResult]:
         return sheet, requests.roll(sheet, request, house, dice)
 
-    def revise(self, sheet: UnknownSheet, patch: Json, *, strict: bool = True) -> UnknownSheet:
+    def revise(self, sheet: UnknownSheet, patch: Json) -> UnknownSheet:
         """Death outlasts the Constitution 0 that caused it, and hours owed lapse above −1."""
-        revised = super().revise(sheet, patch, strict=strict)
+        revised = super().revise(sheet, patch)
         if HEALTH.is_gone(revised):
             revised = HEALTH.changed(revised, gone=True)
         for track in TRACKS.values():

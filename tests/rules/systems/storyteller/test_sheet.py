@@ -36,7 +36,7 @@ def test_lowering_a_limit_trims_what_is_under_it():
 
 
 def test_a_limit_typed_into_a_form_trims_too():
-    revised = SYSTEM.revise(WORN, {"willpower": {"permanent": "3"}}, strict=False)
+    revised = SYSTEM.revise(WORN, {"willpower": {"permanent": 3}})
     assert revised.willpower.temporary == 3
 
 
