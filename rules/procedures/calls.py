@@ -195,7 +195,7 @@ class Call(Procedure[C, S, H]):
         self, game: GameState[C, S, H], perms: Permissions, move: Any, dice: Dice
     ) -> MoveResult[C, S]:
         state = game.state
-        if all(part.done for part in self.seen(game, perms)):
+        if all(part.done for part in self.visible_parts(game, perms)):
             raise NotNow("That is already settled.")
         match move:
             case CancelCall():
@@ -212,10 +212,10 @@ class Call(Procedure[C, S, H]):
 
     def announce(self, game: GameState[C, S, H], text: str) -> Line:
         """A line about the whole call. It is the GM's alone if only hidden characters are left."""
-        in_sight = any(not part.done for part in self.seen(game, Permissions()))
+        in_sight = any(not part.done for part in self.visible_parts(game, Permissions()))
         return Line(text, gm_only=not in_sight, card=game.state.card)
 
-    def seen(self, game: GameState[C, S, H], perms: Permissions) -> list[Any]:
+    def visible_parts(self, game: GameState[C, S, H], perms: Permissions) -> list[Any]:
         """The parts that this viewer may know of. With none, it may not know of the call."""
         if game.state.secret and not perms.gm:
             return []
@@ -226,10 +226,10 @@ class Call(Procedure[C, S, H]):
         ]
 
     def shown(self, game: GameState[C, S, H], perms: Permissions) -> bool:
-        return perms.gm or bool(self.seen(game, perms))
+        return perms.gm or bool(self.visible_parts(game, perms))
 
     def waiting(self, game: GameState[C, S, H]) -> tuple[Wait, ...]:
-        return self._waits(game, self.seen(game, Permissions(gm=True)))
+        return self._waits(game, self.visible_parts(game, Permissions(gm=True)))
 
     def _waits(self, game: GameState[C, S, H], parts: list[Any]) -> tuple[Wait, ...]:
         return tuple(self.wait(part, game.cast[part.character]) for part in parts if not part.done)
@@ -242,7 +242,7 @@ class Call(Procedure[C, S, H]):
         return self.row(game, perms, part).but(mine=mine, standing_in=perms.gm and players_move)
 
     def view(self, game: GameState[C, S, H], perms: Permissions) -> CallView:
-        parts = self.seen(game, perms)
+        parts = self.visible_parts(game, perms)
         if not self.shown(game, perms):
             return CallView(headline=self.title, over=True)
         over = all(part.done for part in parts)

@@ -193,14 +193,16 @@ class RollCall(Call[RollCallState, Any, Any]):
     def amendments(self, game: RollGame, perms: Permissions) -> Mapping[str, tuple[str, ...]]:
         return {
             part.roll_key: self.system.may_amend(game.cast[part.character].sheet, part.roll)
-            for part in self.seen(game, perms)
+            for part in self.visible_parts(game, perms)
             if part.roll and perms.controls(part.character)
         }
 
     def amend(
         self, game: RollGame, perms: Permissions, name: str, roll_key: str, dice: Dice
     ) -> Rolled:
-        part = next((each for each in self.seen(game, perms) if each.roll_key == roll_key), None)
+        part = next(
+            (each for each in self.visible_parts(game, perms) if each.roll_key == roll_key), None
+        )
         if part is None or part.roll is None:
             return super().amend(game, perms, name, roll_key, dice)
         who = game.cast[part.character]

@@ -15,9 +15,9 @@ from rules.procedures.board.state import (
     NextRound,
     S,
     Withdraw,
-    controlled,
+    controlled_member,
     having_acted,
-    present,
+    members_present,
 )
 from rules.procedures.protocol import GameState, MoveResult, Offer, Procedure, View, Wait
 from rules.sheets.actions import Action, Line
@@ -61,7 +61,7 @@ class Board(Procedure[B, S, H]):
         if state.over:
             return MoveResult(state)
         _check_size(game.cast)
-        staying = [member.id for member in present(game)]
+        staying = [member.id for member in members_present(game)]
         joining = [each for each in game.cast.values() if each.id not in state.members]
         return MoveResult(
             state.but(members=(*staying, *(each.id for each in joining))),
@@ -83,7 +83,7 @@ class Board(Procedure[B, S, H]):
             case MarkActed():
                 return self._mark(game, perms, move)
             case Withdraw():
-                who = controlled(game, perms, move.character, "character")
+                who = controlled_member(game, perms, move.character, "character")
                 members = tuple(each for each in game.state.members if each != who.id)
                 line = Line(f"{who.name} leaves the {self.noun}.", about=who.id)
                 return MoveResult(game.state.but(members=members), (line,))
@@ -96,7 +96,7 @@ class Board(Procedure[B, S, H]):
     def _mark(
         self, game: GameState[B, S, H], perms: Permissions, move: MarkActed
     ) -> MoveResult[B, S]:
-        who, state = controlled(game, perms, move.character, "character"), game.state
+        who, state = controlled_member(game, perms, move.character, "character"), game.state
         if move.acted == (who.id in state.acted):
             raise NotNow(f"{who.name} has {'already' if move.acted else 'not yet'} acted.")
         if move.acted:
@@ -110,14 +110,14 @@ class Board(Procedure[B, S, H]):
 
     def _next_round(self, game: GameState[B, S, H]) -> MoveResult[B, S]:
         state = game.state.but(round=game.state.round + 1, acted=())
-        later = {each.id: each.sheet.a_turn_later() for each in present(game)}
+        later = {each.id: each.sheet.a_turn_later() for each in members_present(game)}
         changed = {key: sheet for key, sheet in later.items() if sheet != game.cast[key].sheet}
         return MoveResult(state, (Line(f"Round {state.round} begins."),), changed)
 
     def yet_to_act(self, game: GameState[B, S, H]) -> list[CastMember[S]]:
         return [
             each
-            for each in present(game)
+            for each in members_present(game)
             if each.id not in game.state.acted and not self.status(each.sheet, game.house).out
         ]
 
@@ -139,7 +139,7 @@ class Board(Procedure[B, S, H]):
             headline=f"Round {state.round} · {sum(marks)} of {len(marks)} have acted",
             round=state.round,
             rows=rows,
-            waiting=self.waiting_seen(game, perms),
+            waiting=self.visible_waits(game, perms),
             offers=self.offers(game, perms),
             prompts=self.prompts(game, perms),
         )
@@ -147,11 +147,13 @@ class Board(Procedure[B, S, H]):
     def prompts(self, game: GameState[B, S, H], perms: Permissions) -> tuple[BoardPrompt, ...]:
         return ()
 
-    def waiting_seen(self, game: GameState[B, S, H], perms: Permissions) -> tuple[Wait, ...]:
+    def visible_waits(self, game: GameState[B, S, H], perms: Permissions) -> tuple[Wait, ...]:
         return self.waiting(game)
 
     def rows(self, game: GameState[B, S, H], perms: Permissions) -> tuple[BoardRow, ...]:
-        return tuple(self._row(game, perms, each) for each in present(game) if perms.sees(each))
+        return tuple(
+            self._row(game, perms, each) for each in members_present(game) if perms.sees(each)
+        )
 
     def _row(self, game: GameState[B, S, H], perms: Permissions, who: CastMember[S]) -> BoardRow:
         status, reads = self.status(who.sheet, game.house), perms.reads(who)

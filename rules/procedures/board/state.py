@@ -23,7 +23,9 @@ S = TypeVar("S", bound=Sheet)
 H = TypeVar("H", bound=Model)
 
 
-def seen(game: GameState[B, S, H], perms: Permissions, character: str, field: str) -> CastMember[S]:
+def visible_member(
+    game: GameState[B, S, H], perms: Permissions, character: str, field: str
+) -> CastMember[S]:
     """A member of the board. One who is hidden reads the same as one who isn't there."""
     member = game.cast.get(character) if character in game.state.members else None
     if member is None or not perms.sees(member):
@@ -31,16 +33,16 @@ def seen(game: GameState[B, S, H], perms: Permissions, character: str, field: st
     return member
 
 
-def controlled(
+def controlled_member(
     game: GameState[B, S, H], perms: Permissions, character: str, field: str
 ) -> CastMember[S]:
-    member = seen(game, perms, character, field)
+    member = visible_member(game, perms, character, field)
     if not perms.controls(character):
         raise NotAllowed(f"{member.name} is not yours to play.", field=field)
     return member
 
 
-def present(game: GameState[B, S, H]) -> list[CastMember[S]]:
+def members_present(game: GameState[B, S, H]) -> list[CastMember[S]]:
     return [game.cast[member] for member in game.state.members if member in game.cast]
 
 

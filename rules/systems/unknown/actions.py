@@ -13,7 +13,7 @@ from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
 from rules.systems.unknown.rolls.dice import Successes
-from rules.systems.unknown.rolls.pools import Attempt, Edges, attempt, trait_pool
+from rules.systems.unknown.rolls.pools import Bonuses, PreparedRoll, prepare_roll, trait_pool
 from rules.systems.unknown.rolls.rolling import make_roll
 from rules.systems.unknown.sheet import MOST_HOURS, UnknownSheet
 from rules.systems.unknown.tracks import HEALTH, SANITY, TRACKS, Track
@@ -25,7 +25,7 @@ Spent = Literal["active", "resting", "asleep"]
 REST = {"night": (1, "sleeps a night"), "bed_rest": (2, "spends a day in bed")}
 
 
-class Hit(Edges, SheetAction):
+class Hit(Bonuses, SheetAction):
     """A hit to Health or a threat to Sanity, even for 0 damage. At −1 it brings a survival roll."""
 
     name: ClassVar = "hit"
@@ -45,7 +45,7 @@ class Hit(Edges, SheetAction):
         if not harm.calls_for_survival(who.sheet, track):
             return Preview(label=self.title, pool=())
         hurt = track.moved(who.sheet, -self.damage)
-        return odds.preview(harm.survival_attempt(hurt, track, self.damage, house, self))
+        return odds.preview(harm.survival_roll(hurt, track, self.damage, house, self))
 
 
 class Heal(SheetAction):
@@ -91,7 +91,7 @@ class UnknownRest(SheetAction):
         due = [
             line for track in TRACKS.values() for line in _after_healing(who, sheet, track, house)
         ]
-        if self.kind == "bed_rest" and _wears_on(SANITY, who.sheet, "resting"):
+        if self.kind == "bed_rest" and _hour_needs_roll(SANITY, who.sheet, "resting"):
             due.append(
                 _due(who, "was at −1 Sanity, so any hour spent awake took a roll to hold on")
             )
@@ -119,7 +119,7 @@ class PassHours(SheetAction):
             return Done(who.sheet, (Line(f"{who.name} is dead.", who.id),))
         sheet, lines = who.sheet, []
         for track in TRACKS.values():
-            if _wears_on(track, sheet, self.spent):
+            if _hour_needs_roll(track, sheet, self.spent):
                 hours = min(MOST_HOURS, track.harm(sheet).hours + self.hours)
                 sheet = track.changed(sheet, hours=hours)
                 rolls = counted(hours, f"{track.attribute} roll")
@@ -131,7 +131,7 @@ class PassHours(SheetAction):
         return Done(sheet, (first, *lines))
 
 
-def _wears_on(track: Track, sheet: UnknownSheet, spent: Spent) -> bool:
+def _hour_needs_roll(track: Track, sheet: UnknownSheet, spent: Spent) -> bool:
     """Whether an hour so spent calls for a roll."""
     if not harm.calls_for_survival(sheet, track):
         return False
@@ -143,9 +143,9 @@ def _wears_on(track: Track, sheet: UnknownSheet, spent: Spent) -> bool:
 def _after_healing(
     who: UnknownCharacter, sheet: UnknownSheet, track: Track, house: UnknownHouseRules
 ) -> list[Line]:
-    lines = harm.lapsed(who, sheet, track)
+    lines = harm.lapsed_rolls(who, sheet, track)
     if harm.may_rally(sheet, track):
-        hopeless = harm.hopelessness(harm.rally_attempt(sheet, track, house))
+        hopeless = harm.why_hopeless(harm.rally_roll(sheet, track, house))
         stuck = f"has one die to {track.rally}, so needs Advantage or the GM's word"
         lines.append(_due(who, stuck if hopeless else f"may roll to {track.rally}"))
     return lines
@@ -155,7 +155,7 @@ def _due(who: UnknownCharacter, what: str) -> Line:
     return Line(f"{who.name} {what}.", who.id, vague="", tone="gold")
 
 
-class Endure(Edges, SheetAction):
+class Endure(Bonuses, SheetAction):
     """The roll for an hour at −1. With no success the character is dead, or Lost."""
 
     name: ClassVar = "endure"
@@ -170,7 +170,7 @@ class Endure(Edges, SheetAction):
         return harm.endure_an_hour(who, TRACKS[self.track], house, dice, self, self.faces)
 
     def preview(self, who: UnknownCharacter, house: UnknownHouseRules) -> Preview:
-        return odds.preview(harm.survival_attempt(who.sheet, TRACKS[self.track], 0, house, self))
+        return odds.preview(harm.survival_roll(who.sheet, TRACKS[self.track], 0, house, self))
 
 
 class Spare(SheetAction):
@@ -190,7 +190,7 @@ class Spare(SheetAction):
         return Done(track.changed(who.sheet, hours=0), (line,))
 
 
-class Wake(Edges, SheetAction):
+class Wake(Bonuses, SheetAction):
     """At 1 or more, roll for 2 successes to wake (Health) or to regain control (Sanity)."""
 
     name: ClassVar = "wake"
@@ -205,7 +205,7 @@ class Wake(Edges, SheetAction):
         return harm.rally(who, TRACKS[self.track], house, dice, self, self.faces)
 
     def preview(self, who: UnknownCharacter, house: UnknownHouseRules) -> Preview:
-        return odds.preview(harm.rally_attempt(who.sheet, TRACKS[self.track], house, self))
+        return odds.preview(harm.rally_roll(who.sheet, TRACKS[self.track], house, self))
 
 
 class EndState(SheetAction):
@@ -230,7 +230,7 @@ class EndState(SheetAction):
         return Done(sheet, (Line(f"{who.name} is {after} again.", who.id, tone="good"),))
 
 
-class VirtueOrVice(Edges, SheetAction):
+class VirtueOrVice(Bonuses, SheetAction):
     """A Conviction roll to activate the Virtue or resist the Vice. Its benefit is the GM's call."""
 
     name: ClassVar = "virtue_or_vice"
@@ -243,7 +243,7 @@ class VirtueOrVice(Edges, SheetAction):
     def apply(
         self, who: UnknownCharacter, house: UnknownHouseRules, dice: Dice
     ) -> Done[UnknownSheet]:
-        roll = make_roll(self._attempt(who, house), dice, self.faces)
+        roll = make_roll(self._prepared(who, house), dice, self.faces)
         virtue, vice = who.sheet.virtue or "Virtue", who.sheet.vice or "Vice"
         aim = f"activate {virtue}" if self.side == "virtue" else f"resist {vice}"
         caption = f"{who.name} rolls to {aim}"
@@ -251,16 +251,16 @@ class VirtueOrVice(Edges, SheetAction):
         return Done(who.sheet, (line,))
 
     def preview(self, who: UnknownCharacter, house: UnknownHouseRules) -> Preview:
-        return odds.preview(self._attempt(who, house))
+        return odds.preview(self._prepared(who, house))
 
-    def _attempt(self, who: UnknownCharacter, house: UnknownHouseRules) -> Attempt:
+    def _prepared(self, who: UnknownCharacter, house: UnknownHouseRules) -> PreparedRoll:
         sheet = who.sheet
         harm.refuse_if_beyond_harm(who, SANITY)
         if SANITY.is_down(sheet):
             raise NotNow("While Insane, Virtue and Vice give no benefit and can't be resisted.")
         label = "Activate Virtue" if self.side == "virtue" else "Resist Vice"
         pool = trait_pool(sheet, [SANITY.attribute], house)
-        return attempt(label, pool, sheet, self).staking(needed=self.needed)
+        return prepare_roll(label, pool, sheet, self).scored_with(needed=self.needed)
 
 
 ACTIONS = (Hit, Heal, UnknownRest, PassHours, Endure, Spare, Wake, EndState, VirtueOrVice)

@@ -9,7 +9,13 @@ from rules.sheets.actions import Done, Line
 from rules.sheets.sheet import CastMember
 from rules.systems.unknown.display import reminders
 from rules.systems.unknown.house import UnknownHouseRules
-from rules.systems.unknown.rolls.pools import NO_EDGES, Attempt, Edges, attempt, trait_pool
+from rules.systems.unknown.rolls.pools import (
+    NO_BONUSES,
+    Bonuses,
+    PreparedRoll,
+    prepare_roll,
+    trait_pool,
+)
 from rules.systems.unknown.rolls.rolling import make_roll
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import FLOOR, HEALTH, UNSTEADY, Track
@@ -21,34 +27,34 @@ UnknownCharacter = CastMember[UnknownSheet]
 RALLY_NEED = 2
 
 
-def track_attempt(
+def track_roll(
     label: str,
     needed: int,
     sheet: UnknownSheet,
     track: Track,
     house: UnknownHouseRules,
-    edges: Edges = NO_EDGES,
-) -> Attempt:
+    bonuses: Bonuses = NO_BONUSES,
+) -> PreparedRoll:
     exempt = track is HEALTH or house.sanity_rolls == "exempt"
     pool = trait_pool(sheet, [track.attribute], house, exempt=exempt)
-    return attempt(label.capitalize(), pool, sheet, edges).staking(needed=needed)
+    return prepare_roll(label.capitalize(), pool, sheet, bonuses).scored_with(needed=needed)
 
 
-def survival_attempt(
+def survival_roll(
     sheet: UnknownSheet,
     track: Track,
     damage: int,
     house: UnknownHouseRules,
-    edges: Edges = NO_EDGES,
-) -> Attempt:
+    bonuses: Bonuses = NO_BONUSES,
+) -> PreparedRoll:
     """An hour at the floor asks what a blow of no damage does."""
-    return track_attempt(track.survive, 1 + damage, sheet, track, house, edges)
+    return track_roll(track.survive, 1 + damage, sheet, track, house, bonuses)
 
 
-def rally_attempt(
-    sheet: UnknownSheet, track: Track, house: UnknownHouseRules, edges: Edges = NO_EDGES
-) -> Attempt:
-    return track_attempt(track.rally, RALLY_NEED, sheet, track, house, edges)
+def rally_roll(
+    sheet: UnknownSheet, track: Track, house: UnknownHouseRules, bonuses: Bonuses = NO_BONUSES
+) -> PreparedRoll:
+    return track_roll(track.rally, RALLY_NEED, sheet, track, house, bonuses)
 
 
 def beyond_harm(sheet: UnknownSheet, track: Track) -> str:
@@ -72,7 +78,7 @@ def suffer(
     damage: int,
     house: UnknownHouseRules,
     dice: Dice,
-    edges: Edges = NO_EDGES,
+    bonuses: Bonuses = NO_BONUSES,
     typed: Sequence[int] | None = None,
 ) -> Done[UnknownSheet]:
     """A hit or a threat, judged on the value before it."""
@@ -81,7 +87,7 @@ def suffer(
     taken = f"{damage} damage" if damage else f"a {track.blow} for no damage"
     lines = [report(who, sheet, track, house, f"takes {taken}", "bad")]
     if calls_for_survival(who.sheet, track):
-        survival = survival_attempt(sheet, track, damage, house, edges)
+        survival = survival_roll(sheet, track, damage, house, bonuses)
         rolled = _survive(who, track, survival, dice, typed, survival.label)
         sheet = rolled.sheet
         lines += rolled.lines
@@ -91,10 +97,10 @@ def suffer(
         if not track.is_down(who.sheet):
             lines.append(Line(f"{who.name} is {track.down}.", who.id, tone="bad"))
         sheet = track.changed(sheet, down=True)
-    return Done(sheet, (*lines, *_what_now_holds(who, sheet, track, house)))
+    return Done(sheet, (*lines, *_new_reminders(who, sheet, track, house)))
 
 
-def _what_now_holds(
+def _new_reminders(
     who: UnknownCharacter, sheet: UnknownSheet, track: Track, house: UnknownHouseRules
 ) -> list[Line]:
     known = set(reminders.of_track(who.sheet, track, house))
@@ -107,12 +113,12 @@ def endure_an_hour(
     track: Track,
     house: UnknownHouseRules,
     dice: Dice,
-    edges: Edges = NO_EDGES,
+    bonuses: Bonuses = NO_BONUSES,
     typed: Sequence[int] | None = None,
 ) -> Done[UnknownSheet]:
     hours = refuse_unless_hours_owed(who, track)
     sheet = track.changed(who.sheet, hours=hours - 1)
-    survival = survival_attempt(sheet, track, 0, house, edges)
+    survival = survival_roll(sheet, track, 0, house, bonuses)
     caption = f"{who.name} rolls to {track.survive}"
     return _survive(replace(who, sheet=sheet), track, survival, dice, typed, caption)
 
@@ -120,7 +126,7 @@ def endure_an_hour(
 def _survive(
     who: UnknownCharacter,
     track: Track,
-    survival: Attempt,
+    survival: PreparedRoll,
     dice: Dice,
     typed: Sequence[int] | None,
     caption: str,
@@ -137,7 +143,7 @@ def hours_owed(sheet: UnknownSheet, track: Track) -> int:
     return track.harm(sheet).hours if calls_for_survival(sheet, track) else 0
 
 
-def lapsed(who: UnknownCharacter, sheet: UnknownSheet, track: Track) -> list[Line]:
+def lapsed_rolls(who: UnknownCharacter, sheet: UnknownSheet, track: Track) -> list[Line]:
     """Healing ends a debt of hourly rolls, which must not happen unseen."""
     if not (hours := hours_owed(who.sheet, track) - hours_owed(sheet, track)):
         return []
@@ -156,7 +162,7 @@ def refuse_if_beyond_harm(who: UnknownCharacter, track: Track) -> None:
         raise NotNow(f"{who.name} is {end}.")
 
 
-def bar_to_rallying(sheet: UnknownSheet, track: Track) -> str:
+def why_no_rally(sheet: UnknownSheet, track: Track) -> str:
     """Why someone who is down gets no roll to come back, if anything."""
     if not sheet.rating(track.fails_with):
         return f"There is no roll to {track.rally} until {track.fails_with} rises above 0."
@@ -169,11 +175,11 @@ def bar_to_rallying(sheet: UnknownSheet, track: Track) -> str:
 
 def may_rally(sheet: UnknownSheet, track: Track) -> bool:
     down = track.is_down(sheet) and not beyond_harm(sheet, track)
-    return down and not bar_to_rallying(sheet, track)
+    return down and not why_no_rally(sheet, track)
 
 
-def hopelessness(rallying: Attempt) -> str:
-    if rallying.dice == 1 and not rallying.stakes.again:
+def why_hopeless(rallying: PreparedRoll) -> str:
+    if rallying.dice == 1 and not rallying.scoring.again:
         return "One die without Advantage can never give 2 successes. The GM can end the state."
     return ""
 
@@ -183,15 +189,15 @@ def rally(
     track: Track,
     house: UnknownHouseRules,
     dice: Dice,
-    edges: Edges = NO_EDGES,
+    bonuses: Bonuses = NO_BONUSES,
     typed: Sequence[int] | None = None,
 ) -> Done[UnknownSheet]:
     """The roll to wake, or to regain control."""
     refuse_if_beyond_harm(who, track)
     if not track.is_down(who.sheet):
         raise NotNow(f"{who.name} is not {track.down}.", field="track")
-    rallying = rally_attempt(who.sheet, track, house, edges)
-    if reason := bar_to_rallying(who.sheet, track) or hopelessness(rallying):
+    rallying = rally_roll(who.sheet, track, house, bonuses)
+    if reason := why_no_rally(who.sheet, track) or why_hopeless(rallying):
         raise NotNow(reason)
     roll = make_roll(rallying, dice, typed)
     rolled = _rolled(who, roll, f"{who.name} rolls to {track.rally}")

@@ -8,7 +8,7 @@ from rules.systems.unknown import harm
 from rules.systems.unknown.actions import Endure, Wake
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
-from rules.systems.unknown.rolls.pools import Attempt
+from rules.systems.unknown.rolls.pools import PreparedRoll
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import HEALTH, SANITY, TRACKS, Track, is_out
 from rules.values.model import Model, Tone
@@ -81,14 +81,16 @@ def rolls_due(sheet: UnknownSheet, track: Track, house: UnknownHouseRules) -> It
     fields = {"track": track.key}
     if hours := harm.hours_owed(sheet, track):
         label = f"Roll to {track.survive} ({counted(hours, 'hour')} at −1)"
-        hint = _prospect(harm.survival_attempt(sheet, track, 0, house))
+        hint = _odds_in_words(harm.survival_roll(sheet, track, 0, house))
         yield Due(action=Endure.name, label=label, fields=fields, hint=hint)
-    rallying = harm.rally_attempt(sheet, track, house)
-    if harm.may_rally(sheet, track) and not harm.hopelessness(rallying):
+    rallying = harm.rally_roll(sheet, track, house)
+    if harm.may_rally(sheet, track) and not harm.why_hopeless(rallying):
         label = f"Roll to {track.rally}"
-        yield Due(action=Wake.name, label=label, fields=fields, hint=_prospect(rallying))
+        yield Due(action=Wake.name, label=label, fields=fields, hint=_odds_in_words(rallying))
 
 
-def _prospect(attempt: Attempt) -> str:
-    dice = dice_count(attempt.dice) if attempt.dice > 0 else "A Chance roll"
-    return f"{dice}, needs {attempt.stakes.needed}: {percent(odds.succeeding(odds.alone(attempt)))}"
+def _odds_in_words(prepared: PreparedRoll) -> str:
+    dice = dice_count(prepared.dice) if prepared.dice > 0 else "A Chance roll"
+    return (
+        f"{dice}, needs {prepared.scoring.needed}: {percent(odds.succeeding(odds.alone(prepared)))}"
+    )

@@ -12,7 +12,7 @@ GM, SPECTATOR = Permissions(gm=True), Permissions()
 ANN, BOB = Permissions(plays=frozenset({"ann"})), Permissions(plays=frozenset({"bob"}))
 
 
-class Sitting:
+class Run:
     def __init__(self, procedure, house, cast, perms=GM, **opening):
         self.procedure, self.house, self.lines = procedure, house, []
         self.cast = {who.id: who for who in cast}
@@ -21,7 +21,7 @@ class Sitting:
         self.keep(procedure.start(opening, self.cast, house, perms, scripted(), next(self.tokens)))
 
     @property
-    def table(self):
+    def game(self):
         return GameState(self.state, self.cast, self.house, next(self.tokens))
 
     @property
@@ -30,7 +30,7 @@ class Sitting:
 
     @property
     def waiting(self):
-        return [wait.character for wait in self.procedure.waiting(self.table)]
+        return [wait.character for wait in self.procedure.waiting(self.game)]
 
     def keep(self, result):
         self.state = self.procedure.state.model_validate(result.state.stored())
@@ -43,10 +43,10 @@ class Sitting:
         move = next(move for move in self.procedure.moves if move.name == action)
         assert perms.gm or not move.gm_only
         dice = scripted(server) if isinstance(server, str) else server
-        return self.keep(self.procedure.play(self.table, perms, parse(move, fields), dice))
+        return self.keep(self.procedure.play(self.game, perms, parse(move, fields), dice))
 
     def view(self, perms):
-        return self.procedure.view(self.table, perms)
+        return self.procedure.view(self.game, perms)
 
     def offers(self, perms):
         return self.view(perms).all_offers()
@@ -61,7 +61,7 @@ class Sitting:
 
     def delete(self, character):
         del self.cast[character]
-        self.keep(self.procedure.sync_cast(self.table, scripted()))
+        self.keep(self.procedure.sync_cast(self.game, scripted()))
 
     def sheet(self, character="ann"):
         return self.cast[character].sheet

@@ -39,91 +39,91 @@ def opened(*extras):
     return GameState(BOARD.start(None, cast, Model(), GM, scripted(), "t").state, cast, Model())
 
 
-def after(table, *moves, perms=GM):
+def after(game, *moves, perms=GM):
     for move in moves:
-        table = replace(table, state=BOARD.play(table, perms, move, scripted()).state)
-    return table
+        game = replace(game, state=BOARD.play(game, perms, move, scripted()).state)
+    return game
 
 
-def settled(table, cast):
-    table = replace(table, cast=cast)
-    return replace(table, state=BOARD.sync_cast(table, scripted()).state)
+def settled(game, cast):
+    game = replace(game, cast=cast)
+    return replace(game, state=BOARD.sync_cast(game, scripted()).state)
 
 
 def test_the_board_waits_for_the_players_in_any_order_and_then_for_the_gm():
-    table = opened()
-    assert [wait.character for wait in BOARD.waiting(table)] == ["ann", "bob"]
-    table = after(table, MarkActed(character="bob"))
-    assert [wait.character for wait in BOARD.waiting(table)] == ["ann"]
-    table = after(table, MarkActed(character="ann"), perms=ANN)
-    assert [wait.character for wait in BOARD.waiting(table)] == [None]
-    assert BOARD.view(table, ANN).headline == "Round 1 · 2 of 3 have acted"
+    game = opened()
+    assert [wait.character for wait in BOARD.waiting(game)] == ["ann", "bob"]
+    game = after(game, MarkActed(character="bob"))
+    assert [wait.character for wait in BOARD.waiting(game)] == ["ann"]
+    game = after(game, MarkActed(character="ann"), perms=ANN)
+    assert [wait.character for wait in BOARD.waiting(game)] == [None]
+    assert BOARD.view(game, ANN).headline == "Round 1 · 2 of 3 have acted"
 
 
 def test_nobody_waits_for_someone_who_is_out():
-    table = opened(someone("Cat", Stamina(left=0)))
-    assert [wait.character for wait in BOARD.waiting(table)] == ["ann", "bob"]
-    assert BOARD.view(table, GM).headline == "Round 1 · 0 of 3 have acted"
+    game = opened(someone("Cat", Stamina(left=0)))
+    assert [wait.character for wait in BOARD.waiting(game)] == ["ann", "bob"]
+    assert BOARD.view(game, GM).headline == "Round 1 · 0 of 3 have acted"
 
 
 def test_a_new_round_clears_the_marks_and_runs_conditions_down():
     dazed = Stamina(conditions={"d": Condition(name="Dazed", turns=1)})
-    table = after(opened(someone("Cat", dazed)), MarkActed(character="ann"))
-    result = BOARD.play(table, GM, NextRound(), scripted())
+    game = after(opened(someone("Cat", dazed)), MarkActed(character="ann"))
+    result = BOARD.play(game, GM, NextRound(), scripted())
     assert (result.state.round, result.state.acted) == (2, ())
     assert result.sheets == {"cat": Stamina()}
 
 
 def test_a_player_marks_only_their_own_character_and_only_once():
-    table = after(opened(), MarkActed(character="ann"), perms=ANN)
+    game = after(opened(), MarkActed(character="ann"), perms=ANN)
     with pytest.raises(NotAllowed, match="Bob is not yours"):
-        after(table, MarkActed(character="bob"), perms=ANN)
+        after(game, MarkActed(character="bob"), perms=ANN)
     with pytest.raises(NotNow, match="already acted"):
-        after(table, MarkActed(character="ann"), perms=ANN)
+        after(game, MarkActed(character="ann"), perms=ANN)
     with pytest.raises(NotAllowed, match="Only the GM"):
-        after(table, MarkActed(character="ann", acted=False), perms=ANN)
-    assert after(table, MarkActed(character="ann", acted=False)).state.acted == ()
+        after(game, MarkActed(character="ann", acted=False), perms=ANN)
+    assert after(game, MarkActed(character="ann", acted=False)).state.acted == ()
 
 
 def test_leaving_and_coming_back_gives_no_second_action():
-    table = after(opened(), MarkActed(character="ann"), Withdraw(character="ann"), perms=ANN)
-    assert BOARD.members(table.state) == ("bob", "orc")
-    table = settled(table, table.cast)
-    assert table.state.members == ("bob", "orc", "ann")
-    assert [wait.character for wait in BOARD.waiting(table)] == ["bob"]
+    game = after(opened(), MarkActed(character="ann"), Withdraw(character="ann"), perms=ANN)
+    assert BOARD.members(game.state) == ("bob", "orc")
+    game = settled(game, game.cast)
+    assert game.state.members == ("bob", "orc", "ann")
+    assert [wait.character for wait in BOARD.waiting(game)] == ["bob"]
 
 
 def test_a_deleted_character_leaves_the_board():
-    table = opened()
-    table = settled(table, {key: each for key, each in table.cast.items() if key != "bob"})
-    assert table.state.members == ("ann", "orc")
+    game = opened()
+    game = settled(game, {key: each for key, each in game.cast.items() if key != "bob"})
+    assert game.state.members == ("ann", "orc")
 
 
 @pytest.mark.parametrize("perms", [ANN, SPECTATOR])
 def test_a_hidden_foe_changes_nothing_that_a_player_sees(perms):
-    table = opened(someone("Assassin", npc=True, hidden=True))
-    assert BOARD.view(table, perms) == BOARD.view(opened(), perms)
+    game = opened(someone("Assassin", npc=True, hidden=True))
+    assert BOARD.view(game, perms) == BOARD.view(opened(), perms)
     with pytest.raises(NotFound) as hidden:
-        after(table, Withdraw(character="assassin"), perms=perms)
+        after(game, Withdraw(character="assassin"), perms=perms)
     with pytest.raises(NotFound) as absent:
-        after(table, Withdraw(character="nobody"), perms=perms)
+        after(game, Withdraw(character="nobody"), perms=perms)
     assert hidden.value.message == absent.value.message
 
 
 def test_a_closed_foe_shows_players_only_its_condition():
-    table = opened(someone("Wolf", npc=True, open=True))
-    *_, orc, wolf = BOARD.view(table, ANN).rows
+    game = opened(someone("Wolf", npc=True, open=True))
+    *_, orc, wolf = BOARD.view(game, ANN).rows
     assert ([tag.label for tag in orc.tags], orc.gauges, orc.character) == (["Up"], (), None)
     assert (wolf.gauges[0].value, wolf.character) == (3, "wolf")
 
 
 def test_a_closed_board_offers_and_takes_no_moves():
-    table = after(opened(), CloseBoard())
-    view = BOARD.view(table, GM)
+    game = after(opened(), CloseBoard())
+    view = BOARD.view(game, GM)
     assert view.over
     assert not any([view.offers, view.waiting, *(row.offers for row in view.rows)])
     with pytest.raises(NotNow, match="over"):
-        after(table, NextRound())
+        after(game, NextRound())
 
 
 def test_a_board_refuses_more_than_its_limit():

@@ -7,7 +7,7 @@ from rules.systems.storyteller.system import SYSTEM
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from rules.visibility import Permissions
 from tests.rules.dice.scripted import SeededDice, scripted
-from tests.rules.procedures.calls import ANN, BOB, GM, SPECTATOR, Sitting
+from tests.rules.procedures.calls import ANN, BOB, GM, SPECTATOR, Run
 from tests.rules.wording import foreseen, refusal, told
 
 CALL = call_of(SYSTEM)
@@ -20,7 +20,7 @@ def someone(name, abilities=None, **flags):
 
 def asked(*others, perms=GM, traits=("wits", "alertness"), **opening):
     cast = [someone("Ann"), *others]
-    return Sitting(CALL, SYSTEM.house_rules(), cast, perms, traits=traits, **opening)
+    return Run(CALL, SYSTEM.house_rules(), cast, perms, traits=traits, **opening)
 
 
 def test_each_player_answers_in_their_own_time():
@@ -98,11 +98,11 @@ def test_luck_still_works_on_a_called_roll(hidden):
     call = asked(hidden_difficulty=hidden)
     call.tap(ANN, "Roll", "1 8 3")
     key = call.lines[-1].roll_key
-    assert CALL.amendments(call.table, ANN) == {key: ("luck",)}
-    assert CALL.amendments(call.table, BOB) == {}
+    assert CALL.amendments(call.game, ANN) == {key: ("luck",)}
+    assert CALL.amendments(call.game, BOB) == {}
     with pytest.raises(NotAllowed):
-        CALL.amend(call.table, BOB, "luck", key, scripted())
-    (line,) = call.keep(CALL.amend(call.table, ANN, "luck", key, scripted())).lines
+        CALL.amend(call.game, BOB, "luck", key, scripted())
+    (line,) = call.keep(CALL.amend(call.game, ANN, "luck", key, scripted())).lines
     assert (line.roll_key, line.roll.successes, line.hidden_difficulty) == (key, 1, hidden)
     assert call.sheet().luck.temporary == 0
 
@@ -146,7 +146,7 @@ def test_the_plain_call_works_for_any_system(system):
     foe = next(iter(system.starters.values())).to_sheet()
     trait = max(system.traits(foe), key=system.traits(foe).get)
     cast = [CastMember("ann", "Ann", foe)]
-    call = Sitting(RollCall(system), system.house_rules(), cast, traits=[trait])
+    call = Run(RollCall(system), system.house_rules(), cast, traits=[trait])
     call.tap(Permissions(plays=frozenset({"ann"})), "Roll", SeededDice(1))
     assert call.over
     assert trait in [term.label for term in (*call.roll().pool, *call.roll().rating_terms)]
@@ -193,7 +193,7 @@ def test_a_hidden_call_is_told_on_one_card_from_its_terms_to_its_release():
 def test_releasing_one_roll_from_the_log_leaves_the_other_waiting():
     call = asked(someone("Bob"), hidden_difficulty=True)
     call.tap(GM, "Roll for the rest", "8 2 2  2 2 2")
-    call.keep(CALL.roll_released(call.table, call.lines[1].roll_key))
+    call.keep(CALL.roll_released(call.game, call.lines[1].roll_key))
     assert [row.text for row in call.view(ANN).rows] == [
         "1 success",
         "Rolled, and waiting for the GM",
@@ -206,14 +206,14 @@ def test_luck_on_an_answer_is_its_players_and_changes_the_row():
     call.tap(ANN, "Roll", "8 1 2")
     key = call.lines[-1].roll_key
     assert (
-        refusal(CALL.amend, call.table, BOB, "luck", key, scripted())
+        refusal(CALL.amend, call.game, BOB, "luck", key, scripted())
         == "NotAllowed(): Ann is not yours to play."
     )
     assert (
-        refusal(CALL.amend, call.table, ANN, "luck", "another", scripted())
+        refusal(CALL.amend, call.game, ANN, "luck", "another", scripted())
         == "NotNow(): That roll is settled."
     )
-    call.keep(CALL.amend(call.table, ANN, "luck", key, scripted()))
+    call.keep(CALL.amend(call.game, ANN, "luck", key, scripted()))
     assert call.view(BOB).rows[0].text == "1 success"
 
 

@@ -25,7 +25,7 @@ from rules.systems.challenges.challenge.state import (
     ChallengeResult,
     ChallengeState,
 )
-from rules.systems.challenges.challenge.steps import Who
+from rules.systems.challenges.challenge.steps import ChallengesCharacter
 from rules.systems.challenges.display import prompts
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls import odds
@@ -51,7 +51,7 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
     def start(
         self,
         opening: ChallengeOpening,
-        cast: Mapping[str, Who],
+        cast: Mapping[str, ChallengesCharacter],
         house: ChallengesHouseRules,
         perms: Permissions,
         dice: Dice,
@@ -60,22 +60,26 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         check_cast(cast)
         if not perms.gm:
             self._check_request(opening, cast, perms)
-        state = opened(opening, cast, token, requested=not perms.gm)
+        state = initial_state(opening, cast, token, requested=not perms.gm)
         lines = [heading(state, cast, "A secret Challenge" if state.secret else self.title)]
         if state.secret:
-            return _in_turn(MoveResult(state, tuple(lines)), state.parts, _comparing(opening, cast))
+            return _each_advanced(
+                MoveResult(state, tuple(lines)), state.parts, _comparing(opening, cast)
+            )
         if perms.gm:
             in_sight = not all(who.hidden for who in cast.values())
             lines += steps.difficulty_lines(state, in_sight=in_sight)
-        settled = [
+        skilled = [
             attempt
             for attempt in state.parts
             if attempt.requested or cast[attempt.character].sheet.has_skill(opening.skill)
         ]
-        return _in_turn(MoveResult(state, tuple(lines)), settled, _proposing(opening, cast, perms))
+        return _each_advanced(
+            MoveResult(state, tuple(lines)), skilled, _proposing(opening, cast, perms)
+        )
 
     def _check_request(
-        self, opening: ChallengeOpening, cast: Mapping[str, Who], perms: Permissions
+        self, opening: ChallengeOpening, cast: Mapping[str, ChallengesCharacter], perms: Permissions
     ) -> None:
         if len(cast) > 1 or not all(map(perms.controls, cast)):
             raise NotAllowed("Ask for one character of your own.", field="characters")
@@ -112,7 +116,7 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
     def _release_all(self, game: ChallengeGame, move: ReleaseResult) -> ChallengeResult:
         if not (ready := self._ready(game, called=move.outcome is not None)):
             raise NotNow("No result is ready to release without your call.")
-        return _in_turn(
+        return _each_advanced(
             MoveResult(game.state),
             ready,
             lambda state, attempt: steps.release(
@@ -135,7 +139,7 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
     def may_leave(self, part: Attempt) -> bool:
         return part.requested
 
-    def wait(self, part: Attempt, who: Who) -> Wait:
+    def wait(self, part: Attempt, who: ChallengesCharacter) -> Wait:
         character = None if part.step in prompts.GM_STEPS else who.id
         return Wait(character=character, text=prompts.DUE[part.step].format(name=who.name))
 
@@ -159,8 +163,12 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
 Advance = Callable[[ChallengeState, Attempt], ChallengeResult]
 
 
-def opened(
-    opening: ChallengeOpening, cast: Mapping[str, Who], token: str, *, requested: bool
+def initial_state(
+    opening: ChallengeOpening,
+    cast: Mapping[str, ChallengesCharacter],
+    token: str,
+    *,
+    requested: bool,
 ) -> ChallengeState:
     """Before anyone has named a Skill."""
     anyones = {name: 0 for who in cast.values() for name in who.sheet.skills}
@@ -186,7 +194,9 @@ def opened(
     )
 
 
-def _proposing(opening: ChallengeOpening, cast: Mapping[str, Who], perms: Permissions) -> Advance:
+def _proposing(
+    opening: ChallengeOpening, cast: Mapping[str, ChallengesCharacter], perms: Permissions
+) -> Advance:
     """Whoever lacks the specialist Skill that was named is left to name another."""
 
     def propose(state: ChallengeState, attempt: Attempt) -> ChallengeResult:
@@ -198,7 +208,7 @@ def _proposing(opening: ChallengeOpening, cast: Mapping[str, Who], perms: Permis
     return propose
 
 
-def _comparing(opening: ChallengeOpening, cast: Mapping[str, Who]) -> Advance:
+def _comparing(opening: ChallengeOpening, cast: Mapping[str, ChallengesCharacter]) -> Advance:
     """Nobody can be asked in a secret Challenge, so a Skill that a sheet lacks is no Skill."""
 
     def compare(state: ChallengeState, attempt: Attempt) -> ChallengeResult:
@@ -215,7 +225,7 @@ def _comparing(opening: ChallengeOpening, cast: Mapping[str, Who]) -> Advance:
     return compare
 
 
-def _in_turn(
+def _each_advanced(
     so_far: ChallengeResult, attempts: Iterable[Attempt], advance: Advance
 ) -> ChallengeResult:
     for attempt in attempts:

@@ -26,10 +26,10 @@ from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values.refusals import BadInput, NotNow
 from rules.visibility import Permissions
 
-Who = CastMember[ChallengesSheet]
+ChallengesCharacter = CastMember[ChallengesSheet]
 EVERYONE, GM = Permissions(), Permissions(gm=True)
 
-STANDING: dict[Step, str] = {
+WHY_NOT: dict[Step, str] = {
     "proposing": "has yet to propose a Skill",
     "specialising": "has yet to name a specialisation",
     "agreeing": "is waiting for the GM to agree",
@@ -39,12 +39,12 @@ STANDING: dict[Step, str] = {
 }
 
 
-def expect(attempt: Attempt, who: Who, *steps: Step) -> None:
+def expect(attempt: Attempt, who: ChallengesCharacter, *steps: Step) -> None:
     if attempt.step not in steps:
-        raise NotNow(f"{who.name} {STANDING[attempt.step]}.")
+        raise NotNow(f"{who.name} {WHY_NOT[attempt.step]}.")
 
 
-def say(state: ChallengeState, who: Who, text: str) -> Line:
+def say(state: ChallengeState, who: ChallengesCharacter, text: str) -> Line:
     """Skills and ratings, which players aren't told of a closed NPC."""
     return Line(text, who.id, vague="", card=state.card)
 
@@ -61,7 +61,11 @@ def difficulty_lines(state: ChallengeState, *, in_sight: bool = True) -> tuple[L
 
 
 def propose(
-    state: ChallengeState, attempt: Attempt, who: Who, perms: Permissions, move: ProposeSkill
+    state: ChallengeState,
+    attempt: Attempt,
+    who: ChallengesCharacter,
+    perms: Permissions,
+    move: ProposeSkill,
 ) -> ChallengeResult:
     """A proposal stands once it is before the GM, who alone can change it until it is used."""
     if not (perms.gm and attempt.step in UNCOMMITTED):
@@ -82,7 +86,11 @@ def propose(
 
 
 def specialise(
-    state: ChallengeState, attempt: Attempt, who: Who, perms: Permissions, move: NameSpecialist
+    state: ChallengeState,
+    attempt: Attempt,
+    who: ChallengesCharacter,
+    perms: Permissions,
+    move: NameSpecialist,
 ) -> ChallengeResult:
     expect(attempt, who, "specialising")
     if not attempt.approach.specialisation:
@@ -95,7 +103,7 @@ def specialise(
 
 
 def _proposed(
-    state: ChallengeState, attempt: Attempt, who: Who, perms: Permissions
+    state: ChallengeState, attempt: Attempt, who: ChallengesCharacter, perms: Permissions
 ) -> ChallengeResult:
     if (perms.gm or state.any_skill) and not attempt.requested:
         return _agreed(state, attempt, who, f"{who.name} uses {attempt.approach}")
@@ -103,7 +111,9 @@ def _proposed(
     return MoveResult(state.having(attempt.but(step="agreeing")), (line,))
 
 
-def agree(state: ChallengeState, attempt: Attempt, who: Who, move: AgreeToSkill) -> ChallengeResult:
+def agree(
+    state: ChallengeState, attempt: Attempt, who: ChallengesCharacter, move: AgreeToSkill
+) -> ChallengeResult:
     """The GM may still change the terms while the player is deciding."""
     expect(attempt, who, "agreeing", "deciding")
     told: tuple[Line, ...] = ()
@@ -126,7 +136,9 @@ def agree(state: ChallengeState, attempt: Attempt, who: Who, move: AgreeToSkill)
     return MoveResult(agreed.state, told + agreed.lines)
 
 
-def _agreed(state: ChallengeState, attempt: Attempt, who: Who, text: str) -> ChallengeResult:
+def _agreed(
+    state: ChallengeState, attempt: Attempt, who: ChallengesCharacter, text: str
+) -> ChallengeResult:
     approach, rating = attempt.approach, judge(state.stakes(attempt, EVERYONE)).rating
     if approach.weak_match:
         text += f", a weak match at −{approach.weak_match}"
@@ -136,19 +148,19 @@ def _agreed(state: ChallengeState, attempt: Attempt, who: Who, text: str) -> Cha
     return MoveResult(state.having(attempt.but(step="deciding")), (line,))
 
 
-def decline(state: ChallengeState, attempt: Attempt, who: Who) -> ChallengeResult:
+def decline(state: ChallengeState, attempt: Attempt, who: ChallengesCharacter) -> ChallengeResult:
     expect(attempt, who, "agreeing", "deciding")
     line = say(state, who, f"The GM asks {who.name} for another Skill.")
     return MoveResult(state.having(attempt.but(step="proposing")), (line,))
 
 
-def stand(state: ChallengeState, attempt: Attempt, who: Who) -> ChallengeResult:
+def stand(state: ChallengeState, attempt: Attempt, who: ChallengesCharacter) -> ChallengeResult:
     expect(attempt, who, "deciding")
     return _committed(state, attempt, f"{who.name} stands")
 
 
 def boost(
-    game: ChallengeGame, attempt: Attempt, who: Who, move: Boost, dice: Dice
+    game: ChallengeGame, attempt: Attempt, who: ChallengesCharacter, move: Boost, dice: Dice
 ) -> ChallengeResult:
     expect(attempt, who, "deciding")
     sheet, rolled = boosting.boost(who.sheet, move.dice, dice, move.faces, "dice")
@@ -161,7 +173,11 @@ def boost(
 
 
 def choose(
-    state: ChallengeState, attempt: Attempt, who: Who, move: ChooseBoostDie, dice: Dice
+    state: ChallengeState,
+    attempt: Attempt,
+    who: ChallengesCharacter,
+    move: ChooseBoostDie,
+    dice: Dice,
 ) -> ChallengeResult:
     expect(attempt, who, "choosing")
     rolled = boosting.choose(attempt.rolled, move.face, dice, move.faces)
@@ -180,7 +196,7 @@ def _committed(state: ChallengeState, attempt: Attempt, text: str) -> ChallengeR
 
 
 def release(
-    state: ChallengeState, attempt: Attempt, who: Who, move: ReleaseResult
+    state: ChallengeState, attempt: Attempt, who: ChallengesCharacter, move: ReleaseResult
 ) -> ChallengeResult:
     expect(attempt, who, "committed")
     judged = state.outcome(attempt)

@@ -5,12 +5,17 @@ from typing import Any
 from pydantic import Field
 
 from rules.dice.throwing import Dice
-from rules.procedures.board.state import BoardState, controlled, having_acted, present
+from rules.procedures.board.state import (
+    BoardState,
+    controlled_member,
+    having_acted,
+    members_present,
+)
 from rules.procedures.protocol import GameState, MoveResult
 from rules.sheets.actions import Line
 from rules.systems.challenges.challenge import steps
 from rules.systems.challenges.challenge.moves import ChallengeOpening, ProposeSkill
-from rules.systems.challenges.challenge.procedure import CHALLENGE, opened
+from rules.systems.challenges.challenge.procedure import CHALLENGE, initial_state
 from rules.systems.challenges.challenge.state import ChallengeGame, ChallengeResult, ChallengeState
 from rules.systems.challenges.conflict.opponents import (
     AddOpponent,
@@ -46,7 +51,7 @@ class ConflictState(BoardState):
     def facing(self, character: str) -> Opponent:
         return next(each for each in self.opponents if each.id == self.bouts[character].opponent)
 
-    def without_strays(self) -> "ConflictState":
+    def without_leavers(self) -> "ConflictState":
         """Whoever has left the board has left their Challenge too."""
         return self.but(bouts={who: self.bouts[who] for who in self.members if who in self.bouts})
 
@@ -60,7 +65,7 @@ def opponents_for(game: ConflictGame, perms: Permissions) -> dict[str, Opponent]
     kept = {each.id: each for each in game.state.opponents}
     npcs = {
         who.id: kept.get(who.id, as_opponent(who)).but(name=who.name)
-        for who in present(game)
+        for who in members_present(game)
         if who.npc and perms.sees(who)
     }
     return npcs | {key: each for key, each in kept.items() if not each.has_sheet}
@@ -107,7 +112,7 @@ def _difficulty_line(opponent: Opponent) -> Line:
 
 
 def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> ConflictResult:
-    state, who = game.state, controlled(game, perms, move.character, "character")
+    state, who = game.state, controlled_member(game, perms, move.character, "character")
     opponent = _opponent(game, perms, move.opponent)
     if opponent.id == who.id:
         raise BadInput(f"{who.name} can't be their own opponent.", field="opponent")
@@ -124,7 +129,7 @@ def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> Conflict
         difficulty=opponent.difficulty,
         hidden_difficulty=opponent.hidden_difficulty,
     )
-    challenge = opened(opening, {who.id: who}, game.token, requested=False)
+    challenge = initial_state(opening, {who.id: who}, game.token, requested=False)
     text = f"{who.name} takes on {opponent.name}{': ' if move.aim else ''}{move.aim}"
     step: ChallengeResult = MoveResult(challenge)
     if move.skill:
@@ -135,22 +140,22 @@ def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> Conflict
     return MoveResult(having_acted(state, who.id).having(opponent).but(bouts=bouts), lines)
 
 
-def facing_of(game: ConflictGame, character: str) -> ChallengeGame:
+def challenge_of(game: ConflictGame, character: str) -> ChallengeGame:
     return GameState(game.state.bouts[character].challenge, game.cast, game.house, game.token)
 
 
-def in_facing(game: ConflictGame, perms: Permissions, move: Any) -> steps.Who:
+def challenger(game: ConflictGame, perms: Permissions, move: Any) -> steps.ChallengesCharacter:
     if move.character is None:
         raise BadInput("In a conflict, say whose result to release.", field="character")
-    who = controlled(game, perms, move.character, "character")
+    who = controlled_member(game, perms, move.character, "character")
     if who.id not in game.state.bouts:
         raise NotNow(f"{who.name} is in no Challenge.", field="character")
     return who
 
 
-def carry_on(game: ConflictGame, perms: Permissions, move: Any, dice: Dice) -> ConflictResult:
-    state, who = game.state, in_facing(game, perms, move)
-    result = CHALLENGE.play(facing_of(game, who.id), perms, move, dice)
+def play_challenge(game: ConflictGame, perms: Permissions, move: Any, dice: Dice) -> ConflictResult:
+    state, who = game.state, challenger(game, perms, move)
+    result = CHALLENGE.play(challenge_of(game, who.id), perms, move, dice)
     bouts, challenge = dict(state.bouts), result.state
     bouts[who.id] = bouts[who.id].but(challenge=challenge)
     if CHALLENGE.over(challenge):

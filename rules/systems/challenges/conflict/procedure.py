@@ -6,7 +6,7 @@ from rules.dice.rolls import Preview
 from rules.dice.throwing import Dice
 from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
 from rules.procedures.board.procedure import Board
-from rules.procedures.board.state import Withdraw, controlled, present
+from rules.procedures.board.state import Withdraw, controlled_member, members_present
 from rules.procedures.calls import CallRow, CancelCall
 from rules.procedures.protocol import MoveResult, Offer, Option, Wait
 from rules.sheets.actions import Action
@@ -19,8 +19,8 @@ from rules.systems.challenges.conflict.facing import (
     ConflictGame,
     ConflictResult,
     ConflictState,
-    facing_of,
-    in_facing,
+    challenge_of,
+    challenger,
     opponents_for,
 )
 from rules.systems.challenges.conflict.opponents import (
@@ -47,8 +47,8 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         return status(sheet)
 
     def sync_cast(self, game: ConflictGame, dice: Dice) -> ConflictResult:
-        settled = super().sync_cast(game, dice)
-        return MoveResult(settled.state.without_strays(), settled.lines)
+        synced = super().sync_cast(game, dice)
+        return MoveResult(synced.state.without_leavers(), synced.lines)
 
     def resolve(
         self, game: ConflictGame, perms: Permissions, move: Action, dice: Dice
@@ -61,39 +61,39 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
             case FaceOpponent():
                 return facing.face(game, perms, move)
             case _ if isinstance(move, CHALLENGE_MOVES):
-                return facing.carry_on(game, perms, move, dice)
+                return facing.play_challenge(game, perms, move, dice)
             case Withdraw() if move.character in game.state.bouts and not perms.gm:
-                who = controlled(game, perms, move.character, "character")
+                who = controlled_member(game, perms, move.character, "character")
                 raise NotNow(f"{who.name} has a Challenge to finish first.")
         result = super().resolve(game, perms, move, dice)
-        return MoveResult(result.state.without_strays(), result.lines, result.sheets)
+        return MoveResult(result.state.without_leavers(), result.lines, result.sheets)
 
     def waiting(self, game: ConflictGame) -> tuple[Wait, ...]:
-        return self.waiting_seen(game, steps.GM)
+        return self.visible_waits(game, steps.GM)
 
-    def waiting_seen(self, game: ConflictGame, perms: Permissions) -> tuple[Wait, ...]:
+    def visible_waits(self, game: ConflictGame, perms: Permissions) -> tuple[Wait, ...]:
         if game.state.over:
             return ()
         waits = [
             wait
-            for who in present(game)
+            for who in members_present(game)
             if who.id in game.state.bouts
-            for wait in CHALLENGE.view(facing_of(game, who.id), perms).waiting
+            for wait in CHALLENGE.view(challenge_of(game, who.id), perms).waiting
         ]
         turns = super().waiting(game)
         return (*waits, *(wait for wait in turns if wait.character or not waits))
 
-    def yet_to_act(self, game: ConflictGame) -> list[steps.Who]:
+    def yet_to_act(self, game: ConflictGame) -> list[steps.ChallengesCharacter]:
         defeated = {each.id for each in game.state.opponents if each.defeated}
         return [who for who in super().yet_to_act(game) if who.id not in defeated]
 
     def preview(self, game: ConflictGame, perms: Permissions, move: Any) -> Preview:
         if not isinstance(move, Boost):
             return super().preview(game, perms, move)
-        return CHALLENGE.preview(facing_of(game, in_facing(game, perms, move).id), perms, move)
+        return CHALLENGE.preview(challenge_of(game, challenger(game, perms, move).id), perms, move)
 
     def prompts(self, game: ConflictGame, perms: Permissions) -> tuple[BoardPrompt, ...]:
-        rows = (_attempt(game, perms, who) for who in game.state.bouts if perms.controls(who))
+        rows = (_challenge_row(game, perms, who) for who in game.state.bouts if perms.controls(who))
         return tuple(
             BoardPrompt(
                 id=row.character,
@@ -106,7 +106,7 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         )
 
     def rows(self, game: ConflictGame, perms: Permissions) -> tuple[BoardRow, ...]:
-        rows = {row.id: self._with_bout(game, perms, row) for row in super().rows(game, perms)}
+        rows = {row.id: self._with_challenge(game, perms, row) for row in super().rows(game, perms)}
         for opponent in opponents_for(game, perms).values():
             row = opponent_row(opponent, perms, self._challenges(game, perms, opponent))
             if npc := rows.get(row.id):
@@ -114,10 +114,10 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
             rows[row.id] = row
         return tuple(rows.values())
 
-    def _with_bout(self, game: ConflictGame, perms: Permissions, row: BoardRow) -> BoardRow:
+    def _with_challenge(self, game: ConflictGame, perms: Permissions, row: BoardRow) -> BoardRow:
         if row.id not in game.state.bouts:
             return row
-        attempt = _attempt(game, perms, row.id)
+        attempt = _challenge_row(game, perms, row.id)
         tag = BoardTag(label=f"Facing {game.state.facing(row.id).name}", tone="gold")
         standing_in = attempt.offers if attempt.standing_in else ()
         return row.but(
@@ -149,13 +149,13 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         add = Offer.of(AddOpponent).but(
             asks=("label", "difficulty", "hidden_difficulty"), main=not opponents_for(game, perms)
         )
-        settled = not game.state.bouts
-        others = (offer.but(main=offer.main and settled) for offer in super().offers(game, perms))
+        idle = not game.state.bouts
+        others = (offer.but(main=offer.main and idle) for offer in super().offers(game, perms))
         return (add, *others)
 
 
-def _attempt(game: ConflictGame, perms: Permissions, character: str) -> CallRow:
-    (row,) = CHALLENGE.view(facing_of(game, character), perms).rows
+def _challenge_row(game: ConflictGame, perms: Permissions, character: str) -> CallRow:
+    (row,) = CHALLENGE.view(challenge_of(game, character), perms).rows
     return row
 
 

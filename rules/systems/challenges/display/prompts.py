@@ -19,7 +19,7 @@ from rules.systems.challenges.challenge.state import (
     ChallengeState,
     Step,
 )
-from rules.systems.challenges.challenge.steps import Who
+from rules.systems.challenges.challenge.steps import ChallengesCharacter
 from rules.systems.challenges.house import BLUNDER
 from rules.systems.challenges.rolls import odds
 from rules.systems.challenges.rolls.scoring import LEAST_SPECIALIST, Stakes, best_first, judge
@@ -107,10 +107,12 @@ def _offers(game: ChallengeGame, perms: Permissions, attempt: Attempt) -> tuple[
         offers.append(Offer.of(AgreeToSkill, "Change the terms").but(asks=TERMS))
     if attempt.requested or (perms.gm and attempt.step in UNCOMMITTED):
         offers.append(Offer.of(Excuse, "" if perms.gm else "Never mind"))
-    return tuple(_for(who, perms, attempt, offer) for offer in offers)
+    return tuple(_for_character(who, perms, attempt, offer) for offer in offers)
 
 
-def _for(who: Who, perms: Permissions, attempt: Attempt, offer: Offer) -> Offer:
+def _for_character(
+    who: ChallengesCharacter, perms: Permissions, attempt: Attempt, offer: Offer
+) -> Offer:
     """The GM can answer for a player, but that is never the GM's likely move."""
     standing_in = perms.gm and not who.npc and attempt.step not in GM_STEPS
     fields: Json = {"character": who.id, **offer.fields}

@@ -3,17 +3,17 @@
 from rules.dice.notation.dialect import Counting, Dialect, Switch
 from rules.dice.rolls import Term
 from rules.display.charts import Axis, OddsGuide, Sample, Spread
-from rules.systems.unknown.harm import knocks_down, rally_attempt
+from rules.systems.unknown.harm import knocks_down, rally_roll
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
-from rules.systems.unknown.rolls.dice import BEST_TARGET, TONES, Stakes
+from rules.systems.unknown.rolls.dice import BEST_TARGET, TONES, Scoring
 from rules.systems.unknown.rolls.odds import UnknownOddsQuestion
-from rules.systems.unknown.rolls.pools import Attempt, trait_pool
+from rules.systems.unknown.rolls.pools import PreparedRoll, trait_pool
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import HEALTH, SANITY
 from rules.values.model import Json
 
-OPEN_ENDED = Stakes(needed=None)
+OPEN_ENDED = Scoring(needed=None)
 
 
 def _someone(**attributes: int) -> UnknownSheet:
@@ -22,7 +22,7 @@ def _someone(**attributes: int) -> UnknownSheet:
 
 def _at_two_thirds(house: UnknownHouseRules) -> float:
     sheet = HEALTH.moved(_someone(strength=3, constitution=4), -2)
-    lifting = Attempt("Strength", trait_pool(sheet, ["Strength"], house), Stakes())
+    lifting = PreparedRoll("Strength", trait_pool(sheet, ["Strength"], house), Scoring())
     return odds.succeeding(odds.alone(lifting))
 
 
@@ -33,17 +33,19 @@ def _knocked_out(house: UnknownHouseRules) -> float:
 
 def _rallying(house: UnknownHouseRules) -> float:
     sheet = SANITY.moved(_someone(conviction=4), -4)
-    return odds.succeeding(odds.alone(rally_attempt(sheet, SANITY, house)))
+    return odds.succeeding(odds.alone(rally_roll(sheet, SANITY, house)))
 
 
 def _even_match(house: UnknownHouseRules) -> float:
     forecast = odds.opposed_by(odds.successes(5, OPEN_ENDED), defending=False, house=house)
-    return odds.succeeding(forecast(Attempt("Attack", (Term(label="Dice", dice=5),), OPEN_ENDED)))
+    return odds.succeeding(
+        forecast(PreparedRoll("Attack", (Term(label="Dice", dice=5),), OPEN_ENDED))
+    )
 
 
 def _spread(asked: UnknownOddsQuestion) -> Spread:
-    stakes = asked.stakes()
-    return Spread("Successes", odds.successes(asked.dice, stakes), stakes.to_succeed)
+    scoring = asked.scoring()
+    return Spread("Successes", odds.successes(asked.dice, scoring), scoring.to_succeed)
 
 
 GUIDE = OddsGuide(

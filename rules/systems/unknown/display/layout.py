@@ -42,15 +42,15 @@ from rules.values.words import signed
 
 def layout(sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[Section, ...]:
     shifted = any(modifier for _, modifier in sheet.temporary)
-    nature = Section("Virtue and Vice", tuple(_nature(sheet)))
+    virtue_and_vice = Section("Virtue and Vice", tuple(_virtue_and_vice(sheet)))
     insane = reminders.is_insane(sheet)
     return (
         Section("Health and Sanity", tuple(_tracks(sheet, house))),
-        *([nature] if insane else []),
+        *([virtue_and_vice] if insane else []),
         *(Section(group, tuple(_group(sheet, group))) for group in GROUPS),
         Section("Skills", tuple(_skills(sheet))),
         Section("Items and abilities", (_items(sheet),)),
-        *([] if insane else [nature]),
+        *([] if insane else [virtue_and_vice]),
         Section("Fighting", tuple(_fighting(sheet))),
         Section("Temporary modifiers", tuple(_modifiers(sheet)), collapsed=not shifted),
         conditions_section(sheet, unit="round"),
@@ -61,7 +61,7 @@ def layout(sheet: UnknownSheet, house: UnknownHouseRules) -> tuple[Section, ...]
 def _tracks(sheet: UnknownSheet, house: UnknownHouseRules) -> Iterator[Row]:
     for track in TRACKS.values():
         yield _boxes(sheet, track, house)
-        yield from _predicament(sheet, track, house)
+        yield from _state_rows(sheet, track, house)
     if not HEALTH.is_gone(sheet):
         yield from (Button(action.name, action.title) for action in (Hit, Heal, UnknownRest))
     if any(harm.calls_for_survival(sheet, track) for track in TRACKS.values()):
@@ -86,17 +86,17 @@ def _boxes(sheet: UnknownSheet, track: Track, house: UnknownHouseRules) -> Boxes
     )
 
 
-def _predicament(sheet: UnknownSheet, track: Track, house: UnknownHouseRules) -> Iterator[Row]:
+def _state_rows(sheet: UnknownSheet, track: Track, house: UnknownHouseRules) -> Iterator[Row]:
     """What state a track has put its owner in, and the ways out."""
     state, fields = track.state(sheet), {"track": track.key}
     if harm.may_rally(sheet, track):
-        hopeless = harm.hopelessness(harm.rally_attempt(sheet, track, house))
+        hopeless = harm.why_hopeless(harm.rally_roll(sheet, track, house))
         way_back = hopeless or f"Each turn, 2 successes on {track.attribute} end it."
         yield Note(f"{state.capitalize()}. {way_back}", "bad", "waking")
         if hopeless:
-            yield Button(Wake.name, f"Roll to {track.rally} with an edge", fields)
+            yield Button(Wake.name, f"Roll to {track.rally} with a bonus", fields)
     elif state == track.down:
-        yield Note(f"{state.capitalize()}. {harm.bar_to_rallying(sheet, track)}", "bad", "waking")
+        yield Note(f"{state.capitalize()}. {harm.why_no_rally(sheet, track)}", "bad", "waking")
     elif state == track.gone:
         yield Note(f"{state.capitalize()}.", "bad", "survival" if track is HEALTH else "lost")
     elif track.current(sheet) <= UNSTEADY:
@@ -163,7 +163,7 @@ def _items(sheet: UnknownSheet) -> Collection:
     return Collection("item or ability", ("items",), UnknownItem, tuple(entries))
 
 
-def _nature(sheet: UnknownSheet) -> Iterator[Row]:
+def _virtue_and_vice(sheet: UnknownSheet) -> Iterator[Row]:
     yield Input(("virtue",), "Virtue")
     yield Input(("vice",), "Vice")
     if reminders.is_insane(sheet):

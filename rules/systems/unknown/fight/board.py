@@ -9,7 +9,13 @@ from rules.dice.rolls import Preview
 from rules.dice.throwing import Dice
 from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
 from rules.procedures.board.procedure import Board
-from rules.procedures.board.state import CloseBoard, NextRound, Withdraw, controlled, present
+from rules.procedures.board.state import (
+    CloseBoard,
+    NextRound,
+    Withdraw,
+    controlled_member,
+    members_present,
+)
 from rules.procedures.protocol import MoveResult, Offer, Wait
 from rules.sheets.actions import Action
 from rules.sheets.sheet import Status
@@ -18,7 +24,6 @@ from rules.systems.unknown.actions import Wake
 from rules.systems.unknown.attributes import GROUPS
 from rules.systems.unknown.display import reminders
 from rules.systems.unknown.fight import handlers, offers, previews
-from rules.systems.unknown.fight.exchange import Exchange
 from rules.systems.unknown.fight.handlers import Result
 from rules.systems.unknown.fight.moves import (
     MOVES,
@@ -29,7 +34,8 @@ from rules.systems.unknown.fight.moves import (
     Strike,
     Survive,
 )
-from rules.systems.unknown.fight.state import Blow, Fight, FightState
+from rules.systems.unknown.fight.resolver import AttackResolver
+from rules.systems.unknown.fight.state import Blow, FightGame, FightState
 from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.sheet import UnknownSheet
@@ -48,7 +54,7 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
     def status(self, sheet: UnknownSheet, house: UnknownHouseRules) -> Status:
         return status_of(sheet, house)
 
-    def resolve(self, game: Fight, perms: Permissions, move: Action, dice: Dice) -> Result:
+    def resolve(self, game: FightGame, perms: Permissions, move: Action, dice: Dice) -> Result:
         match move:
             case Strike():
                 return handlers.strike(game, perms, move, dice)
@@ -65,33 +71,33 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
             case NextRound() | CloseBoard():
                 return self._end_round(game, perms, move, dice)
             case Withdraw() if not perms.gm:
-                who = controlled(game, perms, move.character, "character")
+                who = controlled_member(game, perms, move.character, "character")
                 if any(blow.answerer == who.id for blow in game.state.blows):
                     raise NotNow(f"{who.name} has a roll to make before leaving.")
-        return _carried_on(game, super().resolve(game, perms, move, dice), dice)
+        return _advanced(game, super().resolve(game, perms, move, dice), dice)
 
-    def _end_round(self, game: Fight, perms: Permissions, move: Action, dice: Dice) -> Result:
+    def _end_round(self, game: FightGame, perms: Permissions, move: Action, dice: Dice) -> Result:
         """Whatever still waits is rolled as usual, so that an absent player stalls nothing."""
-        exchange = Exchange(game, dice, ask=False)
-        exchange.carry_on_all()
-        rolled = exchange.result(game.state.but(rallied=()))
+        resolver = AttackResolver(game, dice, ask=False)
+        resolver.advance_all()
+        rolled = resolver.result(game.state.but(rallied=()))
         return _joined(rolled, super().resolve(_after(game, rolled), perms, move, dice))
 
-    def preview(self, game: Fight, perms: Permissions, move: Action) -> Preview:
+    def preview(self, game: FightGame, perms: Permissions, move: Action) -> Preview:
         return previews.of_move(game, perms, move) or super().preview(game, perms, move)
 
-    def sync_cast(self, game: Fight, dice: Dice) -> Result:
-        return _carried_on(game, super().sync_cast(game, dice), dice)
+    def sync_cast(self, game: FightGame, dice: Dice) -> Result:
+        return _advanced(game, super().sync_cast(game, dice), dice)
 
-    def waiting(self, game: Fight) -> tuple[Wait, ...]:
+    def waiting(self, game: FightGame) -> tuple[Wait, ...]:
         answers = (_wait(game, blows) for blows in _grouped(game.state.blows))
         return (*answers, *_rallies(game), *super().waiting(game))
 
-    def waiting_seen(self, game: Fight, perms: Permissions) -> tuple[Wait, ...]:
+    def visible_waits(self, game: FightGame, perms: Permissions) -> tuple[Wait, ...]:
         known = tuple(blow for blow in game.state.blows if _knows_of(game, perms, blow))
         return self.waiting(replace(game, state=game.state.but(blows=known)))
 
-    def prompts(self, game: Fight, perms: Permissions) -> tuple[BoardPrompt, ...]:
+    def prompts(self, game: FightGame, perms: Permissions) -> tuple[BoardPrompt, ...]:
         mine = (
             blow
             for blow in game.state.blows
@@ -101,7 +107,9 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
             BoardPrompt(
                 id=f"{blows[0].id}-{blows[0].stage}",
                 text=_question(game, blows),
-                offers=_for(game.cast[blows[0].answerer], perms, offers.answers(game, blows)),
+                offers=_with_main_move(
+                    game.cast[blows[0].answerer], perms, offers.answers(game, blows)
+                ),
             )
             for blows in _grouped(mine)
         )
@@ -118,22 +126,22 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
             *([BoardTag(label="minion")] if sheet.minion else []),
         )
 
-    def rows(self, game: Fight, perms: Permissions) -> tuple[BoardRow, ...]:
+    def rows(self, game: FightGame, perms: Permissions) -> tuple[BoardRow, ...]:
         ready, targets = self.yet_to_act(game), offers.targets(game, perms)
 
-        def armed(row: BoardRow) -> BoardRow:
+        def with_moves(row: BoardRow) -> BoardRow:
             who = game.cast[row.id]
             attacks = offers.attacks_on(game, perms, who, ready)
             own = offers.own_moves(game, perms, who, targets) if perms.controls(who.id) else ()
-            return row.but(offers=(*attacks, *_for(who, perms, own), *row.offers))
+            return row.but(offers=(*attacks, *_with_main_move(who, perms, own), *row.offers))
 
-        return tuple(map(armed, super().rows(game, perms)))
+        return tuple(map(with_moves, super().rows(game, perms)))
 
-    def offers(self, game: Fight, perms: Permissions) -> tuple[Offer, ...]:
+    def offers(self, game: FightGame, perms: Permissions) -> tuple[Offer, ...]:
         if not perms.gm:
             return ()
         next_round, close = super().offers(game, perms)
-        foes = [each for each in present(game) if each.npc]
+        foes = [each for each in members_present(game) if each.npc]
         if game.state.blows:
             next_round = next_round.but(main=False, hint="Rolls whatever still waits.")
         elif foes and all(is_out(each.sheet) for each in foes):
@@ -142,20 +150,22 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
         return (next_round, *several, close)
 
 
-def _for(who: UnknownCharacter, perms: Permissions, offered: Iterable[Offer]) -> tuple[Offer, ...]:
+def _with_main_move(
+    who: UnknownCharacter, perms: Permissions, offered: Iterable[Offer]
+) -> tuple[Offer, ...]:
     """The GM can answer for a player, but that is never the GM's likely move."""
     standing_in = perms.gm and not who.npc and who.id not in perms.plays
     return tuple(offer.but(main=offer.main and not standing_in) for offer in offered)
 
 
-def _rallies(game: Fight) -> list[Wait]:
+def _rallies(game: FightGame) -> list[Wait]:
     """Only the party's: that a foe may roll would tell that it has 1 or more."""
     return [
         Wait(character=who.id, text=f"{who.name} to roll to {track.rally}")
-        for who in present(game)
+        for who in members_present(game)
         if not (who.npc or who.hidden or game.state.over)
         for track in offers.rallies_left(game, who)
-        if not harm.hopelessness(harm.rally_attempt(who.sheet, track, game.house))
+        if not harm.why_hopeless(harm.rally_roll(who.sheet, track, game.house))
     ]
 
 
@@ -167,12 +177,12 @@ def _grouped(blows: Iterable[Blow]) -> list[list[Blow]]:
     return list(groups.values())
 
 
-def _wait(game: Fight, blows: Sequence[Blow]) -> Wait:
+def _wait(game: FightGame, blows: Sequence[Blow]) -> Wait:
     who = game.cast[blows[0].answerer]
     return Wait(character=None if who.npc else who.id, text=_question(game, blows))
 
 
-def _question(game: Fight, blows: Sequence[Blow]) -> str:
+def _question(game: FightGame, blows: Sequence[Blow]) -> str:
     blow = blows[0]
     attacker, defender = game.cast[blow.attacker].name, game.cast[blow.defender].name
     if blow.stage == "defence" and len(blows) > 1:
@@ -184,7 +194,7 @@ def _question(game: Fight, blows: Sequence[Blow]) -> str:
     return f"{defender} to roll to {TRACKS[blow.attack.track].survive}"
 
 
-def _knows_of(game: Fight, perms: Permissions, blow: Blow) -> bool:
+def _knows_of(game: FightGame, perms: Permissions, blow: Blow) -> bool:
     """That a survival roll is due would give away a closed foe's exact value."""
     defender = game.cast[blow.defender]
     if blow.stage == "survival" and not perms.reads(defender):
@@ -192,13 +202,13 @@ def _knows_of(game: Fight, perms: Permissions, blow: Blow) -> bool:
     return perms.sees(defender) and perms.sees(game.cast[blow.attacker])
 
 
-def _carried_on(game: Fight, result: Result, dice: Dice) -> Result:
-    exchange = Exchange(_after(game, result), dice)
-    exchange.carry_on_all()
-    return _joined(result, exchange.result())
+def _advanced(game: FightGame, result: Result, dice: Dice) -> Result:
+    resolver = AttackResolver(_after(game, result), dice)
+    resolver.advance_all()
+    return _joined(result, resolver.result())
 
 
-def _after(game: Fight, result: Result) -> Fight:
+def _after(game: FightGame, result: Result) -> FightGame:
     cast = {
         key: replace(who, sheet=result.sheets.get(key, who.sheet)) for key, who in game.cast.items()
     }

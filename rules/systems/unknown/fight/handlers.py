@@ -6,11 +6,10 @@ Every refusal comes before the server's dice, so that none can throw away a bad 
 from hashlib import blake2s
 
 from rules.dice.throwing import Dice, TypedDice
-from rules.procedures.board.state import controlled, having_acted, seen
+from rules.procedures.board.state import controlled_member, having_acted, visible_member
 from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import has_real_dice
 from rules.systems.unknown import harm
-from rules.systems.unknown.fight.exchange import Exchange
 from rules.systems.unknown.fight.moves import (
     Answer,
     DealDamage,
@@ -21,16 +20,17 @@ from rules.systems.unknown.fight.moves import (
     Survive,
 )
 from rules.systems.unknown.fight.pools import (
-    attack_attempt,
     attack_named,
+    attack_roll,
     chosen_skill,
-    damage_attempt,
-    defence_attempt,
+    damage_roll,
+    defence_roll,
 )
-from rules.systems.unknown.fight.state import Blow, Fight, FightState, Stage
+from rules.systems.unknown.fight.resolver import AttackResolver
+from rules.systems.unknown.fight.state import Blow, FightGame, FightState, Stage
 from rules.systems.unknown.gear import UnknownAttack
 from rules.systems.unknown.harm import UnknownCharacter
-from rules.systems.unknown.rolls.pools import Attempt
+from rules.systems.unknown.rolls.pools import PreparedRoll
 from rules.systems.unknown.rolls.rolling import make_roll
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import TRACKS, is_out
@@ -41,17 +41,19 @@ Result = MoveResult[FightState, UnknownSheet]
 GMS_NUMBER = "Only the GM can give damage as a number."
 
 
-def strike(game: Fight, perms: Permissions, move: Strike, dice: Dice) -> Result:
-    defender = seen(game, perms, move.defender, "defender")
-    attackers = [controlled(game, perms, key, "attackers") for key in dict.fromkeys(move.attackers)]
+def strike(game: FightGame, perms: Permissions, move: Strike, dice: Dice) -> Result:
+    defender = visible_member(game, perms, move.defender, "defender")
+    attackers = [
+        controlled_member(game, perms, key, "attackers") for key in dict.fromkeys(move.attackers)
+    ]
     _check_terms(perms, move, len(attackers))
-    attacks = [readied(game, perms, move, attacker, defender) for attacker in attackers]
-    exchange, state = Exchange(game, dice), game.state
-    for attacker, (attack, tried) in zip(attackers, attacks, strict=True):
+    attacks = [checked_attack(game, perms, move, attacker, defender) for attacker in attackers]
+    resolver, state = AttackResolver(game, dice), game.state
+    for attacker, (attack, prepared) in zip(attackers, attacks, strict=True):
         # Those whose target is already past harm keep their action.
-        if harm.beyond_harm(exchange.cast[defender.id].sheet, TRACKS[attack.track]):
+        if harm.beyond_harm(resolver.cast[defender.id].sheet, TRACKS[attack.track]):
             continue
-        roll = make_roll(tried, dice, move.faces, opposition="opposed")
+        roll = make_roll(prepared, dice, move.faces, opposition="opposed")
         blow = Blow(
             id=_blow_id(game, attacker),
             attacker=attacker.id,
@@ -62,13 +64,13 @@ def strike(game: Fight, perms: Permissions, move: Strike, dice: Dice) -> Result:
             damage_faces=move.damage_faces,
             hold_damage=move.hold_damage or move.faces is not None,
         )
-        exchange.launch(blow, roll, move.defence_faces, again=attacker.id in state.acted)
+        resolver.begin(blow, roll, move.defence_faces, again=attacker.id in state.acted)
         state = having_acted(state, attacker.id)
-    exchange.carry_on_all()
-    return exchange.result(state)
+    resolver.advance_all()
+    return resolver.result(state)
 
 
-def _blow_id(game: Fight, attacker: UnknownCharacter) -> str:
+def _blow_id(game: FightGame, attacker: UnknownCharacter) -> str:
     """It neither names nor counts attackers: a player may hold a card that a hidden one began."""
     return blake2s(f"{game.token} {attacker.id}".encode(), digest_size=12).hexdigest()
 
@@ -84,13 +86,13 @@ def _check_terms(perms: Permissions, move: Strike, attackers: int) -> None:
         raise BadInput("Real dice go with one attacker at a time.", field="attackers")
 
 
-def readied(
-    game: Fight,
+def checked_attack(
+    game: FightGame,
     perms: Permissions,
     move: Strike,
     attacker: UnknownCharacter,
     defender: UnknownCharacter,
-) -> tuple[UnknownAttack, Attempt]:
+) -> tuple[UnknownAttack, PreparedRoll]:
     """The attack as this move makes it, once nothing speaks against it."""
     if attacker.id == defender.id:
         raise BadInput(f"{attacker.name} can't be both attacker and target.", field="defender")
@@ -106,77 +108,77 @@ def readied(
     attack = attack_named(attacker.sheet, move.attack).but(**changes)
     harm.refuse_if_beyond_harm(defender, TRACKS[attack.track])
     if move.defence_faces is not None:
-        defence = defence_attempt(defender.sheet, attack, game.house)
+        defence = defence_roll(defender.sheet, attack, game.house)
         make_roll(defence, TypedDice(()), move.defence_faces, field="defence_faces")
     if move.damage_faces is not None:
-        damage = damage_attempt(attacker.sheet, attack, game.house)
+        damage = damage_roll(attacker.sheet, attack, game.house)
         make_roll(damage, TypedDice(()), move.damage_faces, field="damage_faces")
-    return attack, attack_attempt(attacker.sheet, attack, game.house, move)
+    return attack, attack_roll(attacker.sheet, attack, game.house, move)
 
 
-def awaited(
-    game: Fight, perms: Permissions, move: Answer, stage: Stage
+def blows_awaiting(
+    game: FightGame, perms: Permissions, move: Answer, stage: Stage
 ) -> tuple[UnknownCharacter, list[Blow]]:
-    who = controlled(game, perms, move.character, "character")
+    who = controlled_member(game, perms, move.character, "character")
     blows = [blow for blow in game.state.waiting_for(who.id, stage) if move.blow in ("", blow.id)]
     if not blows:
         raise NotNow(f"No such {stage} roll is due from {who.name}.")
     return who, blows
 
 
-def resist(game: Fight, perms: Permissions, move: Resist, dice: Dice) -> Result:
-    who, blows = awaited(game, perms, move, "defence")
+def resist(game: FightGame, perms: Permissions, move: Resist, dice: Dice) -> Result:
+    who, blows = blows_awaiting(game, perms, move, "defence")
     if move.take_it and move.faces is not None:
         raise BadInput("Making no defence takes no dice.", field="faces")
     skill = chosen_skill(who.sheet, move.skill)
-    exchange = Exchange(game, dice)
+    resolver = AttackResolver(game, dice)
     for blow in blows if move.faces is None else blows[:1]:
-        sheet = exchange.cast[who.id].sheet
+        sheet = resolver.cast[who.id].sheet
         if is_out(sheet) or harm.beyond_harm(sheet, TRACKS[blow.attack.track]):
             continue
-        defence = defence_attempt(sheet, blow.attack, game.house, skill, move)
-        exchange.defend(blow, None if move.take_it else defence, move.faces)
-    exchange.carry_on_all()
-    return exchange.result()
+        defence = defence_roll(sheet, blow.attack, game.house, skill, move)
+        resolver.defend(blow, None if move.take_it else defence, move.faces)
+    resolver.advance_all()
+    return resolver.result()
 
 
-def deal_damage(game: Fight, perms: Permissions, move: DealDamage, dice: Dice) -> Result:
-    who, (blow, *_) = awaited(game, perms, move, "damage")
-    exchange = Exchange(game, dice)
+def deal_damage(game: FightGame, perms: Permissions, move: DealDamage, dice: Dice) -> Result:
+    who, (blow, *_) = blows_awaiting(game, perms, move, "damage")
+    resolver = AttackResolver(game, dice)
     if move.damage is None:
-        damage = damage_attempt(who.sheet, blow.attack, game.house, move)
-        exchange.roll_damage(blow, damage, move.faces)
+        damage = damage_roll(who.sheet, blow.attack, game.house, move)
+        resolver.roll_damage(blow, damage, move.faces)
     elif move.damage and not perms.gm:
         raise NotAllowed(GMS_NUMBER, field="damage")
     elif move.faces is not None:
         raise BadInput("Give damage as a number or as dice, not both.", field="damage")
     else:
-        exchange.set_damage(blow, move.damage)
-    exchange.carry_on_all()
-    return exchange.result()
+        resolver.set_damage(blow, move.damage)
+    resolver.advance_all()
+    return resolver.result()
 
 
-def survive(game: Fight, perms: Permissions, move: Survive, dice: Dice) -> Result:
-    blow = awaited(game, perms, move, "survival")[1][0]
-    exchange = Exchange(game, dice)
-    exchange.land(blow, move, move.faces)
-    exchange.carry_on_all()
-    return exchange.result()
+def survive(game: FightGame, perms: Permissions, move: Survive, dice: Dice) -> Result:
+    blow = blows_awaiting(game, perms, move, "survival")[1][0]
+    resolver = AttackResolver(game, dice)
+    resolver.apply_damage(blow, move, move.faces)
+    resolver.advance_all()
+    return resolver.result()
 
 
-def rally(game: Fight, perms: Permissions, move: Rally, dice: Dice) -> Result:
-    who, track = controlled(game, perms, move.character, "character"), TRACKS[move.track]
+def rally(game: FightGame, perms: Permissions, move: Rally, dice: Dice) -> Result:
+    who, track = controlled_member(game, perms, move.character, "character"), TRACKS[move.track]
     rallied = game.state.rallied
     if (who.id, track.key) in rallied and not perms.gm:
         raise NotNow(f"{who.name} has already rolled to {track.rally} this round.")
-    exchange = Exchange(game, dice)
-    exchange.record(who, harm.rally(who, track, game.house, dice, move, move.faces))
-    return exchange.result(game.state.but(rallied=(*rallied, (who.id, track.key))))
+    resolver = AttackResolver(game, dice)
+    resolver.record(who, harm.rally(who, track, game.house, dice, move, move.faces))
+    return resolver.result(game.state.but(rallied=(*rallied, (who.id, track.key))))
 
 
-def inflict(game: Fight, perms: Permissions, move: Harm, dice: Dice) -> Result:
-    who, track = seen(game, perms, move.character, "character"), TRACKS[move.track]
-    exchange = Exchange(game, dice)
-    exchange.record(who, harm.suffer(who, track, move.damage, game.house, dice, typed=move.faces))
-    exchange.carry_on_all()
-    return exchange.result()
+def inflict(game: FightGame, perms: Permissions, move: Harm, dice: Dice) -> Result:
+    who, track = visible_member(game, perms, move.character, "character"), TRACKS[move.track]
+    resolver = AttackResolver(game, dice)
+    resolver.record(who, harm.suffer(who, track, move.damage, game.house, dice, typed=move.faces))
+    resolver.advance_all()
+    return resolver.result()

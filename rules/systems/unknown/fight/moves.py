@@ -10,7 +10,7 @@ from rules.sheets.actions import Action
 from rules.systems.unknown.actions import Points
 from rules.systems.unknown.attributes import AttributeName
 from rules.systems.unknown.gear import TrackKey
-from rules.systems.unknown.rolls.pools import Edges, HandyEdges
+from rules.systems.unknown.rolls.pools import Bonuses, QuickBonuses
 from rules.values import limits
 from rules.values.model import Key, Label, Name
 
@@ -21,7 +21,7 @@ class FightMove(Action):
     has_odds: ClassVar = True
 
 
-class Strike(HandyEdges, FightMove):
+class Strike(QuickBonuses, FightMove):
     """One or several attack someone. Each attack, its defence and its damage grow on one card.
 
     `attack` names one of the sheet's attacks, or Unarmed. Left out, it is the first by name.
@@ -61,7 +61,7 @@ class Answer(FightMove):
     blow: Label = Field("", description="Which attack, if several wait. Blank is the oldest.")
 
 
-class Resist(HandyEdges, Answer):
+class Resist(QuickBonuses, Answer):
     """Defend, which is free. With no `blow` and no real dice it meets every attack that waits.
 
     Left out, `skill` is the sheet's usual defence skill.
@@ -74,7 +74,7 @@ class Resist(HandyEdges, Answer):
     faces: Faces | None = Field(None, title="Real dice", json_schema_extra=QUICK)
 
 
-class DealDamage(Edges, Answer):
+class DealDamage(Bonuses, Answer):
     """Roll the damage of a hit that waits for it. The GM can give a number, and anyone 0."""
 
     name: ClassVar = "deal_damage"
@@ -83,7 +83,7 @@ class DealDamage(Edges, Answer):
     faces: Faces | None = Field(None, title="Real dice", json_schema_extra=QUICK)
 
 
-class Survive(HandyEdges, Answer):
+class Survive(QuickBonuses, Answer):
     """The roll for a hit or threat taken at −1."""
 
     name: ClassVar = "survive"
@@ -91,7 +91,7 @@ class Survive(HandyEdges, Answer):
     faces: Faces | None = Field(None, title="Real dice")
 
 
-class Rally(HandyEdges, FightMove):
+class Rally(QuickBonuses, FightMove):
     """Once a round, roll to wake or to regain control. It doesn't use the round's action."""
 
     name: ClassVar = "rally"

@@ -4,28 +4,28 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import prod
 
 from rules.dice.rolls import Preview
-from rules.procedures.board.state import present
+from rules.procedures.board.state import members_present
 from rules.procedures.protocol import Offer, Option
 from rules.systems.unknown import harm
 from rules.systems.unknown.fight import previews
 from rules.systems.unknown.fight.moves import DealDamage, Harm, Rally, Resist, Strike, Survive
-from rules.systems.unknown.fight.pools import attack_attempt, attacks_of, damage_attempt
-from rules.systems.unknown.fight.state import Blow, Fight
+from rules.systems.unknown.fight.pools import attack_roll, attacks_of, damage_roll
+from rules.systems.unknown.fight.state import Blow, FightGame
 from rules.systems.unknown.gear import UNARMED, UnknownAttack
 from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.rolls import odds
-from rules.systems.unknown.rolls.pools import Edges
+from rules.systems.unknown.rolls.pools import Bonuses
 from rules.systems.unknown.tracks import HEALTH, TRACKS, Track, is_out
 from rules.values.words import dice_count, listed, percent
 from rules.visibility import Permissions
 
-EDGES = tuple(Edges.model_fields)
+BONUSES = tuple(Bonuses.model_fields)
 MOST_SHORTCUTS = 3
 """One-tap attacks on a row. The rest are in the full form."""
 
 
 def attacks_on(
-    game: Fight, perms: Permissions, target: UnknownCharacter, ready: Sequence[UnknownCharacter]
+    game: FightGame, perms: Permissions, target: UnknownCharacter, ready: Sequence[UnknownCharacter]
 ) -> list[Offer]:
     """One tap each. A player's characters strike at foes; the GM's foes take turns."""
     rivals = [each for each in ready if each.npc != target.npc and perms.controls(each.id)]
@@ -49,17 +49,19 @@ def attacks_on(
 
 
 def _attack(
-    game: Fight,
+    game: FightGame,
     perms: Permissions,
     attacker: UnknownCharacter,
     attack: UnknownAttack,
     target: UnknownCharacter,
 ) -> Offer:
-    tried = attack_attempt(attacker.sheet, attack, game.house)
-    shown = previews.of_attack(perms, tried, attack, target, game.house)
+    prepared = attack_roll(attacker.sheet, attack, game.house)
+    shown = previews.of_attack(perms, prepared, attack, target, game.house)
     hint = f"{percent(shown.success)} {shown.against}"
     if perms.reads(target):
-        hint = previews.prospects(shown.success, attacker.sheet, attack, target.sheet, game.house)
+        hint = previews.attack_odds_in_words(
+            shown.success, attacker.sheet, attack, target.sheet, game.house
+        )
     who = f"{attacker.name} attacks" if perms.gm or len(perms.plays) > 1 else "Attack"
     label = f"{who}: {attack.name}"
     return Offer(
@@ -72,7 +74,7 @@ def _attack(
     )
 
 
-def rallies_left(game: Fight, who: UnknownCharacter) -> list[Track]:
+def rallies_left(game: FightGame, who: UnknownCharacter) -> list[Track]:
     return [
         track
         for track in TRACKS.values()
@@ -81,15 +83,15 @@ def rallies_left(game: Fight, who: UnknownCharacter) -> list[Track]:
 
 
 def own_moves(
-    game: Fight, perms: Permissions, who: UnknownCharacter, targets: Sequence[UnknownCharacter]
+    game: FightGame, perms: Permissions, who: UnknownCharacter, targets: Sequence[UnknownCharacter]
 ) -> Iterator[Offer]:
     """What someone that this viewer plays can do, unasked."""
     sheet = who.sheet
     for track in rallies_left(game, who):
-        rallying = harm.rally_attempt(sheet, track, game.house)
-        hopeless = harm.hopelessness(rallying)
+        rallying = harm.rally_roll(sheet, track, game.house)
+        hopeless = harm.why_hopeless(rallying)
         roll = Offer.of(Rally, f"Roll to {track.rally}", character=who.id, track=track.key)
-        full = roll.but(asks=(*EDGES, "faces"), options=_items(who), hint=hopeless)
+        full = roll.but(asks=(*BONUSES, "faces"), options=_items(who), hint=hopeless)
         if hopeless:
             yield full
         else:
@@ -104,7 +106,7 @@ def own_moves(
 
 
 def _full_attack(
-    game: Fight, perms: Permissions, who: UnknownCharacter, targets: Sequence[UnknownCharacter]
+    game: FightGame, perms: Permissions, who: UnknownCharacter, targets: Sequence[UnknownCharacter]
 ) -> Offer:
     attacks = dict.fromkeys(attack.name for attack in (*attacks_of(who.sheet), UNARMED))
     fields = {"attackers": [who.id], "extra_action": who.id in game.state.acted}
@@ -141,11 +143,15 @@ def group_attack(
         )
 
 
-def targets(game: Fight, perms: Permissions) -> list[UnknownCharacter]:
-    return [each for each in present(game) if perms.sees(each) and not HEALTH.is_gone(each.sheet)]
+def targets(game: FightGame, perms: Permissions) -> list[UnknownCharacter]:
+    return [
+        each
+        for each in members_present(game)
+        if perms.sees(each) and not HEALTH.is_gone(each.sheet)
+    ]
 
 
-def answers(game: Fight, blows: Sequence[Blow]) -> Iterator[Offer]:
+def answers(game: FightGame, blows: Sequence[Blow]) -> Iterator[Offer]:
     """To blows that wait for the same roll from the same character."""
     blow, who = blows[0], game.cast[blows[0].answerer]
     if blow.stage == "defence":
@@ -153,15 +159,15 @@ def answers(game: Fight, blows: Sequence[Blow]) -> Iterator[Offer]:
     return (_damage if blow.stage == "damage" else _survival)(game, who, blow)
 
 
-def _survival(game: Fight, who: UnknownCharacter, blow: Blow) -> Iterator[Offer]:
+def _survival(game: FightGame, who: UnknownCharacter, blow: Blow) -> Iterator[Offer]:
     track = TRACKS[blow.attack.track]
     shown = previews.of_survival(who.sheet, blow, game.house)
     roll = Offer.of(Survive, f"Roll to {track.survive}", **_about(blow))
     yield roll.but(preview=shown, hint=f"{percent(shown.success)} to make it", main=True)
-    yield roll.but(label="Roll another way", asks=(*EDGES, "faces"), options=_items(who))
+    yield roll.but(label="Roll another way", asks=(*BONUSES, "faces"), options=_items(who))
 
 
-def _defences(game: Fight, who: UnknownCharacter, blows: Sequence[Blow]) -> Iterator[Offer]:
+def _defences(game: FightGame, who: UnknownCharacter, blows: Sequence[Blow]) -> Iterator[Offer]:
     blow, several = blows[0], len(blows) > 1
     shown = [previews.of_defence(who.sheet, each, game.house) for each in blows]
     pools = dict.fromkeys(map(_defence_name, shown))
@@ -180,7 +186,7 @@ def _defences(game: Fight, who: UnknownCharacter, blows: Sequence[Blow]) -> Iter
         label="Defend one at a time" if several else "Defend another way",
         fields=_about(blow),
         hint=f"Against {game.cast[blow.attacker].name} first." if several else "",
-        asks=("skill", *EDGES, "faces"),
+        asks=("skill", *BONUSES, "faces"),
         options={"skill": _skills(who), **_items(who)},
     )
     taking = "Take the first" if several else "Take it"
@@ -192,11 +198,11 @@ def _defence_name(shown: Preview) -> str:
     return f"{traits} (Chance roll)" if shown.dice <= 0 else traits
 
 
-def _damage(game: Fight, who: UnknownCharacter, blow: Blow) -> Iterator[Offer]:
-    shown = odds.preview(damage_attempt(who.sheet, blow.attack, game.house))
+def _damage(game: FightGame, who: UnknownCharacter, blow: Blow) -> Iterator[Offer]:
+    shown = odds.preview(damage_roll(who.sheet, blow.attack, game.house))
     roll = Offer.of(DealDamage, **_about(blow))
     yield roll.but(label=f"{shown.button} for damage", preview=shown, main=True)
-    yield roll.but(label="Other damage", asks=("faces", "damage", *EDGES), options=_items(who))
+    yield roll.but(label="Other damage", asks=("faces", "damage", *BONUSES), options=_items(who))
     if shown.dice <= 0:
         yield roll.but(label="No damage", fields={**_about(blow), "damage": 0})
 

@@ -4,7 +4,13 @@ from rules.dice.rolls import Term
 from rules.systems.unknown.attributes import ATTRIBUTES
 from rules.systems.unknown.gear import UNARMED, UnknownAttack
 from rules.systems.unknown.house import UnknownHouseRules
-from rules.systems.unknown.rolls.pools import NO_EDGES, Attempt, Edges, attempt, trait_pool
+from rules.systems.unknown.rolls.pools import (
+    NO_BONUSES,
+    Bonuses,
+    PreparedRoll,
+    prepare_roll,
+    trait_pool,
+)
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import is_out
 from rules.values.model import suggestion
@@ -42,50 +48,58 @@ def chosen_skill(sheet: UnknownSheet, name: str | None) -> str | None:
     return name
 
 
-def attack_attempt(
-    sheet: UnknownSheet, attack: UnknownAttack, house: UnknownHouseRules, edges: Edges = NO_EDGES
-) -> Attempt:
-    return _open("Attack", sheet, attack.attribute, attack.skill, house, edges)
+def attack_roll(
+    sheet: UnknownSheet,
+    attack: UnknownAttack,
+    house: UnknownHouseRules,
+    bonuses: Bonuses = NO_BONUSES,
+) -> PreparedRoll:
+    return _open_ended("Attack", sheet, attack.attribute, attack.skill, house, bonuses)
 
 
-def defence_attempt(
+def defence_roll(
     sheet: UnknownSheet,
     attack: UnknownAttack,
     house: UnknownHouseRules,
     skill: str | None = None,
-    edges: Edges = NO_EDGES,
-) -> Attempt:
+    bonuses: Bonuses = NO_BONUSES,
+) -> PreparedRoll:
     """With no skill chosen, the usual one is used against what the body can answer."""
     if skill is None:
         physical = ATTRIBUTES[attack.resisted_with].group == "Physical"
         skill = sheet.orders.skill if physical else ""
-    return _open("Defence", sheet, attack.resisted_with, skill, house, edges)
+    return _open_ended("Defence", sheet, attack.resisted_with, skill, house, bonuses)
 
 
 def usual_defence(
     sheet: UnknownSheet, attack: UnknownAttack, house: UnknownHouseRules
-) -> Attempt | None:
+) -> PreparedRoll | None:
     """What is rolled for someone who isn't asked. A Chance roll is never taken for them."""
-    defence = defence_attempt(sheet, attack, house)
+    defence = defence_roll(sheet, attack, house)
     return defence if defence.dice > 0 and not is_out(sheet) else None
 
 
-def damage_attempt(
-    sheet: UnknownSheet, attack: UnknownAttack, house: UnknownHouseRules, edges: Edges = NO_EDGES
-) -> Attempt:
+def damage_roll(
+    sheet: UnknownSheet,
+    attack: UnknownAttack,
+    house: UnknownHouseRules,
+    bonuses: Bonuses = NO_BONUSES,
+) -> PreparedRoll:
     if attack.damage_dice is None:
-        return _open("Damage", sheet, "Strength", "", house, edges)
+        return _open_ended("Damage", sheet, "Strength", "", house, bonuses)
     pool = (Term(label=attack.name, dice=attack.damage_dice, rule="fights"),)
-    return attempt("Damage", pool, sheet, edges).staking(needed=None)
+    return prepare_roll("Damage", pool, sheet, bonuses).scored_with(needed=None)
 
 
-def _open(
+def _open_ended(
     label: str,
     sheet: UnknownSheet,
     attribute: str,
     skill: str,
     house: UnknownHouseRules,
-    edges: Edges,
-) -> Attempt:
+    bonuses: Bonuses,
+) -> PreparedRoll:
     traits = [attribute, *filter(None, [sheet.skill_named(skill)])]
-    return attempt(label, trait_pool(sheet, traits, house), sheet, edges).staking(needed=None)
+    return prepare_roll(label, trait_pool(sheet, traits, house), sheet, bonuses).scored_with(
+        needed=None
+    )

@@ -39,4 +39,4 @@ class FightState(BoardState):
         return [blow for blow in self.blows if (blow.answerer, blow.stage) == (character, stage)]
 
 
-Fight = GameState[FightState, UnknownSheet, UnknownHouseRules]
+FightGame = GameState[FightState, UnknownSheet, UnknownHouseRules]

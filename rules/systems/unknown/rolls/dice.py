@@ -25,7 +25,7 @@ Again = Annotated[int, Field(ge=9, le=10)]
 Successes = Annotated[int, Field(ge=0, le=limits.DICE_WITH_REROLLS)]
 
 
-class Stakes(Model):
+class Scoring(Model):
     """All that bears on a roll's result besides its faces."""
 
     target: int = USUAL_TARGET
@@ -36,7 +36,7 @@ class Stakes(Model):
     """What succeeds where there is no need: one success, or as many as beat the other side."""
     chance: bool = False
 
-    def on(self, dice: int) -> "Stakes":
+    def on(self, dice: int) -> "Scoring":
         """As they apply to a pool. A Chance roll's die answers to no target or Advantage."""
         if dice <= 0:
             return self.but(chance=True, target=USUAL_TARGET, again=10)
@@ -56,25 +56,25 @@ class UnknownScore(Model):
     outcome: Outcome
 
 
-def judge(faces: Sequence[int], stakes: Stakes) -> UnknownScore:
-    if stakes.chance and faces and faces[0] < 10:
-        return UnknownScore(successes=0, outcome=missed_chance(faces[0], stakes))
-    successes = sum(face >= stakes.target for face in faces)
-    return UnknownScore(successes=successes, outcome=outcome_of(successes, faces.count(1), stakes))
+def judge(faces: Sequence[int], scoring: Scoring) -> UnknownScore:
+    if scoring.chance and faces and faces[0] < 10:
+        return UnknownScore(successes=0, outcome=missed_chance(faces[0], scoring))
+    successes = sum(face >= scoring.target for face in faces)
+    return UnknownScore(successes=successes, outcome=outcome_of(successes, faces.count(1), scoring))
 
 
-def outcome_of(successes: int, ones: int, stakes: Stakes) -> Outcome:
+def outcome_of(successes: int, ones: int, scoring: Scoring) -> Outcome:
     if ones and not successes:
-        return "awful" if ones > (stakes.needed or 1) else "fumble"
-    if stakes.needed and successes >= 2 * stakes.needed:
+        return "awful" if ones > (scoring.needed or 1) else "fumble"
+    if scoring.needed and successes >= 2 * scoring.needed:
         return "overwhelming"
-    return "success" if successes >= stakes.to_succeed else "failure"
+    return "success" if successes >= scoring.to_succeed else "failure"
 
 
-def missed_chance(face: int, stakes: Stakes) -> Outcome:
+def missed_chance(face: int, scoring: Scoring) -> Outcome:
     """A Chance die that shows anything but 10."""
     if face >= USUAL_TARGET:
-        return outcome_of(0, 0, stakes)
+        return outcome_of(0, 0, scoring)
     return "awful" if face == 1 else "fumble"
 
 
@@ -87,8 +87,8 @@ def to_win(theirs: int, *, defending: bool, house: UnknownHouseRules) -> int:
     return max(1, theirs)
 
 
-def marks(faces: Sequence[int], stakes: Stakes) -> tuple[Mark, ...]:
+def marks(faces: Sequence[int], scoring: Scoring) -> tuple[Mark, ...]:
     """A 1 is marked only where it matters: on a roll with no success."""
-    if judge(faces, stakes).successes:
-        return tuple("hit" if face >= stakes.target else "plain" for face in faces)
+    if judge(faces, scoring).successes:
+        return tuple("hit" if face >= scoring.target else "plain" for face in faces)
     return tuple("one" if face == 1 else "plain" for face in faces)

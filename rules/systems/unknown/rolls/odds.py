@@ -17,7 +17,7 @@ from rules.systems.unknown.rolls.dice import (
     USUAL_TARGET,
     Again,
     Outcome,
-    Stakes,
+    Scoring,
     Successes,
     Target,
     UnknownScore,
@@ -26,22 +26,22 @@ from rules.systems.unknown.rolls.dice import (
     outcome_of,
     to_win,
 )
-from rules.systems.unknown.rolls.pools import Attempt, circumstance
+from rules.systems.unknown.rolls.pools import PreparedRoll, circumstance
 from rules.systems.unknown.rolls.rolling import faces_for, terms_in_words
 from rules.values import limits
 from rules.values.words import dice_count
 
 Outcomes = dict[str, float]
-PoolOdds = Callable[[Attempt], Outcomes]
+PoolOdds = Callable[[PreparedRoll], Outcomes]
 NO_DICE = "No dice are left. You may still take a Chance roll: one die, and only a 10 succeeds."
 
 
-def successes(dice: int, stakes: Stakes) -> Distribution:
+def successes(dice: int, scoring: Scoring) -> Distribution:
     check_pool(dice)
-    if not stakes.thrown(dice):
+    if not scoring.thrown(dice):
         return NOTHING
-    rolled = rolled_successes(stakes.thrown(dice), stakes.target, stakes.again)
-    return mixed([(0.9, NOTHING), (0.1, (0.0, *rolled))]) if stakes.chance else rolled
+    rolled = rolled_successes(scoring.thrown(dice), scoring.target, scoring.again)
+    return mixed([(0.9, NOTHING), (0.1, (0.0, *rolled))]) if scoring.chance else rolled
 
 
 @lru_cache(maxsize=1024)
@@ -53,41 +53,41 @@ def rolled_successes(dice: int, target: int, again: int | None) -> Distribution:
     return added(ends, rerolls(dice, (11 - again) / 10))
 
 
-def outcomes(dice: int, stakes: Stakes) -> Outcomes:
+def outcomes(dice: int, scoring: Scoring) -> Outcomes:
     result: Outcomes = dict.fromkeys(TONES, 0.0)
-    for outcome, probability in _ways(dice, stakes):
+    for outcome, probability in _ways(dice, scoring):
         result[outcome] += probability
     return {outcome: min(1.0, probability) for outcome, probability in result.items()}
 
 
-def _ways(dice: int, stakes: Stakes) -> Iterator[tuple[Outcome, float]]:
-    none, *some = successes(dice, stakes)
+def _ways(dice: int, scoring: Scoring) -> Iterator[tuple[Outcome, float]]:
+    none, *some = successes(dice, scoring)
     for count, probability in enumerate(some, 1):
-        yield outcome_of(count, 0, stakes), probability
-    if stakes.chance and stakes.thrown(dice):
-        yield from ((missed_chance(face, stakes), 0.1) for face in range(1, 10))
+        yield outcome_of(count, 0, scoring), probability
+    if scoring.chance and scoring.thrown(dice):
+        yield from ((missed_chance(face, scoring), 0.1) for face in range(1, 10))
     else:
-        for ones, share in enumerate(binomial(stakes.thrown(dice), 1 / (stakes.target - 1))):
-            yield outcome_of(0, ones, stakes), none * share
+        for ones, share in enumerate(binomial(scoring.thrown(dice), 1 / (scoring.target - 1))):
+            yield outcome_of(0, ones, scoring), none * share
 
 
-def pool_odds(dice: int, stakes: Stakes) -> Odds:
-    counts = successes(dice, stakes)
-    return Odds(outcomes=outcomes(dice, stakes), mean=mean(counts), successes=trimmed(counts))
+def pool_odds(dice: int, scoring: Scoring) -> Odds:
+    counts = successes(dice, scoring)
+    return Odds(outcomes=outcomes(dice, scoring), mean=mean(counts), successes=trimmed(counts))
 
 
-def alone(attempt: Attempt) -> Outcomes:
-    return outcomes(attempt.dice, attempt.stakes)
+def alone(prepared: PreparedRoll) -> Outcomes:
+    return outcomes(prepared.dice, prepared.scoring)
 
 
 def opposed_by(theirs: Distribution, *, defending: bool, house: UnknownHouseRules) -> PoolOdds:
     """The odds of an attempt against a roll that has yet to be made."""
 
-    def forecast(attempt: Attempt) -> Outcomes:
+    def forecast(prepared: PreparedRoll) -> Outcomes:
         result: Outcomes = dict.fromkeys(TONES, 0.0)
         for count, weight in enumerate(trimmed(theirs)):
             enough = to_win(count, defending=defending, house=house)
-            for outcome, probability in alone(attempt.staking(enough=enough)).items():
+            for outcome, probability in alone(prepared.scored_with(enough=enough)).items():
                 result[outcome] += weight * probability
         return result
 
@@ -98,39 +98,39 @@ def succeeding(odds: Outcomes) -> float:
     return odds["success"] + odds["overwhelming"]
 
 
-def preview(attempt: Attempt, opposition: str = "", forecast: PoolOdds = alone) -> Preview:
-    stakes, odds = attempt.stakes, forecast(attempt)
+def preview(prepared: PreparedRoll, opposition: str = "", forecast: PoolOdds = alone) -> Preview:
+    scoring, odds = prepared.scoring, forecast(prepared)
     shown = Preview(
-        label=attempt.label,
-        pool=attempt.pool,
-        against=terms_in_words(stakes, opposition),
+        label=prepared.label,
+        pool=prepared.pool,
+        against=terms_in_words(scoring, opposition),
         chances=tuple(
             Chance(outcome=outcome, tone=TONES[outcome], probability=probability)
             for outcome, probability in odds.items()
             if probability
         ),
     )
-    if stakes.needed == 0:
+    if scoring.needed == 0:
         return shown.but(button="Succeed without a roll")
     buys = tuple(
-        Buy(label=label, success=succeeding(forecast(better))) for label, better in _edges(attempt)
+        Buy(label=label, success=succeeding(forecast(better))) for label, better in _edges(prepared)
     )
-    if stakes.chance:
+    if scoring.chance:
         return shown.but(buys=buys, warning=NO_DICE, button="Take a Chance roll")
-    futile = not stakes.again and attempt.dice < stakes.to_succeed
+    futile = not scoring.again and prepared.dice < scoring.to_succeed
     return shown.but(
         buys=buys,
-        warning=f"Without Advantage, {dice_count(attempt.dice)} can't succeed." if futile else "",
-        button=f"Roll {dice_count(attempt.dice)}",
+        warning=f"Without Advantage, {dice_count(prepared.dice)} can't succeed." if futile else "",
+        button=f"Roll {dice_count(prepared.dice)}",
     )
 
 
-def _edges(attempt: Attempt) -> Iterator[tuple[str, Attempt]]:
+def _edges(prepared: PreparedRoll) -> Iterator[tuple[str, PreparedRoll]]:
     """The attempt with each edge that it lacks."""
-    if 0 <= attempt.dice < limits.POOL and all(t.rule != "circumstance" for t in attempt.pool):
-        yield "Circumstance +1", attempt.adding(circumstance())
-    if not attempt.stakes.again:
-        yield "Advantage", attempt.staking(again=10)
+    if 0 <= prepared.dice < limits.POOL and all(t.rule != "circumstance" for t in prepared.pool):
+        yield "Circumstance +1", prepared.adding(circumstance())
+    if not prepared.scoring.again:
+        yield "Advantage", prepared.scored_with(again=10)
 
 
 class _PoolQuestion(Question):
@@ -142,8 +142,8 @@ class _PoolQuestion(Question):
     )
     house_rules: UnknownHouseRules = UnknownHouseRules()
 
-    def stakes(self) -> Stakes:
-        return Stakes(target=self.target, again=self.again, needed=self.needed).on(self.dice)
+    def scoring(self) -> Scoring:
+        return Scoring(target=self.target, again=self.again, needed=self.needed).on(self.dice)
 
 
 class UnknownScoreQuestion(_PoolQuestion):
@@ -152,12 +152,12 @@ class UnknownScoreQuestion(_PoolQuestion):
     faces: Faces = ()
 
     def answer(self) -> UnknownScore:
-        stakes = self.stakes()
-        return judge(faces_for(self.dice, stakes, TypedDice(()), self.faces), stakes)
+        scoring = self.scoring()
+        return judge(faces_for(self.dice, scoring, TypedDice(()), self.faces), scoring)
 
 
 class UnknownOddsQuestion(_PoolQuestion):
     """The exact odds of a pool."""
 
     def answer(self) -> Odds:
-        return pool_odds(self.dice, self.stakes())
+        return pool_odds(self.dice, self.scoring())

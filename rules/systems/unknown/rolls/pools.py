@@ -11,7 +11,7 @@ from rules.dice.throwing import check_pool
 from rules.systems.unknown.attributes import ATTRIBUTES
 from rules.systems.unknown.gear import UnknownItem
 from rules.systems.unknown.house import UnknownHouseRules
-from rules.systems.unknown.rolls.dice import BEST_TARGET, USUAL_TARGET, Again, Stakes, Target
+from rules.systems.unknown.rolls.dice import BEST_TARGET, USUAL_TARGET, Again, Scoring, Target
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import TRACKS
 from rules.values import limits
@@ -19,8 +19,8 @@ from rules.values.model import Model, Name, suggestion
 from rules.values.refusals import BadInput
 
 
-class Edges(Model):
-    """What may tilt any roll, be it a plain one, an attack or a roll to wake."""
+class Bonuses(Model):
+    """What may help or hinder any roll, be it a plain one, an attack or a roll to wake."""
 
     using: tuple[Name, ...] = Field(
         (),
@@ -40,55 +40,57 @@ class Edges(Model):
     modifier: Modifier = Field(0, title="Extra dice", description="Negative takes dice away.")
 
 
-class HandyEdges(Edges):
-    """For the rolls on which the common edges deserve a place at the top of the form."""
+class QuickBonuses(Bonuses):
+    """For the rolls on which the common bonuses deserve a place at the top of the form."""
 
     using: tuple[Name, ...] = Field((), max_length=limits.ENTRIES, json_schema_extra=QUICK)
     circumstance: bool = Field(False, title="Circumstance", json_schema_extra=QUICK)
     advantage: bool = Field(False, title="Advantage", json_schema_extra=QUICK)
 
 
-NO_EDGES = Edges()
+NO_BONUSES = Bonuses()
 
 
 @dataclass(frozen=True)
-class Attempt:
+class PreparedRoll:
     """A roll that is ready to be made."""
 
     label: str
     pool: tuple[Term, ...]
-    asked: Stakes
+    asked: Scoring
 
     @property
     def dice(self) -> int:
         return total(self.pool)
 
     @property
-    def stakes(self) -> Stakes:
+    def scoring(self) -> Scoring:
         return self.asked.on(self.dice)
 
-    def staking(self, **changes: Any) -> "Attempt":
+    def scored_with(self, **changes: Any) -> "PreparedRoll":
         return replace(self, asked=self.asked.but(**changes))
 
-    def adding(self, *terms: Term) -> "Attempt":
+    def adding(self, *terms: Term) -> "PreparedRoll":
         return replace(self, pool=(*self.pool, *terms))
 
 
-def attempt(label: str, pool: tuple[Term, ...], sheet: UnknownSheet, edges: Edges) -> Attempt:
-    """A pool with its edges, needing one success."""
-    items = items_named(sheet, edges.using)
+def prepare_roll(
+    label: str, pool: tuple[Term, ...], sheet: UnknownSheet, bonuses: Bonuses
+) -> PreparedRoll:
+    """A pool with its bonuses, needing one success."""
+    items = items_named(sheet, bonuses.using)
     terms = [Term(label=item.name, dice=item.dice, rule="items") for item in items if item.dice]
-    if edges.circumstance or edges.circumstance_dice:
-        terms.append(circumstance(edges.circumstance_dice or 1))
-    terms += extra_dice(edges.modifier)
+    if bonuses.circumstance or bonuses.circumstance_dice:
+        terms.append(circumstance(bonuses.circumstance_dice or 1))
+    terms += extra_dice(bonuses.modifier)
     shift = sum(item.target - USUAL_TARGET for item in items if item.target)
-    agains = (edges.again, 10 if edges.advantage else None, *(item.again for item in items))
-    stakes = Stakes(
-        target=min(10, max(BEST_TARGET, edges.target + shift)),
+    agains = (bonuses.again, 10 if bonuses.advantage else None, *(item.again for item in items))
+    scoring = Scoring(
+        target=min(10, max(BEST_TARGET, bonuses.target + shift)),
         again=min(filter(None, agains), default=None),
     )
     check_pool(total((*pool, *terms)))
-    return Attempt(label, (*pool, *terms), stakes)
+    return PreparedRoll(label, (*pool, *terms), scoring)
 
 
 def circumstance(dice: int = 1) -> Term:

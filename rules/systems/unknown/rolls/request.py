@@ -10,8 +10,8 @@ from rules.dice.throwing import Dice, Faces
 from rules.systems.unknown.display import reminders
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
-from rules.systems.unknown.rolls.dice import Stakes, Successes, to_win
-from rules.systems.unknown.rolls.pools import Attempt, HandyEdges, attempt, trait_pool
+from rules.systems.unknown.rolls.dice import Scoring, Successes, to_win
+from rules.systems.unknown.rolls.pools import PreparedRoll, QuickBonuses, prepare_roll, trait_pool
 from rules.systems.unknown.rolls.rolling import make_roll
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import TRACKS
@@ -23,7 +23,7 @@ from rules.values.words import dice_count, successes_count
 NOTHING_PICKED = "Pick an attribute, or give a number of dice."
 
 
-class UnknownRollRequest(HandyEdges, RollRequest):
+class UnknownRollRequest(QuickBonuses, RollRequest):
     using: tuple[Name, ...] = Field((), max_length=limits.ENTRIES, json_schema_extra=UNLISTED)
     needed: Successes | None = Field(
         1,
@@ -64,7 +64,7 @@ class UnknownRollRequest(HandyEdges, RollRequest):
 def roll(
     sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules, dice: Dice
 ) -> RollResult:
-    tried = _attempt(sheet, request, house)
+    prepared = _prepared(sheet, request, house)
     if request.opposing_dice:
         theirs = make_roll(
             _other_side(request.opposing_dice), dice, request.opposing_faces, field="opposing_faces"
@@ -75,10 +75,10 @@ def roll(
         count = request.opposing_successes
         opposition = opposed_in_words(count)
     else:
-        return make_roll(tried, dice, request.faces)
-    tried = tried.staking(enough=to_win(count, defending=request.defending, house=house))
-    rolled = make_roll(tried, dice, request.faces, opposition=opposition)
-    won = (rolled.successes or 0) >= tried.stakes.enough
+        return make_roll(prepared, dice, request.faces)
+    prepared = prepared.scored_with(enough=to_win(count, defending=request.defending, house=house))
+    rolled = make_roll(prepared, dice, request.faces, opposition=opposition)
+    won = (rolled.successes or 0) >= prepared.scoring.enough
     return rolled.but(
         verdict=_contested(rolled, won=won),
         typed=rolled.typed or request.opposing_faces is not None,
@@ -92,24 +92,24 @@ def _contested(rolled: RollResult, *, won: bool) -> str:
 
 def preview(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules) -> Preview:
     try:
-        tried = _attempt(sheet, request, house)
+        prepared = _prepared(sheet, request, house)
     except BadInput as unfinished:
         return Preview(label=request.label, pool=(), warning=unfinished.message)
     if request.opposing_dice:
         other = _other_side(request.opposing_dice)
-        theirs = odds.successes(other.dice, other.stakes)
+        theirs = odds.successes(other.dice, other.scoring)
         forecast = odds.opposed_by(theirs, defending=request.defending, house=house)
-        shown = odds.preview(tried, f"opposed by {dice_count(other.dice)}", forecast)
+        shown = odds.preview(prepared, f"opposed by {dice_count(other.dice)}", forecast)
     elif (count := request.opposing_successes) is not None:
         enough = to_win(count, defending=request.defending, house=house)
-        shown = odds.preview(tried.staking(enough=enough), opposed_in_words(count))
+        shown = odds.preview(prepared.scored_with(enough=enough), opposed_in_words(count))
     else:
-        needed = tried.stakes.needed
+        needed = prepared.scoring.needed
         against = (
             f"needs {needed} ({reminders.LADDER[needed]})" if needed in reminders.LADDER else ""
         )
-        shown = odds.preview(tried, against)
-    cautions = (*_cautions(sheet, tried, house), shown.warning)
+        shown = odds.preview(prepared, against)
+    cautions = (*_cautions(sheet, prepared, house), shown.warning)
     return shown.but(warning=" ".join(filter(None, cautions)))
 
 
@@ -117,7 +117,9 @@ def opposed_in_words(successes: int) -> str:
     return f"opposed by {successes_count(successes)}"
 
 
-def _attempt(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules) -> Attempt:
+def _prepared(
+    sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules
+) -> PreparedRoll:
     if request.blank:
         raise BadInput(NOTHING_PICKED, field="traits")
     pool = trait_pool(sheet, request.traits, house) if request.traits else ()
@@ -127,21 +129,23 @@ def _attempt(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHou
     label = request.label or traits or dice_count(max(0, (request.dice or 0) + request.modifier))
     opposed = request.opposing_dice or request.opposing_successes is not None
     needed = None if opposed or request.open_ended else request.needed
-    return attempt(label, pool, sheet, request).staking(needed=needed)
+    return prepare_roll(label, pool, sheet, request).scored_with(needed=needed)
 
 
-def _other_side(dice: int) -> Attempt:
-    return Attempt("The other side", (Term(label="Dice", dice=dice),), Stakes(needed=None))
+def _other_side(dice: int) -> PreparedRoll:
+    return PreparedRoll("The other side", (Term(label="Dice", dice=dice),), Scoring(needed=None))
 
 
-def _cautions(sheet: UnknownSheet, tried: Attempt, house: UnknownHouseRules) -> Iterator[str]:
+def _cautions(
+    sheet: UnknownSheet, prepared: PreparedRoll, house: UnknownHouseRules
+) -> Iterator[str]:
     for track in TRACKS.values():
         band = track.band(sheet, house)
         if (state := track.state(sheet)) != track.up:
             yield f"This character is {state}."
-        elif tried.stakes.needed == 0 and band.reminder:
+        elif prepared.scoring.needed == 0 and band.reminder:
             yield f"{band.name}: {band.reminder}"
-    rolled = {term.label for term in tried.pool}
+    rolled = {term.label for term in prepared.pool}
     for attribute in reminders.spent_attributes(sheet):
         if attribute.name in rolled:
             yield reminders.at_zero(attribute)

@@ -2,7 +2,7 @@ from rules.sheets.sheet import CastMember
 from rules.systems.challenges.challenge.procedure import CHALLENGE
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.sheet import ChallengesSheet, Strain
-from tests.rules.procedures.calls import GM, Sitting
+from tests.rules.procedures.calls import GM, Run
 
 HOUSE = ChallengesHouseRules()
 RIBS = {"ribs": Strain(label="Broken ribs", severity=2, impairment=True)}
@@ -21,4 +21,4 @@ def someone(name, skills=None, **flags):
 
 
 def challenge(*cast, perms=GM, house=HOUSE, **opening):
-    return Sitting(CHALLENGE, house, cast or [ann()], perms, **opening)
+    return Run(CHALLENGE, house, cast or [ann()], perms, **opening)

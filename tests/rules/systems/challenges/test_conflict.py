@@ -5,13 +5,13 @@ import pytest
 from rules.systems.challenges.challenge.moves import Boost
 from rules.systems.challenges.system import SYSTEM
 from rules.values.refusals import NotAllowed, NotFound, NotNow
-from tests.rules.procedures.calls import ANN, BOB, GM, Sitting
+from tests.rules.procedures.calls import ANN, BOB, GM, Run
 from tests.rules.systems.challenges.cast import HOUSE, ann, someone
 from tests.rules.wording import offered, refusal, told
 
 
 def conflict(*others, difficulty=5, **opponent):
-    board = Sitting(SYSTEM.encounter, HOUSE, [ann(), someone("Bob"), *others])
+    board = Run(SYSTEM.encounter, HOUSE, [ann(), someone("Bob"), *others])
     board.tap(GM, "Add an opponent", label="Plague", difficulty=difficulty, **opponent)
     return board
 
@@ -96,7 +96,7 @@ def test_a_hidden_characters_challenge_changes_nothing_that_a_player_gets():
 
 def against_a_duellist(**flags):
     duellist = someone("Duellist", {"Fencing": 5, "Bravado": 2}, npc=True, **flags)
-    return Sitting(SYSTEM.encounter, HOUSE, [ann(), duellist])
+    return Run(SYSTEM.encounter, HOUSE, [ann(), duellist])
 
 
 def test_an_npc_is_an_opponent_at_its_best_skill_and_takes_no_turn_once_defeated():
@@ -119,7 +119,7 @@ def test_a_challenge_outlasts_the_npc_that_it_was_against():
 
 
 def test_a_hidden_npc_is_no_opponent_for_players_whatever_the_gm_does_to_it():
-    plain, board = Sitting(SYSTEM.encounter, HOUSE, [ann()]), against_a_duellist(hidden=True)
+    plain, board = Run(SYSTEM.encounter, HOUSE, [ann()]), against_a_duellist(hidden=True)
     board.tap(GM, "Change the Difficulty", difficulty=9, hidden_difficulty=False)
     for perms, kind in (ANN, NotFound), (GM, NotNow):
         with pytest.raises(kind):
@@ -138,7 +138,7 @@ def test_only_the_one_whose_answer_is_due_is_prompted():
     assert board.view(GM).prompts == board.view(BOB).prompts == ()
 
 
-def test_a_bout_is_tagged_and_the_gm_may_stand_in_only_from_under_more():
+def test_a_challenge_under_way_is_tagged_and_the_gm_may_stand_in_only_from_under_more():
     board = agreed(conflict())
     row = board.view(GM).rows[0]
     assert [(tag.label, tag.tone) for tag in row.tags] == [
@@ -221,9 +221,9 @@ def test_an_npc_without_skills_is_faced_at_difficulty_0():
     assert "Difficulty 0, hidden" in [tag.label for tag in board.view(GM).rows[-2].tags]
 
 
-def test_a_bouts_boost_is_foreseen_and_its_card_is_its_own():
+def test_a_challengers_boost_is_foreseen_and_its_card_is_its_own():
     board = agreed(conflict(difficulty=8))
-    shown = SYSTEM.encounter.preview(board.table, ANN, Boost(character="ann", dice=1))
+    shown = SYSTEM.encounter.preview(board.game, ANN, Boost(character="ann", dice=1))
     assert (shown.label, shown.success) == ("Against Plague", pytest.approx(0.5))
     board.tap(ANN, "Stand at 6")
     (card,) = {line.card for line in board.lines[3:]}
@@ -231,7 +231,7 @@ def test_a_bouts_boost_is_foreseen_and_its_card_is_its_own():
 
 
 def test_the_gms_likely_move_follows_the_conflict():
-    board = Sitting(SYSTEM.encounter, HOUSE, [ann(conditions={"wet": {"name": "Wet", "turns": 1}})])
+    board = Run(SYSTEM.encounter, HOUSE, [ann(conditions={"wet": {"name": "Wet", "turns": 1}})])
 
     def likely(perms=GM):
         return [offer.label for offer in board.offers(perms) if offer.main]

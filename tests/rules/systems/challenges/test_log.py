@@ -1,4 +1,4 @@
-"""What a Challenge logs at each step, and what it asks of each seat."""
+"""What a Challenge logs at each step, and what it asks of each viewer."""
 
 from dataclasses import replace
 
@@ -256,7 +256,7 @@ def test_a_boost_is_foreseen_and_judged_by_the_campaigns_own_table():
     house = ChallengesHouseRules(boost_table={"two": {"bonus": 4}})
     call = challenge(house=house, aim="Cut", skill="Biology", difficulty=10)
     boost = Boost(character="ann", dice=1)
-    assert foreseen(CHALLENGE.preview(call.table, ANN, boost)) == [
+    assert foreseen(CHALLENGE.preview(call.game, ANN, boost)) == [
         "Cut: Biology 6, Difficulty 10",
         "success 17%, failure 67%, blunder 17%",
         "Another Boost die for 1 Willpower 31%",
@@ -271,7 +271,7 @@ def test_a_boost_against_a_hidden_difficulty_is_foreseen_without_odds():
     call = challenge(
         ann(willpower=1), aim="Cut", skill="Biology", difficulty=7, hidden_difficulty=True
     )
-    assert foreseen(CHALLENGE.preview(call.table, ANN, Boost(character="ann", dice=2))) == [
+    assert foreseen(CHALLENGE.preview(call.game, ANN, Boost(character="ann", dice=2))) == [
         "Cut: Biology 6",
         "2 Willpower, with only 1 left · Blunder risk 3%",
         "Boost",

@@ -3,7 +3,7 @@ import pytest
 from rules.sheets.sheet import CastMember
 from rules.systems.plain_call import call_of
 from rules.systems.unknown.system import SYSTEM
-from tests.rules.procedures.calls import ANN, GM, Sitting
+from tests.rules.procedures.calls import ANN, GM, Run
 from tests.rules.systems.unknown.cast import HOUSE, sheet
 
 CALL = call_of(SYSTEM)
@@ -11,7 +11,7 @@ CALL = call_of(SYSTEM)
 
 def view(perms, **opening):
     ann = CastMember("ann", "Ann", sheet(guile=3))
-    return CALL.view(Sitting(CALL, HOUSE, [ann], GM, traits=("Guile",), **opening).table, perms)
+    return CALL.view(Run(CALL, HOUSE, [ann], GM, traits=("Guile",), **opening).game, perms)
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,7 @@ def test_nothing_to_come_back_from_is_refused_at_the_track():
     ]
 
 
-def test_a_hit_is_foreseen_only_when_it_brings_a_roll_and_then_with_its_edges():
+def test_a_hit_is_foreseen_only_when_it_brings_a_roll_and_then_with_its_bonuses():
     def foresee(made):
         hit = parse(ACTIONS["hit"], {"damage": 1, "circumstance": True})
         return hit.preview(CastMember("wren", "Wren", made), HOUSE)
@@ -208,7 +208,7 @@ def test_a_tie_is_foreseen_as_the_defenders():
     assert preview(WELL, **tied, defending=True).success == pytest.approx(0.3)
 
 
-def test_a_veiled_roll_counts_its_successes_without_a_verdict_on_them():
+def test_a_roll_with_a_hidden_need_counts_its_successes_without_a_verdict_on_them():
     result_hidden = SYSTEM.partial_result(roll(WELL, "8 2", dice=2, needed=2))
     assert (result_hidden.marks, result_hidden.verdict) == (("hit", "plain"), "1 success")
 

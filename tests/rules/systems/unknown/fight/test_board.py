@@ -9,7 +9,7 @@ from rules.values.model import parse
 from rules.values.refusals import BadInput, NotFound
 from tests.rules.dice.scripted import SeededDice
 from tests.rules.systems.unknown.cast import down
-from tests.rules.systems.unknown.fight.table import BOARD, GM, MOVES, ODO, WREN, Fight, foe, wren
+from tests.rules.systems.unknown.fight.cast import BOARD, GM, MOVES, ODO, WREN, Fight, foe, wren
 
 
 def test_the_board_shows_both_tracks_and_the_penalties_added_up():
@@ -70,9 +70,9 @@ def test_several_attacks_are_one_question_that_names_each_pool():
 
 
 def test_a_group_attacks_preview_says_whose_roll_it_shows_and_asks_for_attackers():
-    table = Fight(wren(), foe(), foe("cur")).table
+    game = Fight(wren(), foe(), foe("cur")).game
     move = parse(MOVES["strike"], {"attackers": ["cur", "hound"], "defender": "wren"})
-    assert BOARD.preview(table, GM, move).against == "Cur, opposed by 4 dice"
+    assert BOARD.preview(game, GM, move).against == "Cur, opposed by 4 dice"
     with pytest.raises(BadInput, match="Give at least one of “attackers”"):
         parse(MOVES["strike"], {"attackers": [], "defender": "wren"})
 
@@ -97,11 +97,11 @@ def test_ending_the_fight_is_the_likely_move_once_every_foe_is_out():
     assert [offer.action for offer in fight.view(GM).offers if offer.main] == ["close"]
 
 
-def test_a_moves_preview_follows_its_edges_and_gives_no_closed_foe_away():
+def test_a_moves_preview_follows_its_bonuses_and_gives_no_closed_foe_away():
     move = parse(
         MOVES["strike"], {"attackers": ["wren"], "defender": "hound", "circumstance": True}
     )
-    weak, strong = (Fight(wren(), foe(dexterity=rating)).table for rating in (1, 9))
+    weak, strong = (Fight(wren(), foe(dexterity=rating)).game for rating in (1, 9))
     assert BOARD.preview(weak, WREN, move) == BOARD.preview(strong, WREN, move)
     assert BOARD.preview(weak, WREN, move).success == pytest.approx(1 - 0.7**6)
     assert BOARD.preview(strong, GM, move).against == "opposed by 9 dice"
@@ -159,7 +159,7 @@ def test_random_fights_accept_every_offer_and_never_show_the_hidden(seed):
         if offers:
             offer = chance.choice([each for each in offers if each.main] * 3 + offers)
             fight.move(perms, parse(MOVES[offer.action], offer.fields), dice)
-        assert all(fight.health(who) >= -1 for who in fight.table.cast)
+        assert all(fight.health(who) >= -1 for who in fight.game.cast)
     fight.move(GM, MOVES["close"](), dice)
     assert fight.stages == []
     assert fight.rolls

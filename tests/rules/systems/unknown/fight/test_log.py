@@ -9,7 +9,7 @@ import pytest
 
 from rules.values.model import parse
 from tests.rules.systems.unknown.cast import down
-from tests.rules.systems.unknown.fight.table import BOARD, GM, MOVES, WREN, Fight, foe, wren
+from tests.rules.systems.unknown.fight.cast import BOARD, GM, MOVES, WREN, Fight, foe, wren
 from tests.rules.wording import foreseen, offered, refusal, told
 
 CHARM = {"charm": {"name": "Charm", "dice": 1}, "rope": {"name": "Rope"}}
@@ -30,13 +30,13 @@ def attacked(**changes):
 
 
 def preview(fight, perms, action, **fields):
-    return foreseen(BOARD.preview(fight.table, perms, parse(MOVES[action], fields)))
+    return foreseen(BOARD.preview(fight.game, perms, parse(MOVES[action], fields)))
 
 
 def answers(fight, perms=WREN):
     """The one question that waits, and its answers without the blow's random id."""
     (prompt,) = fight.view(perms).prompts
-    (blow,) = fight.table.state.blows
+    (blow,) = fight.game.state.blows
     return [prompt.text, *(each.replace(blow.id, "it") for each in offered(prompt.offers))]
 
 
@@ -126,14 +126,14 @@ def test_a_defence_is_asked_for_with_its_odds_and_logged_on_the_attacks_card():
     assert offered(fight.view(GM).offers[:1]) == [
         "Next round: next_round() · Rolls whatever still waits."
     ]
-    edges = {"character": "wren", "skill": "Parry", "using": ["Charm"]}
-    assert preview(fight, WREN, "resist", **edges) == [
+    bonuses = {"character": "wren", "skill": "Parry", "using": ["Charm"]}
+    assert preview(fight, WREN, "resist", **bonuses) == [
         "Defence: Dexterity 3 + Parry 3 + Charm 1, opposed by 1 success",
         "success 92%, failure 3%, fumble 3%, awful 2%",
         "Circumstance +1 94%, Advantage 92%",
         "Roll 7 dice",
     ]
-    fight.play(WREN, "resist", "2 2 2 2 2 2 2  8 2", **edges)
+    fight.play(WREN, "resist", "2 2 2 2 2 2 2  8 2", **bonuses)
     assert told(fight.lines) == [
         "[hound + wren] Hound attacks Wren: Unarmed.",
         "[hound + wren] Attack: Dexterity 2, opposed → 1 success",
@@ -236,7 +236,7 @@ def test_only_the_gm_knows_that_a_closed_foe_must_roll_to_survive():
 
 def test_whoever_is_down_may_roll_to_wake_once_a_round():
     fight = fight_of()
-    sleeper = fight.table.cast["wren"]
+    sleeper = fight.game.cast["wren"]
     fight.recast(replace(sleeper, sheet=down(sleeper.sheet)))
     assert offered(fight.row(WREN, "wren").offers) == [
         "Roll to wake: rally(character=wren, track=health) · main · 22%",
@@ -363,7 +363,7 @@ def test_the_next_round_keeps_the_damage_that_it_rolled_while_conditions_run_dow
     fight = attacked(conditions={"wet": {"name": "Wet", "turns": 2}})
     assert [each.character for each in fight.view(GM).waiting][:1] == ["wren"]
     fight.play(GM, "next_round", "2 2 2 2  8 8")
-    assert (fight.health("wren"), fight.table.cast["wren"].sheet.conditions["wet"].turns) == (3, 1)
+    assert (fight.health("wren"), fight.game.cast["wren"].sheet.conditions["wet"].turns) == (3, 1)
 
 
 def test_a_blow_that_waits_on_a_hidden_foe_is_not_shown_to_players():

@@ -4,7 +4,7 @@ import pytest
 
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from tests.rules.systems.unknown.cast import down
-from tests.rules.systems.unknown.fight.table import GM, ODO, WREN, Fight, foe, wren
+from tests.rules.systems.unknown.fight.cast import GM, ODO, WREN, Fight, foe, wren
 
 ALWAYS = {"defence": "always"}
 
@@ -18,7 +18,7 @@ def test_an_attack_its_defence_and_its_damage_are_one_card():
         "Rolls take −1 physical. Strenuous acts may need a roll.",
     ]
     assert len({line.card for line in fight.lines}) == 1
-    assert fight.table.state.acted == ("wren",)
+    assert fight.game.state.acted == ("wren",)
 
 
 def test_the_books_shot_is_five_dice_against_six_and_four_successes_are_four_damage():
@@ -54,7 +54,7 @@ def test_a_player_is_asked_and_picks_the_skill_and_the_defence_is_free():
     fight.strike(GM, "hound", "wren", "8 9")
     assert fight.view(ODO).waiting[0].text == "Wren to defend against Hound's 2 successes"
     fight.play(WREN, "resist", "8 8 2 2 2 2", character="wren", skill="parry")
-    assert (fight.texts[-1], fight.table.state.acted) == ("It misses.", ("hound",))
+    assert (fight.texts[-1], fight.game.state.acted) == ("It misses.", ("hound",))
     assert len({line.card for line in fight.lines}) == 1
 
 
@@ -84,7 +84,7 @@ def test_an_absent_player_stalls_nobody_and_is_rolled_for_when_the_round_ends(en
 def test_several_foes_attack_at_once_and_one_answer_meets_them_all():
     fight = Fight(wren(), foe("a"), foe("b"), foe("c"))
     fight.strike(GM, "a b c", "wren", "8 9   2 2   8 2")
-    assert (fight.stages, fight.table.state.acted) == (["defence"] * 2, ("a", "b", "c"))
+    assert (fight.stages, fight.game.state.acted) == (["defence"] * 2, ("a", "b", "c"))
     # The first blow leaves her Hurt, so she meets the second with a die less.
     fight.play(WREN, "resist", "8 2 2 2   8 8   9 2 2", character="wren")
     assert (fight.health("wren"), len({line.card for line in fight.lines})) == (3, 3)
@@ -101,7 +101,7 @@ def test_the_unconscious_make_no_defence_even_against_a_blow_that_was_waiting():
 def test_attackers_whose_target_has_died_keep_their_action():
     fight = Fight(wren(health=-1, orders=ALWAYS), foe("a"), foe("b"))
     fight.strike(GM, "a b", "wren", "8 8   2 2   2 2   2 2 2")
-    assert (fight.status("wren").health.state, fight.table.state.acted) == ("dead", ("a",))
+    assert (fight.status("wren").health.state, fight.game.state.acted) == ("dead", ("a",))
 
 
 def test_a_player_makes_their_own_roll_to_stay_alive():

@@ -8,7 +8,7 @@ import pytest
 from rules.dice.odds import at_least
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
-from rules.systems.unknown.rolls.dice import TONES, Stakes, judge
+from rules.systems.unknown.rolls.dice import TONES, Scoring, judge
 from rules.systems.unknown.rolls.odds import UnknownOddsQuestion
 from rules.values.model import parse
 from tests.rules.systems.unknown.cast import preview, roll, sheet
@@ -20,9 +20,9 @@ def ask(dice, **question):
     return parse(UnknownOddsQuestion, {"dice": dice, **question}).answer()
 
 
-def every_roll(dice, stakes):
+def every_roll(dice, scoring):
     """Faces with their chance. Chains are followed until what is left is far below 1e-9."""
-    growing = Counter({((), stakes.thrown(dice)): 1.0})
+    growing = Counter({((), scoring.thrown(dice)): 1.0})
     while growing:
         grown = Counter()
         for (faces, due), chance in growing.items():
@@ -30,7 +30,7 @@ def every_roll(dice, stakes):
                 yield faces, chance
             elif chance > 1e-14:
                 for face in FACES:
-                    more = bool(stakes.again and face >= stakes.again)
+                    more = bool(scoring.again and face >= scoring.again)
                     # Only a Chance roll's first die has a place that matters.
                     rolled = (*faces[:1], *sorted((*faces[1:], face)))
                     grown[rolled, due - 1 + more] += chance / 10
@@ -46,10 +46,10 @@ def every_roll(dice, stakes):
     ],
 )
 def test_odds_agree_with_judging_every_roll(dice, target, again, needed):
-    stakes = Stakes(target=target, again=again, needed=needed).on(dice)
+    scoring = Scoring(target=target, again=again, needed=needed).on(dice)
     outcomes, counts = Counter(), Counter()
-    for faces, chance in every_roll(dice, stakes):
-        score = judge(faces, stakes)
+    for faces, chance in every_roll(dice, scoring):
+        score = judge(faces, scoring)
         outcomes[score.outcome] += chance
         counts[score.successes] += chance
     answer = ask(dice, target=target, again=again, needed=needed)
@@ -89,7 +89,7 @@ def test_fumble_odds_agree_with_icepool():
 def test_the_largest_pool_sums_to_one_and_its_list_stops_where_almost_nothing_remains():
     answer = ask(100, again=9, target=7, needed=40)
     assert sum(answer.outcomes.values()) == pytest.approx(1, abs=1e-12)
-    whole = odds.successes(100, Stakes(target=7, again=9))
+    whole = odds.successes(100, Scoring(target=7, again=9))
     assert (
         at_least(whole, len(answer.successes)) < 1e-12 < at_least(whole, len(answer.successes) - 1)
     )

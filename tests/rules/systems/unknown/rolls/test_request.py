@@ -166,7 +166,7 @@ def test_the_other_side_is_given_one_way():
 
 
 @pytest.mark.parametrize("faces", ["8 9 1", "1 1 4"])
-def test_a_veiled_roll_is_the_same_whatever_the_need(faces):
+def test_a_roll_with_a_hidden_need_is_the_same_whatever_the_need(faces):
     result_hidden = [
         SYSTEM.partial_result(roll(sheet(), faces, dice=3, needed=need)) for need in (1, 2, 5)
     ]

@@ -8,11 +8,11 @@ from rules.dice.throwing import Dice
 from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import Done, Line
 from rules.systems.unknown import harm
-from rules.systems.unknown.fight.pools import damage_attempt, defence_attempt, usual_defence
-from rules.systems.unknown.fight.state import Blow, Fight, FightState
+from rules.systems.unknown.fight.pools import damage_roll, defence_roll, usual_defence
+from rules.systems.unknown.fight.state import Blow, FightGame, FightState
 from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.rolls.dice import to_win
-from rules.systems.unknown.rolls.pools import NO_EDGES, Attempt, Edges
+from rules.systems.unknown.rolls.pools import NO_BONUSES, Bonuses, PreparedRoll
 from rules.systems.unknown.rolls.request import opposed_in_words
 from rules.systems.unknown.rolls.rolling import make_roll
 from rules.systems.unknown.sheet import UnknownSheet
@@ -27,10 +27,10 @@ def wants_asking(who: UnknownCharacter) -> bool:
     return order == "ask" if order else not who.npc
 
 
-class Exchange:
-    """One move's worth of blows. It works on its own copy of the table."""
+class AttackResolver:
+    """Resolves the attacks of one move, on its own copy of the cast."""
 
-    def __init__(self, game: Fight, dice: Dice, *, ask: bool = True) -> None:
+    def __init__(self, game: FightGame, dice: Dice, *, ask: bool = True) -> None:
         self.game, self.house, self.dice, self.ask = game, game.house, dice, ask
         self.cast = dict(game.cast)
         self.blows = {blow.id: blow for blow in game.state.blows}
@@ -41,29 +41,27 @@ class Exchange:
         changed = {key: who.sheet for key, who in self.cast.items() if who != self.game.cast[key]}
         return MoveResult(state, tuple(self.lines), changed)
 
-    def launch(self, blow: Blow, roll: RollResult, defence_faces: Typed, *, again: bool) -> None:
+    def begin(self, blow: Blow, roll: RollResult, defence_faces: Typed, *, again: bool) -> None:
         attacker, defender = self.cast[blow.attacker], self.cast[blow.defender]
         attacks = f"{attacker.name} {'acts again and ' if again else ''}attacks {defender.name}"
         self._say(blow, f"{attacks}: {blow.attack.name}.", attacker)
         self._say(blow, roll.label, attacker, roll=roll)
         if defence_faces is not None:
-            self.defend(
-                blow, defence_attempt(defender.sheet, blow.attack, self.house), defence_faces
-            )
+            self.defend(blow, defence_roll(defender.sheet, blow.attack, self.house), defence_faces)
         elif blow.successes:
-            self.carry_on(blow)
+            self.advance(blow)
         else:
             self._miss(blow)
 
-    def carry_on_all(self) -> None:
+    def advance_all(self) -> None:
         """Look again at whatever waits: the reason to wait may be gone."""
         before = None
         while before != self.blows:
             before = dict(self.blows)
             for blow in before.values():
-                self.carry_on(blow)
+                self.advance(blow)
 
-    def carry_on(self, blow: Blow) -> None:
+    def advance(self, blow: Blow) -> None:
         """Make the next step as it is usually made, unless someone is to be asked."""
         members = self.game.state.members
         if not all(
@@ -82,7 +80,7 @@ class Exchange:
         elif blow.stage == "damage":
             self._usual_damage(blow)
         else:
-            self.land(blow)
+            self.apply_damage(blow)
 
     def _waits(self, blow: Blow) -> bool:
         attacker, defender = self.cast[blow.attacker], self.cast[blow.defender]
@@ -91,7 +89,7 @@ class Exchange:
         if blow.stage == "damage":
             if blow.damage is not None or blow.damage_faces is not None:
                 return False
-            empty = damage_attempt(attacker.sheet, blow.attack, self.house).dice <= 0
+            empty = damage_roll(attacker.sheet, blow.attack, self.house).dice <= 0
             wanted = blow.hold_damage or (empty and wants_asking(attacker))
             return wanted and (attacker.npc or not defender.hidden)
         # A question would tell the player that someone unseen is there.
@@ -101,7 +99,7 @@ class Exchange:
             return not is_out(defender.sheet)
         return harm.calls_for_survival(defender.sheet, TRACKS[blow.attack.track])
 
-    def defend(self, blow: Blow, defence: Attempt | None, typed: Typed = None) -> None:
+    def defend(self, blow: Blow, defence: PreparedRoll | None, typed: Typed = None) -> None:
         defender = self.cast[blow.defender]
         enough = to_win(blow.successes, defending=True, house=self.house)
         if defence is None:
@@ -110,7 +108,7 @@ class Exchange:
         else:
             opposition = opposed_in_words(blow.successes)
             roll = make_roll(
-                defence.staking(enough=enough), self.dice, typed, opposition=opposition
+                defence.scored_with(enough=enough), self.dice, typed, opposition=opposition
             )
             successes = roll.successes or 0
             self._say(blow, roll.label, defender, roll=roll)
@@ -118,10 +116,10 @@ class Exchange:
             self._miss(blow)
         else:
             self._say(blow, "It hits.", defender, tone="gold")
-            self.carry_on(blow.but(stage="damage"))
+            self.advance(blow.but(stage="damage"))
 
     def _usual_damage(self, blow: Blow) -> None:
-        usual = damage_attempt(self.cast[blow.attacker].sheet, blow.attack, self.house)
+        usual = damage_roll(self.cast[blow.attacker].sheet, blow.attack, self.house)
         if blow.damage is not None:
             self.set_damage(blow, blow.damage)
         elif usual.dice > 0 or blow.damage_faces is not None:
@@ -129,18 +127,18 @@ class Exchange:
         else:
             self.set_damage(blow, 0)
 
-    def roll_damage(self, blow: Blow, damage: Attempt, typed: Typed) -> None:
+    def roll_damage(self, blow: Blow, damage: PreparedRoll, typed: Typed) -> None:
         roll = make_roll(damage, self.dice, typed)
         self._say(blow, roll.label, self.cast[blow.attacker], roll=roll)
-        self.carry_on(blow.but(stage="survival", damage=roll.successes))
+        self.advance(blow.but(stage="survival", damage=roll.successes))
 
     def set_damage(self, blow: Blow, damage: int) -> None:
         self._say(blow, f"Damage {damage}, with no roll.", self.cast[blow.attacker])
-        self.carry_on(blow.but(stage="survival", damage=damage))
+        self.advance(blow.but(stage="survival", damage=damage))
 
-    def land(self, blow: Blow, edges: Edges = NO_EDGES, typed: Typed = None) -> None:
+    def apply_damage(self, blow: Blow, bonuses: Bonuses = NO_BONUSES, typed: Typed = None) -> None:
         defender, track = self.cast[blow.defender], TRACKS[blow.attack.track]
-        done = harm.suffer(defender, track, blow.damage or 0, self.house, self.dice, edges, typed)
+        done = harm.suffer(defender, track, blow.damage or 0, self.house, self.dice, bonuses, typed)
         self.record(defender, done, blow.id)
         self.blows.pop(blow.id, None)
 

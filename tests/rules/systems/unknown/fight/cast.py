@@ -38,7 +38,7 @@ class Fight:
     def __init__(self, *cast, **house):
         members = {each.id: each for each in cast or (wren(), foe())}
         rules = UnknownHouseRules(**house)
-        self.table = GameState(
+        self.game = GameState(
             BOARD.start(None, members, rules, GM, scripted(), "0").state, members, rules
         )
         self.lines, self.tokens = [], count(1)
@@ -49,34 +49,34 @@ class Fight:
         source.finish()
 
     def move(self, perms, move, dice):
-        self.keep(BOARD.play(replace(self.table, token=str(next(self.tokens))), perms, move, dice))
+        self.keep(BOARD.play(replace(self.game, token=str(next(self.tokens))), perms, move, dice))
 
     def strike(self, perms, attackers, defender, dice="", **fields):
         self.play(perms, "strike", dice, attackers=attackers.split(), defender=defender, **fields)
 
     def recast(self, *changed, without=(), dice=""):
-        cast = {**self.table.cast, **{each.id: each for each in changed}}
-        self.table = replace(self.table, cast={k: v for k, v in cast.items() if k not in without})
-        self.keep(BOARD.sync_cast(self.table, scripted(dice)))
+        cast = {**self.game.cast, **{each.id: each for each in changed}}
+        self.game = replace(self.game, cast={k: v for k, v in cast.items() if k not in without})
+        self.keep(BOARD.sync_cast(self.game, scripted(dice)))
 
     def keep(self, result):
         state = BOARD.state.model_validate(result.state.stored())
         cast = {
             key: replace(who, sheet=result.sheets.get(key, who.sheet))
-            for key, who in self.table.cast.items()
+            for key, who in self.game.cast.items()
             if key in state.members
         }
-        self.table = replace(self.table, state=state, cast=cast)
+        self.game = replace(self.game, state=state, cast=cast)
         self.lines += result.lines
 
     def status(self, who):
-        return SYSTEM.status(self.table.cast[who].sheet, self.table.house)
+        return SYSTEM.status(self.game.cast[who].sheet, self.game.house)
 
     def health(self, who):
         return self.status(who).health.current
 
     def view(self, perms):
-        return BOARD.view(self.table, perms)
+        return BOARD.view(self.game, perms)
 
     def row(self, perms, who):
         return next(row for row in self.view(perms).rows if row.id == who)
@@ -91,4 +91,4 @@ class Fight:
 
     @property
     def stages(self):
-        return [blow.stage for blow in self.table.state.blows]
+        return [blow.stage for blow in self.game.state.blows]
