@@ -10,7 +10,8 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
 from django.http import QueryDict
 
-from accounts.models import SignedIn
+from accounts.models import SignedIn, User
+from accounts.services import set_password
 from accounts.zones import known_zones
 from rules.values import limits
 from rules.values.refusals import BadInput
@@ -59,19 +60,31 @@ class NewAccountForm(forms.Form):
 
 
 class NewPasswordForm(forms.Form):
+    """API tokens outlive a password, so whoever sets one is shown theirs."""
+
     password = new_password_field("New password")
+    revoke_tokens = forms.BooleanField(required=False)
+
+    def __init__(self, user: User, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.user = user
+        self.tokens = [token for token in user.tokens.order_by("-created") if not token.expired]
+
+    def save(self) -> None:
+        given = self.cleaned_data
+        set_password(self.user, given["password"], revoke_tokens=given["revoke_tokens"])
 
 
-class ChangePasswordForm(forms.Form):
+class ChangePasswordForm(NewPasswordForm):
     current = forms.CharField(
         label="Current password",
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
-    password = new_password_field("New password")
+    field_order = ("current", "password")
 
     def __init__(self, request: SignedIn, data: QueryDict | None) -> None:
-        super().__init__(data)
+        super().__init__(request.user, data)
         self.request = request
         if not request.user.has_usable_password():
             del self.fields["current"]

@@ -63,10 +63,13 @@ def change_profile(user: User, name: str, zone: str) -> User:
     return changed
 
 
-def set_password(user: User, password: str) -> None:
+def set_password(user: User, password: str, *, revoke_tokens: bool = False) -> None:
     """This signs the account out of every browser, and spends its links."""
     user.set_password(password)
-    user.save(update_fields=("password",))
+    with transaction.atomic():
+        user.save(update_fields=("password",))
+        if revoke_tokens:
+            user.tokens.all().delete()
 
 
 def require_admin(user: User) -> None:

@@ -68,9 +68,9 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @never_cache
 def set_password(request: HttpRequest, user_id: UUID, code: str) -> HttpResponse:
     owner = links.PASSWORD.owner(user_id, code)
-    form = NewPasswordForm(request.POST if request.method == "POST" else None)
+    form = NewPasswordForm(owner, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        services.set_password(owner, form.cleaned_data["password"])
+        form.save()
         _enter(request, owner)
         return redirect("/")
     return render(request, "accounts/set_password.html", {"form": form, "owner": owner})

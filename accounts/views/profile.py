@@ -25,7 +25,7 @@ def profile(request: SignedIn) -> HttpResponse:
             messages.success(request, "Saved.")
             return redirect("profile")
     if password.is_valid():
-        services.set_password(user, password.cleaned_data["password"])
+        password.save()
         update_session_auth_hash(request, user)
         messages.success(request, "Your password is changed, and other browsers are signed out.")
         return redirect("profile")

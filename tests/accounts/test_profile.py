@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from django.test import Client
 
+from accounts import links
 from campaigns.models import Event
 from tests.accounts.visitors import PASSWORD, give_password, sign_in, signed_in_as
 
@@ -72,3 +73,28 @@ def test_a_zone_is_checked_kept_and_cleared_over_the_api(table):
     table.player.patch("me/", {"zone": "Europe/Paris"})
     assert table.player.patch("me/", {"name": "Pi"})["zone"] == "Europe/Paris"
     assert table.player.patch("me/", {"zone": None})["zone"] == ""
+
+
+@pytest.mark.parametrize("revoking", [False, True])
+@pytest.mark.parametrize("by_link", [False, True])
+def test_a_new_password_lists_the_tokens_and_revokes_them_if_asked(table, by_link, revoking):
+    give_password(table.player)
+    table.player.get("me/")
+    table.other.get("me/")
+    url = links.PASSWORD.path(table.player.user) if by_link else "/account/"
+    browser = Client() if by_link else table.player.browser
+    page = browser.get(url).text
+    assert "<b>tests</b>" in page
+    assert 'name="revoke_tokens"' in page
+    form = {"current": PASSWORD, "password": "eight new dice"}
+    assert browser.post(url, form | {"revoke_tokens": "on"} if revoking else form).url
+    table.player.get("me/", status=401 if revoking else 200)
+    table.other.get("me/")
+
+
+def test_a_refused_password_revokes_nothing(table):
+    give_password(table.player)
+    table.player.get("me/")
+    form = {"current": "not it", "password": "eight new dice", "revoke_tokens": "on"}
+    table.player.browser.post("/account/", form)
+    table.player.get("me/")
