@@ -7,6 +7,7 @@ from django.utils import timezone
 from pydantic import Field
 
 from accounts.models import User
+from campaigns import registry
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import campaign_write
 from campaigns.models import Member, Role, Undoer
@@ -26,6 +27,12 @@ class MemberView(Model):
 
 class RoleChange(Model):
     role: RoleName
+
+
+class Removal(Model):
+    revoke_invites: bool = Field(
+        False, description="For a GM: revokes every invite link, as a new account could use one."
+    )
 
 
 def a_role(role: str) -> str:
@@ -57,8 +64,10 @@ def change_role(user: User, campaign_id: UUID, user_id: UUID, role: RoleName) ->
         return _view(member)
 
 
-def remove_member(user: User, campaign_id: UUID, user_id: UUID) -> None:
-    """Removing oneself is leaving. Either way, their characters and their part of the log stay."""
+def remove_member(
+    user: User, campaign_id: UUID, user_id: UUID, *, revoke_invites: bool = False
+) -> None:
+    """Removing oneself is leaving. Their part of the log stays; the GM gets their characters."""
     leaving = user_id == user.id
     with campaign_write(user, campaign_id, even_archived=True) as write:
         if not leaving:
@@ -66,13 +75,17 @@ def remove_member(user: User, campaign_id: UUID, user_id: UUID) -> None:
         member = member_of(write.viewer, user_id)
         write.change(member, removed=True)
         write.campaign.require_a_gm()
+        if revoke_invites:
+            write.viewer.require_gm("revoke an invite")
+            write.campaign.invites.update(revoked=True)
         if leaving:
             write.say(to_all(f"{member} left the campaign."))
-            write.log("member", undoer=Undoer.NOBODY)
         else:
             Member.objects.filter(id=member.id).update(barred_at=timezone.now())
             write.say(to_all(f"{member} was removed from the campaign."))
-            write.log("member")
+        for react in registry.after_leaving:
+            react(write, user_id)
+        write.log("member", undoer=Undoer.NOBODY if leaving else Undoer.GM)
 
 
 def leave_every_campaign(user: User) -> None:

@@ -68,3 +68,5 @@ after_event: list[Callable[[UUID, int], None]] = []
 """Given the campaign's id and the event's number, inside its transaction."""
 after_undo: list[Callable[[Any, Sequence[Tracked]], None]] = []
 """Given the undo's `CampaignWrite`, and the rows that it has restored."""
+after_leaving: list[Callable[[Any, UUID], None]] = []
+"""Given the `CampaignWrite` in which a member leaves or is removed, and their user's id."""

@@ -12,6 +12,7 @@ class CharactersConfig(AppConfig):
         from characters.rolls.selectors import RollView, attached_rolls
         from characters.selectors import characters_seen
         from characters.sheets import experience
+        from characters.sheets.services import pass_to_the_gm
         from characters.views.calls import asking_panel, calls_panel
         from characters.views.cast import party_panel
         from characters.views.typed_rolls import typed_roll_panel
@@ -32,3 +33,4 @@ class CharactersConfig(AppConfig):
         registry.panels["log"].append(typed_roll)
         registry.seen_by_players += [characters_seen, runs_seen]
         registry.after_undo.append(driver.after_undo)
+        registry.after_leaving.append(pass_to_the_gm)

@@ -143,8 +143,12 @@ def writing_character(user: User, character_id: UUID) -> Iterator[tuple[Campaign
         yield write, controlled_in(write.viewer, character_id)
 
 
-def possible_owners(viewer: Viewer) -> list[Member]:
-    return list(viewer.campaign.playing().order_by("user__name")) if viewer.gm else []
+def possible_owners(viewer: Viewer, present: UUID | None = None) -> list[Member]:
+    """With the `present` owner, who may have stopped playing."""
+    if not viewer.gm:
+        return []
+    members = viewer.campaign.playing() | viewer.campaign.members.filter(user=present)
+    return list(members.order_by("user__name"))
 
 
 def characters_seen(campaign: Campaign, rows: Sequence[Tracked], as_of: AsOf) -> list[object]:

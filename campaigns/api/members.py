@@ -31,9 +31,9 @@ def change_role(
     return members.change_role(user, campaign_id, user_id, body.role)
 
 
-def remove_member(user: User, campaign_id: UUID, user_id: UUID) -> None:
-    """A GM removes anyone. Anyone leaves, by their own id."""
-    members.remove_member(user, campaign_id, user_id)
+def remove_member(user: User, campaign_id: UUID, user_id: UUID, query: members.Removal) -> None:
+    """A GM removes anyone. Anyone leaves, by their own id. Their characters pass to the GM."""
+    members.remove_member(user, campaign_id, user_id, revoke_invites=query.revoke_invites)
 
 
 def list_invites(

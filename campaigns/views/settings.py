@@ -80,7 +80,8 @@ def change_role(request: SignedIn, campaign_id: UUID, user_id: UUID) -> HttpResp
 
 @submission
 def remove_member(request: SignedIn, campaign_id: UUID, user_id: UUID) -> HttpResponse:
-    members.remove_member(request.user, campaign_id, user_id)
+    revoke = read_form(request, members.Removal).revoke_invites
+    members.remove_member(request.user, campaign_id, user_id, revoke_invites=revoke)
     return done(request, "/" if user_id == request.user.id else None)
 
 

@@ -165,6 +165,14 @@ def _set_gm_fields(write: CampaignWrite, character: Character, patch: CharacterP
         _note(write, character, f"{name}: edited the GM's notes", card=f"gm-{character.id.hex}")
 
 
+def pass_to_the_gm(write: CampaignWrite, user_id: UUID) -> None:
+    """The characters of someone who is no longer at the table."""
+    for character in write.campaign.characters.filter(owner=user_id).order_by("created"):
+        write.change(character, owner_id=None)
+        if not character.deleted:
+            _note(write, character, f"{character.name} is now played by the GM.")
+
+
 def _owner_name(write: CampaignWrite, user_id: UUID | None) -> str:
     if user_id is None:
         return "the GM"

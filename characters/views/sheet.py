@@ -45,7 +45,7 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
         "editing": editing,
         "page": page,
         "cards": cards_of([event for event in events if event.kind != "sheet"])[:4],
-        "owners": possible_owners(viewer) if editing else (),
+        "owners": possible_owners(viewer, row.owner_id) if editing else (),
     }
     if page.rolls:
         context["last"] = last_roll(viewer, row)

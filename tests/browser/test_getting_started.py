@@ -87,13 +87,17 @@ def test_notes_save_as_they_are_typed_through_a_live_update(table, screen):
     assert Campaign.objects.get().gm_notes == "The duke is a lich"
 
 
-def test_roles_change_live_and_a_refused_one_snaps_back(table, screen):
+def test_a_role_changes_on_a_press_and_shows_live(table, screen):
     gm = screen(table.gm, f"{table.url}settings/")
     player = screen(table.player, f"{table.url}settings/", size=PHONE)
     gm.page.get_by_label("Greta's role").select_option("player")
+    gm.tap("Change the role of Greta")
     gm.sees("A campaign needs a GM")
-    expect(gm.page.get_by_label("Greta's role")).to_have_value("gm")
-    gm.page.get_by_label("Pia's role").select_option("gm")
+    gm.page.get_by_label("Pia's role").press("ArrowUp")
+    expect(gm.page.get_by_label("Pia's role")).to_have_value("gm")
+    gm.settled()
+    assert table.player.get(table.path)["role"] == "player"
+    gm.tap("Change the role of Pia")
     player.sees("GM's notes")
     gm.tap("Remove Pia")
     player.sees("Nothing here")

@@ -58,3 +58,46 @@ def test_someone_who_leaves_can_not_be_pulled_back(table):
     assert table.log(table.gm) == "Pia left the campaign."
     table.undo(status=409)
     table.player.get(table.path, status=404)
+
+
+def owner_of(table, character):
+    return table.gm.get(f"characters/{character}/").get("owner")
+
+
+def test_a_removed_members_character_passes_to_the_gm_until_that_is_undone(table):
+    milya, tom = table.character(table.player, "Milya"), table.character(table.other, "Tom")
+    table.gm.delete(seat_of(table, table.player))
+    assert (owner_of(table, milya), owner_of(table, tom)) == (None, table.other.id)
+    table.undo()
+    assert owner_of(table, milya) == table.player.id
+
+
+def test_someone_who_leaves_and_comes_back_has_a_character_only_from_the_gm(table):
+    milya = table.character(table.player, "Milya")
+    table.player.delete(seat_of(table, table.player))
+    code = table.gm.post(f"{table.path}invites/", {})["code"]
+    table.player.post(f"invites/{code}/accept/")
+    assert not table.player.get(f"characters/{milya}/")["editable"]
+
+
+def test_played_by_names_an_owner_who_now_only_watches(table):
+    milya = table.character(table.player, "Milya")
+    table.gm.patch(seat_of(table, table.player), {"role": "spectator"})
+    assert "selected>Pia (not playing)" in table.gm.page(f"/characters/{milya}/?edit=1")
+
+
+def test_a_removal_offers_to_revoke_the_invite_links(table):
+    assert "revoke_invites" not in table.gm.page(f"{table.url}settings/")
+    code = table.gm.post(f"{table.path}invites/", {})["code"]
+    assert "revoke_invites" in table.gm.page(f"{table.url}settings/")
+    table.gm.delete(seat_of(table, table.spectator))
+    assert len(table.gm.get(f"{table.path}invites/")["results"]) == 1
+    table.gm.submit(f"/{seat_of(table, table.player)}remove/", {"revoke_invites": "true"})
+    table.outsider.post(f"invites/{code}/accept/", status=404)
+
+
+def test_only_a_gm_revokes_the_links_on_the_way_out(table):
+    code = table.gm.post(f"{table.path}invites/", {})["code"]
+    table.player.delete(f"{seat_of(table, table.player)}?revoke_invites=true", status=403)
+    table.gm.delete(f"{seat_of(table, table.player)}?revoke_invites=true")
+    table.outsider.post(f"invites/{code}/accept/", status=404)
