@@ -3,23 +3,21 @@
 import codecs
 import re
 
+import chardet
 from django.http import HttpRequest
 
 from rules.values.refusals import BadInput
 
-# UTF-32's mark begins with UTF-16's, so it is tried first.
-MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
+# Given every code page to choose from, a detector misreads ordinary Western names.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1251"),
 )
+EXAMINED = 4_000_000
+"""Bytes: all of any sheet or table, whose one accent may be in its last row."""
 FENCED = re.compile(r"```\w*(\n.*)```\s*+", re.DOTALL)
-SAVE_AS = "Save the file as UTF-8 and try again."
-# What another code page looks like when read as Windows-1252: a word all of accents, or a symbol
-# or an accented capital inside a word.
-NOT_WESTERN = re.compile("[\xc0-\xff]{4}|[a-z][ŠŒŽŸ‚ƒ„†‡ˆ‰‹˜›¡-¬¯-³¹-¿][a-z]|[a-z][ŠŒŽŸ]")
+SAVE_AS = "Save it as UTF-8 and try again."
 
 
 def uploaded(request: HttpRequest) -> bytes:
@@ -30,21 +28,18 @@ def uploaded(request: HttpRequest) -> bytes:
 
 def as_utf8(data: bytes) -> bytes:
     """A large file that already is UTF-8 is not decoded."""
-    if _encoding(data) in ("utf-8", "utf-8-sig"):
+    if _encoding(data) in ("ascii", "utf-8", "utf-8-sig"):
         return data.removeprefix(codecs.BOM_UTF8)
     return as_text(data).encode()
 
 
 def as_text(data: bytes) -> str:
-    encoding = _encoding(data)
     try:
-        text = data.decode(encoding)
+        text = data.decode(_encoding(data))
     except UnicodeDecodeError as error:
-        if encoding != "utf-8":
-            raise BadInput(f"The file is damaged at byte {error.start}. {SAVE_AS}") from None
-        text = _western(data)
+        raise BadInput(f"The file is damaged at byte {error.start}. {SAVE_AS}") from None
     if "\x00" in text:
-        raise BadInput("This is not a text file.")
+        raise BadInput(f"This is not a text file. {SAVE_AS}")
     # Joined files keep their marks, and DOS ends a file with Ctrl-Z.
     text = re.sub("\r\n?", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
     # What is copied from a chat may come in a code block. Its lines keep their numbers.
@@ -53,18 +48,13 @@ def as_text(data: bytes) -> str:
 
 
 def _encoding(data: bytes) -> str:
-    for mark, encoding in MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0:200:2].count(0), data[1:200:2].count(0)
-    if max(even, odd) * 4 > len(data[:200]):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
-
-
-def _western(data: bytes) -> str:
-    text = data.decode("cp1252", errors="replace")
-    if doubt := re.search("\ufffd|[ÂÃ][\xa0-\xbf]", text) or NOT_WESTERN.search(text):
-        line = text.count("\n", 0, doubt.start()) + 1
-        raise BadInput(f"Line {line} is neither UTF-8 nor Windows-1252 text. {SAVE_AS}")
-    return text
+    found = chardet.detect(
+        data,
+        max_bytes=EXAMINED,
+        include_encodings=ENCODINGS,
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    if found["encoding"] is None:
+        raise BadInput(f"This file can't be read as text. {SAVE_AS}")
+    return found["encoding"]

@@ -136,8 +136,8 @@ def test_every_usual_encoding_and_line_ending_reads_alike(table):
     clean = preview(table, text)
     for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"):
         assert preview(table, text.replace("\n", "\r\n").encode(encoding)) == clean, encoding
-    refusal = preview(table, "Tom\nСкрытность 2".encode("cp1251"), status=400)
-    assert refusal["detail"].startswith("Line 2 is neither UTF-8 nor Windows-1252")
+    russian = "Tom\nСкрытность 2"
+    assert preview(table, russian.encode("cp1251")) == preview(table, russian)
 
 
 def test_a_character_goes_out_with_what_its_exporter_may_see(table):
