@@ -9,6 +9,20 @@ from accounts.models import User
 from campaigns.models import Campaign, Event
 
 
+class Queued(models.Model):
+    """A row that `notify.queue` sends from."""
+
+    # The end of its back-off.
+    due = models.DateTimeField(default=timezone.now)
+    # Nothing cuts this short: a worker is sending, or the receiver has asked for a pause.
+    held_until = models.DateTimeField(default=timezone.now)
+    # How many have failed in a row.
+    tries = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+
 class WebhookFormat(models.TextChoices):
     DISCORD = "discord"
     JSON = "json", "Signed JSON"
@@ -20,7 +34,7 @@ class WebhookScope(models.TextChoices):
     EVERYTHING = "everything", "The whole log"
 
 
-class Webhook(models.Model):
+class Webhook(Queued):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="webhooks")
     maker = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -33,10 +47,6 @@ class Webhook(models.Model):
     cursor = models.PositiveBigIntegerField()
     # Why it has stopped, if it has.
     stopped = models.TextField(blank=True)
-    # The end of its back-off, which a test cuts short.
-    due = models.DateTimeField(default=timezone.now)
-    # Nothing cuts this short: a worker is sending, or the receiver has asked for a pause.
-    held_until = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"{self.format} webhook"
@@ -57,6 +67,8 @@ class Delivery(models.Model):
     state = models.CharField(max_length=10, choices=DeliveryState, default=DeliveryState.WAITING)
     tries = models.PositiveSmallIntegerField(default=0)
     result = models.TextField(blank=True)
+    # It was in a message that was refused, so it goes by itself to find the event at fault.
+    alone = models.BooleanField(default=False)
     # When it was last tried, or else queued.
     at = models.DateTimeField(default=timezone.now)
 
@@ -73,7 +85,7 @@ class Mailbox(models.Model):
     address = models.CharField(max_length=254)
     confirmed = models.BooleanField(default=False)
     reminders = models.BooleanField(default=True)
-    # What waited at the last look, and what a letter has told of.
+    # What waited at the last check, and what a reminder has told of.
     noticed = models.JSONField(default=list)
     told = models.JSONField(default=list)
     next_look = models.DateTimeField(default=timezone.now)
@@ -82,21 +94,24 @@ class Mailbox(models.Model):
         return self.address
 
 
-class LetterKind(models.TextChoices):
+class MailKind(models.TextChoices):
     CONFIRM = "confirm"
     RESET = "reset"
     WAITING = "waiting"
 
 
-class Letter(models.Model):
-    """Its words and links are made as it is sent. A sent one is kept a day, to be counted."""
+class QueuedMail(Queued):
+    """Its text and links are made as it is sent. A sent one is kept a day, to be counted."""
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="letters")
-    kind = models.CharField(max_length=10, choices=LetterKind)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=10, choices=MailKind)
     address = models.CharField(max_length=254)
     created = models.DateTimeField(default=timezone.now)
-    due = models.DateTimeField(null=True, default=timezone.now, db_index=True)
-    tries = models.PositiveSmallIntegerField(default=0)
+    # It has been sent, or given up.
+    done = models.BooleanField(default=False)
+
+    class Meta:
+        db_table = "exchange_letter"
 
     def __str__(self) -> str:
-        return f"{self.kind} letter"
+        return f"{self.kind} mail"

@@ -1,6 +1,6 @@
 """Sends webhooks and mail from threads of its own, so that no request waits for either.
 
-Each worker process has a courier. They share the work through the database.
+Each server process has one worker. They share the work through the database.
 """
 
 import logging
@@ -14,30 +14,30 @@ from django.db import close_old_connections, connection
 from notify.mail import outbox, reminders
 from notify.webhooks import deliveries
 
-SECONDS_BETWEEN_ROUNDS = 1.0
-SENDERS = 8
+POLL_SECONDS = 1.0
+THREADS = 8
 
-Errand = Callable[[], bool]
+Job = Callable[[], bool]
 """Sends one thing, and says whether there may be more."""
 
 log = logging.getLogger(__name__)
 
 
-def errands() -> dict[object, Errand]:
+def jobs() -> dict[object, Job]:
     """What is to be done now, each under a name. One name runs on one thread at a time."""
-    due: dict[object, Errand] = {}
+    due: dict[object, Job] = {}
     if settings.MAIL and reminders.due().exists():
-        due["reminders"] = reminders.look_at_next
-    if settings.MAIL and outbox.due().exists():
-        due["letters"] = outbox.send_next
-    return due | {each: partial(deliveries.attend_to, each) for each in deliveries.due()}
+        due["reminders"] = reminders.check_next
+    if settings.MAIL and outbox.queue.due().exists():
+        due["mail"] = outbox.send_next
+    return due | {each: partial(deliveries.send_next, each) for each in deliveries.due()}
 
 
-class Courier:
+class Worker:
     def __init__(self) -> None:
         self.stopping = threading.Event()
-        self.senders: dict[object, threading.Thread] = {}
-        self.thread = threading.Thread(target=self._make_rounds, name="courier", daemon=True)
+        self.threads: dict[object, threading.Thread] = {}
+        self.thread = threading.Thread(target=self._poll, name="notify", daemon=True)
 
     def start(self) -> None:
         self.thread.start()
@@ -46,26 +46,26 @@ class Courier:
         """Start nothing more. Safe in a signal handler."""
         self.stopping.set()
 
-    def _make_rounds(self) -> None:
-        while not self.stopping.wait(SECONDS_BETWEEN_ROUNDS):
+    def _poll(self) -> None:
+        while not self.stopping.wait(POLL_SECONDS):
             try:
-                self._round()
+                self._start_jobs()
             except Exception:
-                log.exception("The courier's round failed.")
+                log.exception("Looking for jobs failed.")
             close_old_connections()
         connection.close()
 
-    def _round(self) -> None:
-        self.senders = {name: each for name, each in self.senders.items() if each.is_alive()}
-        for name, errand in errands().items():
-            if name not in self.senders and len(self.senders) < SENDERS:
+    def _start_jobs(self) -> None:
+        self.threads = {name: each for name, each in self.threads.items() if each.is_alive()}
+        for name, job in jobs().items():
+            if name not in self.threads and len(self.threads) < THREADS:
                 # An exiting process waits for what is on its way, so a restart won't repeat it.
-                self.senders[name] = threading.Thread(target=self._run, args=[errand], daemon=False)
-                self.senders[name].start()
+                self.threads[name] = threading.Thread(target=self._run, args=[job], daemon=False)
+                self.threads[name].start()
 
-    def _run(self, errand: Errand) -> None:
+    def _run(self, job: Job) -> None:
         try:
-            while not self.stopping.is_set() and errand():
+            while not self.stopping.is_set() and job():
                 pass
         except Exception:
             log.exception("Sending failed.")

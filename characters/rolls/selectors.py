@@ -73,7 +73,9 @@ def _secrecy(roll: Roll) -> str:
 
 def _in_words(shown: Json) -> str:
     faces = " ".join(map(str, shown.get("faces", ())))
-    return " → ".join(filter(None, (faces, shown.get("verdict") or "only the GM knows the result")))
+    verdict = shown.get("verdict") or "only the GM knows the result"
+    spent = f" (spent: {', '.join(shown['spent'])})" if shown.get("spent") else ""
+    return " → ".join(filter(None, (faces, verdict))) + spent
 
 
 def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[str, ...]]:

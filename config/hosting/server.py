@@ -75,21 +75,21 @@ def worker() -> Any:
     # A new process has no Django until `config.asgi` sets it up.
     from config.asgi import application  # noqa: I001
     from campaigns.live.hub import hub
-    from notify.worker import Courier
+    from notify.worker import Worker
 
     # What is loaded by now lives for good, and needn't be walked by each collection.
     get_resolver().reverse_dict  # noqa: B018
     gc.freeze()
     gc.set_threshold(20_000)
-    courier = Courier()
-    courier.start()
+    notifier = Worker()
+    notifier.start()
     if multiprocessing.parent_process():
         hub.poll_seconds = POLL_AMONG_WORKERS
     stop_serving: Any = signal.getsignal(signal.SIGTERM)
 
     def stop(number: int, frame: FrameType | None) -> None:
         hub.close()
-        courier.stop()
+        notifier.stop()
         stop_serving(number, frame)
         # Python would wait for ever on a thread whose answer can no longer be sent. Each move is
         # one transaction, so it is safe to leave in the middle of one.

@@ -1,4 +1,4 @@
-"""The signed links in letters. Each is good only while the account has that address."""
+"""The signed links in mail. Each is good only while the account has that address."""
 
 from datetime import timedelta
 from uuid import UUID

@@ -1,4 +1,4 @@
-"""Deciding when "waiting on you" is worth a letter."""
+"""Deciding when "waiting on you" is worth a message."""
 
 from datetime import timedelta
 
@@ -9,10 +9,10 @@ from django.utils import timezone
 from campaigns.access.viewers import viewers_of
 from campaigns.inbox import waiting_on
 from notify.mail import outbox
-from notify.models import LetterKind, Mailbox
+from notify.models import Mailbox, MailKind
 
-BETWEEN_LOOKS = timedelta(minutes=10)
-BETWEEN_LETTERS = timedelta(hours=1)
+BETWEEN_CHECKS = timedelta(minutes=10)
+BETWEEN_REMINDERS = timedelta(hours=1)
 
 
 def due() -> QuerySet[Mailbox]:
@@ -20,19 +20,19 @@ def due() -> QuerySet[Mailbox]:
     return wanted.filter(next_look__lte=timezone.now())
 
 
-def look_at_next() -> bool:
+def check_next() -> bool:
     """True if more may be due."""
     mailbox = due().select_related("user").order_by("next_look").first()
     if mailbox:
-        _look_at(mailbox)
+        _check(mailbox)
     return mailbox is not None
 
 
-def _look_at(mailbox: Mailbox) -> None:
-    """Only what has waited from one look to the next counts, so a live table gets no letters."""
+def _check(mailbox: Mailbox) -> None:
+    """Only what has waited from one check to the next counts, so a live table gets no mail."""
     row, now = Mailbox.objects.filter(pk=mailbox.pk), timezone.now()
-    # Of several workers, the one that books the next look makes this one.
-    if not row.filter(next_look=mailbox.next_look).update(next_look=now + BETWEEN_LOOKS):
+    # Of several workers, the one that books the next check makes this one.
+    if not row.filter(next_look=mailbox.next_look).update(next_look=now + BETWEEN_CHECKS):
         return
     waiting = {f"{each.id} {each.text}" for each in waiting_on(viewers_of(mailbox.user))}
     told = waiting & set(mailbox.told)
@@ -40,5 +40,5 @@ def _look_at(mailbox: Mailbox) -> None:
     with transaction.atomic():
         row.update(noticed=sorted(waiting), told=sorted(waiting if news else told))
         if news:
-            row.update(next_look=now + BETWEEN_LETTERS)
-            outbox.queue(mailbox, LetterKind.WAITING)
+            row.update(next_look=now + BETWEEN_REMINDERS)
+            outbox.add(mailbox, MailKind.WAITING)

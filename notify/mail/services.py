@@ -13,7 +13,7 @@ from pydantic import Field, StringConstraints
 from accounts.models import User, folded
 from accounts.tokens import require_whole_account
 from notify.mail import outbox
-from notify.models import LetterKind, Mailbox
+from notify.models import Mailbox, MailKind
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotNow
 
@@ -80,12 +80,12 @@ def _set_address(user: User, address: str) -> None:
     mailbox = Mailbox.objects.filter(user=user).first() or Mailbox(user=user)
     if mailbox.confirmed and mailbox.address == address:
         return
-    if not outbox.may_ask_for(mailbox, LetterKind.CONFIRM):
+    if not outbox.may_ask_for(mailbox, MailKind.CONFIRM):
         most = outbox.ASKED_A_DAY
-        raise NotNow(f"An account gets {most} such letters a day. Try tomorrow.", field="address")
+        raise NotNow(f"An account gets {most} such messages a day. Try tomorrow.", field="address")
     mailbox.address, mailbox.confirmed = address, False
     mailbox.save()
-    outbox.queue(mailbox, LetterKind.CONFIRM)
+    outbox.add(mailbox, MailKind.CONFIRM)
 
 
 def confirm(mailbox: Mailbox) -> None:
@@ -101,5 +101,5 @@ def ask_for_reset(name_or_address: str) -> None:
     require_mail()
     named = Q(user__folded_name=folded(name_or_address)) | Q(address__iexact=name_or_address)
     for mailbox in Mailbox.objects.filter(named, confirmed=True, user__is_active=True):
-        if outbox.may_ask_for(mailbox, LetterKind.RESET):
-            outbox.queue(mailbox, LetterKind.RESET)
+        if outbox.may_ask_for(mailbox, MailKind.RESET):
+            outbox.add(mailbox, MailKind.RESET)

@@ -1,4 +1,4 @@
-"""The account's e-mail page, and the pages that letters lead to."""
+"""The account's e-mail page, and the pages that its messages lead to."""
 
 from uuid import UUID
 

@@ -1,10 +1,9 @@
 """Following each log into the table of deliveries, and sending those in order."""
 
-from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -13,15 +12,15 @@ from campaigns.access.viewers import Viewer
 from campaigns.log.reading import EventView, project_events, readable
 from campaigns.models import Event, Role
 from notify.models import Delivery, DeliveryState, Webhook, WebhookFormat, WebhookScope
-from notify.webhooks import calls, discord, signed
-from notify.webhooks.calls import Result
+from notify.queue import Attempt, Queue
+from notify.webhooks import discord, signed, transport
+from notify.webhooks.transport import Result
 
-FORMATS = {WebhookFormat.DISCORD.value: discord.pack, WebhookFormat.JSON.value: signed.pack}
+FORMATS = {
+    WebhookFormat.DISCORD.value: (discord.request_for, discord.is_final),
+    WebhookFormat.JSON.value: (signed.request_for, signed.is_final),
+}
 BACK_OFF = (5, 30, 5 * 60, 30 * 60, 2 * 3600, 6 * 3600, 16 * 3600)
-"""Seconds before each further try."""
-LEASE = timedelta(minutes=1)
-"""How long a worker that died while sending keeps the others away."""
-GONE = (404, 410)
 UNWANTED = (400, 413, 415, 422)
 """The receiver objects to this message. Trying again would only hold up the rest."""
 BOOKKEEPING = ("sheet", "character", "campaign", "member", "webhook", "post_edit")
@@ -32,30 +31,21 @@ TEST = "This is a test of the webhook."
 
 def due() -> list[UUID]:
     """The webhooks that have something to queue or to send, the longest unattended first."""
-    waiting = Delivery.objects.filter(webhook=OuterRef("id"), state=DeliveryState.WAITING)
-    behind = Q(cursor__lt=F("campaign__events_logged"))
-    webhooks = Webhook.objects.filter(behind | (_ready() & Exists(waiting)), stopped="")
-    return list(webhooks.order_by("due").values_list("id", flat=True))
+    behind = Webhook.objects.filter(cursor__lt=F("campaign__events_logged"), stopped="")
+    return list((behind | queue.due()).order_by("due").values_list("id", flat=True))
 
 
-def _ready() -> Q:
-    now = timezone.now()
-    return Q(stopped="", due__lte=now, held_until__lte=now)
-
-
-def attend_to(webhook_id: UUID) -> bool:
+def send_next(webhook_id: UUID) -> bool:
     """Queue what is new and send one message. True if more may be waiting."""
-    row = Webhook.objects.filter(id=webhook_id, stopped="")
-    webhook = row.select_related("campaign").first()
-    if webhook is None:
-        return False
-    if webhook.cursor < webhook.campaign.events_logged:
-        _follow(webhook)
-    if not webhook.deliveries.filter(state=DeliveryState.WAITING).exists():
-        return False
-    # Of several workers, the one that takes the lease sends. It holds no lock meanwhile.
-    leased = row.filter(_ready()).update(held_until=timezone.now() + LEASE)
-    return bool(leased) and _send_next(webhook)
+    webhook = Webhook.objects.filter(id=webhook_id, stopped="").select_related("campaign").first()
+    if webhook and webhook.cursor < webhook.campaign.events_logged:
+        _queue_new_events(webhook)
+    return queue.attempt(webhook_id)
+
+
+def _with_deliveries() -> QuerySet[Webhook]:
+    waiting = Delivery.objects.filter(webhook=OuterRef("id"), state=DeliveryState.WAITING)
+    return Webhook.objects.filter(Exists(waiting), stopped="")
 
 
 def _spectator(webhook: Webhook) -> Viewer:
@@ -63,7 +53,7 @@ def _spectator(webhook: Webhook) -> Viewer:
     return Viewer(User(), webhook.campaign, Role.SPECTATOR)
 
 
-def _follow(webhook: Webhook) -> None:
+def _queue_new_events(webhook: Webhook) -> None:
     end = min(webhook.campaign.events_logged, webhook.cursor + BATCH)
     viewer = _spectator(webhook)
     events = list(readable(viewer).filter(number__gt=webhook.cursor, number__lte=end))
@@ -84,23 +74,24 @@ def _wants(webhook: Webhook, event: Event, view: EventView) -> bool:
     return webhook.sends == WebhookScope.EVERYTHING or kind not in BOOKKEEPING
 
 
-def _send_next(webhook: Webhook) -> bool:
+def _send(webhook: Webhook) -> Attempt:
+    if not webhook.campaign.current_members().filter(user=webhook.maker_id).exists():
+        _stop(webhook, "The GM who added it has left the campaign.")
+        return Attempt()
     waiting = webhook.deliveries.filter(state=DeliveryState.WAITING)
     in_order = waiting.order_by(F("event__number").asc(nulls_first=True), "at")
     batch = list(in_order.select_related("event__actor", "event__undoes")[: discord.EMBEDS])
+    if any(each.alone for each in batch):
+        del batch[1:]
     events = _as_seen_now(webhook, batch)
     if withdrawn := [each.id for each in batch if each.id not in events]:
         waiting.filter(id__in=withdrawn).delete()
-    if not webhook.campaign.current_members().filter(user=webhook.maker_id).exists():
-        _settle(webhook, stopped="The GM who added it has left the campaign.")
-        return False
     if not events:
-        _settle(webhook)
-        return bool(batch)
-    parcel = FORMATS[webhook.format](webhook, events)
-    sent = [each for each in batch if each.id in events][: parcel.count]
-    _record(webhook, sent, calls.post(parcel))
-    return len(batch) > len(sent) or len(batch) == discord.EMBEDS
+        return Attempt()
+    request_for, is_final = FORMATS[webhook.format]
+    request = request_for(webhook, events)
+    result = transport.post(request)
+    return _record(webhook, list(events)[: request.count], result, final=is_final(result))
 
 
 def _as_seen_now(webhook: Webhook, batch: list[Delivery]) -> dict[UUID, EventView]:
@@ -132,31 +123,34 @@ def _test_event(delivery: Delivery) -> EventView:
 
 
 @transaction.atomic
-def _record(webhook: Webhook, sent: list[Delivery], result: Result) -> None:
-    tries = max(each.tries for each in sent) + 1
-    state, stopped, back_off = DeliveryState.FAILED, "", 0
+def _record(webhook: Webhook, sent: list[UUID], result: Result, *, final: bool) -> Attempt:
+    rows = webhook.deliveries.filter(id__in=sent)
+    unwanted = result.status in UNWANTED
+    if unwanted and not final and len(sent) > 1:
+        rows.update(alone=True)
+        return Attempt(pause=result.pause)
     if 200 <= result.status < 300:
         state = DeliveryState.DELIVERED
-    elif result.status in GONE:
-        stopped = f"The receiver says that it is gone: {result.text}."
-    elif tries > len(BACK_OFF):
-        stopped = f"{tries} tries in a row failed."
-    elif result.status not in UNWANTED:
-        state, back_off = DeliveryState.WAITING, BACK_OFF[tries - 1]
-    rows = webhook.deliveries.filter(id__in=[each.id for each in sent])
+    else:
+        state = DeliveryState.FAILED if final or unwanted else DeliveryState.WAITING
     rows.update(state=state, tries=F("tries") + 1, result=result.text, at=timezone.now())
-    _settle(webhook, stopped=stopped, back_off=back_off, pause=result.pause)
+    if final:
+        _stop(webhook, f"The receiver takes no more: {result.text.removesuffix('.')}.")
     past = webhook.deliveries.exclude(state=DeliveryState.WAITING).order_by("-at")
     webhook.deliveries.filter(id__in=list(past.values_list("id", flat=True)[KEPT:])).delete()
+    return Attempt(retry=state == DeliveryState.WAITING, pause=result.pause)
 
 
-def _settle(webhook: Webhook, *, stopped: str = "", back_off: float = 0, pause: float = 0) -> None:
-    """Give the lease back."""
-    now = timezone.now()
-    Webhook.objects.filter(id=webhook.id).update(
-        stopped=stopped,
-        due=now + timedelta(seconds=back_off),
-        held_until=now + timedelta(seconds=pause),
-    )
-    if stopped:
-        webhook.deliveries.filter(state=DeliveryState.WAITING).delete()
+def _give_up(webhook: Webhook) -> None:
+    tried = webhook.deliveries.filter(state=DeliveryState.WAITING, tries__gt=0)
+    tried.update(state=DeliveryState.FAILED)
+    _stop(webhook, f"{len(BACK_OFF) + 1} tries in a row failed.")
+
+
+@transaction.atomic
+def _stop(webhook: Webhook, reason: str) -> None:
+    Webhook.objects.filter(id=webhook.id).update(stopped=reason)
+    webhook.deliveries.filter(state=DeliveryState.WAITING).delete()
+
+
+queue = Queue(waiting=_with_deliveries, send=_send, give_up=_give_up, back_off=BACK_OFF)

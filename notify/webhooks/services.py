@@ -1,4 +1,4 @@
-"""Adding, testing and removing webhooks. None of these makes a call: the courier does."""
+"""Adding, testing and removing webhooks. None of these sends anything: the worker does."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,14 +13,13 @@ from campaigns.access.viewers import campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Undoer
 from notify.models import DeliveryState, Webhook, WebhookFormat, WebhookScope
-from notify.webhooks import guard, signed
+from notify.webhooks import discord, guard, signed
 from notify.webhooks.selectors import WebhookView, webhook_in
 from rules.values.model import Model
 from rules.values.refusals import NotNow
 from rules.visibility import to_all
 
 MOST = 5
-DISCORD_HOSTS = (".discord.com", ".discordapp.com")
 RECEIVERS = {WebhookFormat.DISCORD.value: "Discord", WebhookFormat.JSON.value: "another program"}
 
 
@@ -42,11 +41,11 @@ def add_webhook(user: User, campaign_id: UUID, new: NewWebhook) -> WebhookView:
         url = guard.read_url(new.url)
         if write.campaign.webhooks.count() >= MOST:
             raise NotNow(f"A campaign has at most {MOST} webhooks. Remove one first.")
-        discords = f".{url.host}".endswith(DISCORD_HOSTS)
+        usual = WebhookFormat.DISCORD if discord.is_discords(url) else WebhookFormat.JSON
         webhook = write.campaign.webhooks.create(
             maker=user,
             url=str(url),
-            format=new.format or (WebhookFormat.DISCORD if discords else WebhookFormat.JSON),
+            format=new.format or usual,
             sends=new.sends,
             secret=signed.new_secret(),
             cursor=write.campaign.events_logged,
@@ -68,7 +67,7 @@ def _changing(user: User, webhook_id: UUID) -> Iterator[tuple[CampaignWrite, Web
 def send_test(user: User, webhook_id: UUID) -> WebhookView:
     """A stopped webhook starts again, from now."""
     with _changing(user, webhook_id) as (write, webhook):
-        changes: dict[str, object] = {"due": timezone.now()}
+        changes: dict[str, object] = {"due": timezone.now(), "tries": 0}
         if webhook.stopped:
             changes |= {"stopped": "", "cursor": write.campaign.events_logged, "maker": user}
         Webhook.objects.filter(id=webhook.id).update(**changes)

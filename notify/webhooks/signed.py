@@ -6,13 +6,14 @@ import secrets
 import time
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
+from http import HTTPStatus
 from uuid import UUID
 
 import httpx
 
 from campaigns.log.reading import EventView
 from notify.models import Webhook
-from notify.webhooks.calls import Parcel
+from notify.webhooks.transport import Result, WebhookRequest
 from rules.values.model import Json
 
 PREFIX = "whsec_"
@@ -24,7 +25,7 @@ def new_secret() -> str:
     return PREFIX + b64encode(secrets.token_bytes(32)).decode()
 
 
-def pack(webhook: Webhook, events: Mapping[UUID, EventView]) -> Parcel:
+def request_for(webhook: Webhook, events: Mapping[UUID, EventView]) -> WebhookRequest:
     """The first event. Its delivery's id is the `webhook-id`, the same on every try."""
     delivery_id, event = next(iter(events.items()))
     body = _body(webhook, event, truncated=False)
@@ -39,17 +40,22 @@ def pack(webhook: Webhook, events: Mapping[UUID, EventView]) -> Parcel:
         "webhook-timestamp": str(now),
         "webhook-signature": f"v1,{b64encode(signature).decode()}",
     }
-    return Parcel(httpx.URL(webhook.url), headers, body)
+    return WebhookRequest(httpx.URL(webhook.url), headers, body)
+
+
+def is_final(result: Result) -> bool:
+    """Whether the webhook stops. A 404 may be no more than a receiver being deployed."""
+    return result.status == HTTPStatus.GONE
 
 
 def _body(webhook: Webhook, event: EventView, *, truncated: bool) -> bytes:
-    campaign, told = webhook.campaign, event.stored()
+    campaign, shown = webhook.campaign, event.stored()
     message: Json = {
         "type": f"event.{event.kind}",
-        "timestamp": told["at"],
+        "timestamp": shown["at"],
         "data": {
             "campaign": {"id": str(campaign.id), "name": campaign.name},
-            "event": told,
+            "event": shown,
             "truncated": truncated,
         },
     }

@@ -1,15 +1,15 @@
-"""Webhooks under Settings, and e-mail under Account, with the courier running."""
+"""Webhooks under Settings, and e-mail under Account, with the worker running."""
 
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
 from notify.models import Mailbox
 from tests.browser.screen import PHONE
-from tests.notify.receivers import couriers, eventually, post_office, receiving
+from tests.notify.receivers import eventually, mail_server, receiving, workers
 
 
 def test_a_gm_adds_a_webhook_tests_it_and_sees_it_stop(table, screen, settings):
-    with receiving(settings) as receiver, couriers():
+    with receiving(settings) as receiver, workers():
         gm = screen(table.gm, f"{table.url}settings/", size=PHONE)
         gm.page.get_by_text("Add a webhook…").click()
         gm.page.get_by_label("Its URL").fill("ftp://bot.example/")
@@ -37,14 +37,14 @@ def test_a_gm_adds_a_webhook_tests_it_and_sees_it_stop(table, screen, settings):
 def test_a_player_confirms_an_address_and_gets_back_in_by_it(table, screen, settings):
     table.player.user.set_password("seven of swords")
     table.player.user.save()
-    with post_office(settings) as office, couriers():
+    with mail_server(settings) as smtp, workers():
         pia = screen(table.player, "/account/", size=PHONE)
         pia.tap("E-mail", role="link")
         pia.page.get_by_label("Your address").fill("pia@mail.example")
         pia.tap("Save")
         pia.sees("not confirmed")
-        eventually(lambda: office.letters)
-        pia.go(office.links()[0])
+        eventually(lambda: smtp.received)
+        pia.go(smtp.links()[0])
         pia.page.get_by_label("Your Tenfold password").fill("seven of swords")
         pia.tap("Confirm")
         pia.sees("Your address is confirmed.")
@@ -57,8 +57,8 @@ def test_a_player_confirms_an_address_and_gets_back_in_by_it(table, screen, sett
         stranger.page.get_by_label("Your name or e-mail").fill("Pia")
         stranger.tap("Send me a link")
         stranger.sees("a link is on its way")
-        eventually(lambda: office.letters[1:])
-        stranger.go(office.links()[0])
+        eventually(lambda: smtp.received[1:])
+        stranger.go(smtp.links()[0])
         stranger.page.get_by_label("New password").fill("knight of cups")
         stranger.tap("Save and sign in")
         stranger.sees("The Darokin Road")

@@ -17,16 +17,16 @@ from config.hosting.smtp import mail_settings
 from notify import worker
 
 
-def run_errands():
-    """What the courier does in one round, on this thread."""
-    for errand in worker.errands().values():
-        while errand():
+def run_jobs():
+    """What the worker does at one poll, on this thread."""
+    for job in worker.jobs().values():
+        while job():
             pass
 
 
 @contextmanager
-def couriers(count=1):
-    running = [worker.Courier() for _ in range(count)]
+def workers(count=1):
+    running = [worker.Worker() for _ in range(count)]
     for each in running:
         each.start()
     try:
@@ -36,7 +36,7 @@ def couriers(count=1):
             each.stop()
         for each in running:
             each.thread.join()
-            for sender in each.senders.values():
+            for sender in each.threads.values():
                 sender.join()
 
 
@@ -56,6 +56,11 @@ class Call:
     @property
     def json(self):
         return json.loads(self.body)
+
+
+def refusal(status, body):
+    """An answer with JSON in it, as Discord refuses a message."""
+    return lambda out: out.write(f"HTTP/1.0 {status} No\r\n\r\n{json.dumps(body)}".encode())
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -101,28 +106,29 @@ def receiving(settings):
             receiver.shutdown()
 
 
-class PostOffice:
+class MailServer:
     def __init__(self):
-        self.letters, self.busy = [], False
+        self.received, self.busy = [], False
 
     async def handle_DATA(self, server, session, envelope):
         if self.busy:
             return "451 Try again later"
-        letter = email.message_from_bytes(envelope.content, policy=email.policy.default)
-        letter.recipients, letter.raw = envelope.rcpt_tos, envelope.content
-        self.letters.append(letter)
+        message = email.message_from_bytes(envelope.content, policy=email.policy.default)
+        message.recipients, message.raw = envelope.rcpt_tos, envelope.content
+        message.sender = envelope.mail_from
+        self.received.append(message)
         return "250 OK"
 
     def links(self):
-        """The paths in the newest letter."""
-        return re.findall(r"https://table\.example(/\S+)", self.letters[-1].get_content())
+        """The paths in the newest message."""
+        return re.findall(r"https://table\.example(/\S+)", self.received[-1].get_content())
 
 
 @contextmanager
-def post_office(settings):
+def mail_server(settings):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    controller = Controller(PostOffice(), hostname="127.0.0.1", port=port, ready_timeout=30)
+    controller = Controller(MailServer(), hostname="127.0.0.1", port=port, ready_timeout=30)
     controller.start()
     settings.MAIL, settings.PUBLIC_URL = True, "https://table.example"
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"

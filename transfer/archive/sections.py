@@ -94,7 +94,7 @@ LEFT_OUT = {
     "exchange.webhook": "A secret.",
     "exchange.delivery": "It belongs to a webhook.",
     "exchange.mailbox": "It belongs to an account.",
-    "exchange.letter": "It belongs to an account.",
+    "exchange.queuedmail": "It belongs to an account.",
     "http.answer": "It is kept for a day, to answer repeated requests.",
     "scenes.bookmark": "How far someone has read is their own business.",
 }

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.notify.receivers import receiving, run_errands
+from tests.notify.receivers import receiving, run_jobs
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def hook(table, receiver):
 
     def add(**fields):
         made = table.gm.post(f"{table.path}webhooks/", {"url": receiver.url, **fields})
-        run_errands()
+        run_jobs()
         receiver.calls.clear()
         return f"webhooks/{made['id']}/"
 

@@ -5,14 +5,14 @@ from markdown_it import MarkdownIt
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from notify.webhooks import discord, signed
-from tests.notify.receivers import run_errands
+from tests.notify.receivers import run_jobs
 
 
 def test_the_standard_webhooks_library_accepts_a_delivery_and_no_other(table, receiver, hook):
     validator = Webhook(table.gm.get(hook())["signing_secret"])
     roll = {"modifier": 3, "faces": [7, 9, 2], "label": "剣術 🧰"}
     table.player.post(f"{table.path}rolls/", roll)
-    run_errands()
+    run_jobs()
     [call] = receiver.calls
     message = validator.verify(call.body, call.headers)
     assert message["type"] == "event.roll"
@@ -27,7 +27,7 @@ def test_the_standard_webhooks_library_accepts_a_delivery_and_no_other(table, re
 def test_an_outsize_event_is_cut_and_says_so(receiver, hook, say):
     hook()
     say("a" + "\x01" * 49_999)
-    run_errands()
+    run_jobs()
     assert len(receiver.calls[0].body) <= signed.MOST_BYTES
     assert receiver.calls[0].json["data"]["truncated"]
 
@@ -37,7 +37,7 @@ def test_discord_gets_a_roll_in_its_colour_with_mentions_off(table, receiver, ho
     hook(format="discord")
     everyone = table.character(table.player, "@everyone <@1> *x*")
     table.player.post(f"characters/{everyone}/rolls/", {"traits": ["Wits"], "faces": [9]})
-    run_errands()
+    run_jobs()
     [call] = receiver.calls
     [embed] = call.json["embeds"]
     assert call.path == "/hook/s3cret?thread_id=7&wait=true"
@@ -55,7 +55,7 @@ def test_a_burst_is_packed_within_discords_limits_and_none_of_it_is_lost(
     said = ["*" * 50_000, "🎲" * 50_000, "a" * 2500, "b" * 2500, *"cdefghijklmnopq"]
     for text in said:
         say(text)
-    run_errands()
+    run_jobs()
     messages = [call.json for call in receiver.calls]
     for message in messages:
         assert set(message) == {"embeds", "allowed_mentions"}
@@ -86,3 +86,29 @@ def test_escaped_text_reads_as_it_was_typed(text):
 
 def test_discords_own_marks_are_escaped_on_every_line():
     assert discord.escaped("||x||\n-# y\n >>> z") == "\\|\\|x\\|\\|\n\\-# y\n \\>\\>\\> z"
+
+
+@pytest.mark.parametrize("format", ["discord", "json"])
+@pytest.mark.parametrize("ahead", [True, False])
+def test_it_says_when_luck_was_spent(table, receiver, hook, format, ahead):
+    milya = table.character(table.player, "Milya")
+    hook(format=format)
+    body = {"traits": ["Wits"], "modifier": 1, "faces": [1, 9], "luck": int(ahead)}
+    roll = table.player.post(f"characters/{milya}/rolls/", body)
+    if not ahead:
+        run_jobs()
+        assert b"Luck)" not in receiver.calls[0].body
+        table.player.post(f"rolls/{roll['id']}/luck/")
+    run_jobs()
+    last = receiver.calls[-1].json
+    text = last["embeds"][0]["description"] if format == "discord" else receiver.texts[-1]
+    assert "1 success (spent: 1 Luck)" in text
+
+
+def test_it_keeps_quiet_about_the_luck_of_a_foe_whose_dice_are_not_shown(table, receiver, hook):
+    orc = table.character(table.gm, "Orc", npc=True, hidden=False)
+    hook()
+    body = {"traits": ["Wits"], "modifier": 1, "faces": [1, 9], "luck": 1}
+    table.gm.post(f"characters/{orc}/rolls/", body)
+    run_jobs()
+    assert receiver.texts == ["Orc rolls Wits: 1 success"]

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from notify.webhooks import calls, guard
+from notify.webhooks import guard, transport
 from rules.values.refusals import BadInput
 
 PUBLIC, PUBLIC_6 = "93.184.215.14", "2606:2800:21f:cb07::1"
@@ -35,12 +35,12 @@ def net(monkeypatch):
         return net.answer
 
     monkeypatch.setattr(guard, "resolve", resolve)
-    monkeypatch.setattr(calls, "transport", lambda: httpx.MockTransport(handle))
+    monkeypatch.setattr(transport, "connection", lambda: httpx.MockTransport(handle))
     return net
 
 
 def post(url="https://bot.example:8443/in?key=1"):
-    return calls.post(calls.Parcel(httpx.URL(url), {}, b"{}"))
+    return transport.post(transport.WebhookRequest(httpx.URL(url), {}, b"{}"))
 
 
 def test_the_call_goes_to_the_address_that_was_checked_though_the_name_has_moved(net):
