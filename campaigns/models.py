@@ -23,6 +23,9 @@ class Tracked(models.Model):
     merging: ClassVar[tuple[str, ...]] = ()
     """JSON fields tracked key by key, so that edits to different keys don't block an undo."""
 
+    patched: ClassVar[tuple[str, ...]] = ()
+    """Large JSON fields of which the log keeps only differences, as it does of any long text."""
+
     gone_flag: ClassVar[str] = "deleted"
     """The field that is set when the row's creation is undone."""
 
@@ -187,6 +190,8 @@ class Change(models.Model):
     path = models.JSONField()
     before = models.JSONField()
     after = models.JSONField()
+    # For a large value both are [], and this leads back from after to before. See `log.patches`.
+    patch = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return ".".join([self.model, *self.path])

@@ -13,6 +13,7 @@ from accounts.tokens import require_whole_account
 from campaigns import wording
 from campaigns.access.viewers import Viewer
 from campaigns.live.hub import hub
+from campaigns.log.changes import keep, value_before
 from campaigns.log.writing import ARCHIVED, CampaignWrite, campaign_write
 from campaigns.models import Campaign, Change, Member, Role, Undoer
 from rules.systems.registry import AnySystem, system_named
@@ -103,7 +104,7 @@ def _record(write: CampaignWrite, before: CampaignSettings, after: CampaignSetti
     campaign.house_rules, campaign.catalogue = before.house_rules, before.catalogue
     write.change(campaign, **after.stored())
     del campaign.house
-    if _continues_notes(write):
+    if _continues_notes(write, before.gm_notes):
         return
     write.say(*wording.settings_changed(campaign.system, before.stored(), after.stored()))
     # Nothing can be undone in an archived campaign, and Settings has the way back.
@@ -111,7 +112,7 @@ def _record(write: CampaignWrite, before: CampaignSettings, after: CampaignSetti
     write.log("campaign", undoer=undoer)
 
 
-def _continues_notes(write: CampaignWrite) -> bool:
+def _continues_notes(write: CampaignWrite, notes_before: str) -> bool:
     """Notes save at each pause in typing, so one spell of it grows one event."""
     if [change.path for change in write.changes] != [["gm_notes"]]:
         return False
@@ -122,9 +123,11 @@ def _continues_notes(write: CampaignWrite) -> bool:
         event__actor=write.viewer.user,
         event__at__gt=timezone.now() - NOTES_MERGE_WINDOW,
     )
-    if list(newest.values_list("path", flat=True)) != [["gm_notes"]]:
+    if [change.path for change in newest] != [["gm_notes"]]:
         return False
-    newest.update(after=write.changes[0].after)
+    change = newest[0]
+    keep(change, value_before(change, notes_before), [write.campaign.gm_notes])
+    change.save()
     return True
 
 

@@ -66,7 +66,7 @@ class RunKind(models.TextChoices):
 
 
 class ProcedureRun(Tracked):
-    """A procedure under way, or over. Its state is tracked whole, so its moves undo as a stack."""
+    """A procedure under way, or over. Its state is one value, so its moves undo as a stack."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="runs")
     kind = models.CharField(max_length=10, choices=RunKind)
@@ -78,6 +78,8 @@ class ProcedureRun(Tracked):
     # The players have a step of their own, which a move that they can't see leaves alone.
     gm_step = models.UUIDField(default=uuid4)
     table_step = models.UUIDField(default=uuid4)
+
+    patched = ("state",)
 
     class Meta:
         db_table = "characters_play"

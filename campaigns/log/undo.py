@@ -10,12 +10,15 @@ from django.db.models import Q
 from accounts.models import User
 from campaigns import registry
 from campaigns.access.viewers import Viewer, campaign_of, found
-from campaigns.log.changes import overlap, put
+from campaigns.log.changes import overlap, put, value_before
+from campaigns.log.patches import DamagedPatch
 from campaigns.log.reading import EventView, may_undo, project_events, readable
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Change, Event, Tracked, Undoer, tracked_model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
 from rules.visibility import LogLine
+
+DAMAGED = "What that would go back to is damaged, so it can't be undone."
 
 
 def undo(user: User, event_id: UUID) -> EventView:
@@ -82,7 +85,11 @@ def _restore(write: CampaignWrite, changes: Sequence[Change]) -> list[Tracked]:
         values: dict[str, Any] = {}
         for change in its_changes:
             name, *path = change.path
-            value = put(values.get(name, getattr(row, name)), path, change.before)
+            try:
+                before = value_before(change, getattr(row, name))
+            except DamagedPatch:
+                raise NotNow(DAMAGED) from None
+            value = put(values.get(name, getattr(row, name)), path, before)
             field: Any = row._meta.get_field(name)
             values[name] = field.to_python(value)
         write.change(row, **values)

@@ -12,7 +12,7 @@ from accounts.models import User
 from campaigns import registry
 from campaigns.access.audience import derived_from
 from campaigns.access.viewers import CampaignRef, Viewer, viewer_of
-from campaigns.log.changes import differences
+from campaigns.log.changes import changes_to
 from campaigns.models import Campaign, Change, Event, Tracked, Undoer
 from rules.dice.throwing import Dice, ServerDice
 from rules.values.refusals import NotNow
@@ -47,13 +47,7 @@ class CampaignWrite:
         if changed:
             self._touch(row)
         for name in changed:
-            before, after = [_plain(getattr(row, name))], [_plain(values[name])]
-            parts = differences(before, after) if name in row.merging else [((), before, after)]
-            label = row.stored_label()
-            self.changes += (
-                Change(model=label, row=row.id, path=[name, *path], before=old, after=new)
-                for path, old, new in parts
-            )
+            self.changes += changes_to(row, name, values[name])
             setattr(row, name, values[name])
         row.save(update_fields=changed)
 
@@ -117,10 +111,6 @@ class CampaignWrite:
         for react in registry.after_event:
             react(campaign.id, event.number)
         return event
-
-
-def _plain(value: object) -> object:
-    return str(value) if isinstance(value, UUID) else value
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from typing import Any
 from django.db import connection, models
 from django.utils import timezone
 
+from accounts.deletion import FORMER_PLAYER
 from accounts.models import User
 from accounts.tokens import require_whole_account
 from campaigns.access.viewers import Viewer
@@ -58,6 +59,7 @@ def publish(user: User, campaign: Campaign) -> Viewer:
 def _fill(campaign: Campaign, reading: Reading, validator: Validator, user: User) -> None:
     people = (person for _, person, _ in reading.each("people", PersonRecord))
     _store([placeholder(campaign, each.id, each.name) for each in people if each.id != user.id])
+    _store([placeholder(campaign, each, FORMER_PLAYER) for each in reading.unlisted])
     for section in SECTIONS:
         for batch in _batches(reading, validator, section):
             _store(batch)

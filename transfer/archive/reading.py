@@ -11,12 +11,13 @@ from django.db import models
 from pydantic import ValidationError
 
 from accounts.models import User
+from campaigns.log.patches import DamagedPatch, inflated
 from campaigns.models import Campaign
 from characters.models import Roll
 from characters.recording import roll_id
 from rules.values.model import M, parse, suggestion
 from rules.values.refusals import BadInput, Refusal
-from transfer.archive.records import FORMAT, MOST_PEOPLE, VERSION, CampaignFile
+from transfer.archive.records import FORMAT, MOST_PEOPLE, VERSION, CampaignFile, ChangeRecord
 from transfer.archive.sections import SECTIONS
 from transfer.decoding import as_utf8
 from web.bodies import DEPTH, TOO_DEEP, json_number
@@ -24,6 +25,7 @@ from web.problems import MB
 
 LARGEST_FILE = 100 * MB
 LARGEST_RECORD = 16 * MB
+LARGEST_UNPACKED = 2 * LARGEST_FILE
 LARGEST_NUMBER = 10**9
 AN_ID = re.compile(rb"[0-9a-fA-F]{8}(?:(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{24})")
 OTHER_FORMATS = {
@@ -42,6 +44,10 @@ class Named(msgspec.Struct):
     name: str = ""
     role: str | None = None
     key: str = ""
+
+
+class Acted(msgspec.Struct):
+    actor: UUID | None = None
 
 
 class Linking(msgspec.Struct):
@@ -120,6 +126,7 @@ class Reading:
     def __init__(self, data: bytes, importer: User) -> None:
         self._parts = _parts(as_utf8(data))
         self._new: dict[bytes, bytes] = {}
+        self._unpacked_bytes = 0
         self.kinds: dict[UUID, type[models.Model]] = {}
         """What each new id stands for."""
         self.campaign_id = uuid4()
@@ -127,6 +134,8 @@ class Reading:
         self._rename(campaign.id, self.campaign_id, Campaign, "campaign")
         self._rename_people(importer)
         self._rename_rows()
+        self.unlisted = self._rename_unlisted_actors()
+        """The new ids of people who acted in the log, but aren't among the file's `people`."""
 
     def _listed(self, name: str, shape: Any) -> list[Any]:
         return _decoded(self._parts[name], shape, name) if name in self._parts else []
@@ -162,6 +171,16 @@ class Reading:
                     new = roll_id(self.campaign_id, self._renamed(row.key.encode()).decode())
                 self._rename(row.id, new, section.model, section.name)
 
+    def _rename_unlisted_actors(self) -> list[UUID]:
+        """The first release left out whoever had deleted their account."""
+        actors = {each.actor for each in self._listed("events", list[Acted]) if each.actor}
+        unlisted = {old: uuid4() for old in actors if old.hex.encode() not in self._new}
+        if len(unlisted) > MOST_PEOPLE:
+            raise BadInput(f"A file names at most {MOST_PEOPLE:,} people.", field="events")
+        for old, new in unlisted.items():
+            self._rename(old, new, User, "events")
+        return list(unlisted.values())
+
     def _renamed(self, text: bytes) -> bytes:
         return AN_ID.sub(lambda old: self._new.get(old[0].lower(), old[0]), text)
 
@@ -169,11 +188,25 @@ class Reading:
         if len(raw) > LARGEST_RECORD:
             raise BadInput(f"One record holds at most {LARGEST_RECORD // MB} MB.")
         data = _decoded(self._renamed(bytes(raw)), Any)
+        if model is ChangeRecord and isinstance(data, dict) and isinstance(data.get("patch"), str):
+            data["patch"] = self._unpacked(data["patch"])
         check_storable(data)
         try:
             return model.model_validate_json(msgspec.json.encode(data), strict=True)
         except ValidationError:
             return parse(model, data)  # Slower, but it words the refusal.
+
+    def _unpacked(self, patch: str) -> Any:
+        """So that the ids inside it are renamed, and it is checked like any other value."""
+        try:
+            text = inflated(patch)
+        except DamagedPatch:
+            raise BadInput("That patch is damaged.", field="patch") from None
+        self._unpacked_bytes += len(text)
+        if self._unpacked_bytes > LARGEST_UNPACKED:
+            most = LARGEST_UNPACKED // MB
+            raise BadInput(f"A file's patches unpack to at most {most} MB.", field="patch")
+        return _decoded(self._renamed(text), dict[str, Any] | list[Any], "patch")
 
     def one(self, name: str, model: type[M]) -> M:
         with at(name):

@@ -182,6 +182,11 @@ class ChangeRecord(Model):
     path: list[str] = Field(min_length=1, max_length=16, description="A field, then keys in it.")
     before: Slot
     after: Slot
+    patch: Json | list[Any] | str | None = Field(
+        None,
+        description="For a play's state or a long text, the way back from after to before. "
+        "Both slots are then empty.",
+    )
 
 
 class CampaignFile(Model):

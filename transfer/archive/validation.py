@@ -17,6 +17,8 @@ from pydantic import RootModel
 from accounts.models import User
 from campaigns import registry
 from campaigns.access.audience import derived_from
+from campaigns.log.patches import packed
+from campaigns.log.undo import DAMAGED
 from campaigns.log.writing import CampaignWrite
 from campaigns.models import Tracked
 from characters.models import Character, Place, ProcedureRun, Standing
@@ -102,6 +104,8 @@ class Validator:
                 validate_roll(system, parse(RollResult, value, within=name))
             case "rolls", "request" if value is not None:
                 parse(system.roll_request, value, within=name)
+            case "changes", "patch" if value is not None:
+                return packed(value)
             case "plans", "answer":
                 check_storable(value, LARGEST_IN_PLAY)
                 parse(StoredAnswer, value, within=name)
@@ -111,13 +115,8 @@ class Validator:
         # One move's `after` is the next one's `before`.
         if self.last_state.get(run_id) == value:
             return
-        check_storable(value, LARGEST_IN_PLAY)
-        procedure = procedure_of(self.system, self.run_kinds[run_id])
-        members = procedure.members(parse(procedure.state, value, within="state"))
-        if len(set(members)) > limits.COMBATANTS:
-            raise BadInput(f"At most {limits.COMBATANTS} take part in a play.", field="state")
-        for member in members:
-            self._require(_an_id(member), Character, "state")
+        for member in _members(self.system, self.run_kinds[run_id], value):
+            self._require(member, Character, "state")
         self.last_state = {run_id: value}
 
     def _line(self, line: LogLine) -> Json:
@@ -172,6 +171,9 @@ class Validator:
         name = _changeable(section).get(column)
         if name is None or (keys and column not in getattr(kind, "merging", ())):
             raise BadInput(f"No move changes that in “{section.name}”.", field="path")
+        if change.patch is not None:
+            _check_patch(change, kind)
+            return {"model": section.label}
         # A part of a sheet means little alone. An undo checks the whole that it would make.
         for side, slot in () if keys else (("before", change.before), ("after", change.after)):
             if not slot:
@@ -181,6 +183,25 @@ class Validator:
                 self._require(value, section.references[name], side)
             self._stored(section, change.row, name, value)
         return {"model": section.label}
+
+
+def _members(system: AnySystem, kind: str, state: Json) -> set[UUID]:
+    check_storable(state, LARGEST_IN_PLAY)
+    procedure = procedure_of(system, kind)
+    members = set(procedure.members(parse(procedure.state, state, within="state")))
+    if len(members) > limits.COMBATANTS:
+        raise BadInput(f"At most {limits.COMBATANTS} take part in a play.", field="state")
+    return set(map(_an_id, members))
+
+
+def _check_patch(change: records.ChangeRecord, kind: type[models.Model]) -> None:
+    """What it makes of a value shows only in the undo, which checks that."""
+    column, *keys = change.path
+    if change.before or change.after:
+        raise BadInput("A change has a patch or its values, not both.", field="patch")
+    text = isinstance(kind._meta.get_field(column), models.TextField)
+    if not (text or keys or column in getattr(kind, "patched", ())):
+        raise BadInput("Only a play's state or a long text has a patch.", field="patch")
 
 
 def _an_id(text: str) -> UUID:
@@ -245,10 +266,22 @@ def validate_run(run: LoadedRun) -> None:
 
 
 def after_undo(write: CampaignWrite, rows: Sequence[Tracked]) -> None:
-    """An import validates each run as it stands. Its earlier states wait until they are wanted."""
-    ids = [row.id for row in rows if isinstance(row, ProcedureRun)]
-    for run in load_runs(
-        [write.campaign], list(ProcedureRun.objects.filter(id__in=ids, deleted=False))
-    ):
-        with _or_refuse(NotNow("What that would go back to is damaged, so it can't be undone.")):
+    """An import validates each row as it stands. Its earlier states wait until they are wanted."""
+    campaign = write.campaign
+    with _or_refuse(NotNow(DAMAGED)):
+        for row in rows:
+            _check_texts(row)
+        runs = [row for row in rows if isinstance(row, ProcedureRun)]
+        for row in runs:
+            members = _members(campaign.system, row.kind, row.state)
+            if campaign.characters.filter(id__in=members).count() < len(members):
+                raise BadInput("It names a character who isn't of this campaign.")
+        for run in load_runs([campaign], [row for row in runs if not row.deleted]):
             validate_run(run)
+
+
+def _check_texts(row: Tracked) -> None:
+    if section := BY_MODEL.get(type(row)):
+        for column, name in _changeable(section).items():
+            if isinstance(row._meta.get_field(column), models.TextField):
+                parse(_field_of(section.record, name), getattr(row, column))

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
+from uuid import UUID
 
 import msgspec
 from django.db import connection, transaction
+from django.db.models import Q
 
 from accounts.models import User
 from campaigns.models import Campaign, Undoer
@@ -47,11 +49,14 @@ def document(head: Json, lists: dict[str, Iterable[object]]) -> bytes:
     return bytes(text)
 
 
-def campaign_file(campaign: Campaign) -> bytes:
+def campaign_file(campaign: Campaign, *, undo_history: bool = True) -> bytes:
     head = {"format": FORMAT, "version": VERSION, "campaign": next(_records(CAMPAIGN, campaign))}
     lists: dict[str, Iterable[object]] = {"people": _people(campaign)}
     lists |= {section.name: _records(section, campaign) for section in SECTIONS}
-    lists |= {EVENTS.name: _events(campaign), CHANGES.name: _changes(campaign)}
+    if undo_history:
+        lists |= {EVENTS.name: _events(campaign), CHANGES.name: _changes(campaign)}
+    else:
+        lists |= {EVENTS.name: map(_settled, _records(EVENTS, campaign)), CHANGES.name: ()}
     return document(head, lists)
 
 
@@ -62,17 +67,26 @@ def _records(section: Section, campaign: Campaign, **only: object) -> Iterator[J
 
 
 def _people(campaign: Campaign) -> list[Json]:
+    """Whoever has deleted their account is no member any more, but the log still names them."""
+    roles = {each.user_id: None if each.removed else each.role for each in campaign.members.all()}
+    wanted = Q(id__in={*roles, *_named(campaign)}) | Q(placeholder_in=campaign.id)
     people = [
-        {
-            "id": membership.user_id,
-            "name": membership.user.name,
-            "role": None if membership.removed else membership.role,
-        }
-        for membership in campaign.members.select_related("user")
+        {"id": user_id, "name": name, "role": roles.get(user_id)}
+        for user_id, name in User.with_placeholders.filter(wanted).values_list("id", "name")
     ]
-    placeholders = User.with_placeholders.filter(placeholder_in=campaign.id)
-    people += [{"id": each.id, "name": each.name, "role": None} for each in placeholders]
     return sorted(people, key=lambda person: (person["name"], str(person["id"])))
+
+
+def _named(campaign: Campaign) -> Iterator[UUID]:
+    for section in SECTIONS:
+        for name in (name for name, kind in section.references.items() if kind is User):
+            rows = section.rows_of(campaign).exclude(**{name: None})
+            yield from rows.values_list(name, flat=True).distinct()
+    audiences = EVENTS.rows_of(campaign).values_list("audience_index", flat=True).distinct()
+    readers = {entry.partition(">")[0] for each in audiences.iterator() for entry in each.split()}
+    yield from map(UUID, readers - {"all", "gm"})
+    owners = CHANGES.rows_of(campaign).filter(path=["owner_id"]).values_list("before", "after")
+    yield from (UUID(owner) for before, after in owners for owner in before + after if owner)
 
 
 def _events(campaign: Campaign) -> Iterator[Json]:
@@ -80,8 +94,15 @@ def _events(campaign: Campaign) -> Iterator[Json]:
     beyond = CHANGES.rows_of(campaign).exclude(model__in=BY_LABEL)
     settled = set(beyond.values_list("event", flat=True))
     for event in _records(EVENTS, campaign):
-        yield event | {"undoer": Undoer.NOBODY.value} if event["id"] in settled else event
+        yield _settled(event) if event["id"] in settled else event
+
+
+def _settled(event: Json) -> Json:
+    return event | {"undoer": Undoer.NOBODY.value}
 
 
 def _changes(campaign: Campaign) -> Iterator[Json]:
-    return _records(CHANGES, campaign, model__in=BY_LABEL)
+    for change in _records(CHANGES, campaign, model__in=BY_LABEL):
+        if change["patch"] is None:
+            del change["patch"]
+        yield change

@@ -105,6 +105,8 @@ def verdict(stakes: Stakes, rolled: BoostDiceRolled, outcome: Outcome) -> str:
 
 def verdict_without_difficulty(roll: RollResult) -> str:
     """A Blunder fails whatever the Difficulty, so telling it gives nothing away."""
+    if not roll.question:  # Plain dice, such as 2d6, meet no Difficulty.
+        return roll.verdict
     stakes = Stakes.model_validate(roll.question["stakes"])
     rolled = BoostDiceRolled.model_validate(roll.question["rolled"])
     return verdict(stakes, rolled, "blunder" if roll.outcome == "blunder" else "pending")
