@@ -5,7 +5,7 @@ from rules.systems.storyteller.actions import DivineIntervention, Refill, Resist
 from rules.systems.storyteller.system import SYSTEM
 from tests.rules.dice.scripted import scripted
 from tests.rules.systems.storyteller.cast import BOOK, CLASSIC, sheet
-from tests.rules.wording import told
+from tests.rules.systems.storyteller.facts import facts, told
 
 TOM = sheet(willpower={"permanent": 5, "temporary": 2}, luck={"permanent": 3})
 
@@ -49,15 +49,15 @@ def test_luck_on_a_resistance_changes_what_is_left_of_the_spell():
 def test_a_refill_stops_at_the_permanent_rating(points, now):
     tom, line = do(Refill(pool="willpower", points=points))
     assert tom.willpower.temporary == now
-    assert line.text == f"Tom regains {now - 2} Willpower, and has {now} of 5."
+    assert facts(line.text) == f"Tom, willpower, {now - 2}, {now}, 5"
 
 
 @pytest.mark.parametrize(("levels", "wounds", "now"), [(2, 2, "hurt"), (9, 7, "down")])
 def test_wounds_stop_at_the_last_wound_level(levels, wounds, now):
     tom, line = do(TakeWounds(levels=levels))
     assert tom.wounds == wounds
-    assert line.text == f"Tom takes {levels} Wound Levels: {now}."
-    assert line.vague == f"Tom is {now}."
+    assert facts(line.text).endswith(f"wound, {levels}")
+    assert (now in line.text, now in line.vague, str(levels) in line.vague) == (True, True, False)
 
 
 def test_a_prayers_card_shows_its_die_and_what_silence_cost():
@@ -74,33 +74,23 @@ def test_a_prayers_card_shows_its_die_and_what_silence_cost():
         (
             DivineIntervention(),
             "100",
-            [
-                (
-                    "[tom] Divine Intervention: d100 1, permanent Luck 3, 1 permanent Luck → A "
-                    "hostile god takes notice"
-                )
-            ],
+            ["[tom] Divine Intervention: d100 1, luck, 3, luck, 1 → hostile"],
         ),
         (
             ResistSpell(successes=2),
             "7 2 2 2 2",
-            [
-                (
-                    "[tom] Resist a spell: Willpower 5, difficulty 7 → 1 success: the spell keeps"
-                    " 1 success"
-                )
-            ],
+            ["[tom] Resist a spell: Willpower 5, 7 → 1"],
         ),
         (
             Refill(pool="willpower", points=1),
             "",
-            ["[tom] Tom regains 1 Willpower, and has 3 of 5. ~ nothing"],
+            ["[tom] Tom, willpower, 1, 3, 5 ~ nothing"],
         ),
-        (Refill(pool="luck"), "", ["[tom] Tom's Luck is already full. ~ nothing"]),
+        (Refill(pool="luck"), "", ["[tom] Tom, luck ~ nothing"]),
         (
             TakeWounds(levels=4),
             "",
-            ["[tom] Tom takes 4 Wound Levels: badly hurt. (bad) ~ Tom is badly hurt."],
+            ["[tom] Tom, wound, 4 (bad) ~ Tom"],
         ),
     ],
 )

@@ -14,6 +14,7 @@ from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values.model import merged, parse
 from rules.visibility import Permissions
 from tests.rules.dice.scripted import scripted
+from tests.rules.systems.storyteller.facts import facts
 
 GM = Permissions(gm=True)
 SPECTATOR = Permissions()
@@ -193,7 +194,8 @@ class Skirmish:
 
     @property
     def said(self):
-        return [line.text for line in self.log if not line.roll]
+        """The facts of each line that is no roll."""
+        return [facts(line.text) for line in self.log if not line.roll]
 
     @property
     def up(self):

@@ -2,6 +2,7 @@ import pytest
 
 from rules.systems.storyteller.gear import ARMOUR, WEAPONS
 from rules.values.refusals import BadInput, NotAllowed, NotNow
+from tests.rules.systems.storyteller.facts import facts
 from tests.rules.systems.storyteller.fight.skirmish import (
     Skirmish,
     dummy,
@@ -26,7 +27,7 @@ def test_milyas_sabre_deals_three_wounds_on_one_card():
 def test_an_npc_dodges_by_itself_and_a_tie_avoids_the_blow():
     fight = Skirmish(milya(), goblin()).ticks(3, 1)
     fight.attack("Milya", "Goblin", "6 7 2 3  8 9 4 4")
-    assert (fight.said[-1], fight.view().turn) == ("Goblin dodges", 2)
+    assert (fight.said[-1], fight.view().turn) == ("Goblin, dodge", 2)
 
 
 def test_a_lesser_defence_does_nothing_and_extra_successes_add_no_damage():
@@ -78,7 +79,7 @@ def test_an_order_given_during_the_wait_answers_it():
     fight = Skirmish(milya(), goblin()).ticks(0, 2)
     fight.attack("Goblin", "Milya", "8 2 2")
     fight.edit("Milya", orders={"defence": "always"}, dice="8 2 2 2")
-    assert fight.said[-1] == "Milya parries"
+    assert fight.said[-1] == "Milya, parry"
 
 
 def test_a_missile_is_dodged_but_not_parried():
@@ -194,7 +195,7 @@ def test_willpower_goes_on_the_attack_and_on_armed_damage_and_soak():
 def test_real_dice_are_asked_for_until_roll_for_me():
     fight = Skirmish(milya(), dummy()).ticks(3, 0)
     fight.attack("Milya", "Dummy", faces="8 2 2 2")
-    assert fight.view().prompt.text == "Damage: roll 6 dice, and one more for each 10."
+    assert facts(fight.view().prompt.text) == "6, 10"
     with pytest.raises(BadInput, match="needs 7 faces"):
         fight.play("roll", faces="10 2 2 2 2 2")
     fight.play("roll", dice="8 2 2 2 2 2  2")
@@ -245,7 +246,7 @@ def test_another_roll_takes_the_actions_penalty():
 def test_a_botch_is_handed_to_the_gm():
     fight = Skirmish(milya(luck={"permanent": 0}), goblin()).ticks(2, 1)
     fight.attack("Milya", "Goblin", "1 2 3 4")
-    assert fight.said[-1] == "A botch: the GM says what goes wrong"
+    assert fight.said[-1] == "botch"
 
 
 def test_the_card_says_why_there_was_no_defence_and_no_armour():
@@ -253,8 +254,52 @@ def test_the_card_says_why_there_was_no_defence_and_no_armour():
     fight = Skirmish(milya(armour=leather), goblin(weapons={"spear": {"kind": "fire"}}))
     fight.ticks(2, 1).play("pass")
     fight.attack("Goblin", "Milya", "8 2 2  8 2 2 2 2  2 2")
-    assert fight.said[-3:] == [
-        "Milya can't defend: no action left",
-        "Leather is no help against fire damage",
-        "Milya takes 1 Wound Level",
-    ]
+    assert fight.said[-3:] == ["Milya", "fire", "Milya, wound, 1"]
+    assert "no action" in [line.text for line in fight.log if not line.roll][-3]
+
+
+def test_a_bare_die_and_a_willpower_roll_are_other_rolls():
+    fight = Skirmish(milya(), tom()).ticks(3, 2)
+    fight.play("other_roll", modifier=1, dice="8")
+    fight.play("other_roll", traits=["Willpower"], dice="8")
+    assert fight.rolled == ["Roll", "Willpower"]
+
+
+def test_armour_that_pins_stops_a_dexterity_roll_and_no_other():
+    fight = Skirmish(milya(armour=PLATE), goblin()).ticks(3, 0)
+    assert "other urgent action" in fight.view().move.warning
+    with pytest.raises(NotNow, match="Dexterity below 0"):
+        fight.play("other_roll", traits=["Dexterity", "Melee"])
+    fight.play("other_roll", traits=["Wits"], dice="8 2")
+    assert fight.rolled == ["Wits"]
+
+
+def test_the_weapon_that_does_most_damage_is_the_usual_one():
+    fight = Skirmish(milya(weapons={"a": WEAPONS["knife"].stored()}), goblin()).ticks(3, 0)
+    assert [each.name for each in fight.view().move.weapons] == ["Sabre", "Knife", "Brawl"]
+
+
+def test_a_weapon_that_adds_no_strength_rolls_only_its_own_dice():
+    fight = Skirmish(milya(weapons={"sabre": {"adds_strength": False}}), dummy()).ticks(3, 0)
+    fight.attack("Milya", "Dummy", "8 2 2 2  2 2 2 2")
+    assert fight.roll("Damage").dice == 4
+
+
+def test_an_action_that_is_due_leaves_a_held_one_and_stepping_in_spends_it():
+    fight = Skirmish(milya(), goblin(), dummy(), extra_actions="one_per_tick")
+    fight.play("declare", "Milya", actions=2)
+    fight.ticks(3, 1, 0).play("hold")
+    fight.play("pass")
+    assert (fight.up, fight.row("Milya").tags[0].label) == (("Goblin", 1), "holding")
+    fight.play("use_held", "Milya")
+    fight.play("hold")
+    assert (fight.up, fight.row("Milya").actions_left) == (("Goblin", 1), 1)
+    fight.play("use_held", "Milya")
+    fight.play("pass")
+    assert (fight.up, fight.row("Milya").tags[0].label) == (("Goblin", 1), "acted")
+
+
+def test_damage_dice_typed_ahead_that_no_longer_fit_are_asked_for_again():
+    fight = Skirmish(milya(), dummy(), carry_over="on").ticks(3, 1)
+    fight.attack("Milya", "Dummy", "8 8 2 2", damage_faces="2 2 2 2 2 2")
+    assert facts(fight.view().prompt.text) == "7, 10"

@@ -37,8 +37,8 @@ def test_the_goblin_fight_plays_out_with_real_dice():
     fight.play("cast", "Tom", spell="Magic Missile")
     fight.play("cast", "Bill", spell="Cure Disease")
     assert fight.said[-3:-1] == [
-        "Tom begins Magic Missile. It comes off on tick 1.",
-        "Bill begins Cure Disease. It comes off on tick 0.",
+        "Magic Missile, Tom, 1",
+        "Bill, Cure Disease, 0",
     ]
     assert (fight.asked, fight.view().tick) == (("Tom", "dice"), 1)
     fight.play("roll", "Tom", faces="6 2 9")
@@ -48,7 +48,7 @@ def test_the_goblin_fight_plays_out_with_real_dice():
 
     assert fight.up == ("Goblin 1", -1)
     fight.attack("Goblin 1", "Milya", faces="2 4 5")
-    assert (fight.said[-1], fight.view().headline) == ("A miss", "Turn 2 · declaring")
+    assert (fight.said[-1], fight.view().headline) == ("miss", "Turn 2 · declaring")
 
     (declaring,) = fight.view(player("Milya")).declarations
     assert declaring.choices[1].dice == (2, 1)
@@ -60,7 +60,7 @@ def test_the_goblin_fight_plays_out_with_real_dice():
     fight.defend("Goblin 1", "take")
     fight.play("roll", "Milya", faces="10 4 1 7 8 6 4")
     fight.play("roll", "Goblin 1", faces="4")
-    assert fight.said[-1] == "Goblin 1 takes 3 Wound Levels: down"
+    assert fight.said[-1] == "Goblin 1, down, wound, 3"
 
     fight.attack("Milya", "Goblin 2", faces="1")
     assert (fight.roll("Attack").outcome, fight.asked) == ("botch", ("Milya", "luck"))

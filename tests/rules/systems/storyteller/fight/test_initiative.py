@@ -4,6 +4,7 @@ from rules.values.refusals import BadInput, NotAllowed, NotNow
 from tests.rules.systems.storyteller.fight.skirmish import (
     Skirmish,
     bill,
+    dummy,
     goblin,
     milya,
     player,
@@ -53,7 +54,7 @@ def test_a_declaration_cannot_change_mid_turn_unless_the_gm_forces_it():
         fight.play("declare", actions=2, force=True, perms=player("Milya"))
     fight.play("declare", actions=2, force=True)
     assert fight.row("Milya").actions_left == 2
-    assert "despite a rule" in fight.said[-2]
+    assert fight.log[-2].tone == "gold"
 
 
 def test_a_player_hands_in_real_dice_once_and_the_server_rolls_the_rest():
@@ -105,4 +106,15 @@ def test_conditions_run_down_as_each_turn_ends():
     fight.ticks(0).play("pass")
     assert fight.sheet("Milya").conditions["dazed"].turns == 1
     fight.ticks(0).play("pass")
-    assert (fight.sheet("Milya").conditions, fight.said[-1]) == ({}, "Dazed ends for Milya.")
+    assert (fight.sheet("Milya").conditions, fight.said[-1]) == ({}, "Dazed, Milya")
+
+
+def test_a_new_turn_keeps_armed_willpower_and_the_opponent_but_not_the_gms_order():
+    fight = Skirmish(milya(), goblin(), dummy()).ticks(1, 1, 1)
+    fight.play("go_first", "Goblin")
+    fight.play("pass")
+    fight.attack("Milya", "Dummy", "2 2 2 2")
+    fight.play("arm", "Milya", roll="soak")
+    fight.play("pass")
+    move = fight.ticks(1, 1, 1).view().move
+    assert (move.name, move.armed, move.likely_target) == ("Milya", ("soak",), "Dummy")

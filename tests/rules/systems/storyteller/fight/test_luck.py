@@ -3,6 +3,7 @@ import pytest
 from rules.systems.storyteller.fight.ladder import LADDER
 from rules.values.refusals import NotAllowed, NotNow
 from tests.rules.systems.storyteller.fight.skirmish import (
+    MOVES,
     Skirmish,
     dummy,
     goblin,
@@ -72,7 +73,7 @@ def test_luck_turns_a_miss_into_a_hit_and_the_rest_is_played():
     fight = Skirmish(milya(), dummy()).ticks(3, 0)
     fight.attack("Milya", "Dummy", "1 8 2 2")
     fight.luck("Milya", "Attack", dice="8 2 2 2 2 2  2", perms=player("Milya"))
-    assert (fight.wounds("Dummy"), "A miss" in fight.said) == (1, False)
+    assert (fight.wounds("Dummy"), "miss" in fight.said) == (1, False)
 
 
 def test_luck_reopens_a_turn_that_had_ended_and_ages_conditions_once():
@@ -144,7 +145,7 @@ def test_luck_that_drops_a_caster_takes_back_the_spell_that_followed():
     fight.attack("Milya", "Witch", "8 2 2 2  1 8 8 8 2 2  2    8  8 8  2 2")
     assert fight.wounds("Milya") == 2
     fight.luck("Milya", "Damage")
-    assert (fight.wounds("Milya"), fight.said[-1]) == (0, "Witch loses Bolt")
+    assert (fight.wounds("Milya"), fight.said[-1]) == (0, "Bolt, Witch")
     assert "Spellcasting" not in fight.rolled
 
 
@@ -166,3 +167,29 @@ def test_luck_is_for_ones_own_roll_and_closes_with_the_next_move():
     fight.play("pass")
     with pytest.raises(NotNow, match="moved on"):
         fight.luck("Milya", "Attack")
+
+
+def test_the_answers_to_a_botch_do_what_their_buttons_say():
+    for place, outcome, luck in ((0, "failure", 1), (1, "botch", 2)):
+        fight = Skirmish(milya(), dummy()).ticks(3, 0)
+        fight.attack("Milya", "Dummy", "1 2 2 2")
+        answer = fight.view().prompt.answers[place]
+        fight.play(answer.action, **answer.fields)
+        assert fight.roll("Attack").outcome == outcome
+        assert fight.sheet("Milya").luck.temporary == luck
+        assert answer.main == (place == 0)
+
+
+def test_luck_stays_spent_on_its_one_when_the_gm_rules_another_pool():
+    fight = Skirmish(milya(), goblin()).ticks(3, 0)
+    fight.play("other_roll", traits=["Wits"], dice="8 1")
+    fight.luck("Milya", "Wits")
+    fight.make(MOVES["override"](roll="other", dice=3), dice="3")
+    assert (fight.roll("Wits").successes, fight.sheet("Milya").luck.temporary) == (1, 1)
+
+
+def test_a_botched_defence_follows_the_defenders_standing_order():
+    fight = Skirmish(goblin(), milya()).ticks(3, 1)
+    fight.attack("Goblin", "Milya", "8 2 2")
+    fight.defend("Milya", "dodge", "1 2")
+    assert fight.asked == ("Milya", "luck")

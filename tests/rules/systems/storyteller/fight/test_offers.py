@@ -3,7 +3,9 @@
 import pytest
 
 from rules.systems.storyteller.fight.ladder import LADDER
+from rules.systems.storyteller.rolls.attack_odds import Blow, attack_odds
 from rules.values.model import parse
+from tests.rules.systems.storyteller.facts import facts, offered, refusal
 from tests.rules.systems.storyteller.fight.skirmish import (
     GM,
     MILYA,
@@ -16,7 +18,7 @@ from tests.rules.systems.storyteller.fight.skirmish import (
     milya,
     tom,
 )
-from tests.rules.wording import foreseen, offered, refusal
+from tests.rules.wording import foreseen
 
 
 def preview(fight, action, perms=GM, **fields):
@@ -27,17 +29,17 @@ def test_a_player_declares_until_their_initiative_is_in():
     fight = Skirmish(milya(), goblin())
     assert fight.view(MILYA).phase == "declaring"
     assert offered(fight.view(MILYA).offers) == [
-        "Declare actions: declare(character?, actions?)",
-        "Hand in initiative: own_initiative(character?, faces?)",
-        "Arm Willpower: arm(character?, roll?)",
-        "Flee: flee(character?)",
+        "declare(character?, actions?)",
+        "own_initiative(character?, faces?)",
+        "arm(character?, roll?)",
+        "flee(character?)",
     ]
     fight.play("arm", "Milya", roll="initiative")
     assert [(each.armed, each.handed_in) for each in fight.view(MILYA).declarations] == [(True, "")]
     fight.play("own_initiative", "Milya", faces="8 2 2")
     (declared,) = fight.view(MILYA).declarations
     assert (declared.armed, declared.handed_in, declared.real_dice) == (False, "Tick 2", True)
-    assert offered(fight.view(MILYA).offers) == ["Flee: flee(character?)"]
+    assert offered(fight.view(MILYA).offers) == ["flee(character?)"]
     assert [each.action for each in fight.view().offers if each.main] == ["initiative"]
 
 
@@ -49,16 +51,16 @@ def test_declaring_uses_the_weapons_own_difficulty():
 
 def test_whoever_is_up_is_offered_every_use_of_an_action():
     view = Skirmish(tom(), goblin()).ticks(3, 1).view(TOM)
-    assert (view.phase, view.headline) == ("ticks", "Turn 1 · tick 3 · Tom's move")
+    assert (view.phase, facts(view.headline)) == ("ticks", "Tom, 1, 3")
     assert [wait.character for wait in view.waiting] == ["Tom"]
     assert offered(view.offers) == [
-        "Attack: attack(character=Tom, target?, weapon?) · main · 50%",
-        "Cast a spell: cast(character=Tom, spell?, target?)",
-        "Flee: flee(character=Tom)",
-        "Other roll: other_roll(character=Tom, traits?, difficulty?)",
-        "Hold: hold(character=Tom)",
-        "Pass: pass(character=Tom)",
-        "Arm Willpower: arm(character?, roll?)",
+        "attack(character=Tom, target?, weapon?) · main · 50%",
+        "cast(character=Tom, spell?, target?)",
+        "flee(character=Tom)",
+        "other_roll(character=Tom, traits?, difficulty?)",
+        "hold(character=Tom)",
+        "pass(character=Tom)",
+        "arm(character?, roll?)",
     ]
 
 
@@ -66,23 +68,17 @@ def test_a_defender_sees_each_answers_odds_and_the_gm_may_rule_on_the_card():
     fight = Skirmish(goblin(open=True), milya()).ticks(3, 1)
     fight.attack("Goblin", "Milya", "8 2 2")
     assert offered(fight.view().offers) == [
-        (
-            "Parry: defend(character=Milya, defence=parry) · main · 4 dice, 80% to avoid it (100% "
-            "with Willpower) · 80%"
-        ),
-        (
-            "Dodge: defend(character=Milya, defence=dodge) · 2 dice, 65% to avoid it (100% with "
-            "Willpower) · 65%"
-        ),
-        "Take it: defend(character=Milya, defence=take) · 1.5 wounds on average, <1% to go down",
-        "Arm Willpower: arm(character?, roll?)",
-        "Set tick: set_tick(character?, tick?)",
-        "Go first on the tick: go_first(character?)",
-        "Set wounds: set_wounds(character?, wounds?)",
-        "Take out of the fight: leave(character?)",
-        "Override: override(roll?, dice?, difficulty?, successes?, wounds?)",
-        "Correct: correct(target?, kind?)",
-        "End fight: end()",
+        "defend(character=Milya, defence=parry) · main · willpower, 4, 80%, 100% · 80%",
+        "defend(character=Milya, defence=dodge) · willpower, 2, 65%, 100% · 65%",
+        "defend(character=Milya, defence=take) · down, wound, 1.5, <1%",
+        "arm(character?, roll?)",
+        "set_tick(character?, tick?)",
+        "go_first(character?)",
+        "set_wounds(character?, wounds?)",
+        "leave(character?)",
+        "override(roll?, dice?, difficulty?, successes?, wounds?)",
+        "correct(target?, kind?)",
+        "end()",
     ]
     (card,) = fight.view().open_cards
     assert (card.title, card.steps, card.target, card.answered) == (
@@ -94,8 +90,8 @@ def test_a_defender_sees_each_answers_odds_and_the_gm_may_rule_on_the_card():
     assert fight.view(MILYA).open_cards == ()
     fight.play("arm", "Milya", roll="defence")
     assert offered(fight.view(MILYA).prompt.answers[:2]) == [
-        "Parry: defend(character=Milya, defence=parry) · main · 4 dice, 100% to avoid it · 100%",
-        "Dodge: defend(character=Milya, defence=dodge) · 2 dice, 100% to avoid it · 100%",
+        "defend(character=Milya, defence=parry) · main · 4, 100% · 100%",
+        "defend(character=Milya, defence=dodge) · 2, 100% · 100%",
     ]
 
 
@@ -169,11 +165,11 @@ def test_a_forms_odds_are_refused_as_its_move_would_be():
         refusal(preview, fight, "attack", target="Bill", weapon="Axe"),
         refusal(preview, fight, "cast", MILYA, spell="cure", character="Bill"),
     ] == [
-        "BadInput(): “Pass” has no odds to show.",
-        "NotNow(willpower): Milya has no temporary Willpower left.",
-        "BadInput(dice): A pool holds at most 100 dice, not 104.",
-        "BadInput(weapon): This sheet has no weapon “Axe”. Did you mean “Sabre”?",
-        "NotAllowed(character): Bill is not yours to play.",
+        "BadInput()",
+        "NotNow(willpower) Milya, willpower",
+        "BadInput(dice) 100, 104",
+        "BadInput(weapon) Sabre",
+        "NotAllowed(character) Bill",
     ]
 
 
@@ -224,9 +220,9 @@ def test_a_caster_is_shown_each_spells_timing_and_every_target():
     bolt = {"name": "Bolt", "level": 2, "effect": "damage", "dice": 1}
     fight = Skirmish(tom(spells={"bolt": bolt}), milya(), goblin()).ticks(3, 2, 1)
     move = fight.view(TOM).move
-    assert [(s.preview.button, s.timing, s.needs_target) for s in move.spells] == [
-        ("Begin Magic Missile", "Level 1: comes off on tick 2", False),
-        ("Begin Bolt", "Level 2: comes off on tick 1", True),
+    assert [(facts(s.preview.button), facts(s.timing), s.needs_target) for s in move.spells] == [
+        ("Magic Missile", "1, 2", False),
+        ("Bolt", "2, 1", True),
     ]
     assert [each.name for each in move.spell_targets] == ["Goblin", "Tom", "Milya"]
     assert (move.caster, move.action, [ally.name for ally in move.weapons[0].allies]) == (
@@ -239,19 +235,16 @@ def test_a_caster_is_shown_each_spells_timing_and_every_target():
 def test_the_stops_for_luck_and_for_real_dice_say_what_each_answer_does():
     fight = Skirmish(milya(), dummy()).ticks(3, 1)
     fight.attack("Milya", "Dummy", faces="1 2 2 2")
-    assert (fight.view(MILYA).prompt.text, *offered(fight.view(MILYA).prompt.answers)) == (
-        "Attack: a botch.",
-        (
-            "Spend 1 Luck: luck(character=Milya, spend=True) · main · A plain failure instead. 2 "
-            "Luck to spend."
-        ),
-        "Keep the botch: luck(character=Milya, spend=False)",
+    assert (facts(fight.view(MILYA).prompt.text), *offered(fight.view(MILYA).prompt.answers)) == (
+        "botch",
+        "luck(character=Milya, spend=True) · main · luck, 2",
+        "luck(character=Milya, spend=False)",
     )
     fight = Skirmish(milya(), dummy()).ticks(3, 1)
     fight.attack("Milya", "Dummy", faces="8 2 2 2")
     assert offered(fight.view(MILYA).prompt.answers) == [
-        "Use these dice: roll(character=Milya, faces?) · main · 88%",
-        "Roll for me: roll(character=Milya) · The server rolls from now on.",
+        "roll(character=Milya, faces?) · main · 88%",
+        "roll(character=Milya)",
     ]
 
 
@@ -280,8 +273,16 @@ def test_taking_a_blow_counts_the_wounds_already_taken_and_willpower_on_soak():
     for who, roll in (("Milya", "soak"), ("Goblin", "damage")):
         fight.play("arm", who, roll=roll)
         hints.append(fight.view().prompt.answers[-1].hint)
-    assert hints == [
-        "0.7 wounds on average, 65% to go down",
-        "0.4 wounds on average, 45% to go down",
-        "0.7 wounds on average, 65% to go down",
+    assert [facts(hint) for hint in hints] == [
+        "down, wound, 0.7, 65%",
+        "down, wound, 0.4, 45%",
+        "down, wound, 0.7, 65%",
     ]
+
+
+def test_a_targets_odds_count_its_wounds_and_its_one_die_of_defence():
+    foe = goblin(wounds=2, attributes={"dexterity": 1}, abilities={"Dodge": 0, "Melee": 0})
+    (target,) = Skirmish(milya(), foe).ticks(3, 0).view().move.weapons[0].foes
+    odds = attack_odds(Blow(attack=4, defence=1, damage=6, soak=1, wounds_left=1))
+    assert (target.drop, target.hit_if_defended) == (odds.undefended.drop, odds.defended.hit)
+    assert target.hit_if_defended < target.hit

@@ -23,6 +23,8 @@ from rules.visibility import Permissions
 from tests.rules.dice.scripted import SeededDice
 from tests.rules.systems.storyteller.fight.skirmish import GM, MOVES, read_by
 
+pytestmark = pytest.mark.slow
+
 PLAYERS = Permissions(plays=frozenset({"pc0", "pc1"}))
 HOUSE_RULES = {
     "botch": ("no_hits", "more_ones"),

@@ -87,3 +87,20 @@ def test_a_fight_holds_200_combatants():
     fight = Skirmish(*(goblin(f"Goblin {number}") for number in range(200)))
     with pytest.raises(BadInput, match="at most 200"):
         fight.join(milya())
+
+
+def test_removing_someone_between_turns_keeps_the_initiative_that_others_handed_in():
+    fight = Skirmish(milya(), tom(), goblin())
+    fight.play("own_initiative", "Milya", dice="8 8 8")
+    fight.play("leave", "Tom")
+    fight.play("initiative", dice="8 2 2")
+    assert fight.up == ("Milya", 3)
+
+
+def test_whoever_left_in_an_earlier_turn_acts_on_coming_back():
+    fight = Skirmish(milya(), goblin(), tom()).ticks(2, 1, 0)
+    fight.play("leave", "Tom")
+    fight.play("pass")
+    fight.play("pass")
+    fight.ticks(2, 1).join(tom(), dice="8 2 2 2 2")
+    assert fight.row("Tom").actions_left == 1

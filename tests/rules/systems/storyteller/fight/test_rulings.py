@@ -2,8 +2,10 @@ import pytest
 
 from rules.systems.storyteller.fight.moves import OverrideCard
 from rules.values.refusals import BadInput, NotAllowed, NotNow
+from tests.rules.systems.storyteller.facts import told
 from tests.rules.systems.storyteller.fight.skirmish import (
     Skirmish,
+    bill,
     dummy,
     goblin,
     milya,
@@ -48,7 +50,7 @@ def test_the_gm_overrides_a_result_and_the_wounds():
     assert fight.wounds("Dummy") == 1
     fight.play("override", roll="attack", successes=0)
     assert (fight.wounds("Dummy"), fight.rolled) == (0, ["Attack"])
-    assert "The GM rules Milya's attack: 0 successes." in fight.said
+    assert "Milya, 0" in fight.said
 
 
 def test_an_overridden_pool_keeps_its_dice_and_rolls_the_rest():
@@ -79,7 +81,7 @@ def test_a_forced_attack_with_no_action_left_is_free_and_logged():
         fight.attack("Milya", "Dummy")
     assert refusal.value.field == "force"
     fight.attack("Milya", "Dummy", "2 2 2 2", force=True)
-    assert "The GM goes on despite a rule: Milya has no action left this turn." in fight.said
+    assert "[Milya] Milya (gold) ~ Milya" in told(fight.log)
     assert fight.up == ("Dummy", 0)
 
 
@@ -132,3 +134,88 @@ def test_the_gm_rules_another_difficulty_for_the_same_dice():
     attack = fight.roll("Attack")
     assert (attack.faces, attack.against) == ((5, 4, 3, 2), "difficulty 5")
     assert fight.wounds("Dummy") == 1
+
+
+def test_a_ruling_of_no_successes_is_a_failure_and_of_one_a_success():
+    fight = Skirmish(milya(), goblin()).ticks(3, 0)
+    fight.play("other_roll", traits=["Wits"], dice="8 2")
+    for successes, outcome in ((0, "failure"), (1, "success")):
+        fight.play("override", roll="other", successes=successes)
+        assert fight.roll("Wits").outcome == outcome
+
+
+def test_a_defence_spends_a_held_action_first_and_a_correction_gives_it_back():
+    fight = Skirmish(milya(), goblin(), dummy())
+    fight.ticks(3, 2, 0).play("hold")
+    fight.attack("Goblin", "Milya", "8 2 2")
+    fight.defend("Milya", "parry", "8 2 2 2")
+    assert "use_held" not in fight.row("Milya").controls.actions
+    fight.play("correct", target="Dummy", dice="2 2 2 2 2")
+    assert "use_held" in fight.row("Milya").controls.actions
+
+
+def test_a_new_target_inherits_no_ruling_on_the_old_one():
+    fight = Skirmish(milya(), dummy(), dummy("Other")).ticks(3, 0, 0)
+    fight.attack("Milya", "Dummy", "8 2 2 2  8 8 2 2 2 2  2")
+    fight.make(OverrideCard(roll="soak", dice=0, difficulty=9, successes=2, wounds=3))
+    fight.play("correct", target="Other", dice="6")
+    assert (fight.wounds("Dummy"), fight.wounds("Other")) == (0, 1)
+
+
+def test_a_corrected_kind_of_damage_is_soaked_by_armour_that_wards_against_it():
+    warded = dummy(armour={"soak": 1, "wards": ["fire"]})
+    fight = Skirmish(milya(), warded).ticks(3, 0)
+    fight.attack("Milya", "Dummy", "8 2 2 2  8 8 2 2 2 2  2 8")
+    fight.play("correct", kind="fire")
+    assert (fight.wounds("Dummy"), fight.view().open_cards[0].kind) == (1, "fire")
+
+
+def test_felling_a_waiting_defender_by_hand_lets_the_attack_go_on():
+    fight = Skirmish(goblin(), milya(), tom()).ticks(3, 2, 1)
+    fight.attack("Goblin", "Milya", "8 2 2")
+    fight.play("set_wounds", "Milya", wounds=7, dice="2 2 2 2 2")
+    assert fight.up == ("Tom", 1)
+
+
+def test_a_tick_set_by_the_gm_frees_a_held_action_and_gives_one_to_whoever_stood_up():
+    fight = Skirmish(milya(), goblin(), tom(wounds=7)).ticks(3, 1)
+    fight.play("hold")
+    fight.play("set_tick", "Milya", tick=2)
+    assert fight.up == ("Milya", 2)
+    fight.play("set_wounds", "Tom", wounds=0)
+    fight.play("set_tick", "Tom", tick=3)
+    assert fight.up == ("Tom", 3)
+
+
+def test_a_spell_given_up_to_defend_comes_back_when_the_attack_is_corrected():
+    fight = Skirmish(bill(), goblin(), dummy()).ticks(3, 2, 1)
+    fight.play("cast", spell="cure")
+    fight.attack("Goblin", "Bill", "8 2 2")
+    fight.defend("Bill", "dodge", "8", give_up_spell=True)
+    fight.play("correct", target="Dummy", dice="2 2 2 2 2")
+    assert [spell.name for rung in fight.view().rungs for spell in rung.spells] == ["Cure Disease"]
+
+
+def test_a_forced_action_beyond_those_declared_takes_no_penalty_and_owes_none():
+    fight = Skirmish(milya(), dummy())
+    fight.play("declare", "Milya", actions=2)
+    fight.ticks(3, 1).play("pass")
+    fight.play("pass")
+    fight.attack("Milya", "Dummy", "2 2 2 2", force=True)
+    assert fight.row("Milya").actions_left == 0
+
+
+def test_a_tick_set_for_a_caster_does_not_outrun_the_spell():
+    fight = Skirmish(bill(), goblin())
+    fight.play("declare", "Bill", actions=2)
+    fight.ticks(3, 2).play("cast", spell="cure")
+    fight.play("set_tick", "Bill", tick=4)
+    assert fight.up == ("Goblin", 2)
+
+
+def test_a_blow_taken_back_after_the_sheet_was_healed_leaves_no_wounds_below_0():
+    fight = Skirmish(milya(), dummy()).ticks(3, 1)
+    fight.attack("Milya", "Dummy", "8 2 2 2  8 8 2 2 2 2  2")
+    fight.edit("Dummy", wounds=0)
+    fight.play("override", roll="attack", successes=0)
+    assert fight.wounds("Dummy") == 0

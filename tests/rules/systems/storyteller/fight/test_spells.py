@@ -1,22 +1,31 @@
 import pytest
 
 from rules.values.refusals import BadInput, NotNow
-from tests.rules.systems.storyteller.fight.skirmish import Skirmish, bill, dummy, goblin, milya, tom
+from tests.rules.systems.storyteller.fight.skirmish import (
+    Skirmish,
+    bill,
+    dummy,
+    goblin,
+    milya,
+    tom,
+)
 
 BOLT = {"name": "Bolt", "level": 1, "effect": "damage", "dice": 4, "kind": "lightning"}
+SPARK = {"name": "Bolt", "level": 1, "effect": "damage", "dice": 2}
+HEAL = {"name": "Heal", "level": 1, "trait": "Faith", "effect": "healing", "dice": 2}
 KILLING_BLOW = "8 2 2  8 2 2 2 2  2"
 
 
 def test_a_spell_comes_off_a_tick_per_level_later_and_first_on_its_tick():
     fight = Skirmish(milya(), tom()).ticks(1, 2)
     fight.play("cast", spell="magic missile", dice="6 2 9")
-    assert (fight.said[-2], fight.up) == ("Tom's Magic Missile comes off · tick 1", ("Milya", 1))
+    assert (fight.said[-2], fight.up) == ("Magic Missile, Tom, 1", ("Milya", 1))
 
 
 def test_an_unfinished_spell_comes_off_on_0_before_any_botcher():
     fight = Skirmish(bill(), goblin()).ticks(2, -1)
     fight.play("cast", spell="cure", dice="7 3 4")
-    assert (fight.said[-2], fight.up) == ("Bill's Cure Disease comes off · tick 0", ("Goblin", -1))
+    assert (fight.said[-2], fight.up) == ("Bill, Cure Disease, 0", ("Goblin", -1))
 
 
 def test_a_botchers_spell_comes_off_ahead_of_the_other_botchers():
@@ -48,7 +57,7 @@ def test_each_success_of_resistance_cancels_one_and_costs_no_willpower():
 def test_a_spell_that_is_fully_resisted_does_nothing():
     fight = Skirmish(tom(spells={"bolt": {**BOLT, "resistible": True}}), goblin()).ticks(2, 0)
     fight.play("cast", spell="Bolt", target="Goblin", dice="8 2 2  7")
-    assert fight.said[-1] == "Goblin resists"
+    assert fight.said[-1] == "Goblin, resist"
 
 
 def test_healing_rolls_no_tens_again_and_gives_back_a_missed_action_to_hold():
@@ -84,14 +93,14 @@ def test_a_caster_may_give_up_the_spell_to_defend():
     with pytest.raises(NotNow, match="give up the spell"):
         fight.defend("Bill", "dodge")
     fight.defend("Bill", "dodge", "8", give_up_spell=True)
-    assert fight.said[-2:] == ["Bill gives up Cure Disease", "Bill dodges"]
+    assert fight.said[-2:] == ["Bill, Cure Disease", "Bill, dodge"]
     assert (fight.view().turn, fight.rolled) == (2, ["Attack", "Dodge"])
 
 
 def test_a_standing_order_never_gives_up_a_spell_and_falling_earlier_loses_it():
     fight = casting(orders={"defence": "always"}, wounds=6)
     fight.attack("Goblin", "Bill", KILLING_BLOW)
-    assert (fight.said[-1], fight.view().turn) == ("Bill loses Cure Disease", 2)
+    assert (fight.said[-1], fight.view().turn) == ("Bill, Cure Disease", 2)
 
 
 def test_a_caster_who_falls_on_the_spells_own_tick_still_finishes_it():
@@ -116,3 +125,54 @@ def test_willpower_on_a_spell_is_spent_when_it_comes_off():
     assert fight.sheet("Bill").willpower.temporary == 1
     fight.play("pass", dice="2 2 2")
     assert (fight.roll("Faith").successes, fight.sheet("Bill").willpower.temporary) == (1, 0)
+
+
+def test_one_success_past_resistance_lands_and_fixed_dice_ignore_the_count():
+    fight = Skirmish(tom(spells={"bolt": {**SPARK, "resistible": True}}), goblin()).ticks(2, 0)
+    fight.play("cast", spell="Bolt", target="Goblin", dice="8 8 2  7  8 2  2")
+    assert fight.wounds("Goblin") == 1
+    fight = Skirmish(tom(spells={"bolt": SPARK}), goblin()).ticks(2, 0)
+    fight.play("cast", spell="Bolt", target="Goblin", dice="8 8 8  2 2")
+    assert (fight.roll("Damage").dice, fight.said[-1]) == (2, "Goblin")
+
+
+def test_the_gm_says_what_a_spell_without_dice_does_unless_it_is_resisted():
+    web = {"name": "Web", "resistible": True}
+    for resistance, last in (("2", ""), ("7", "Goblin, resist")):
+        fight = Skirmish(tom(spells={"web": web}), goblin()).ticks(2, 0)
+        fight.play("cast", spell="Web", target="Goblin", dice=f"8 2 2  {resistance}")
+        assert fight.said[-1] == last
+
+
+def test_one_success_heals_one_wound_and_the_gm_may_rule_more():
+    fight = Skirmish(bill(spells={"heal": HEAL}), milya(wounds=4)).ticks(2, 0)
+    fight.play("cast", spell="Heal", target="Milya", dice="8 2 2  8 2")
+    assert fight.wounds("Milya") == 3
+    fight.play("override", wounds=3)
+    assert fight.wounds("Milya") == 1
+
+
+def test_a_caster_is_offered_a_defence_that_gives_up_the_spell():
+    fight = Skirmish(bill(), goblin()).ticks(2, 1)
+    fight.play("cast", spell="cure")
+    fight.attack("Goblin", "Bill", "8 2 2")
+    answer = next(each for each in fight.view().prompt.answers if "Give up" in each.label)
+    fight.play(answer.action, dice="8", **answer.fields)
+    assert fight.said[-2:] == ["Bill, Cure Disease", "Bill, dodge"]
+
+
+def test_giving_up_a_spell_brings_the_next_action_forward():
+    fight = Skirmish(bill(), goblin())
+    fight.play("declare", "Bill", actions=2)
+    fight.ticks(3, 2).play("cast", spell="cure")
+    fight.play("give_up_spell", "Bill")
+    assert fight.up == ("Bill", 2)
+
+
+def test_a_defence_by_giving_up_a_spell_takes_that_spells_penalty():
+    fight = Skirmish(bill(attributes={"dexterity": 5}), goblin())
+    fight.play("declare", "Bill", actions=2)
+    fight.ticks(3, 2).play("cast", spell="cure")
+    fight.attack("Goblin", "Bill", "8 2 2")
+    fight.defend("Bill", "dodge", "8 2 2", give_up_spell=True)
+    assert fight.roll("Dodge").pool[-1].label == "First of two actions"

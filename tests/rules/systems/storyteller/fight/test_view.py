@@ -2,6 +2,7 @@ import pytest
 
 from rules.systems.storyteller.fight.ladder import LADDER
 from rules.values.refusals import NotFound, NotNow
+from tests.rules.systems.storyteller.facts import facts
 from tests.rules.systems.storyteller.fight.skirmish import (
     MILYA,
     SPECTATOR,
@@ -11,6 +12,7 @@ from tests.rules.systems.storyteller.fight.skirmish import (
     milya,
     player,
     read_by,
+    tom,
 )
 
 
@@ -43,14 +45,14 @@ def test_the_target_of_a_hidden_foe_reads_only_their_own_side():
     fight = Skirmish(milya(), assassin()).ticks(1, 4)
     lines = fight.attack("Assassin", "Milya", "8 8 2").lines
     view = fight.view(MILYA)
-    assert (view.tick, view.prompt.text) == (1, "An unseen attack connects.")
+    assert (view.tick, facts(view.prompt.text)) == (1, "unseen")
     assert [each.hint for each in view.prompt.answers] == ["4 dice", "2 dice", ""]
     lines += fight.defend("Milya", "dodge", "8 2  8 8 2 2 2  8 2").lines
-    assert list(read_by(MILYA, lines, fight.cast)) == [
-        "An unseen attack comes at Milya",
-        "Dodge",
-        "Soak",
-        "Milya takes 1 Wound Level",
+    assert [facts(text) for text in read_by(MILYA, lines, fight.cast)] == [
+        "Milya, unseen",
+        "dodge",
+        "soak",
+        "Milya, wound, 1",
     ]
 
 
@@ -129,9 +131,9 @@ def test_a_closed_casters_spell_does_not_give_its_tick_away():
 def test_a_waiting_attack_keeps_the_ladder_on_its_tick():
     fight = Skirmish(milya(), goblin()).ticks(1, 3)
     fight.attack("Goblin", "Milya", "8 2 2")
-    assert (fight.view(MILYA).tick, fight.view(MILYA).prompt.text) == (
+    assert (fight.view(MILYA).tick, facts(fight.view(MILYA).prompt.text)) == (
         3,
-        "Goblin's attack connects with 1 success.",
+        "Goblin, 1",
     )
 
 
@@ -139,13 +141,23 @@ def test_an_attack_corrected_onto_a_hidden_foe_reads_as_one_on_something_unseen(
     fight = Skirmish(milya(), goblin(), assassin()).ticks(3, 1, 0)
     fight.attack("Milya", "Goblin", "2 2 2 2")
     lines = fight.play("correct", target="Assassin").lines
-    assert list(read_by(MILYA, lines, fight.cast)) == [
-        "Milya attacks something unseen",
-        "Attack",
-        "A miss",
+    assert [facts(text) for text in read_by(MILYA, lines, fight.cast)] == [
+        "Milya, unseen",
+        "",
+        "miss",
     ]
 
 
 def test_the_gm_is_waited_on_for_an_npc_by_name():
     fight = Skirmish(milya(), goblin()).ticks(1, 3)
     assert [wait.text for wait in LADDER.waiting(fight.table)] == ["Goblin's move"]
+
+
+def test_a_spell_on_a_hidden_foe_names_it_on_every_line_that_could_tell_of_it():
+    fight = Skirmish(tom(), goblin(hidden=True)).ticks(2, 0)
+    lines = fight.play("cast", spell="missile", target="Goblin", dice="8 2 2").lines
+    assert all("Goblin" in line.naming for line in lines if "Goblin" in line.text)
+    assert (lines[-1].naming, fight.said[-2]) == (
+        ("Goblin",),
+        "Tom, unseen",
+    )

@@ -1,0 +1,36 @@
+"""Willpower in a fight: on a roll at hand, or armed for one to come."""
+
+import pytest
+
+from rules.values.refusals import BadInput
+from tests.rules.systems.storyteller.fight.skirmish import (
+    Skirmish,
+    dummy,
+    goblin,
+    milya,
+)
+
+
+def test_willpower_goes_on_a_lone_die_and_on_any_roll_but_its_own():
+    fight = Skirmish(milya(willpower={"permanent": 2}), goblin())
+    fight.play("declare", "Milya", actions=2)
+    fight.ticks(3, 0)
+    with pytest.raises(BadInput, match="on a Willpower roll"):
+        fight.play("other_roll", traits=["Willpower"], willpower=True)
+    fight.play("other_roll", traits=["Wits"], modifier=1, willpower=True, dice="2")
+    assert (fight.roll("Wits").successes, fight.sheet("Milya").willpower.temporary) == (1, 1)
+
+
+def test_armed_willpower_that_has_run_out_is_not_spent():
+    fight = Skirmish(milya(willpower={"permanent": 1}), dummy()).ticks(3, 0)
+    fight.play("arm", "Milya", roll="damage")
+    fight.attack("Milya", "Dummy", "2 2 2 2  2 2 2 2 2 2", willpower=True)
+    assert (fight.roll("Damage").successes, fight.sheet("Milya").willpower.temporary) == (0, 0)
+
+
+def test_disarmed_willpower_is_not_spent():
+    fight = Skirmish(milya(), dummy()).ticks(3, 0)
+    for armed in (True, False):
+        fight.play("arm", "Milya", roll="damage", armed=armed)
+    fight.attack("Milya", "Dummy", "8 2 2 2  2 2 2 2 2 2")
+    assert fight.sheet("Milya").willpower.temporary == 1
