@@ -10,6 +10,7 @@ urlpatterns = [
     path("campaigns/<uuid:campaign_id>/", table.table, name="table"),
     path("campaigns/<uuid:campaign_id>/live/", table.live, name="live"),
     path("campaigns/<uuid:campaign_id>/say/", table.say, name="say"),
+    path("campaigns/<uuid:campaign_id>/undo/", table.undo_events, name="undo-events"),
     path("events/<uuid:event_id>/undo/", table.undo, name="undo"),
     path("events/<uuid:event_id>/redact/", table.redact, name="redact"),
     path("campaigns/<uuid:campaign_id>/rules/", house_rules.house_rules, name="house_rules"),

@@ -9,10 +9,10 @@ from pydantic import Field, SerializeAsAny
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer
 from campaigns.log.reading import EventView, project_events, readable
-from campaigns.log.undo import blocker
-from campaigns.models import Campaign, Event
+from campaigns.models import Event
 from characters.models import ProcedureRun, RunKind
 from characters.procedures.loading import LoadedRun
+from combat.undo import NextUndo, next_redo, next_undo
 from rules.procedures.protocol import View, Wait
 from rules.values.model import Model
 from web.api.shapes import per_system
@@ -26,11 +26,6 @@ class EncounterSummary(Model):
     campaign: UUID
     name: str
     over: bool
-
-
-class NextUndo(Model):
-    event: UUID
-    title: str
 
 
 class EncounterView(EncounterSummary):
@@ -71,30 +66,9 @@ def project_encounter(viewer: Viewer, run: LoadedRun, event: UUID | None = None)
         view=view,
         hidden=hidden if viewer.gm else None,
         undo=next_undo(viewer.campaign, stored) if viewer.gm else None,
-        redo=next_redo(stored) if viewer.gm else None,
+        redo=next_redo(viewer.campaign, stored) if viewer.gm else None,
         event=event,
     )
-
-
-def next_undo(campaign: Campaign, stored: ProcedureRun) -> NextUndo | None:
-    """The newest move since the start, or first whatever has since changed the same things."""
-    standing = Event.objects.filter(run_id=stored.id, undone=False, undoes=None)
-    newest = list(standing.only("number", "title", "undoes").order_by("-number")[:2])
-    if len(newest) < 2:
-        return None
-    event = newest[0]
-    while event.number < campaign.events_logged and (later := blocker(event)):
-        event = later
-    return NextUndo(event=event.id, title=event.title)
-
-
-def next_redo(stored: ProcedureRun) -> NextUndo | None:
-    events = Event.objects.filter(run_id=stored.id, undoes__undoes=None).defer("lines")
-    # A move made after an undo shuts the way forward, even once it is undone itself.
-    newest = events.filter(Q(undoes=None) | Q(undone=False)).order_by("-number").first()
-    if newest is None or newest.undoes_id is None or blocker(newest):
-        return None
-    return NextUndo(event=newest.id, title=newest.title)
 
 
 def fight_log(

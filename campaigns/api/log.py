@@ -41,6 +41,11 @@ def undo_event(user: User, event_id: UUID) -> EventView:
     return undo.undo(user, event_id)
 
 
+def undo_events(user: User, campaign_id: UUID, body: undo.Undoing) -> undo.Undone:
+    """Take several events back, all or none, such as the whole of an attack."""
+    return undo.undo_together(user, campaign_id, body)
+
+
 def redact_event(user: User, event_id: UUID) -> EventView:
     """Hide an event from everyone but the GMs."""
     return chat.redact(user, event_id)
@@ -60,6 +65,7 @@ urlpatterns = [
     path("campaigns/<uuid:campaign_id>/events/", resource(get=list_events), name="events"),
     path("campaigns/<uuid:campaign_id>/stream/", resource(get=stream), name="stream"),
     path("campaigns/<uuid:campaign_id>/chat/", resource(post=created(send_message)), name="chat"),
+    path("campaigns/<uuid:campaign_id>/undo/", resource(post=undo_events), name="undo-events"),
     path("events/<uuid:event_id>/undo/", resource(post=undo_event), name="undo"),
     path("events/<uuid:event_id>/redact/", resource(post=redact_event), name="redact"),
 ]

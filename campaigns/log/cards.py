@@ -14,6 +14,8 @@ class Card:
     """The newest event on it, which is the one that its Undo takes back."""
     newest: bool = False
     """The latest event told of it. One move can make several cards."""
+    undo_title: str = ""
+    """What its Undo takes back, which may be less than the card shows."""
 
 
 def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card]:
@@ -28,7 +30,10 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             key = card if card and not apart else f"{event.id}-{place}"
             earlier = cards.pop(key, None)
             kept = earlier.lines if earlier and card not in event.redraws else ()
-            cards[key] = Card(key, _grown(kept, lines), event, newest=event is events[0])
+            # Among several edits of one sheet, only its own words tell one from the rest.
+            alike = earlier and earlier.event.title == event.title and not lines[0].attached
+            title = "; ".join(line.text for line in lines) if alike else event.title
+            cards[key] = Card(key, _grown(kept, lines), event, event is events[0], title)
     return list(reversed(cards.values()))
 
 

@@ -1,7 +1,7 @@
 """The log as one viewer may read it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from types import GenericAlias
@@ -68,6 +68,8 @@ class EventView(Model):
     )
     lines: SkipJsonSchema[tuple[ShownLine, ...]] = Field(exclude=True)
     redraws: SkipJsonSchema[list[str]] = Field(exclude=True)
+    title: SkipJsonSchema[str] = Field("", exclude=True)
+    """What its Undo button calls it, for those who have one."""
 
 
 class LogQuery(Paging):
@@ -161,6 +163,16 @@ def _told(
     return tuple(told)
 
 
+def _headlines(lines: tuple[ShownLine, ...]) -> Iterator[ShownLine]:
+    """A card of dice goes by its first line. Any other line tells of something of its own."""
+    of_dice = {line.card for line in lines if line.card and line.attached}
+    named = set()
+    for line in lines:
+        if line.card not in named:
+            yield line
+        named |= {line.card} & of_dice
+
+
 def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> EventView:
     if event.undoes:
         # An undo carries the lines of what it takes back, each for the same audience.
@@ -168,7 +180,7 @@ def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> Even
         hushed = event.undoes.redacted and not viewer.gm
         lines = tuple(
             ShownLine(f"{verb}: {line.text}", "plain", "", gm_only=line.gm_only)
-            for line in (() if hushed else lines[:1])
+            for line in (() if hushed else _headlines(lines))
         )
     return EventView.model_construct(
         id=event.id,
@@ -186,4 +198,5 @@ def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> Even
         },
         lines=lines,
         redraws=event.redraws,
+        title=event.title if may_undo(viewer, event) else "",
     )

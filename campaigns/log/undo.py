@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
+from pydantic import Field
 
 from accounts.models import User
 from campaigns import registry
@@ -15,10 +16,22 @@ from campaigns.log.patches import DamagedPatch
 from campaigns.log.reading import EventView, may_undo, project_events, readable
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Change, Event, Tracked, Undoer, tracked_model
+from rules.values.model import Model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
 from rules.visibility import LogLine
 
 DAMAGED = "What that would go back to is damaged, so it can't be undone."
+MOST_AT_ONCE = 1_000
+
+
+class Undoing(Model):
+    events: tuple[UUID, ...] = Field(
+        min_length=1, max_length=MOST_AT_ONCE, description="In the order in which to undo them."
+    )
+
+
+class Undone(Model):
+    events: tuple[EventView, ...] = Field(description="The undos, which are events too.")
 
 
 def undo(user: User, event_id: UUID) -> EventView:
@@ -28,9 +41,10 @@ def undo(user: User, event_id: UUID) -> EventView:
         event = found(readable(viewer).filter(id=event_id).first())
         found(next(iter(project_events(viewer, [event])), None))
         _check(viewer, event)
-        write.say(*(LogLine.model_validate(line) for line in event.lines))
+        changes = list(event.changes.order_by("-id"))
+        write.say(*_retold(event, changes))
         write.run_id = event.run_id
-        rows = _restore(write, list(event.changes.order_by("-id")))
+        rows = _restore(write, changes)
         Event.objects.filter(id=event.id).update(undone=True)
         if event.undoes_id:
             Event.objects.filter(id=event.undoes_id).update(undone=False)
@@ -39,6 +53,31 @@ def undo(user: User, event_id: UUID) -> EventView:
         undoer = Undoer.NOBODY if event.undoes else Undoer.GM if viewer.gm else Undoer.ACTOR
         taken_back = write.log("undo", undoer=undoer, title=event.title, undoes=event)
         return project_events(viewer, [taken_back])[0]
+
+
+def undo_together(user: User, campaign_id: UUID, asked: Undoing) -> Undone:
+    with campaign_write(user, campaign_id) as write:
+        known = readable(write.viewer).filter(id__in=asked.events).count()
+        found(asked if known == len(set(asked.events)) else None)
+        return Undone(events=tuple(undo(user, event_id) for event_id in asked.events))
+
+
+def _retold(event: Event, changes: Sequence[Change]) -> list[LogLine]:
+    """An undo has the lines of what it takes back, each for the same audience."""
+    lines = [LogLine.model_validate(line) for line in event.lines]
+    first = next(iter(lines), None)
+    if event.undoes_id or not (first and first.attached):
+        return lines
+    # Luck and a reveal only show a roll anew, and undoing them leaves the roll standing.
+    its = [change for change in changes if change.row == first.attached[1]]
+    if its and not any(map(_made_its_row, its)):
+        public = first.public and f"{event.title} ({first.public})"
+        lines[0] = first.but(text=f"{event.title} ({first.text})", public=public)
+    return lines
+
+
+def _made_its_row(change: Change) -> bool:
+    return change.path == [tracked_model(change.model).gone_flag] and change.before == [True]
 
 
 def _check(viewer: Viewer, event: Event) -> None:
@@ -54,19 +93,18 @@ def _check(viewer: Viewer, event: Event) -> None:
         raise NotNow(f"A later move changed the same thing.{which}")
 
 
-def blocker(event: Event) -> Event | None:
+def blocker(event: Event, apart_from: Sequence[UUID] = ()) -> Event | None:
     """The newest later event that still stands and changed something that this one changed."""
     paths, last = defaultdict(list), 0
     for change in event.changes.all():
         last = max(last, change.id)
-        made = change.path == [tracked_model(change.model).gone_flag] and change.before == [True]
-        paths[change.row].append([] if made else change.path)
+        paths[change.row].append([] if _made_its_row(change) else change.path)
     # Restoring goes back through the undos in reverse, so a later undo stands in its way too.
     standing = Q(event__undoes__undoes=None) if event.undoes_id else Q(event__undoes=None)
     # A campaign's changes are stored under its lock, so their ids are in order.
     later = Change.objects.filter(standing, row__in=paths, id__gt=last, event__undone=False)
     for row, path, later_id in later.order_by("-id").values_list("row", "path", "event_id"):
-        if any(overlap(path, mine) for mine in paths[row]):
+        if later_id not in apart_from and any(overlap(path, mine) for mine in paths[row]):
             return Event.objects.get(id=later_id)
     return None
 

@@ -46,6 +46,12 @@ def say(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 
 @submission
+def undo_events(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    undoing.undo_together(request.user, campaign_id, read_form(request, undoing.Undoing))
+    return done(request)
+
+
+@submission
 def undo(request: SignedIn, event_id: UUID) -> HttpResponse:
     undoing.undo(request.user, event_id)
     return done(request)

@@ -28,6 +28,7 @@ from rules.sheets.actions import Line
 from rules.sheets.experience import Advance, Prices
 from rules.values.model import Json, Label, Model, Name, merged, parse, suggestion
 from rules.values.refusals import BadInput, NotFound, NotNow
+from rules.values.words import listed
 from rules.visibility import to_all
 from web.api.shapes import per_system
 from web.bodies import nested
@@ -121,7 +122,8 @@ def award(user: User, campaign_id: UUID, award: Award) -> EventView:
         for character in awarded:
             _enter(write, character, award.points, award.reason).verify()
             _say_privately(write, character, f"{verb} {abs(award.points)} experience{why or '.'}")
-        return project_events(write.viewer, [write.log("experience", title="An award")])[0]
+        title = f"Award to {listed([character.name for character in awarded])}"
+        return project_events(write.viewer, [write.log("experience", title=title)])[0]
 
 
 def buy(user: User, character_id: UUID, purchase: Purchase) -> Ledger:

@@ -25,6 +25,8 @@ class Action(Model):
     """It can be previewed, so its form shows odds as it is filled in."""
     keeps_step: ClassVar[bool] = False
     """Several people may make such moves side by side, so one doesn't make the others stale."""
+    continues: ClassVar[bool] = False
+    """It carries on an earlier move, as a defence does an attack. One Undo takes both back."""
 
 
 def before_the_dice(fields: Json) -> Json:

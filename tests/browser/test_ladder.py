@@ -108,10 +108,11 @@ def test_the_goblin_fight_plays_out_within_its_budgets(table, screen):
     ann.sees("Luck 1")
 
     now(gm, "Tom's move")
-    for wait in ("may spend Luck", "Milya's move", "Soak", "Damage", "may defend", "Milya's move"):
+    for action in ("action 2 of 2", "action 1 of 2"):
         with gm.budget(1):
-            gm.tap("Undo")
-        now(gm, wait)
+            gm.tap("Undo Attack")
+        now(gm, "Milya's move")
+        expect(gm.page.locator(".tick.now")).to_contain_text(action)
     expect(row(ann, "Goblin 1")).to_contain_text("Unhurt")
     expect(ann.page.locator(".tick.now")).to_contain_text(re.compile(r"3\s+Milya\s+action 1 of 2"))
     ann.sees("Luck 2")

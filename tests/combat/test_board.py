@@ -141,3 +141,15 @@ def test_a_character_can_be_deleted_in_the_middle_of_a_conflicts_challenge(table
     table.player.post(f"{path}actions/challenge/", {"character": ann, "opponent": "opponent-1"})
     table.gm.delete(f"characters/{ann}/")
     assert [row["name"] for row in table.gm.get(path)["view"]["rows"]] == ["Plague"]
+
+
+def test_one_undo_takes_back_an_attack_with_its_defence_and_damage(table, wren):
+    fight = Fight(table)
+    opening = fight.standing(table.gm)
+    dice = {"faces": [8, 9, 2, 2, 2], "defence_faces": [2, 2]}
+    fight.move(table.gm, "strike", attackers=[wren], defender=fight.foes[0], **dice)
+    fight.move(table.player, "deal_damage", character=wren, faces=[8, 9, 10, 2])
+    whole = table.gm.get(fight.path)["undo"]["whole"]
+    assert (whole["title"], len(whole["events"])) == ("Attack", 2)
+    table.gm.post(f"{table.path}undo/", {"events": whole["events"]})
+    assert fight.standing(table.gm) == opening

@@ -10,10 +10,11 @@ from characters.procedures.driver import run_for
 from characters.sheets.services import CharacterPatch, delete_character, edit_character
 from combat import services
 from combat.lineups import FoeGroup, Lineup
-from combat.selectors import next_redo, next_undo, project_encounter
+from combat.selectors import project_encounter
+from combat.undo import next_redo, next_undo
 from config.demo.playing import make_move
 from rules.values.refusals import Refusal
-from tests.combat.ambush import INITIATIVE
+from tests.combat.ambush import INITIATIVE, Ambush
 
 MOVES = 30
 
@@ -86,7 +87,7 @@ def test_undoing_any_run_of_moves_restores_the_state_before_it(table, fight, see
                 undone = history.pop()
                 assert everything(fight) == history[-1]
             if chance.random() < 0.5:
-                undo(gm, next_redo(play).event)
+                undo(gm, next_redo(Campaign.objects.get(), play).event)
                 history.append(undone)
                 assert everything(fight) == undone
     while len(history) > 1:
@@ -109,3 +110,86 @@ def test_redo_brings_the_same_dice_back_until_another_move_is_made(table, fight)
     fight.undo()
     fight.play("hold")
     assert "redo" not in fight.seen()
+
+
+def press(fight, way="undo"):
+    """The page's button, and what it was called."""
+    whole = fight.seen()[way]["whole"]
+    assert ",".join(whole["events"]) in fight.gm.page(fight.url)
+    fight.gm.submit(f"{fight.table.url}undo/", {"events[,]": ",".join(whole["events"])})
+    return whole["title"]
+
+
+def attack_with_typed_dice(fight):
+    fight.play("attack", target="Goblin 2", faces="3 7 5 8")
+    fight.play("defend", defence="take")
+    fight.play("roll", faces="10 4 1 7 8 6 4")
+    return fight.play("roll", faces="4")
+
+
+def test_one_press_takes_back_a_whole_attack_and_one_brings_it_back(fight):
+    fight.initiative(INITIATIVE)
+    before = everything(fight)
+    attack_with_typed_dice(fight)
+    after = everything(fight)
+    assert fight.sheet("Goblin 2")["wounds"] == 3
+    assert (press(fight), everything(fight)) == ("Attack", before)
+    assert press(fight) == "Roll initiative"
+    assert (press(fight, "redo"), everything(fight)) == ("Roll initiative", before)
+    assert (press(fight, "redo"), everything(fight)) == ("Attack", after)
+    assert "redo" not in fight.seen()
+
+
+def test_undoing_one_event_of_an_attack_leaves_the_rest_of_it(fight):
+    fight.initiative(INITIATIVE)
+    soak = attack_with_typed_dice(fight)
+    assert soak["undo"]["event"] == soak["event"]
+    fight.undo()
+    assert "Soak" in fight.headline
+
+
+def test_a_whole_attack_is_undone_once_and_all_or_not_at_all(table, fight):
+    fight.initiative(INITIATIVE)
+    events = attack_with_typed_dice(fight)["undo"]["whole"]["events"]
+    after, url = everything(fight), f"{table.path}undo/"
+    table.player.post(url, {"events": events[-1:]}, status=403)
+    table.gm.post(url, {"events": [events[0], events[2]]}, status=409)
+    assert everything(fight) == after
+    assert len(table.gm.post(url, {"events": events})["events"]) == 4
+    table.gm.post(url, {"events": events}, status=409)
+
+
+def test_a_ruling_in_the_middle_of_an_attack_is_not_undone_with_its_end(fight):
+    fight.initiative(INITIATIVE)
+    fight.play("attack", target="Goblin 2", faces="3 7 5 8")
+    fight.play("set_wounds", character="Bill", wounds=1)
+    fight.play("defend", defence="take")
+    fight.play("roll", faces="10 4 1 7 8 6 4")
+    assert [press(fight) for _ in range(3)] == ["Defend", "Set wounds", "Attack"]
+
+
+@pytest.mark.parametrize("since", ["another fight", "an edit"])
+def test_a_finished_fight_undoes_nothing_of_what_came_after_it(table, fight, since):
+    fight.play("set_wounds", character="Milya", wounds=1)
+    milya = fight.id_of("Milya")
+    fight.play("end")
+    if since == "another fight":
+        Ambush(table).play("set_wounds", character="Milya", wounds=2)
+    else:
+        table.gm.patch(f"characters/{milya}/", {"sheet": {"wounds": 2}})
+    assert press(fight) == "End fight"
+    assert "undo" not in fight.seen()
+    assert fight.sheet("Milya")["wounds"] == 2
+
+
+def test_a_fight_undoes_past_someone_whose_making_was_undone(table, fight):
+    """That undo leaves a state which no move made, and the older differences must still fit."""
+    fight.initiative(INITIATIVE)
+    bill = fight.id_of("Bill")
+    fight.play("hold")
+    fight.play("leave", character="Bill")
+    table.gm.delete(f"characters/{bill}/")
+    while "undo" in fight.seen():
+        fight.undo()
+    assert fight.headline.startswith("Turn 1 · declaring")
+    assert set(fight.rows()) == {"Milya", "Tom", "Goblin 1", "Goblin 2"}

@@ -204,6 +204,7 @@ def _campaigns(world):
         Deed(ANYONE, page="POST join"),
         Deed(PLAYERS, "POST chat", "POST say", {"text": "Hello."}),
         Deed(OWNER, "POST undo", "POST undo"),
+        Deed(OWNER, "POST undo-events", "POST undo-events", {"events": [world.ids["event_id"]]}),
         Deed(GM, "POST redact", "POST redact"),
         Deed(GM, "POST webhooks", "POST add_webhook", {"url": "https://bot.example/two"}),
         Deed(GM, "POST test_webhook", "POST test_webhook"),

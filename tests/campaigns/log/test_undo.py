@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 
@@ -81,3 +83,36 @@ def test_the_undo_of_a_secret_is_as_secret(table):
     table.player.post(undo, status=404)
     table.gm.post(undo)
     assert table.events(table.player) == []
+
+
+def undo_buttons(table):
+    """What each one on the table page says after “Undo”, the newest first."""
+    return re.findall(r'>Undo <span[^>]* title="([^"]*)"', table.gm.page(table.url))
+
+
+def test_undoing_luck_says_so_and_leaves_the_roll(table, milya):
+    edit(table, table.gm, milya, luck={"permanent": 2, "temporary": 2})
+    roll = table.player.post(f"{milya}rolls/", {"traits": ["Wits"], "faces": [1]})
+    table.player.post(f"rolls/{roll['id']}/luck/")
+    assert "Luck" in undo_buttons(table)[0]
+    assert "Luck" in table.undo()["text"]
+    assert undo_buttons(table)[0] == "Wits"
+    assert table.undo()["text"] == "Undone: Milya rolls Wits"
+
+
+def test_undoing_an_award_names_everyone_and_tells_each_player_their_own(table, milya):
+    table.character(table.other, "Tom")
+    table.gm.post(f"{table.path}awards/", {"points": 3})
+    assert undo_buttons(table)[0] == "Award to Milya and Tom"
+    told = {"Milya", "Tom"}
+    assert told <= set(table.undo()["text"].split())
+    assert told & set(table.events(table.other)[0]["text"].split()) == {"Tom"}
+
+
+def test_a_card_of_several_edits_names_the_one_that_its_undo_takes_back(table, milya, monkeypatch):
+    monkeypatch.setattr("characters.sheets.services.CARD_SECONDS", 10**12)
+    edit(table, table.gm, milya, faith=2)
+    edit(table, table.gm, milya, wounds=1, spellcasting=3)
+    parts = ("Faith", "Wounds", "Spellcasting")
+    for told in (undo_buttons(table)[0], table.undo()["text"]):
+        assert [part in told for part in parts] == [False, True, True]

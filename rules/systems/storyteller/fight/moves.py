@@ -98,6 +98,7 @@ class Defend(ForcibleMove):
 
     name: ClassVar = "defend"
     title: ClassVar = "Defend"
+    continues: ClassVar = True
     defence: Literal["dodge", "parry", "take"] = Field(json_schema_extra=QUICK)
     give_up_spell: bool = Field(False, description="Defend with the action of a spell being cast.")
     willpower: Willpower = False
@@ -110,6 +111,7 @@ class AnswerLuck(FighterMove):
 
     name: ClassVar = "luck"
     title: ClassVar = "Luck on a botch"
+    continues: ClassVar = True
     spend: bool = Field(True, json_schema_extra=QUICK)
 
 
@@ -118,6 +120,7 @@ class AnswerDice(FighterMove):
 
     name: ClassVar = "roll"
     title: ClassVar = "Roll"
+    continues: ClassVar = True
     faces: RealDice = None
 
 

@@ -69,6 +69,7 @@ class Resist(QuickBonuses, Answer):
 
     name: ClassVar = "resist"
     title: ClassVar = "Defend"
+    continues: ClassVar = True
     skill: Label | None = Field(None, json_schema_extra=QUICK)
     take_it: bool = Field(False, title="Make no defence")
     faces: Faces | None = Field(None, title="Real dice", json_schema_extra=QUICK)
@@ -79,6 +80,7 @@ class DealDamage(Bonuses, Answer):
 
     name: ClassVar = "deal_damage"
     title: ClassVar = "Roll damage"
+    continues: ClassVar = True
     damage: Points | None = Field(None, title="A number instead", json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice", json_schema_extra=QUICK)
 
@@ -88,6 +90,7 @@ class Survive(QuickBonuses, Answer):
 
     name: ClassVar = "survive"
     title: ClassVar = "Roll to survive"
+    continues: ClassVar = True
     faces: Faces | None = Field(None, title="Real dice")
 
 

@@ -1,0 +1,111 @@
+"""What a fight's Undo and Redo would take back."""
+
+from collections.abc import Collection, Sequence
+from itertools import takewhile
+from uuid import UUID
+
+from django.db.models import Q, Subquery
+from pydantic import Field
+
+from campaigns.log.undo import blocker
+from campaigns.models import Campaign, Change, Event
+from characters.models import ProcedureRun, RunKind
+from characters.procedures.loading import procedure_of
+from rules.values.model import Model
+
+
+class WholeMove(Model):
+    events: tuple[UUID, ...] = Field(description="Send these to the campaign's `undo/`.")
+    title: str
+
+
+class NextUndo(Model):
+    event: UUID
+    title: str
+    whole: WholeMove = Field(
+        description="That event with the rest of its move, such as an attack's defence and damage."
+    )
+
+
+def next_undo(campaign: Campaign, run: ProcedureRun) -> NextUndo | None:
+    """The newest move since the start, or first whatever has since changed the same things."""
+    standing = Event.objects.filter(run_id=run.id, undone=False, undoes=None).defer("words")
+    newest = list(standing.order_by("-number")[:2])
+    if len(newest) < 2:
+        return None
+    event = newest[0]
+    while event.number < campaign.events_logged and (later := blocker(event)):
+        if not _during(run, later):
+            return None
+        event = later
+    move, answers = [event], _answers(campaign)
+    if event is newest[0] and event.title in answers:
+        opening = standing.exclude(title__in=answers).order_by("-number").values("number")[:1]
+        since = list(standing.filter(number__gte=Subquery(opening)).order_by("number"))
+        move = _unblocked(campaign, _last_move(since)[::-1])
+    return _next(move, move[-1].title)
+
+
+def next_redo(campaign: Campaign, run: ProcedureRun) -> NextUndo | None:
+    events = Event.objects.filter(run_id=run.id, undoes__undoes=None).defer("words")
+    # A move made after an undo shuts the way forward, even once it is undone itself.
+    events = events.filter(Q(undoes=None) | Q(undone=False)).order_by("-number")
+    newest = events.first()
+    if newest is None or newest.undoes_id is None or blocker(newest):
+        return None
+    # An undo has the title and the lines of what it took back.
+    answers, earlier = _answers(campaign), events.filter(number__lt=newest.number).iterator(20)
+    undos = takewhile(lambda each: each.undoes_id and each.title in answers, earlier)
+    return _next(_unblocked(campaign, _first_move([newest, *undos])), newest.title)
+
+
+def _next(events: Sequence[Event], title: str) -> NextUndo:
+    whole = WholeMove(events=tuple(event.id for event in events), title=title)
+    return NextUndo(event=events[0].id, title=events[0].title, whole=whole)
+
+
+def _answers(campaign: Campaign) -> Collection[str]:
+    """The titles of the moves that only carry another on."""
+    moves = procedure_of(campaign.system, RunKind.ENCOUNTER).moves
+    return [move.title for move in moves if move.continues]
+
+
+def _cards(event: Event) -> list[str]:
+    return [line["card"] for line in event.lines if line.get("card")]
+
+
+def _first_move(events: Sequence[Event]) -> list[Event]:
+    """The first of them, and the answers after it for as long as they are on its cards."""
+    move, cards = [events[0]], set(_cards(events[0]))
+    for answer in events[1:]:
+        if not (cards and cards.issuperset(_cards(answer)[:1])):
+            break
+        move.append(answer)
+        cards.update(_cards(answer))
+    return move
+
+
+def _last_move(events: Sequence[Event]) -> list[Event]:
+    """On a board, the answers to several attacks may take turns."""
+    while len(move := _first_move(events)) < len(events):
+        events = events[len(move) :]
+    return move
+
+
+def _unblocked(campaign: Campaign, move: list[Event]) -> list[Event]:
+    """As much of it, from the newest back, as nothing else in the log stands in the way of."""
+    if campaign.events_logged - move[-1].number < len(move):
+        return move
+    ids = [event.id for event in move]
+    return [move[0], *takewhile(lambda event: not blocker(event, apart_from=ids), move[1:])]
+
+
+def _during(run: ProcedureRun, event: Event) -> bool:
+    """Whether it happened while this fight was on, and is no move of another."""
+    changes = Change.objects.filter(row=run.id)
+    if changes.filter(event=event).exists():
+        return True
+    if ProcedureRun.objects.filter(id=event.run_id, kind=RunKind.ENCOUNTER).exists():
+        return False
+    endings = changes.filter(path=["over"], event__number__lt=event.number).order_by("id")
+    return endings.values_list("after", flat=True).last() != [True]
