@@ -7,8 +7,9 @@ from django.db import models, transaction
 from pydantic import Field
 
 from accounts import services
-from accounts.models import User, folded
+from accounts.models import User
 from accounts.tokens import require_whole_account
+from rules.values.folding import folded
 from rules.values.model import Model, Name
 from rules.values.refusals import BadInput
 
@@ -34,7 +35,7 @@ def delete_account(admin: User, user_id: UUID, typed_name: str) -> None:
 
 @transaction.atomic
 def _delete(user: User, typed_name: str) -> None:
-    if folded(typed_name) != user.folded_name:
+    if folded(typed_name) != folded(user.name):
         raise BadInput(f"Type the account's name, “{user.name}”, to delete it.", field="confirm")
     if user.is_admin:
         services.change_status(user, user.id, is_admin=False)

@@ -6,7 +6,7 @@ from axes.handlers.proxy import AxesProxyHandler
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from accounts.models import folded
+from rules.values.folding import caseless
 from web.problems import problem
 
 WAIT = int(settings.AXES_COOLOFF_TIME.total_seconds())
@@ -16,7 +16,7 @@ def target(request: HttpRequest, credentials: dict[str, Any]) -> str:
     """What is guessed at. A name counts as one in any letter case, and never as a code."""
     if "guessing" in credentials:
         return str(credentials["guessing"])
-    return folded(credentials.get("username") or credentials.get("name") or "")
+    return caseless(credentials.get("username") or credentials.get("name") or "")
 
 
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:

@@ -1,4 +1,3 @@
-import unicodedata
 import uuid
 from typing import Any, ClassVar, Self
 
@@ -8,11 +7,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from rules.values import limits
-
-
-def folded(name: str) -> str:
-    """A name as it is compared: whatever its letter case, spacing or Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+from rules.values.folding import caseless
 
 
 class Users(BaseUserManager["User"]):
@@ -20,7 +15,7 @@ class Users(BaseUserManager["User"]):
         return super().get_queryset().filter(placeholder_in=None)
 
     def named(self, name: str) -> models.QuerySet["User"]:
-        return self.filter(folded_name=folded(name))
+        return self.filter(folded_name=caseless(name))
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
@@ -29,7 +24,7 @@ class Users(BaseUserManager["User"]):
 class User(AbstractBaseUser):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     name = models.CharField(max_length=limits.NAME)
-    # SQLite's own lower() knows only ASCII.
+    # Only `caseless`, as accounts named Zoe and Zoë may both be there, and must both sign in.
     folded_name = models.TextField(unique=True, editable=False)
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
@@ -45,7 +40,7 @@ class User(AbstractBaseUser):
     with_placeholders: ClassVar[models.Manager["User"]] = models.Manager()
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.folded_name = folded(self.name)
+        self.folded_name = caseless(self.name)
         super().save(*args, **kwargs)
 
 

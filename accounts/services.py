@@ -10,6 +10,7 @@ from django.db import IntegrityError, transaction
 from accounts.models import Site, User
 from accounts.zones import known_zones
 from rules.values import limits
+from rules.values.folding import folded
 from rules.values.model import suggestion
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from web.problems import NOTHING_HERE
@@ -30,12 +31,17 @@ def tidy_name(typed: str) -> str:
 
 
 @contextmanager
-def _claiming(name: str) -> Iterator[None]:
+def _claiming(name: str, held: str = "") -> Iterator[None]:
+    """A new name may not fold like another account's. One that is already held is kept."""
+    taken = BadInput(f"The name “{name}” is taken. Choose another.", field="name")
+    wanted, names = folded(name), User.objects.values_list("name", flat=True)
+    if wanted != folded(held) and wanted in map(folded, names.iterator()):
+        raise taken
     try:
         with transaction.atomic():
             yield
     except IntegrityError:
-        raise BadInput(f"The name “{name}” is taken. Choose another.", field="name") from None
+        raise taken from None
 
 
 def new_account(name: str, password: str | None = None, *, admin: bool = False) -> User:
@@ -57,8 +63,8 @@ def change_profile(user: User, name: str, zone: str) -> User:
         raise BadInput(f"There is no time zone “{zone}”.{nearest}", field="zone")
     # A copy, so that a refused name doesn't linger on the page that refuses it.
     changed = User.objects.get(id=user.id)
-    changed.name, changed.zone = tidy_name(name), zone
-    with _claiming(changed.name):
+    held, changed.name, changed.zone = changed.name, tidy_name(name), zone
+    with _claiming(changed.name, held):
         changed.save(update_fields=("name", "folded_name", "zone"))
     return changed
 

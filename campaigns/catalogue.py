@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from campaigns.models import Campaign
 from campaigns.wording import in_words
+from rules.values.folding import sort_key
 from rules.values.model import Json, model_within
 from web.fields import form_fields
 
@@ -30,7 +31,7 @@ class CatalogueList:
             Entry(key, values.get("name", key), self._summary(values), values)
             for key, values in self.stored.items()
         )
-        return sorted(entries, key=lambda entry: (entry.name.casefold(), entry.key))
+        return sorted(entries, key=lambda entry: (sort_key(entry.name), entry.key))
 
     def _summary(self, values: Json) -> str:
         """Its numbers, and whatever else is out of the ordinary."""

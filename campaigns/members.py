@@ -10,7 +10,7 @@ from accounts.models import User
 from campaigns import registry
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import campaign_write
-from campaigns.models import Member, Role, Undoer
+from campaigns.models import Member, Role, Undoer, by_name
 from campaigns.services import delete_campaign
 from rules.values.model import Model
 from rules.values.refusals import NotNow
@@ -45,7 +45,8 @@ def _view(member: Member) -> MemberView:
 
 def members_of(viewer: Viewer) -> list[MemberView]:
     """GMs, then players, then spectators."""
-    return list(map(_view, viewer.campaign.current_members().order_by("role", "user__folded_name")))
+    members = by_name(viewer.campaign.current_members())
+    return [_view(each) for each in sorted(members, key=lambda each: each.role)]
 
 
 def member_of(viewer: Viewer, user_id: UUID) -> Member:

@@ -1,5 +1,6 @@
 import secrets
 import uuid
+from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any, ClassVar
 
@@ -11,6 +12,7 @@ from accounts.models import User
 from rules.systems.protocol import Catalogue
 from rules.systems.registry import AnySystem, system_named
 from rules.values import limits
+from rules.values.folding import sort_key
 from rules.values.model import parse
 from rules.values.refusals import NotNow
 
@@ -119,6 +121,10 @@ class Member(Tracked):
 
     def verify(self) -> None:
         self.campaign.require_a_gm()
+
+
+def by_name(members: Iterable[Member]) -> list[Member]:
+    return sorted(members, key=lambda member: sort_key(member.user.name))
 
 
 def invite_code() -> str:

@@ -12,7 +12,7 @@ from accounts.models import User
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer, campaign_of, found, spectator_of, viewer_of
 from campaigns.log.writing import CampaignWrite, campaign_write
-from campaigns.models import Campaign, Member, Tracked
+from campaigns.models import Campaign, Member, Tracked, by_name
 from campaigns.registry import AsOf
 from characters.models import Character, Place
 from rules.sheets.sheet import Status
@@ -148,7 +148,7 @@ def possible_owners(viewer: Viewer, present: UUID | None = None) -> list[Member]
     if not viewer.gm:
         return []
     members = viewer.campaign.playing() | viewer.campaign.members.filter(user=present)
-    return list(members.order_by("user__name"))
+    return by_name(members)
 
 
 def characters_seen(campaign: Campaign, rows: Sequence[Tracked], as_of: AsOf) -> list[object]:

@@ -8,6 +8,7 @@ from accounts.models import User
 from campaigns.access.viewers import Viewer
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, Place
+from rules.values.folding import folded, sort_key, spelling
 from rules.values.model import Json, Model, Name, parse, suggestion
 from rules.values.refusals import BadInput
 from rules.visibility import to_gms
@@ -33,13 +34,14 @@ class BestiaryEntry(Model):
 def bestiary_of(viewer: Viewer) -> list[BestiaryEntry]:
     """The campaign's own come first, and stand in for a starter of the same name."""
     viewer.require_gm("read the bestiary")
-    rows = viewer.campaign.characters.filter(place=Place.BESTIARY, deleted=False).order_by("name")
-    own = [_entry(viewer, str(row.id), row.name, row.sheet) for row in rows]
-    taken = {each.name.casefold() for each in own}
+    rows = viewer.campaign.characters.filter(place=Place.BESTIARY, deleted=False)
+    in_order = sorted(rows.order_by("created"), key=lambda row: sort_key(row.name))
+    own = [_entry(viewer, str(row.id), row.name, row.sheet) for row in in_order]
+    taken = {folded(each.name) for each in own}
     return own + [
         _entry(viewer, name, name, block.to_sheet().stored())
         for name, block in viewer.campaign.system.starters.items()
-        if name.casefold() not in taken
+        if folded(name) not in taken
     ]
 
 
@@ -50,9 +52,10 @@ def _entry(viewer: Viewer, key: str, name: str, sheet: Json) -> BestiaryEntry:
 
 
 def entry_named(bestiary: list[BestiaryEntry], wanted: str, field: str) -> BestiaryEntry:
-    """By id, or by name in any letter case."""
+    """By id, or by name however it is typed."""
+    name = spelling(wanted, (each.name for each in bestiary))
     for entry in bestiary:
-        if wanted.casefold() in (entry.id, entry.name.casefold()):
+        if wanted.casefold() == entry.id or name == entry.name:
             return entry
     hint = suggestion(wanted, (each.name for each in bestiary))
     raise BadInput(f"The bestiary has no “{wanted}”.{hint}", field=field)

@@ -18,10 +18,10 @@ from django.urls import reverse
 from pydantic import Field, StringConstraints
 from pydantic.json_schema import SkipJsonSchema
 
-from accounts.models import folded
 from campaigns.access.viewers import Viewer
 from campaigns.log.reading import project_events, readable
 from rules.values import limits
+from rules.values.folding import folded
 from rules.values.model import Model
 from rules.visibility import LogLine
 from scenes.models import Plan

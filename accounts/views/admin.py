@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts import deletion, links, services
 from accounts.models import SignedIn, Site, User
+from rules.values.folding import sort_key
 from rules.values.model import Json, Model
 from web.bodies import read_form
 from web.pages import done, public_link, submission
@@ -30,7 +31,8 @@ class SignUp(Model):
 @never_cache
 def accounts(request: SignedIn) -> HttpResponse:
     services.require_admin(request.user)
-    context: Json = {"accounts": User.objects.order_by("folded_name"), "install": Site.current()}
+    accounts = sorted(User.objects.all(), key=lambda each: sort_key(each.name))
+    context: Json = {"accounts": accounts, "install": Site.current()}
     if reset := read_form(request, AccountsQuery).reset:
         path = links.PASSWORD.path(services.account_for(request.user, reset))
         context |= {"reset": reset, "reset_link": public_link(request, path)}

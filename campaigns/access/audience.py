@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db.models import Q
 from pydantic import Field
 
-from accounts.models import folded
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Event, Tracked
+from rules.values.folding import folded
 from rules.values.model import Json
 from rules.visibility import LogLine
 

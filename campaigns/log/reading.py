@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from types import GenericAlias
 from typing import Annotated
@@ -17,6 +17,7 @@ from campaigns.access.audience import events_about, may_read, readable_events
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Change, Event, Undoer
 from campaigns.registry import Attached
+from rules.values.direction import without_controls
 from rules.values.model import Json, Key, Model, Tone
 from rules.visibility import LogLine
 from web.api.shapes import Shapes
@@ -174,6 +175,12 @@ def _headlines(lines: tuple[ShownLine, ...]) -> Iterator[ShownLine]:
 
 
 def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> EventView:
+    if event.kind not in ("chat", "whisper"):
+        # A line may be older than the rule that keeps these out of names.
+        lines = tuple(
+            line if line.text.isascii() else replace(line, text=without_controls(line.text))
+            for line in lines
+        )
     if event.undoes:
         # An undo carries the lines of what it takes back, each for the same audience.
         verb = "Restored" if event.undoes.undoes_id else "Undone"

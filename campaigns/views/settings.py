@@ -8,12 +8,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from accounts.models import SignedIn, folded
+from accounts.models import SignedIn
 from campaigns import invites, members, services, viewing_as
 from campaigns.access.viewers import system_for, viewer_of
 from campaigns.catalogue import catalogue_lists
 from campaigns.models import Role
 from campaigns.selectors import campaign_view
+from rules.values.folding import folded
 from rules.values.refusals import BadInput
 from web.bodies import form_data, read_form, with_types
 from web.pages import done, public_link, submission

@@ -13,6 +13,7 @@ from campaigns.log import chat
 from campaigns.log import undo as undoing
 from campaigns.log.cards import cards_of
 from campaigns.log.reading import LogQuery, read_log
+from campaigns.models import by_name
 from web.bodies import read_form
 from web.pages import done, submission
 
@@ -29,7 +30,7 @@ def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         "query": query,
         "cards": cards_of(events),
         "older": older,
-        "others": others.order_by("user__name"),
+        "others": by_name(others),
         "waiting": waiting_on([viewer]),
     }
     return render(request, "campaigns/table.html", context)

@@ -26,6 +26,7 @@ from characters.selectors import (
 from characters.sheets.services import edit_sheet
 from rules.sheets.actions import Line
 from rules.sheets.experience import Advance, Prices
+from rules.values.folding import spelling
 from rules.values.model import Json, Label, Model, Name, merged, parse, suggestion
 from rules.values.refusals import BadInput, NotFound, NotNow
 from rules.values.words import listed
@@ -171,11 +172,11 @@ def decide(user: User, entry_id: UUID, *, approve: bool) -> Ledger:
 def _advance(write: CampaignWrite, character: Character, purchase: Purchase) -> Advance:
     system, prices = write.campaign.system, _prices(write.campaign)
     sheet = character.in_play(system).sheet
-    advances = {each.trait.casefold(): each for each in prices.advances(sheet)}
-    wanted = purchase.trait.casefold()
+    advances = {each.trait: each for each in prices.advances(sheet)}
+    wanted = spelling(purchase.trait, [*advances, *system.traits(sheet)])
     if wanted in advances:
         return advances[wanted]
-    if wanted in map(str.casefold, system.traits(sheet)):
+    if wanted:
         raise NotNow(f"{purchase.trait} can rise no further.", field="trait")
     if not purchase.new:
         hint = suggestion(purchase.trait, (each.trait for each in advances.values()))

@@ -120,7 +120,7 @@ def edit_character(user: User, character_id: UUID, patch: CharacterPatch) -> Cha
 def edit_sheet(write: CampaignWrite, character: Character, patch: Json) -> None:
     system = write.campaign.system
     before = system.sheet.model_validate(character.sheet)
-    revised = system.revise(before, patch)
+    revised = system.revise(before, before.respelt(patch))
     _check_gms_fields(write, before, revised)
     save_sheet(write, character, revised)
     if system.sheet.model_validate(character.sheet) != before:

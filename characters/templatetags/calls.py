@@ -10,6 +10,7 @@ from characters.procedures.calls import CallDetail
 from characters.selectors import CharacterView
 from rules.procedures.protocol import Offer
 from rules.systems.plain_call import call_of
+from rules.values.folding import sort_key
 from web.fields import FormField, form_fields, offer_fields, split_quick, with_traits
 
 register = Library()
@@ -62,5 +63,5 @@ def call_form(context: Context, askable: Askable | list[Askable]) -> dict[str, A
         "viewer": viewer,
         "label": call.start_label if viewer.gm else f"Ask for {call.noun}",
         "characters": [{"id": each.id, "name": each.name} for each in characters],
-        **_split_quick(viewer, with_traits(fields, sorted(traits, key=str.casefold))),
+        **_split_quick(viewer, with_traits(fields, sorted(traits, key=sort_key))),
     }

@@ -9,6 +9,7 @@ from campaigns.access.viewers import viewers_of
 from campaigns.inbox import waiting_on
 from notify.mail import links
 from notify.models import Mailbox, MailKind, QueuedMail
+from rules.values.folding import sort_key
 from rules.values.model import Json
 from rules.values.words import counted
 
@@ -37,7 +38,10 @@ def _reminder(queued: QueuedMail, mailbox: Mailbox) -> EmailMessage | None:
     campaigns = {each.campaign: each.campaign_name for each in waits}
     where = counted(len(campaigns), "campaign") if len(campaigns) > 1 else waits[0].campaign_name
     stop = links.UNSUBSCRIBE.path(mailbox)
-    context = {"waits": sorted(waits, key=lambda each: each.campaign_name), "unsubscribe": stop}
+    context = {
+        "waits": sorted(waits, key=lambda each: sort_key(each.campaign_name)),
+        "unsubscribe": stop,
+    }
     message = _message(queued, mailbox, f"Waiting on you in {where}", context)
     message.extra_headers["List-Unsubscribe"] = f"<{settings.PUBLIC_URL}{stop}>"
     if settings.PUBLIC_URL.startswith("https://"):  # RFC 8058 allows one click over HTTPS only.

@@ -10,10 +10,11 @@ from django.db import transaction
 from django.db.models import Q
 from pydantic import Field, StringConstraints
 
-from accounts.models import User, folded
+from accounts.models import User
 from accounts.tokens import require_whole_account
 from notify.mail import outbox
 from notify.models import Mailbox, MailKind
+from rules.values.folding import caseless
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotNow
 
@@ -99,7 +100,7 @@ def unsubscribe(mailbox: Mailbox) -> None:
 def ask_for_reset(name_or_address: str) -> None:
     """It tells nothing of whether there is such an account."""
     require_mail()
-    named = Q(user__folded_name=folded(name_or_address)) | Q(address__iexact=name_or_address)
+    named = Q(user__folded_name=caseless(name_or_address)) | Q(address__iexact=name_or_address)
     for mailbox in Mailbox.objects.filter(named, confirmed=True, user__is_active=True):
         if outbox.may_ask_for(mailbox, MailKind.RESET):
             outbox.add(mailbox, MailKind.RESET)

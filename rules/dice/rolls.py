@@ -8,6 +8,7 @@ from pydantic import Field
 
 from rules.dice.throwing import Faces
 from rules.values import limits
+from rules.values.folding import spelling
 from rules.values.model import Json, Label, Model, Name, Tone, suggestion
 from rules.values.refusals import BadInput
 
@@ -41,11 +42,10 @@ def extra_dice(modifier: int) -> tuple[Term, ...]:
 def trait_terms(
     names: Sequence[str], ratings: Mapping[str, int], field: str = "traits"
 ) -> tuple[Term, ...]:
-    """Look traits up in any letter case."""
-    known = {name.casefold(): name for name in ratings}
+    """Look traits up however they are typed."""
     terms: dict[str, Term] = {}
     for name in names:
-        trait = known.get(name.casefold())
+        trait = spelling(name, ratings)
         if trait is None:
             hint = suggestion(name, ratings)
             raise BadInput(f"This sheet has no trait “{name}”.{hint}", field=field)

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from rules.dice.rolls import Modifier, Term
 from rules.values import limits
+from rules.values.folding import spelling
 from rules.values.model import Json, Key, Model, Name, Prose, Tone
 
 E = TypeVar("E")
@@ -34,6 +35,24 @@ class Sheet(Model):
             if condition.dice
         )
 
+    def respelt(self, patch: Json) -> Json:
+        """So that an edit changes the skill that is there, and adds no second spelling of it."""
+        respelt = dict(patch)
+        for field, given in patch.items():
+            rated = dict(self).get(field)
+            if not (isinstance(rated, dict) and isinstance(given, dict)):
+                continue
+            kept = [
+                name
+                for name, rating in rated.items()
+                if isinstance(rating, int) and given.get(name, rating) is not None
+            ]
+            respelt[field] = {
+                name if rating is None else spelling(name, kept) or name: rating
+                for name, rating in given.items()
+            }
+        return respelt
+
     def a_turn_later(self) -> Self:
         return self.but(
             conditions={
@@ -45,9 +64,12 @@ class Sheet(Model):
 
 
 def one_spelling(ratings: Mapping[str, int], listed: tuple[str, ...] = ()) -> dict[str, int]:
-    """Names that differ only in case are one skill: the first spelling with the last rating."""
-    spelling = {name.casefold(): name for name in listed}
-    return {spelling.setdefault(name.casefold(), name): value for name, value in ratings.items()}
+    """Names that differ only in case are one skill: the first spelling with the last rating.
+
+    It runs on stored sheets, which may hold both Resume and Résumé, so it folds no further.
+    """
+    first = {name.casefold(): name for name in listed}
+    return {first.setdefault(name.casefold(), name): value for name, value in ratings.items()}
 
 
 class Gauge(Model):

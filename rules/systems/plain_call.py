@@ -25,6 +25,7 @@ from rules.procedures.protocol import GameState, MoveResult, Offer, Option, Wait
 from rules.sheets.actions import Action, Line
 from rules.sheets.sheet import CastMember
 from rules.systems.registry import AnySystem
+from rules.values.folding import folded
 from rules.values.model import Json, Key, Label, Model, Name, parse
 from rules.values.refusals import NotAllowed, NotNow, Refusal
 from rules.values.words import signed
@@ -151,8 +152,8 @@ class RollCall(Call[RollCallState, Any, Any]):
         return MoveResult(state, (heading(state, cast, self.title),))
 
     def _request(self, asked: Json, who: CastMember[Any], own: Json) -> Any:
-        on_sheet = {name.casefold() for name in self.system.traits(who.sheet)}
-        traits = [name for name in asked["traits"] if name.casefold() in on_sheet]
+        on_sheet = set(map(folded, self.system.traits(who.sheet)))
+        traits = [name for name in asked["traits"] if folded(name) in on_sheet]
         fields = asked | own | {"traits": [*traits, *own.get("traits", ())]}
         return parse(self.system.roll_request, fields)
 

@@ -5,20 +5,23 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
 
 from rules.values import limits
+from rules.values.direction import without_controls
+from rules.values.folding import folded
 from rules.values.refusals import BadInput
 
 Json = dict[str, Any]
 Path = tuple[str, ...]
 """A place in a JSON value."""
 Tone = Literal["plain", "good", "bad", "magic", "gold"]
+_UNTURNED = BeforeValidator(lambda given: without_controls(given) if type(given) is str else given)
 Name = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME)
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME), _UNTURNED
 ]
-Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.NAME)]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.NAME), _UNTURNED]
 Prose = Annotated[str, StringConstraints(max_length=limits.TEXT)]
 Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_:-]{1,80}$")]
 
@@ -80,12 +83,12 @@ def model_within(annotation: object) -> type[BaseModel] | None:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    by_case = {each.casefold(): each for each in known}
-    wanted = name[: limits.NAME].casefold()
-    nearest = [each for each in by_case if each.startswith(wanted)] or difflib.get_close_matches(
-        wanted, by_case, n=1, cutoff=0.5
+    by_form = {folded(each): each for each in known}
+    wanted = folded(name[: limits.NAME])
+    nearest = [each for each in by_form if each.startswith(wanted)] or difflib.get_close_matches(
+        wanted, by_form, n=1, cutoff=0.5
     )
-    return f" Did you mean “{by_case[nearest[0]]}”?" if nearest else ""
+    return f" Did you mean “{by_form[nearest[0]]}”?" if nearest else ""
 
 
 def merged(target: object, patch: object) -> Any:

@@ -9,7 +9,7 @@ from django.http import QueryDict
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer
-from campaigns.models import Role
+from campaigns.models import Role, by_name
 from characters.models import Character, Place, Visibility
 from characters.rolls.services import roll_fields
 from characters.selectors import controlled_by, visible_characters
@@ -117,7 +117,7 @@ class Composer:
             .exclude(role=Role.GM)
             .exclude(user=self.viewer.user)
         )
-        return [member.user for member in others.order_by("role", "user__name")]
+        return [member.user for member in sorted(by_name(others), key=lambda each: each.role)]
 
     @cached_property
     def roll(self) -> RollForm:

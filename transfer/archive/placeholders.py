@@ -12,6 +12,7 @@ from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import campaign_write
 from campaigns.models import Campaign, Undoer
 from characters.models import Place
+from rules.values.folding import sort_key
 from rules.values.model import Model
 from rules.values.refusals import BadInput
 from rules.visibility import to_all
@@ -39,9 +40,8 @@ def placeholder(campaign: Campaign, user_id: UUID, name: str) -> User:
 def placeholders_of(viewer: Viewer) -> list[Placeholder]:
     """Those who played someone come first."""
     viewer.require_gm("see who has no seat yet")
-    people = list(
-        User.with_placeholders.filter(placeholder_in=viewer.campaign.id).order_by("name", "id")
-    )
+    rows = User.with_placeholders.filter(placeholder_in=viewer.campaign.id).order_by("id")
+    people = sorted(rows, key=lambda each: sort_key(each.name))
     cast = viewer.campaign.characters.filter(owner__in=people, deleted=False, place=Place.CAST)
     result = defaultdict(list)
     for owner, name in cast.order_by("created").values_list("owner", "name"):

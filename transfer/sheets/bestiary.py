@@ -10,6 +10,7 @@ from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.writing import campaign_write
 from characters.models import Character, Place
 from combat.bestiary import BestiaryEntry, bestiary_of
+from rules.values.folding import folded, named, spelling
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput
 from rules.values.words import counted, listed
@@ -138,7 +139,7 @@ def bestiary_csv(user: User, campaign_id: UUID) -> Download:
 
 
 def _by_name(viewer: Viewer) -> dict[str, BestiaryEntry]:
-    return {entry.name.casefold(): entry for entry in reversed(bestiary_of(viewer))}
+    return {entry.name: entry for entry in reversed(bestiary_of(viewer))}
 
 
 def preview_bestiary(viewer: Viewer, data: bytes) -> ImportPreview:
@@ -153,7 +154,7 @@ def preview_bestiary(viewer: Viewer, data: bytes) -> ImportPreview:
     drafts, unread = [], table.unread
     places: dict[str, str] = {}
     for record in table.records:
-        key = record.name.casefold()
+        key = spelling(record.name, present) or folded(record.name)
         if places.setdefault(key, record.place) != record.place:
             reason = f"That name is in {places[key]} too. {LEFT_OUT}"
             unread.append(Unread(place=record.place, text=record.name, reason=reason))
@@ -174,11 +175,11 @@ def import_bestiary(user: User, campaign_id: UUID, data: bytes, saving: Saving) 
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("add to the bestiary")
         kept = write.campaign.characters.filter(place=Place.BESTIARY, deleted=False)
-        own = {row.name.casefold(): row for row in kept.order_by("-created")}
+        own = {row.name: row for row in kept.order_by("-created")}
         flags = {"npc": True, "hidden": True, "place": Place.BESTIARY}
         added = []
         for draft in preview.news:
-            if row := own.get(draft.name.casefold()):
+            if row := named(draft.name, own):
                 write.change(row, sheet=draft.sheet)
             else:
                 added.append(

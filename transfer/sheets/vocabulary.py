@@ -8,6 +8,7 @@ from typing import Literal
 from campaigns.models import Campaign
 from rules.dice.notation.pools import candidates
 from rules.display import layout
+from rules.values.folding import folded
 from rules.values.model import Json, Path
 from rules.values.words import listed
 
@@ -31,7 +32,7 @@ NO_SKILLS = frozenset(
 
 
 def label_key(name: str) -> str:
-    words = re.sub(r"[\s_.*:#()-]+", " ", name).casefold().split()
+    words = re.sub(r"[\s_.*:#()-]+", " ", folded(name)).split()
     return " ".join(SPELLINGS.get(word, word) for word in words)
 
 

@@ -5,11 +5,12 @@ from django.utils.safestring import mark_safe
 
 from rules.dice.rolls import Chance
 from rules.sheets.sheet import Gauge
-from rules.values import words
+from rules.values import direction, words
 
 register = Library()
 
 register.filter("as_words", words.as_words)
+register.filter("numbers_in_order", direction.numbers_in_order)
 register.filter("percent", words.percent)
 register.filter("signed", words.signed)
 

@@ -9,7 +9,7 @@ from lark import Token, Tree
 
 from rules.dice.notation.dialect import Counting
 from rules.dice.notation.plain import Handful, Sum
-from rules.dice.notation.syntax import Misread, tokens_of
+from rules.dice.notation.syntax import Misread, is_minus, tokens_of
 from rules.values import limits
 
 MOST_SIDES = 1000
@@ -68,7 +68,7 @@ def _sum(body: Tree[Token]) -> Sum:
                 tokens = tokens_of(part, "COUNT", "DIE")
                 raise Misread.at(f"a roll holds at most {limits.POOL} dice.", *tokens)
         elif part.type == "SIGN":
-            sign = 1 if part == "+" else -1
+            sign = -1 if is_minus(part) else 1
         else:
             added += sign * _within(part, int(part), 0, MOST_ADDED, "a number is")
     return Sum(tuple(handfuls), added if tokens_of(body, "NUMBER") else None)

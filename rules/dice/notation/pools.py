@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from lark import Token, Tree
 
 from rules.dice.notation.dialect import Dialect, Switch
-from rules.dice.notation.syntax import Misread, tokens_of
+from rules.dice.notation.syntax import Misread, is_minus, tokens_of
+from rules.values.folding import folded, sort_key, spelling
 from rules.values.model import suggestion
 from rules.values.words import listed
 
@@ -18,8 +19,9 @@ SHORTEST_UNJOINED = 3
 def candidates(words: Sequence[str], traits: Collection[str]) -> list[str]:
     """A whole name, or else every name whose words begin with these: `mis wea`, `arc:cur`."""
     typed = " ".join(words)
-    whole = [trait for trait in traits if trait.casefold() == typed.casefold()]
-    return whole or [trait for trait in traits if _abbreviates(_parts(typed), _parts(trait))]
+    if whole := spelling(typed, traits):
+        return [whole]
+    return [trait for trait in traits if _abbreviates(_parts(typed), _parts(trait))]
 
 
 def traits_named(words: Sequence[Token], traits: Collection[str]) -> list[tuple[str, Token]]:
@@ -34,7 +36,9 @@ def traits_named(words: Sequence[Token], traits: Collection[str]) -> list[tuple[
                     raise Misread.at("put + before a trait, or a number after this.", words[length])
                 return [(trait, words[0]), *traits_named(words[length:], traits)]
             case [_, *_] as several:
-                names = sorted(several)[:MOST_NAMED] + ["others"] * (len(several) > MOST_NAMED)
+                names = sorted(several, key=sort_key)[:MOST_NAMED] + ["others"] * (
+                    len(several) > MOST_NAMED
+                )
                 raise Misread.at(f"this fits {listed(names)}. Type more of it.", *words[:length])
     if not traits:
         raise Misread.at("there is no trait to look up. Roll as a character who has it.", words[0])
@@ -42,7 +46,7 @@ def traits_named(words: Sequence[Token], traits: Collection[str]) -> list[tuple[
 
 
 def _parts(name: str) -> list[str]:
-    return name.casefold().replace(":", " ").split()
+    return folded(name).replace(":", " ").split()
 
 
 def _abbreviates(typed: Sequence[str], name: Sequence[str]) -> bool:
@@ -77,7 +81,7 @@ def read_pool(tree: Tree[Token], traits: Collection[str], dialect: Dialect) -> T
                     raise Misread.at(f"{trait} is in the pool twice.", word)
                 pool.traits[trait] = word
         elif isinstance(part, Token) and part.type == "SIGN":
-            minus = None if part == "+" else part
+            minus = part if is_minus(part) else None
         elif isinstance(part, Token) and part.type == "NUMBER":
             pool.numbers.append((-int(part) if minus else int(part), part))
     for word in trailing:

@@ -7,7 +7,8 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from rules.values.refusals import BadInput
 
 _SHARED = r"""
-    SIGN: "+" | "-" | "−"
+    // A macro that adds a negative modifier writes `+ -1`.
+    SIGN: /[+\-−](\s*[+\-−](?=\s*[0-9]))?/
     NUMBER: /[0-9]+/
     AT.2: /(@|at|vs|diff|difficulty|needs?)(?=\s*[0-9])/i
     LABEL: /#.*/s
@@ -63,6 +64,10 @@ class Misread(BadInput):
 
 def is_dice(tree: Tree[Token]) -> bool:
     return any(tree.find_data("dice"))
+
+
+def is_minus(sign: Token) -> bool:
+    return (sign.count("-") + sign.count("−")) % 2 == 1
 
 
 def tokens_of(tree: Tree[Token], *types: str) -> list[Token]:

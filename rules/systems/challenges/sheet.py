@@ -5,6 +5,7 @@ from pydantic import Field, field_validator
 from rules.dice.rolls import Term, trait_terms
 from rules.sheets.sheet import Entries, Gauge, Sheet, Status, one_spelling
 from rules.values import limits
+from rules.values.folding import sort_key, spelling
 from rules.values.model import Model, Name
 from rules.values.refusals import NotNow
 
@@ -41,10 +42,10 @@ class ChallengesSheet(Sheet):
 
     def best_skills(self) -> list[Term]:
         skills = [Term(label=name, dice=rating) for name, rating in self.skills.items()]
-        return sorted(skills, key=lambda skill: (-skill.dice, skill.label.casefold()))
+        return sorted(skills, key=lambda skill: (-skill.dice, sort_key(skill.label)))
 
     def has_skill(self, name: str) -> bool:
-        return any(name.casefold() == known.casefold() for known in self.skills)
+        return spelling(name, self.skills) is not None
 
     def skill(self, name: str, field: str) -> Term | None:
         """A Skill by its name in any letter case. No name is no Skill."""

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from rules.systems.protocol import StatBlock
 from rules.systems.storyteller.gear import ARMOUR, WEAPONS, Weapon
 from rules.systems.storyteller.sheet import Points, Rating, StorytellerAttributes, StorytellerSheet
+from rules.values.folding import named
 from rules.values.model import Json, Label, suggestion
 from rules.values.words import counted
 
@@ -79,8 +80,7 @@ class StorytellerStatBlock(StatBlock):
 
     def _weapon(self) -> Weapon:
         """A listed weapon, or one of the foe's own, such as a bite, used with its best ability."""
-        listed = {weapon.name.casefold(): weapon for weapon in WEAPONS.values()}
-        weapon = listed.get(self.weapon.casefold())
+        weapon = named(self.weapon, {weapon.name: weapon for weapon in WEAPONS.values()})
         if self.weapon_damage is None:
             if weapon is None:
                 hint = suggestion(self.weapon, (each.name for each in WEAPONS.values()))

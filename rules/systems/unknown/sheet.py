@@ -6,6 +6,7 @@ from rules.sheets.sheet import Entries, Sheet, one_spelling
 from rules.systems.unknown.attributes import ATTRIBUTES
 from rules.systems.unknown.gear import UnknownAttack, UnknownItem
 from rules.values import limits
+from rules.values.folding import spelling
 from rules.values.model import Label, Model, Name
 
 Rating = Annotated[int, Field(ge=0, le=10)]
@@ -94,4 +95,4 @@ class UnknownSheet(Sheet):
 
     def skill_named(self, name: str) -> str:
         """The sheet's spelling of a skill, or nothing: there is no penalty for lacking one."""
-        return next((each for each in self.skills if each.casefold() == name.casefold()), "")
+        return spelling(name, self.skills) or ""

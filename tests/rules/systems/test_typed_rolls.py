@@ -14,7 +14,8 @@ from tests.rules.wording import refusal
 SHEETS = {
     "storyteller": {
         "attributes": {"dexterity": 3},
-        "abilities": {"Melee": 2, "Lock-picking": 1, "Man at Arms": 1, "剣術": 2, "Top 10": 1},
+        "abilities": {"Melee": 2, "Lock-picking": 1, "Man at Arms": 1, "剣術": 2, "Top 10": 1}
+        | {"Thieves' Cant": 1, "Épée": 1},
     },
     "unknown": {"skills": {"Arcana:Curses": 2}},
     "challenges": {"skills": {"Biology": 6}},
@@ -55,6 +56,9 @@ def test_five_dice_can_be_typed_in_many_ways(text):
         ("mis wea + lock-p + 剣", {"traits": ["Missile Weapon", "Lock-picking", "剣術"]}),
         ("man at arms at 4", {"traits": ["Man at Arms"], "difficulty": 4}),
         ('"top 10" 5', {"traits": ["Top 10"], "difficulty": 5}),
+        ("wits + thieves’ cant", {"traits": ["Wits", "Thieves' Cant"]}),
+        ("dex + epe", {"traits": ["Dexterity", "Épée"]}),
+        ("dex + melee + -1 7", {**SWING, "modifier": -1, "difficulty": 7}),
         ("5d10 8", {"dice": 5, "difficulty": 8}),
         ("5d10>6f1", STORYTELLER_POOL),
         ("5d10cs>=6df=1", STORYTELLER_POOL),
@@ -379,3 +383,23 @@ def test_two_switches_are_both_said_and_a_count_needs_its_successes():
         refusal(read, "{5d10}f1")
         == "Misread(text): At “f1” (character 7): say what counts as a success, as in >6."
     )
+
+
+@pytest.mark.parametrize(("text", "total"), [("1d6 + -1", 3), ("1d6 - -1", 5), ("1d6++2", 6)])
+def test_a_modifier_may_bring_its_own_sign(text, total):
+    assert rolled(text, "4").rating == total
+
+
+def test_foundrys_count_on_a_braced_pool_counts_each_die_and_not_their_sum():
+    assert rolled("{5d10}cs>=6", "6 7 8 2 1").successes == 3
+
+
+def test_foundrys_ones_cancel_on_either_side_of_the_count():
+    assert fields("5d10df=1cs>=6") == STORYTELLER_POOL
+    assert rolled("5d10df=1cs>=6", "6 7 8 2 1", "unknown").successes == 2
+
+
+@pytest.mark.parametrize(("face", "successes"), [("19", 0), ("20", 1)])
+def test_cs_counts_successes_and_never_marks_a_critical(face, successes):
+    roll = rolled("1d20cs>19", face)
+    assert (roll.successes, roll.rating) == (successes, None)

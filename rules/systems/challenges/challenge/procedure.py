@@ -31,6 +31,7 @@ from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls import odds
 from rules.systems.challenges.rolls.scoring import NO_SKILL, Approach
 from rules.systems.challenges.sheet import ChallengesSheet
+from rules.values.folding import named
 from rules.values.refusals import BadInput, NotAllowed, NotNow
 from rules.visibility import Permissions
 
@@ -213,10 +214,10 @@ def _comparing(opening: ChallengeOpening, cast: Mapping[str, ChallengesCharacter
 
     def compare(state: ChallengeState, attempt: Attempt) -> ChallengeResult:
         who = cast[attempt.character]
-        skills = {skill.label.casefold(): skill for skill in who.sheet.best_skills()}
+        skills = {skill.label: skill for skill in who.sheet.best_skills()}
         approach = attempt.approach.but(
-            skill=skills.get(opening.skill.casefold(), NO_SKILL),
-            specialist=skills.get(opening.specialist.casefold()),
+            skill=named(opening.skill, skills) or NO_SKILL,
+            specialist=named(opening.specialist, skills),
             adjustments=who.sheet.condition_terms(),
         )
         compared = attempt.but(approach=approach, step="released")

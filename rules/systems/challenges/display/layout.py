@@ -22,6 +22,7 @@ from rules.systems.challenges.actions import (
 )
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.sheet import MOST_SKILL, MOST_WILLPOWER, ChallengesSheet, Strain
+from rules.values.folding import folded, sort_key
 
 
 def layout(sheet: ChallengesSheet, house: ChallengesHouseRules) -> tuple[Section, ...]:
@@ -50,7 +51,7 @@ def _skills(sheet: ChallengesSheet) -> tuple[Row, ...]:
             shown=10,
             removable=True,
         )
-        for name, rating in sorted(sheet.skills.items(), key=lambda skill: skill[0].casefold())
+        for name, rating in sorted(sheet.skills.items(), key=lambda skill: sort_key(skill[0]))
     ]
     advice = "Name any Skill you like. Ratings normally run from 0 to 10, and 3 is competent."
     return (
@@ -80,7 +81,7 @@ def _willpower(sheet: ChallengesSheet) -> tuple[Row, ...]:
 
 
 def _strain(sheet: ChallengesSheet) -> tuple[Row, ...]:
-    strains = sorted(sheet.strains.items(), key=lambda each: (each[1].label.casefold(), each[0]))
+    strains = sorted(sheet.strains.items(), key=lambda each: (folded(each[1].label), each[0]))
     entries = tuple(
         Entry(
             strain.label,

@@ -29,6 +29,7 @@ from rules.systems.storyteller.sheet import (
     StorytellerSheet,
 )
 from rules.systems.storyteller.status import status
+from rules.values.folding import sort_key
 from rules.values.words import counted, dice_count, signed
 
 
@@ -117,7 +118,7 @@ def _abilities(sheet: StorytellerSheet) -> Iterator[Section]:
 
     for group, names in ABILITIES.items():
         yield Section(group, tuple(map(dots, names)), tally=tallies[group])
-    own = sorted(sheet.abilities.keys() - LISTED_ABILITIES, key=str.casefold)
+    own = sorted(sheet.abilities.keys() - LISTED_ABILITIES, key=sort_key)
     rows = [dots(name, removable=True) for name in own]
     add = NewSkill("New ability", ("abilities",))
     yield Section("Your own abilities", (*rows, add), editing_only=not own)

@@ -8,6 +8,7 @@ from rules.display.layout import Entry
 from rules.systems.storyteller.gear import Spell, Weapon
 from rules.systems.storyteller.rolls.pools import RESISTANCE_DIFFICULTY
 from rules.systems.storyteller.sheet import SavedRoll, StorytellerSheet
+from rules.values.folding import folded
 from rules.values.model import Json
 from rules.values.words import dice_count, listed, signed
 
@@ -78,13 +79,13 @@ def spells(sheet: StorytellerSheet) -> Iterator[Entry]:
 
 def saved_rolls(sheet: StorytellerSheet) -> Iterator[Entry]:
     """The player's own, then the usual ones that they haven't replaced."""
-    own = {saved.name.casefold() for saved in sheet.saved_rolls.values()}
+    own = {folded(saved.name) for saved in sheet.saved_rolls.values()}
     for key, saved in _by_name(sheet.saved_rolls):
         yield _saved(saved, "saved_rolls", key)
     if "soak" not in own:
         soak = _fills("Soak", ("Stamina",), reroll_tens=True)
         yield Entry("Soak without armour", "Stamina", fills=soak, stock=True)
-    usual = (_saved(each) for each in USUAL_ROLLS if each.name.casefold() not in own)
+    usual = (_saved(each) for each in USUAL_ROLLS if folded(each.name) not in own)
     yield from (replace(entry, stock=True) for entry in usual)
 
 
@@ -98,7 +99,7 @@ def _saved(saved: SavedRoll, *path: str) -> Entry:
 
 
 def _by_name(entries: Mapping[str, Named]) -> list[tuple[str, Named]]:
-    return sorted(entries.items(), key=lambda entry: (entry[1].name.casefold(), entry[0]))
+    return sorted(entries.items(), key=lambda entry: (folded(entry[1].name), entry[0]))
 
 
 def _sum(traits: Sequence[str], extra: int, difficulty: int = 6) -> str:

@@ -13,6 +13,7 @@ from rules.systems.storyteller.fight.state import LAST_PHASE, Casting, Exchange,
 from rules.systems.storyteller.fight.turn_order import lose_spell
 from rules.systems.storyteller.gear import Spell, Weapon
 from rules.systems.storyteller.rolls.pools import damage_pool, soak_pool, trait_pool
+from rules.values.folding import named
 from rules.values.model import suggestion
 from rules.values.refusals import BadInput, NotAllowed, NotNow
 
@@ -247,8 +248,8 @@ def _exchange(
 
 
 def pick(carried: Mapping[str, Gear], wanted: str, field: str) -> Gear:
-    by_name = {each.name.casefold(): each for each in carried.values()}
-    if found := carried.get(wanted) or by_name.get(wanted.casefold()):
+    by_name = {each.name: each for each in carried.values()}
+    if found := carried.get(wanted) or named(wanted, by_name):
         return found
     hint = suggestion(wanted, (each.name for each in carried.values()))
     raise BadInput(f"This sheet has no {field} “{wanted}”.{hint}", field=field)

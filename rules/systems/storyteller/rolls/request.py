@@ -32,6 +32,7 @@ from rules.systems.storyteller.rolls.rolling import (
     spend_willpower,
 )
 from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.values.folding import folded
 from rules.values.refusals import BadInput, Refusal
 from rules.values.words import dice_count
 
@@ -64,7 +65,7 @@ class StorytellerRollRequest(RollRequest):
 
     @property
     def damage_or_soak(self) -> bool:
-        traits = [trait.casefold() for trait in self.traits]
+        traits = [folded(trait) for trait in self.traits]
         return self.reroll_tens and traits in (["strength"], ["stamina"])
 
     def repeated(self) -> Self:

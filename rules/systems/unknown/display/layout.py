@@ -36,6 +36,7 @@ from rules.systems.unknown.gear import UnknownAttack, UnknownItem
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.sheet import UnknownOrders, UnknownSheet
 from rules.systems.unknown.tracks import FLOOR, HEALTH, SANITY, TRACKS, UNSTEADY, Track
+from rules.values.folding import sort_key
 from rules.values.model import Json, suggestion
 from rules.values.words import signed
 
@@ -143,7 +144,7 @@ def _modifiers(sheet: UnknownSheet) -> Iterator[Row]:
 
 
 def _skills(sheet: UnknownSheet) -> Iterator[Row]:
-    for name in sorted(sheet.skills, key=str.casefold):
+    for name in sorted(sheet.skills, key=sort_key):
         yield Dots(name, ("skills", name), sheet.skills[name], name, removable=True)
     if not sheet.skills:
         yield Note("Any name will do, also with a subject, as in Arcana:Curses.", rule="pool")
@@ -158,7 +159,7 @@ def _items(sheet: UnknownSheet) -> Collection:
             ("items", key),
             ticks=("using", key) if item.bears_on_rolls else None,
         )
-        for key, item in sorted(sheet.items.items(), key=lambda pair: pair[1].name.casefold())
+        for key, item in sorted(sheet.items.items(), key=lambda pair: sort_key(pair[1].name))
     )
     return Collection("item or ability", ("items",), UnknownItem, tuple(entries))
 
@@ -174,7 +175,7 @@ def _virtue_and_vice(sheet: UnknownSheet) -> Iterator[Row]:
 
 
 def _fighting(sheet: UnknownSheet) -> Iterator[Row]:
-    attacks = sorted(sheet.attacks.items(), key=lambda pair: pair[1].name.casefold())
+    attacks = sorted(sheet.attacks.items(), key=lambda pair: sort_key(pair[1].name))
     entries = (
         Entry(attack.name, attack.summary, ("attacks", key), _attack_roll(sheet, attack))
         for key, attack in attacks

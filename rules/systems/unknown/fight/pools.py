@@ -13,6 +13,7 @@ from rules.systems.unknown.rolls.pools import (
 )
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import is_out
+from rules.values.folding import folded, named, sort_key
 from rules.values.model import suggestion
 from rules.values.refusals import BadInput
 
@@ -20,21 +21,21 @@ BARE_HANDED = ("fisticuffs", "brawl", "brawling", "boxing", "unarmed")
 
 
 def attacks_of(sheet: UnknownSheet) -> list[UnknownAttack]:
-    own = sorted(sheet.attacks.values(), key=lambda attack: attack.name.casefold())
+    own = sorted(sheet.attacks.values(), key=lambda attack: sort_key(attack.name))
     return own or [_unarmed(sheet)]
 
 
 def _unarmed(sheet: UnknownSheet) -> UnknownAttack:
     """With the best skill that is plainly for it, so that a new sheet needs no setting up."""
-    skills = [name for name in sheet.skills if name.casefold() in BARE_HANDED]
+    skills = [name for name in sheet.skills if folded(name) in BARE_HANDED]
     return UNARMED.but(skill=max(skills, key=sheet.skills.__getitem__, default=""))
 
 
 def attack_named(sheet: UnknownSheet, name: str | None) -> UnknownAttack:
     if name is None:
         return attacks_of(sheet)[0]
-    known = {each.name.casefold(): each for each in (_unarmed(sheet), *sheet.attacks.values())}
-    if attack := sheet.attacks.get(name) or known.get(name.casefold()):
+    known = {each.name: each for each in (_unarmed(sheet), *sheet.attacks.values())}
+    if attack := sheet.attacks.get(name) or named(name, known):
         return attack
     hint = suggestion(name, (each.name for each in known.values()))
     raise BadInput(f"This sheet has no attack “{name}”.{hint}", field="attack")

@@ -15,6 +15,7 @@ from rules.systems.unknown.rolls.dice import BEST_TARGET, USUAL_TARGET, Again, S
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import TRACKS
 from rules.values import limits
+from rules.values.folding import named
 from rules.values.model import Model, Name, suggestion
 from rules.values.refusals import BadInput
 
@@ -98,10 +99,10 @@ def circumstance(dice: int = 1) -> Term:
 
 
 def items_named(sheet: UnknownSheet, names: Sequence[str]) -> list[UnknownItem]:
-    keys = {item.name.casefold(): key for key, item in sheet.items.items()}
+    keys = {item.name: key for key, item in sheet.items.items()}
     found = {}
     for name in names:
-        key = name if name in sheet.items else keys.get(name.casefold())
+        key = name if name in sheet.items else named(name, keys)
         if key is None:
             hint = suggestion(name, (item.name for item in sheet.items.values()))
             raise BadInput(f"This sheet has no item or ability “{name}”.{hint}", field="using")

@@ -22,6 +22,7 @@ from rules.systems.storyteller.rolls.attack_odds import Blow, attack_odds
 from rules.systems.storyteller.rolls.dice import Stakes
 from rules.systems.storyteller.rolls.odds import pool_odds, preview_pool
 from rules.systems.storyteller.rolls.pools import PINNED, damage_pool, soak_pool
+from rules.values.folding import sort_key
 from rules.visibility import Permissions
 
 ACTIONS_COMPARED = 3
@@ -112,7 +113,9 @@ def next_move(reader: FightReader, perms: Permissions, character: str, tick: int
         )
 
     spells = []
-    for key, spell in sorted(sheet.spells.items(), key=lambda each: (each[1].level, each[1].name)):
+    for key, spell in sorted(
+        sheet.spells.items(), key=lambda each: (each[1].level, sort_key(each[1].name))
+    ):
         pool = pools.spell_pool(sheet, spell, house) + penalty
         stakes = Stakes(difficulty=spell.difficulty)
         begun = preview(reader, character, "spell", spell.name, pool, stakes)
