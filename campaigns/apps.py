@@ -9,10 +9,11 @@ class CampaignsConfig(AppConfig):
         from campaigns import members, registry
         from campaigns.access.audience import events_seen
         from campaigns.live.hub import hub
+        from campaigns.live.pages import note_event
 
         before_deletion.append(members.leave_every_campaign)
         registry.seen_by_players.append(events_seen)
-        registry.after_event.append(hub.announce)
+        registry.after_event += [note_event, lambda e: hub.announce(e.campaign_id, e.number)]
         registry.tabs.append(registry.Tab(10, "Table", "table"))
         registry.tabs.append(registry.Tab(80, "Rules", "house_rules"))
         registry.tabs.append(registry.Tab(90, "Settings", "settings"))

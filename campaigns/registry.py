@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from campaigns.access.viewers import Viewer
-from campaigns.models import Campaign, Tracked
+from campaigns.models import Campaign, Event, Tracked
 from rules.values.model import Model
 
 
@@ -56,7 +56,7 @@ attachments: dict[str, Attachment] = {}
 """By their name in an event's `data`."""
 tabs: list[Tab] = []
 panels: defaultdict[str, list[Panel]] = defaultdict(list)
-"""By the place that draws them, with `{% panels "place" %}`."""
+"""By the place that draws them, with `{% slot "place" %}`."""
 inbox: list[Callable[[Sequence[Viewer]], list[Waiting]]] = []
 under_way: list[Callable[[Sequence[Viewer]], list[Waiting]]] = []
 """What the home page tells of, though it waits on someone else."""
@@ -64,8 +64,8 @@ AsOf = Callable[[Any], Any]
 """Gives a row as it was before a write, or as it is after it."""
 seen_by_players: list[Callable[[Campaign, Sequence[Tracked], AsOf], object]] = []
 """What the table sees of the rows that a write touched. If that changes, pages refresh."""
-after_event: list[Callable[[UUID, int], None]] = []
-"""Given the campaign's id and the event's number, inside its transaction."""
+after_event: list[Callable[[Event], None]] = []
+"""Called inside the event's transaction."""
 after_undo: list[Callable[[Any, Sequence[Tracked]], None]] = []
 """Given the undo's `CampaignWrite`, and the rows that it has restored."""
 after_leaving: list[Callable[[Any, UUID], None]] = []

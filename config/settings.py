@@ -89,6 +89,7 @@ MIDDLEWARE = [
     "accounts.scope.ScopeMiddleware",
     "campaigns.viewing_as.ViewingAsMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "campaigns.live.pages.PanelsMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -112,7 +113,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "web.templatetags.forms",
                 "web.templatetags.figures",
-                "web.templatetags.fragments",
+                "campaigns.templatetags.campaign",
             ],
         },
     }

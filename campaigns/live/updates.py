@@ -1,5 +1,6 @@
-"""What is new for listeners, as server-sent events. `streaming` keeps the responses open."""
+"""What is new for listeners, as server-sent events. `asgi` keeps the responses open."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,8 +11,9 @@ from django.http import HttpRequest, HttpResponse
 from campaigns.access.audience import may_read
 from campaigns.access.viewers import Viewer
 from campaigns.live.listeners import Listener, still_listening
-from campaigns.log.reading import EVENT_FIELDS, projector
+from campaigns.log.reading import EVENT_FIELDS, EventView, projector, readable
 from campaigns.models import Campaign, Event
+from rules.values.model import Json
 from rules.values.refusals import BadInput
 from rules.visibility import LogLine
 
@@ -20,6 +22,8 @@ BATCH = 100
 LISTENER = "tenfold.listener"
 """The key in the ASGI scope under which a view leaves its listener."""
 CHANGED = "retry: 1000\ndata: changed\n\n"
+# JSON may hold these raw, and some clients end a line at them.
+LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 SELF_CONTAINED = ("chat", "whisper", "roll", "sheet")
 """Outside a run, these change nothing but the log and the characters that they are about."""
 
@@ -32,9 +36,16 @@ class Update:
 
 def event_stream(request: HttpRequest, viewer: Viewer, token: UUID) -> HttpResponse:
     """Each event that the viewer may see. Without `Last-Event-ID`, it starts from now."""
-    last_event = _number(viewer, request.headers.get("Last-Event-ID", ""))
-    listener = Listener(viewer.user, viewer.campaign.id, last_event, token=token)
-    return _opening(request, listener, _updates({listener: viewer})[listener].text)
+    last_seen = request.headers.get("Last-Event-ID", "")
+    listener = Listener(viewer.user, viewer.campaign.id, _number(viewer, last_seen), token=token)
+    # An id with no data is no event, but lets a client that is cut off before its first resume.
+    opening = "" if last_seen else f"id: {_newest_read(viewer)}\n\n"
+    return _opening(request, listener, opening + _updates({listener: viewer})[listener].text)
+
+
+def _newest_read(viewer: Viewer) -> UUID | str:
+    so_far = readable(viewer).filter(number__lte=viewer.campaign.events_logged)
+    return so_far.values_list("id", flat=True).first() or START
 
 
 def page_stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
@@ -70,18 +81,18 @@ def _updates(viewers: Mapping[Listener, Viewer]) -> dict[Listener, Update]:
     groups: defaultdict[tuple[UUID, int], dict[Listener, Viewer]] = defaultdict(dict)
     for listener, viewer in viewers.items():
         groups[listener.campaign, listener.last_event][listener] = viewer
-    news = {each: news for group in groups.values() for each, news in _news(group).items()}
+    updates = {each: update for group in groups.values() for each, update in _batch(group).items()}
     for listener, viewer in viewers.items():
         listener.last_event = _batch_end(listener, viewer.campaign)
-    return news
+    return updates
 
 
 def _batch_end(listener: Listener, campaign: Campaign) -> int:
     return max(listener.last_event, min(campaign.events_logged, listener.last_event + BATCH))
 
 
-def _news(viewers: Mapping[Listener, Viewer]) -> dict[Listener, Update]:
-    """For listeners who have heard the same campaign equally far."""
+def _batch(viewers: Mapping[Listener, Viewer]) -> dict[Listener, Update]:
+    """For listeners who have followed the same campaign equally far."""
     first = next(iter(viewers))
     campaign = viewers[first].campaign
     last = _batch_end(first, campaign)
@@ -90,22 +101,27 @@ def _news(viewers: Mapping[Listener, Viewer]) -> dict[Listener, Update]:
     newer = campaign.events.filter(number__range=(first.last_event + 1, last)).order_by("number")
     events = list(newer.select_related("actor", "undoes").only(*EVENT_FIELDS))
     project = projector(campaign, events if any(each.token for each in viewers) else [])
-    news = {}
+    updates = {}
     for listener, viewer in viewers.items():
         if listener.token:
-            text = "".join(f"id: {e.id}\ndata: {e.model_dump_json()}\n\n" for e in project(viewer))
+            text = "".join(map(_as_sent, project(viewer)))
         else:
             text = _notice(
                 viewer, [e for e in events if e.refreshes_players or may_read(viewer, e)]
             )
-        news[listener] = Update(text, more=last < campaign.events_logged)
-    return news
+        updates[listener] = Update(text, more=last < campaign.events_logged)
+    return updates
+
+
+def _as_sent(event: EventView) -> str:
+    return f"id: {event.id}\ndata: {event.model_dump_json().translate(LINE_BREAKS)}\n\n"
 
 
 def _notice(viewer: Viewer, events: Sequence[Event]) -> str:
-    """Where it can, it names the characters that changed, so that other sheets needn't refetch."""
-    if not all(e.kind in SELF_CONTAINED and not e.run_id and may_read(viewer, e) for e in events):
-        return CHANGED
-    lines = (LogLine.model_validate(line) for event in events for line in event.lines)
-    about = {str(who) for line in lines if line.text_for(viewer) is not None for who in line.about}
-    return f"data: {' '.join(['only', *sorted(about)])}\n\n" if events else ""
+    """Where it can, it names the characters that changed, so that other sheets needn't ask."""
+    notice: Json = {"events": [str(event.id) for event in events]}
+    if all(e.kind in SELF_CONTAINED and not e.run_id and may_read(viewer, e) for e in events):
+        lines = (LogLine.model_validate(line) for event in events for line in event.lines)
+        seen = (line for line in lines if line.text_for(viewer) is not None)
+        notice["about"] = sorted({str(who) for line in seen for who in line.about})
+    return f"data: {json.dumps(notice)}\n\n" if events else ""

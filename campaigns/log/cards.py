@@ -12,8 +12,6 @@ class Card:
     lines: tuple[ShownLine, ...]
     event: EventView
     """The newest event on it, which is the one that its Undo takes back."""
-    newest: bool = False
-    """The latest event told of it. One move can make several cards."""
     undo_title: str = ""
     """What its Undo takes back, which may be less than the card shows."""
 
@@ -33,7 +31,7 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             # Among several edits of one sheet, only its own words tell one from the rest.
             alike = earlier and earlier.event.title == event.title and not lines[0].attached
             title = "; ".join(line.text for line in lines) if alike else event.title
-            cards[key] = Card(key, _grown(kept, lines), event, event is events[0], title)
+            cards[key] = Card(key, _grown(kept, lines), event, title)
     return list(reversed(cards.values()))
 
 

@@ -109,7 +109,7 @@ class CampaignWrite:
             change.event = event
         Change.objects.bulk_create(self.changes)
         for react in registry.after_event:
-            react(campaign.id, event.number)
+            react(event)
         return event
 
 

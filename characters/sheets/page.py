@@ -66,6 +66,11 @@ class SheetPage:
     def rolls(self) -> bool:
         return self.character.editable and not self.editing
 
+    @property
+    def owner(self) -> Json:
+        """All that a section needs of the character, so that another's edit leaves it cached."""
+        return {"id": self.character.id, "editable": self.character.editable}
+
     @cached_property
     def sheet(self) -> Json:
         return self.character.sheet or {}

@@ -1,20 +1,24 @@
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Protocol
+from uuid import UUID
 
 from django.template import Context, Library
 
 from campaigns.access.viewers import Viewer
 from characters.inbox import Banner, banner_for
-from characters.models import Character
 from characters.procedures.calls import CallDetail
-from characters.selectors import CharacterView
 from rules.procedures.protocol import Offer
 from rules.systems.plain_call import call_of
 from rules.values.folding import sort_key
 from web.fields import FormField, form_fields, offer_fields, split_quick, with_traits
 
 register = Library()
-Askable = Character | CharacterView
+
+
+class Askable(Protocol):
+    id: UUID
+    name: str
+    sheet: Any
 
 
 def _split_quick(viewer: Viewer, fields: Iterable[FormField]) -> dict[str, list[FormField]]:

@@ -1,5 +1,6 @@
 """Calls on the table page, over a player's other pages, and on a page of their own."""
 
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
@@ -15,9 +16,17 @@ from characters.procedures.driver import move_named, run_for
 from characters.selectors import controlled_by
 from rules.sheets.actions import before_the_dice
 from rules.systems.plain_call import call_of
+from rules.values.model import Json
 from rules.values.refusals import BadInput, NotNow
 from web.bodies import form_data, parse_form
 from web.pages import done, submission
+
+
+@dataclass(frozen=True)
+class Askable:
+    id: UUID
+    name: str
+    sheet: Json
 
 
 def asking_panel(viewer: Viewer) -> dict[str, Any]:
@@ -28,9 +37,10 @@ def asking_panel(viewer: Viewer) -> dict[str, Any]:
 
 def calls_panel(viewer: Viewer) -> dict[str, Any]:
     may_ask = asking_panel(viewer)["may_ask"]
+    askable = controlled_by(viewer) if may_ask else []
     return {
         "calls": calls.calls_among(viewer, calls.runs_on_show(viewer)),
-        "askable": controlled_by(viewer) if may_ask else [],
+        "askable": [Askable(each.id, each.name, each.sheet) for each in askable],
     }
 
 

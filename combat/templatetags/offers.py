@@ -13,13 +13,13 @@ SHORT_FORM = 6
 
 @register.simple_tag(takes_context=True)
 def move_url(context: Context, action: str) -> str:
-    return reverse("encounter-move", args=[context["encounter"].id, action])
+    return reverse("encounter-move", args=[context["encounter"]["id"], action])
 
 
 @register.simple_tag(takes_context=True)
 def step(context: Context) -> str:
     """Makes a form's move stale once the encounter has gone on without it."""
-    return format_html('<input type="hidden" name="step" value="{}">', context["encounter"].step)
+    return format_html('<input type="hidden" name="step" value="{}">', context["encounter"]["step"])
 
 
 @register.inclusion_tag("combat/offer.html", takes_context=True)

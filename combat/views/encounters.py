@@ -53,6 +53,7 @@ def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
         "viewer": viewer,
         "tab": "fight",
         "encounter": shown,
+        "outline": {name: value for name, value in shown if name != "view"},
         "view": shown.view,
         "moves": {move.name: move for move in run.procedure.moves},
         # What was undone stays, struck through, so the undo needs no card of its own here.

@@ -81,9 +81,10 @@ keysBox.addEventListener("change", () => localStorage.setItem("keys", keysBox.ch
 // One's own move takes away the control that made it, so the focus goes on to the next.
 // Somebody else's move never takes the focus.
 let moved = false;
-document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
-  if (ctx.request.method === "POST") moved = ctx.response?.status < 400;
-  if (ctx.sourceElement.id !== "live" || !moved || document.activeElement !== document.body) return;
+document.body.addEventListener("moved", () => { moved = true; });
+document.body.addEventListener("updated", ({ detail: { source } }) => {
+  const own = source || moved;
   moved = false;
+  if (!own || document.activeElement !== document.body) return;
   (shown(".move-form input[data-next]")[0] ?? shown("[data-next]")[0])?.focus({ preventScroll: true });
 });

@@ -1,39 +1,27 @@
-// Keeps a campaign's page current: when anything changes, it fetches itself and morphs.
-
+// A campaign's page: it follows the campaign's stream, and tells of what is new.
+import { complain } from "../web/forms.js";
+import "./choices.js";
 import "./keys.js";
 import "./saving.js";
+import { refresh } from "./panels.js";
 import { follow } from "./stream.js";
 
 const connection = document.getElementById("connection");
-const changed = () => document.body.dispatchEvent(new Event("changed"));
-let retry;
-
-// A sheet passes over news that is only about talk, or about other characters.
 const { stream, character } = document.getElementById("live").dataset;
-const concerns = (news) => !character || !news.startsWith("only") || news.includes(character);
 
-follow(stream, (news) => concerns(news) && changed(), (live) => {
+function hear(text) {
+  if (text === "changed") return refresh();
+  // A sheet passes over news that is only about talk, or about other characters.
+  const { events, about } = JSON.parse(text);
+  if (!character || !about || about.includes(character)) refresh(events);
+}
+
+follow(stream, hear, (live) => {
   connection.textContent = live ? "Live" : "Reconnecting…";
   connection.classList.toggle("lost", !live);
 });
 
-// One's own forms that are on their way, or have answered with another page to go to.
-const sent = new Set();
-document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => ctx.request.method === "POST" && sent.add(ctx));
-addEventListener("pageshow", () => sent.clear());
-
-document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
-  if (!ctx.hx?.redirect) sent.delete(ctx);
-  if (ctx.sourceElement.id !== "live") return;
-  clearTimeout(retry);
-  const status = ctx.response?.status ?? 500;
-  // What the page shows is gone, or is no longer this person's to see. If they have just deleted
-  // or left it themselves, a reload would overtake the page that they are being sent to.
-  const gone = status === 403 || status === 404;
-  if (gone && !sent.size) location.reload();
-  else if (gone || status >= 500) retry = setTimeout(changed, 2000);
-  else announce();
-});
+document.body.addEventListener("signed-out", ({ detail }) => complain(detail, { signIn: true }));
 
 const cards = () => [...document.querySelectorAll("[data-announce]")];
 const known = new Set(cards().map((card) => card.dataset.event));
@@ -47,16 +35,31 @@ function announce() {
   if (fresh.length) document.getElementById("announcer").textContent = fresh[0].dataset.announce;
 }
 
-// Odds that are on show follow the sheet: a wound or a house rule may have changed them.
-document.body.addEventListener("changed", () => {
-  for (const odds of document.querySelectorAll("[data-follows]:has(*)")) {
+// One move can make several cards. They are marked here, so that none is sent again as it ages.
+function markNewest() {
+  const all = [...document.querySelectorAll(".cards > .card")];
+  for (const card of all) card.toggleAttribute("data-newest", card.dataset.event === all[0].dataset.event);
+}
+
+// A notice that points at something to answer shows only while that is out of sight.
+function placeNotices() {
+  for (const notice of document.querySelectorAll(".pointer")) {
+    const { top, bottom } = document.getElementById(notice.hash.slice(1))?.getBoundingClientRect() ?? {};
+    notice.toggleAttribute("data-shown", bottom < 100 || top > innerHeight - 60);
+  }
+}
+
+addEventListener("scroll", placeNotices, { passive: true });
+markNewest();
+placeNotices();
+
+document.body.addEventListener("updated", ({ detail: { changed } }) => {
+  if (!changed) return;
+  announce();
+  markNewest();
+  placeNotices();
+  // Odds that are on show follow the sheet: a wound or a house rule may have changed them.
+  for (const odds of document.querySelectorAll("[data-follows]:has(*), .preview:has(.picked)")) {
     if (odds.checkVisibility()) odds.dispatchEvent(new Event("preview"));
   }
 });
-
-function notePastCall() {
-  const call = document.querySelector(".call-notice + .call");
-  document.documentElement.classList.toggle("past-call", call?.getBoundingClientRect().bottom < 100);
-}
-addEventListener("scroll", notePastCall, { passive: true });
-document.addEventListener("htmx:finally:request", notePastCall);

@@ -7,7 +7,7 @@ const forms = () => [...document.querySelectorAll("form[data-saves]")];
 
 document.addEventListener("input", ({ target: { form } }) => {
   if (!form?.matches("[data-saves]")) return;
-  if (!edits.has(form)) edits.set(form, { made: 0, saved: 0, at: 0 });
+  if (!edits.has(form)) edits.set(form, { made: 0, saved: 0 });
   edits.get(form).made += 1;
 });
 
@@ -15,31 +15,27 @@ document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
   ctx.edits = edits.get(ctx.sourceElement)?.made;
 });
 
-let fetched = 0; // When the page that is being morphed in was asked for.
-document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
-  if (ctx.sourceElement.id === "live") fetched = performance.now();
-});
-
 document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   const form = ctx.sourceElement;
   // Refused text stays to be mended. A refused tap goes back to what is stored.
   if (!edits.has(form) || (ctx.response.status >= 400 && !form.querySelector("[type=radio], [type=checkbox], select"))) return;
-  Object.assign(edits.get(form), { saved: ctx.edits, at: performance.now() });
+  edits.get(form).saved = ctx.edits;
   if (ctx.response.status >= 400) form.reset();
 }, true);
 
-const ahead = (form) => unsaved(form) || edits.get(form)?.at > fetched;
-
 htmx.registerExtension("saving", {
-  htmx_before_morph_node: (node) => !ahead(node),
+  htmx_before_morph_node: (node) => !unsaved(node),
 });
 
-document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
-  if (ctx.sourceElement.id !== "live" || ctx.response?.status !== 200) return;
+document.body.addEventListener("updated", () => {
   for (const form of forms()) {
     // A save that was lost with the connection goes again, now that the server answers.
     if (unsaved(form) && edits.get(form).lost) form.requestSubmit();
-    if (ahead(form)) continue;
+    if (unsaved(form)) {
+      // Its panel may have been passed over, so the next update must bring it again.
+      form.closest("[data-panel]").dataset.panel = "";
+      continue;
+    }
     for (const box of form.querySelectorAll("[type=radio], [type=checkbox]")) box.checked = box.defaultChecked;
     for (const option of form.querySelectorAll("option[selected]")) option.selected = true;
   }

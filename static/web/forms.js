@@ -55,7 +55,6 @@ on("htmx:after:request", (ctx) => {
     menu.open = false;
     menu.querySelector("summary").focus({ preventScroll: true });
   }
-  document.body.dispatchEvent(new Event("changed"));
 });
 
 // Reset a form, but for `data-keep` fields and text typed since it was sent.

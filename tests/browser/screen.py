@@ -56,7 +56,7 @@ class Screen:
 
     def settled(self):
         """Wait until no request is under way."""
-        expect(self.page.locator(".htmx-request")).to_have_count(0)
+        expect(self.page.locator(".htmx-request, [data-refreshing]")).to_have_count(0)
 
     @contextmanager
     def budget(self, clicks):

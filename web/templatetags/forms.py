@@ -1,4 +1,5 @@
 import json
+import re
 import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -6,22 +7,36 @@ from typing import Any
 
 from django.template import Context, Library
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 from pydantic import BaseModel
 
 from web.fields import FormField, form_fields
+from web.panels import INSIDE
 
 register = Library()
+
+
+FORM_FIELDS = "<!--form fields-->"
 
 
 @register.simple_tag(takes_context=True)
 def plain_form(context: Context) -> str:
     """What a form needs to be posted without JavaScript, once. htmx sends both as headers."""
+    # They are one visitor's own, so a panel gets them only as it is sent.
+    return mark_safe(FORM_FIELDS) if INSIDE in context else _form_fields(context)
+
+
+def _form_fields(context: Context) -> str:
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
         '<input type="hidden" name="_key" value="{}">',
         context["csrf_token"],
         secrets.token_hex(12),
     )
+
+
+def with_form_fields(context: Context, html: str) -> str:
+    return re.sub(FORM_FIELDS, lambda _: _form_fields(context), html)
 
 
 @register.simple_tag

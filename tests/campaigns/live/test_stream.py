@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaigns.live import updates
-from campaigns.live.updates import CHANGED, updates_for
+from campaigns.live.updates import updates_for
 from tests.campaigns.live.listening import listening
 
 
@@ -68,7 +68,7 @@ def test_a_page_hears_of_a_change_that_it_shows_though_the_log_keeps_it_secret(t
     table.player.post(f"characters/{milya}/rolls/", secret)
     assert updates_for([listener])[listener].text == ""
     table.player.post(f"characters/{milya}/rolls/", {**secret, "willpower": True})
-    assert updates_for([listener])[listener].text == CHANGED
+    assert [list(each) for each in events_in(updates_for([listener])[listener])] == [["events"]]
 
 
 def test_a_page_is_told_whom_a_roll_or_an_edit_concerns_and_no_more(table):
@@ -76,14 +76,34 @@ def test_a_page_is_told_whom_a_roll_or_an_edit_concerns_and_no_more(table):
     listener = page(table, table.other)
 
     def notice():
-        return updates_for([listener])[listener].text
+        (told,) = events_in(updates_for([listener])[listener])
+        assert told["events"] == [table.events(table.other)[0]["id"]]
+        return told.get("about")
 
     table.player.post(f"{table.path}chat/", {"text": "Hello"})
-    assert notice() == "data: only\n\n"
+    assert notice() == []
     table.player.patch(f"characters/{milya}/", {"sheet": {"wounds": 1}})
-    assert notice() == f"data: only {milya}\n\n"
+    assert notice() == [milya]
     table.undo()
-    assert notice() == CHANGED
+    assert notice() is None
+
+
+def test_a_program_that_is_cut_off_before_its_first_event_can_resume(table):
+    def opening(**headers):
+        return table.player.api.get(f"/api/v1/{table.path}stream/", headers=headers).text
+
+    assert opening() == "id: start\n\n"
+    seen = table.gm.post(f"{table.path}chat/", {"text": "Hello"})["id"]
+    table.gm.post(f"{table.path}chat/", {"text": "Hush", "whisper_to": table.other.id})
+    assert opening() == f"id: {seen}\n\n"
+    missed = table.gm.post(f"{table.path}chat/", {"text": "Still there?"})["id"]
+    assert opening(last_event_id=seen).startswith(f"id: {missed}\ndata: ")
+
+
+def test_no_character_of_an_event_ends_its_line_early(table):
+    listener, text = program(table, table.player), "a\u2028b\u2029c\x85d"
+    table.gm.post(f"{table.path}chat/", {"text": text})
+    assert [each["text"] for each in events_in(updates_for([listener])[listener])] == [text]
 
 
 def account(table):

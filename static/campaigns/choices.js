@@ -1,0 +1,159 @@
+// What someone has picked or typed is theirs until they send it, whatever an update redraws.
+// Forms marked `data-saves` have their own way, in saving.js.
+import { complain } from "../web/forms.js";
+
+const FIELDS = "#live :is(textarea, select, input:not([type=hidden], [type=file], [type=password]))";
+const isText = (field) => field.matches("textarea, input:not([type=radio], [type=checkbox])");
+const ownerOf = (field) => field.form ?? field.closest("[data-panel]");
+
+// By form and name: a checkbox is told apart by its value, and other namesakes by their order.
+function fields() {
+  const found = new Map();
+  for (const field of document.querySelectorAll(FIELDS)) {
+    if (!field.name || field.form?.matches("[data-saves]")) continue;
+    const owner = ownerOf(field);
+    const form = owner.getAttribute("id") ?? `${owner.closest("[id]").id} ${owner.getAttribute("hx-post")}`;
+    let key = `${form} ${field.name} ${field.type === "checkbox" ? field.value : ""}`;
+    while (field.type !== "radio" && found.has(key)) key += "+";
+    found.set(key, [...(found.get(key) ?? []), field]);
+  }
+  return found;
+}
+
+const touched = new WeakSet();
+document.addEventListener("input", ({ target }) => {
+  touched.add(target);
+  if (target.dataset.gone === undefined) return;
+  delete target.dataset.gone;
+  target.setCustomValidity("");
+  target.querySelector("option[data-gone]")?.remove();
+}, true);
+
+function isChosen(field) {
+  if (field.type === "checkbox") return field.checked !== field.defaultChecked;
+  if (isText(field)) return field.value !== field.defaultValue;
+  // Whom one speaks as, or to, stays even if it was only the default.
+  const preset = field.querySelector("[selected]");
+  return touched.has(field) || field.dataset.gone !== undefined || (preset ? !preset.selected : field.selectedIndex >= 0);
+}
+
+const labelOf = (radio) => (radio.labels[0]?.querySelector("span")?.firstChild ?? radio.labels[0] ?? radio).textContent.trim();
+
+function choiceIn(group) {
+  const [field] = group;
+  if (field.type === "radio") {
+    const picked = group.find((each) => each.checked);
+    if (!picked) return group.some((each) => each.defaultChecked) ? { radio: null } : null;
+    // A default that nobody can see has not been chosen.
+    if (!touched.has(picked) && picked.defaultChecked && !picked.checkVisibility()) return null;
+    return { radio: picked.hasAttribute("value") ? picked.value : labelOf(picked), label: labelOf(picked) };
+  }
+  if (!isChosen(field)) return null;
+  if (field.type === "checkbox") return { checked: field.checked };
+  const label = field.selectedOptions?.[0]?.dataset.gone ?? field.selectedOptions?.[0]?.text;
+  return { value: field.value, label, own: touched.has(field) || field.selectedIndex > 0 };
+}
+
+const noLonger = (label) => `“${label}” is no longer a choice. Pick another.`;
+
+function restore(group, choice) {
+  const [field] = group;
+  if (field.type === "radio") {
+    const picked = group.find((each) => (each.hasAttribute("value") ? each.value : labelOf(each)) === choice.radio);
+    for (const each of group) each.checked = each === picked;
+    if (!picked && choice.radio !== null) complain(noLonger(choice.label));
+  } else if (field.type === "checkbox") {
+    field.checked = choice.checked;
+  } else if (field.options && ![...field.options].some((each) => each.value === choice.value && !each.dataset.gone)) {
+    if (choice.own) keepAsGone(field, choice);
+  } else {
+    if (field.value !== choice.value) field.value = choice.value;
+    if (field.options) field.setCustomValidity("");
+  }
+}
+
+// Falling back on the first option would turn a whisper into talk for everyone.
+function keepAsGone(select, { value, label }) {
+  if (!select.validity.customError) complain(noLonger(label));
+  select.querySelector("option[data-gone]")?.remove();
+  const option = new Option(`${label} (gone)`, value, false, true);
+  option.dataset.gone = label;
+  select.append(option);
+  select.dataset.gone = "";
+  select.setCustomValidity(noLonger(label));
+}
+
+// It outlives its form, which may come back, as a move does after somebody has stepped in.
+const kept = new Map();
+let typing;
+
+function forget(form) {
+  for (const [key, [field]] of fields()) {
+    if (field.form === form) kept.delete(key);
+  }
+}
+
+document.addEventListener("reset", ({ target }) => {
+  for (const field of target.elements) {
+    if (!field.matches("[data-keep]")) touched.delete(field);
+  }
+}, true);
+
+let justSent;
+document.body.addEventListener("moved", ({ detail }) => { justSent = detail.source; });
+
+document.body.addEventListener("updating", ({ detail }) => {
+  const source = detail.source ?? justSent;
+  const active = document.activeElement;
+  typing = justSent = null;
+  for (const [key, group] of fields()) {
+    const choice = choiceIn(group);
+    if (choice) kept.set(key, choice);
+    else kept.delete(key);
+    if (group[0] === active && isText(active) && active.form !== source) typing = { key, field: active, at: active.selectionStart };
+  }
+  // What was sent is stored now, so the form goes back to showing what is stored.
+  if (source?.matches("form:not([data-reset])")) forget(source);
+});
+
+const aside = document.getElementById("set-aside");
+const asideField = aside.querySelector("input");
+let asideKey;
+
+document.body.addEventListener("updated", () => {
+  const now = fields();
+  for (const [key, group] of now) {
+    if (kept.has(key)) restore(group, kept.get(key));
+  }
+  if (typing && typing.field !== document.activeElement) resume(now.get(typing.key)?.[0]);
+  else if (!aside.hidden && now.has(asideKey)) takeBack(now.get(asideKey)[0]);
+});
+
+function focus(field, at) {
+  for (let part = field; (part = part.parentElement.closest("details")); ) part.open = true;
+  field.focus({ preventScroll: true });
+  if (at != null && field.selectionStart != null) field.setSelectionRange(at, at);
+}
+
+// With nowhere to go, the next letters would act as keys.
+function resume(field) {
+  if (field) return focus(field, typing.at);
+  if (!kept.has(typing.key)) return;
+  asideKey = typing.key;
+  asideField.value = typing.field.value;
+  aside.hidden = false;
+  focus(asideField, typing.at);
+}
+
+function takeBack(field) {
+  const stillTyping = document.activeElement === asideField;
+  const at = asideField.selectionStart;
+  aside.hidden = true;
+  if (!stillTyping) return;
+  const way = field.closest(".way")?.querySelector(".chip input");
+  if (way) way.checked = true;
+  focus(field, at);
+}
+
+asideField.addEventListener("input", () => kept.set(asideKey, { value: asideField.value }));
+aside.querySelector("button").addEventListener("click", () => { aside.hidden = true; });
