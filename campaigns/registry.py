@@ -1,14 +1,16 @@
 """What higher apps add to a campaign. Each fills its part in `AppConfig.ready()`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+from accounts.models import User
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Event, Tracked
 from rules.values.model import Model
+from rules.visibility import StoredCharacter
 
 
 class Attached(Model):
@@ -70,3 +72,11 @@ after_undo: list[Callable[[Any, Sequence[Tracked]], None]] = []
 """Given the undo's `CampaignWrite`, and the rows that it has restored."""
 after_leaving: list[Callable[[Any, UUID], None]] = []
 """Given the `CampaignWrite` in which a member leaves or is removed, and their user's id."""
+origins: list[Callable[[Event], Iterable[UUID]]] = []
+"""The events that made what this one shows again. A redaction starts from them."""
+sequels: list[Callable[[Collection[Event]], Iterable[UUID]]] = []
+"""The events that follow from what these made. A redaction takes them too."""
+hidden_among: list[Callable[[Collection[UUID]], Iterable[StoredCharacter]]] = []
+"""Which of the characters that some lines are about are hidden now."""
+roll_commands: list[Callable[[User, UUID, str, str], object]] = []
+"""Makes a roll from a talk box, given the user, the campaign's id, the text and the visibility."""

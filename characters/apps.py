@@ -9,8 +9,9 @@ class CharactersConfig(AppConfig):
         from characters import inbox
         from characters.procedures import driver
         from characters.procedures.loading import runs_seen
+        from characters.rolls import history, typed
         from characters.rolls.selectors import RollView, attached_rolls
-        from characters.selectors import characters_seen
+        from characters.selectors import characters_seen, hidden_among
         from characters.sheets import experience
         from characters.sheets.services import pass_to_the_gm
         from characters.views.calls import asking_panel, calls_panel
@@ -34,3 +35,7 @@ class CharactersConfig(AppConfig):
         registry.seen_by_players += [characters_seen, runs_seen]
         registry.after_undo.append(driver.after_undo)
         registry.after_leaving.append(pass_to_the_gm)
+        registry.origins.append(history.makings_of_rolls_in)
+        registry.sequels.append(history.sequels_of_rolls_made_by)
+        registry.hidden_among.append(hidden_among)
+        registry.roll_commands.append(typed.roll_by_command)

@@ -92,7 +92,8 @@ class ProcedureRun(Tracked):
 class Visibility(models.TextChoices):
     PUBLIC = "public", "Everyone"
     GM = "gm", "The GM and the roller"
-    BLIND = "blind", "The GM alone"
+    BLIND = "blind", "The GM alone (blind)"
+    SECRET = "secret", "GMs only (no player knows of it)"
 
 
 class Roll(Tracked):
@@ -137,6 +138,13 @@ class Roll(Tracked):
     @property
     def result_hidden(self) -> bool:
         return self.hidden_difficulty and not self.released
+
+
+ROLL_FIELDS = (
+    *(field.name for field in Roll._meta.fields if field.name not in ("request", "at")),
+    "event__redacted",
+)
+"""Enough to decide who sees a roll, and to show it."""
 
 
 class ExperienceRules(Tracked):

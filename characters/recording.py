@@ -4,17 +4,24 @@ from collections.abc import Iterable, Sequence
 from uuid import UUID, uuid4, uuid5
 
 from campaigns.log.writing import CampaignWrite
-from characters.models import Character, ProcedureRun, Roll, Visibility
+from characters.models import ROLL_FIELDS, Character, ProcedureRun, Roll, Visibility
 from rules.sheets.actions import Line, has_real_dice
 from rules.sheets.sheet import Sheet
 from rules.values.model import Model
-from rules.values.refusals import NotAllowed
-from rules.visibility import LogLine, addressed, keeps_its_numbers
+from rules.values.refusals import BadInput, NotAllowed
+from rules.visibility import LogLine, addressed, keeps_its_numbers, kept
 
 
 def check_real_dice(write: CampaignWrite, request: Model) -> None:
     if has_real_dice(request) and not write.viewer.types_dice:
         raise NotAllowed("At this table only the GM types real dice.", field="faces")
+
+
+def check_visibility(write: CampaignWrite, visibility: str, request: Model) -> None:
+    if visibility == Visibility.SECRET:
+        write.viewer.require_gm("make a secret roll")
+    if visibility == Visibility.BLIND and has_real_dice(request) and not write.viewer.gm:
+        raise BadInput("A blind roll can't use dice that you have seen.", field="faces")
 
 
 def save_sheet(write: CampaignWrite, character: Character, sheet: Sheet) -> None:
@@ -37,19 +44,27 @@ def record_lines(
     lines: Sequence[Line],
     characters: Iterable[Character],
     run: ProcedureRun | None = None,
+    visibility: str = Visibility.PUBLIC,
 ) -> None:
+    """`visibility` is what was asked for the rolls among them, and holds for all that they tell."""
     cast = {str(character.id): character for character in characters}
     keyed = [roll_id(write.campaign.id, line.roll_key) for line in lines if line.roll_key]
-    known = Roll.objects.in_bulk(keyed)
+    known = Roll.objects.select_related("event").only(*ROLL_FIELDS).in_bulk(keyed)
+    redacted = {roll.key for roll in known.values() if roll.redacted}
+    redacted_cards = {line.card for line in lines if line.card and line.roll_key in redacted}
     made: dict[UUID, Roll] = {}
     for line in lines:
-        log_line = addressed(line, cast)
+        # After a blind roll, any word of what came of it would tell the result.
+        tells = visibility == Visibility.BLIND and made and not line.roll
+        asked = Visibility.SECRET if tells or line.card in redacted_cards else visibility
+        log_line, seen = kept(addressed(line, cast), asked)
         if line.roll:
             key = roll_id(write.campaign.id, line.roll_key)
             if key in known:
                 write.change(known[key], result=line.roll.stored())
             else:
-                made[key] = new_roll(write, line, log_line, cast.get(line.about or ""), key, run)
+                made[key] = new_roll(write, line, log_line, cast.get(line.about or ""), key, seen)
+                made[key].run = run
             log_line = log_line.but(attached=("rolls", key))
         write.say(log_line)
     if made:
@@ -62,7 +77,7 @@ def new_roll(
     log_line: LogLine,
     character: Character | None,
     key: UUID,
-    run: ProcedureRun | None = None,
+    visibility: str,
 ) -> Roll:
     assert line.roll
     return Roll(
@@ -71,9 +86,8 @@ def new_roll(
         event_id=write.id,
         character=character,
         result=line.roll.stored(),
-        run=run,
         key=line.roll_key,
-        visibility=Visibility.GM if log_line.public is None else Visibility.PUBLIC,
+        visibility=visibility,
         player_id=next(iter(log_line.readers), None),
         closed=bool(character and keeps_its_numbers(character)),
         hidden_difficulty=line.hidden_difficulty,

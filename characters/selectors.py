@@ -1,6 +1,6 @@
 """Characters as one viewer may see them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 from uuid import UUID
@@ -88,6 +88,10 @@ def project_character(viewer: Viewer, character: Character) -> CharacterView:
 def visible_characters(viewer: Viewer, place: Place = Place.CAST) -> list[Character]:
     rows = viewer.campaign.characters.filter(deleted=False, place=place)
     return [row for row in rows.order_by("npc", "created", "name") if sight(viewer, row)]
+
+
+def hidden_among(ids: Collection[UUID]) -> Iterable[Character]:
+    return Character.objects.filter(id__in=ids, hidden=True).only("npc", "hidden", "open", "owner")
 
 
 def party_of(viewer: Viewer) -> list[Character]:

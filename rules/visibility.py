@@ -4,16 +4,16 @@ Pages, the API, streams, search, webhooks and players' exports all ask here. It 
 only through the small protocols below, so it needs no Django.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import Any, Protocol
+from typing import Any, Protocol, get_args
 from uuid import UUID
 
 from pydantic import ConfigDict
 
 from rules.dice.rolls import PartialResult, RollResult
-from rules.sheets.actions import Line
+from rules.sheets.actions import Line, VisibilityName
 from rules.sheets.sheet import CastMember
 from rules.values.model import Json, Model, Tone
 
@@ -160,8 +160,26 @@ def addressed(line: Line, cast: Mapping[str, StoredCharacter]) -> LogLine:
     )
 
 
+def confined(line: LogLine, players: Iterable[UUID | None] = ()) -> LogLine:
+    """For the GMs, and for those of its readers who are among `players`."""
+    allowed = set(players)
+    return line.but(public=None, readers=tuple(each for each in line.readers if each in allowed))
+
+
+BOOKKEEPING = ("character", "sheet")
+"""The kinds of event that tell of making and editing characters, and not of what they did."""
+
+
+def while_hidden(line: LogLine, hidden: Mapping[UUID, StoredCharacter]) -> LogLine:
+    """A line of bookkeeping is out of sight for as long as its character is."""
+    for character in (hidden[each] for each in line.about if each in hidden):
+        line = confined(line, [character.player_id])
+    return line
+
+
 # Rolls
 
+VISIBILITIES: tuple[str, ...] = get_args(VisibilityName)
 DICE = ("dice", "pool", "faces", "sides", "rerolled", "typed", "spent")
 RESULT = ("successes", "rating", "outcome", "verdict", "tone", "rule")
 
@@ -184,8 +202,67 @@ class StoredRoll(Protocol):
 
 
 def knows_of(reader: Reader, roll: StoredRoll) -> bool:
-    mine = roll.player_id == reader.user_id
-    return reader.gm or (not roll.redacted and (mine or roll.visibility == "public"))
+    players = players_who_know(roll)
+    return reader.gm or players is None or reader.user_id in players
+
+
+def players_who_know(roll: StoredRoll) -> frozenset[UUID] | None:
+    """None for the whole table."""
+    if roll.redacted or roll.visibility == "secret":
+        return frozenset()
+    return None if roll.visibility == "public" else frozenset(filter(None, [roll.player_id]))
+
+
+def audience_tag(roll: StoredRoll, names: Mapping[UUID, str]) -> str:
+    """`names` has those at the table who are no GM, as the reader would call them."""
+    players = players_who_know(roll)
+    if players is None:
+        return ""
+    if roll.visibility == "blind" and not roll.redacted:
+        return "blind"
+    return next((f"GM and {names[each]}" for each in players if each in names), "GM only")
+
+
+def narrowest(*visibilities: str) -> str:
+    return max(visibilities, key=VISIBILITIES.index)
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a new roll follows from. The roll reaches nobody whom its source didn't."""
+
+    visibility: str = "public"
+    players: frozenset[UUID] | None = None
+    """Those who know of it besides the GMs. None for the whole table."""
+    roller: UUID | None = None
+    """Whose roll it is, if it has no character."""
+    hidden_difficulty: bool = False
+
+    @classmethod
+    def of_roll(cls, roll: StoredRoll) -> "Source":
+        visibility = "secret" if roll.redacted else roll.visibility
+        return cls(visibility, players_who_know(roll), roll.player_id, roll.hidden_difficulty)
+
+    def on_post(self, *, redacted: bool, readers: Iterable[UUID] | None) -> "Source":
+        """`readers` is None for a post that the whole table reads."""
+        if redacted:
+            return replace(self, visibility="secret", players=frozenset())
+        if readers is None:
+            return self
+        players = frozenset(readers) if self.players is None else self.players.intersection(readers)
+        return replace(self, visibility=narrowest(self.visibility, "gm"), players=players)
+
+
+def kept(line: LogLine, asked: str, source: Source | None = None) -> tuple[LogLine, str]:
+    """A roll's line for those who may know of it, and the visibility that says who they are."""
+    source = source or Source()
+    visibility = narrowest(asked, source.visibility, "gm" if line.public is None else "public")
+    if visibility == "public":
+        return line, visibility
+    narrowed = confined(line, line.readers if source.players is None else source.players)
+    if visibility == "secret" or (line.readers and not narrowed.readers):
+        return confined(line), "secret"
+    return narrowed, visibility
 
 
 def parts_shown(

@@ -7,7 +7,7 @@ class ScenesConfig(AppConfig):
     def ready(self) -> None:
         from campaigns import registry
         from scenes import progress
-        from scenes.posts import projection
+        from scenes.posts import projection, rolls
 
         mentions = registry.Attachment(
             projection.attached_posts, projection.PostMention, "scenes/mention.html"
@@ -16,3 +16,4 @@ class ScenesConfig(AppConfig):
         registry.tabs.append(registry.Tab(40, "Scenes", "scenes"))
         registry.inbox.append(progress.posts_due)
         registry.under_way.append(progress.scenes_under_way)
+        registry.sequels.append(rolls.events_of_rolls_on)

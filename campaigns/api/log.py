@@ -8,7 +8,7 @@ from accounts.models import Token, User
 from campaigns.access.viewers import viewer_of, viewers_of
 from campaigns.inbox import waiting_on
 from campaigns.live.updates import event_stream
-from campaigns.log import chat, undo
+from campaigns.log import chat, redaction, undo
 from campaigns.log.reading import EventView, LogQuery, read_log
 from campaigns.registry import Waiting
 from web.api.routes import Operation, created, resource
@@ -47,8 +47,8 @@ def undo_events(user: User, campaign_id: UUID, body: undo.Undoing) -> undo.Undon
 
 
 def redact_event(user: User, event_id: UUID) -> EventView:
-    """Hide an event from everyone but the GMs."""
-    return chat.redact(user, event_id)
+    """Hide an event from everyone but the GMs, with all that amended, revealed or undid it."""
+    return redaction.redact(user, event_id)
 
 
 def list_inbox(request: Request, user: User, query: Paging) -> Page[Waiting]:

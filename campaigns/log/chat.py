@@ -1,4 +1,4 @@
-"""Talk at the table, and taking something off it."""
+"""Talk at the table."""
 
 from typing import Annotated
 from uuid import UUID
@@ -6,13 +6,12 @@ from uuid import UUID
 from pydantic import Field, StringConstraints
 
 from accounts.models import User
-from campaigns.access.viewers import campaign_of, found
-from campaigns.log.reading import EventView, project_events, readable
+from campaigns.log.reading import EventView, project_events
 from campaigns.log.writing import campaign_write
-from campaigns.models import Event, Undoer
+from campaigns.models import Undoer
 from rules.values import limits
 from rules.values.model import Model
-from rules.values.refusals import BadInput, NotNow
+from rules.values.refusals import BadInput
 from rules.visibility import to_all, to_gms
 
 
@@ -35,15 +34,3 @@ def say(user: User, campaign_id: UUID, message: Message) -> EventView:
             write.say(to_gms(f"To {member.user.name}: {message.text}", user.id, member.user_id))
         event = write.log("whisper" if message.whisper_to else "chat", undoer=Undoer.NOBODY)
         return project_events(write.viewer, [event])[0]
-
-
-def redact(user: User, event_id: UUID) -> EventView:
-    """Take an event out of everyone's sight but the GMs'. What it did still stands."""
-    with campaign_write(user, campaign_of(Event, event_id)) as write:
-        event = found(readable(write.viewer).filter(id=event_id).first())
-        write.viewer.require_gm("redact")
-        if event.redacted:
-            raise NotNow("That is already redacted.")
-        write.change(event, redacted=True)
-        write.say(to_gms("Redacted an entry, which only GMs now see."))
-        return project_events(write.viewer, [write.log("redaction")])[0]

@@ -19,14 +19,15 @@ from campaigns.models import Campaign, Change, Event, Undoer
 from campaigns.registry import Attached
 from rules.values.direction import without_controls
 from rules.values.model import Json, Key, Model, Tone
-from rules.visibility import LogLine
+from rules.visibility import BOOKKEEPING, LogLine, while_hidden
 from web.api.shapes import Shapes
 from web.paging import Paging, unknown_cursor
 
 RECENT_EVENTS = 2000
 EVENT_FIELDS = (
     *(field.name for field in Event._meta.fields if field.name != "words"),
-    *("actor__name", "undoes__undoes", "undoes__redacted"),
+    *("actor__name", "undoes__undoes", "undoes__redacted", "undoes__kind"),
+    *("undoes__undoes__undoes", "undoes__undoes__redacted", "undoes__undoes__kind"),
 )
 
 
@@ -108,7 +109,7 @@ def read_log(
 
 def readable(viewer: Viewer) -> QuerySet[Event]:
     events = viewer.campaign.events.filter(readable_events(viewer))
-    return events.select_related("actor", "undoes").only(*EVENT_FIELDS).order_by("-number")
+    return events.select_related("actor", "undoes__undoes").only(*EVENT_FIELDS).order_by("-number")
 
 
 def _number(viewer: Viewer, cursor: str) -> int:
@@ -129,9 +130,29 @@ def project_events(viewer: Viewer, events: Sequence[Event]) -> list[EventView]:
     return projector(viewer.campaign, events)(viewer)
 
 
+def _lines_now(events: Sequence[Event]) -> list[list[LogLine]]:
+    """Each event's lines, with the audience that is left to them now that some are hidden."""
+    lines = [[LogLine.model_validate(line) for line in event.lines] for event in events]
+    about = [
+        each
+        for event, each in zip(events, lines, strict=True)
+        if event.kind in BOOKKEEPING or (event.undoes and _first(event).kind in BOOKKEEPING)
+    ]
+    named = {who for each in about for line in each if not line.gm_only for who in line.about}
+    hidden = {each.id: each for find in registry.hidden_among for each in find(named)}
+    for each in about if hidden else ():
+        each[:] = (while_hidden(line, hidden) for line in each)
+    return lines
+
+
+def _first(event: Event) -> Event:
+    """What an undo took back, or what a restore brought back."""
+    return _first(event.undoes) if event.undoes else event
+
+
 def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer], list[EventView]]:
     """Loads what the events show once, for any number of viewers."""
-    lines = [[LogLine.model_validate(line) for line in event.lines] for event in events]
+    lines = _lines_now(events)
     wanted = defaultdict(set)
     for kind, row in (line.attached for each in lines for line in each if line.attached):
         wanted[kind].add(row)
@@ -184,9 +205,10 @@ def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> Even
     if event.undoes:
         # An undo carries the lines of what it takes back, each for the same audience.
         verb = "Restored" if event.undoes.undoes_id else "Undone"
-        hushed = event.undoes.redacted and not viewer.gm
+        redacted = event.undoes.redacted or _first(event).redacted
+        hushed = redacted and not viewer.gm
         lines = tuple(
-            ShownLine(f"{verb}: {line.text}", "plain", "", gm_only=line.gm_only)
+            ShownLine(f"{verb}: {line.text}", "plain", "", gm_only=line.gm_only or redacted)
             for line in (() if hushed else _headlines(lines))
         )
     return EventView.model_construct(

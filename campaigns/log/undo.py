@@ -18,7 +18,7 @@ from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Change, Event, Tracked, Undoer, tracked_model
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
-from rules.visibility import LogLine
+from rules.visibility import LogLine, confined
 
 DAMAGED = "What that would go back to is damaged, so it can't be undone."
 MOST_AT_ONCE = 1_000
@@ -42,7 +42,8 @@ def undo(user: User, event_id: UUID) -> EventView:
         found(next(iter(project_events(viewer, [event])), None))
         _check(viewer, event)
         changes = list(event.changes.order_by("-id"))
-        write.say(*_retold(event, changes))
+        lines = _retold(event, changes)
+        write.say(*(map(confined, lines) if event.redacted else lines))
         write.run_id = event.run_id
         rows = _restore(write, changes)
         Event.objects.filter(id=event.id).update(undone=True)

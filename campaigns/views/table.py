@@ -9,7 +9,7 @@ from accounts.models import SignedIn
 from campaigns.access.viewers import viewer_of
 from campaigns.inbox import waiting_on
 from campaigns.live.updates import page_stream
-from campaigns.log import chat
+from campaigns.log import chat, commands, redaction
 from campaigns.log import undo as undoing
 from campaigns.log.cards import cards_of
 from campaigns.log.reading import LogQuery, read_log
@@ -42,7 +42,7 @@ def live(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 @submission
 def say(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    chat.say(request.user, campaign_id, read_form(request, chat.Message))
+    commands.send(request.user, campaign_id, read_form(request, chat.Message))
     return done(request)
 
 
@@ -60,5 +60,5 @@ def undo(request: SignedIn, event_id: UUID) -> HttpResponse:
 
 @submission
 def redact(request: SignedIn, event_id: UUID) -> HttpResponse:
-    chat.redact(request.user, event_id)
+    redaction.redact(request.user, event_id)
     return done(request)

@@ -26,8 +26,8 @@ def preview_roll(user: User, character_id: UUID, body: Json) -> Preview:
 
 
 def roll_again(user: User, character_id: UUID) -> RollView:
-    """Your last roll for this character, with new dice and no points spent."""
-    return services.roll_again(user, character_id)
+    """Your last roll for this character, as secret as it was, with new dice and no points spent."""
+    return services.roll_again(user, character_id, services.Repeat())
 
 
 def roll_bare(user: User, campaign_id: UUID, body: Json) -> RollView:

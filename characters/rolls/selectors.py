@@ -11,14 +11,14 @@ from pydantic.json_schema import SkipJsonSchema
 from accounts.models import User
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Role
 from campaigns.registry import Attached
-from characters.models import ProcedureRun, Roll, Visibility
+from characters.models import ROLL_FIELDS, ProcedureRun, Roll, Visibility
 from characters.procedures.loading import load_runs
 from rules.dice.rolls import Mark, Term
 from rules.systems.protocol import Amendment
 from rules.values.model import Json, Tone
-from rules.visibility import Sight, knows_of, parts_shown, sight
+from rules.visibility import Sight, audience_tag, knows_of, parts_shown, sight
 
 
 class RollView(Attached):
@@ -53,22 +53,29 @@ class RollView(Attached):
     secrecy: SkipJsonSchema[str] = Field("", exclude=True)
 
 
-ROLL_FIELDS = (
-    *(field.name for field in Roll._meta.fields if field.name not in ("request", "at")),
-    "event__redacted",
-)
-
-
 def reveal_label(roll: Roll) -> str:
     """What a reveal would do now. Empty if nothing is left to show."""
+    if roll.redacted:
+        return ""
     if roll.visibility != Visibility.PUBLIC:
         return "Reveal"
     return "Release the result" if roll.result_hidden else "Show the dice" if roll.closed else ""
 
 
-def _secrecy(roll: Roll) -> str:
-    tags = {Visibility.GM.value: ["GM only"], Visibility.BLIND.value: ["blind"]}
-    return ", ".join(tags.get(roll.visibility, []) + ["hidden difficulty"] * roll.result_hidden)
+def _player_names(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, str]:
+    """Of those who share a roll with the GMs, as this viewer would call them."""
+    if not viewer.gm:
+        return {viewer.user.id: "you"}
+    sharing = {roll.player_id for roll in rolls if roll.visibility == Visibility.GM} - {None}
+    if not sharing:
+        return {}
+    members = viewer.campaign.current_members().filter(user__in=sharing).exclude(role=Role.GM)
+    return dict(members.values_list("user_id", "user__name"))
+
+
+def _secrecy(roll: Roll, names: Mapping[UUID, str]) -> str:
+    tags = (audience_tag(roll, names), "hidden difficulty" if roll.result_hidden else "")
+    return ", ".join(filter(None, tags))
 
 
 def _in_words(shown: Json) -> str:
@@ -116,7 +123,7 @@ def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[s
 
 def project_rolls(viewer: Viewer, rolls: Sequence[Roll]) -> list[RollView]:
     seen = [roll for roll in rolls if knows_of(viewer, roll)]
-    amendable = open_amendments(viewer, seen)
+    amendable, players = open_amendments(viewer, seen), _player_names(viewer, seen)
     views = []
     for roll in seen:
         shown = parts_shown(viewer, roll, viewer.campaign.system.partial_result)
@@ -132,7 +139,7 @@ def project_rolls(viewer: Viewer, rolls: Sequence[Roll]) -> list[RollView]:
             awaiting_reveal=roll.result_hidden or roll.visibility == Visibility.BLIND,
             amendments=tuple(a for a in viewer.campaign.system.amendments if a.name in names),
             reveal=reveal_label(roll) if viewer.gm and not roll.undone else "",
-            secrecy=_secrecy(roll),
+            secrecy=_secrecy(roll, players),
             **shown,
         )
         views.append(view)

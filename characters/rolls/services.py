@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 from uuid import UUID, uuid4
 
@@ -14,7 +14,7 @@ from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, Roll, Visibility
 from characters.procedures import driver
 from characters.procedures.loading import load_runs
-from characters.recording import check_real_dice, new_roll, save_sheet
+from characters.recording import check_real_dice, check_visibility, new_roll, save_sheet
 from characters.rolls.selectors import RollView, load_rolls, project_rolls, reveal_label, rolls_in
 from characters.selectors import require_control, writing_character
 from rules.dice import rolls
@@ -22,7 +22,7 @@ from rules.sheets.actions import Line
 from rules.systems.registry import AnySystem
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, NotFound, NotNow
-from rules.visibility import LogLine, Sight, addressed, table_sight
+from rules.visibility import LogLine, Sight, Source, addressed, kept, narrowest, table_sight
 from web.api.shapes import with_fields
 
 
@@ -34,6 +34,11 @@ class Secrecy(Model):
     )
 
 
+class Repeat(Model):
+    visibility: Visibility | None = Field(None, description="Without it, that of the last roll.")
+    hidden_difficulty: bool = Field(False, description="For the GM. One that was hidden stays so.")
+
+
 @dataclass(frozen=True)
 class RequestedRoll:
     request: rolls.RollRequest
@@ -41,6 +46,7 @@ class RequestedRoll:
     hidden_difficulty: bool = False
     repeatable: bool = True
     """Whether the request alone would make the same roll again."""
+    source: Source = field(default_factory=Source)
 
 
 def read_roll(viewer: Viewer, data: Json) -> RequestedRoll:
@@ -91,10 +97,9 @@ def log_roll(write: CampaignWrite, roll: Roll) -> RollView:
 
 def check_dice(write: CampaignWrite, asked: RequestedRoll) -> None:
     check_real_dice(write, asked.request)
-    if asked.visibility != Visibility.BLIND:
+    check_visibility(write, asked.visibility, asked.request)
+    if narrowest(asked.visibility, asked.source.visibility) != Visibility.BLIND:
         return
-    if asked.request.faces and not write.viewer.gm:
-        raise BadInput("A blind roll can't use dice that you have seen.", field="faces")
     # A field with an amendment's name orders it ahead, and what that cost would tell of the dice.
     for amendment in write.campaign.system.amendments:
         if getattr(asked.request, amendment.name, None):
@@ -102,9 +107,7 @@ def check_dice(write: CampaignWrite, asked: RequestedRoll) -> None:
             raise BadInput(reason, field=amendment.name)
 
 
-def make_roll(
-    write: CampaignWrite, character: Character | None, asked: RequestedRoll, card: str = ""
-) -> Roll:
+def make_roll(write: CampaignWrite, character: Character | None, asked: RequestedRoll) -> Roll:
     """Roll and pay for it. The caller has checked who plays the character, and logs the move."""
     system, request = write.campaign.system, asked.request
     check_dice(write, asked)
@@ -114,7 +117,7 @@ def make_roll(
         )
     sheet = system.sheet.model_validate(character.sheet if character else {})
     sheet, rolled = system.roll(sheet, request, write.campaign.house, write.dice)
-    roll = record_roll(write, character, rolled, asked, card)
+    roll = record_roll(write, character, rolled, asked)
     if character:
         save_sheet(write, character, sheet)
         driver.sync_runs_of(write, character)
@@ -126,43 +129,47 @@ def record_roll(
     character: Character | None,
     rolled: rolls.RollResult,
     asked: RequestedRoll,
-    card: str = "",
 ) -> Roll:
     key, who = uuid4(), str(character.id) if character else None
     name = character.name if character else write.viewer.user.name
     line = Line(
         f"{name} rolls {rolled.label}",
         about=who,
-        private=asked.visibility != Visibility.PUBLIC,
         roll=rolled,
-        hidden_difficulty=asked.hidden_difficulty,
-        card=card or key.hex,
+        hidden_difficulty=asked.hidden_difficulty or asked.source.hidden_difficulty,
+        card=key.hex,
     )
-    told = addressed(line, {who: character} if who and character else {})
+    log_line = addressed(line, {who: character} if who and character else {})
     if character is None:
-        told = told.but(readers=(write.viewer.user.id,))
-    roll = new_roll(write, line, told, character, key)
-    if asked.visibility == Visibility.BLIND:
-        roll.visibility = Visibility.BLIND
+        log_line = log_line.but(readers=(asked.source.roller or write.viewer.user.id,))
+    log_line, visibility = kept(log_line, asked.visibility, asked.source)
+    roll = new_roll(write, line, log_line, character, key, visibility)
     roll.request = asked.request.repeated().stored() if asked.repeatable else None
     write.add(roll)
-    write.say(told.but(attached=("rolls", key)))
+    write.say(log_line.but(attached=("rolls", key)))
     return roll
 
 
 def last_roll(viewer: Viewer, character: Character) -> Roll | None:
-    """The newest roll from this sheet that the viewer made, and so can make again."""
+    """The newest roll from this sheet that the viewer made and still sees, so can make again."""
     made = character.rolls.filter(request__isnull=False, event__actor=viewer.user)
-    return made.order_by("-at").first()
+    if not viewer.gm:
+        made = made.filter(event__redacted=False).exclude(visibility=Visibility.SECRET)
+    return made.select_related("event").order_by("-at").first()
 
 
-def roll_again(user: User, character_id: UUID) -> RollView:
+def roll_again(user: User, character_id: UUID, chosen: Repeat) -> RollView:
     with writing_character(user, character_id) as (write, character):
         last = last_roll(write.viewer, character)
         if last is None:
             raise NotNow(f"You have made no roll for {character.name} yet.")
-        secrecy = {"visibility": last.visibility, "hidden_difficulty": last.hidden_difficulty}
-        asked = read_roll(write.viewer, {**(last.request or {}), **secrecy})
+        hidden = last.hidden_difficulty or chosen.hidden_difficulty
+        asked = read_roll(write.viewer, {**(last.request or {}), "hidden_difficulty": hidden})
+        source = Source.of_roll(last)
+        if chosen.visibility and chosen.visibility != source.visibility:
+            asked = replace(asked, visibility=chosen.visibility)
+        else:
+            asked = replace(asked, source=source)
         return log_roll(write, make_roll(write, character, asked))
 
 
@@ -205,6 +212,8 @@ def reveal_roll(user: User, roll_id: UUID) -> RollView:
     """First a secret roll or verdict; then, asked again, a closed NPC's dice."""
     with _on_roll(user, roll_id) as (write, roll):
         write.viewer.require_gm("reveal a roll")
+        if roll.redacted:
+            raise NotNow("That roll is redacted. Undo the redaction first.")
         if not reveal_label(roll):
             raise NotNow("The players already see all of this roll.")
         if roll.character and table_sight(roll.character) == Sight.NOTHING:
@@ -225,14 +234,13 @@ def _show_again(write: CampaignWrite, roll: Roll) -> None:
     """Show the roll anew, to those who now may see it."""
     name = roll.character or roll.player or "Someone"
     text = f"{name} rolls {roll}"
-    unseen = roll.character and table_sight(roll.character) == Sight.NOTHING
-    write.say(
-        LogLine(
-            text=text,
-            public=text if roll.visibility == Visibility.PUBLIC and not unseen else None,
-            readers=(roll.player_id,) if roll.player_id else (),
-            about=(roll.character_id,) if roll.character_id else (),
-            card=roll.id.hex,
-            attached=("rolls", roll.id),
-        )
+    line = LogLine(
+        text=text,
+        public=text,
+        readers=(roll.player_id,) if roll.player_id else (),
+        about=(roll.character_id,) if roll.character_id else (),
+        card=roll.id.hex,
+        attached=("rolls", roll.id),
     )
+    unseen = roll.character and table_sight(roll.character) == Sight.NOTHING
+    write.say(kept(line, Visibility.GM if unseen else Visibility.PUBLIC, Source.of_roll(roll))[0])

@@ -1,5 +1,7 @@
 """A roll typed as text, by a character or by someone at the table."""
 
+import re
+from dataclasses import replace
 from typing import Annotated
 from uuid import UUID
 
@@ -11,13 +13,18 @@ from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, Roll, Visibility
 from characters.rolls.selectors import RollView
 from characters.rolls.services import RequestedRoll, check_dice, log_roll, make_roll, record_roll
-from characters.selectors import roller_in
+from characters.selectors import controlled_by, roller_in
 from rules.dice.notation.plain import roll_plain
+from rules.dice.notation.syntax import Misread
 from rules.dice.rolls import Preview, RollRequest
 from rules.dice.throwing import Faces
 from rules.systems.typed_rolls import LONGEST, PlainReading, SystemReading, understand
-from rules.values.model import Json, Model
+from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput
+from rules.visibility import Source
+
+# Other tools take plain words after the dice as a label. With a digit among them, they may be dice.
+DICE_THEN_WORDS = re.compile(r"(\{?\d*d[\d%][^#]*?)\s+([^\W\d][^\d#+]*)", re.IGNORECASE)
 
 
 class TypedRoll(Model):
@@ -52,7 +59,7 @@ def understand_roll(viewer: Viewer, typed: TypedRoll) -> TypedReading:
     return TypedReading(sentence=reading.sentence, request=fields, preview=preview)
 
 
-def make_typed_roll(write: CampaignWrite, typed: TypedRoll, card: str = "") -> Roll:
+def make_typed_roll(write: CampaignWrite, typed: TypedRoll, source: Source) -> Roll:
     """Authorise, roll and pay. The caller logs the move."""
     character = roller_in(write.viewer, typed.character)
     if typed.hidden_difficulty:
@@ -60,16 +67,35 @@ def make_typed_roll(write: CampaignWrite, typed: TypedRoll, card: str = "") -> R
     reading = _read(write.viewer, character, typed.text)
     if isinstance(reading, SystemReading):
         request = reading.request.but(faces=typed.faces)
-        asked = RequestedRoll(request, typed.visibility, typed.hidden_difficulty)
-        return make_roll(write, character, asked, card)
+        asked = RequestedRoll(request, typed.visibility, typed.hidden_difficulty, source=source)
+        return make_roll(write, character, asked)
     if typed.hidden_difficulty:
         raise BadInput("This roll has no difficulty to hide.", field="hidden_difficulty")
-    asked = RequestedRoll(RollRequest(faces=typed.faces), typed.visibility, repeatable=False)
+    source = replace(source, hidden_difficulty=False)
+    request = RollRequest(faces=typed.faces)
+    asked = RequestedRoll(request, typed.visibility, repeatable=False, source=source)
     check_dice(write, asked)
     rolled = roll_plain(reading.plain, reading.label, write.dice, typed.faces)
-    return record_roll(write, character, rolled, asked, card)
+    return record_roll(write, character, rolled, asked)
 
 
 def roll_typed(user: User, campaign_id: UUID, typed: TypedRoll) -> RollView:
     with campaign_write(user, campaign_id) as write:
-        return log_roll(write, make_typed_roll(write, typed))
+        return log_roll(write, make_typed_roll(write, typed, Source()))
+
+
+def roll_by_command(user: User, campaign_id: UUID, text: str, visibility: str) -> RollView:
+    """A player who has one character rolls for it. Anyone else rolls as themselves."""
+    with campaign_write(user, campaign_id) as write:
+        viewer = write.viewer
+        own = [] if viewer.gm else controlled_by(viewer)
+        character = own[0] if len(own) == 1 else None
+        typed = parse(TypedRoll, {"text": text, "visibility": visibility})
+        try:
+            _read(viewer, character, text)
+        except Misread:
+            if (labelled := DICE_THEN_WORDS.fullmatch(text)) is None:
+                raise
+            typed = typed.but(text=f"{labelled[1]} # {labelled[2]}")
+        typed = typed.but(character=character.id if character else None)
+        return log_roll(write, make_typed_roll(write, typed, Source()))

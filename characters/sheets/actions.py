@@ -6,10 +6,10 @@ from accounts.models import User
 from campaigns.access.viewers import viewer_of
 from campaigns.log.reading import EventView, project_events
 from campaigns.log.writing import CampaignWrite, campaign_write
-from characters.models import Character
+from characters.models import Character, Visibility
 from characters.procedures.driver import action_named, require_allowed, sync_runs_of, take_move
 from characters.procedures.loading import interceptor, open_runs
-from characters.recording import check_real_dice, record_lines, save_sheet
+from characters.recording import check_real_dice, check_visibility, record_lines, save_sheet
 from characters.selectors import (
     CharacterView,
     controlled_for,
@@ -18,7 +18,7 @@ from characters.selectors import (
     writing_character,
 )
 from rules.dice.rolls import Preview
-from rules.sheets.actions import Line, SheetAction
+from rules.sheets.actions import Line, RollingAction, SheetAction
 from rules.values.model import Model, parse
 from rules.values.refusals import BadInput, NotNow
 
@@ -47,6 +47,9 @@ def act(user: User, character_id: UUID, action: SheetAction) -> Acted:
         require_allowed(write.viewer, action)
         if run := interceptor(open_runs(write.campaign), character, action.name):
             fields = {**action.stored(), "character": str(character.id)}
+            if fields.pop("visibility", Visibility.PUBLIC) != Visibility.PUBLIC:
+                reason = "In a fight this roll is made in the open. Choose “Everyone” to make it."
+                raise BadInput(reason, field="visibility")
             take_move(write, run, parse(run.procedure.intercepts[action.name], fields))
             character.refresh_from_db()
         else:
@@ -79,6 +82,8 @@ def act_on_party(user: User, campaign_id: UUID, action: SheetAction) -> EventVie
 def perform(write: CampaignWrite, character: Character, action: SheetAction) -> None:
     """The caller has checked who may, and logs the move."""
     check_real_dice(write, action)
+    visibility = action.visibility if isinstance(action, RollingAction) else "public"
+    check_visibility(write, visibility, action)
     done = action.apply(character.in_play(write.campaign.system), write.campaign.house, write.dice)
-    record_lines(write, done.lines, [character])
+    record_lines(write, done.lines, [character], visibility=visibility)
     save_sheet(write, character, done.sheet)

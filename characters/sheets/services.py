@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from accounts.models import User
+from accounts.models import User, folded
 from campaigns.access.viewers import campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Undoer
@@ -127,6 +127,21 @@ def edit_sheet(write: CampaignWrite, character: Character, patch: Json) -> None:
         # Tapping in a whole sheet makes one card in the log, not forty.
         card = f"{character.id.hex}-{write.viewer.user.id.hex}-{int(time.time()) // CARD_SECONDS}"
         write.say(*edit_lines(character, before.stored(), system.shared, card))
+
+
+def add_skill(user: User, character_id: UUID, name: str, patch: CharacterPatch) -> CharacterView:
+    """`patch` gives the skill its first dot, so it must not fall on one that has more."""
+    with writing_character(user, character_id) as (write, character):
+        system = write.campaign.system
+        for known, rating in system.traits(character.in_play(system).sheet).items():
+            if rating and folded(known) == folded(name):
+                who = (
+                    "You already have"
+                    if character.player_id == user.id
+                    else f"{character} already has"
+                )
+                raise BadInput(f"{who} it: {known} {rating}.", field="name")
+        return edit_character(user, character_id, patch)
 
 
 def _check_gms_fields(write: CampaignWrite, before: Sheet, after: Sheet) -> None:

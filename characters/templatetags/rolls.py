@@ -1,6 +1,9 @@
 from django.template import Library
 
+from campaigns.access.viewers import Viewer
+from characters.models import Roll, Visibility
 from characters.rolls.selectors import RollView
+from rules.visibility import Source, narrowest
 
 register = Library()
 
@@ -11,6 +14,7 @@ SPOKEN = {
     "removed": "removed",
     "chosen": "chosen",
 }
+ON_A_BUTTON = {"public": "", "gm": "GM and roller", "blind": "blind", "secret": "GMs only"}
 
 
 @register.filter
@@ -23,3 +27,18 @@ def dice_of(roll: RollView) -> list[tuple[int, str, str, bool]]:
         (face, mark, SPOKEN.get(mark, ""), place == first_reroll)
         for place, (face, mark) in enumerate(zip(faces, marks, strict=True))
     ]
+
+
+@register.filter
+def audiences(viewer: Viewer, widest: str) -> list[tuple[str, str, str]]:
+    """Those that this viewer can choose for a roll: value, label, and the label on a button."""
+    return [
+        (value, label, ON_A_BUTTON[value])
+        for value, label in Visibility.choices
+        if narrowest(value, widest) == value and (viewer.gm or value != Visibility.SECRET)
+    ]
+
+
+@register.filter
+def visibility_if_repeated(roll: Roll) -> str:
+    return Source.of_roll(roll).visibility

@@ -58,7 +58,9 @@ def roll(request: SignedIn, character_id: UUID) -> HttpResponse:
 
 @submission
 def again(request: SignedIn, character_id: UUID) -> HttpResponse:
-    services.roll_again(request.user, character_id)
+    sent = form_data(request.POST)
+    chosen = {name: sent[name] for name in services.Repeat.model_fields if name in sent}
+    services.roll_again(request.user, character_id, parse_form(services.Repeat, chosen))
     return done(request)
 
 

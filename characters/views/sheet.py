@@ -71,7 +71,9 @@ def history(request: SignedIn, character_id: UUID) -> HttpResponse:
     return render(request, "characters/sheets/history.html", context)
 
 
-def _save(request: SignedIn, character_id: UUID, value: object, *deeper: str) -> HttpResponse:
+def _patch(
+    request: SignedIn, character_id: UUID, value: object, *deeper: str
+) -> services.CharacterPatch:
     changes: list[Json] = []
     for path in request.POST.getlist("_path") or ["[]"]:
         place = parse(SheetPath, read_json(f'{{"path": {path}}}'))
@@ -79,7 +81,11 @@ def _save(request: SignedIn, character_id: UUID, value: object, *deeper: str) ->
             raise BadInput("That is no place on a sheet.")
         changes.append(nested((*place.path, *deeper), value))
     system = system_for(request.user, campaign_of(Character, character_id))
-    patch = services.CharacterPatch(sheet=with_types(system.sheet, reduce(merged, changes)))
+    return services.CharacterPatch(sheet=with_types(system.sheet, reduce(merged, changes)))
+
+
+def _save(request: SignedIn, character_id: UUID, value: object, *deeper: str) -> HttpResponse:
+    patch = _patch(request, character_id, value, *deeper)
     services.edit_character(request.user, character_id, patch)
     return done(request)
 
@@ -92,7 +98,9 @@ def set_value(request: SignedIn, character_id: UUID) -> HttpResponse:
 
 @submission
 def add_skill(request: SignedIn, character_id: UUID) -> HttpResponse:
-    return _save(request, character_id, 1, read_form(request, NewSkill).name)
+    name = read_form(request, NewSkill).name
+    services.add_skill(request.user, character_id, name, _patch(request, character_id, 1, name))
+    return done(request)
 
 
 @submission

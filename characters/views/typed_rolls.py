@@ -8,7 +8,6 @@ from django.shortcuts import render
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
-from characters.models import Visibility
 from characters.rolls.typed import TypedRoll, roll_typed, understand_roll
 from characters.selectors import controlled_by
 from rules.dice.notation.syntax import Misread
@@ -20,7 +19,7 @@ from web.pages import done, submission
 
 def typed_roll_panel(viewer: Viewer) -> dict[str, Any]:
     rollers = [{"id": each.id, "name": each.name} for each in controlled_by(viewer)]
-    return {"rollers": rollers, "visibilities": Visibility.choices}
+    return {"rollers": rollers}
 
 
 def reading(request: SignedIn, campaign_id: UUID) -> HttpResponse:

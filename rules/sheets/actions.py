@@ -2,15 +2,19 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
-from rules.dice.rolls import Preview, RollResult
+from pydantic import Field
+
+from rules.dice.rolls import UNLISTED, Preview, RollResult
 from rules.dice.throwing import Dice
 from rules.sheets.sheet import CastMember, Sheet
 from rules.values.model import Json, Model, Tone
 from rules.values.refusals import BadInput
 
 S = TypeVar("S", bound=Sheet)
+VisibilityName = Literal["public", "gm", "blind", "secret"]
+"""Who sees a roll, the widest first."""
 
 
 class Action(Model):
@@ -74,6 +78,7 @@ class SheetAction(Action):
 
     party: ClassVar[tuple[tuple[str, dict[str, Any]], ...]] = ()
     """Labels and fields with which the GM applies it to the whole party."""
+    rolls: ClassVar[bool] = False
 
     @abstractmethod
     def apply(self, who: CastMember[Any], house: Any, dice: Dice) -> Done[Any]: ...
@@ -81,3 +86,11 @@ class SheetAction(Action):
     def preview(self, who: CastMember[Any], house: Any) -> Preview:
         """The roll that it would make. An action that overrides this sets `has_odds`."""
         raise BadInput(f"“{self.title}” has no odds to show.")
+
+
+class RollingAction(SheetAction):
+    """One that may roll, and so can be kept from the table as any roll can."""
+
+    rolls: ClassVar[bool] = True
+    has_odds: ClassVar[bool] = True
+    visibility: VisibilityName = Field("public", title="Who sees it", json_schema_extra=UNLISTED)

@@ -9,10 +9,11 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.viewers import campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
+from characters.models import Roll
 from characters.selectors import require_control
 from rules.values.model import Json, Model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
-from rules.visibility import Sight, table_sight
+from rules.visibility import LogLine, Sight, table_sight
 from scenes.models import Kind, Plan, Post
 from scenes.posts import rolls
 from scenes.posts.answers import Odds, StoredAnswer
@@ -86,27 +87,36 @@ def roll(user: User, post_id: UUID, wanted: Json) -> PostView:
             viewer.require_gm("roll in a closed scene")
         if project_post(viewer, post_id).roll:
             raise NotNow("That post already has a roll. A GM can supersede it.")
-        return _roll(write, post, wanted, "roll", f"For {post} in “{post.scene}”.")
+        return _roll(write, post, wanted, None)
 
 
 def supersede(user: User, post_id: UUID, wanted: Json) -> PostView:
     with _on_post(user, post_id) as (write, post):
         write.viewer.require_gm("supersede a roll")
-        if not project_post(write.viewer, post_id).roll:
+        old = rolls.standing_roll(post)
+        if old is None:
             raise NotNow("That post has no roll to supersede.")
-        text = f"It supersedes the roll on {post} in “{post.scene}”."
-        return _roll(write, post, wanted, "supersede", text)
+        return _roll(write, post, wanted, old)
 
 
-def _roll(write: CampaignWrite, post: Post, wanted: Json, kind: str, text: str) -> PostView:
+def _roll(write: CampaignWrite, post: Post, wanted: Json, old: Roll | None) -> PostView:
     if post.kind == Kind.TALK:
         raise NotNow("Out-of-character talk takes no roll.")
     if post.character and post.character.deleted:
         raise NotNow(f"{post.speaker} has been deleted.")
-    made = rolls.roll_on(write, post, wanted)
-    told = next(line for line in write.lines if line.attached == ("rolls", made.id))
-    write.say(told.but(text=text, public=text if told.public else None, attached=None))
-    write.log(kind, title=str(made))
+    made = rolls.roll_on(write, post, wanted, old)
+    rolled = next(line for line in write.lines if line.attached == ("rolls", made.id))
+
+    def beside(card: str, text: str) -> LogLine:
+        return rolled.but(text=text, public=rolled.public and text, attached=None, card=card)
+
+    where = f"{post} in “{post.scene}”"
+    if old:
+        write.lines.insert(0, beside(old.id.hex, f"The earlier roll on {where} is superseded."))
+    write.say(
+        beside(rolled.card, f"It supersedes the roll on {where}." if old else f"For {where}.")
+    )
+    write.log("supersede" if old else "roll", title=str(made))
     return project_post(write.viewer, post.id)
 
 

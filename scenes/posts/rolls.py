@@ -1,19 +1,23 @@
 """The roll that comes with a post: picked field by field, typed as text, or some of each."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated
+from uuid import UUID
 
 from pydantic import BaseModel, Field
 
 from campaigns.access.viewers import Viewer
 from campaigns.log.writing import CampaignWrite
-from characters.models import Character, Roll, Visibility
+from campaigns.models import Event
+from characters.models import Character, Roll
 from characters.rolls.services import RequestedRoll, Secrecy, make_roll, preview_roll, read_roll
 from characters.rolls.typed import TypedReading, TypedRoll, make_typed_roll, understand_roll
 from rules.systems.registry import systems
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, Refusal
+from rules.visibility import Source
 from scenes.models import Post, PostRoll
 from web.api.shapes import Shapes, with_fields
 
@@ -48,12 +52,24 @@ def refusals_within(name: str) -> Iterator[None]:
         raise
 
 
-def _read(viewer: Viewer, character: Character | None, wanted: Json) -> RequestedRoll | TypedRoll:
+def _read_fields(viewer: Viewer, fields: Json, replacing: Roll | None) -> RequestedRoll:
+    """A roll that replaces another has to beat what that one had to, unless it says otherwise."""
+    system = viewer.campaign.system
+    need = (system.difficulty_field, *system.rival_fields)
+    set_and_hidden = not isinstance(fields.get("hidden_difficulty"), bool | None)
+    if replacing and replacing.request and not (set_and_hidden or fields.keys() & need):
+        fields = {name: replacing.request[name] for name in need} | fields
+    return read_roll(viewer, fields)
+
+
+def _read(
+    viewer: Viewer, character: Character | None, wanted: Json, replacing: Roll | None
+) -> RequestedRoll | TypedRoll:
     """A typed roll stays as it is only if it is none of the system's, as `2d6+1` is."""
     fields = dict(wanted)
     text = parse(Typed, {"typed": fields.pop("typed", None)}).typed
     if not text:
-        return read_roll(viewer, fields)
+        return _read_fields(viewer, fields, replacing)
     typed = {"text": text, "character": str(character.id) if character else None}
     request = understand_roll(viewer, parse(TypedRoll, typed)).request
     if request is None:
@@ -66,16 +82,18 @@ def _read(viewer: Viewer, character: Character | None, wanted: Json) -> Requeste
             fields[name] = value + [each for each in given if each not in value]
         elif str(given).lower() != str(value).lower():
             raise BadInput(f"The typed roll has {name} {value}, not {given}.", field=name)
-    return read_roll(viewer, fields)
+    return _read_fields(viewer, fields, replacing)
 
 
-def understand(viewer: Viewer, character: Character | None, wanted: Json) -> TypedReading:
+def understand(
+    viewer: Viewer, character: Character | None, wanted: Json, replacing: Roll | None = None
+) -> TypedReading:
     """What would be rolled, with its odds if it is one of the system's rolls."""
     with refusals_within("roll"):
-        asked = _read(viewer, character, wanted)
+        asked = _read(viewer, character, wanted, replacing)
         if isinstance(asked, TypedRoll):
             return understand_roll(viewer, asked)
-        if wanted.keys() == {"typed"} and wanted["typed"]:
+        if wanted.keys() - {"visibility"} == {"typed"} and wanted["typed"] and not replacing:
             typed = TypedRoll(text=wanted["typed"], character=character.id if character else None)
             return understand_roll(viewer, typed)
         preview = preview_roll(viewer, character, asked)
@@ -83,15 +101,34 @@ def understand(viewer: Viewer, character: Character | None, wanted: Json) -> Typ
         return TypedReading(sentence=sentence, request=asked.request.stored(), preview=preview)
 
 
-def roll_on(write: CampaignWrite, post: Post, wanted: Json) -> Roll:
+def standing_roll(post: Post) -> Roll | None:
+    """The one that a GM would supersede."""
+    made = post.rolls.filter(roll__undone=False).select_related("roll__event")
+    newest = made.order_by("roll__event__number").last()
+    return newest.roll if newest else None
+
+
+def source_of(post: Post, replacing: Roll | None) -> Source:
+    """What a roll on this post follows from."""
+    source = Source.of_roll(replacing) if replacing else Source()
+    # A post that is only now being made has no event yet.
+    redacted = Post.objects.filter(id=post.id, event__redacted=True).exists()
+    return source.on_post(redacted=redacted, readers=post.readers if post.private else None)
+
+
+def roll_on(write: CampaignWrite, post: Post, wanted: Json, replacing: Roll | None = None) -> Roll:
     """The caller has checked who may, and logs the move."""
-    if post.private and wanted.get("visibility") in (None, Visibility.PUBLIC):
-        wanted = {**wanted, "visibility": Visibility.GM.value}
+    source = source_of(post, replacing)
     with refusals_within("roll"):
-        asked = _read(write.viewer, post.character, wanted)
+        asked = _read(write.viewer, post.character, wanted, replacing)
         if isinstance(asked, TypedRoll):
-            roll = make_typed_roll(write, asked)
+            roll = make_typed_roll(write, asked, source)
         else:
-            roll = make_roll(write, post.character, asked)
+            roll = make_roll(write, post.character, replace(asked, source=source))
     PostRoll.objects.create(post=post, roll=roll)
     return roll
+
+
+def events_of_rolls_on(posted: Collection[Event]) -> Iterable[UUID]:
+    """The rolls that were made, at any time, on the posts of these events."""
+    return PostRoll.objects.filter(post__event__in=posted).values_list("roll__event", flat=True)

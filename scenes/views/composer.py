@@ -10,7 +10,8 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
-from characters.models import Character
+from campaigns.log.commands import refuse_commands
+from characters.models import Character, Roll
 from characters.selectors import roller_in
 from rules.dice.notation.syntax import Misread
 from rules.sheets.actions import before_the_dice
@@ -19,7 +20,7 @@ from rules.values.refusals import BadInput
 from scenes import directing
 from scenes.posts import rolls, writing
 from scenes.posts.projection import PostView
-from scenes.selectors import scene_for
+from scenes.selectors import post_in, scene_for
 from scenes.views.forms import RollForm, asides_asked, post_asked, roll_asked
 from web.bodies import form_data, parse_form, read_form
 from web.markdown import as_html
@@ -28,6 +29,10 @@ from web.pages import done, submission
 
 class Speaker(Model):
     character: UUID | None = None
+
+
+class Superseding(Model):
+    post: UUID | None = None
 
 
 class Unsent(Model):
@@ -44,6 +49,7 @@ def show(request: SignedIn, post: PostView) -> HttpResponse:
 def open_scene(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     fields = form_data(request.POST) | {"asides": asides_asked(request.POST)}
     new = parse_form(directing.NewScene, fields)
+    refuse_commands(new.text)
     opened = directing.open_scene(request.user, campaign_id, new)
     return done(request, reverse("scene", args=[opened.id]))
 
@@ -52,12 +58,15 @@ def open_scene(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 def post(request: SignedIn, scene_id: UUID) -> HttpResponse:
     viewer, _ = scene_for(request.user, scene_id)
     new = parse_form(writing.NewPost, post_asked(viewer, request.POST))
+    refuse_commands(new.text)
     return show(request, writing.post(request.user, scene_id, new))
 
 
 @submission
 def talk(request: SignedIn, scene_id: UUID) -> HttpResponse:
-    return show(request, writing.talk(request.user, scene_id, read_form(request, writing.Remark)))
+    remark = read_form(request, writing.Remark)
+    refuse_commands(remark.text)
+    return show(request, writing.talk(request.user, scene_id, remark))
 
 
 @require_POST
@@ -73,6 +82,11 @@ def _roller(request: SignedIn, viewer: Viewer) -> Character | None:
     return roller_in(viewer, parse_form(Speaker, {"character": named}).character)
 
 
+def _superseded(request: SignedIn, viewer: Viewer) -> Roll | None:
+    post_id = parse_form(Superseding, {"post": request.GET.get("_supersedes") or None}).post
+    return rolls.standing_roll(post_in(viewer, post_id)) if post_id and viewer.gm else None
+
+
 def traits(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     form = RollForm("composer", viewer, _roller(request, viewer))
@@ -85,7 +99,9 @@ def preview_roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     context: dict[str, Any] = {"viewer": viewer}
     try:
         if wanted := before_the_dice(roll_asked(viewer, request.GET)):
-            context["understood"] = rolls.understand(viewer, character, wanted)
+            context["understood"] = rolls.understand(
+                viewer, character, wanted, _superseded(request, viewer)
+            )
     except BadInput as refusal:
         context["refusal"] = refusal.message
         if isinstance(refusal, Misread):

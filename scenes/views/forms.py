@@ -36,6 +36,7 @@ class RollForm:
     character: Character | None
     rolled: bool = True
     """False for a roll that is only weighed up, which takes no dice and keeps no secret."""
+    widest: str = Visibility.PUBLIC
 
     @cached_property
     def fields(self) -> list[FormField]:
@@ -88,6 +89,9 @@ def roll_asked(viewer: Viewer, form: QueryDict) -> Json:
     public = FormField("visibility", "", "choice", Visibility.PUBLIC.value)
     fields = [*_roll_fields(viewer), public]
     changed = _changed(fields, form_data(form).get("roll"))
+    # The choice of who sees a roll outlasts the roll, so by itself it asks for none.
+    if changed.keys() == {"visibility"}:
+        return {}
     return with_types(roll_fields(viewer.campaign.system), changed)
 
 

@@ -10,7 +10,7 @@ from campaigns.access.viewers import found
 from rules.values.model import Json, Model
 from rules.values.refusals import BadInput, NotNow
 from scenes import directing
-from scenes.posts import revising
+from scenes.posts import revising, rolls
 from scenes.posts.projection import Tool, project_post
 from scenes.selectors import post_for
 from scenes.views.composer import show
@@ -33,13 +33,16 @@ def tool(request: SignedIn, post_id: UUID) -> HttpResponse:
     answering = chosen.tool == "answer"
     plans = (plan for plan in post.plans if plan.id == chosen.plan)
     inline = "HX-Request" in request.headers
+    source = rolls.source_of(row, rolls.standing_roll(row) if chosen.tool == "supersede" else None)
     context = {
         "viewer": viewer,
         "tab": "scenes",
         "post": post,
         "tool": chosen.tool,
         "plan": found(next(plans, None)) if answering else None,
-        "form": RollForm(f"tool-{post.id}", viewer, row.character, rolled=not answering),
+        "form": RollForm(
+            f"tool-{post.id}", viewer, row.character, not answering, source.visibility
+        ),
         "inline": inline,
     }
     return render(request, "scenes/tool.html#form" if inline else "scenes/tool.html", context)

@@ -27,16 +27,36 @@ document.addEventListener("change", (event) => {
 let checkedBefore;
 document.addEventListener("pointerdown", ({ target }) => { checkedBefore = target.checked ? target : null; });
 
+// The fields that the last shortcut filled in, and that nobody has changed since.
+let filled = new Set();
+const isTrait = (field) => field.name === "traits[]";
+
 function fill(tray, values) {
+  const valueFor = (field) => values[field.name.replace(/\[.*/, "")];
+  const ticked = [...tray.elements].filter((field) => field.checked && valueFor(field) === undefined);
   clear(tray);
-  for (const field of tray.elements) {
-    const value = values[field.name.replace(/\[.*/, "")];
-    if (value === undefined || field.type === "hidden") continue;
+  for (const box of ticked) box.checked = true;
+  filled = new Set([...tray.elements].filter((field) => field.type !== "hidden" && valueFor(field) !== undefined));
+  for (const field of filled) {
+    const value = valueFor(field);
     if (field.type === "checkbox") field.checked = Array.isArray(value) ? value.includes(field.value) : value;
     else field.value = value ?? "";
   }
   refreshPreview(tray);
 }
+
+// After a shortcut, a tap on a trait starts a pool of one's own. Caught ahead of the preview.
+document.addEventListener("input", ({ target }) => {
+  if (!filled.delete(target) || !isTrait(target)) return;
+  for (const field of filled) {
+    // Taking one of its traits away leaves the others.
+    if (isTrait(field) && !target.checked) continue;
+    if (field.type === "checkbox") field.checked = field.defaultChecked;
+    else field.value = field.defaultValue;
+  }
+  filled.clear();
+}, true);
+document.addEventListener("reset", ({ target }) => target.id === "tray" && filled.clear());
 
 // Paper shows the folded sections too.
 let folded = [];

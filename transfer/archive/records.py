@@ -132,7 +132,7 @@ class RollRecord(Model):
     request: Json | None = None
     play: UUID | None = None
     key: Label = Field("", description="What its play's state calls it.")
-    visibility: Literal["public", "gm", "blind"] = "public"
+    visibility: Literal["public", "gm", "blind", "secret"] = "public"
     player: UUID | None = None
     closed: bool = False
     hidden_difficulty: bool = False

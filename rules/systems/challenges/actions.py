@@ -7,7 +7,7 @@ from pydantic import Field
 
 from rules.dice.rolls import QUICK, TRAIT, Preview
 from rules.dice.throwing import Dice, Faces
-from rules.sheets.actions import Done, Line, SheetAction
+from rules.sheets.actions import Done, Line, RollingAction, SheetAction
 from rules.sheets.sheet import CastMember
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls import odds
@@ -71,12 +71,11 @@ class ChallengesRest(SheetAction):
         return Done(sheet.but(willpower=sheet.willpower + gain), (line,))
 
 
-class ResistStrain(SheetAction):
+class ResistStrain(RollingAction):
     """Pay 1 Willpower for a Challenge at 3 + a Strain's severity. Success ends its Impairment."""
 
     name: ClassVar = "resist"
     title: ClassVar = "Resistance Challenge"
-    has_odds: ClassVar = True
     strain: Key
     skill: Label = Field("", description="Blank for none.", json_schema_extra=QUICK | TRAIT)
     boost_dice: BoostDice = Field(

@@ -8,7 +8,7 @@ from pydantic import Field
 from rules.dice.odds import at_least
 from rules.dice.rolls import QUICK, Chance, Preview, RollResult, Term, total
 from rules.dice.throwing import Dice, Faces, throw
-from rules.sheets.actions import Done, Line, SheetAction
+from rules.sheets.actions import Done, Line, RollingAction, SheetAction
 from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.rolls.dice import TONES, Stakes
@@ -37,12 +37,11 @@ def omen(face: int, luck: int) -> str:
     return "hostile" if face == 100 else "unanswered"
 
 
-class DivineIntervention(SheetAction):
+class DivineIntervention(RollingAction):
     """Roll d100 at or under permanent Luck. Anything else costs a point of permanent Luck."""
 
     name: ClassVar = "divine_intervention"
     title: ClassVar = "Divine Intervention"
-    has_odds: ClassVar = True
     confirm: ClassVar = (
         "Call on the gods? The chance is 1% for each point of permanent Luck, "
         "and silence costs one of those points for good."
@@ -86,12 +85,11 @@ class DivineIntervention(SheetAction):
         )
 
 
-class ResistSpell(SheetAction):
+class ResistSpell(RollingAction):
     """Roll permanent Willpower at difficulty 7. Each success cancels one of the caster's."""
 
     name: ClassVar = "resist"
     title: ClassVar = "Resist a spell"
-    has_odds: ClassVar = True
 
     successes: int = Field(ge=1, le=limits.DICE_WITH_REROLLS, title="The caster's successes")
     faces: Faces | None = Field(None, title="Real dice")

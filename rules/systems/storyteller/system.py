@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rules.dice.rolls import Preview, RollResult
+from rules.dice.rolls import Preview, RollResult, trait_terms
 from rules.dice.throwing import Dice
 from rules.display.layout import Section
 from rules.systems.protocol import Amendment, System
@@ -99,6 +99,10 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
             revised = revised.but(**{pool: points.but(temporary=kept)})
         if "wounds" not in patch:
             revised = revised.but(wounds=min(sheet.wounds, revised.wound_levels))
+        # One that is already stored with a wrong name must not hold up other edits.
+        for key, saved in revised.saved_rolls.items():
+            if key not in sheet.saved_rolls or saved.traits != sheet.saved_rolls[key].traits:
+                trait_terms(saved.traits, revised.ratings(), f"sheet.saved_rolls.{key}.traits")
         return revised
 
     def may_amend(self, sheet: StorytellerSheet, roll: RollResult) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rules.dice.rolls import QUICK, Preview
 from rules.dice.throwing import Dice, Faces
-from rules.sheets.actions import Done, Line, SheetAction
+from rules.sheets.actions import Done, Line, RollingAction, SheetAction
 from rules.systems.unknown import harm
 from rules.systems.unknown.gear import TrackKey
 from rules.systems.unknown.harm import UnknownCharacter
@@ -25,12 +25,11 @@ Spent = Literal["active", "resting", "asleep"]
 REST = {"night": (1, "sleeps a night"), "bed_rest": (2, "spends a day in bed")}
 
 
-class Hit(Bonuses, SheetAction):
+class Hit(Bonuses, RollingAction):
     """A hit to Health or a threat to Sanity, even for 0 damage. At −1 it brings a survival roll."""
 
     name: ClassVar = "hit"
     title: ClassVar = "Take damage"
-    has_odds: ClassVar = True
     track: TrackKey = Field("health", json_schema_extra=QUICK)
     damage: Points = Field(json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice for a survival roll")
@@ -155,12 +154,11 @@ def _due(who: UnknownCharacter, what: str) -> Line:
     return Line(f"{who.name} {what}.", who.id, vague="", tone="gold")
 
 
-class Endure(Bonuses, SheetAction):
+class Endure(Bonuses, RollingAction):
     """The roll for an hour at −1. With no success the character is dead, or Lost."""
 
     name: ClassVar = "endure"
     title: ClassVar = "Roll for the hour"
-    has_odds: ClassVar = True
     track: TrackKey = Field("health", json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice")
 
@@ -190,12 +188,11 @@ class Spare(SheetAction):
         return Done(track.changed(who.sheet, hours=0), (line,))
 
 
-class Wake(Bonuses, SheetAction):
+class Wake(Bonuses, RollingAction):
     """At 1 or more, roll for 2 successes to wake (Health) or to regain control (Sanity)."""
 
     name: ClassVar = "wake"
     title: ClassVar = "Roll to come back"
-    has_odds: ClassVar = True
     track: TrackKey = Field("health", json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice")
 
@@ -230,12 +227,11 @@ class EndState(SheetAction):
         return Done(sheet, (Line(f"{who.name} is {after} again.", who.id, tone="good"),))
 
 
-class VirtueOrVice(Bonuses, SheetAction):
+class VirtueOrVice(Bonuses, RollingAction):
     """A Conviction roll to activate the Virtue or resist the Vice. Its benefit is the GM's call."""
 
     name: ClassVar = "virtue_or_vice"
     title: ClassVar = "Virtue or Vice"
-    has_odds: ClassVar = True
     side: Literal["virtue", "vice"] = Field(title="Which", json_schema_extra=QUICK)
     needed: Successes = Field(1, title="Needs", json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice")

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from rules.dice.rolls import trait_terms
 from rules.display.layout import Entry
 from rules.systems.storyteller.gear import Spell, Weapon
 from rules.systems.storyteller.rolls.pools import RESISTANCE_DIFFICULTY
 from rules.systems.storyteller.sheet import SavedRoll, StorytellerSheet
 from rules.values.folding import folded
 from rules.values.model import Json
+from rules.values.refusals import BadInput
 from rules.values.words import dice_count, listed, signed
 
 Named = TypeVar("Named", Weapon, Spell, SavedRoll)
@@ -81,7 +83,12 @@ def saved_rolls(sheet: StorytellerSheet) -> Iterator[Entry]:
     """The player's own, then the usual ones that they haven't replaced."""
     own = {folded(saved.name) for saved in sheet.saved_rolls.values()}
     for key, saved in _by_name(sheet.saved_rolls):
-        yield _saved(saved, "saved_rolls", key)
+        try:
+            traits = tuple(term.label for term in trait_terms(saved.traits, sheet.ratings()))
+        except BadInput as fault:  # Its ability is gone, or it was stored misspelt.
+            yield Entry(saved.name, fault.message, ("saved_rolls", key))
+        else:
+            yield _saved(saved.but(traits=traits), "saved_rolls", key)
     if "soak" not in own:
         soak = _fills("Soak", ("Stamina",), reroll_tens=True)
         yield Entry("Soak without armour", "Stamina", fills=soak, stock=True)

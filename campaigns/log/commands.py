@@ -1,0 +1,75 @@
+"""What people type in a talk box out of habit from other tools. A page never sends it as talk."""
+
+import re
+from uuid import UUID
+
+from accounts.models import User, folded
+from campaigns import registry
+from campaigns.access.viewers import Viewer, viewer_of
+from campaigns.log.chat import Message, say
+from campaigns.models import Role
+from rules.values.refusals import BadInput
+from rules.values.words import listed
+
+ROLLS = {
+    **dict.fromkeys(("r", "roll"), "public"),
+    **dict.fromkeys(("gmroll", "gmr", "gr"), "gm"),
+    **dict.fromkeys(("blindroll", "broll", "br"), "blind"),
+}
+WHISPERS = ("w", "whisper")
+_KNOWN = "|".join((*ROLLS, *WHISPERS))
+# After a slash any word is a command, so that a misspelt one is not said aloud.
+COMMAND = re.compile(rf"(?:/(?=[^\W\d])|!(?=(?:{_KNOWN})\s))(\w+)\s*(.*)", re.I | re.S)
+ON_A_LATER_LINE = re.compile(rf"^[ \t]*/({_KNOWN})\s", re.I | re.M)
+
+
+def send(user: User, campaign_id: UUID, message: Message) -> None:
+    """Say it, or carry out the command that it is."""
+    command = COMMAND.match(message.text)
+    if command is None:
+        refuse_commands(message.text)
+        say(user, campaign_id, message)
+        return
+    viewer, name, rest = viewer_of(user, campaign_id), command[1].lower(), command[2]
+    viewer.require_player("talk at the table")
+    if name in WHISPERS:
+        say(user, campaign_id, _whisper(viewer, rest))
+    elif name not in ROLLS:
+        known = "/roll, /gmroll, /blindroll and /w"
+        raise _unsent(f"There is no command “/{name[:40]}”. This box takes {known}.")
+    elif message.whisper_to and ROLLS[name] == "public":
+        raise _unsent("A roll can't be whispered. Use /gmroll, or choose “To everyone”.")
+    else:
+        for roll in registry.roll_commands:
+            roll(user, campaign_id, rest, ROLLS[name])
+
+
+def refuse_commands(text: str) -> None:
+    """For a box that carries out none."""
+    if command := COMMAND.match(text) or ON_A_LATER_LINE.search(text):
+        raise _unsent(
+            f"“/{command[1][:40]}” looks like a command. Those work only in the Table's talk box, "
+            "one at a time."
+        )
+
+
+def _unsent(reason: str) -> BadInput:
+    return BadInput(f"{reason} Nothing was sent.", field="text")
+
+
+def _whisper(viewer: Viewer, text: str) -> Message:
+    """`text` starts with a member's name, or with “gm”. The longest name that fits is meant."""
+    members = list(viewer.campaign.current_members().order_by("user__folded_name"))
+    gms = [each for each in members if each.role == Role.GM]
+    by_name = {"gm": next((gm for gm in gms if gm.user_id != viewer.user.id), gms[0])}
+    by_name |= {folded(each.user.name): each for each in members}
+    most_words = max(len(name.split()) for name in by_name)
+    for count in range(most_words, 0, -1):
+        *name, said = text.split(maxsplit=count) or [""]
+        member = by_name.get(folded(" ".join(name))) or by_name.get(
+            folded(" ".join(name).strip('"“”[]@,:'))
+        )
+        if member and len(name) == count:
+            return Message(text=said, whisper_to=member.user_id)
+    names = listed([each.user.name for each in members])
+    raise _unsent(f"After /w comes a name, then the whisper. At this table are {names}.")
