@@ -12,6 +12,7 @@ from accounts.models import User
 from accounts.tokens import require_whole_account
 from campaigns import wording
 from campaigns.access.viewers import Viewer
+from campaigns.deletion import purge
 from campaigns.live.hub import hub
 from campaigns.log.changes import keep, value_before
 from campaigns.log.writing import ARCHIVED, CampaignWrite, campaign_write
@@ -135,6 +136,7 @@ def delete_campaign(user: User, campaign_id: UUID) -> None:
     """For good, with all that is in it."""
     with campaign_write(user, campaign_id, even_archived=True) as write:
         write.viewer.require_gm("delete the campaign")
-        write.campaign.delete()
+        # Without members it is out of everyone's reach, and the rest can go at leisure.
+        write.campaign.members.all().delete()
         hub.announce(campaign_id)
-        User.with_placeholders.filter(placeholder_in=campaign_id).delete()
+        transaction.on_commit(lambda: purge(campaign_id), robust=True)

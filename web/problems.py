@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from http import HTTPStatus
+from threading import Event
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -34,7 +35,13 @@ class Stale(Refusal):
     """The thing has changed since the version that `If-Match` names."""
 
 
-STATUS = {BadInput: 400, NotAllowed: 403, NotFound: 404, NotNow: 409, Stale: 412}
+class NoRoom(Refusal):
+    """It would fill the server's disk."""
+
+
+STATUS = {BadInput: 400, NotAllowed: 403, NotFound: 404, NotNow: 409, Stale: 412, NoRoom: 503}
+disk_failed = Event()
+"""Set from a write that the disk has refused, until `/healthz` sees one succeed."""
 
 
 class Problem(Model):
@@ -86,6 +93,10 @@ def taking_up_to(size: int) -> Callable[[V], V]:
     return mark
 
 
+def largest_body(view: object) -> int:
+    return getattr(view, "largest_body", 0) or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+
 def _too_large(request: HttpRequest, most: int) -> HttpResponse:
     return problem(request, 413, f"This request may hold at most {most // MB} MB.")
 
@@ -104,7 +115,7 @@ class ProblemMiddleware:
 
     def process_view(self, request: HttpRequest, view: object, *_: object) -> HttpResponse | None:
         # Django's own limit leaves out a form's files, which it would spool whatever their size.
-        most = getattr(view, "largest_body", 0) or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        most = largest_body(view)
         length = request.headers.get("Content-Length", "")
         return _too_large(request, most) if length.isdecimal() and int(length) > most else None
 
@@ -150,7 +161,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     if not isinstance(error, OperationalError):
         return problem(request, 500, "The server failed. Nothing is half done, so try again.")
-    response = problem(request, 503, DISK_FULL if _is_disk_trouble(error) else NO_DATABASE)
+    if full := _is_disk_trouble(error):
+        disk_failed.set()
+    response = problem(request, 503, DISK_FULL if full else NO_DATABASE)
     response["Retry-After"] = "5"
     return response
 

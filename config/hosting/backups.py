@@ -3,11 +3,11 @@
 import os
 import shutil
 import sqlite3
-import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -16,22 +16,30 @@ from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.utils import timezone
 
 from config.hosting.data_folder import SQLITE
+from config.hosting.drafts import draft_in
 from config.hosting.migration_state import MigrationState
 
 # It stands in the file's header, and tells a backup from a live database or any other file.
 MARK = b"TENF"
 MARK_AT = 68
+# SQLite's `user_version` holds a CRC-32 of the rest, as its own check sees only the structure.
+CHECKSUM = slice(60, 64)
+NO_CHECKSUM = bytes(4)
 
 
 def back_up(file: Path) -> None:
     """The database as of one moment, while others write to it. `file` is whole or untouched."""
-    with _draft(file.parent) as draft:
+    with draft_in(file.parent) as draft:
         if connection.vendor == "sqlite":
             with connection.cursor() as cursor:
                 cursor.execute("VACUUM INTO %s", [str(draft)])
         else:
             _copy_from_postgresql(draft)
         _mark(draft, MARK)
+        with draft.open("rb+") as written:
+            _, checksum = _checksums(written)
+            written.seek(CHECKSUM.start)
+            written.write(checksum)
         _publish(draft, file)
 
 
@@ -51,7 +59,7 @@ def restore(file: Path) -> Path | None:
     on_sqlite = connection.vendor == "sqlite"
     live = Path(connection.settings_dict["NAME"])
     name = f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}"
-    with _draft(live.parent if on_sqlite else settings.DATA_DIR) as draft:
+    with draft_in(live.parent if on_sqlite else settings.DATA_DIR) as draft:
         shutil.copyfile(file, draft)
         _check_whole(draft, file)
         with _opened(draft) as backup:
@@ -64,7 +72,20 @@ def restore(file: Path) -> Path | None:
         return _replace_sqlite(live, draft, name)
 
 
+def _checksums(file: BinaryIO) -> tuple[bytes, bytes]:
+    """The one that the file holds, and the one that it should."""
+    head = file.read(CHECKSUM.stop)
+    checksum = zlib.crc32(head[: CHECKSUM.start])
+    while chunk := file.read(1 << 20):
+        checksum = zlib.crc32(chunk, checksum)
+    return head[CHECKSUM], (checksum or 1).to_bytes(4)
+
+
 def _check_whole(draft: Path, file: Path) -> None:
+    with draft.open("rb") as opened:
+        held, right = _checksums(opened)
+    if is_backup(draft) and held not in (right, NO_CHECKSUM):
+        raise CommandError(f"{file} is damaged: its checksum doesn't match. Use another copy.")
     try:
         with closing(sqlite3.connect(draft)) as backup:
             (verdict,) = backup.execute("PRAGMA integrity_check(1)").fetchone()
@@ -109,6 +130,8 @@ def _replace_sqlite(live: Path, draft: Path, name: str) -> Path | None:
     if kept:
         with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(live)) as old:
             old.execute("PRAGMA journal_mode=DELETE")
+            # If a backup was once copied into this place, its checksum is long out of date.
+            old.execute("PRAGMA user_version=0")
     # A log that is left beside the new file would be replayed into it.
     for suffix in ("-wal", "-shm", "-journal", ""):
         if Path(f"{live}{suffix}").exists():
@@ -126,21 +149,13 @@ def _kept(name: str) -> Path:
 def _mark(file: Path, mark: bytes) -> None:
     with closing(sqlite3.connect(file)) as database:
         database.execute(f"PRAGMA application_id={int.from_bytes(mark)}")
+        database.execute("PRAGMA user_version=0")
 
 
 def _publish(draft: Path, file: Path) -> None:
     with draft.open("rb+") as written:
         os.fsync(written.fileno())
     draft.replace(file)
-
-
-@contextmanager
-def _draft(folder: Path) -> Iterator[Path]:
-    """An empty file that only its owner can read."""
-    with tempfile.TemporaryDirectory(prefix=".tenfold-", dir=folder) as drafts:
-        draft = Path(drafts) / "draft.sqlite3"
-        draft.touch(0o600)
-        yield draft
 
 
 @contextmanager

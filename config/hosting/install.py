@@ -1,17 +1,22 @@
 """What every command needs of the install: a database that is up to date, and its address."""
 
+import errno
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
 
 import psycopg
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import CommandError, call_command
-from django.db import connection, connections
+from django.db import OperationalError, connection, connections
 
-from config.hosting import backups
+from config.hosting import backups, drafts
 from config.hosting.migration_state import MigrationState
+from transfer.archive import leftovers
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 # PostgreSQL's advisory locks go by number.
@@ -34,7 +39,7 @@ def migrate() -> None:
 def holding_schema() -> Iterator[None]:
     """Commands that start at once, on one machine or several, take turns."""
     if connection.vendor == "sqlite":
-        with (settings.DATA_DIR / "migrating.lock").open("w") as lock:
+        with _lock_file("migrating.lock") as lock:
             locks.lock(lock, locks.LOCK_EX)
             yield
         return
@@ -62,10 +67,36 @@ def not_serving() -> Iterator[None]:
 
 @contextmanager
 def _server_lock(kind: int, when_held: str) -> Iterator[None]:
-    with (settings.DATA_DIR / "serving.lock").open("a+") as lock:
+    with _lock_file("serving.lock") as lock:
         if not locks.lock(lock, kind | locks.LOCK_NB):
             raise CommandError(when_held)
         yield
+
+
+def _lock_file(name: str) -> TextIO:
+    """The first thing that a command writes, and so where it learns that it can't."""
+    folder: Path = settings.DATA_DIR
+    try:
+        # An old lock file can be open to writing in a folder that is not.
+        if not os.access(folder, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
+            raise OSError(errno.EROFS, "it is read-only")
+        return (folder / name).open("a+")
+    except OSError as error:
+        raise CommandError(
+            f"Can't write in the data folder {folder}: {error.strerror}. "
+            "Mend that, or name another in TENFOLD_DATA_DIR."
+        ) from None
+
+
+def sweep() -> None:
+    """Remove what was left half done when a process was killed, or the disk filled."""
+    for folder in (settings.DATA_DIR, settings.DATA_DIR / "copies"):
+        drafts.sweep(folder)
+    try:
+        leftovers.sweep()
+    except OperationalError as error:
+        # People can still read and export.
+        print(f"Can't remove a half-made or half-deleted campaign: {error}", file=sys.stderr)
 
 
 def disconnect() -> None:
@@ -75,11 +106,12 @@ def disconnect() -> None:
 
 
 def remember_address(address: str) -> None:
-    (settings.DATA_DIR / "address").write_text(address)
+    with suppress(OSError):  # A full disk must not keep the server from starting.
+        (settings.DATA_DIR / "address").write_text(address)
 
 
 def link_to(path: str) -> str:
     """A link at the public address, or else where the server last listened."""
     last = settings.DATA_DIR / "address"
-    address = settings.PUBLIC_URL or (last.read_text() if last.exists() else DEFAULT_ADDRESS)
+    address = settings.PUBLIC_URL or (last.exists() and last.read_text()) or DEFAULT_ADDRESS
     return f"{address}{path}"

@@ -1,4 +1,6 @@
+import signal
 import sqlite3
+import sys
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
@@ -11,6 +13,7 @@ from rules.values.refusals import Refusal
 class TenfoldCommand(BaseCommand):
     """A command for hosts: its help has only its own options, and a refusal is one plain line."""
 
+    cleans_up = False
     requires_system_checks = ()
     suppressed_base_arguments = {  # noqa: RUF012
         *("--version", "--verbosity", "--settings", "--pythonpath"),
@@ -18,8 +21,15 @@ class TenfoldCommand(BaseCommand):
     }
 
     def run_from_argv(self, argv: list[str]) -> None:
+        # As an exception, a request to stop lets a command remove its drafts.
+        for name in ("SIGTERM", "SIGHUP"):
+            number = getattr(signal, name, None)
+            if self.cleans_up and number and signal.getsignal(number) is signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
         try:
             super().run_from_argv(argv)
+        except KeyboardInterrupt:
+            sys.exit("Stopped.")
         finally:
             install.disconnect()
 

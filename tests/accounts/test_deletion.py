@@ -48,7 +48,7 @@ def test_the_page_takes_the_accounts_name_and_signs_out(table):
     assert {user.name for user in User.objects.all()} == {"Greta", "Sam", "Xan"}
 
 
-def test_an_only_gm_first_hands_the_table_on_and_a_lone_campaign_goes(table):
+def test_an_only_gm_first_hands_the_table_on_and_a_lone_campaign_goes(transactional_db, table):
     table.gm.post("campaigns/", {"name": "Alone", "system": "unknown"})
     assert "only GM of “The Darokin Road”" in delete(table.gm, status=409)["detail"]
     assert Campaign.objects.count() == 2

@@ -156,7 +156,7 @@ def test_an_archived_campaign_is_read_but_not_played_until_it_is_brought_back(ta
     table.player.post(f"{table.path}chat/", {"text": "Hi"})
 
 
-def test_deleting_takes_the_campaigns_name_and_leaves_nothing(table):
+def test_deleting_takes_the_campaigns_name_and_leaves_nothing(transactional_db, table):
     table.gm.patch(table.path, {"gm_notes": "Secret"})
     table.undo()
     table.gm.post(f"{table.path}invites/")

@@ -2,14 +2,12 @@ import codecs
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 from uuid import uuid4
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
-from django.utils import timezone
 
 from accounts.models import User
 from accounts.tokens import issue_token
@@ -221,7 +219,6 @@ def test_a_repeated_import_makes_one_campaign_and_a_limited_token_none(table, fi
 def test_what_a_stopped_server_left_half_imported_is_swept_away(table, file):
     copy = Campaign.objects.filter(id=imported(table.outsider, file).split("/")[1])
     copy.get().members.all().delete()
-    copy.update(created=timezone.now() - timedelta(days=1))
     reseat(table.gm, imported(table.gm, file), table.player)
     assert not copy.exists()
 

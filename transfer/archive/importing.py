@@ -4,31 +4,30 @@ It is filled in short transactions while it has no members, so nobody sees it an
 it. Seating its GM publishes it.
 """
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 from typing import Any
 
-from django.db import connection, models
-from django.utils import timezone
+from django.db import models
 
 from accounts.deletion import FORMER_PLAYER
 from accounts.models import User
 from accounts.tokens import require_whole_account
 from campaigns.access.viewers import Viewer
+from campaigns.deletion import BATCH_BYTES, BATCH_ROWS, purge, taking_turns
 from campaigns.models import Campaign, Member, Role
 from characters.procedures.loading import load_runs
+from transfer.archive.leftovers import sweep, unswept
 from transfer.archive.placeholders import placeholder
 from transfer.archive.reading import Reading, at
 from transfer.archive.records import CampaignRecord, PersonRecord
 from transfer.archive.sections import CAMPAIGN, SECTIONS, Section
 from transfer.archive.validation import Validator, validate_run
-from web.problems import MB
+from web.disk import database_has_room
+from web.problems import NoRoom
 
-BATCH_ROWS = 250
-BATCH_BYTES = MB // 2
-ABANDONED_AFTER = timedelta(hours=6)
+STORED_PER_BYTE = 2
+"""A campaign takes more room in the database than in its file."""
 
 
 @contextmanager
@@ -36,19 +35,21 @@ def importing(user: User, data: bytes) -> Iterator[Campaign]:
     """The filled campaign. Unless it is published inside, it is taken away again."""
     require_whole_account(user, "import another")
     reading = Reading(data, user)
-    _sweep()
+    sweep()
+    _require_room(STORED_PER_BYTE * len(data))
     record = reading.one("campaign", CampaignRecord)
     with at("campaign"):
         validator = Validator(record, reading.kinds)
         campaign = validator.row(CAMPAIGN, record)
     assert isinstance(campaign, Campaign)
-    campaign.save(force_insert=True)
-    try:
-        _fill(campaign, reading, validator, user)
-        yield campaign
-    finally:
-        if not campaign.members.exists():
-            _discard(campaign)
+    with unswept():
+        campaign.save(force_insert=True)
+        try:
+            _fill(campaign, reading, validator, user)
+            yield campaign
+        finally:
+            if not campaign.members.exists():
+                purge(campaign.id)
 
 
 def publish(user: User, campaign: Campaign) -> Viewer:
@@ -87,34 +88,14 @@ def _batches(
     yield batch
 
 
-@contextmanager
-def _taking_turns() -> Iterator[None]:
-    """SQLite's waiting writers only look now and then, so the lock must mostly be free."""
-    began = time.monotonic()
-    yield
-    if connection.vendor == "sqlite":
-        time.sleep(min(0.05, time.monotonic() - began))
-
-
 def _store(rows: list[Any]) -> None:
     if rows:
-        with _taking_turns():
+        _require_room(2 * BATCH_BYTES)
+        with taking_turns():
             type(rows[0])._base_manager.bulk_create(rows)
 
 
-def _discard(campaign: Campaign) -> None:
-    for section in reversed(SECTIONS):
-        rows = section.rows_of(campaign).values_list("pk", flat=True)
-        keys = list(rows.order_by(*section.order).reverse())
-        for start in range(0, len(keys), BATCH_ROWS):
-            with _taking_turns():
-                section.model._base_manager.filter(pk__in=keys[start : start + BATCH_ROWS]).delete()
-    User.with_placeholders.filter(placeholder_in=campaign.id).delete()
-    campaign.delete()
-
-
-def _sweep() -> None:
-    """A server that is stopped in mid-import leaves a campaign that never got its GM."""
-    long_ago = timezone.now() - ABANDONED_AFTER
-    for campaign in Campaign.objects.filter(members=None, created__lt=long_ago):
-        _discard(campaign)
+def _require_room(size: int) -> None:
+    """Once SQLite has filled the disk, it can't even take the import away again."""
+    if not database_has_room(size):
+        raise NoRoom("The server's disk has no room for this campaign. Tell its host.")

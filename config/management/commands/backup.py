@@ -12,6 +12,7 @@ from config.management.base import TenfoldCommand
 
 class Command(TenfoldCommand):
     help = "Copy the whole database to a file, even while the server runs."
+    cleans_up = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", type=Path)

@@ -10,6 +10,7 @@ from config.management.base import TenfoldCommand
 
 class Command(TenfoldCommand):
     help = "Replace the whole database with a backup. Stop the server first."
+    cleans_up = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", type=Path)

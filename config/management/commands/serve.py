@@ -27,6 +27,7 @@ class Command(TenfoldCommand):
             raise CommandError("--workers is at least 1.")
         with server.listen(host, port) as listener, install.serving():
             install.migrate()
+            install.sweep()
             guests = demo.install() if options["demo"] else None
             address = server.address_of(listener)
             install.remember_address(address)

@@ -1,5 +1,7 @@
 import json
+import signal
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -7,6 +9,7 @@ from django.conf import settings
 from django.db import connection
 
 from config import demo
+from config.hosting import backups, drafts
 from tests.config.hosting.faults.load import HERO, ROLL, rolling, whole_rolls
 from tests.config.hosting.host import Host
 
@@ -141,3 +144,47 @@ def test_a_wrong_file_is_refused_and_nothing_is_overwritten(table, host, elsewhe
     assert "not a backup of Tenfold" in host.run("restore", foreign, code=1)
     assert "No such file" in host.run("restore", "absent", code=1)
     assert table.gm.get(table.path)["name"] == "The Darokin Road"
+
+
+def test_damage_inside_a_text_is_refused_and_a_backup_without_a_checksum_restores(table, elsewhere):
+    table.campaign.gm_notes = "A long tale. " * 3000
+    table.campaign.save()
+    other = elsewhere()
+    backups.back_up(file := other.folder / "tale.backup")
+    whole = file.read_bytes()
+    place = whole.index(b"A long tale. " * 300) + 100
+    file.write_bytes(whole[:place] + bytes(512) + whole[place + 512 :])
+    assert query(file, "PRAGMA integrity_check") == [("ok",)]
+    assert "checksum" in other.run("restore", file, code=1)
+    file.write_bytes(whole)
+    query(file, "PRAGMA user_version=0")
+    assert "Restored" in other.run("restore", file)
+
+
+# The command itself, which waits to be stopped once its draft is whole.
+HALF_WAY = """
+import time
+from config import cli
+from config.hosting import backups
+backups._publish = lambda *files: (print("drafted", flush=True), time.sleep(600))
+cli.main()
+"""
+
+
+@pytest.mark.parametrize("sign", [signal.SIGTERM, signal.SIGKILL])
+def test_a_backup_that_is_stopped_leaves_no_draft(host, tmp_path_factory, sign):
+    folder = tmp_path_factory.mktemp("backups")
+    host.program = [sys.executable, "-c", HALF_WAY]
+    with host.start("backup", folder / "stopped") as process:
+        try:
+            assert process.stdout.readline() == "drafted\n"
+            drafts.sweep(folder)
+            assert len(list(folder.glob("*/*.sqlite3"))) == 1
+        finally:
+            process.send_signal(sign)
+        assert "Traceback" not in process.stdout.read()
+    assert process.returncode
+    # One that is killed outright can't, so the next one does.
+    assert len(list(folder.iterdir())) == (sign == signal.SIGKILL)
+    backups.back_up(folder / "next")
+    assert list(folder.iterdir()) == [folder / "next"]

@@ -1,11 +1,13 @@
 import resource
+from functools import partial
+from pathlib import Path
 
 import pytest
 from django.conf import settings
 from django.db import connection, transaction
 
 from campaigns.models import Campaign, Event
-from characters.models import Roll
+from characters.models import Character, Roll
 from config.hosting import install
 from tests.config.hosting.faults.load import (
     HERO,
@@ -17,6 +19,10 @@ from tests.config.hosting.faults.load import (
     wait_until,
     whole_rolls,
 )
+from tests.transfer.files import download, imported, send
+from transfer.archive import importing
+from web.disk import RESERVE
+from web.problems import MB
 
 
 def test_after_kill_9_every_acknowledged_roll_is_there_and_none_is_half_made(table, host):
@@ -83,10 +89,38 @@ def test_while_no_file_can_grow_it_is_said_so_and_then_all_goes_on(table, host):
         assert refused.status_code == 503
         assert "disk is full" in refused.json()["detail"]
         assert len(whole_rolls(server, table, [hero])) == 1
+        assert server.client.get("/healthz").status_code == 503
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, usual)
+        assert server.client.get("/healthz").status_code == 200
         assert server.call(table.player, rolls, spending).status_code == 201
         assert len(whole_rolls(server, table, [hero])) == 2
         assert "Traceback" not in server.stop()[1]
+
+
+@linux_only
+@pytest.mark.only_on("sqlite")
+def test_a_start_sweeps_leftovers_and_an_import_that_would_not_fit_is_refused(table, host):
+    table.gm.post(f"{table.path}chat/", {"text": "Hello"})
+    file, signed = download(table.gm, table.path), {"Authorization": f"Bearer {table.gm.token}"}
+    Campaign.objects.get(id=imported(table.gm, file).split("/")[1]).members.all().delete()
+    with host.serving() as server:
+        assert Campaign.objects.count() == Event.objects.count() == 1
+        most = Path(connection.settings_dict["NAME"]).stat().st_size + RESERVE + 4 * MB
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (most, most))
+        post = partial(server.client.post, "/api/v1/campaigns/import/", headers=signed)
+        refused = post(content=file + b" " * 3 * MB)
+        assert (refused.status_code, "no room" in refused.text) == (503, True)
+        assert Campaign.objects.count() == 1
+        assert post(content=file).status_code == 201
+        assert server.client.get("/healthz").status_code == 200
+
+
+def test_an_import_stops_and_is_removed_when_something_else_fills_the_disk(table, monkeypatch):
+    table.character(table.player, "Milya")
+    file = download(table.gm, table.path)
+    monkeypatch.setattr(importing, "database_has_room", lambda _: Character.objects.count() < 2)
+    assert "no room" in send(table.gm, "campaigns/import/", file, 503)["detail"]
+    assert Campaign.objects.count() == Character.objects.count() == 1
 
 
 def test_a_database_with_no_room_hands_back_what_was_typed(table):
@@ -97,7 +131,8 @@ def test_a_database_with_no_room_hands_back_what_was_typed(table):
         fill = """
             CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql
                 AS 'BEGIN RAISE disk_full; END';
-            CREATE TRIGGER no_room BEFORE INSERT ON campaigns_event EXECUTE FUNCTION no_room()
+            CREATE TRIGGER no_room BEFORE INSERT ON campaigns_event EXECUTE FUNCTION no_room();
+            CREATE TRIGGER no_room BEFORE INSERT ON http_answer EXECUTE FUNCTION no_room()
         """
         free = "DROP FUNCTION no_room CASCADE"
     browser, form = table.player.browser, {"text": "A long tale. " * 3000}
@@ -105,9 +140,11 @@ def test_a_database_with_no_room_hands_back_what_was_typed(table):
     run(fill)
     try:
         refused = browser.post(f"{table.url}say/", form)
+        health = browser.get("/healthz")
     finally:
         run(free)
-    assert refused.status_code == 503
+    assert refused.status_code == health.status_code == 503
+    assert browser.get("/healthz").status_code == 200
     assert "disk is full" in refused.text
     assert form["text"] in refused.text
     assert browser.post(f"{table.url}say/", form).status_code == 303
