@@ -70,7 +70,8 @@ class WithinTokenRights(BasePermission):
 
     def has_permission(self, request: Request, view: object) -> bool:
         token = request.auth
-        return isinstance(token, Token) and (request.method in SAFE_METHODS or not token.read_only)
+        reads = request.method in (*SAFE_METHODS, *getattr(view, "harmless", ()))
+        return isinstance(token, Token) and (reads or not token.read_only)
 
 
 class BearerScheme(TokenScheme):  # type: ignore[no-untyped-call]

@@ -1,19 +1,24 @@
 from uuid import UUID
 
+from django.db.models import Q
 from django.urls import path
 from rest_framework.request import Request
 
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
+from rules.values import limits
 from rules.values.model import Json
 from scenes import directing
+from scenes.models import Post
 from scenes.posts import reading, revising, writing
 from scenes.posts.projection import PostView
 from scenes.posts.rolls import roll_shapes
 from scenes.progress import SceneView, project_scene, scenes_of
 from scenes.search import SearchHit, SearchQuery, search
 from scenes.selectors import post_for, scene_for
-from web.api.routes import any_of, created, resource
+from web.api.routes import Handler, Operation, any_of, created, resource
+from web.bodies import read_json
+from web.markdown import as_html
 from web.paging import Page, Paging, page_before, page_of
 
 
@@ -98,6 +103,26 @@ def search_campaign(
     return page_of(request, search(viewer_of(user, campaign_id), query.q), query)
 
 
+def _draw_ahead(request: Request, route: Json) -> None:
+    """An `Idempotency-Key` or an `If-Match` has the answer made under the write lock."""
+    if not {"Idempotency-Key", "If-Match"} & set(request.headers):
+        return
+    body = read_json(request.body)
+    asides = body.get("asides")
+    written = [body, *asides[:1]] if isinstance(asides, list) else [body]
+    texts = [each.get("text") for each in written if isinstance(each, dict)]
+    if "scene_id" not in route:
+        which = Q(id=route["post_id"]) if "post_id" in route else Q(plans=route["plan_id"])
+        texts += Post.objects.filter(which).values_list("text", "rewrite").first() or ()
+    for text in texts:
+        if isinstance(text, str) and len(text.strip()) <= limits.TEXT:
+            as_html(text.strip())
+
+
+def _writing(handler: Handler, status: int = 200, body: object = None) -> Operation:
+    return Operation(handler, status, body=body, prepare=_draw_ahead)
+
+
 ROLL = any_of("AnyPostRoll", roll_shapes())
 CAMPAIGN, SCENE = "campaigns/<uuid:campaign_id>/", "scenes/<uuid:scene_id>/"
 POST = "posts/<uuid:post_id>/"
@@ -106,13 +131,13 @@ urlpatterns = [
     path(f"{CAMPAIGN}scenes/", resource(get=list_scenes, post=created(open_scene)), name="scenes"),
     path(f"{CAMPAIGN}search/", resource(get=search_campaign), name="search"),
     path(SCENE, resource(get=get_scene, patch=change_scene), name="scene"),
-    path(f"{SCENE}posts/", resource(get=list_posts, post=created(create_post)), name="posts"),
-    path(f"{SCENE}talk/", resource(post=created(talk)), name="talk"),
+    path(f"{SCENE}posts/", resource(get=list_posts, post=_writing(create_post, 201)), name="posts"),
+    path(f"{SCENE}talk/", resource(post=_writing(talk, 201)), name="talk"),
     path(f"{SCENE}nudge/", resource(post=nudge), name="nudge"),
-    path(POST, resource(get=get_post, patch=edit_post), name="post"),
+    path(POST, resource(get=get_post, patch=_writing(edit_post)), name="post"),
     path(f"{POST}read/", resource(post=mark_read), name="read"),
-    path(f"{POST}roll/", resource(post=created(roll_on_post, body=ROLL)), name="post-roll"),
-    path(f"{POST}supersede/", resource(post=created(supersede_roll, body=ROLL)), name="supersede"),
-    path(f"{POST}rewrite/", resource(post=rewrite_post), name="rewrite"),
-    path("plans/<uuid:plan_id>/answer/", resource(post=answer_plan), name="answer-plan"),
+    path(f"{POST}roll/", resource(post=_writing(roll_on_post, 201, ROLL)), name="post-roll"),
+    path(f"{POST}supersede/", resource(post=_writing(supersede_roll, 201, ROLL)), name="supersede"),
+    path(f"{POST}rewrite/", resource(post=_writing(rewrite_post)), name="rewrite"),
+    path("plans/<uuid:plan_id>/answer/", resource(post=_writing(answer_plan)), name="answer-plan"),
 ]

@@ -1,21 +1,83 @@
 """Posts as HTML. Markup that a post types, and a link that could run a script, stay text."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+import sys
+from collections.abc import Callable, Iterator
+from hashlib import blake2b
+from threading import Lock
+from typing import TypeVar
 
 import nh3
+from cachetools import LRUCache, cached
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 from markdown_it import MarkdownIt
+from markdown_it.parser_inline import ParserInline
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+T = TypeVar("T")
 
 MOST_CELLS = 10_000
+DEEPEST = 16
+"""Quotes within quotes. A list counts twice."""
+FREE_STEPS = 6_000
+FREE_STEPS_FOR_WORDS = 300
+"""Fewer, as a page has many excerpts, and loses little if one keeps its marks."""
+MARK_STEPS = {"\n": 2, "<": 8, ">": 1, "*": 1, "_": 1, "~": 1, "`": 1}
+CHARACTERS_A_STEP = 2
+LINK_ADDRESS = re.compile(r"\]\((?=\s*(<[^<>\n]*|[^\s()]*(?=\))|\S*))")
+CACHE_BYTES = 16 * 1024 * 1024
+ENTRY_BYTES = 400
+"""What a key, and the cache's note of it, take."""
 SCHEMES = {"http", "https", "mailto"}
 TAGS = {
     *("p", "br", "hr", "h3", "blockquote", "ul", "ol", "li", "pre", "code"),
     *("em", "strong", "s", "a", "table", "thead", "tbody", "tr", "th", "td"),
 }
+
+
+class TooIntricate(Exception):
+    pass
+
+
+class Allowance:
+    """The steps that the parser may take over a text, which so costs no more than its length.
+
+    Unchecked, it reads each line again for every quote around it, and each word for every `[`.
+    """
+
+    def __init__(self, text: str, free: int) -> None:
+        self.steps = free + len(text) // CHARACTERS_A_STEP
+        self.blocks = 0
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise TooIntricate
+
+
+def _block_step(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    if state.level > DEEPEST:  # A little deeper, and the parser would drop the words.
+        raise TooIntricate
+    allowance = state.env["allowance"]
+    allowance.spend(1 + len(state.tokens) - allowance.blocks)
+    allowance.blocks = len(state.tokens)
+    return False
+
+
+def _inline_step(state: StateInline, silent: bool) -> bool:
+    state.env["allowance"].spend(1)
+    return False
+
+
+class CountingInline(ParserInline):
+    def skipToken(self, state: StateInline) -> None:
+        state.env["allowance"].spend(1)
+        super().skipToken(state)
 
 
 class PostMarkdown(MarkdownIt):
@@ -32,7 +94,12 @@ def _under_the_round(state: StateCore) -> None:
 
 
 def _parser(*extras: str) -> MarkdownIt:
-    parser = PostMarkdown("commonmark", {"html": False, "breaks": True})
+    parser = PostMarkdown()
+    parser.inline = CountingInline()
+    parser.configure("commonmark", {"html": False, "breaks": True})
+    parser.inline.ruler.before("text", "step", _inline_step)
+    ends = ["paragraph", "blockquote", "list"]
+    parser.block.ruler.before("table", "step", _block_step, {"alt": ends})
     # An image would tell its host who reads the post. An indent is more often prose than code,
     # and "[Tom]: Run!" is speech, which as a link's definition would vanish.
     parser.enable(["strikethrough", *extras]).disable(["image", "code", "reference"])
@@ -59,20 +126,44 @@ CLEANER = nh3.Cleaner(
 )
 
 
-@lru_cache(maxsize=512)
+def _tokens(text: str, free_steps: int = FREE_STEPS) -> list[Token] | None:
+    """None for a text whose markup is beyond its allowance."""
+    allowance = Allowance(text, free_steps)
+    try:
+        # What the parser spends on these, it spends between the steps that are counted.
+        allowance.spend(sum(steps * text.count(mark) for mark, steps in MARK_STEPS.items()))
+        for address in LINK_ADDRESS.finditer(text):
+            allowance.spend(4 + len(address[1].encode()) // 3)
+        return _parser_for(text).parse(text, {"allowance": allowance})
+    except TooIntricate:
+        return None
+
+
+def _cached(work: Callable[[str], T]) -> Callable[[str], T]:
+    """By a digest, so that the size of what is kept is the size of the results."""
+    results: LRUCache[bytes, T] = LRUCache(CACHE_BYTES, lambda it: sys.getsizeof(it) + ENTRY_BYTES)
+    return cached(results, lambda text: blake2b(text.encode()).digest(), Lock())(work)
+
+
+@_cached
 def as_html(text: str) -> SafeString:
     """Cached, as an open page draws its posts again at every change in the campaign."""
-    return mark_safe(CLEANER.clean(_parser_for(text).render(text)))
+    tokens = _tokens(text)
+    if tokens is None:
+        lines = re.sub(r"(\r?\n){2,}", "\n\n", escape(text)).replace("\n", "<br>\n")
+        return mark_safe(f"<p>{lines}</p>\n")
+    return mark_safe(CLEANER.clean(WITH_TABLES.renderer.render(tokens, WITH_TABLES.options, {})))
 
 
-@lru_cache(maxsize=512)
+@_cached
 def as_words(text: str) -> str:
     """On one line, without the marks."""
-    return " ".join("".join(_words(text)).split())
+    tokens = _tokens(text, FREE_STEPS_FOR_WORDS)
+    return " ".join((text if tokens is None else "".join(_words(tokens))).split())
 
 
-def _words(text: str) -> Iterator[str]:
-    for block in _parser_for(text).parse(text):
+def _words(tokens: list[Token]) -> Iterator[str]:
+    for block in tokens:
         for token in block.children or [block]:
             yield " " if token.block or token.type.endswith("break") else ""
             yield token.content

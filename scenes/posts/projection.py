@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
-from pydantic import Field
+from pydantic import Field, computed_field
 from pydantic.json_schema import SkipJsonSchema
 
 from campaigns.access.audience import secret
@@ -49,11 +49,9 @@ class PostView(Model):
     private: bool = Field(description="Only the GMs, the author and `to` see it.")
     to: str | None
     text: str = Field(description="Markdown.")
-    html: str
     edited: bool
     first_text: str | None = secret("For the author and the GMs: the text before any edit.")
     rewrite: str | None = Field(description="What the character does instead, in the GM's words.")
-    rewrite_html: str | None
     roll: RollView | None
     superseded: tuple[RollView, ...] = Field(description="Earlier rolls, replaced or undone.")
     plans: tuple[PlanView, ...]
@@ -63,6 +61,17 @@ class PostView(Model):
     redacted: bool = Field(description="Only GMs still see it.")
     tools: tuple[Tool, ...] = Field(description="What this viewer can do to it now.")
     harm_lines: SkipJsonSchema[tuple[ShownLine, ...]] = Field(exclude=True)
+
+    # Drawn when they are read, which for a post just written is after its transaction.
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def html(self) -> str:
+        return as_html(self.text)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def rewrite_html(self) -> str | None:
+        return as_html(self.rewrite) if self.rewrite else None
 
     @property
     def beginning(self) -> str:
@@ -203,11 +212,9 @@ def _project(
         private=post.private,
         to=post.to.name if post.to else None,
         text=post.text,
-        html=as_html(post.text),
         edited=post.edited,
         first_text=post.first_text if sees_first_text else None,
         rewrite=post.rewrite or None,
-        rewrite_html=as_html(post.rewrite) if post.rewrite else None,
         roll=standing,
         superseded=tuple(roll.but(amendments=()) for roll in rolls if roll is not standing),
         plans=tuple(plans),

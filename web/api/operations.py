@@ -45,6 +45,13 @@ class Operation:
     """Lifts the usual limit. Such long work gets no transaction, so it calls `once` itself."""
     headers: tuple[str, ...] = ()
     """Those that the handler reads itself."""
+    prepare: Callable[[Any, Json], None] | None = None
+    """Slow work to do before a transaction opens. It gets the request and the route's values."""
+
+    @property
+    def changes_nothing(self) -> bool:
+        """Of a POST. Its handler's name says so, as in `preview_roll`."""
+        return self.handler.__name__.startswith("preview_")
 
 
 def is_model(hint: object) -> TypeGuard[type[BaseModel]]:

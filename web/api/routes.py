@@ -56,6 +56,7 @@ def resource(
         method: _method(method, operation, operations.get("get"), public)
         for method, operation in operations.items()
     }
+    members["harmless"] = {m.upper() for m, each in operations.items() if each.changes_nothing}
     if public:
         members |= {"authentication_classes": (), "permission_classes": ()}
     if throttles is not None:
@@ -108,8 +109,14 @@ def _method(method: str, operation: Operation, get: Operation | None, public: bo
     read = _caller(get) if get and method in ("patch", "delete") else None
 
     def handle(self: APIView, request: Request, **route: Any) -> HttpResponse:
+        key = request.headers.get("Idempotency-Key")
+        if operation.prepare:
+            operation.prepare(request, route)
+        if operation.changes_nothing and not operation.largest_body:
+            # It is worked out before its key takes the write lock.
+            answer = call(request, route)
+            return idempotent(request, key, request.body, lambda: answer)
         if method == "post" and not operation.largest_body:
-            key = request.headers.get("Idempotency-Key")
             return idempotent(request, key, request.body, lambda: call(request, route))
         expected = request.headers.get("If-Match", "*")
         if read is None or expected == "*":
