@@ -5,12 +5,14 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from web.models import Answer
 
 KEPT_FOR = timedelta(days=1)
+MOST_SWEPT = 1000
 
 
 def idempotent(
@@ -24,7 +26,7 @@ def idempotent(
     with transaction.atomic():
         # A twin that arrives meanwhile waits here, until the first has committed or failed.
         answer, first = Answer.objects.get_or_create(fingerprint=fingerprint)
-        if not first:
+        if not first and not _reused_after_a_day(answer):
             return HttpResponse(bytes(answer.body), status=answer.status, headers=answer.headers)
         response = act()
         if response.status_code >= 400:
@@ -34,5 +36,16 @@ def idempotent(
         answer.headers = dict(response.headers)
         answer.save()
         if fingerprint.startswith("00"):  # Sweep now and then, with no timer to run.
-            Answer.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete()
+            Answer.objects.filter(pk__in=_expired().values("pk")[:MOST_SWEPT]).delete()
         return response
+
+
+def _expired() -> QuerySet[Answer]:
+    return Answer.objects.filter(at__lt=timezone.now() - KEPT_FOR)
+
+
+def _reused_after_a_day(answer: Answer) -> bool:
+    """Of twins that reuse a key only one renews it, and the other gets that one's answer."""
+    renewed = _expired().filter(pk=answer.pk).update(at=timezone.now())
+    answer.refresh_from_db()
+    return bool(renewed)
