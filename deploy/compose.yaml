@@ -8,8 +8,9 @@ services:
     environment:
       DATABASE_URL: postgres://tenfold:${POSTGRES_PASSWORD:?Choose one, of letters and digits}@database/tenfold
       TENFOLD_URL: ${TENFOLD_URL:-}
-      # The port is published on loopback alone, so only this machine's proxy reaches it.
-      FORWARDED_ALLOW_IPS: "*"
+      # This machine's proxy arrives from the network's gateway. With "*", uvicorn would believe
+      # the first address in X-Forwarded-For, which the visitor writes.
+      FORWARDED_ALLOW_IPS: 172.29.110.1
     ports: ["127.0.0.1:8000:8000"]
     volumes: [data:/data]
     depends_on:
@@ -26,6 +27,11 @@ services:
       interval: 5s
     volumes: [database:/var/lib/postgresql/data]
     restart: unless-stopped
+
+networks:
+  default:
+    ipam:
+      config: [{subnet: 172.29.110.0/24, gateway: 172.29.110.1}]
 
 volumes:
   data:

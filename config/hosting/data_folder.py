@@ -6,6 +6,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -60,6 +61,8 @@ def _postgresql(given: dict[str, Any]) -> dict[str, Any]:
         **given.get("OPTIONS", {}),
         # There are more connections than threads, so only an outage makes a request wait. The pool
         # soon stops retrying, with its growing pauses, and the next request starts it afresh.
-        "pool": {"min_size": 1, "max_size": 16, "timeout": 5, "reconnect_timeout": 2},
+        "pool": {"min_size": 1, "max_size": 24, "timeout": 5, "reconnect_timeout": 2},
     }
+    # libpq takes a socket's folder as a host of `%2Fvar%2Frun%2Fpostgresql`.
+    given = {**given, "HOST": unquote(given["HOST"])}
     return {**given, "ENGINE": "config.hosting.postgresql", "CONN_MAX_AGE": 0, "OPTIONS": options}
