@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import threading
 from contextlib import suppress
 from types import FrameType
@@ -16,9 +17,15 @@ from django.core.management import CommandError
 from django.urls import get_resolver
 from uvicorn.supervisors import Multiprocess
 
+from config.hosting.intake.connections import Connection
+
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 POLL_AMONG_WORKERS = 0.025
 GRACE_SECONDS = 3
+KEEP_ALIVE_SECONDS = 75
+# A roll lets go of the interpreter at each query. Beside a busy thread, Python's usual 5 ms to get
+# it back would add up to half a second.
+SWITCH_SECONDS = 0.0005
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -51,13 +58,14 @@ def run(listener: socket.socket, workers: int) -> None:
         "config.hosting.server:worker",
         factory=True,
         workers=workers,
+        http=Connection,
         lifespan="off",
         ws="none",
         log_level="warning",
         # An address may hold an invite code or a password link.
         access_log=False,
         server_header=False,
-        timeout_keep_alive=75,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=GRACE_SECONDS,
         timeout_worker_healthcheck=30,
     )
@@ -81,6 +89,7 @@ def worker() -> Any:
     get_resolver().reverse_dict  # noqa: B018
     gc.freeze()
     gc.set_threshold(20_000)
+    sys.setswitchinterval(SWITCH_SECONDS)
     notifier = Worker()
     notifier.start()
     if multiprocessing.parent_process():
