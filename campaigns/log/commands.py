@@ -3,11 +3,12 @@
 import re
 from uuid import UUID
 
-from accounts.models import User, folded
+from accounts.models import User
 from campaigns import registry
 from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.chat import Message, say
 from campaigns.models import Role
+from rules.values.folding import folded
 from rules.values.refusals import BadInput
 from rules.values.words import listed
 

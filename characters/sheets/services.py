@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from accounts.models import User, folded
+from accounts.models import User
 from campaigns.access.viewers import campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Undoer
@@ -17,6 +17,7 @@ from characters.sheets.edit_lines import edit_lines
 from rules.sheets.actions import Line
 from rules.sheets.sheet import Sheet
 from rules.values import limits
+from rules.values.folding import folded
 from rules.values.model import Json, Model, Name, Prose, merged, parse
 from rules.values.refusals import BadInput, NotNow
 from rules.visibility import to_gms
