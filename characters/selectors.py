@@ -14,9 +14,9 @@ from campaigns.access.viewers import Viewer, campaign_of, found, spectator_of, v
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Campaign, Member, Tracked, by_name
 from campaigns.registry import AsOf
-from characters.models import Character, Place
+from characters.models import Character, Place, ProcedureRun, RunKind
 from rules.sheets.sheet import Status
-from rules.systems.registry import systems
+from rules.systems.registry import AnySystem, systems
 from rules.values.model import Json, Model, Tone
 from rules.values.refusals import NotAllowed, NotNow
 from rules.visibility import Sight, sight, table_sight
@@ -59,7 +59,25 @@ class CharacterView(Model):
     mine: SkipJsonSchema[bool] = Field(exclude=True)
 
 
-def project_character(viewer: Viewer, character: Character) -> CharacterView:
+def open_fights(viewer: Viewer) -> Iterable[ProcedureRun]:
+    """Fetched only if it is read, and then once."""
+    return viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER, over=False, deleted=False)
+
+
+def used_up(
+    system: AnySystem, fights: Iterable[ProcedureRun], character_id: UUID
+) -> list[tuple[str, Json]]:
+    """The sheet actions, with their fields, that a fight has no more of for this character now."""
+    encounter = system.encounter
+    if encounter is None or not encounter.intercepts:
+        return []
+    states = (encounter.state.model_validate(fight.state) for fight in fights)
+    return [each for state in states for each in encounter.used_up(state, str(character_id))]
+
+
+def project_character(
+    viewer: Viewer, character: Character, fights: Iterable[ProcedureRun] | None = None
+) -> CharacterView:
     seen, system = sight(viewer, character), viewer.campaign.system
     sheet = system.sheet.model_validate(character.sheet)
     status = system.status(sheet, viewer.campaign.house)
@@ -67,6 +85,10 @@ def project_character(viewer: Viewer, character: Character) -> CharacterView:
         "status": StatusSummary(condition=status.condition, tone=status.tone, out=status.out)
     }
     if seen >= Sight.SHEET:
+        if status.due:
+            used = used_up(system, open_fights(viewer) if fights is None else fights, character.id)
+            due = (each for each in status.due if (each.action, each.fields) not in used)
+            status = status.but(due=tuple(due))
         shared = sheet.model_dump(mode="json", include=set(system.shared))
         shown |= {"status": status, "sheet": shared}
     if seen >= Sight.OWN:
@@ -110,7 +132,8 @@ def controlled_by(viewer: Viewer) -> list[Character]:
 
 
 def cast_of(viewer: Viewer, place: Place = Place.CAST) -> list[CharacterView]:
-    return [project_character(viewer, row) for row in visible_characters(viewer, place)]
+    fights = open_fights(viewer)
+    return [project_character(viewer, row, fights) for row in visible_characters(viewer, place)]
 
 
 def character_in(viewer: Viewer, character_id: UUID) -> Character:

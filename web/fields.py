@@ -40,11 +40,18 @@ def offer_fields(move: type[BaseModel], offer: Offer) -> list[FormField]:
     """What an offer asks for, in its order."""
     fields = form_fields(move, offer.fields, unlisted=True) if offer.asks else []
     return [
-        _with_options(field, offer)
+        _with_options(_as_it_stands(field, offer), offer)
         for name in offer.asks
         for field in fields
         if field.name.partition(".")[0] == name and offer.options.get(name) != ()
     ]
+
+
+def _as_it_stands(field: FormField, offer: Offer) -> FormField:
+    """A present value is never folded away. A number can't be blanked, which would keep it."""
+    if offer.fields.get(field.name) is None:
+        return field
+    return replace(field, quick=True, required=field.required or field.kind == "number")
 
 
 def _with_options(field: FormField, offer: Offer) -> FormField:

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from campaigns.access.viewers import Viewer
 from campaigns.catalogue import CatalogueList
-from characters.selectors import CharacterView
+from characters.selectors import CharacterView, open_fights, used_up
 from rules.display.layout import (
     Boxes,
     Button,
@@ -51,12 +51,14 @@ class SheetPage:
     gm: bool
     character: CharacterView
     editing: bool
+    used_up: list[tuple[str, Json]]
 
     @classmethod
     def of(cls, viewer: Viewer, character: CharacterView, *, editing: bool) -> Self:
         campaign = viewer.campaign
         settings = (campaign.system_key, campaign.house, campaign.catalogue)
-        return cls(*settings, viewer.gm, character, editing)
+        used = used_up(campaign.system, open_fights(viewer), character.id)
+        return cls(*settings, viewer.gm, character, editing, used)
 
     @property
     def system(self) -> AnySystem:
@@ -90,7 +92,7 @@ class SheetPage:
             return self.editing or not row.editing_only
         if isinstance(row, Button):
             allowed = self.gm or not self.action(row.action).gm_only
-            return allowed and self.rolls
+            return allowed and self.rolls and (row.action, row.fields) not in self.used_up
         if isinstance(row, NewSkill):
             return self.editing
         if isinstance(row, Input) and not (self.editing or row.in_play or self._at(row.path)):

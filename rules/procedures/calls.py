@@ -5,7 +5,8 @@ Every system's call has this shape, so one template draws them all. A system bri
 """
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import Field
@@ -33,6 +34,11 @@ class Part(Model):
     @property
     @abstractmethod
     def result_out(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def paid(self) -> bool:
+        """Whether points were spent on it, so that its result must never be dropped."""
 
     @property
     def done(self) -> bool:
@@ -84,7 +90,7 @@ class CallView(View):
 
 
 class Excuse(Action):
-    """Let one character off. What they have spent stays spent."""
+    """Let one character off. A result that they have paid for is released instead."""
 
     name: ClassVar = "excuse"
     title: ClassVar = "Excuse"
@@ -93,7 +99,7 @@ class Excuse(Action):
 
 
 class CancelCall(Action):
-    """Call it off for everyone whose result isn't out. What they have spent stays spent."""
+    """Call it off for everyone whose result isn't out. A result that is paid for is released."""
 
     name: ClassVar = "cancel"
     title: ClassVar = "Call it off"
@@ -112,9 +118,14 @@ def check_cast(cast: Mapping[str, CastMember[Any]]) -> None:
         raise BadInput(f"A call holds at most {limits.COMBATANTS} characters.", field="characters")
 
 
-def heading(state: CallState[Any], cast: Mapping[str, CastMember[Any]], title: str) -> Line:
+def _named(cast: Iterable[CastMember[Any]]) -> list[CastMember[Any]]:
     """Hidden characters go unnamed, unless there is nobody else and so no player reads it."""
-    named = [who for who in cast.values() if not who.hidden] or list(cast.values())
+    everyone = list(cast)
+    return [who for who in everyone if not who.hidden] or everyone
+
+
+def heading(state: CallState[Any], cast: Mapping[str, CastMember[Any]], title: str) -> Line:
+    named = _named(cast.values())
     text = f"{title} for {listed([who.name for who in named])}"
     return Line(
         f"{text}: {state.aim}" if state.aim else text,
@@ -123,6 +134,11 @@ def heading(state: CallState[Any], cast: Mapping[str, CastMember[Any]], title: s
         gm_only=state.secret,
         card=state.card,
     )
+
+
+def releases_first(paid: Sequence[CastMember[Any]]) -> str:
+    """The hint on a move that ends a call before these characters' results are out."""
+    return f"First releases what {listed([who.name for who in paid])} paid for." if paid else ""
 
 
 def open_part(
@@ -175,7 +191,27 @@ class Call(Procedure[C, S, H]):
 
     def offers(self, game: GameState[C, S, H]) -> tuple[Offer, ...]:
         """The GM's moves that belong to no one row."""
-        return (Offer.of(CancelCall),)
+        parts = self.visible_parts(game, Permissions(gm=True))
+        paid = [game.cast[part.character] for part in parts if part.paid and not part.done]
+        return (Offer.of(CancelCall).but(hint=releases_first(paid)),)
+
+    @abstractmethod
+    def release_paid(self, game: GameState[C, S, H], part: Any, dice: Dice) -> MoveResult[C, S]:
+        """Give out a result that was paid for, or refuse if that takes the GM's word."""
+
+    def call_off(self, game: GameState[C, S, H], dice: Dice) -> MoveResult[C, S]:
+        lines: tuple[Line, ...] = ()
+        revealed: tuple[str, ...] = ()
+        for part in [part for part in game.state.open_parts if part.paid]:
+            released = self.release_paid(game, part, dice)
+            game, lines = replace(game, state=released.state), lines + released.lines
+            revealed += released.revealed
+        if rest := game.state.open_parts:
+            named = _named(game.cast[part.character] for part in rest)
+            text = f"The GM calls it off for {listed([who.name for who in named])}."
+            lines += (self.announce(game, text),)
+        state = game.state.having(*(part.but(excused=True) for part in rest))
+        return MoveResult(state, lines, revealed=revealed)
 
     def may_leave(self, part: Any) -> bool:
         """Whether a player may back out, as one who asked for it may until the GM answers."""
@@ -199,12 +235,13 @@ class Call(Procedure[C, S, H]):
             raise NotNow("That is already settled.")
         match move:
             case CancelCall():
-                state = state.having(*(part.but(excused=True) for part in state.open_parts))
-                return MoveResult(state, (self.announce(game, "The GM calls it off."),))
+                return self.call_off(game, dice)
             case Excuse():
                 part, who = open_part(game, perms, move.character)
                 if not (perms.gm or self.may_leave(part)):
                     raise NotAllowed("Only the GM can excuse a character.")
+                if part.paid:
+                    return self.release_paid(game, part, dice)
                 text = f"{who.name} is excused." if perms.gm else f"{who.name} thinks better of it."
                 line = Line(text, who.id, card=state.card)
                 return MoveResult(state.having(part.but(excused=True)), (line,))

@@ -135,6 +135,10 @@ class Procedure(ABC, Generic[T, S, H]):
     def members(self, state: T) -> tuple[str, ...]:
         """The characters that the next table's cast must hold."""
 
+    def used_up(self, state: T, character: str) -> list[tuple[str, Json]]:
+        """The intercepted sheet actions that this character can't repeat now, with their fields."""
+        return []
+
     def shown(self, game: GameState[T, S, H], perms: Permissions) -> bool:
         """Whether this viewer may know that it exists at all."""
         return True

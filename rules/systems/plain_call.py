@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field, create_model
 
-from rules.dice.rolls import QUICK, TRAIT, Preview, RollResult, trait_terms
+from rules.dice.rolls import QUICK, TRAIT, Preview, RollResult, Term, trait_terms
 from rules.dice.throwing import Dice
 from rules.display.layout import tickable
 from rules.procedures.calls import (
@@ -39,6 +39,10 @@ class RollPart(Part):
     @property
     def result_out(self) -> bool:
         return self.released
+
+    @property
+    def paid(self) -> bool:
+        return bool(self.roll and self.roll.spent)
 
 
 class RollCallState(CallState[RollPart]):
@@ -157,6 +161,12 @@ class RollCall(Call[RollCallState, Any, Any]):
         fields = asked | own | {"traits": [*traits, *own.get("traits", ())]}
         return parse(self.system.roll_request, fields)
 
+    def _lacking(self, state: RollCallState, who: CastMember[Any]) -> tuple[Term, ...]:
+        """The traits asked for that this sheet doesn't have, so that the sum shows them at 0."""
+        on_sheet = {name.casefold() for name in self.system.traits(who.sheet)}
+        lacking = (name for name in state.asked["traits"] if name.casefold() not in on_sheet)
+        return tuple(Term(label=name, dice=0) for name in lacking)
+
     def resolve(self, game: RollGame, perms: Permissions, move: Any, dice: Dice) -> Rolled:
         state = game.state
         match move:
@@ -177,12 +187,19 @@ class RollCall(Call[RollCallState, Any, Any]):
             revealed=tuple(part.roll_key for part in rolled),
         )
 
+    def release_paid(self, game: RollGame, part: RollPart, dice: Dice) -> Rolled:
+        who = game.cast[part.character]
+        line = Line(f"The GM releases {who.name}'s result.", who.id, card=game.state.card)
+        state = game.state.having(part.but(released=True))
+        return MoveResult(state, (line,), revealed=(part.roll_key,))
+
     def _roll(self, game: RollGame, parts: list[RollPart], own: Json, dice: Dice) -> Rolled:
         state, lines, sheets = game.state, [], {}
         for part in parts:
             who = game.cast[part.character]
             request = self._request(state.asked, who, own)
             sheet, roll = self.system.roll(who.sheet, request, game.house, dice)
+            roll = roll.but(pool=roll.pool + self._lacking(state, who))
             key = f"{game.token}:{who.id}"
             rolled = part.but(roll=roll, roll_key=key, released=not state.hidden_difficulty)
             state = state.having(rolled)
@@ -286,6 +303,8 @@ class RollCall(Call[RollCallState, Any, Any]):
             preview = self.system.preview(who.sheet, request, game.house)
         except Refusal as refusal:
             return Preview(label=game.state.aim, pool=(), warning=refusal.message)
+        if preview.pool:
+            preview = preview.but(pool=preview.pool + self._lacking(game.state, who))
         return preview.but(against="", chances=(), buys=()) if result_hidden else preview
 
     def offers(self, game: RollGame) -> tuple[Offer, ...]:

@@ -15,6 +15,7 @@ from rules.procedures.board.state import (
     NextRound,
     S,
     Withdraw,
+    a_round_later,
     controlled_member,
     having_acted,
     members_present,
@@ -100,19 +101,23 @@ class Board(Procedure[B, S, H]):
         if move.acted == (who.id in state.acted):
             raise NotNow(f"{who.name} has {'already' if move.acted else 'not yet'} acted.")
         if move.acted:
-            return MoveResult(
-                having_acted(state, who.id), (Line(f"{who.name} has acted.", who.id),)
-            )
+            return MoveResult(having_acted(state, who), (Line(f"{who.name} has acted.", who.id),))
         if not perms.gm:
             raise NotAllowed("Only the GM can give an action back.", field="acted")
         others = tuple(each for each in state.acted if each != who.id)
         return MoveResult(state.but(acted=others), (Line(f"{who.name} may act again.", who.id),))
 
     def _next_round(self, game: GameState[B, S, H]) -> MoveResult[B, S]:
-        state = game.state.but(round=game.state.round + 1, acted=())
-        later = {each.id: each.sheet.a_turn_later() for each in members_present(game)}
+        state = game.state.but(round=game.state.round + 1, acted=(), acted_with={})
+        later = {each.id: a_round_later(game.state, each) for each in members_present(game)}
         changed = {key: sheet for key, sheet in later.items() if sheet != game.cast[key].sheet}
-        return MoveResult(state, (Line(f"Round {state.round} begins."),), changed)
+        worn_off = (
+            Line(f"{who.name}: {condition.name} wears off.", who.id, vague="")
+            for who in members_present(game)
+            for key, condition in sorted(who.sheet.conditions.items())
+            if key not in later[who.id].conditions
+        )
+        return MoveResult(state, (Line(f"Round {state.round} begins."), *worn_off), changed)
 
     def yet_to_act(self, game: GameState[B, S, H]) -> list[CastMember[S]]:
         return [

@@ -1,6 +1,8 @@
 """What a board stores, finding its members, and what can be done on any board."""
 
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
+
+from pydantic import Field
 
 from rules.procedures.protocol import GameState
 from rules.sheets.actions import Action
@@ -15,6 +17,8 @@ class BoardState(Model):
     members: tuple[str, ...] = ()
     acted: tuple[str, ...] = ()
     """It keeps those who have left, so that coming back gives no second action."""
+    acted_with: dict[str, dict[str, int]] = Field(default_factory=dict)
+    """By character: the turns that were left of each condition when they acted."""
     over: bool = False
 
 
@@ -46,8 +50,26 @@ def members_present(game: GameState[B, S, H]) -> list[CastMember[S]]:
     return [game.cast[member] for member in game.state.members if member in game.cast]
 
 
-def having_acted(state: B, *characters: str) -> B:
-    return state.but(acted=tuple(dict.fromkeys((*state.acted, *characters))))
+def having_acted(state: B, who: CastMember[Any], *, with_conditions: bool = True) -> B:
+    conditions = who.sheet.conditions if with_conditions else {}
+    turns = {key: each.turns for key, each in conditions.items() if each.turns}
+    return state.but(
+        acted=tuple(dict.fromkeys((*state.acted, who.id))),
+        acted_with={**state.acted_with, who.id: turns},
+    )
+
+
+def a_round_later(state: BoardState, who: CastMember[S]) -> S:
+    """A condition that came, or was set anew, after its bearer acted has had no turn yet."""
+    later = who.sheet.a_turn_later()
+    if who.id not in state.acted or who.id not in state.acted_with:
+        return later
+    unused = {
+        key: each
+        for key, each in who.sheet.conditions.items()
+        if each.turns != state.acted_with[who.id].get(key)
+    }
+    return later.but(conditions=later.conditions | unused)
 
 
 class BoardOpening(Model):
@@ -74,7 +96,10 @@ class Withdraw(Action):
 
 
 class NextRound(Action):
-    """Clear the marks, whether or not everyone has acted. Conditions run down by a turn."""
+    """Clear the marks, whether or not everyone has acted. Conditions run down by a turn.
+
+    One that came after its bearer had acted starts to count with the next round.
+    """
 
     name: ClassVar = "next_round"
     title: ClassVar = "Next round"

@@ -9,7 +9,9 @@ from rules.dice.throwing import Faces
 from rules.sheets.actions import Action
 from rules.systems.challenges.rolls.scoring import Difficulty, Face, Level, Reduction
 from rules.values import limits
-from rules.values.model import Key, Label, Model
+from rules.values.model import Json, Key, Label, Model
+
+TERMS = ("weak_match", "specialisation", "breakthrough")
 
 
 class DifficultyFields(Model):
@@ -76,7 +78,10 @@ class NameSpecialist(Action):
 
 
 class AgreeToSkill(Action, DifficultyFields):
-    """Agree to a proposal. A Difficulty is given only in answer to a player's request."""
+    """Agree to a proposal, or change its terms. A term that is left out stays as it is.
+
+    A Difficulty is given only in answer to a player's request.
+    """
 
     name: ClassVar = "agree"
     title: ClassVar = "Agree"
@@ -91,6 +96,9 @@ class AgreeToSkill(Action, DifficultyFields):
     breakthrough: bool = Field(
         False, title="Grant a Breakthrough", description="Lifts the cap of 10."
     )
+
+    def terms_given(self) -> Json:
+        return self.model_dump(include=set(TERMS), exclude_unset=True, exclude_none=True)
 
 
 class AskForAnotherSkill(Action):
@@ -135,7 +143,10 @@ class ChooseBoostDie(Action):
 
 
 class ReleaseResult(Action):
-    """Give out one character's result, or with no character all that are ready."""
+    """Give out one character's result, or with no character all that are ready.
+
+    With `tell`, a hidden Difficulty is told as soon as no player is still deciding against it.
+    """
 
     name: ClassVar = "release"
     title: ClassVar = "Release"

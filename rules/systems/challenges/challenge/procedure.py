@@ -1,6 +1,7 @@
 """A Challenge from its start to its released result, for one character or several."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from rules.dice.rolls import Preview, trait_terms
@@ -24,6 +25,7 @@ from rules.systems.challenges.challenge.state import (
     ChallengeGame,
     ChallengeResult,
     ChallengeState,
+    still_deciding,
 )
 from rules.systems.challenges.challenge.steps import ChallengesCharacter
 from rules.systems.challenges.display import prompts
@@ -112,7 +114,18 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
                 return steps.boost(game, attempt, who, move, dice)
             case ChooseBoostDie():
                 return steps.choose(state, attempt, who, move, dice)
-        return steps.release(state, attempt, who, move)
+        return _release(game, attempt, move)
+
+    def play(
+        self, game: ChallengeGame, perms: Permissions, move: Any, dice: Dice
+    ) -> ChallengeResult:
+        return _telling_what_waited(game, super().play(game, perms, move, dice))
+
+    def sync_cast(self, game: ChallengeGame, dice: Dice) -> ChallengeResult:
+        return _telling_what_waited(game, super().sync_cast(game, dice))
+
+    def release_paid(self, game: ChallengeGame, part: Attempt, dice: Dice) -> ChallengeResult:
+        return steps.release_paid(game.state, part, game.cast[part.character], dice)
 
     def _release_all(self, game: ChallengeGame, move: ReleaseResult) -> ChallengeResult:
         if not (ready := self._ready(game, called=move.outcome is not None)):
@@ -120,9 +133,7 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         return _each_advanced(
             MoveResult(game.state),
             ready,
-            lambda state, attempt: steps.release(
-                state, attempt, game.cast[attempt.character], move
-            ),
+            lambda state, attempt: _release(replace(game, state=state), attempt, move),
         )
 
     def _ready(self, game: ChallengeGame, *, called: bool = False) -> list[Attempt]:
@@ -153,7 +164,10 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         difficulty = str(state.difficulty) or "The GM calls it"
         if state.hidden_difficulty:
             difficulty = f"{difficulty}, hidden" if perms.gm else "Difficulty hidden"
-        terms = {"Specialisation required": state.specialisation, "Secret": state.secret}
+        required = state.specialisation and all(
+            attempt.approach.specialisation for attempt in state.parts
+        )
+        terms = {"Specialisation required": required, "Secret": state.secret}
         return (difficulty, *(term for term, holds in terms.items() if holds))
 
     def offers(self, game: ChallengeGame) -> tuple[Offer, ...]:
@@ -162,6 +176,23 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
 
 
 Advance = Callable[[ChallengeState, Attempt], ChallengeResult]
+
+
+def _release(game: ChallengeGame, attempt: Attempt, move: ReleaseResult) -> ChallengeResult:
+    state, who = game.state, game.cast[attempt.character]
+    if move.tell and state.hides_a_number and still_deciding(game):
+        return steps.telling_later(steps.release(state, attempt, who, move.but(tell=False)), who)
+    return steps.release(state, attempt, who, move)
+
+
+def _telling_what_waited(game: ChallengeGame, result: ChallengeResult) -> ChallengeResult:
+    if still_deciding(replace(game, state=result.state)):
+        return result
+    return _each_advanced(
+        result,
+        [attempt for attempt in result.state.parts if attempt.tell_later],
+        lambda state, attempt: steps.tell(state, attempt, game.cast[attempt.character]),
+    )
 
 
 def initial_state(
@@ -183,6 +214,8 @@ def initial_state(
         specialisation=opening.specialisation or bool(opening.specialist),
         breakthrough=opening.breakthrough,
     )
+    # With no Skill named, the weak match holds for whichever is proposed.
+    weak_matches = {opening.skill.casefold(): opening.weak_match} if opening.weak_match else {}
     return ChallengeState(
         card=token,
         aim=opening.aim,
@@ -191,7 +224,12 @@ def initial_state(
         specialisation=approach.specialisation,
         secret=opening.secret,
         any_skill=opening.any_skill,
-        parts=tuple(Attempt(character=who, approach=approach, requested=requested) for who in cast),
+        parts=tuple(
+            Attempt(
+                character=who, approach=approach, weak_matches=weak_matches, requested=requested
+            )
+            for who in cast
+        ),
     )
 
 
@@ -231,7 +269,7 @@ def _each_advanced(
 ) -> ChallengeResult:
     for attempt in attempts:
         step = advance(so_far.state, attempt)
-        so_far = MoveResult(step.state, so_far.lines + step.lines)
+        so_far = replace(so_far, state=step.state, lines=so_far.lines + step.lines)
     return so_far
 
 

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from rules.dice.rolls import RollResult
 from rules.procedures.calls import CallState, Part
 from rules.procedures.protocol import GameState, MoveResult
@@ -15,6 +17,7 @@ Step = Literal[
     "proposing", "specialising", "agreeing", "deciding", "choosing", "committed", "released"
 ]
 UNCOMMITTED: tuple[Step, ...] = ("proposing", "specialising", "agreeing", "deciding")
+ANY_SKILL = ""
 
 
 class Attempt(Part):
@@ -27,12 +30,32 @@ class Attempt(Part):
     outcome: Outcome | None = None
     told: bool = False
     """Released together with the Difficulty."""
+    tell_later: bool = False
+    """Released, with the Difficulty to follow once nobody is still deciding."""
+    weak_matches: dict[str, int] = Field(default_factory=dict)
+    """The GM's reductions, by the Skill that each was set for, or by `ANY_SKILL`."""
+    declined: bool = False
+    """The GM has turned a proposal down, so the next one isn't agreed in advance."""
     requested: bool = False
     """A player asked for it, and the GM has yet to answer."""
 
     @property
     def result_out(self) -> bool:
         return self.step == "released"
+
+    @property
+    def paid(self) -> bool:
+        return self.rolled.cost > 0
+
+    @property
+    def deciding(self) -> bool:
+        """Whether knowing the Difficulty could still change what its player does."""
+        return not self.done and self.step != "committed"
+
+    def weak_match_of(self, skill: str) -> int:
+        if not self.weak_matches:
+            return self.approach.weak_match
+        return self.weak_matches.get(skill.casefold(), self.weak_matches.get(ANY_SKILL, 0))
 
 
 class ChallengeState(CallState[Attempt]):
@@ -51,6 +74,10 @@ class ChallengeState(CallState[Attempt]):
             boost_table=attempt.boost_table,
         )
 
+    @property
+    def hides_a_number(self) -> bool:
+        return self.hidden_difficulty and self.difficulty.least is not None
+
     def outcome(self, attempt: Attempt) -> Outcome:
         """What the numbers say, for the GM's eyes."""
         return judge(self.stakes(attempt, Permissions(gm=True)), attempt.rolled.chosen).outcome
@@ -62,3 +89,10 @@ class ChallengeState(CallState[Attempt]):
 
 ChallengeGame = GameState[ChallengeState, ChallengesSheet, ChallengesHouseRules]
 ChallengeResult = MoveResult[ChallengeState, ChallengesSheet]
+
+
+def still_deciding(game: ChallengeGame) -> bool:
+    """NPCs don't count: the GM decides for them, and knows the number."""
+    cast = game.cast
+    deciding = (part.character for part in game.state.parts if part.deciding)
+    return any(who in cast and not cast[who].npc for who in deciding)

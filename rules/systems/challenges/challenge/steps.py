@@ -21,7 +21,7 @@ from rules.systems.challenges.challenge.state import (
     Step,
 )
 from rules.systems.challenges.rolls import boosting
-from rules.systems.challenges.rolls.scoring import NO_SKILL, judge
+from rules.systems.challenges.rolls.scoring import NO_SKILL, best_first, judge
 from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values.refusals import BadInput, NotNow
 from rules.visibility import Permissions
@@ -70,8 +70,10 @@ def propose(
     """A proposal stands once it is before the GM, who alone can change it until it is used."""
     if not (perms.gm and attempt.step in UNCOMMITTED):
         expect(attempt, who, "proposing", "specialising")
+    skill = who.sheet.skill(move.skill, "skill") or NO_SKILL
     approach = attempt.approach.but(
-        skill=who.sheet.skill(move.skill, "skill") or NO_SKILL,
+        skill=skill,
+        weak_match=attempt.weak_match_of(skill.label),
         specialist=None,
         adjustments=who.sheet.condition_terms(),
     )
@@ -105,7 +107,7 @@ def specialise(
 def _proposed(
     state: ChallengeState, attempt: Attempt, who: ChallengesCharacter, perms: Permissions
 ) -> ChallengeResult:
-    if (perms.gm or state.any_skill) and not attempt.requested:
+    if (perms.gm or (state.any_skill and not attempt.declined)) and not attempt.requested:
         return _agreed(state, attempt, who, f"{who.name} uses {attempt.approach}")
     line = say(state, who, f"{who.name} proposes {attempt.approach}.")
     return MoveResult(state.having(attempt.but(step="agreeing")), (line,))
@@ -123,11 +125,15 @@ def agree(
     elif move.difficulty is not None or move.hidden_difficulty:
         raise NotNow("This Challenge already has its Difficulty.", field="difficulty")
     before = attempt.approach
-    approach = before.but(
-        weak_match=before.weak_match if move.weak_match is None else move.weak_match,
-        specialisation=before.specialisation or move.specialisation,
-        breakthrough=before.breakthrough or move.breakthrough,
-    )
+    approach = before.but(**move.terms_given())
+    if not approach.specialisation:
+        approach = approach.but(specialist=None)
+    if attempt.step == "deciding" and approach == before:
+        text = f"The terms for {who.name} stay as they are."
+        return MoveResult(state, (Line(text, who.id, gm_only=True, card=state.card),))
+    if approach.weak_match != before.weak_match:
+        ruled = {approach.skill.label.casefold(): approach.weak_match}
+        attempt = attempt.but(weak_matches=attempt.weak_matches | ruled)
     attempt = attempt.but(approach=approach, requested=False)
     if approach.specialisation and not before.specialisation:
         line = say(state, who, f"The GM requires a specialisation of {who.name}.")
@@ -151,7 +157,7 @@ def _agreed(
 def decline(state: ChallengeState, attempt: Attempt, who: ChallengesCharacter) -> ChallengeResult:
     expect(attempt, who, "agreeing", "deciding")
     line = say(state, who, f"The GM asks {who.name} for another Skill.")
-    return MoveResult(state.having(attempt.but(step="proposing")), (line,))
+    return MoveResult(state.having(attempt.but(step="proposing", declined=True)), (line,))
 
 
 def stand(state: ChallengeState, attempt: Attempt, who: ChallengesCharacter) -> ChallengeResult:
@@ -212,6 +218,44 @@ def release(
         text = f"The GM overrules {who.name}'s {judged}."
         lines.append(Line(text, who.id, gm_only=secret, card=state.card))
     return MoveResult(state.having(attempt), tuple(lines))
+
+
+def release_paid(
+    state: ChallengeState, attempt: Attempt, who: ChallengesCharacter, dice: Dice
+) -> ChallengeResult:
+    """Dice that wait for a choice give their best."""
+    lines: tuple[Line, ...] = ()
+    if attempt.step == "choosing":
+        best = best_first(state.stakes(attempt, EVERYONE), attempt.rolled.faces)[0]
+        chosen = choose(state, attempt, who, ChooseBoostDie(character=who.id, face=best), dice)
+        state, lines = chosen.state, chosen.lines
+        attempt = next(part for part in state.parts if part.character == who.id)
+    if attempt.done:
+        return MoveResult(state, lines)
+    if state.outcome(attempt) == "pending":
+        raise NotNow(
+            f"{who.name} has paid for a Boost, and the result is your call. Release it first."
+        )
+    released = release(state, attempt, who, ReleaseResult(character=who.id))
+    return MoveResult(released.state, lines + released.lines)
+
+
+def telling_later(released: ChallengeResult, who: ChallengesCharacter) -> ChallengeResult:
+    """The GM asked to tell the number with this result, while another player was still deciding."""
+    state = released.state
+    attempt = next(part for part in state.parts if part.character == who.id)
+    text = "The Difficulty will be told once nobody is still deciding."
+    line = Line(text, who.id, gm_only=True, card=state.card)
+    return MoveResult(state.having(attempt.but(tell_later=True)), (*released.lines, line))
+
+
+def tell(state: ChallengeState, attempt: Attempt, who: ChallengesCharacter) -> ChallengeResult:
+    attempt = attempt.but(told=True, tell_later=False)
+    lines = (
+        roll_line(state, attempt, f"{who.name}'s result"),
+        Line(f"{who.name} faced {state.difficulty}.", who.id, card=state.card),
+    )
+    return MoveResult(state.having(attempt), lines)
 
 
 def roll_line(state: ChallengeState, attempt: Attempt, text: str) -> Line:

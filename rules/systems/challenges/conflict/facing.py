@@ -1,5 +1,7 @@
 """What a conflict stores, and the moves that face an opponent or change one."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from pydantic import Field
@@ -14,9 +16,15 @@ from rules.procedures.board.state import (
 from rules.procedures.protocol import GameState, MoveResult
 from rules.sheets.actions import Line
 from rules.systems.challenges.challenge import steps
-from rules.systems.challenges.challenge.moves import ChallengeOpening, ProposeSkill
+from rules.systems.challenges.challenge.moves import ChallengeOpening, ProposeSkill, ReleaseResult
 from rules.systems.challenges.challenge.procedure import CHALLENGE, initial_state
-from rules.systems.challenges.challenge.state import ChallengeGame, ChallengeResult, ChallengeState
+from rules.systems.challenges.challenge.state import (
+    Attempt,
+    ChallengeGame,
+    ChallengeResult,
+    ChallengeState,
+    still_deciding,
+)
 from rules.systems.challenges.conflict.opponents import (
     AddOpponent,
     ChangeOpponent,
@@ -33,27 +41,43 @@ from rules.visibility import Permissions
 
 
 class Facing(Model):
-    """One character's unfinished Challenge against one opponent."""
+    """One character's Challenge against one opponent."""
 
     opponent: str
     challenge: ChallengeState
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.challenge.parts[0]
+
+    @property
+    def character(self) -> str:
+        return self.attempt.character
 
 
 class ConflictState(BoardState):
     opponents: tuple[Opponent, ...] = ()
     bouts: dict[str, Facing] = Field(default_factory=dict)
     """By character."""
+    untold: tuple[Facing, ...] = ()
+    """Released Challenges whose Difficulty is told once nobody is deciding against it."""
 
     def having(self, changed: Opponent) -> "ConflictState":
         opponents = {each.id: each for each in self.opponents} | {changed.id: changed}
         return self.but(opponents=tuple(opponents.values()))
 
+    def opponent_in(self, facing: Facing) -> Opponent:
+        return next(each for each in self.opponents if each.id == facing.opponent)
+
     def facing(self, character: str) -> Opponent:
-        return next(each for each in self.opponents if each.id == self.bouts[character].opponent)
+        return self.opponent_in(self.bouts[character])
 
     def without_leavers(self) -> "ConflictState":
         """Whoever has left the board has left their Challenge too."""
-        return self.but(bouts={who: self.bouts[who] for who in self.members if who in self.bouts})
+        return self.but(
+            bouts={who: self.bouts[who] for who in self.members if who in self.bouts},
+            untold=tuple(each for each in self.untold if each.character in self.members),
+        )
 
 
 ConflictGame = GameState[ConflictState, ChallengesSheet, ChallengesHouseRules]
@@ -64,7 +88,7 @@ def opponents_for(game: ConflictGame, perms: Permissions) -> dict[str, Opponent]
     """The NPCs that this viewer sees, then the opponents that have no sheet."""
     kept = {each.id: each for each in game.state.opponents}
     npcs = {
-        who.id: kept.get(who.id, as_opponent(who)).but(name=who.name)
+        who.id: as_opponent(who, kept.get(who.id))
         for who in members_present(game)
         if who.npc and perms.sees(who)
     }
@@ -96,6 +120,7 @@ def change(game: ConflictGame, move: ChangeOpponent) -> ConflictResult:
     terms = move.model_dump(include={"difficulty", "hidden_difficulty"}, exclude_none=True)
     opponent = before.but(**terms)
     if opponent != before:
+        opponent = opponent.but(follows_sheet=False)
         lines.append(_difficulty_line(opponent))
     if move.defeated not in (None, opponent.defeated):
         opponent = opponent.but(defeated=move.defeated, bested=False)
@@ -137,7 +162,9 @@ def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> Conflict
         step = steps.propose(challenge, challenge.parts[0], who, perms, proposal)
     bouts = {**state.bouts, who.id: Facing(opponent=opponent.id, challenge=step.state)}
     lines = (Line(text, who.id, card=challenge.card), *step.lines)
-    return MoveResult(having_acted(state, who.id).having(opponent).but(bouts=bouts), lines)
+    # Conditions count from the proposal, which is when they enter the rating.
+    state = having_acted(state, who, with_conditions=bool(move.skill))
+    return MoveResult(state.having(opponent).but(bouts=bouts), lines)
 
 
 def challenge_of(game: ConflictGame, character: str) -> ChallengeGame:
@@ -155,21 +182,63 @@ def challenger(game: ConflictGame, perms: Permissions, move: Any) -> steps.Chall
 
 def play_challenge(game: ConflictGame, perms: Permissions, move: Any, dice: Dice) -> ConflictResult:
     state, who = game.state, challenger(game, perms, move)
-    result = CHALLENGE.play(challenge_of(game, who.id), perms, move, dice)
-    bouts, challenge = dict(state.bouts), result.state
-    bouts[who.id] = bouts[who.id].but(challenge=challenge)
-    if CHALLENGE.over(challenge):
+    challenge = challenge_of(game, who.id)
+    if isinstance(move, ProposeSkill) and who.id in state.acted:
+        state = having_acted(state, who)
+    tells = isinstance(move, ReleaseResult) and move.tell and challenge.state.hides_a_number
+    if tells and _deciding_against(game, state.bouts[who.id].opponent):
+        released = CHALLENGE.play(challenge, perms, move.but(tell=False), dice)
+        return _following(state, who, steps.telling_later(released, who))
+    return _following(state, who, CHALLENGE.play(challenge, perms, move, dice))
+
+
+def call_off(game: ConflictGame, characters: Iterable[str], dice: Dice) -> ConflictResult:
+    """End these characters' Challenges. What was paid for is released."""
+    state, lines = game.state, list[Line]()
+    for character in [each for each in characters if each in state.bouts]:
+        ended = CHALLENGE.call_off(challenge_of(game, character), dice)
+        state = _following(state, game.cast[character], ended).state
+        lines += ended.lines
+    return MoveResult(state, tuple(lines))
+
+
+def tell_what_waited(game: ConflictGame, result: ConflictResult) -> ConflictResult:
+    state, lines = result.state, result.lines
+    for facing in state.untold:
+        if not _deciding_against(replace(game, state=state), facing.opponent):
+            who = game.cast[facing.character]
+            told = steps.tell(facing.challenge, facing.attempt, who)
+            state = state.but(untold=tuple(each for each in state.untold if each != facing))
+            if not who.hidden:
+                state = state.having(_after_telling(state.opponent_in(facing), told.state))
+            lines += told.lines
+    return replace(result, state=state, lines=lines)
+
+
+def _deciding_against(game: ConflictGame, opponent: str) -> bool:
+    facing = (who for who, each in game.state.bouts.items() if each.opponent == opponent)
+    return any(still_deciding(challenge_of(game, who)) for who in facing)
+
+
+def _following(
+    state: ConflictState, who: steps.ChallengesCharacter, result: ChallengeResult
+) -> ConflictResult:
+    """The conflict after a step in one of its Challenges."""
+    facing = state.bouts[who.id].but(challenge=result.state)
+    bouts = {**state.bouts, who.id: facing}
+    if facing.attempt.done:
         del bouts[who.id]
-        if challenge.parts[0].result_out and not who.hidden:
-            state = state.having(_after(state.facing(who.id), challenge))
+    if facing.attempt.tell_later:
+        state = state.but(untold=(*state.untold, facing))
+    if facing.attempt.result_out and not who.hidden:
+        opponent = _after_telling(state.opponent_in(facing), facing.challenge)
+        won = facing.challenge.roll(facing.attempt, steps.EVERYONE).outcome == "success"
+        bested = (opponent.bested or won) and not opponent.defeated
+        state = state.having(opponent.but(bested=bested))
     return MoveResult(state.but(bouts=bouts), result.lines, result.sheets)
 
 
-def _after(opponent: Opponent, challenge: ChallengeState) -> Opponent:
-    (attempt,) = challenge.parts
-    won = challenge.roll(attempt, steps.EVERYONE).outcome == "success"
-    told = attempt.told and challenge.difficulty.least == opponent.difficulty
-    return opponent.but(
-        bested=(opponent.bested or won) and not opponent.defeated,
-        hidden_difficulty=opponent.hidden_difficulty and not told,
-    )
+def _after_telling(opponent: Opponent, challenge: ChallengeState) -> Opponent:
+    """A Difficulty that the GM has changed since is still a secret."""
+    told = challenge.parts[0].told and challenge.difficulty.least == opponent.difficulty
+    return opponent.but(hidden_difficulty=opponent.hidden_difficulty and not told)

@@ -25,13 +25,17 @@ class Opponent(Model):
     defeated: bool = False
     has_sheet: bool = False
     """It is an NPC on the board, and shares that character's id."""
+    follows_sheet: bool = False
+    """Its Difficulty is its best Skill, until the GM sets or tells one."""
 
 
-def as_opponent(npc: CastMember[ChallengesSheet]) -> Opponent:
+def as_opponent(npc: CastMember[ChallengesSheet], kept: Opponent | None) -> Opponent:
     best = max(npc.sheet.skills.values(), default=0)
-    return Opponent(
-        id=npc.id, name=npc.name, difficulty=best, hidden_difficulty=True, has_sheet=True
-    )
+    if kept is None:
+        flags = {"hidden_difficulty": True, "has_sheet": True, "follows_sheet": True}
+        return Opponent(id=npc.id, name=npc.name, difficulty=best, **flags)
+    follows = kept.follows_sheet and kept.hidden_difficulty
+    return kept.but(name=npc.name, difficulty=best if follows else kept.difficulty)
 
 
 class AddOpponent(Action):

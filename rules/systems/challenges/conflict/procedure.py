@@ -1,13 +1,14 @@
 """A conflict: the board of who has acted, with opponents to face in Challenges."""
 
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from rules.dice.rolls import Preview
 from rules.dice.throwing import Dice
 from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
 from rules.procedures.board.procedure import Board
-from rules.procedures.board.state import Withdraw, controlled_member, members_present
-from rules.procedures.calls import CallRow, CancelCall
+from rules.procedures.board.state import CloseBoard, Withdraw, controlled_member, members_present
+from rules.procedures.calls import CallRow, CancelCall, releases_first
 from rules.procedures.protocol import MoveResult, Offer, Option, Wait
 from rules.sheets.actions import Action
 from rules.sheets.sheet import Status
@@ -48,11 +49,15 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
 
     def sync_cast(self, game: ConflictGame, dice: Dice) -> ConflictResult:
         synced = super().sync_cast(game, dice)
-        return MoveResult(synced.state.without_leavers(), synced.lines)
+        return facing.tell_what_waited(game, replace(synced, state=synced.state.without_leavers()))
+
+    def play(self, game: ConflictGame, perms: Permissions, move: Any, dice: Dice) -> ConflictResult:
+        return facing.tell_what_waited(game, super().play(game, perms, move, dice))
 
     def resolve(
         self, game: ConflictGame, perms: Permissions, move: Action, dice: Dice
     ) -> ConflictResult:
+        leaving: tuple[str, ...] = ()
         match move:
             case AddOpponent():
                 return facing.add(game, move)
@@ -62,11 +67,16 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
                 return facing.face(game, perms, move)
             case _ if isinstance(move, CHALLENGE_MOVES):
                 return facing.play_challenge(game, perms, move, dice)
-            case Withdraw() if move.character in game.state.bouts and not perms.gm:
+            case Withdraw():
                 who = controlled_member(game, perms, move.character, "character")
-                raise NotNow(f"{who.name} has a Challenge to finish first.")
-        result = super().resolve(game, perms, move, dice)
-        return MoveResult(result.state.without_leavers(), result.lines, result.sheets)
+                if who.id in game.state.bouts and not perms.gm:
+                    raise NotNow(f"{who.name} has a Challenge to finish first.")
+                leaving = (who.id,)
+            case CloseBoard():
+                leaving = game.state.members
+        ended = facing.tell_what_waited(game, facing.call_off(game, leaving, dice))
+        result = super().resolve(replace(game, state=ended.state), perms, move, dice)
+        return MoveResult(result.state.without_leavers(), ended.lines + result.lines, result.sheets)
 
     def waiting(self, game: ConflictGame) -> tuple[Wait, ...]:
         return self.visible_waits(game, steps.GM)
@@ -149,9 +159,13 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         add = Offer.of(AddOpponent).but(
             asks=("label", "difficulty", "hidden_difficulty"), main=not opponents_for(game, perms)
         )
-        idle = not game.state.bouts
-        others = (offer.but(main=offer.main and idle) for offer in super().offers(game, perms))
-        return (add, *others)
+        bouts = game.state.bouts
+        paid = [
+            who for who in members_present(game) if who.id in bouts and bouts[who.id].attempt.paid
+        ]
+        next_round, close = super().offers(game, perms)
+        next_round = next_round.but(main=next_round.main and not bouts)
+        return (add, next_round, close.but(hint=releases_first(paid)))
 
 
 def _challenge_row(game: ConflictGame, perms: Permissions, character: str) -> CallRow:

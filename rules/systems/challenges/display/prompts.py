@@ -3,6 +3,7 @@
 from rules.procedures.calls import CallRow, Excuse
 from rules.procedures.protocol import Offer
 from rules.systems.challenges.challenge.moves import (
+    TERMS,
     AgreeToSkill,
     AskForAnotherSkill,
     Boost,
@@ -39,7 +40,6 @@ DUE: dict[Step, str] = {
 }
 GM_STEPS: tuple[Step, ...] = ("agreeing", "committed")
 BOOSTS_OFFERED = 3
-TERMS = ("weak_match", "specialisation", "breakthrough")
 
 
 def row(game: ChallengeGame, perms: Permissions, attempt: Attempt) -> CallRow:
@@ -104,7 +104,7 @@ def _offers(game: ChallengeGame, perms: Permissions, attempt: Attempt) -> tuple[
         case "committed" if perms.gm:
             offers = _releases(state, attempt)
     if perms.gm and attempt.step == "deciding":
-        offers.append(Offer.of(AgreeToSkill, "Change the terms").but(asks=TERMS))
+        offers.append(_terms_form("Change the terms", attempt))
     if attempt.requested or (perms.gm and attempt.step in UNCOMMITTED):
         offers.append(Offer.of(Excuse, "" if perms.gm else "Never mind"))
     return tuple(_for_character(who, perms, attempt, offer) for offer in offers)
@@ -146,7 +146,12 @@ def _agreements(attempt: Attempt) -> list[Offer]:
         for reduction in (1, 2, 3)
         if reduction <= attempt.approach.skill.dice
     ]
-    return [agree, *weaker, decline, Offer.of(AgreeToSkill, "Other terms").but(asks=TERMS)]
+    return [agree, *weaker, decline, _terms_form("Other terms", attempt)]
+
+
+def _terms_form(label: str, attempt: Attempt) -> Offer:
+    present = attempt.approach.model_dump(include=set(TERMS))
+    return Offer.of(AgreeToSkill, label, **present).but(asks=TERMS)
 
 
 def _boosts(sheet: ChallengesSheet, stakes: Stakes) -> list[Offer]:
@@ -181,7 +186,7 @@ def _dice(stakes: Stakes, attempt: Attempt) -> list[Offer]:
 
 def _releases(state: ChallengeState, attempt: Attempt) -> list[Offer]:
     outcome = state.outcome(attempt)
-    tellable = state.hidden_difficulty and state.difficulty.least is not None
+    tellable = state.hides_a_number
     if outcome == "pending":
         return [
             Offer.of(ReleaseResult, f"Call it a {called}", outcome=called).but(

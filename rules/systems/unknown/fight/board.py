@@ -41,6 +41,7 @@ from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.status import status_of
 from rules.systems.unknown.tracks import TRACKS, is_out, penalties_in_words
+from rules.values.model import Json
 from rules.values.refusals import NotNow
 from rules.values.words import successes_count
 from rules.visibility import Permissions
@@ -53,6 +54,10 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
 
     def status(self, sheet: UnknownSheet, house: UnknownHouseRules) -> Status:
         return status_of(sheet, house)
+
+    def used_up(self, state: FightState, character: str) -> list[tuple[str, Json]]:
+        tracks = (track for who, track in state.rallied if who == character)
+        return [(Wake.name, {"track": track}) for track in tracks if character in state.members]
 
     def resolve(self, game: FightGame, perms: Permissions, move: Action, dice: Dice) -> Result:
         match move:
@@ -184,14 +189,15 @@ def _wait(game: FightGame, blows: Sequence[Blow]) -> Wait:
 
 def _question(game: FightGame, blows: Sequence[Blow]) -> str:
     blow = blows[0]
-    attacker, defender = game.cast[blow.attacker].name, game.cast[blow.defender].name
+    defender = game.cast[blow.defender].name
+    if blow.stage == "survival":
+        return f"{defender} to roll to {TRACKS[blow.attack.track].survive}"
+    attacker = game.cast[blow.attacker].name
     if blow.stage == "defence" and len(blows) > 1:
         return f"{defender} to defend against {len(blows)} attacks"
     if blow.stage == "defence":
         return f"{defender} to defend against {attacker}'s {successes_count(blow.successes)}"
-    if blow.stage == "damage":
-        return f"{attacker} to roll damage against {defender}"
-    return f"{defender} to roll to {TRACKS[blow.attack.track].survive}"
+    return f"{attacker} to roll damage against {defender}"
 
 
 def _knows_of(game: FightGame, perms: Permissions, blow: Blow) -> bool:
@@ -199,7 +205,8 @@ def _knows_of(game: FightGame, perms: Permissions, blow: Blow) -> bool:
     defender = game.cast[blow.defender]
     if blow.stage == "survival" and not perms.reads(defender):
         return False
-    return perms.sees(defender) and perms.sees(game.cast[blow.attacker])
+    attacker = game.cast.get(blow.attacker)
+    return perms.sees(defender) and (attacker is None or perms.sees(attacker))
 
 
 def _advanced(game: FightGame, result: Result, dice: Dice) -> Result:

@@ -65,7 +65,7 @@ def strike(game: FightGame, perms: Permissions, move: Strike, dice: Dice) -> Res
             hold_damage=move.hold_damage or move.faces is not None,
         )
         resolver.begin(blow, roll, move.defence_faces, again=attacker.id in state.acted)
-        state = having_acted(state, attacker.id)
+        state = having_acted(state, attacker)
     resolver.advance_all()
     return resolver.result(state)
 

@@ -62,6 +62,10 @@ def _attack(
         hint = previews.attack_odds_in_words(
             shown.success, attacker.sheet, attack, target.sheet, game.house
         )
+    if shown.dice > 0:
+        hint = f"{dice_count(shown.dice)} · {hint}"
+    if attack.skill and not attacker.sheet.skill_named(attack.skill):
+        hint = f"{attack.skill} 0 · {hint}"
     who = f"{attacker.name} attacks" if perms.gm or len(perms.plays) > 1 else "Attack"
     label = f"{who}: {attack.name}"
     return Offer(
@@ -69,7 +73,7 @@ def _attack(
         label=f"{label} (Chance roll)" if shown.dice <= 0 else label,
         fields={"attackers": [attacker.id], "defender": target.id, "attack": attack.name},
         preview=shown,
-        hint=f"{dice_count(shown.dice)} · {hint}" if shown.dice > 0 else hint,
+        hint=hint,
         main=True,
     )
 
@@ -194,7 +198,8 @@ def _defences(game: FightGame, who: UnknownCharacter, blows: Sequence[Blow]) -> 
 
 
 def _defence_name(shown: Preview) -> str:
-    traits = " + ".join(term.label for term in shown.pool if not term.rule)
+    terms = (term for term in shown.pool if not term.rule)
+    traits = " + ".join(term.label if term.dice else f"{term.label} 0" for term in terms)
     return f"{traits} (Chance roll)" if shown.dice <= 0 else traits
 
 

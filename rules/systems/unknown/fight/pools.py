@@ -10,8 +10,9 @@ from rules.systems.unknown.rolls.pools import (
     PreparedRoll,
     prepare_roll,
     trait_pool,
+    with_lacking_skill,
 )
-from rules.systems.unknown.sheet import UnknownSheet
+from rules.systems.unknown.sheet import UnknownOrders, UnknownSheet
 from rules.systems.unknown.tracks import is_out
 from rules.values.folding import folded, named, sort_key
 from rules.values.model import suggestion
@@ -68,8 +69,14 @@ def defence_roll(
     """With no skill chosen, the usual one is used against what the body can answer."""
     if skill is None:
         physical = ATTRIBUTES[attack.resisted_with].group == "Physical"
-        skill = sheet.orders.skill if physical else ""
+        skill = usual_defence_skill(sheet) if physical else ""
     return _open_ended("Defence", sheet, attack.resisted_with, skill, house, bonuses)
+
+
+def usual_defence_skill(sheet: UnknownSheet) -> str:
+    """Every sheet starts with Dodge here, so lacking that one is nothing to point out."""
+    skill = sheet.orders.skill
+    return sheet.skill_named(skill) if skill == UnknownOrders().skill else skill
 
 
 def usual_defence(
@@ -101,6 +108,5 @@ def _open_ended(
     bonuses: Bonuses,
 ) -> PreparedRoll:
     traits = [attribute, *filter(None, [sheet.skill_named(skill)])]
-    return prepare_roll(label, trait_pool(sheet, traits, house), sheet, bonuses).scored_with(
-        needed=None
-    )
+    pool = with_lacking_skill(trait_pool(sheet, traits, house), sheet, skill)
+    return prepare_roll(label, pool, sheet, bonuses).scored_with(needed=None)

@@ -63,11 +63,11 @@ class AttackResolver:
 
     def advance(self, blow: Blow) -> None:
         """Make the next step as it is usually made, unless someone is to be asked."""
+        # Damage that is already rolled no longer needs its attacker.
+        needed = (blow.defender,) if blow.stage == "survival" else (blow.defender, blow.attacker)
         members = self.game.state.members
-        if not all(
-            each in members and each in self.cast for each in (blow.attacker, blow.defender)
-        ):
-            self.blows.pop(blow.id, None)
+        if gone := [each for each in needed if each not in members or each not in self.cast]:
+            self._drop(blow, gone[0])
             return
         defender = self.cast[blow.defender]
         if end := harm.beyond_harm(defender.sheet, TRACKS[blow.attack.track]):
@@ -82,18 +82,27 @@ class AttackResolver:
         else:
             self.apply_damage(blow)
 
+    def _drop(self, blow: Blow, leaver: str) -> None:
+        who = "its attacker" if leaver == blow.attacker else "its target"
+        name = self.cast[leaver].name if leaver in self.cast else who
+        text = f"The attack comes to nothing, as {name} has left."
+        self.lines.append(Line(text, blow.defender, (blow.attacker, blow.defender), card=blow.id))
+        self.blows.pop(blow.id, None)
+
     def _waits(self, blow: Blow) -> bool:
-        attacker, defender = self.cast[blow.attacker], self.cast[blow.defender]
+        defender = self.cast[blow.defender]
         if not self.ask:
             return False
         if blow.stage == "damage":
             if blow.damage is not None or blow.damage_faces is not None:
                 return False
+            attacker = self.cast[blow.attacker]
             empty = damage_roll(attacker.sheet, blow.attack, self.house).dice <= 0
             wanted = blow.hold_damage or (empty and wants_asking(attacker))
             return wanted and (attacker.npc or not defender.hidden)
         # A question would tell the player that someone unseen is there.
-        if not wants_asking(defender) or (attacker.hidden and not defender.npc):
+        unseen = blow.attacker in self.cast and self.cast[blow.attacker].hidden
+        if not wants_asking(defender) or (unseen and not defender.npc):
             return False
         if blow.stage == "defence":
             return not is_out(defender.sheet)
@@ -115,7 +124,8 @@ class AttackResolver:
         if successes >= enough:
             self._miss(blow)
         else:
-            self._say(blow, "It hits.", defender, tone="gold")
+            attacker = self.cast[blow.attacker]
+            self._say(blow, f"{attacker.name} hits {defender.name}.", defender, tone="gold")
             self.advance(blow.but(stage="damage"))
 
     def _usual_damage(self, blow: Blow) -> None:
@@ -129,11 +139,13 @@ class AttackResolver:
 
     def roll_damage(self, blow: Blow, damage: PreparedRoll, typed: Typed) -> None:
         roll = make_roll(damage, self.dice, typed)
-        self._say(blow, roll.label, self.cast[blow.attacker], roll=roll)
+        caption = f"Damage to {self.cast[blow.defender].name}"
+        self._say(blow, caption, self.cast[blow.attacker], roll=roll)
         self.advance(blow.but(stage="survival", damage=roll.successes))
 
     def set_damage(self, blow: Blow, damage: int) -> None:
-        self._say(blow, f"Damage {damage}, with no roll.", self.cast[blow.attacker])
+        text = f"Damage {damage} to {self.cast[blow.defender].name}, with no roll."
+        self._say(blow, text, self.cast[blow.attacker])
         self.advance(blow.but(stage="survival", damage=damage))
 
     def apply_damage(self, blow: Blow, bonuses: Bonuses = NO_BONUSES, typed: Typed = None) -> None:
@@ -148,7 +160,8 @@ class AttackResolver:
         self.lines += (replace(line, card=card) for line in done.lines)
 
     def _miss(self, blow: Blow) -> None:
-        self._say(blow, "It misses.", self.cast[blow.attacker])
+        attacker, defender = self.cast[blow.attacker], self.cast[blow.defender]
+        self._say(blow, f"{attacker.name} misses {defender.name}.", attacker)
         self.blows.pop(blow.id, None)
 
     def _say(

@@ -134,3 +134,10 @@ def trait_pool(
     if total(pool) > limits.POOL:
         pool.append(Term(label="Over the limit", dice=limits.POOL - total(pool), rule="pool"))
     return tuple(pool)
+
+
+def with_lacking_skill(pool: tuple[Term, ...], sheet: UnknownSheet, skill: str) -> tuple[Term, ...]:
+    """A skill that a roll should use and the sheet lacks shows at 0, after the attribute."""
+    if not skill or sheet.skill_named(skill):
+        return pool
+    return (*pool[:1], Term(label=skill, dice=0), *pool[1:])

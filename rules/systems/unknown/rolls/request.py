@@ -11,7 +11,13 @@ from rules.systems.unknown.display import reminders
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
 from rules.systems.unknown.rolls.dice import Scoring, Successes, to_win
-from rules.systems.unknown.rolls.pools import PreparedRoll, QuickBonuses, prepare_roll, trait_pool
+from rules.systems.unknown.rolls.pools import (
+    PreparedRoll,
+    QuickBonuses,
+    prepare_roll,
+    trait_pool,
+    with_lacking_skill,
+)
 from rules.systems.unknown.rolls.rolling import make_roll
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import TRACKS
@@ -124,6 +130,10 @@ def _prepared(
         raise BadInput(NOTHING_PICKED, field="traits")
     pool = trait_pool(sheet, request.traits, house) if request.traits else ()
     traits = " + ".join(term.label for term in pool[: len(request.traits)])
+    # An attack that is tapped on the sheet comes as its name and its traits.
+    attack = next((each for each in sheet.attacks.values() if each.name == request.label), None)
+    if attack and len(request.traits) == 1:
+        pool = with_lacking_skill(pool, sheet, attack.skill)
     if request.dice is not None:
         pool += (Term(label="Dice", dice=request.dice),)
     label = request.label or traits or dice_count(max(0, (request.dice or 0) + request.modifier))
