@@ -1,4 +1,10 @@
-"""Lines, offers, odds and refusals on one line each, so that a test can list all of a move's."""
+"""Lines, offers, odds and refusals in short, so that a test can list all of a move's.
+
+`Said`, `Refused` and `moves` pin facts and audiences. The rest pin wording, for where that is
+the point.
+"""
+
+import re
 
 import pytest
 
@@ -65,3 +71,71 @@ def refusal(attempt, *args, **fields):
     with pytest.raises(Refusal) as raised:
         attempt(*args, **fields)
     return f"{type(raised.value).__name__}({raised.value.field or ''}): {raised.value.message}"
+
+
+def holds(text, *facts):
+    """Each fact is in the text as whole words, so that 1 is found in neither 12 nor −1."""
+    return all(re.search(rf"(?<![\w−]){re.escape(fact)}(?!\w)", text) for fact in facts)
+
+
+class Said:
+    """Equals a line about the first of `who` that names the others, and holds these facts.
+
+    `to` is "all", "gm", or "readers" of that character's sheet. `exact` facts too are for those
+    readers alone, while the others get the rest. `roll` has fields of the line's roll.
+    """
+
+    def __init__(self, who, *facts, to="all", exact=(), tone="plain", hidden=False, roll=None):
+        self.who, self.facts, self.to, self.exact = who, facts, to, exact
+        self.tone, self.hidden, self.roll = tone, hidden, roll
+
+    def __eq__(self, line):
+        who = " ".join(dict.fromkeys(filter(None, (line.about, *line.naming))))
+        to = "gm" if line.gm_only else "readers" if line.private or line.vague == "" else "all"
+        shown = line.vague or line.text
+        roll = line.roll and dict(line.roll) | {"pool": summed(line.roll.pool)}
+        return (
+            (who, to, line.tone) == (self.who, self.to, self.tone)
+            and line.hidden_difficulty == self.hidden
+            and holds(line.text, *self.facts, *self.exact)
+            and holds(shown, *self.facts)
+            and not any(holds(shown, fact) for fact in self.exact)
+            and (roll and {name: roll[name] for name in self.roll or ()}) == self.roll
+        )
+
+    __hash__ = None
+
+    def __repr__(self):
+        return f"Said({vars(self)})"
+
+
+class Refused:
+    """Equals a `refusal` of this kind, at this field, whose message holds these facts."""
+
+    def __init__(self, kind, field, *facts):
+        self.opening, self.facts = f"{kind.__name__}({field}): ", facts
+
+    def __eq__(self, said):
+        return said.startswith(self.opening) and holds(said.removeprefix(self.opening), *self.facts)
+
+    __hash__ = None
+
+    def __repr__(self):
+        return f"{self.opening}{self.facts}"
+
+
+def moves(offers):
+    """`action(settled=value, asked?option) main or minor`, then the figures that it shows."""
+    return [_move(offer) for offer in offers]
+
+
+def _move(offer):
+    settled = [f"{name}={value}" for name, value in offer.fields.items()]
+    asked = [
+        f"{name}?" + "|".join(each.value for each in offer.options.get(name, ()))
+        for name in offer.asks
+    ]
+    chance = percent(offer.preview.success) if offer.preview and offer.preview.chances else ""
+    figures = re.findall(r"\d+(?:\.\d+)?%?", f"{offer.hint} {chance}")
+    marks = ("main" * offer.main, "minor" * offer.minor, *figures)
+    return " ".join(filter(None, (f"{offer.action}({', '.join(settled + asked)})", *marks)))

@@ -8,7 +8,7 @@ from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from rules.visibility import Permissions
 from tests.rules.dice.scripted import SeededDice, scripted
 from tests.rules.procedures.calls import ANN, BOB, GM, SPECTATOR, Run
-from tests.rules.wording import foreseen, refusal, told
+from tests.rules.wording import Refused, Said, foreseen, refusal
 
 CALL = call_of(SYSTEM)
 
@@ -167,25 +167,37 @@ def test_a_hidden_call_is_told_on_one_card_from_its_terms_to_its_release():
         "Listen: Wits 2 + Alertness 1 − Extra dice 1",
         "Roll 2 dice",
     ]
-    assert (
-        refusal(call.play, GM, "release_rolls") == "NotNow(): No result is waiting to be released."
-    )
+    assert refusal(call.play, GM, "release_rolls") == Refused(NotNow, "", "be released")
     call.tap(GM, "Roll for the rest", "8 2  2 2")
-    assert refusal(call.play, GM, "roll_for_the_rest") == "NotNow(): Everyone has rolled."
+    assert refusal(call.play, GM, "roll_for_the_rest") == Refused(NotNow, "", "rolled")
     assert call.tap(GM, "Release the results").revealed == tuple(
         line.roll_key for line in call.lines if line.roll
     )
-    assert told(call.lines) == [
-        "[+ ann + bob] A roll for Ann and Bob: Listen",
-        (
-            "[ann] Ann rolls Listen: Wits 2 + Alertness 1 + Extra dice -1, difficulty 8 → 1 "
-            "success (hidden_difficulty)"
+    assert call.lines == [
+        Said("ann bob", "Ann", "Bob", "Listen"),
+        Said(
+            "ann",
+            "Ann",
+            "Listen",
+            hidden=True,
+            roll={
+                "pool": "Wits 2 + Alertness 1 + Extra dice -1",
+                "against": "difficulty 8",
+                "successes": 1,
+            },
         ),
-        (
-            "[bob] Bob rolls Listen: Wits 2 + Alertness 1 + Extra dice -1, difficulty 8 → Failure "
-            "(hidden_difficulty)"
+        Said(
+            "bob",
+            "Bob",
+            "Listen",
+            hidden=True,
+            roll={
+                "pool": "Wits 2 + Alertness 1 + Extra dice -1",
+                "against": "difficulty 8",
+                "outcome": "failure",
+            },
         ),
-        "The GM releases the results.",
+        Said("", "releases"),
     ]
     assert {line.card for line in call.lines} == {call.state.card}
 
@@ -205,13 +217,11 @@ def test_luck_on_an_answer_is_its_players_and_changes_the_row():
     call = asked(someone("Bob"))
     call.tap(ANN, "Roll", "8 1 2")
     key = call.lines[-1].roll_key
-    assert (
-        refusal(CALL.amend, call.game, BOB, "luck", key, scripted())
-        == "NotAllowed(): Ann is not yours to play."
+    assert refusal(CALL.amend, call.game, BOB, "luck", key, scripted()) == Refused(
+        NotAllowed, "", "Ann", "not yours"
     )
-    assert (
-        refusal(CALL.amend, call.game, ANN, "luck", "another", scripted())
-        == "NotNow(): That roll is settled."
+    assert refusal(CALL.amend, call.game, ANN, "luck", "another", scripted()) == Refused(
+        NotNow, "", "settled"
     )
     call.keep(CALL.amend(call.game, ANN, "luck", key, scripted()))
     assert call.view(BOB).rows[0].text == "1 success"
@@ -248,4 +258,4 @@ def test_the_gms_offers_follow_who_has_yet_to_roll():
         ],
         [("Release the results", True), ("Call it off", False)],
     ]
-    assert told(call.tap(GM, "Call it off").lines) == ["The GM calls it off."]
+    assert list(call.tap(GM, "Call it off").lines) == [Said("", "calls")]

@@ -6,9 +6,10 @@ from rules.systems.challenges.actions import ChallengesRest, ResistStrain, TakeS
 from rules.systems.challenges.sheet import Strain
 from rules.systems.challenges.system import SYSTEM
 from rules.values.model import parse
+from rules.values.refusals import BadInput, NotNow
 from tests.rules.dice.scripted import scripted
 from tests.rules.systems.challenges.cast import HOUSE, RIBS, ann, surgeon
-from tests.rules.wording import foreseen, refusal, told
+from tests.rules.wording import Refused, Said, foreseen, refusal
 
 RESIST = ResistStrain(strain="ribs", skill="Biology")
 
@@ -19,36 +20,58 @@ RESIST = ResistStrain(strain="ribs", skill="Biology")
         (
             TakeStrain(label="Grief"),
             6,
-            ["[ann] Ann takes a Strain: Grief, severity 1. (bad) ~ Ann is strained."],
+            [Said("ann", "Ann", exact=["Strain", "severity 1"], tone="bad")],
         ),
         (
             ChallengesRest(hours=5),
             1,
-            ["[ann] Ann rests for 5 hours and regains 2 Willpower. ~ Ann rests for 5 hours."],
+            [Said("ann", "Ann", "rests", "5 hours", exact=["2 Willpower"])],
         ),
         (
             ChallengesRest(hours=1),
             1,
-            ["[ann] Ann rests for 1 hour and regains no Willpower. ~ Ann rests for 1 hour."],
+            [Said("ann", "Ann", "rests", "1 hour", exact=["no Willpower"])],
         ),
         (
             RESIST,
             1,
             [
-                "[ann] Ann resists Broken ribs: Difficulty 5, 1 Willpower → Success at rating 6",
-                "[ann] Broken ribs no longer impairs Ann. (good) ~ nothing",
+                Said(
+                    "ann",
+                    "Ann",
+                    "Broken ribs",
+                    roll={
+                        "against": "Difficulty 5",
+                        "spent": ("1 Willpower",),
+                        "rating": 6,
+                        "outcome": "success",
+                    },
+                ),
+                Said("ann", "Broken ribs", "no longer", "Ann", to="readers", tone="good"),
             ],
         ),
         (
             RESIST.but(weak_match=2),
             1,
-            ["[ann] Ann resists Broken ribs: Difficulty 5, 1 Willpower → Failure at rating 4"],
+            [
+                Said(
+                    "ann",
+                    "Ann",
+                    "Broken ribs",
+                    roll={
+                        "against": "Difficulty 5",
+                        "spent": ("1 Willpower",),
+                        "rating": 4,
+                        "outcome": "failure",
+                    },
+                )
+            ],
         ),
     ],
 )
 def test_of_a_closed_npc_no_figure_is_told(action, willpower, lines):
     done = action.apply(ann(strains=RIBS, willpower=willpower), HOUSE, scripted())
-    assert told(done.lines) == lines
+    assert list(done.lines) == lines
 
 
 def test_resisting_needs_its_willpower_and_names_what_costs_too_much():
@@ -61,13 +84,10 @@ def test_resisting_needs_its_willpower_and_names_what_costs_too_much():
         resist(RESIST.but(strain="leg"), 2),
         resist(RESIST.but(skill="Chess"), 2),
     ] == [
-        "NotNow(strain): It takes 1 Willpower to resist while Impaired, and this sheet has 0.",
-        (
-            "NotNow(boost_dice): It takes 3 Willpower to resist with this Boost while Impaired, "
-            "and this sheet has 2."
-        ),
-        "BadInput(strain): This sheet has no such Strain.",
-        "BadInput(skill): This sheet has no trait “Chess”.",
+        Refused(NotNow, "strain", "1 Willpower", "Impaired", "0"),
+        Refused(NotNow, "boost_dice", "3 Willpower", "Impaired", "2"),
+        Refused(BadInput, "strain", "Strain"),
+        Refused(BadInput, "skill", "Chess"),
     ]
 
 

@@ -7,6 +7,7 @@ from rules.values.refusals import BadInput, NotAllowed, NotNow, Refusal
 from tests.rules.dice.scripted import SeededDice
 from tests.rules.procedures.calls import ANN, BOB, GM, SPECTATOR
 from tests.rules.systems.challenges.cast import HOUSE, RIBS, ann, challenge, someone
+from tests.rules.wording import Said
 
 
 def operation(difficulty=7, **opening):
@@ -78,7 +79,7 @@ def test_the_gm_agrees_at_a_weak_match_or_asks_for_another_skill():
     call.tap(GM, "Ask for another Skill")
     call.tap(ANN, "Biology 6")
     call.tap(GM, "Weak match −2")
-    assert call.lines[-1].text == "The GM agrees to Ann's Biology 6, a weak match at −2: rating 4."
+    assert call.lines[-1] == Said("ann", "Biology 6", "weak match", "−2", "rating 4", to="readers")
     with pytest.raises(NotNow):
         call.play(ANN, "propose", character="ann", skill="Neurosurgery")
 

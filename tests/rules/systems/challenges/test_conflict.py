@@ -4,10 +4,10 @@ import pytest
 
 from rules.systems.challenges.challenge.moves import Boost
 from rules.systems.challenges.system import SYSTEM
-from rules.values.refusals import NotAllowed, NotFound, NotNow
+from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from tests.rules.procedures.calls import ANN, BOB, GM, Run
 from tests.rules.systems.challenges.cast import HOUSE, ann, someone
-from tests.rules.wording import offered, refusal, told
+from tests.rules.wording import Refused, Said, moves, refusal
 
 
 def conflict(*others, difficulty=5, **opponent):
@@ -152,32 +152,32 @@ def test_a_challenge_under_way_is_tagged_and_the_gm_may_stand_in_only_from_under
 
 def test_an_opponent_is_changed_defeated_and_brought_back_in_the_log():
     board = conflict(hidden_difficulty=True)
-    assert offered(board.view(GM).rows[-1].offers) == [
-        "Challenge: challenge(opponent=opponent-1, character?ann:Ann|bob:Bob, aim?)",
-        "Mark defeated: change_opponent(opponent=opponent-1, defeated=True)",
+    assert moves(board.view(GM).rows[-1].offers) == [
+        "challenge(opponent=opponent-1, character?ann|bob, aim?)",
+        "change_opponent(opponent=opponent-1, defeated=True)",
         (
-            "Change the Difficulty: change_opponent(opponent=opponent-1, difficulty=5, "
-            "hidden_difficulty=True, difficulty?, hidden_difficulty?) · minor"
+            "change_opponent(opponent=opponent-1, difficulty=5, hidden_difficulty=True, "
+            "difficulty?, hidden_difficulty?) minor"
         ),
     ]
     board.tap(GM, "Change the Difficulty", difficulty=7, hidden_difficulty=False)
     board.tap(GM, "Mark defeated")
-    assert offered(board.view(ANN).rows[-1].offers) == []
+    assert moves(board.view(ANN).rows[-1].offers) == []
     board.tap(GM, "Back in")
     board.play(
         ANN, "challenge", character="ann", opponent="opponent-1", aim="Cure", skill="Biology"
     )
     board.play(BOB, "challenge", character="bob", opponent="opponent-1")
-    assert told(board.lines) == [
-        "The conflict begins.",
-        "A new opponent: Plague.",
-        "[+ opponent-1] Plague: Difficulty 5. (gm_only)",
-        "[+ opponent-1] Plague: Difficulty 7.",
-        "[+ opponent-1] Defeated: Plague.",
-        "[+ opponent-1] Back in: Plague.",
-        "[ann] Ann takes on Plague: Cure",
-        "[ann] Ann proposes Biology 6. ~ nothing",
-        "[bob] Bob takes on Plague",
+    assert board.lines == [
+        Said("", "begins"),
+        Said("", "Plague"),
+        Said("opponent-1", "Plague", "Difficulty 5", to="gm"),
+        Said("opponent-1", "Plague", "Difficulty 7"),
+        Said("opponent-1", "Defeated", "Plague"),
+        Said("opponent-1", "Back in", "Plague"),
+        Said("ann", "Ann", "Plague", "Cure"),
+        Said("ann", "Ann", "proposes", "Biology 6", to="readers"),
+        Said("bob", "Bob", "Plague"),
     ]
 
 
@@ -193,14 +193,14 @@ def test_a_refusal_on_the_board_names_its_field():
         refusal(board.play, BOB, "stand", character="bob"),
         refusal(board.play, ANN, "withdraw", character="ann"),
     ] == [
-        "BadInput(opponent): Guard can't be their own opponent.",
-        "NotNow(opponent): Spy is hidden. Reveal them first.",
-        "NotFound(opponent): There is no such opponent on the board.",
-        "NotNow(character): Ann has a Challenge to finish first.",
-        "NotNow(): That changes nothing about Guard.",
-        "BadInput(character): In a conflict, say whose result to release.",
-        "NotNow(character): Bob is in no Challenge.",
-        "NotNow(): Ann has a Challenge to finish first.",
+        Refused(BadInput, "opponent", "Guard"),
+        Refused(NotNow, "opponent", "Spy", "hidden"),
+        Refused(NotFound, "opponent", "no such opponent"),
+        Refused(NotNow, "character", "Ann", "finish"),
+        Refused(NotNow, "", "nothing", "Guard"),
+        Refused(BadInput, "character", "to release"),
+        Refused(NotNow, "character", "Bob", "no Challenge"),
+        Refused(NotNow, "", "Ann", "finish"),
     ]
     board.play(GM, "withdraw", character="ann")
     assert board.state.bouts == {}
@@ -210,9 +210,8 @@ def test_a_board_holds_200_opponents():
     board = conflict()
     for _ in range(199):
         board.play(GM, "add_opponent", label="Rat", difficulty=1)
-    assert (
-        refusal(board.play, GM, "add_opponent", label="Rat", difficulty=1)
-        == "BadInput(): A board holds at most 200 opponents."
+    assert refusal(board.play, GM, "add_opponent", label="Rat", difficulty=1) == Refused(
+        BadInput, "", "200 opponents"
     )
 
 
@@ -245,5 +244,8 @@ def test_the_gms_likely_move_follows_the_conflict():
     assert likely() == ["Mark defeated", "Next round"]
     board.tap(GM, "Mark defeated")
     assert "Back in" not in likely()
-    assert told(board.tap(GM, "Next round").lines) == ["Round 2 begins."]
+    assert list(board.tap(GM, "Next round").lines) == [
+        Said("", "Round 2", "begins"),
+        Said("ann", "Wet", to="readers"),
+    ]
     assert board.sheet().conditions == {}

@@ -7,9 +7,10 @@ import pytest
 from rules.systems.challenges.challenge.moves import Boost
 from rules.systems.challenges.challenge.procedure import CHALLENGE
 from rules.systems.challenges.house import ChallengesHouseRules
+from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from tests.rules.procedures.calls import ANN, BOB, GM, SPECTATOR
 from tests.rules.systems.challenges.cast import RIBS, ann, challenge, someone
-from tests.rules.wording import foreseen, offered, refusal, told
+from tests.rules.wording import Refused, Said, foreseen, holds, moves, refusal
 
 CONDITIONS = {"tired": {"name": "Tired", "dice": -1}}
 
@@ -41,18 +42,36 @@ def test_every_step_is_on_one_card_and_reads_as_a_question_only_to_its_player():
             "Success at rating 8, with a Flourish, against Difficulty 7",
         ],
     ]
-    assert told(call.lines) == [
-        "[ann] A Challenge for Ann: Cut",
-        "Difficulty 7.",
-        "[ann] Ann starts from Biology 6. ~ nothing",
-        "[ann] Ann proposes Biology 6 and Neurosurgery 3. ~ nothing",
-        "[ann] The GM agrees to Ann's Biology 6 and Neurosurgery 3: rating 5. ~ nothing",
-        "[ann] Ann Boosts: Boost 2, Difficulty 7, 2 Willpower → Choosing a die",
-        (
-            "[ann] Ann takes the 6: Boost 2, Difficulty 7, 2 Willpower → Success at rating 8, with"
-            " a Flourish"
+    assert call.lines == [
+        Said("ann", "Ann", "Cut"),
+        Said("", "Difficulty 7"),
+        Said("ann", "Ann", "starts", "Biology 6", to="readers"),
+        Said("ann", "Ann", "proposes", "Biology 6", "Neurosurgery 3", to="readers"),
+        Said("ann", "agrees", "Ann", "Biology 6", "Neurosurgery 3", "rating 5", to="readers"),
+        Said(
+            "ann",
+            "Ann",
+            "Boosts",
+            roll={
+                "pool": "Boost 2",
+                "against": "Difficulty 7",
+                "spent": ("2 Willpower",),
+                "outcome": "pending",
+            },
         ),
-        "[ann] A Flourish: a small benefit in the story, if the GM finds room for one. (good)",
+        Said(
+            "ann",
+            "Ann",
+            "6",
+            roll={
+                "pool": "Boost 2",
+                "against": "Difficulty 7",
+                "spent": ("2 Willpower",),
+                "rating": 8,
+                "outcome": "success",
+            },
+        ),
+        Said("ann", "Flourish", tone="good"),
     ]
     assert {line.card for line in call.lines} == {call.state.card}
     boosted, chosen = (line for line in call.lines if line.roll)
@@ -69,48 +88,51 @@ def test_every_step_is_on_one_card_and_reads_as_a_question_only_to_its_player():
 
 def test_each_step_brings_the_rule_that_matters_and_its_offers():
     call = challenge(ann(strains=RIBS, willpower=4), difficulty=8, specialisation=True)
-    assert (
-        call.view(ANN).rows[0].note
-        == "The broad Skill first, then the specialisation. The higher one counts."
-    )
+    assert holds(call.view(ANN).rows[0].note, "broad Skill", "specialisation", "higher")
     call.tap(ANN, "Biology 6")
-    assert offered(call.offers(ANN)) == [
-        "Neurosurgery 3: specialise(character=ann, specialist=Neurosurgery)",
-        "None: specialise(character=ann) · Without one at 3 or more, the rating is 0.",
+    assert moves(call.offers(ANN)) == [
+        "specialise(character=ann, specialist=Neurosurgery)",
+        "specialise(character=ann) 3 0",
     ]
     call.tap(ANN, "Neurosurgery 3")
-    assert offered(call.offers(GM)) == [
-        "Agree: agree(character=ann) · main",
-        "Weak match −1: agree(character=ann, weak_match=1)",
-        "Weak match −2: agree(character=ann, weak_match=2)",
-        "Weak match −3: agree(character=ann, weak_match=3)",
-        "Ask for another Skill: decline(character=ann)",
-        "Other terms: agree(character=ann, weak_match?, specialisation?, breakthrough?)",
-        "Excuse: excuse(character=ann)",
-        "Call it off: cancel()",
+    assert moves(call.offers(GM)) == [
+        "agree(character=ann) main",
+        "agree(character=ann, weak_match=1)",
+        "agree(character=ann, weak_match=2)",
+        "agree(character=ann, weak_match=3)",
+        "decline(character=ann)",
+        (
+            "agree(character=ann, weak_match=0, specialisation=True, breakthrough=False, "
+            "weak_match?, specialisation?, breakthrough?)"
+        ),
+        "excuse(character=ann)",
+        "cancel()",
     ]
     call.tap(GM, "Agree")
-    assert call.view(ANN).rows[0].note == (
-        "4 Willpower left, and a die costs 2 while Impaired. The stand-in Boost table gives 1:"
-        " Blunder · 2: +1 · 3: +1 · 4: +2 · 5: +2 · 6: +3, Flourish."
+    assert holds(
+        call.view(ANN).rows[0].note,
+        "4 Willpower",
+        "costs 2",
+        "Impaired",
+        "stand-in",
+        "1: Blunder",
+        "6: +3",
     )
-    assert offered(call.offers(ANN)) == [
-        "Stand at 6: stand(character=ann) · Fails",
-        (
-            "Boost with 1 die: boost(character=ann, dice=1) · 2 Willpower · Blunder risk 17% · "
-            "succeeds 50%"
-        ),
-        (
-            "Boost with 2 dice: boost(character=ann, dice=2) · 4 Willpower · Blunder risk 3% · "
-            "succeeds 75%"
-        ),
-        "More or real dice: boost(character=ann, dice=1, dice?, faces?) · 50%",
+    assert moves(call.offers(ANN)) == [
+        "stand(character=ann)",
+        "boost(character=ann, dice=1) 2 17% 50%",
+        "boost(character=ann, dice=2) 4 3% 75%",
+        "boost(character=ann, dice=1, dice?, faces?) 50%",
     ]
+    assert call.offers(ANN)[0].hint == "Fails"
     call.tap(ANN, "Boost with 2 dice", "1 4")
-    assert call.view(ANN).rows[0].note == "One of them must be taken, and the others do nothing."
-    assert offered(call.offers(ANN)) == [
-        "Take the 4: choose(character=ann, face=4) · main · +2: rating 8, a success",
-        "Take the 1: choose(character=ann, face=1) · A Blunder",
+    best, worst = call.offers(ANN)
+    assert holds(best.hint, "success")
+    assert holds(worst.hint, "Blunder")
+    assert holds(call.view(ANN).rows[0].note, "must be taken")
+    assert moves(call.offers(ANN)) == [
+        "choose(character=ann, face=4) main 2 8",
+        "choose(character=ann, face=1)",
     ]
     assert not any(offer.main for offer in call.offers(GM))
 
@@ -127,25 +149,31 @@ def test_the_gm_is_asked_for_an_npc_and_players_see_only_how_it_ends():
 @pytest.mark.parametrize(
     ("opening", "lines", "facts"),
     [
-        ({}, ["[ann] A Challenge for Ann", "The GM calls the result."], ("The GM calls it",)),
+        ({}, [Said("ann", "Ann"), Said("", "calls")], ("The GM calls it",)),
         (
             {"difficulty": 3, "up_to": 5},
-            ["[ann] A Challenge for Ann", "Difficulty 3 to 5."],
+            [Said("ann", "Ann"), Said("", "Difficulty 3 to 5")],
             ("Difficulty 3 to 5",),
         ),
         (
             {"difficulty": 3, "up_to": 3, "hidden_difficulty": True},
-            ["[ann] A Challenge for Ann", "The Difficulty is hidden.", "Difficulty 3. (gm_only)"],
+            [Said("ann", "Ann"), Said("", "hidden"), Said("", "Difficulty 3", to="gm")],
             ("Difficulty 3, hidden",),
         ),
         (
             {"skill": "Biology", "specialist": "Neurosurgery", "breakthrough": True},
             [
-                "[ann] A Challenge for Ann",
-                "The GM calls the result.",
-                (
-                    "[ann] Ann uses Biology 6 and Neurosurgery 3, with a Breakthrough: rating 6."
-                    " ~ nothing"
+                Said("ann", "Ann"),
+                Said("", "calls"),
+                Said(
+                    "ann",
+                    "Ann",
+                    "uses",
+                    "Biology 6",
+                    "Neurosurgery 3",
+                    "Breakthrough",
+                    "rating 6",
+                    to="readers",
                 ),
             ],
             ("The GM calls it", "Specialisation required"),
@@ -153,8 +181,13 @@ def test_the_gm_is_asked_for_an_npc_and_players_see_only_how_it_ends():
         (
             {"skill": "Biology", "specialist": "Neurosurgery", "difficulty": 5, "secret": True},
             [
-                "[ann] A secret Challenge for Ann (gm_only)",
-                "[ann] Ann: Difficulty 5 → Success at rating 6 (gm_only)",
+                Said("ann", "secret", "Ann", to="gm"),
+                Said(
+                    "ann",
+                    "Ann",
+                    to="gm",
+                    roll={"against": "Difficulty 5", "rating": 6, "outcome": "success"},
+                ),
             ],
             ("Difficulty 5", "Specialisation required", "Secret"),
         ),
@@ -162,7 +195,7 @@ def test_the_gm_is_asked_for_an_npc_and_players_see_only_how_it_ends():
 )
 def test_an_opening_states_its_terms(opening, lines, facts):
     call = challenge(**opening)
-    assert told(call.lines) == lines
+    assert call.lines == lines
     assert call.view(GM).facts == facts
 
 
@@ -183,7 +216,7 @@ def test_whoever_lacks_the_named_specialist_skill_is_asked_for_another():
         "Bob to name a specialisation",
     ]
     assert [row.mine for row in call.view(BOB).rows] == [False, True]
-    assert told(call.lines[:1]) == ["[+ ann + bob] A Challenge for Ann and Bob"]
+    assert call.lines[:1] == [Said("ann bob", "Ann", "Bob")]
 
 
 def test_the_gm_changes_the_terms_until_the_player_commits():
@@ -194,13 +227,13 @@ def test_the_gm_changes_the_terms_until_the_player_commits():
     call.play(ANN, "propose", character="ann", skill="Neurosurgery", specialist="Biology")
     call.play(GM, "propose", character="ann", skill="Biology")
     call.tap(GM, "Excuse")
-    assert told(call.lines[3:]) == [
-        "[ann] The GM asks Ann for another Skill. ~ nothing",
-        "[ann] Ann proposes Biology 6. ~ nothing",
-        "[ann] The GM requires a specialisation of Ann. ~ nothing",
-        "[ann] Ann proposes Neurosurgery 3 and Biology 6. ~ nothing",
-        "[ann] Ann starts from Biology 6. ~ nothing",
-        "[ann] Ann is excused.",
+    assert call.lines[3:] == [
+        Said("ann", "Ann", "another Skill", to="readers"),
+        Said("ann", "Ann", "proposes", "Biology 6", to="readers"),
+        Said("ann", "specialisation", "Ann", to="readers"),
+        Said("ann", "Ann", "proposes", "Neurosurgery 3", "Biology 6", to="readers"),
+        Said("ann", "Ann", "starts", "Biology 6", to="readers"),
+        Said("ann", "Ann", "excused"),
     ]
     assert [(row.text, row.done) for row in call.view(ANN).rows] == [("Called off", True)]
 
@@ -208,10 +241,10 @@ def test_the_gm_changes_the_terms_until_the_player_commits():
 def test_a_player_who_asked_may_think_better_of_it():
     call = challenge(perms=ANN, aim="Climb", skill="Biology")
     call.tap(ANN, "Never mind")
-    assert told(call.lines) == [
-        "[ann] A Challenge for Ann: Climb",
-        "[ann] Ann proposes Biology 6. ~ nothing",
-        "[ann] Ann thinks better of it.",
+    assert call.lines == [
+        Said("ann", "Ann", "Climb"),
+        Said("ann", "Ann", "proposes", "Biology 6", to="readers"),
+        Said("ann", "Ann", "thinks better"),
     ]
 
 
@@ -220,9 +253,9 @@ def test_one_call_of_the_gms_releases_everyone_who_has_committed():
     call.tap(ANN, "Stand at 6")
     call.tap(BOB, "Stand at 2")
     assert "Release all" not in call.labels(GM)
-    assert told(call.play(GM, "release", outcome="failure").lines) == [
-        "[ann] The GM releases Ann's result: → Failure at rating 6",
-        "[bob] The GM releases Bob's result: → Failure at rating 2",
+    assert list(call.play(GM, "release", outcome="failure").lines) == [
+        Said("ann", "releases", "Ann", roll={"rating": 6, "outcome": "failure"}),
+        Said("bob", "releases", "Bob", roll={"rating": 2, "outcome": "failure"}),
     ]
 
 
@@ -239,13 +272,11 @@ def test_an_overruling_is_secret_only_if_it_would_betray_the_difficulty(dice, te
 def test_a_real_blunder_roll_is_a_d6_that_marks_the_roll_as_typed():
     call = challenge(skill="Biology", difficulty=9)
     call.tap(ANN, "Boost with 2 dice", "1 2")
-    assert (
-        refusal(call.play, ANN, "choose", character="ann", face=5)
-        == "BadInput(face): No 5 was rolled: the dice show 1 and 2."
+    assert refusal(call.play, ANN, "choose", character="ann", face=5) == Refused(
+        BadInput, "face", "5", "rolled", "1", "2"
     )
-    assert (
-        refusal(call.play, ANN, "choose", character="ann", face=1, faces=[7])
-        == "BadInput(faces): A d6 has no face 7."
+    assert refusal(call.play, ANN, "choose", character="ann", face=1, faces=[7]) == Refused(
+        BadInput, "faces", "7"
     )
     call.play(ANN, "choose", character="ann", face=1, faces=[4])
     roll = call.roll()
@@ -286,11 +317,11 @@ def test_a_refused_opening_names_its_field():
         refusal(challenge, perms=ANN, difficulty=1),
         refusal(challenge, *(someone(f"N{number}") for number in range(201))),
     ] == [
-        "BadInput(skill): A specialist Skill needs a broad one to go with it.",
-        "BadInput(specialist): This sheet has no trait “Chess”.",
-        "NotAllowed(characters): Ask for one character of your own.",
-        "NotAllowed(difficulty): Only the GM sets “difficulty”.",
-        "BadInput(characters): A call holds at most 200 characters.",
+        Refused(BadInput, "skill", "specialist"),
+        Refused(BadInput, "specialist", "Chess"),
+        Refused(NotAllowed, "characters", "your own"),
+        Refused(NotAllowed, "difficulty", "Only the GM", "difficulty"),
+        Refused(BadInput, "characters", "200 characters"),
     ]
 
 
@@ -301,35 +332,35 @@ def test_a_refused_opening_names_its_field():
             GM,
             "agree",
             {"difficulty": 3},
-            "NotNow(difficulty): This Challenge already has its Difficulty.",
+            Refused(NotNow, "difficulty", "its Difficulty"),
         ),
         (
             GM,
             "agree",
             {"hidden_difficulty": True},
-            "NotNow(difficulty): This Challenge already has its Difficulty.",
+            Refused(NotNow, "difficulty", "its Difficulty"),
         ),
-        (GM, "propose", {"skill": "Chess"}, "BadInput(skill): This sheet has no trait “Chess”."),
+        (GM, "propose", {"skill": "Chess"}, Refused(BadInput, "skill", "Chess")),
         (
             GM,
             "propose",
             {"skill": "Biology", "specialist": "Neurosurgery"},
-            "BadInput(specialist): This Challenge requires no specialisation.",
+            Refused(BadInput, "specialist", "specialisation"),
         ),
         (
             GM,
             "release",
             {"character": None},
-            "NotNow(): No result is ready to release without your call.",
+            Refused(NotNow, "", "your call"),
         ),
         (
             ANN,
             "boost",
             {"dice": 7},
-            "NotNow(dice): It takes 7 Willpower to Boost with 7 dice, and this sheet has 6.",
+            Refused(NotNow, "dice", "7 Willpower", "7 dice", "6"),
         ),
-        (ANN, "stand", {"character": "cy"}, "NotFound(character): No such character was asked."),
-        (BOB, "stand", {}, "NotAllowed(character): Ann is not yours to play."),
+        (ANN, "stand", {"character": "cy"}, Refused(NotFound, "character", "No such character")),
+        (BOB, "stand", {}, Refused(NotAllowed, "character", "Ann", "not yours")),
     ],
 )
 def test_a_refused_move_names_its_field(perms, action, fields, said):
@@ -343,26 +374,26 @@ def test_a_refused_move_names_its_field(perms, action, fields, said):
         (
             {"difficulty": 7, "hidden_difficulty": True},
             [
-                "Release the failure: release(character=ann) · main",
-                "Release it with the number: release(character=ann, tell=True)",
-                "Overrule: a success: release(character=ann, outcome=success)",
-                "Call it off: cancel()",
+                "release(character=ann) main",
+                "release(character=ann, tell=True)",
+                "release(character=ann, outcome=success)",
+                "cancel()",
             ],
         ),
         (
             {"difficulty": 5, "up_to": 7, "hidden_difficulty": True},
             [
-                "Call it a success: release(character=ann, outcome=success, tell?)",
-                "Call it a failure: release(character=ann, outcome=failure, tell?)",
-                "Call it off: cancel()",
+                "release(character=ann, outcome=success, tell?)",
+                "release(character=ann, outcome=failure, tell?)",
+                "cancel()",
             ],
         ),
         (
             {"hidden_difficulty": True},
             [
-                "Call it a success: release(character=ann, outcome=success)",
-                "Call it a failure: release(character=ann, outcome=failure)",
-                "Call it off: cancel()",
+                "release(character=ann, outcome=success)",
+                "release(character=ann, outcome=failure)",
+                "cancel()",
             ],
         ),
     ],
@@ -370,7 +401,7 @@ def test_a_refused_move_names_its_field(perms, action, fields, said):
 def test_the_number_can_be_told_with_the_result_only_where_one_was_hidden(opening, offers):
     call = challenge(skill="Biology", **opening)
     call.tap(ANN, "Stand at 6")
-    assert offered(call.offers(GM)) == offers
+    assert moves(call.offers(GM)) == offers
 
 
 def test_a_blunder_called_a_failure_stays_a_blunder():
@@ -392,8 +423,14 @@ def test_dice_that_wait_for_a_choice_have_no_outcome_yet():
 
 def test_a_secret_challenge_counts_conditions_and_keeps_its_number_hidden_if_revealed():
     terms = {"skill": "Biology", "difficulty": 6, "hidden_difficulty": True, "secret": True}
-    assert told(challenge(ann(conditions=CONDITIONS), **terms).lines[1:]) == [
-        "[ann] Ann: Difficulty 6 → Failure at rating 5 (gm_only, hidden_difficulty)"
+    assert list(challenge(ann(conditions=CONDITIONS), **terms).lines[1:]) == [
+        Said(
+            "ann",
+            "Ann",
+            to="gm",
+            hidden=True,
+            roll={"against": "Difficulty 6", "rating": 5, "outcome": "failure"},
+        )
     ]
 
 
@@ -401,4 +438,4 @@ def test_a_secret_challenge_counts_conditions_and_keeps_its_number_hidden_if_rev
 def test_the_answer_to_a_request_is_as_public_as_its_character(hidden):
     call = challenge(replace(ann(), hidden=hidden), perms=ANN, skill="Biology")
     line = call.tap(GM, "Agree", difficulty=4).lines[0]
-    assert (line.text, line.gm_only) == ("Difficulty 4.", hidden)
+    assert line == Said("", "Difficulty 4", to="gm" if hidden else "all")

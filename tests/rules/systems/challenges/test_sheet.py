@@ -9,6 +9,7 @@ from rules.values.model import parse
 from rules.values.refusals import BadInput, NotNow
 from tests.rules.dice.scripted import scripted
 from tests.rules.systems.challenges.cast import HOUSE, RIBS, ann, surgeon
+from tests.rules.wording import Said
 
 WEARY = {"weary": Strain(label="Weary")}
 
@@ -92,7 +93,7 @@ def test_a_new_strain_joins_those_already_there():
     ribs = TakeStrain(label="Broken ribs", severity=2, impairment=True)
     done = ribs.apply(ann(strains=first.strains), HOUSE, scripted(""))
     assert list(done.sheet.strains.values()) == [WEARY["weary"], RIBS["ribs"]]
-    assert done.lines[0].text == "Ann takes an Impairment: Broken ribs, severity 2."
+    assert done.lines[0] == Said("ann", "Ann", exact=["Impairment", "Broken ribs", "2"], tone="bad")
 
 
 def test_a_full_sheet_takes_no_more_strains():

@@ -6,8 +6,9 @@ from rules.sheets.sheet import CastMember
 from rules.systems.unknown.system import SYSTEM
 from rules.systems.unknown.tracks import TRACKS
 from rules.values.model import parse
+from rules.values.refusals import BadInput, NotNow
 from tests.rules.systems.unknown.cast import ACTIONS, HOUSE, act, down, preview, roll, sheet, status
-from tests.rules.wording import foreseen, refusal, rolled, told
+from tests.rules.wording import Refused, Said, foreseen, refusal, rolled
 
 WELL = sheet(constitution=4, conviction=4)
 DYING = sheet(constitution=4, conviction=4, health=-1, sanity=4)
@@ -23,11 +24,8 @@ DEAD = TRACKS["health"].changed(DYING, gone=True)
             "hit",
             {"damage": 2},
             [
-                (
-                    "[wren] Wren takes 2 damage: Health 4 of 6, Hurt. (bad) ~ Wren takes 2 damage "
-                    "and is Hurt."
-                ),
-                "[wren] Rolls take −1 physical. Strenuous acts may need a roll. ~ nothing",
+                Said("wren", "Wren", "2 damage", "Hurt", exact=["4 of 6"], tone="bad"),
+                Said("wren", "−1 physical", "Strenuous", to="readers"),
             ],
         ),
         (
@@ -35,15 +33,11 @@ DEAD = TRACKS["health"].changed(DYING, gone=True)
             "hit",
             {"track": "sanity", "damage": 0},
             [
-                (
-                    "[wren] Wren takes a threat for no damage: Sanity 1 of 6, Going Mad. (bad) ~ "
-                    "Wren takes a threat for no damage and is Going Mad."
+                Said(
+                    "wren", "Wren", "threat", "no damage", "Going Mad", exact=["1 of 6"], tone="bad"
                 ),
-                "[wren] Wren is Insane. (bad)",
-                (
-                    "[wren] Virtue and Vice are now the only goals. They give nothing, and can't "
-                    "be resisted. ~ nothing"
-                ),
+                Said("wren", "Wren", "Insane", tone="bad"),
+                Said("wren", "Virtue", "Vice", "nothing", to="readers"),
             ],
         ),
         (
@@ -51,13 +45,22 @@ DEAD = TRACKS["health"].changed(DYING, gone=True)
             "hit",
             {"track": "sanity", "damage": 0, "dice": "2"},
             [
-                (
-                    "[wren] Wren takes a threat for no damage: Sanity −1 of 3, Going Mad. (bad) ~ "
-                    "Wren takes a threat for no damage and is Going Mad."
+                Said(
+                    "wren",
+                    "Wren",
+                    "threat",
+                    "no damage",
+                    "Going Mad",
+                    exact=["−1 of 3"],
+                    tone="bad",
                 ),
-                "[wren] Hold on: Conviction 1, needs 1 → Failure ~ nothing",
-                "[wren] Wren is Lost. (bad)",
-                "[wren] From now on the GM plays this character. ~ nothing",
+                Said(
+                    "wren",
+                    to="readers",
+                    roll={"pool": "Conviction 1", "against": "needs 1", "outcome": "failure"},
+                ),
+                Said("wren", "Wren", "Lost", tone="bad"),
+                Said("wren", "the GM plays", to="readers"),
             ],
         ),
         (
@@ -65,8 +68,10 @@ DEAD = TRACKS["health"].changed(DYING, gone=True)
             "heal",
             {"points": 5},
             [
-                "[wren] Wren is healed: Health 4 of 6, Hurt. (good) ~ Wren is healed and is Hurt.",
-                "[wren] Wren never made 2 rolls to stay alive, now no longer due. (gold) ~ nothing",
+                Said("wren", "Wren", "healed", "Hurt", exact=["4 of 6"], tone="good"),
+                Said(
+                    "wren", "Wren", "2 rolls", "stay alive", "no longer", to="readers", tone="gold"
+                ),
             ],
         ),
         (
@@ -74,8 +79,8 @@ DEAD = TRACKS["health"].changed(DYING, gone=True)
             "rest",
             {},
             [
-                "[wren] Wren sleeps a night: Health 1 of 6, Sanity 2 of 3. ~ Wren sleeps a night.",
-                "[wren] Wren may roll to wake. (gold) ~ nothing",
+                Said("wren", "Wren", "night", exact=["1 of 6", "2 of 3"]),
+                Said("wren", "Wren", "wake", to="readers", tone="gold"),
             ],
         ),
         (
@@ -83,54 +88,68 @@ DEAD = TRACKS["health"].changed(DYING, gone=True)
             "rest",
             {"kind": "bed_rest"},
             [
-                (
-                    "[wren] Wren spends a day in bed: Health 3 of 3, Sanity 1 of 3. ~ Wren spends "
-                    "a day in bed."
-                ),
-                (
-                    "[wren] Wren was at −1 Sanity, so any hour spent awake took a roll to hold on."
-                    " (gold) ~ nothing"
-                ),
+                Said("wren", "Wren", "bed", exact=["3 of 3", "1 of 3"]),
+                Said("wren", "Wren", "−1", "hold on", to="readers", tone="gold"),
             ],
         ),
-        (DEAD, "rest", {}, ["[wren] Wren is dead, and beyond rest."]),
-        (DEAD, "hour", {}, ["[wren] Wren is dead."]),
-        (WELL, "hour", {}, ["[wren] Wren passes 1 hour: no roll falls due. ~ Wren passes 1 hour."]),
+        (DEAD, "rest", {}, [Said("wren", "Wren", "dead")]),
+        (DEAD, "hour", {}, [Said("wren", "Wren", "dead")]),
+        (WELL, "hour", {}, [Said("wren", "Wren", "1 hour", exact=["no roll"])]),
         (
             DYING,
             "hour",
             {"hours": 3},
             [
-                "[wren] Wren passes 3 hours. ~ Wren passes 3 hours.",
-                "[wren] Wren owes 3 Constitution rolls to stay alive. (gold) ~ nothing",
+                Said("wren", "Wren", "3 hours"),
+                Said(
+                    "wren", "Wren", "3 Constitution rolls", "stay alive", to="readers", tone="gold"
+                ),
             ],
         ),
-        (OWING, "spare", {}, ["[wren] Wren is spared 2 rolls to stay alive. ~ nothing"]),
+        (
+            OWING,
+            "spare",
+            {},
+            [Said("wren", "Wren", "spared", "2 rolls", "stay alive", to="readers")],
+        ),
         (
             OWING,
             "endure",
             {"dice": "2 2 2 2"},
             [
-                "[wren] Wren rolls to stay alive: Constitution 4, needs 1 → Failure ~ nothing",
-                "[wren] Wren is dead. (bad)",
+                Said(
+                    "wren",
+                    "Wren",
+                    "stay alive",
+                    to="readers",
+                    roll={"pool": "Constitution 4", "against": "needs 1", "outcome": "failure"},
+                ),
+                Said("wren", "Wren", "dead", tone="bad"),
             ],
         ),
-        (down(WELL), "end_state", {}, ["[wren] Wren is conscious again. (good)"]),
+        (down(WELL), "end_state", {}, [Said("wren", "Wren", "conscious", tone="good")]),
         (
             WELL,
             "virtue_or_vice",
             {"side": "vice", "needed": 2, "dice": "8 2 2 2"},
             [
-                (
-                    "[wren] Wren rolls to resist Vice: Conviction 4, needs 2 → Failure: 1 success "
-                    "~ Wren rolls to resist vice"
+                Said(
+                    "wren",
+                    "Wren",
+                    exact=["Vice"],
+                    roll={
+                        "pool": "Conviction 4",
+                        "against": "needs 2",
+                        "successes": 1,
+                        "outcome": "failure",
+                    },
                 )
             ],
         ),
     ],
 )
 def test_what_an_action_logs(made, action, fields, lines):
-    assert told(act(made, action, **fields).lines) == lines
+    assert list(act(made, action, **fields).lines) == lines
 
 
 def test_death_ends_the_hours_owed():
@@ -139,9 +158,9 @@ def test_death_ends_the_hours_owed():
 
 def test_nothing_to_come_back_from_is_refused_at_the_track():
     assert [refusal(act, WELL, action) for action in ("wake", "end_state", "spare")] == [
-        "NotNow(track): Wren is not unconscious.",
-        "NotNow(track): Wren is already conscious.",
-        "NotNow(track): Wren owes no roll for an hour at −1 Health.",
+        Refused(NotNow, "track", "Wren", "not unconscious"),
+        Refused(NotNow, "track", "Wren", "conscious"),
+        Refused(NotNow, "track", "Wren", "no roll", "−1"),
     ]
 
 
@@ -196,9 +215,8 @@ def test_an_opposed_roll_says_what_it_is_up_against():
         == "Dice 3 + Extra dice -1, opposed by 2 (failure), typed → 1 success, and wins"
     )
     assert roll(WELL, "8 2", dice=3, modifier=-1).label == "2 dice"
-    assert (
-        refusal(roll, WELL, dice=1, opposing_dice=2, opposing_faces="2")
-        == "BadInput(opposing_faces): This roll needs 2 faces; you gave 1."
+    assert refusal(roll, WELL, dice=1, opposing_dice=2, opposing_faces="2") == Refused(
+        BadInput, "opposing_faces", "2 faces", "1"
     )
 
 

@@ -10,6 +10,7 @@ from rules.values.refusals import BadInput, NotFound
 from tests.rules.dice.scripted import SeededDice
 from tests.rules.systems.unknown.cast import down
 from tests.rules.systems.unknown.fight.cast import BOARD, GM, MOVES, ODO, WREN, Fight, foe, wren
+from tests.rules.wording import Said
 
 
 def test_the_board_shows_both_tracks_and_the_penalties_added_up():
@@ -34,7 +35,7 @@ def test_the_odds_against_an_open_foe_are_those_of_playing_every_roll(ties):
         fight, chance = Fight(*cast, opposed_ties=ties), prod(map(weights.get, faces))
         typed = {"faces": faces[:2], "defence_faces": faces[2:3], "damage_faces": faces[3:]}
         fight.strike(GM, "wren", "hound", **typed)
-        hit += chance * ("It hits." in fight.texts)
+        hit += chance * (Said("hound wren", "hits", tone="gold") in fight.lines)
         damage += chance * (2 - fight.health("hound"))
         drop += chance * fight.status("hound").out
     offer = Fight(*cast, opposed_ties=ties).row(WREN, "hound").offers[0]
@@ -118,7 +119,7 @@ def test_a_hidden_foes_attack_asks_nothing_and_tells_only_of_the_damage():
     fight = Fight(wren(), foe("lurker", hidden=True))
     fight.strike(GM, "lurker", "wren", "8 9   2 2 2 2   8 2")
     (told,) = [line for line in fight.lines if "lurker" not in (line.about, *line.naming)]
-    assert told.text == "Wren takes 1 damage: Health 4 of 5, Healthy."
+    assert told == Said("wren", "Wren", "1 damage", exact=["4 of 5"], tone="bad")
     assert "lurker" not in told.card
 
 

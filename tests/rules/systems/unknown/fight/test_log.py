@@ -8,11 +8,13 @@ from dataclasses import replace
 import pytest
 
 from rules.values.model import parse
+from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from tests.rules.systems.unknown.cast import down
 from tests.rules.systems.unknown.fight.cast import BOARD, GM, MOVES, WREN, Fight, foe, wren
-from tests.rules.wording import foreseen, offered, refusal, told
+from tests.rules.wording import Refused, Said, foreseen, holds, moves, refusal
 
 CHARM = {"charm": {"name": "Charm", "dice": 1}, "rope": {"name": "Rope"}}
+BONUSES = "using?charm, circumstance?, advantage?, circumstance_dice?, again?, target?, modifier?"
 
 
 def hound(key="hound", **changes):
@@ -37,60 +39,46 @@ def answers(fight, perms=WREN):
     """The one question that waits, and its answers without the blow's random id."""
     (prompt,) = fight.view(perms).prompts
     (blow,) = fight.game.state.blows
-    return [prompt.text, *(each.replace(blow.id, "it") for each in offered(prompt.offers))]
+    return [prompt.text, *(each.replace(blow.id, "it") for each in moves(prompt.offers))]
 
 
 def test_a_player_is_offered_a_tap_on_the_foe_and_the_full_form_on_their_own_row():
     fight = fight_of(hound(open=True), hound("cat"))
-    assert offered(fight.view(WREN).all_offers()) == [
+    assert moves(fight.view(WREN).all_offers()) == [
         (
-            "Other attack: strike(attackers=['wren'], extra_action=False, "
-            "defender?hound:Hound|cat:Cat, attack?Rifle:Rifle|Unarmed:Unarmed, skill?Parry:Parry "
-            "3|Shoot:Shoot 2|Dodge:Dodge 1, using?charm:Charm, circumstance?, advantage?, "
-            "circumstance_dice?, again?, target?, modifier?, attribute?, resisted_with?, track?, "
-            "damage_dice?, hold_damage?, faces?, damage_faces?)"
+            "strike(attackers=['wren'], extra_action=False, defender?hound|cat, "
+            f"attack?Rifle|Unarmed, skill?Parry|Shoot|Dodge, {BONUSES}, attribute?, "
+            "resisted_with?, track?, damage_dice?, hold_damage?, faces?, damage_faces?)"
         ),
-        "Done: mark_acted(character=wren)",
-        "Leave: withdraw(character=wren) · minor",
-        (
-            "Attack: Rifle: strike(attackers=['wren'], defender=hound, attack=Rifle) · main · 5 "
-            "dice · 62% to hit · 83% undefended · 0.7 damage expected · 62%"
-        ),
-        (
-            "Attack: Rifle: strike(attackers=['wren'], defender=cat, attack=Rifle) · main · 5 dice"
-            " · 83% before any defence · 83%"
-        ),
+        "mark_acted(character=wren)",
+        "withdraw(character=wren) minor",
+        "strike(attackers=['wren'], defender=hound, attack=Rifle) main 5 62% 83% 0.7 62%",
+        "strike(attackers=['wren'], defender=cat, attack=Rifle) main 5 83% 83%",
     ]
     assert [row.side for row in fight.view(WREN).rows] == ["party", "foes", "foes"]
 
 
 def test_the_gms_foes_take_turns_or_attack_together():
     fight = fight_of(hound(), hound("cat", dexterity=0), hound("rat", minion=True))
-    assert offered(fight.row(GM, "wren").major_offers) == [
-        (
-            "Hound attacks: Unarmed: strike(attackers=['hound'], defender=wren, attack=Unarmed) · "
-            "main · 2 dice · 16% to hit · 51% undefended · 0.1 damage expected · 16%"
-        ),
-        "All 3 attack: strike(attackers=['hound', 'cat', 'rat'], defender=wren)",
-        "Done: mark_acted(character=wren)",
+    assert moves(fight.row(GM, "wren").major_offers) == [
+        "strike(attackers=['hound'], defender=wren, attack=Unarmed) main 2 16% 51% 0.1 16%",
+        "strike(attackers=['hound', 'cat', 'rat'], defender=wren)",
+        "mark_acted(character=wren)",
     ]
-    assert offered(fight.view(GM).offers) == [
-        "Next round: next_round()",
+    assert moves(fight.view(GM).offers) == [
+        "next_round()",
         (
-            "Pick attackers: strike(attackers?hound:Hound|cat:Cat|rat:Rat, "
-            "defender?wren:Wren|hound:Hound|cat:Cat|rat:Rat, circumstance?, advantage?, modifier?,"
-            " damage?)"
+            "strike(attackers?hound|cat|rat, defender?wren|hound|cat|rat, circumstance?, "
+            "advantage?, modifier?, damage?)"
         ),
-        "End the fight: close()",
+        "close()",
     ]
     fight.play(GM, "mark_acted", character="hound")
-    assert offered(fight.row(GM, "wren").offers[:2]) == [
-        (
-            "Cat attacks: Unarmed (Chance roll): strike(attackers=['cat'], defender=wren, "
-            "attack=Unarmed) · main · 4% to hit · 10% undefended · 0.0 damage expected · 4%"
-        ),
-        "Both attack: strike(attackers=['cat', 'rat'], defender=wren)",
+    assert moves(fight.row(GM, "wren").offers[:2]) == [
+        "strike(attackers=['cat'], defender=wren, attack=Unarmed) main 4% 10% 0.0 4%",
+        "strike(attackers=['cat', 'rat'], defender=wren)",
     ]
+    assert holds(fight.row(GM, "wren").offers[0].label, "Cat", "Chance roll")
     assert [(each.label, each.minor) for each in fight.row(GM, "hound").offers] == [
         ("Attack again", True),
         ("Damage", True),
@@ -114,18 +102,13 @@ def test_a_defence_is_asked_for_with_its_odds_and_logged_on_the_attacks_card():
     fight = attacked()
     assert answers(fight) == [
         "Wren to defend against Hound's 1 success",
-        "Defend: Dexterity + Dodge: resist(character=wren) · main · 76% to avoid it · 76%",
-        (
-            "Defend another way: resist(character=wren, blow=it, skill?Parry:Parry 3|Shoot:Shoot "
-            "2|Dodge:Dodge 1, using?charm:Charm, circumstance?, advantage?, circumstance_dice?, "
-            "again?, target?, modifier?, faces?)"
-        ),
-        "Take it: resist(character=wren, blow=it, take_it=True)",
+        "resist(character=wren) main 76% 76%",
+        f"resist(character=wren, blow=it, skill?Parry|Shoot|Dodge, {BONUSES}, faces?)",
+        "resist(character=wren, blow=it, take_it=True)",
     ]
     assert [each.main for each in fight.view(GM).prompts[0].offers] == [False] * 3
-    assert offered(fight.view(GM).offers[:1]) == [
-        "Next round: next_round() · Rolls whatever still waits."
-    ]
+    next_round = fight.view(GM).offers[0]
+    assert (next_round.main, holds(next_round.hint, "still waits")) == (False, True)
     bonuses = {"character": "wren", "skill": "Parry", "using": ["Charm"]}
     assert preview(fight, WREN, "resist", **bonuses) == [
         "Defence: Dexterity 3 + Parry 3 + Charm 1, opposed by 1 success",
@@ -134,16 +117,20 @@ def test_a_defence_is_asked_for_with_its_odds_and_logged_on_the_attacks_card():
         "Roll 7 dice",
     ]
     fight.play(WREN, "resist", "2 2 2 2 2 2 2  8 2", **bonuses)
-    assert told(fight.lines) == [
-        "[hound + wren] Hound attacks Wren: Unarmed.",
-        "[hound + wren] Attack: Dexterity 2, opposed → 1 success",
-        "[wren + hound] Defence: Dexterity 3 + Parry 3 + Charm 1, opposed by 1 success → Failure",
-        "[wren + hound] It hits. (gold)",
-        "[hound + wren] Damage: Strength 2, open-ended → 1 success",
-        (
-            "[wren] Wren takes 1 damage: Health 4 of 5, Healthy. (bad) ~ Wren takes 1 damage and "
-            "is Healthy."
+    assert fight.lines == [
+        Said("hound wren", "Hound", "attacks", "Wren", "Unarmed"),
+        Said("hound wren", roll={"pool": "Dexterity 2", "against": "opposed", "successes": 1}),
+        Said(
+            "wren hound",
+            roll={
+                "pool": "Dexterity 3 + Parry 3 + Charm 1",
+                "against": "opposed by 1 success",
+                "outcome": "failure",
+            },
         ),
+        Said("wren hound", "Hound", "hits", "Wren", tone="gold"),
+        Said("hound wren", roll={"pool": "Strength 2", "against": "open-ended", "successes": 1}),
+        Said("wren", "Wren", "1 damage", "Healthy", exact=["4 of 5"], tone="bad"),
     ]
 
 
@@ -152,12 +139,8 @@ def test_real_dice_stop_for_their_damage():
     fight.strike(WREN, "wren", "hound", "2 2", faces="8 2 2 2 2")
     assert answers(fight) == [
         "Wren to roll damage against Hound",
-        "Roll 4 dice for damage: deal_damage(character=wren, blow=it) · main · 76%",
-        (
-            "Other damage: deal_damage(character=wren, blow=it, faces?, damage?, "
-            "using?charm:Charm, circumstance?, advantage?, circumstance_dice?, again?, target?, "
-            "modifier?)"
-        ),
+        "deal_damage(character=wren, blow=it) main 76%",
+        f"deal_damage(character=wren, blow=it, faces?, damage?, {BONUSES})",
     ]
     assert preview(fight, WREN, "deal_damage", character="wren", circumstance=True) == [
         "Damage: Rifle 4 + Circumstance 1, open-ended",
@@ -165,9 +148,8 @@ def test_real_dice_stop_for_their_damage():
         "Advantage 83%",
         "Roll 5 dice",
     ]
-    assert (
-        refusal(fight.play, GM, "deal_damage", character="wren", damage=1, faces="2")
-        == "BadInput(damage): Give damage as a number or as dice, not both."
+    assert refusal(fight.play, GM, "deal_damage", character="wren", damage=1, faces="2") == Refused(
+        BadInput, "damage", "not both"
     )
     fight.play(WREN, "deal_damage", "8 8 8 8 8", character="wren", circumstance=True)
     assert fight.health("hound") == -1
@@ -177,34 +159,28 @@ def test_with_no_damage_dice_a_player_chooses_and_a_foe_does_none():
     fight = fight_of(hound(strength=0), attacks={}, strength=0, orders={"defence": "ask"})
     fight.strike(WREN, "wren", "hound", "8 2 2  2 2")
     assert answers(fight)[1::2] == [
-        "Take a Chance roll for damage: deal_damage(character=wren, blow=it) · main · 10%",
-        "No damage: deal_damage(character=wren, blow=it, damage=0)",
+        "deal_damage(character=wren, blow=it) main 10%",
+        "deal_damage(character=wren, blow=it, damage=0)",
     ]
     fight.play(WREN, "deal_damage", character="wren", damage=0)
     fight.strike(GM, "hound", "wren", "8 2")
     fight.play(WREN, "resist", character="wren", take_it=True)
-    assert told(fight.lines[-4:]) == [
-        "[wren + hound] Wren makes no defence.",
-        "[wren + hound] It hits. (gold)",
-        "[hound + wren] Damage 0, with no roll.",
-        (
-            "[wren] Wren takes a hit for no damage: Health 5 of 5, Healthy. (bad) ~ Wren takes a "
-            "hit for no damage and is Healthy."
-        ),
+    assert fight.lines[-4:] == [
+        Said("wren hound", "Wren", "no defence"),
+        Said("wren hound", "Hound", "hits", "Wren", tone="gold"),
+        Said("hound wren", "Damage 0", "Wren", "no roll"),
+        Said("wren", "Wren", "no damage", "Healthy", exact=["5 of 5"], tone="bad"),
     ]
 
 
 def test_a_blow_at_the_floor_asks_for_the_roll_to_survive():
     fight = attacked(health=-1, dexterity=2)
-    assert answers(fight)[1].startswith("Defend: Dexterity + Dodge: ")
+    assert holds(fight.view(WREN).prompts[0].offers[0].label, "Dexterity + Dodge")
     fight.play(WREN, "resist", "8 2", character="wren", take_it=True)
     assert answers(fight) == [
         "Wren to roll to stay alive",
-        "Roll to stay alive: survive(character=wren, blow=it) · main · 22% to make it · 22%",
-        (
-            "Roll another way: survive(character=wren, blow=it, using?charm:Charm, circumstance?, "
-            "advantage?, circumstance_dice?, again?, target?, modifier?, faces?)"
-        ),
+        "survive(character=wren, blow=it) main 22% 22%",
+        f"survive(character=wren, blow=it, {BONUSES}, faces?)",
     ]
     assert preview(fight, WREN, "survive", character="wren", using=["Charm"]) == [
         "Stay alive: Constitution 3 + Charm 1, needs 2",
@@ -213,13 +189,19 @@ def test_a_blow_at_the_floor_asks_for_the_roll_to_survive():
         "Roll 4 dice",
     ]
     fight.play(WREN, "survive", "8 2 2 2", character="wren", using=["Charm"])
-    assert told(fight.lines[-3:]) == [
-        (
-            "[wren] Wren takes 1 damage: Health −1 of 5, Wounded. (bad) ~ Wren takes 1 damage and "
-            "is Wounded."
+    assert fight.lines[-3:] == [
+        Said("wren", "Wren", "1 damage", "Wounded", exact=["−1 of 5"], tone="bad"),
+        Said(
+            "wren",
+            to="readers",
+            roll={
+                "pool": "Constitution 3 + Charm 1",
+                "against": "needs 2",
+                "successes": 1,
+                "outcome": "failure",
+            },
         ),
-        "[wren] Stay alive: Constitution 3 + Charm 1, needs 2 → Failure: 1 success ~ nothing",
-        "[wren] Wren is dead. (bad)",
+        Said("wren", "Wren", "dead", tone="bad"),
     ]
 
 
@@ -238,14 +220,10 @@ def test_whoever_is_down_may_roll_to_wake_once_a_round():
     fight = fight_of()
     sleeper = fight.game.cast["wren"]
     fight.recast(replace(sleeper, sheet=down(sleeper.sheet)))
-    assert offered(fight.row(WREN, "wren").offers) == [
-        "Roll to wake: rally(character=wren, track=health) · main · 22%",
-        (
-            "Roll to wake another way: rally(character=wren, track=health, using?charm:Charm, "
-            "circumstance?, advantage?, circumstance_dice?, again?, target?, modifier?, faces?) · "
-            "minor"
-        ),
-        "Leave: withdraw(character=wren) · minor",
+    assert moves(fight.row(WREN, "wren").offers) == [
+        "rally(character=wren, track=health) main 22%",
+        f"rally(character=wren, track=health, {BONUSES}, faces?) minor",
+        "withdraw(character=wren) minor",
     ]
     assert [(w.character, w.text) for w in fight.view(WREN).waiting][:1] == [
         ("wren", "Wren to roll to wake")
@@ -257,9 +235,15 @@ def test_whoever_is_down_may_roll_to_wake_once_a_round():
         "Roll 4 dice",
     ]
     fight.play(WREN, "rally", character="wren", faces="8 8 2")
-    assert told(fight.lines) == [
-        "[wren] Wren rolls to wake: Constitution 3, needs 2, typed → 2 successes ~ nothing",
-        "[wren] Wren is conscious again. (good)",
+    assert fight.lines == [
+        Said(
+            "wren",
+            "Wren",
+            "wake",
+            to="readers",
+            roll={"pool": "Constitution 3", "against": "needs 2", "typed": True, "successes": 2},
+        ),
+        Said("wren", "Wren", "conscious", tone="good"),
     ]
 
 
@@ -275,23 +259,22 @@ def test_the_gm_deals_damage_without_an_attack_and_the_dying_roll_for_it():
 def test_the_boards_own_moves_are_logged_about_whom_they_concern():
     fight = fight_of()
     fight.play(WREN, "mark_acted", character="wren")
-    assert offered(fight.row(WREN, "wren").offers) == ["Leave: withdraw(character=wren) · minor"]
+    assert moves(fight.row(WREN, "wren").offers) == ["withdraw(character=wren) minor"]
     fight.play(GM, "mark_acted", character="wren", acted=False)
     fight.recast(hound("cat"))
     fight.play(GM, "withdraw", character="cat")
-    assert (
-        refusal(fight.play, GM, "mark_acted", character="cat")
-        == "NotFound(character): There is no such character on the board."
+    assert refusal(fight.play, GM, "mark_acted", character="cat") == Refused(
+        NotFound, "character", "no such character"
     )
     fight.play(GM, "next_round")
     fight.play(GM, "close")
-    assert told(fight.lines) == [
-        "[wren] Wren has acted.",
-        "[wren] Wren may act again.",
-        "[cat] Cat joins the fight.",
-        "[cat] Cat leaves the fight.",
-        "Round 2 begins.",
-        "The fight ends.",
+    assert fight.lines == [
+        Said("wren", "Wren", "has acted"),
+        Said("wren", "Wren", "act again"),
+        Said("cat", "Cat", "joins"),
+        Said("cat", "Cat", "leaves"),
+        Said("", "Round 2", "begins"),
+        Said("", "ends"),
     ]
     assert fight.view(GM).all_offers() == ()
 
@@ -299,43 +282,43 @@ def test_the_boards_own_moves_are_logged_about_whom_they_concern():
 @pytest.mark.parametrize(
     ("perms", "fields", "said"),
     [
-        (WREN, {"defender": "wren"}, "BadInput(defender): Wren can't be both attacker and target."),
-        (WREN, {"defender": "cat"}, "NotFound(defender): There is no such character on the board."),
+        (WREN, {"defender": "wren"}, Refused(BadInput, "defender", "Wren")),
+        (WREN, {"defender": "cat"}, Refused(NotFound, "defender", "no such character")),
         (
             WREN,
             {"attackers": ["hound"], "defender": "wren"},
-            "NotAllowed(attackers): Hound is not yours to play.",
+            Refused(NotAllowed, "attackers", "Hound", "not yours"),
         ),
         (
             WREN,
             {"attack": "Rifel"},
-            "BadInput(attack): This sheet has no attack “Rifel”. Did you mean “Rifle”?",
+            Refused(BadInput, "attack", "Rifel", "Rifle"),
         ),
         (
             WREN,
             {"skill": "Shot"},
-            "BadInput(skill): This sheet has no skill “Shot”. Did you mean “Shoot”?",
+            Refused(BadInput, "skill", "Shot", "Shoot"),
         ),
-        (WREN, {"damage": 1}, "NotAllowed(damage): Only the GM can give damage as a number."),
+        (WREN, {"damage": 1}, Refused(NotAllowed, "damage", "Only the GM")),
         (
             WREN,
             {"defence_faces": "2 2"},
-            "NotAllowed(defence_faces): The defence is not yours to roll.",
+            Refused(NotAllowed, "defence_faces", "not yours"),
         ),
         (
             WREN,
             {"damage_faces": "2"},
-            "BadInput(damage_faces): This roll needs 4 faces; you gave 1.",
+            Refused(BadInput, "damage_faces", "4 faces", "1"),
         ),
         (
             GM,
             {"defence_faces": "2"},
-            "BadInput(defence_faces): This roll needs 2 faces; you gave 1.",
+            Refused(BadInput, "defence_faces", "2 faces", "1"),
         ),
         (
             GM,
             {"damage": 1, "damage_faces": "2 2 2 2"},
-            "BadInput(damage): Give damage as a number or as dice, not both.",
+            Refused(BadInput, "damage", "not both"),
         ),
     ],
 )
@@ -352,10 +335,10 @@ def test_a_refused_answer_says_what_is_due():
         refusal(fight.play, WREN, "resist", character="hound"),
         refusal(preview, fight, GM, "harm", character="wren", damage=1),
     ] == [
-        "NotNow(): No such survival roll is due from Wren.",
-        "BadInput(faces): Making no defence takes no dice.",
-        "NotAllowed(character): Hound is not yours to play.",
-        "BadInput(): “Damage” has no odds to show.",
+        Refused(NotNow, "", "survival", "Wren"),
+        Refused(BadInput, "faces", "no defence"),
+        Refused(NotAllowed, "character", "Hound", "not yours"),
+        Refused(BadInput, "", "Damage", "odds"),
     ]
 
 
@@ -383,7 +366,7 @@ def test_that_a_foe_may_roll_to_wake_is_not_among_the_waits():
 def test_a_waiting_blow_at_someone_who_has_died_is_dropped():
     fight = attacked()
     fight.recast(wren(constitution=0))
-    assert (told(fight.lines[-1:]), fight.stages) == (["[wren + hound] Wren is already dead."], [])
+    assert (fight.lines[-1:], fight.stages) == ([Said("wren hound", "Wren", "dead")], [])
 
 
 def test_the_usual_attack_is_the_first_by_name_and_bare_hands_use_the_best_skill():

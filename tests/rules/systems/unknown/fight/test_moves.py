@@ -5,17 +5,23 @@ import pytest
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from tests.rules.systems.unknown.cast import down
 from tests.rules.systems.unknown.fight.cast import GM, ODO, WREN, Fight, foe, wren
+from tests.rules.wording import Said
 
 ALWAYS = {"defence": "always"}
+MISS = Said("hound wren", "Hound misses Wren")
 
 
 def test_an_attack_its_defence_and_its_damage_are_one_card():
     fight = Fight()
     fight.strike(WREN, "wren", "hound", "8 9 2 2 2   8 3   8 9 2 1")
-    assert fight.texts == [
-        *["Wren attacks Hound: Rifle.", "Attack", "Defence", "It hits.", "Damage"],
-        "Hound takes 2 damage: Health 2 of 4, Hurt.",
-        "Rolls take −1 physical. Strenuous acts may need a roll.",
+    assert fight.lines == [
+        Said("wren hound", "Wren", "attacks", "Hound", "Rifle"),
+        Said("wren hound", roll={"label": "Attack", "successes": 2}),
+        Said("hound wren", roll={"label": "Defence", "successes": 1}),
+        Said("hound wren", "Wren hits Hound", tone="gold"),
+        Said("wren hound", "Hound", roll={"label": "Damage", "successes": 2}),
+        Said("hound", "Hound", "2 damage", "Hurt", exact=["2 of 4"], tone="bad"),
+        Said("hound", "−1 physical", to="readers"),
     ]
     assert len({line.card for line in fight.lines}) == 1
     assert fight.game.state.acted == ("wren",)
@@ -40,7 +46,7 @@ def test_a_tie_follows_the_house_rule(ties, damage, health):
 def test_an_attack_with_no_success_misses_and_asks_for_no_defence():
     fight = Fight(opposed_ties="attacker")
     fight.strike(GM, "hound", "wren", "1 1")
-    assert (fight.rolls[0].outcome, fight.texts[-1], fight.stages) == ("awful", "It misses.", [])
+    assert (fight.rolls[0].outcome, fight.stages, fight.lines[-1]) == ("awful", [], MISS)
 
 
 def test_a_defender_can_fumble():
@@ -54,7 +60,7 @@ def test_a_player_is_asked_and_picks_the_skill_and_the_defence_is_free():
     fight.strike(GM, "hound", "wren", "8 9")
     assert fight.view(ODO).waiting[0].text == "Wren to defend against Hound's 2 successes"
     fight.play(WREN, "resist", "8 8 2 2 2 2", character="wren", skill="parry")
-    assert (fight.texts[-1], fight.game.state.acted) == ("It misses.", ("hound",))
+    assert (fight.lines[-1], fight.game.state.acted) == (MISS, ("hound",))
     assert len({line.card for line in fight.lines}) == 1
 
 
@@ -68,7 +74,7 @@ def test_a_player_can_take_the_blow():
 def test_a_standing_order_has_the_defence_rolled_with_the_usual_skill():
     fight = Fight(wren(orders={**ALWAYS, "skill": "Parry"}), foe())
     fight.strike(GM, "hound", "wren", "8 2   8 2 2 2 2 2")
-    assert (fight.stages, fight.texts[-1]) == ([], "It misses.")
+    assert (fight.stages, fight.lines[-1]) == ([], MISS)
 
 
 @pytest.mark.parametrize("ending", ["next_round", "close"])
@@ -133,7 +139,7 @@ def test_the_gm_can_type_the_damage_ahead_or_after_the_hit():
         fight.play(WREN, "deal_damage", character="wren", damage=9)
     fight.play(GM, "deal_damage", character="wren", damage=3)
     assert (fight.status("hound").sanity.current, fight.health("hound")) == (2, 1)
-    assert "Wren acts again and attacks Hound: Rifle." in fight.texts
+    assert Said("wren hound", "Wren acts again", "Hound") in fight.lines
 
 
 def test_a_whole_attack_can_be_real_dice():
