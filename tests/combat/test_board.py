@@ -153,3 +153,22 @@ def test_one_undo_takes_back_an_attack_with_its_defence_and_damage(table, wren):
     assert (whole["title"], len(whole["events"])) == ("Attack", 2)
     table.gm.post(f"{table.path}undo/", {"events": whole["events"]})
     assert fight.standing(table.gm) == opening
+
+
+@pytest.mark.parametrize(("constitution", "bonus"), [(3, {}), (1, {"advantage": True})])
+def test_the_rounds_roll_to_wake_is_offered_nowhere_once_it_is_used(table, constitution, bonus):
+    sheet = {"attributes": {"constitution": constitution}, "health": {"down": True}}
+    wren = table.character(table.player, "Wren", sheet)
+    fight = Fight(table)
+
+    def offered():
+        pages = (table.player.page(f"/characters/{wren}/"), table.player.page(table.url))
+        due = table.player.get(f"characters/{wren}/")["status"]["due"]
+        return [*("Roll to wake" in page for page in pages), bool(due)]
+
+    before = offered()
+    assert before[0]
+    table.player.post(f"characters/{wren}/actions/wake/", {"faces": [2] * constitution, **bonus})
+    assert offered() == [False] * 3
+    fight.move(table.gm, "next_round")
+    assert offered() == before

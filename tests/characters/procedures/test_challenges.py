@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.urls import reverse
 
 from tests.characters.procedures.test_calls import move, newest_roll, waiting_on
 
@@ -166,3 +167,32 @@ def test_an_untouched_tray_offers_no_challenge_without_a_skill(table):
     tray = f"/characters/{table.character(table.player, 'Ann')}/preview/?boost_dice=0&modifier=0"
     assert "Tap traits" in table.player.page(tray)
     assert "No Skill" in table.player.page(f"{tray}&difficulty=3")
+
+
+def test_the_form_for_the_terms_opens_with_them_and_takes_them_away(table, ann):
+    call = start(table, characters=[ann], skill="Biology", weak_match=2, breakthrough=True)
+    page = table.gm.page(f"/calls/{call['id']}/")
+    assert re.search(r'name="weak_match" value="2"[^>]*required', page)
+    assert re.search(r'name="breakthrough" value="true" checked', page)
+    form = {"character": ann, "weak_match": "0", "breakthrough": "false"}
+    table.gm.submit(reverse("call-move", args=[call["id"], "agree"]), form)
+    offers = table.gm.get(f"calls/{call['id']}/")["view"]["rows"][0]["offers"]
+    (terms,) = (offer["fields"] for offer in offers if offer["action"] == "agree")
+    assert (terms["weak_match"], terms["breakthrough"]) == (0, False)
+
+
+def test_a_difficulty_told_with_one_result_reaches_the_other_player_only_after_they_commit(
+    table, ann
+):
+    bob = table.character(table.other, "Bob", SURGEON)
+    call = start(table, skill="Biology", difficulty=7, hidden_difficulty=True)
+
+    def received():
+        paths = (f"{table.path}events/", f"calls/{call['id']}/")
+        return str([*map(table.other.get, paths), table.other.page(table.url)])
+
+    move(table.player, call, "stand", character=ann)
+    move(table.gm, call, "release", character=ann, tell=True)
+    assert "Difficulty 7" not in received()
+    move(table.other, call, "stand", character=bob)
+    assert "Difficulty 7" in table.log(table.other)

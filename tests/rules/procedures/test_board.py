@@ -10,6 +10,7 @@ from rules.values.model import Model
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from rules.visibility import Permissions
 from tests.rules.dice.scripted import scripted
+from tests.rules.wording import Said
 
 GM, ANN, SPECTATOR = Permissions(gm=True), Permissions(plays=frozenset({"ann"})), Permissions()
 
@@ -45,7 +46,7 @@ def after(game, *moves, perms=GM):
     return game
 
 
-def settled(game, cast):
+def synced(game, cast):
     game = replace(game, cast=cast)
     return replace(game, state=BOARD.sync_cast(game, scripted()).state)
 
@@ -88,14 +89,14 @@ def test_a_player_marks_only_their_own_character_and_only_once():
 def test_leaving_and_coming_back_gives_no_second_action():
     game = after(opened(), MarkActed(character="ann"), Withdraw(character="ann"), perms=ANN)
     assert BOARD.members(game.state) == ("bob", "orc")
-    game = settled(game, game.cast)
+    game = synced(game, game.cast)
     assert game.state.members == ("bob", "orc", "ann")
     assert [wait.character for wait in BOARD.waiting(game)] == ["bob"]
 
 
 def test_a_deleted_character_leaves_the_board():
     game = opened()
-    game = settled(game, {key: each for key, each in game.cast.items() if key != "bob"})
+    game = synced(game, {key: each for key, each in game.cast.items() if key != "bob"})
     assert game.state.members == ("ann", "orc")
 
 
@@ -129,3 +130,29 @@ def test_a_closed_board_offers_and_takes_no_moves():
 def test_a_board_refuses_more_than_its_limit():
     with pytest.raises(BadInput, match="at most 200"):
         opened(*(someone(f"Rat{number}") for number in range(198)))
+
+
+def dazed(game, turns=1):
+    sheet = Stamina(conditions={"d": Condition(name="Dazed", turns=turns)})
+    return replace(game, cast={**game.cast, "ann": someone("Ann", sheet)})
+
+
+def test_a_condition_on_someone_who_has_acted_lasts_through_their_next_action():
+    game = dazed(after(opened(), MarkActed(character="ann")))
+    assert BOARD.play(game, GM, NextRound(), scripted()).sheets == {}
+    game = after(game, NextRound(), MarkActed(character="ann"))
+    result = BOARD.play(game, GM, NextRound(), scripted())
+    assert result.sheets == {"ann": Stamina()}
+    assert result.lines[-1] == Said("ann", "Ann", "Dazed", to="readers")
+
+
+def test_turns_that_are_set_anew_after_the_action_stand():
+    game = dazed(after(dazed(opened()), MarkActed(character="ann")), turns=3)
+    assert BOARD.play(game, GM, NextRound(), scripted()).sheets == {}
+
+
+def test_a_round_that_was_saved_without_the_conditions_acted_with_runs_them_all_down():
+    game = dazed(opened())
+    saved = {"round": 1, "members": game.state.members, "acted": ["ann"], "over": False}
+    game = replace(game, state=BoardState.model_validate(saved))
+    assert BOARD.play(game, GM, NextRound(), scripted()).sheets == {"ann": Stamina()}

@@ -8,7 +8,7 @@ from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from rules.visibility import Permissions
 from tests.rules.dice.scripted import SeededDice, scripted
 from tests.rules.procedures.calls import ANN, BOB, GM, SPECTATOR, Run
-from tests.rules.wording import Refused, Said, foreseen, refusal
+from tests.rules.wording import Refused, Said, foreseen, refusal, summed
 
 CALL = call_of(SYSTEM)
 
@@ -259,3 +259,19 @@ def test_the_gms_offers_follow_who_has_yet_to_roll():
         [("Release the results", True), ("Call it off", False)],
     ]
     assert list(call.tap(GM, "Call it off").lines) == [Said("", "calls")]
+
+
+def test_calling_off_releases_only_the_hidden_results_that_were_paid_for():
+    call = asked(someone("Bob"), hidden_difficulty=True)
+    call.tap(ANN, "Roll", "8 2 2", willpower=True)
+    paid = call.lines[-1].roll_key
+    call.tap(BOB, "Roll", "8 2 2")
+    assert call.tap(GM, "Call it off").revealed == (paid,)
+    assert [row.text for row in call.view(ANN).rows] == ["2 successes", "Called off"]
+
+
+def test_a_trait_that_a_sheet_lacks_shows_at_0_in_the_sum():
+    call = asked(someone("Bob", {"Juggling": 2}), traits=("wits", "juggling"))
+    assert call.offers(ANN)[0].preview.sum_in_words == "Wits 2 + Juggling 0"
+    call.tap(ANN, "Roll", "8 2")
+    assert summed(call.roll().pool) == "Wits 2 + Juggling 0"

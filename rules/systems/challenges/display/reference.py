@@ -51,7 +51,8 @@ REFERENCE = (
         "conditions",
         "Conditions",
         "The book has Strain, and no other conditions.",
-        ours="If the table uses one, its modifier is an adjustment to every rating.",
+        ours="If the table uses one, its modifier is an adjustment to every rating. In a conflict "
+        "it counts down by rounds, from the next in which its bearer has yet to act.",
     ),
     Rule(
         "cap",

@@ -39,7 +39,8 @@ REFERENCE = (
         "conditions",
         "Conditions",
         "A condition adds or takes dice on every roll of an attribute, until it runs out.",
-        ours="The book has none. They are a convenience for the GM, and count down by rounds.",
+        ours="The book has none. They are a convenience for the GM, and count down by rounds, "
+        "from the next in which their bearer has yet to act.",
     ),
     Rule(
         "success",

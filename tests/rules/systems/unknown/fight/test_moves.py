@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
-from tests.rules.systems.unknown.cast import down
+from tests.rules.systems.unknown.cast import down, preview
 from tests.rules.systems.unknown.fight.cast import GM, ODO, WREN, Fight, foe, wren
-from tests.rules.wording import Said
+from tests.rules.wording import Said, summed
 
 ALWAYS = {"defence": "always"}
 MISS = Said("hound wren", "Hound misses Wren")
@@ -254,3 +254,36 @@ def test_real_dice_answer_one_attack_and_the_rest_still_wait():
     fight.strike(GM, "hound wolf", "wren", "8 2  8 2")
     fight.play(WREN, "resist", character="wren", faces="8 2 2 2")
     assert fight.stages == ["defence"]
+
+
+def test_a_skill_that_was_removed_shows_at_0_in_the_sums_that_used_it():
+    unskilled = wren(skills={}, orders={"skill": "Parry"})
+    fight = Fight(unskilled, foe())
+    offer = fight.row(WREN, "hound").offers[0]
+    assert (offer.preview.sum_in_words, offer.hint[:7]) == ("Dexterity 3 + Shoot 0", "Shoot 0")
+    tapped = preview(unskilled.sheet, label="Rifle", traits=["Dexterity"])
+    assert tapped.sum_in_words == "Dexterity 3 + Shoot 0"
+    fight.strike(WREN, "wren", "hound", "2 2 2")
+    fight.strike(GM, "hound", "wren", "8 2")
+    fight.play(WREN, "resist", "8 2 2", character="wren")
+    sums = [summed(roll.pool) for roll in fight.rolls]
+    assert sums == ["Dexterity 3 + Shoot 0", "Dexterity 2", "Dexterity 3 + Parry 0"]
+
+
+@pytest.mark.parametrize("leaver", ["hound", "wren"])
+def test_an_attack_that_is_cut_short_by_a_leaver_says_so_on_its_card(leaver):
+    fight = Fight()
+    fight.strike(GM, "hound", "wren", "8 2")
+    fight.play(GM, "withdraw", character=leaver)
+    assert fight.lines[-1] == Said("wren hound", "nothing", f"{leaver.title()} has left")
+    assert (fight.lines[-1].card, fight.stages) == (fight.lines[0].card, [])
+
+
+def test_damage_that_is_rolled_outlasts_its_attacker():
+    fight = Fight(wren(health=-1), foe())
+    fight.strike(GM, "hound", "wren", "8 2")
+    fight.play(WREN, "resist", "8 2", character="wren", take_it=True)
+    fight.play(GM, "withdraw", character="hound")
+    assert [offer.action for offer in fight.view(WREN).prompts[0].offers] == ["survive"] * 2
+    fight.play(WREN, "survive", "8 2 2", character="wren")
+    assert fight.status("wren").health.state == "dead"
