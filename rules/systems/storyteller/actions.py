@@ -71,7 +71,7 @@ class DivineIntervention(RollingAction):
             tone=tone,
             rule="divine-intervention",
         )
-        return Done(sheet, (Line(self.title, about=who.id, roll=roll),))
+        return Done(sheet, (Line(f"{who.name} calls for {self.title}", about=who.id, roll=roll),))
 
     def preview(self, who: Who, house: StorytellerHouseRules) -> Preview:
         luck = who.sheet.luck.permanent
@@ -97,7 +97,9 @@ class ResistSpell(RollingAction):
     def apply(self, who: Who, house: StorytellerHouseRules, dice: Dice) -> Done[StorytellerSheet]:
         pool = resistance_pool(who.sheet)
         roll = roll_pool(self.title, pool, self._stakes(house), dice, self.faces)
-        return Done(who.sheet, (Line(self.title, about=who.id, roll=roll),))
+        return Done(
+            who.sheet, (Line(f"{who.name} rolls to resist a spell", about=who.id, roll=roll),)
+        )
 
     def preview(self, who: Who, house: StorytellerHouseRules) -> Preview:
         pool, stakes = resistance_pool(who.sheet), self._stakes(house)

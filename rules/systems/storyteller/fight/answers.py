@@ -9,7 +9,7 @@ from rules.systems.storyteller.fight.initiative import luck_on_initiative
 from rules.systems.storyteller.fight.on_turn import ready
 from rules.systems.storyteller.fight.pools import defence_pool
 from rules.systems.storyteller.fight.reader import FightReader
-from rules.systems.storyteller.fight.resolution import luck_to_clear, with_luck
+from rules.systems.storyteller.fight.resolution import STOPS_FOR_LUCK, luck_to_clear, with_luck
 from rules.systems.storyteller.fight.state import Ask, Exchange, Guard, Step
 from rules.systems.storyteller.gear import Weapon
 from rules.values.refusals import NotAllowed, NotNow
@@ -56,9 +56,12 @@ def open_rolls(reader: FightReader) -> dict[str, tuple[str, RollResult]]:
     fight = reader.fight
     rolls = {each.key: (who, each.roll) for who, each in fight.initiatives.items()}
     for exchange in filter(reader.intact, fight.exchanges):
+        # Once the wounds are ruled, all that is left for Luck to do is to clear a botch.
+        ruled = exchange.ruled_wounds is not None or reader.wounds_were_set(exchange)
         for step in exchange.counted:
-            if step not in exchange.ruled_successes:
-                thrown = exchange.thrown[step]
+            thrown = exchange.thrown[step]
+            botched = step in STOPS_FOR_LUCK and thrown.roll.outcome == "botch"
+            if step not in exchange.ruled_successes and (botched or not ruled):
                 rolls[thrown.key] = exchange.roller(step), thrown.roll
     return {key: each for key, each in rolls.items() if each[0] in reader.fighters}
 
@@ -66,7 +69,9 @@ def open_rolls(reader: FightReader) -> dict[str, tuple[str, RollResult]]:
 def luck_on(draft: FightDraft, roll_key: str) -> None:
     """One point on one 1 of an open roll."""
     if roll_key not in open_rolls(draft):
-        raise NotNow("The fight has moved on, so Luck can no longer change that roll.")
+        on_cards = (each.key for card in draft.fight.exchanges for each in card.thrown.values())
+        why = "What came of it has been ruled" if roll_key in on_cards else "The fight has moved on"
+        raise NotNow(f"{why}, so Luck can no longer change that roll.")
     who, _ = open_rolls(draft)[roll_key]
     if not draft.perms.controls(who):
         raise NotAllowed("Luck is for your own rolls.")
@@ -99,7 +104,7 @@ def _reopen_defence(draft: FightDraft) -> tuple[Exchange, str]:
     """The newest attack, waiting once more for a defence that its target may not be owed."""
     for exchange in draft.fight.exchanges:
         if exchange.guard and exchange.target and draft.intact(exchange):
-            exchanges.take_back(draft, exchange.card)
+            exchanges.take_back(draft, exchange)
             reopened = exchange.without("defence").but(guard=None, effects=())
             draft.record(exchanges=(*draft.fight.exchanges, reopened))
             draft.forbid(exchange.target, "The attack had been answered.", force=True)

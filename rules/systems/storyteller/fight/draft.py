@@ -1,5 +1,6 @@
 """The working copy on which one move is played."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,16 @@ from rules.dice.throwing import Dice
 from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import Line
 from rules.systems.storyteller.fight.reader import FightGame, FightReader
-from rules.systems.storyteller.fight.state import Armable, Effect, Fight, Pool, Step
+from rules.systems.storyteller.fight.state import (
+    Armable,
+    Effect,
+    Exchange,
+    Fight,
+    Fighter,
+    Pool,
+    Step,
+    TurnAhead,
+)
 from rules.systems.storyteller.rolls.pools import check_takes_willpower
 from rules.systems.storyteller.sheet import Points, StorytellerSheet
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
@@ -53,8 +63,8 @@ class FightDraft(FightReader):
     def apply(self, effect: Effect, sign: int = 1) -> None:
         """Make an effect, or with a sign of -1 take it back.
 
-        A value may stray out of range until the move ends. That way taking a blow back and dealing
-        it again changes nothing, however the sheet was edited in between.
+        Points may stray out of range until the move ends. That way taking a roll back and paying
+        for it again changes nothing, however the sheet was edited in between.
         """
         key = effect.character
         sheet, fighter = self.sheet(key), self.fighters[key]
@@ -78,7 +88,53 @@ class FightDraft(FightReader):
         effect = Effect(character=character, actions=1, held=held)
         self.apply(effect)
         self.mark(character, cutting_in=False)
+        self.count_turn(character)
         return effect
+
+    def count_turn(self, character: str) -> None:
+        """They act, so this turn counts against the conditions that they bear now."""
+        if (counted := self.fighters[character].acted_under) is not None:
+            conditions = self.sheet(character).conditions.items()
+            timed = {key: each.turns for key, each in conditions if each.turns}
+            self.mark(character, acted_under=counted | timed)
+
+    def keep_wounds(self, character: str | None = None) -> None:
+        """No open card takes back wounds that were edited since, or this character's as of now."""
+
+        def kept(exchange: Exchange) -> Exchange:
+            target = exchange.target
+            if not (target and exchange.can_wound and self.intact(exchange)) or exchange.asks:
+                return exchange
+            if target != character and not self.wounds_were_set(exchange):
+                return exchange
+            now, dealt = self.sheet(target).wounds, sum(each.wounds for each in exchange.effects)
+            return exchange.but(
+                wounds_set=True,
+                target_wounds=exchange.target_wounds or (now - dealt, now),
+                effects=tuple(each for each in exchange.effects if not each.wounds),
+            )
+
+        self.record(exchanges=tuple(map(kept, self.fight.exchanges)))
+
+    def return_to(self, exchange: Exchange) -> None:
+        """Take the ladder back to an open card. If the next turn has begun, it waits as it is."""
+        fight = self.fight
+        if fight.tick is not None and exchange.turn == fight.turn:
+            self.record(tick=max(fight.tick, exchange.tick))
+            return
+        ticking = () if fight.tick is None else tuple(self.fighters.values())
+        if ticking:
+            self.place(fight.turn_before)
+        ahead = TurnAhead(initiatives=fight.initiatives, fighters=ticking)
+        self.record(turn=exchange.turn, tick=exchange.tick, initiatives={}, turn_ahead=ahead)
+
+    def place(self, fighters: Iterable[Fighter]) -> None:
+        """Give everyone the ticks and actions of another turn. Anyone left out has none."""
+        placed = {each.id: each for each in fighters}
+        for who, now in self.fighters.items():
+            self.fighters[who] = (placed.get(who) or Fighter(id=who, acted_under={})).but(
+                armed=now.armed, real_dice=now.real_dice, opponent=now.opponent
+            )
 
     def arm(self, character: str, roll: Armable | Step, *, armed: bool = True) -> None:
         others = tuple(each for each in self.fighters[character].armed if each != roll)
@@ -91,10 +147,10 @@ class FightDraft(FightReader):
             name = self.name(character)
             raise NotNow(f"{name} has no temporary Willpower left.", field="willpower")
 
-    def use_armed(self, character: str, roll: str, pool: Pool) -> bool:
+    def use_armed(self, character: str, roll: str, pool: Pool, *, promised: bool = False) -> bool:
         """Whether this roll gets Willpower. The point is the caller's to charge."""
         armed = self.fighters[character].armed
-        if roll not in armed or total(pool) <= 0:
+        if not (promised or roll in armed) or total(pool) <= 0:
             return False
         self.mark(character, armed=tuple(each for each in armed if each != roll))
         return self.sheet(character).willpower.temporary > 0
@@ -103,6 +159,7 @@ class FightDraft(FightReader):
         """A new move settles the rolls before it, except on a card that is still growing."""
         self.record(
             exchanges=self.fight.exchanges[-1:] if self.pending else (),
+            turn_before=(),
             initiatives=self.fight.initiatives if self.fight.tick is None else {},
         )
 

@@ -16,17 +16,28 @@ from rules.systems.storyteller.rolls.pools import (
     soak_pool,
 )
 from rules.values.words import counted
+from rules.visibility import Permissions
 
 
 def begin(draft: FightDraft, exchange: Exchange) -> None:
-    resolution, asks = Resolution(draft, exchange), None
+    target = exchange.target
+    hidden = [draft.cast[each].hidden for each in (exchange.actor, target) if target and each]
+    as_now = exchange.but(unseen=sum(hidden) == 1, both_hidden=sum(hidden) == 2)
+    wounds = draft.sheet(target).wounds if target else 0
+    resolution, asks = Resolution(draft, as_now), None
     try:
         unfold(resolution)
     except Stop as stop:
         asks = stop.ask
+    if target and exchange.can_wound and not exchange.wounds_stand:
+        changed = None if asks else (wounds, draft.sheet(target).wounds)
+        resolution.note(target_wounds=changed, wounds_set=False)
     told, thrown = exchange.told, resolution.exchange.thrown
-    if told and any(thrown[step] != exchange.thrown[step] for step in exchange.counted):
-        # A standing order that was changed during the wait has spent Luck on a roll in the log.
+    # During the wait somebody may have come into sight, or a new standing order have spent Luck.
+    if told and (
+        as_now != exchange
+        or any(thrown[step] != exchange.thrown[step] for step in exchange.counted)
+    ):
         draft.redrawn.append(exchange.card)
         told = 0
     draft.lines += resolution.lines[told:]
@@ -41,26 +52,26 @@ def begin(draft: FightDraft, exchange: Exchange) -> None:
 
 def resume(draft: FightDraft, exchange: Exchange) -> None:
     """Go on with the waiting exchange, which now holds its answer."""
-    take_back(draft, exchange.card)
+    take_back(draft, exchange)
     begin(draft, exchange)
 
 
 def recompute(draft: FightDraft, exchange: Exchange) -> None:
-    """Rewrite an exchange's card, and return the ladder to the moment at which it was played."""
-    take_back(draft, exchange.card)
-    draft.record(turn=exchange.turn, tick=exchange.tick)
+    """Rewrite an exchange's card."""
+    take_back(draft, exchange)
     draft.redrawn.append(exchange.card)
     begin(draft, exchange.but(told=0))
 
 
-def take_back(draft: FightDraft, card: str) -> None:
-    """Reverse an exchange and all that followed it."""
+def take_back(draft: FightDraft, first: Exchange) -> None:
+    """Reverse an exchange and all that followed it, back to the moment at which it was played."""
+    draft.return_to(first)
     standing = list(draft.fight.exchanges)
     while True:
         exchange = standing.pop()
         for effect in reversed(exchange.effects):
             draft.apply(effect, -1)
-        if exchange.card == card:
+        if exchange.card == first.card:
             break
         # Only spells follow an exchange without a move, and they go back to being cast.
         draft.mark(exchange.actor, casting=exchange.casting)
@@ -69,8 +80,30 @@ def take_back(draft: FightDraft, card: str) -> None:
     draft.record(exchanges=tuple(standing))
 
 
+def retract(draft: FightDraft) -> None:
+    """Whoever read a card that now has nothing for them is told so, or they would keep the old."""
+    for old in draft.game.state.exchanges:
+        if old.card not in draft.redrawn or not draft.intact(old):
+            continue
+        lines = [line for line in draft.lines if line.card == old.card]
+        if not lines:
+            draft.say(f"{draft.name(old.actor)}'s spell is taken back", old.actor, card=old.card)
+        if not (old.target and old.connected and draft.cast[old.actor].hidden):
+            continue
+        target = draft.cast[old.target]
+        victim = Permissions(plays=frozenset(() if target.npc else (target.id,)))
+        if victim.sees(target) and not any(
+            all(victim.sees(draft.cast[each]) for each in (line.about, *line.naming) if each)
+            for line in lines
+        ):
+            what = "attack" if old.weapon else "spell"
+            text = f"The unseen {what} does not touch {target.name} after all"
+            draft.say(text, target.id, card=old.card, tone="good")
+
+
 TAKE_IT = Guard(way="take")
 BOTCH = "A botch: the GM says what goes wrong"
+WOUNDS_STAND = "{}'s wounds stay as they were set"
 
 
 def unfold(resolution: Resolution) -> None:
@@ -132,9 +165,10 @@ def _guard(resolution: Resolution, weapon: Weapon, target: str) -> Guard:
     draft = resolution.draft
     guards = draft.guards(target, weapon)
     order = draft.orders(target).defence
-    # A standing order never gives up a spell, and never rolls for someone who holds real dice.
+    # A standing order never gives up a spell. An NPC without one waits for the GM's real dice.
     asked = order == "ask" and (guards or draft.guards(target, weapon, by_spell=True))
-    if asked or (order == "always" and guards and draft.fighters[target].real_dice):
+    by_hand = draft.fighters[target].real_dice and draft.sheet(target).orders.defence is None
+    if asked or (guards and by_hand):
         raise Stop(Ask(kind="defence", character=target, step="defence"))
     guard = guards[0] if guards and order == "always" else TAKE_IT
     if not guards and order != "never":
@@ -189,6 +223,8 @@ def _spell(resolution: Resolution, spell: Spell, target: str | None) -> None:
     if not successes:
         _if_botched(resolution, caster, "The spell fails")
         return
+    if target is None and spell.effect != "none":
+        resolution.say("Its target has left the fight", caster)
     lands = target is None or _lands(resolution, spell, target, successes)
     if lands and spell.effect == "none":
         resolution.say("The GM says what it does", caster, naming=(target,) if target else ())
@@ -230,11 +266,14 @@ def _harm(resolution: Resolution, target: str, base: Pool, earned: Pool) -> None
             )
     wounds = max(0, wounds) if exchange.ruled_wounds is None else exchange.ruled_wounds
     name, sheet = draft.name(target), draft.sheet(target)
-    if not wounds:
-        resolution.say(f"{name} is unharmed", target)
+    if exchange.wounds_stand:
+        resolution.say(WOUNDS_STAND.format(name), target)
+        return
+    if sheet.down or not wounds:
+        resolution.say(f"{name} is {'already down' if sheet.down else 'unharmed'}", target)
         return
     room = sheet.wound_levels - sheet.wounds
-    fell = 0 < room <= wounds
+    fell = room <= wounds
     resolution.apply(Effect(character=target, wounds=min(wounds, room), fell=fell))
     resolution.say(
         f"{name} takes {counted(wounds, 'Wound Level')}{': down' if fell else ''}",
@@ -260,6 +299,9 @@ def _fall(resolution: Resolution, target: str) -> None:
 def _heal(resolution: Resolution, target: str, rolled: int) -> None:
     name, ruled = resolution.draft.name(target), resolution.exchange.ruled_wounds
     healed = min(rolled if ruled is None else ruled, resolution.draft.sheet(target).wounds)
+    if resolution.exchange.wounds_stand:
+        resolution.say(WOUNDS_STAND.format(name), target)
+        return
     if healed <= 0:
         resolution.say(f"{name} is no better", target)
         return

@@ -12,7 +12,6 @@ from rules.systems.storyteller.rolls.dice import Stakes
 from rules.systems.storyteller.rolls.rolling import roll_pool, spend_luck, spend_willpower
 from rules.values.refusals import BadInput, NotNow
 from rules.values.words import counted
-from rules.visibility import Permissions
 
 
 def tick_of(roll: RollResult) -> int:
@@ -42,9 +41,19 @@ def arm(draft: FightDraft, move: moves.ArmWillpower) -> None:
     who = draft.mover(move.character)
     if move.armed:
         draft.check_willpower(who)
+    elif move.roll == "spell":
+        _take_willpower_off_the_spell(draft, who)
     draft.arm(who, move.roll, armed=move.armed)
     verb = "arms" if move.armed else "no longer arms"
     draft.say(f"{draft.name(who)} {verb} Willpower for the next {move.roll} roll.", who, vague="")
+
+
+def _take_willpower_off_the_spell(draft: FightDraft, caster: str) -> None:
+    if casting := draft.fighters[caster].casting:
+        draft.mark(caster, casting=casting.but(willpower=False))
+    elif draft.pending and (waiting := draft.pending[0]).actor == caster and waiting.casting:
+        plain = waiting.but(casting=waiting.casting.but(willpower=False))
+        draft.record(exchanges=(*draft.fight.exchanges[:-1], plain))
 
 
 def hand_in(draft: FightDraft, move: moves.OwnInitiative) -> None:
@@ -54,7 +63,6 @@ def hand_in(draft: FightDraft, move: moves.OwnInitiative) -> None:
         raise NotNow(f"{draft.name(who)} has already rolled initiative for this turn.")
     if draft.sheet(who).down:
         raise NotNow(f"{draft.name(who)} is down.")
-    draft.close_luck()
     draft.record(initiatives=draft.fight.initiatives | {who: _roll(draft, who, move.faces)})
 
 
@@ -71,31 +79,53 @@ def roll_all(draft: FightDraft, move: moves.RollInitiative) -> None:
     draft.say(f"Turn {draft.fight.turn}: initiative", card=card)
     for who in standing:
         rolled[who] = rolled.get(who) or _roll(draft, who, typed.get(who), card)
-    ticks = {who: tick_of(rolled[who].roll) for who in standing}
-    for who, fighter in draft.fighters.items():
-        draft.fighters[who] = Fighter(
-            id=who,
-            armed=fighter.armed,
-            real_dice=fighter.real_dice,
-            opponent=fighter.opponent,
-            tick=ticks.get(who),
-            actions=fighter.declared if who in ticks else 0,
-        )
     draft.record(
-        tick=max(ticks.values()),
         initiatives={who: rolled[who] for who in standing if "one" in rolled[who].roll.marks},
-        exchanges=(),
-        shelved=(),
         first=(),
+    )
+    fighters = [
+        Fighter(
+            id=who,
+            tick=tick_of(rolled[who].roll),
+            actions=draft.fighters[who].declared,
+            acted_under={},
+        )
+        for who in standing
+    ]
+    start_ticks(draft, fighters)
+
+
+def start_ticks(draft: FightDraft, fighters: Sequence[Fighter]) -> None:
+    """The last turn's cards stay open until the first move, so what they need of it is kept."""
+    concerned = {who for each in draft.fight.exchanges for who in (each.actor, each.target)}
+    before = [each for each in draft.fighters.values() if each.id in concerned or each.unspent]
+    draft.place(fighters)
+    for who, fighter in draft.fighters.items():
+        if fighter.tick is None and not draft.sheet(who).down:
+            # A reopened card has left them standing after all.
+            draft.mark(who, tick=tick_of(_roll(draft, who, None).roll), actions=1)
+    ticks = [each.tick for each in draft.fighters.values() if each.tick is not None]
+    draft.record(
+        tick=max(ticks, default=0),
+        turn_before=tuple(before) if concerned else (),
+        left=(),
         departed=(),
     )
 
 
 def arrive_late(draft: FightDraft, character: str) -> None:
-    """A newcomer whose tick has gone by acts on this one, as the players know it."""
-    rolled = tick_of(_roll(draft, character, None).roll)
-    ticks = (rolled, draft.fight.tick, draft.tick_for(Permissions(gm=draft.cast[character].hidden)))
-    draft.mark(character, tick=min(tick for tick in ticks if tick is not None), actions=1)
+    arrive_on(draft, character, tick_of(_roll(draft, character, None).roll))
+    draft.mark(character, actions=1)
+
+
+def arrive_on(draft: FightDraft, character: str, tick: int) -> None:
+    """Whoever's tick has gone by acts on this one, unless that would give a hidden foe's away."""
+    now = draft.require_tick()
+    if tick <= now or draft.tick_is_secret_from(character):
+        draft.mark(character, tick=tick)
+        draft.record(tick=max(now, tick))
+    else:
+        draft.mark(character, tick=now, moved=True)
 
 
 def luck_on_initiative(draft: FightDraft, character: str) -> None:

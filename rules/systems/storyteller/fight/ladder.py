@@ -13,6 +13,7 @@ from rules.systems.storyteller.fight.display.projection import view_for
 from rules.systems.storyteller.fight.display.shapes import LadderView
 from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.reader import Combatant, FightGame, FightReader
+from rules.systems.storyteller.fight.resolution import luck_can_change
 from rules.systems.storyteller.fight.state import Fight
 from rules.systems.storyteller.fight.turn_order import advance
 from rules.systems.storyteller.house import StorytellerHouseRules
@@ -100,7 +101,7 @@ class Ladder(Procedure[Fight, StorytellerSheet, StorytellerHouseRules]):
         return {
             key: ("luck",)
             for key, (who, roll) in answers.open_rolls(FightReader(game)).items()
-            if perms.controls(who) and "one" in roll.marks and game.cast[who].sheet.luck.temporary
+            if perms.controls(who) and luck_can_change(game.cast[who].sheet, roll)
         }
 
     def amend(
@@ -132,7 +133,9 @@ class Ladder(Procedure[Fight, StorytellerSheet, StorytellerHouseRules]):
 def _unfinished(game: FightGame, perms: Permissions, dice: Dice) -> FightDraft:
     if game.state.over:
         raise NotNow("This fight is over.")
-    return FightDraft(game, perms, dice)
+    draft = FightDraft(game, perms, dice)
+    draft.keep_wounds()
+    return draft
 
 
 LADDER = Ladder()

@@ -64,7 +64,6 @@ def attack(draft: FightDraft, move: moves.LadderAttack) -> None:
     difficulty = move.difficulty or weapon.difficulty
     exchange = _exchange(draft, who, taken, "Attack", pool, difficulty).but(
         target=target,
-        unseen=draft.unseen(who, target),
         weapon=weapon,
         kind=weapon.kind,
         typed=typed,
@@ -84,7 +83,6 @@ def cast(draft: FightDraft, move: moves.CastSpell) -> None:
     _check_unpinned(draft, who, force=move.force)
     if move.willpower:
         draft.check_willpower(who)
-        draft.arm(who, "spell")
     due = comes_off_on(taken.tick, spell.level)
     casting = Casting(
         spell=spell,
@@ -93,6 +91,7 @@ def cast(draft: FightDraft, move: moves.CastSpell) -> None:
         modifier=move.modifier,
         due=due,
         card=f"{draft.game.token}:spell",
+        willpower=move.willpower,
     )
     draft.mark(who, casting=casting, no_sooner=due)
     begins = f"{draft.name(who)} begins"
@@ -138,6 +137,7 @@ def hold(draft: FightDraft, move: moves.HoldAction) -> None:
     now = 0 if fighter.cutting_in else draft.slots(fighter).count(draft.queue()[0].tick)
     draft.close_luck()
     draft.mark(who, held=fighter.held + now, cutting_in=False)
+    draft.count_turn(who)
     draft.say(f"{draft.name(who)} holds.", who)
 
 
@@ -164,7 +164,7 @@ def drop_spell(draft: FightDraft, caster: str, verb: str) -> None:
         raise NotNow(f"{draft.name(caster)} is not casting a spell.")
     draft.close_luck()
     lose_spell(draft, caster, verb)
-    draft.mark(caster, no_sooner=draft.fight.tick)
+    draft.mark(caster, no_sooner=draft.tick_known_to(caster, draft.require_tick()))
 
 
 def flee(draft: FightDraft, move: moves.Flee) -> None:
@@ -218,11 +218,12 @@ def _take_action(draft: FightDraft, who: str, *, force: bool) -> Taken:
         # The log's copy of a refusal must not say who was up instead.
         draft.forbid(who, reason if force else draft.refuse(reason).message, force=force)
     draft.close_luck()
+    held = fighter.cutting_in or not up
+    tick = draft.tick_known_to(who, tick) if held else tick
     number = fighter.spent + 1 if fighter.unspent else 0
     if number:
         draft.spend_action(who, due=up and not fighter.cutting_in)
     draft.mark(who, cutting_in=False)
-    held = fighter.cutting_in or not up
     return Taken(tick, number, action_penalty(number, fighter.actions), held)
 
 

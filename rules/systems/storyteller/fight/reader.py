@@ -7,7 +7,16 @@ from rules.dice.rolls import total
 from rules.procedures.protocol import GameState, Wait
 from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.fight.pools import action_penalty, defence_pool, within_limit
-from rules.systems.storyteller.fight.state import LAST_PHASE, Ask, Exchange, Fight, Fighter, Guard
+from rules.systems.storyteller.fight.state import (
+    LAST_PHASE,
+    Armable,
+    Ask,
+    Exchange,
+    Fight,
+    Fighter,
+    Guard,
+    Step,
+)
 from rules.systems.storyteller.gear import Weapon
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.sheet import Order, StandingOrders, StorytellerSheet
@@ -54,8 +63,25 @@ class FightReader:
         default: Order = "always" if self.cast[character].npc else "ask"
         return StandingOrders(defence=given.defence or default, luck=given.luck or default)
 
-    def unseen(self, actor: str, target: str | None) -> bool:
-        return target is not None and self.cast[actor].hidden != self.cast[target].hidden
+    def armed(self, character: str) -> tuple[Armable | Step, ...]:
+        """The rolls that Willpower is promised to, counting a spell that was begun with it."""
+        fighter = self.fighters[character]
+        casting = fighter.casting
+        if self.pending and self.pending[0].actor == character and not self.pending[0].thrown:
+            casting = casting or self.pending[0].casting
+        begun_with_it = casting and casting.willpower and "spell" not in fighter.armed
+        return (*fighter.armed, "spell") if begun_with_it else fighter.armed
+
+    def wounds_were_set(self, exchange: Exchange) -> bool:
+        """Whether the target's wounds are other than this card and those after it left them."""
+        if exchange.wounds_set or not (exchange.target and exchange.target_wounds):
+            return exchange.wounds_set
+        since = self.fight.exchanges[self.fight.exchanges.index(exchange) :]
+        changes = [
+            e.target_wounds for e in since if e.target == exchange.target and e.target_wounds
+        ]
+        found = [before for before, _ in changes[1:]] + [self.sheet(exchange.target).wounds]
+        return found != [after for _, after in changes]
 
     def able(self, character: str, tick: int | None) -> bool:
         """Ties are simultaneous: whoever stood at the start of a tick still acts on it."""
@@ -134,6 +160,19 @@ class FightReader:
                 return due.tick
         seen = (each for each in self.fighters.values() if perms.sees(self.cast[each.id]))
         return min((each.tick for each in seen if each.tick is not None), default=0)
+
+    def tick_is_secret_from(self, character: str) -> bool:
+        """The ladder stands on a tick that only somebody hidden has, and this one is in sight."""
+        if self.cast[character].hidden or self.tick_for(Permissions()) == self.fight.tick:
+            return False
+        acting = [self.pending[0].actor] if self.pending else []
+        acting += [due.character for due in self.queue() if due.tick == self.fight.tick]
+        return any(self.cast[each].hidden for each in acting)
+
+    def tick_known_to(self, character: str, now: int) -> int:
+        """The tick for something done out of turn, which must not give a hidden one's away."""
+        known = self.tick_for(Permissions()) if self.tick_is_secret_from(character) else None
+        return now if known is None else min(now, known)
 
     def guards(self, character: str, weapon: Weapon, *, by_spell: bool = False) -> list[Guard]:
         """The defences that still have a die, the best first. `by_spell` gives a spell up."""

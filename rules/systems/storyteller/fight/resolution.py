@@ -9,7 +9,15 @@ from rules.dice.throwing import Dice
 from rules.sheets.actions import Line
 from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.pools import within_limit
-from rules.systems.storyteller.fight.state import Ask, Effect, Exchange, Pool, Step, Thrown
+from rules.systems.storyteller.fight.state import (
+    TARGETS_STEPS,
+    Ask,
+    Effect,
+    Exchange,
+    Pool,
+    Step,
+    Thrown,
+)
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.rolls.dice import TONES, Stakes, judge
 from rules.systems.storyteller.rolls.rolling import judged, roll_pool, spend_luck
@@ -49,6 +57,15 @@ def luck_to_clear(sheet: StorytellerSheet, roll: RollResult) -> int:
         if judge(roll.faces, stakes.but(luck=stakes.luck + points)).outcome != "botch":
             return points
     return 0
+
+
+def luck_can_change(sheet: StorytellerSheet, roll: RollResult) -> bool:
+    """Whether all the points that could go on a roll would give it another result."""
+    points = min(sheet.luck.temporary, roll.marks.count("one"))
+    if not points:
+        return False
+    stakes = Stakes.model_validate(roll.question)
+    return judge(roll.faces, stakes) != judge(roll.faces, stakes.but(luck=stakes.luck + points))
 
 
 def with_luck(sheet: StorytellerSheet, roll: RollResult, points: int) -> RollResult:
@@ -127,20 +144,29 @@ class Resolution:
         )
         if total(pool) <= 0:
             return judged(label, pool, (), stakes, typed=False)
-        roll = None
+        roll, asked = None, self._rolls_by_hand(step)
         if step in self.exchange.typed:
             # Dice typed ahead may no longer fit their pool. Then they are asked for again.
             draft.mark(who, real_dice=True)
+            asked = True
             with suppress(BadInput):
                 roll = roll_pool(label, pool, stakes, draft.dice, self.exchange.typed[step])
             self.note(typed={k: v for k, v in self.exchange.typed.items() if k != step})
-        if roll is None and draft.fighters[who].real_dice:
+        if roll is None and asked:
             ask = Ask(kind="dice", character=who, step=step, label=label, pool=pool, stakes=stakes)
             raise Stop(ask)
         roll = roll or roll_pool(label, pool, stakes, draft.dice)
-        if draft.use_armed(who, step, pool):
+        casting = self.exchange.casting if step == "spell" else None
+        if draft.use_armed(who, step, pool, promised=bool(casting and casting.willpower)):
             return judged(label, pool, roll.faces, stakes.but(willpower=True), typed=roll.typed)
         return roll
+
+    def _rolls_by_hand(self, step: Step) -> bool:
+        """Whoever has ordered a defence every time is not waited for, unless they typed it."""
+        who, defence = self.exchange.roller(step), self.exchange.thrown.get("defence")
+        ordered = step in TARGETS_STEPS and self.draft.sheet(who).orders.defence == "always"
+        at_the_table = not ordered or (defence is not None and defence.roll.typed)
+        return self.draft.fighters[who].real_dice and at_the_table
 
     def _refit(self, roll: RollResult, pool: Pool, difficulty: int) -> RollResult:
         stakes = Stakes.model_validate(roll.question)

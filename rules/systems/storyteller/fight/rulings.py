@@ -3,7 +3,7 @@
 from rules.systems.storyteller.fight import exchanges, moves, turn_order
 from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.on_turn import drop_spell
-from rules.systems.storyteller.fight.reader import on_tick
+from rules.systems.storyteller.fight.reader import FightReader, on_tick
 from rules.systems.storyteller.fight.state import TARGETS_STEPS, Exchange, Step
 from rules.systems.storyteller.rolls.pools import soak_pool
 from rules.values.refusals import BadInput, NotNow
@@ -12,14 +12,27 @@ from rules.values.words import counted, dice_count, successes_count
 
 def set_tick(draft: FightDraft, move: moves.SetTick) -> None:
     who, now = draft.find(move.character), draft.require_tick()
-    actions = max(1, draft.fighters[who].actions)
+    if reason := why_no_tick(draft, who):
+        raise NotNow(reason, field="character")
+    casting, actions = draft.fighters[who].casting, max(1, draft.fighters[who].actions)
     draft.close_luck()
-    draft.mark(who, tick=move.tick, actions=actions, held=0, cutting_in=False)
-    casting = draft.fighters[who].casting
+    draft.mark(who, tick=move.tick, moved=True, actions=actions, held=0, cutting_in=False)
     draft.mark(who, no_sooner=casting.due if casting else None)
     # Those who have acted have nothing left to come up, so the ladder can safely climb back.
     draft.record(tick=max(now, move.tick))
-    draft.say(f"The GM has {draft.name(who)} act {on_tick(move.tick)}.", who, tone="gold")
+    acts = f"The GM has {draft.name(who)} act"
+    text = f"{acts} {on_tick(draft.slots(draft.fighters[who])[0])}."
+    draft.say(text, who, vague=f"{acts} {on_tick(move.tick)}.", tone="gold")
+
+
+def why_no_tick(reader: FightReader, who: str) -> str:
+    """Why nothing would follow from setting this combatant's tick, if so."""
+    fighter, name = reader.fighters[who], reader.name(who)
+    if reader.sheet(who).down:
+        return f"{name} is down."
+    if fighter.actions and not fighter.unspent:
+        return f"{name} has no action left to move. Let them act out of turn instead."
+    return ""
 
 
 def go_first(draft: FightDraft, move: moves.GoFirst) -> None:
@@ -35,6 +48,7 @@ def set_wounds(draft: FightDraft, move: moves.SetWounds) -> None:
     if move.wounds > sheet.wound_levels:
         levels = counted(sheet.wound_levels, "Wound Level")
         raise BadInput(f"{name} has only {levels}.", field="wounds")
+    draft.keep_wounds(who)
     draft.write(who, sheet.but(wounds=move.wounds))
     text = f"The GM sets {name}'s wounds"
     draft.say(f"{text} to {move.wounds}.", who, vague=f"{text}.", tone="gold")
@@ -77,6 +91,17 @@ def override(draft: FightDraft, move: moves.OverrideCard) -> None:
         exchange = exchange.but(ruled_wounds=move.wounds)
         _announce(draft, exchange.roller("soak"), "wounds", counted(move.wounds, "Wound Level"))
     exchanges.recompute(draft, exchange)
+    if move.wounds is not None and exchange.wounds_stand:
+        _rule_wounds_anew(draft, exchange, move.wounds)
+
+
+def _rule_wounds_anew(draft: FightDraft, exchange: Exchange, dealt: int) -> None:
+    """Of two rulings on the same wounds, the later holds."""
+    if exchange.target and exchange.target_wounds:
+        before, after = exchange.target_wounds
+        wounds = before + (dealt if after > before else -dealt)
+        wounds = max(0, min(wounds, draft.sheet(exchange.target).wound_levels))
+        set_wounds(draft, moves.SetWounds(character=exchange.target, wounds=wounds))
 
 
 def correct(draft: FightDraft, move: moves.CorrectAttack) -> None:
@@ -89,8 +114,7 @@ def correct(draft: FightDraft, move: moves.CorrectAttack) -> None:
         raise BadInput(f"{draft.name(target)} needs somebody else to attack.", field="target")
     if target != exchange.target:
         # The attacker's dice are kept. The new target defends and soaks with dice of their own.
-        unseen = draft.unseen(exchange.actor, target)
-        exchange = exchange.without(*TARGETS_STEPS).but(target=target, unseen=unseen, guard=None)
+        exchange = exchange.without(*TARGETS_STEPS).but(target=target, guard=None, wounds_set=False)
     elif soak := exchange.thrown.get("soak"):
         resized = soak.but(base=soak_pool(draft.sheet(target), kind))
         exchange = exchange.but(thrown=exchange.thrown | {"soak": resized})

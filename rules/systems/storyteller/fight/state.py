@@ -30,6 +30,8 @@ class Casting(Model):
     modifier: int
     due: int
     card: str
+    willpower: bool = False
+    """A point is promised to this spell's roll, and to no other."""
 
 
 class Fighter(Model):
@@ -52,6 +54,11 @@ class Fighter(Model):
     no_sooner: int | None = None
     """The highest tick left to them, after a spell or a late arrival."""
     fell_on: int | None = None
+    moved: bool = False
+    """Their tick is not the one that they rolled."""
+    acted_under: dict[str, int] | None = None
+    """The timed conditions that this turn counts against, with the turns that each had left.
+    A fight saved before these were noted has none, and its turn counts against them all."""
 
     @property
     def unspent(self) -> int:
@@ -113,6 +120,7 @@ class Exchange(Model):
     held: bool = False
     unseen: bool = False
     """One side is hidden, so the other needs a heading of their own."""
+    both_hidden: bool = False
 
     label: str
     pool: Pool
@@ -130,6 +138,10 @@ class Exchange(Model):
     ruled_difficulty: dict[Step, int] = Field(default_factory=dict)
     ruled_successes: dict[Step, int] = Field(default_factory=dict)
     ruled_wounds: int | None = None
+    target_wounds: tuple[int, int] | None = None
+    """Before and after it, by which a later edit of the sheet is noticed."""
+    wounds_set: bool = False
+    """The target's wounds have been set by hand since."""
 
     asks: Ask | None = None
     counted: tuple[Step, ...] = ()
@@ -140,6 +152,23 @@ class Exchange(Model):
 
     def roller(self, step: Step) -> str:
         return self.target if self.target and step in TARGETS_STEPS else self.actor
+
+    @property
+    def can_wound(self) -> bool:
+        """Or heal."""
+        harmless = self.casting is not None and self.casting.spell.effect == "none"
+        return self.target is not None and not harmless
+
+    @property
+    def wounds_stand(self) -> bool:
+        """What it did has been overwritten by hand, so playing it again leaves the sheet alone."""
+        return self.wounds_set and len(set(self.target_wounds or ())) > 1
+
+    @property
+    def connected(self) -> bool:
+        step: Step = "attack" if self.weapon else "spell"
+        rolled = self.thrown[step].roll.successes if step in self.counted else 0
+        return bool(self.ruled_successes.get(step, rolled))
 
     def without(self, *steps: Step) -> Self:
         def kept(by_step: Mapping[Step, object]) -> dict[Step, object]:
@@ -160,6 +189,14 @@ class Initiative(Model):
     roll: RollResult
 
 
+class TurnAhead(Model):
+    """As much of the next turn as had begun when the last card of this one was reopened."""
+
+    initiatives: dict[str, Initiative]
+    fighters: tuple[Fighter, ...]
+    """Empty if its ticks had not started."""
+
+
 class Fight(Model):
     turn: int = 1
     tick: int | None = None
@@ -174,7 +211,12 @@ class Fight(Model):
     """What the latest move played, still open to Luck. Only the last can be waiting."""
     shelved: tuple[Exchange, ...] = ()
     """Spells taken back by Luck on an earlier roll. They come off again with the same dice."""
+    left: tuple[Fighter, ...] = ()
+    """Who left during this turn, with the actions that they have if they come back."""
     departed: tuple[str, ...] = ()
-    """Who left during this turn, and would act twice if they came back on a fresh tick."""
+    """The same in older saves, which don't say who had acted."""
+    turn_before: tuple[Fighter, ...] = ()
+    """Until this turn's first move, those whom reopening the last turn's cards could concern."""
+    turn_ahead: TurnAhead | None = None
     aged: int = 0
     """The last turn that was taken off the conditions."""

@@ -3,7 +3,7 @@
 from rules.dice.rolls import extra_dice
 from rules.systems.storyteller.fight import exchanges
 from rules.systems.storyteller.fight.draft import FightDraft
-from rules.systems.storyteller.fight.initiative import arrive_late
+from rules.systems.storyteller.fight.initiative import arrive_late, arrive_on, start_ticks
 from rules.systems.storyteller.fight.pools import action_penalty, spell_pool
 from rules.systems.storyteller.fight.state import Casting, Exchange, Fighter
 from rules.values import limits
@@ -16,13 +16,14 @@ def advance(draft: FightDraft) -> None:
         queue = draft.queue()
         if not queue:
             _end_turn(draft)
-            return
+            continue
         due = queue[0]
         draft.record(tick=due.tick)
         casting = draft.fighters[due.character].casting
         if not (due.spell and casting):
-            return
+            break
         _come_off(draft, due.character, casting)
+    exchanges.retract(draft)
 
 
 def lose_spell(draft: FightDraft, caster: str, verb: str) -> None:
@@ -47,6 +48,8 @@ def _come_off(draft: FightDraft, caster: str, casting: Casting) -> None:
     shelved = next((each for each in draft.fight.shelved if each.card == casting.card), None)
     if shelved and draft.intact(shelved):
         draft.record(shelved=tuple(each for each in draft.fight.shelved if each is not shelved))
+        if shelved.card not in draft.redrawn:
+            draft.redrawn.append(shelved.card)
         exchanges.begin(draft, shelved)
         return
     spell, target = casting.spell, casting.target if casting.target in draft.fighters else None
@@ -58,7 +61,6 @@ def _come_off(draft: FightDraft, caster: str, casting: Casting) -> None:
         tick=casting.due,
         actor=caster,
         target=target,
-        unseen=draft.unseen(caster, target),
         label=spell.trait,
         pool=pool + extra_dice(casting.modifier),
         difficulty=spell.difficulty,
@@ -70,19 +72,37 @@ def _come_off(draft: FightDraft, caster: str, casting: Casting) -> None:
 
 def _end_turn(draft: FightDraft) -> None:
     """Declarations open. Luck on the last roll can still reopen the turn, so little is cleared."""
-    turn = draft.fight.turn
-    if draft.fight.aged < turn:
+    fight, turn, ahead = draft.fight, draft.fight.turn, draft.fight.turn_ahead
+    if fight.aged < turn:
         for character in draft.fighters:
             _age_conditions(draft, character)
-    draft.record(turn=turn + 1, tick=None, aged=turn, initiatives={})
+    handed_in = ahead.initiatives if ahead else {}
+    draft.record(
+        turn=turn + 1,
+        tick=None,
+        aged=turn,
+        initiatives={who: each for who, each in handed_in.items() if who in draft.fighters},
+        exchanges=tuple(each for each in fight.exchanges if each.turn == turn),
+        shelved=tuple(each for each in fight.shelved if each.turn == turn),
+        turn_ahead=None,
+    )
+    if ahead and ahead.fighters:
+        start_ticks(draft, ahead.fighters)
 
 
 def _age_conditions(draft: FightDraft, character: str) -> None:
-    sheet = draft.sheet(character)
-    if any(condition.turns for condition in sheet.conditions.values()):
-        draft.write(character, sheet.a_turn_later())
-    for _, condition in sorted(sheet.conditions.items()):
-        if condition.turns == 1:
+    """A turn counts against a condition only if its bearer acted under it."""
+    sheet, counted = draft.sheet(character), draft.fighters[character].acted_under
+    spared = {
+        key: each
+        for key, each in sheet.conditions.items()
+        if counted is not None and counted.get(key) != each.turns
+    }
+    later = sheet.a_turn_later().conditions | spared
+    if later != sheet.conditions:
+        draft.write(character, sheet.but(conditions=later))
+    for key, condition in sorted(sheet.conditions.items()):
+        if key not in later:
             draft.say(f"{condition.name} ends for {draft.name(character)}.", character, vague="")
 
 
@@ -103,8 +123,9 @@ def sync_fighters(draft: FightDraft, *, quietly: bool = False) -> None:
 
 
 def remove(draft: FightDraft, character: str) -> None:
-    draft.fighters.pop(character, None)
     fight = draft.fight
+    gone = draft.fighters.pop(character, None)
+    gone = gone or next(each for each in fight.fighters if each.id == character)
     if not all(map(draft.intact, fight.exchanges)):
         newest = fight.exchanges[-1]
         if newest.asks and not draft.intact(newest):
@@ -112,14 +133,20 @@ def remove(draft: FightDraft, character: str) -> None:
         draft.record(exchanges=(newest,) if draft.pending else ())
     draft.record(
         initiatives={who: each for who, each in fight.initiatives.items() if who != character},
-        departed=(*fight.departed, character),
+        left=(*fight.left, gone.but(casting=None, no_sooner=None, cutting_in=False)),
     )
 
 
 def _join(draft: FightDraft, character: str, *, quietly: bool) -> None:
-    draft.fighters[character] = Fighter(id=character)
+    back = next((each for each in draft.fight.left if each.id == character), None)
+    draft.fighters[character] = back or Fighter(id=character, acted_under={})
+    draft.record(left=tuple(each for each in draft.fight.left if each is not back))
     if not quietly:
         draft.say(f"{draft.name(character)} joins the fight.", character)
-    fresh = character not in draft.fight.departed and not draft.sheet(character).down
-    if draft.fight.tick is not None and fresh:
-        arrive_late(draft, character)
+    if draft.fight.tick is None or draft.sheet(character).down:
+        return
+    if back is None or back.tick is None:
+        if character not in draft.fight.departed:
+            arrive_late(draft, character)
+    elif draft.slots(back):
+        arrive_on(draft, character, back.tick)

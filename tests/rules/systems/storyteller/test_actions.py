@@ -125,3 +125,10 @@ def test_only_a_full_track_incapacitates():
 def test_rolling_again_spends_no_point_unasked():
     request = SYSTEM.roll_request(dice=2, difficulty=8, willpower=True, luck=1, faces=(1, 2))
     assert request.repeated().stored() == SYSTEM.roll_request(dice=2, difficulty=8).stored()
+
+
+@pytest.mark.parametrize(
+    ("action", "shown"), [(DivineIntervention(), "50"), (ResistSpell(successes=2), "7 2 2 2 2")]
+)
+def test_the_card_of_a_roll_from_the_sheet_says_who_made_it(action, shown):
+    assert "Tom" in do(action, shown)[1].text

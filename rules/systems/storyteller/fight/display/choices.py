@@ -76,7 +76,7 @@ def preview(
 
 def armed(reader: FightReader, character: str, step: Step) -> bool:
     points = reader.sheet(character).willpower.temporary
-    return points > 0 and step in reader.fighters[character].armed
+    return points > 0 and step in reader.armed(character)
 
 
 def next_move(reader: FightReader, perms: Permissions, character: str, tick: int) -> LadderMove:

@@ -13,6 +13,7 @@ from rules.systems.storyteller.fight.display.shapes import (
     LadderTick,
 )
 from rules.systems.storyteller.fight.reader import FightReader, Upcoming
+from rules.systems.storyteller.fight.rulings import why_no_tick
 from rules.systems.storyteller.fight.state import LAST_PHASE, Fighter
 from rules.systems.storyteller.status import condition
 from rules.values.words import counted, signed
@@ -77,7 +78,7 @@ def _row(
             willpower=sheet.willpower.temporary,
             luck=sheet.luck.temporary,
             permanent_luck=sheet.luck.permanent,
-            armed=fighter.armed,
+            armed=reader.armed(who.id),
             orders=reader.orders(who.id),
             open=who.open,
             conditions=sheet.conditions,
@@ -106,7 +107,7 @@ def _seen_tags(reader: FightReader, fighter: Fighter, *, ticking: bool) -> Itera
         yield LadderTag(label="hidden")
     if who.sheet.down:
         yield LadderTag(label="down", tone="bad")
-    elif ticking and fighter.tick == LAST_PHASE:
+    elif ticking and fighter.tick == LAST_PHASE and not fighter.moved:
         yield LadderTag(label="botched", tone="bad")
     if ticking and fighter.casting:
         yield LadderTag(label="casting", tone="magic")
@@ -152,6 +153,8 @@ def _asides(reader: FightReader, perms: Permissions, fighter: Fighter) -> Iterat
     if perms.gm:
         if fighter.casting:
             yield moves.FizzleSpell.name
+        if ticking and not why_no_tick(reader, fighter.id):
+            yield moves.SetTick.name
         if ticking:
-            yield from (moves.SetTick.name, moves.GoFirst.name)
+            yield moves.GoFirst.name
         yield from (moves.SetWounds.name, moves.LeaveLadder.name)

@@ -160,6 +160,10 @@ class Skirmish:
         self.cast[key(who)] = replace(self.cast[key(who)], sheet=sheet)
         return self.sync_cast(dice)
 
+    def set_hidden(self, who, hidden):
+        self.cast[key(who)] = replace(self.cast[key(who)], hidden=hidden)
+        return self.sync_cast()
+
     def join(self, who, dice=""):
         self.cast[who.id] = who
         return self.sync_cast(dice)

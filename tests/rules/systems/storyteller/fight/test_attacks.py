@@ -303,3 +303,11 @@ def test_damage_dice_typed_ahead_that_no_longer_fit_are_asked_for_again():
     fight = Skirmish(milya(), dummy(), carry_over="on").ticks(3, 1)
     fight.attack("Milya", "Dummy", "8 8 2 2", damage_faces="2 2 2 2 2 2")
     assert facts(fight.view().prompt.text) == "7, 10"
+
+
+def test_the_order_to_always_defend_goes_on_with_the_servers_dice_after_a_typed_roll():
+    fight = Skirmish(milya(orders={"defence": "always"}), goblin(), tom())
+    fight.play("own_initiative", "Milya", faces="2 2 2")
+    fight.play("initiative", dice="8 8 8  8 2 2 2 2")
+    fight.attack("Goblin", "Milya", "8 2 2  2 2 2 2  8 2 2 2 2  2 2")
+    assert (fight.rolled, fight.up) == (["Attack", "Parry", "Damage", "Soak"], ("Tom", 1))

@@ -1,5 +1,7 @@
 import pytest
 
+from rules.systems.storyteller.fight.state import Fight
+from rules.values.model import parse
 from rules.values.refusals import BadInput, NotAllowed, NotNow
 from tests.rules.systems.storyteller.fight.skirmish import (
     Skirmish,
@@ -118,3 +120,36 @@ def test_a_new_turn_keeps_armed_willpower_and_the_opponent_but_not_the_gms_order
     fight.play("pass")
     move = fight.ticks(1, 1, 1).view().move
     assert (move.name, move.armed, move.likely_target) == ("Milya", ("soak",), "Dummy")
+
+
+DAZED = {"dazed": {"name": "Dazed", "dice": -1, "turns": 1}}
+
+
+def test_a_one_turn_condition_on_someone_who_has_acted_lasts_through_their_next_action():
+    fight = Skirmish(milya(), dummy()).ticks(2, 1)
+    fight.play("pass")
+    fight.edit("Milya", conditions=DAZED)
+    fight.play("pass")
+    fight.ticks(2, 1).attack("Milya", "Dummy", "2 2 2")
+    fight.play("pass")
+    assert (fight.roll("Attack").dice, fight.sheet("Milya").conditions) == (3, {})
+
+
+@pytest.mark.parametrize("action", ["pass", "hold"])
+def test_a_one_turn_condition_on_someone_yet_to_act_ends_with_this_turn(action):
+    fight = Skirmish(milya(), dummy()).ticks(1, 2)
+    fight.edit("Milya", conditions=DAZED)
+    fight.play("pass")
+    fight.play(action)
+    assert fight.sheet("Milya").conditions == {}
+
+
+def test_a_turn_saved_before_conditions_were_noted_counts_against_them_all():
+    fight = Skirmish(milya(conditions=DAZED), dummy()).ticks(2, 1)
+    fight.play("pass")
+    stored = fight.state.stored()
+    for fighter in stored["fighters"]:
+        del fighter["acted_under"]
+    fight.state = parse(Fight, stored)
+    fight.play("pass")
+    assert fight.sheet("Milya").conditions == {}

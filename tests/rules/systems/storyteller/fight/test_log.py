@@ -317,7 +317,7 @@ def test_every_ruling_is_logged_in_gold_without_a_closed_npcs_figures():
         "[Dummy] Dummy, soak, 0 (gold) ~ Dummy, soak",
         "[Dummy] Dummy, wound, 4 (gold) ~ Dummy, wound",
         "[Milya + Other] Milya, Other, fire (gold)",
-        "[Dummy] Dummy, last phase (gold)",
+        "[Dummy] Dummy, last phase (gold) ~ Dummy, last phase",
         "[Other] Other (gold)",
         "[Dummy] Dummy (gold) ~ Dummy",
     ]

@@ -3,6 +3,7 @@ import pytest
 from rules.systems.storyteller.fight.ladder import LADDER
 from rules.values.refusals import NotAllowed, NotNow
 from tests.rules.systems.storyteller.fight.skirmish import (
+    GM,
     MOVES,
     Skirmish,
     dummy,
@@ -111,10 +112,10 @@ def test_luck_on_a_defence_takes_back_the_wounds_and_the_willpower_on_damage():
 def test_luck_keeps_sheet_edits_and_the_dice_as_they_fell():
     fight = Skirmish(milya(), dummy(wound_levels=9)).ticks(3, 0)
     fight.attack("Milya", "Dummy", "8 2 2 2  1 8 8 2 2 2  2")
-    fight.edit("Dummy", wounds=4, notes="Limps", attributes={"stamina": 5})
+    fight.edit("Dummy", notes="Limps", attributes={"stamina": 5})
     fight.edit("Milya", attributes={"strength": 5})
     fight.luck("Milya", "Damage")
-    assert (fight.wounds("Dummy"), fight.sheet("Dummy").notes) == (5, "Limps")
+    assert (fight.wounds("Dummy"), fight.sheet("Dummy").notes) == (2, "Limps")
 
 
 def test_luck_under_carry_over_rolls_only_the_new_die():
@@ -145,7 +146,7 @@ def test_luck_that_drops_a_caster_takes_back_the_spell_that_followed():
     fight.attack("Milya", "Witch", "8 2 2 2  1 8 8 8 2 2  2    8  8 8  2 2")
     assert fight.wounds("Milya") == 2
     fight.luck("Milya", "Damage")
-    assert (fight.wounds("Milya"), fight.said[-1]) == (0, "Bolt, Witch")
+    assert (fight.wounds("Milya"), fight.said[-2]) == (0, "Bolt, Witch")
     assert "Spellcasting" not in fight.rolled
 
 
@@ -193,3 +194,62 @@ def test_a_botched_defence_follows_the_defenders_standing_order():
     fight.attack("Goblin", "Milya", "8 2 2")
     fight.defend("Milya", "dodge", "1 2")
     assert fight.asked == ("Milya", "luck")
+
+
+def felled():
+    """Milya's damage holds a 1, and has dropped the dummy all the same."""
+    fight = Skirmish(milya(), dummy(), tom()).ticks(3, 2, 1)
+    fight.attack("Milya", "Dummy", "1 8 8 2  1 8 8 8 8 2  2")
+    assert (fight.wounds("Dummy"), len(LADDER.amendments(fight.table, GM))) == (3, 2)
+    return fight
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda fight: fight.play("set_wounds", "Dummy", wounds=2),
+        lambda fight: fight.play("override", wounds=2),
+        lambda fight: fight.edit("Dummy", wounds=2),
+    ],
+    ids=["set", "overridden", "edited"],
+)
+@pytest.mark.parametrize("roll", ["Attack", "Damage"])
+def test_wounds_that_were_ruled_or_edited_are_closed_to_luck(rule, roll):
+    fight = felled()
+    rule(fight)
+    assert LADDER.amendments(fight.table, GM) == {}
+    with pytest.raises(NotNow, match="ruled"):
+        fight.luck("Milya", roll)
+    assert fight.wounds("Dummy") == 2
+
+
+def test_wounds_set_on_somebody_else_leave_luck_open():
+    fight = felled()
+    fight.play("set_wounds", "Tom", wounds=1)
+    fight.luck("Milya", "Damage")
+    assert (fight.roll("Damage").successes, fight.wounds("Tom")) == (4, 1)
+
+
+def test_luck_on_a_blow_leaves_the_wounds_that_were_set_after_the_spell_that_followed():
+    fight = witch_fight()
+    fight.attack("Milya", "Witch", "8 2 2 2  1 8 8 2 2 2  2    8  8 8  2 2")
+    fight.play("set_wounds", "Milya", wounds=1)
+    fight.luck("Milya", "Damage")
+    assert (fight.wounds("Witch"), fight.wounds("Milya")) == (2, 1)
+
+
+def test_luck_still_clears_a_botch_after_the_wounds_were_set():
+    fight = Skirmish(milya(orders={"luck": "never"}), dummy()).ticks(3, 1)
+    fight.attack("Milya", "Dummy", "1 2 2 2")
+    fight.play("set_wounds", "Dummy", wounds=1)
+    fight.luck("Milya", "Attack")
+    assert (fight.roll("Attack").outcome, fight.wounds("Dummy")) == ("failure", 1)
+
+
+@pytest.mark.parametrize(
+    ("dice", "offered"), [("1 1 1 2", False), ("1 1 2 2", True), ("1 1 1 8", False)]
+)
+def test_luck_is_offered_only_if_all_that_is_left_would_change_the_result(dice, offered):
+    fight = Skirmish(milya(orders={"luck": "never"}), dummy()).ticks(3, 1)
+    fight.attack("Milya", "Dummy", dice)
+    assert bool(LADDER.amendments(fight.table, GM)) == offered

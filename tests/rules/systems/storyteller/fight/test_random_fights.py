@@ -132,7 +132,6 @@ class RandomFight:
         elif self.state.tick is None:
             self.attempt("declare", character=self.anyone(), actions=rng.randint(1, 3))
             self.play("initiative")
-            self.taken.clear()
         else:
             self.act(reader.up)
 
@@ -152,8 +151,8 @@ class RandomFight:
         luck = rng.random()
         if luck < 0.1:
             return self.play("hold")
-        self.taken[who] += 1
-        assert self.taken[who] <= declared, "acted twice"
+        self.taken[self.state.turn, who] += 1
+        assert self.taken[self.state.turn, who] <= declared, "acted twice"
         if luck < 0.3 and self.attempt("cast", spell="spell", target=rng.choice(enemies)):
             return None
         # Whoever is pinned by their armour can't attack, and takes it off.
@@ -202,7 +201,7 @@ class RandomFight:
             assert 0 <= sheet.luck.temporary <= sheet.luck.permanent
             assert min(fighter.spent, fighter.held) >= 0
             assert fighter.spent + fighter.held <= fighter.actions
-            if self.state.turn > before.turn:
+            if self.state.turn > before.turn and now is None:
                 assert not fighter.casting, "a spell was skipped"
                 assert sheet.down or fighter.spent + fighter.held == fighter.actions, "skipped"
 

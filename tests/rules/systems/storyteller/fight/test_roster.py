@@ -104,3 +104,42 @@ def test_whoever_left_in_an_earlier_turn_acts_on_coming_back():
     fight.play("pass")
     fight.ticks(2, 1).join(tom(), dice="8 2 2 2 2")
     assert fight.row("Tom").actions_left == 1
+
+
+@pytest.mark.parametrize("milyas", [1, -1])
+def test_a_foe_added_while_a_hidden_one_is_up_has_the_tick_that_it_rolled(milyas):
+    fight = Skirmish(milya(), goblin("Assassin", hidden=True)).ticks(milyas, 3)
+    fight.join(goblin(), dice="8 8 2")
+    assert (fight.row("Goblin", player("Milya")).tick, fight.up) == (2, ("Assassin", 3))
+    fight.play("pass")
+    assert fight.up == ("Goblin", 2)
+
+
+def test_a_newcomer_in_the_last_phase_is_no_botcher():
+    fight = Skirmish(milya()).ticks(-1)
+    fight.join(goblin(), dice="8 8 2")
+    assert (fight.row("Goblin").tick, fight.row("Goblin").tags) == (-1, ())
+
+
+@pytest.mark.parametrize(("passes", "tick"), [(0, 2), (1, 1)])
+def test_whoever_is_taken_out_before_acting_and_added_back_acts_once(passes, tick):
+    fight = Skirmish(milya(), tom(), goblin()).ticks(3, 2, 1)
+    fight.play("leave", "Tom")
+    for _ in range(passes):
+        fight.play("pass")
+    fight.join(tom())
+    order = []
+    while fight.up:
+        order.append(fight.up)
+        fight.play("pass")
+    assert order[-2:] == [("Tom", tick), ("Goblin", 1)]
+    assert len(order) == 3 - passes
+
+
+def test_whoever_comes_back_has_the_actions_that_they_had_left():
+    fight = Skirmish(milya(), goblin())
+    fight.play("declare", "Milya", actions=3)
+    fight.ticks(3, 1).play("pass")
+    fight.delete("Milya")
+    fight.join(milya())
+    assert (fight.up, fight.row("Milya").actions_left) == (("Milya", 1), 2)

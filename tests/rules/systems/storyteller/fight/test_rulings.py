@@ -219,3 +219,50 @@ def test_a_blow_taken_back_after_the_sheet_was_healed_leaves_no_wounds_below_0()
     fight.edit("Dummy", wounds=0)
     fight.play("override", roll="attack", successes=0)
     assert fight.wounds("Dummy") == 0
+
+
+@pytest.mark.parametrize("successes", [0, 3])
+def test_wounds_that_the_gm_set_stand_when_a_roll_is_overridden(successes):
+    fight = struck(wound_levels=7)
+    fight.play("set_wounds", "Dummy", wounds=5)
+    fight.play("override", roll="damage", successes=successes)
+    assert (fight.wounds("Dummy"), fight.said[-1]) == (5, "Dummy, wound")
+
+
+def test_of_two_rulings_on_the_wounds_the_later_holds():
+    fight = struck(wound_levels=7, wounds=1)
+    fight.play("set_wounds", "Dummy", wounds=6)
+    fight.play("override", wounds=3)
+    assert fight.wounds("Dummy") == 4
+
+
+def test_a_corrected_blow_leaves_the_old_targets_wounds_as_they_were_set():
+    fight = struck(dummy("Other"), wound_levels=7)
+    fight.play("set_wounds", "Dummy", wounds=3)
+    fight.play("correct", target="Other", dice="2")
+    assert (fight.wounds("Dummy"), fight.wounds("Other")) == (3, 2)
+
+
+def test_a_miss_that_is_ruled_a_hit_adds_to_wounds_that_were_set_in_between():
+    fight = Skirmish(milya(), dummy()).ticks(3, 0)
+    fight.attack("Milya", "Dummy", "2 2 2 2")
+    fight.play("set_wounds", "Dummy", wounds=1)
+    fight.make(OverrideCard(roll="attack", successes=1), dice="8 2 2 2 2 2  2")
+    assert fight.wounds("Dummy") == 2
+
+
+@pytest.mark.parametrize("who", ["Milya", "Tom"])
+def test_no_tick_is_set_for_whoever_has_acted_or_is_down(who):
+    fight = Skirmish(milya(), goblin(), tom(wounds=7)).ticks(3, 1)
+    fight.play("pass")
+    assert "set_tick" not in fight.row(who).controls.actions
+    with pytest.raises(NotNow, match=who):
+        fight.play("set_tick", who, tick=2)
+
+
+def test_the_log_gives_the_tick_on_which_a_moved_caster_will_really_act():
+    fight = Skirmish(bill(), goblin())
+    fight.play("declare", "Bill", actions=2)
+    fight.ticks(3, 2).play("cast", spell="cure")
+    fight.play("set_tick", "Bill", tick=4)
+    assert fight.said[-1] == "Bill, 0"

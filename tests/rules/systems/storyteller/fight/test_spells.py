@@ -176,3 +176,10 @@ def test_a_defence_by_giving_up_a_spell_takes_that_spells_penalty():
     fight.attack("Goblin", "Bill", "8 2 2")
     fight.defend("Bill", "dodge", "8 2 2", give_up_spell=True)
     assert fight.roll("Dodge").pool[-1].label == "First of two actions"
+
+
+@pytest.mark.parametrize("damage", ["8 8  2", "2 2"])
+def test_a_spell_on_a_foe_that_is_down_tells_of_no_wounds(damage):
+    fight = Skirmish(tom(spells={"bolt": SPARK}), dummy(wounds=3)).ticks(2)
+    fight.play("cast", spell="Bolt", target="Dummy", dice=f"8 2 2  {damage}")
+    assert (fight.said[-1], fight.log[-1].vague) == ("Dummy, down", None)

@@ -64,7 +64,8 @@ def test_a_hidden_foes_miss_goes_unnoticed():
 def test_a_newcomer_does_not_land_on_a_hidden_foes_tick():
     fight = Skirmish(milya(), assassin()).ticks(1, 2)
     fight.join(bill(), dice="8 8 8")
-    assert [rung.tick for rung in fight.view(MILYA).rungs] == [1]
+    assert [rung.tick for rung in fight.view(MILYA).rungs] == [3, 1]
+    assert fight.up == ("Bill", 3)
 
 
 def test_nothing_in_a_players_view_follows_from_a_closed_foes_ratings():
@@ -161,3 +162,55 @@ def test_a_spell_on_a_hidden_foe_names_it_on_every_line_that_could_tell_of_it():
         ("Goblin",),
         "Tom, unseen",
     )
+
+
+def hit_from_hiding():
+    fight = Skirmish(milya(orders={"defence": "never"}), assassin(), goblin()).ticks(1, 4, 0)
+    fight.attack("Assassin", "Milya", "8 8 2  8 8 8 8 2  2 2")
+    assert fight.wounds("Milya") == 4
+    return fight
+
+
+def card_read_by(perms, fight):
+    card = [line for line in fight.log if line.card == fight.view().open_cards[-1].card]
+    return [facts(text) for text in read_by(perms, card, fight.cast)]
+
+
+def test_the_victim_of_a_hidden_blow_is_told_when_it_is_ruled_a_miss():
+    fight = hit_from_hiding()
+    fight.play("override", roll="attack", successes=0)
+    assert (fight.wounds("Milya"), card_read_by(MILYA, fight)) == (0, ["Milya, unseen"])
+
+
+def test_the_victim_of_a_hidden_blow_is_told_when_it_is_corrected_onto_a_hidden_foe():
+    fight = hit_from_hiding()
+    fight.set_hidden("Goblin", True)
+    fight.play("correct", target="Goblin", dice="8 8 8 2")
+    assert card_read_by(MILYA, fight) == ["Milya, unseen"]
+
+
+def test_a_revealed_attackers_card_is_redrawn_with_one_true_heading():
+    fight = hit_from_hiding()
+    fight.set_hidden("Assassin", False)
+    fight.play("override", roll="damage", successes=1)
+    card = card_read_by(MILYA, fight)
+    assert card[0] == "Assassin, Milya, Spear, 4"
+    assert not any("unseen" in line for line in card)
+
+
+def test_revealing_an_attacker_whose_blow_is_waiting_redraws_its_card():
+    fight = Skirmish(milya(), assassin()).ticks(1, 4)
+    fight.attack("Assassin", "Milya", "8 8 2")
+    fight.set_hidden("Assassin", False)
+    fight.defend("Milya", "dodge", "8 8")
+    assert card_read_by(MILYA, fight) == ["Assassin, Milya, Spear, 4", "", "dodge", "Milya, dodge"]
+
+
+def test_stepping_in_while_a_hidden_foe_is_up_does_not_give_its_tick_away():
+    def after_stepping_in(*hidden):
+        fight = Skirmish(bill(abilities={"Alertness": 4}), milya(), *hidden)
+        fight.ticks(5, 2, *[4] * len(hidden)).play("hold")
+        lines = fight.play("cast", "Bill", spell="cure", perms=player("Bill")).lines
+        return list(read_by(MILYA, lines, fight.cast))
+
+    assert after_stepping_in(assassin()) == after_stepping_in()

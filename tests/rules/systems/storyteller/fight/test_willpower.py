@@ -5,6 +5,7 @@ import pytest
 from rules.values.refusals import BadInput
 from tests.rules.systems.storyteller.fight.skirmish import (
     Skirmish,
+    bill,
     dummy,
     goblin,
     milya,
@@ -34,3 +35,33 @@ def test_disarmed_willpower_is_not_spent():
         fight.play("arm", "Milya", roll="damage", armed=armed)
     fight.attack("Milya", "Dummy", "8 2 2 2  2 2 2 2 2 2")
     assert fight.sheet("Milya").willpower.temporary == 1
+
+
+def begun_with_willpower():
+    fight = Skirmish(bill(faith=8), goblin(), dummy())
+    fight.play("declare", "Bill", actions=2)
+    fight.ticks(3, 2, 1).play("cast", spell="cure", willpower=True)
+    assert fight.row("Bill").controls.armed == ("spell",)
+    return fight
+
+
+@pytest.mark.parametrize("how", ["give_up_spell", "fizzle"])
+def test_the_willpower_for_a_spell_that_is_lost_does_not_pass_to_the_next(how):
+    fight = begun_with_willpower()
+    fight.play(how, "Bill")
+    assert fight.row("Bill").controls.armed == ()
+    fight.play("cast", "Bill", spell="cure")
+    fight.play("pass")
+    fight.play("pass", dice="2 2 2 2 2")
+    assert (fight.roll("Faith").successes, fight.sheet("Bill").willpower.temporary) == (0, 1)
+
+
+@pytest.mark.parametrize(("armed", "successes"), [(True, 1), (False, 0)])
+def test_a_spells_willpower_is_spent_as_it_comes_off_unless_it_was_taken_back(armed, successes):
+    fight = begun_with_willpower()
+    if not armed:
+        fight.play("arm", "Bill", roll="spell", armed=False)
+    fight.play("pass")
+    fight.play("pass", dice="2 2 2 2 2 2")
+    assert fight.roll("Faith").successes == successes
+    assert fight.sheet("Bill").willpower.temporary == 1 - successes
