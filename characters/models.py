@@ -72,6 +72,8 @@ class ProcedureRun(Tracked):
     kind = models.CharField(max_length=10, choices=RunKind)
     name = models.CharField(max_length=limits.NAME, blank=True)
     state = models.JSONField()
+    foe_numbers = models.JSONField(null=True)
+    """By kind of foe, the highest number that players have seen. Older fights have none."""
     over = models.BooleanField(default=False)
     deleted = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)

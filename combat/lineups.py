@@ -1,6 +1,5 @@
 """Who is to fight: characters that exist, and foes still to be made from stat blocks."""
 
-import re
 from collections.abc import Sequence
 from uuid import UUID
 
@@ -8,6 +7,8 @@ from pydantic import Field
 
 from campaigns.log.writing import CampaignWrite
 from characters.models import Character, Place
+from characters.procedures import foe_numbers
+from characters.procedures.foe_numbers import Numbers
 from combat import bestiary
 from rules.values import limits
 from rules.values.model import Model, Name
@@ -65,15 +66,19 @@ def stat_blocks_in(
 
 
 def new_combatants(
-    write: CampaignWrite, lineup: Lineup, present: Sequence[Character] = ()
-) -> list[Character]:
-    """The lineup's combatants who aren't present yet, with its foes newly made."""
+    write: CampaignWrite, lineup: Lineup, present: Sequence[Character], seen: Numbers
+) -> tuple[list[Character], Numbers]:
+    """Those of the lineup who aren't present yet, with its foes newly made, and the numbers that
+    the players will then have seen."""
     joining = [each for each in characters_in(write, lineup) if each not in present]
     groups = stat_blocks_in(write, lineup)
     check_size(len(present) + len(joining) + sum(size for _, size in groups))
+    kinds = {foe_numbers.kind_of(entry.name): 0 for entry, _ in groups}
+    seen = foe_numbers.kinds_among(joining) | kinds | seen
+    seen = foe_numbers.counting(seen, (each.name for each in present if not each.hidden))
     foes: list[Character] = []
     for entry, size in groups:
-        taken = [each.name for each in (*present, *joining, *foes)]
+        taken = foe_numbers.counting(seen, (each.name for each in (*present, *joining, *foes)))
         foes += [
             Character(
                 campaign=write.campaign,
@@ -83,18 +88,12 @@ def new_combatants(
                 hidden=lineup.hidden,
                 place=Place.FOE,
             )
-            for name in numbered(entry.name, size, taken)
+            for name in foe_numbers.numbered(
+                entry.name, size, taken[foe_numbers.kind_of(entry.name)]
+            )
         ]
     if foes:
         write.add(*foes)
-    return joining + foes
-
-
-def numbered(name: str, size: int, taken: Sequence[str]) -> list[str]:
-    """A lone foe keeps its plain name. Reinforcements count on from the highest number."""
-    stem = name[: limits.NAME - len(f" {limits.COMBATANTS}0")]
-    kin = (re.fullmatch(rf"{re.escape(stem)}(?: ([0-9]{{1,3}}))?", each) for each in taken)
-    highest = max((int(each[1] or 1) for each in kin if each), default=0)
-    if size == 1 and not highest:
-        return [name]
-    return [f"{stem} {highest + number}" for number in range(1, size + 1)]
+    newcomers = joining + foes
+    in_sight = [each for each in newcomers if not each.hidden]
+    return newcomers, foe_numbers.number_arrivals(write, seen, [*present, *newcomers], in_sight)

@@ -8,6 +8,7 @@ from accounts.models import User
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import RunKind
 from characters.procedures import driver
+from characters.procedures.foe_numbers import number_revealed, numbers_seen
 from characters.procedures.loading import LoadedRun, procedure_of
 from characters.recording import record_lines
 from combat.lineups import Lineup, new_combatants
@@ -40,12 +41,13 @@ def start_encounter(user: User, campaign_id: UUID, new: NewEncounter) -> Encount
 
 def start(write: CampaignWrite, new: NewEncounter) -> EncounterView:
     write.viewer.require_gm("start a fight")
-    combatants = new_combatants(write, new)
+    combatants, numbers = new_combatants(write, new, (), {})
     if not combatants:
         raise BadInput("Pick who fights: the party, characters or foes.", field="characters")
     opening = procedure_of(write.campaign.system, ENCOUNTER).opening()
     number = write.campaign.runs.filter(kind=ENCOUNTER, deleted=False).count() + 1
     run = driver.start(write, ENCOUNTER, new.name or f"Fight {number}", opening, combatants)
+    write.change(run.row, foe_numbers=numbers)
     return _logged(write, run, "Start")
 
 
@@ -54,9 +56,10 @@ def add_combatants(user: User, encounter_id: UUID, lineup: Lineup) -> EncounterV
         write.viewer.require_gm("add combatants")
         if run.row.over:
             raise NotNow("This fight is over.")
-        newcomers = new_combatants(write, lineup, run.characters)
+        newcomers, numbers = new_combatants(write, lineup, run.characters, numbers_seen(run))
         if not newcomers:
             raise BadInput("Pick somebody who isn't in the fight yet.", field="characters")
+        write.change(run.row, foe_numbers=numbers)
         driver.sync_cast(write, run, newcomers)
         return _logged(write, run, "Add")
 
@@ -73,6 +76,7 @@ def reveal(user: User, encounter_id: UUID, revealing: Revealing) -> EncounterVie
             raise NotNow("Nobody there is hidden.")
         for row in hidden:
             write.change(row, hidden=False)
+        number_revealed(write, run, hidden)
         names = [row.name for row in hidden]
         if len(names) > NAMES_IN_A_LINE:
             names[NAMES_IN_A_LINE - 1 :] = [f"{len(names) - NAMES_IN_A_LINE + 1} more"]

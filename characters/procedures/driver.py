@@ -11,6 +11,7 @@ from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Tracked
 from characters.models import Character, ProcedureRun, Roll, RunKind
+from characters.procedures.foe_numbers import note_numbers_seen
 from characters.procedures.loading import (
     LoadedRun,
     load_runs,
@@ -127,6 +128,7 @@ def apply(
     write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any], *, keeps_step: bool = False
 ) -> None:
     """Store what a move did."""
+    note_numbers_seen(write, run)
     _record(write, run, result)
     if not keeps_step:
         _next_step(write, run.row)

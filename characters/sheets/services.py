@@ -11,6 +11,7 @@ from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Undoer
 from characters.models import Character, Place
 from characters.procedures.driver import sync_runs_of
+from characters.procedures.foe_numbers import number_in_its_fights
 from characters.recording import record_lines, save_sheet
 from characters.selectors import CharacterView, project_character, writing_character
 from characters.sheets.edit_lines import edit_lines
@@ -162,6 +163,9 @@ def _set_gm_fields(write: CampaignWrite, character: Character, patch: CharacterP
     if flags and character.place == Place.BESTIARY:
         raise NotNow("A stat block stays in the bestiary. Add foes from it to a fight instead.")
     write.change(character, **flags)
+    if flags.get("hidden") is False:
+        number_in_its_fights(write, character)
+        name = character.name
     wording = {
         "npc": ("a player character", "an NPC"),
         "hidden": ("revealed", "hidden from the players"),

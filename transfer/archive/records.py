@@ -66,6 +66,7 @@ class PlayRecord(Model):
     kind: Literal["encounter", "call"]
     name: Label = ""
     state: Json
+    foe_numbers: dict[Name, Annotated[int, Field(ge=0)]] | None = None
     over: bool = False
     deleted: bool = False
     created: Moment
