@@ -192,12 +192,15 @@ class Change(models.Model):
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="changes")
     model = models.CharField(max_length=60)
-    row = models.UUIDField(db_index=True)
+    row = models.UUIDField()
     path = models.JSONField()
     before = models.JSONField()
     after = models.JSONField()
     # For a large value both are [], and this leads back from after to before. See `log.patches`.
     patch = models.JSONField(null=True)
+
+    class Meta:
+        indexes = (models.Index(fields=("row", "id"), name="changes_in_order"),)
 
     def __str__(self) -> str:
         return ".".join([self.model, *self.path])

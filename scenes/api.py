@@ -14,7 +14,7 @@ from scenes.posts import reading, revising, writing
 from scenes.posts.projection import PostView
 from scenes.posts.rolls import roll_shapes
 from scenes.progress import SceneView, project_scene, scenes_of
-from scenes.search import SearchHit, SearchQuery, search
+from scenes.search.results import SearchHit, SearchQuery, search
 from scenes.selectors import post_for, scene_for
 from web.api.routes import Handler, Operation, any_of, created, resource
 from web.bodies import read_json

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class ScenesConfig(AppConfig):
@@ -8,7 +9,9 @@ class ScenesConfig(AppConfig):
         from campaigns import registry
         from scenes import progress
         from scenes.posts import projection, rolls
+        from scenes.search import index
 
+        post_migrate.connect(index.install, sender=self)
         mentions = registry.Attachment(
             projection.attached_posts, projection.PostMention, "scenes/mention.html"
         )

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
 from django.db import models
@@ -7,10 +9,41 @@ from accounts.models import User
 from campaigns.models import Campaign, Event, Tracked
 from characters.models import Character, Roll
 from rules.values import limits
+from rules.values.folding import folded
 from rules.values.refusals import NotNow
+from scenes.posts.answers import answer_words
 
 
-class Scene(Tracked):
+class WordsField(models.TextField):  # type: ignore[type-arg]
+    """Worked out as its row is stored, in bulk too, so that no edit, undo or import misses it."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        return folded(model_instance.searched_text())
+
+    def deconstruct(self) -> Any:
+        """A migration's models have no `searched_text`, so to them it is a plain column."""
+        name, _, args, options = super().deconstruct()
+        return name, "django.db.models.TextField", args, options
+
+    def clone(self) -> Any:
+        return models.TextField(*self.deconstruct()[2], **self.deconstruct()[3])
+
+
+class Searched(Tracked):
+    # All that it says to anyone, folded, so that a search can pass over most rows.
+    words = WordsField(blank=True)
+
+    class Meta:
+        abstract = True
+
+    def save(self, *, update_fields: Iterable[str] | None = None, **options: Any) -> None:  # type: ignore[override]
+        super().save(update_fields=update_fields and [*update_fields, "words"], **options)
+
+    def searched_text(self) -> str:
+        raise NotImplementedError
+
+
+class Scene(Searched):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes")
     title = models.CharField(max_length=limits.NAME)
     round = models.PositiveIntegerField(default=1)
@@ -23,6 +56,9 @@ class Scene(Tracked):
     created = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
+        return self.title
+
+    def searched_text(self) -> str:
         return self.title
 
     def verify(self) -> None:
@@ -42,7 +78,7 @@ class Kind(models.TextChoices):
     TALK = "talk"
 
 
-class Post(Tracked):
+class Post(Searched):
     """Who may read a post is fixed as it is made. Redacting its event narrows that to the GMs."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="posts")
@@ -80,6 +116,9 @@ class Post(Tracked):
     def __str__(self) -> str:
         return f"{self.speaker}'s post"
 
+    def searched_text(self) -> str:
+        return f"{self.speaker} {self.text} {self.rewrite}"
+
     @property
     def readers(self) -> tuple[UUID, ...]:
         return tuple(filter(None, (self.author_id, self.to_id)))
@@ -98,7 +137,7 @@ class PostRoll(models.Model):
         return str(self.roll)
 
 
-class Plan(Tracked):
+class Plan(Searched):
     """What a character means to try in a later round."""
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="plans")
@@ -109,6 +148,9 @@ class Plan(Tracked):
 
     def __str__(self) -> str:
         return self.text
+
+    def searched_text(self) -> str:
+        return f"{self.text} {answer_words(self.answer)}"
 
 
 class Bookmark(models.Model):

@@ -8,7 +8,7 @@ from types import GenericAlias
 from typing import Annotated
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from pydantic import Field, SerializeAsAny, create_model
 from pydantic.json_schema import SkipJsonSchema
 
@@ -86,9 +86,8 @@ def read_log(
 ) -> tuple[list[EventView], UUID | None]:
     """A page of events, the newest first, and the cursor of the next page."""
     events = readable(viewer)
-    if (
-        recent_only
-    ):  # Or a character of whom little is said would cost a walk through the whole log.
+    if recent_only:
+        # Or a character of whom little is said would cost a walk through the whole log.
         events = events.filter(number__gt=max(0, viewer.campaign.events_logged - RECENT_EVENTS))
     if query.cursor:
         events = events.filter(number__lt=_number(viewer, query.cursor))
@@ -96,15 +95,27 @@ def read_log(
         events = events.filter(kind=query.kind)
     if query.character:
         events = events.filter(events_about(viewer, query.character))
-        if query.changed:
-            events = events.filter(
-                id__in=Change.objects.filter(row=query.character).values("event")
-            )
     if query.encounter:
         events = events.filter(run_id=query.encounter)
+    if query.character and query.changed:
+        events = events.filter(number__in=_changing(query.character, events, query.limit + 1))
     rows = list(events[: query.limit + 1])
     cursor = rows[query.limit - 1].id if len(rows) > query.limit else None
     return project_events(viewer, rows[: query.limit]), cursor
+
+
+def _changing(row: UUID, events: QuerySet[Event], most: int) -> set[int]:
+    """The numbers of the newest events that changed a row. Changes' ids are in the log's order."""
+    changes = Change.objects.filter(Exists(events.filter(id=OuterRef("event"))), row=row)
+    newest_first = changes.order_by("-id").values_list("id", "event__number")
+    numbers: set[int] = set()
+    rest = newest_first
+    while batch := list(rest[: 4 * most]):  # One event may make many changes.
+        numbers.update(number for _, number in batch)
+        if len(numbers) >= most or len(batch) < 4 * most:
+            break
+        rest = newest_first.filter(id__lt=batch[-1][0])
+    return numbers
 
 
 def readable(viewer: Viewer) -> QuerySet[Event]:

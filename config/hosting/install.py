@@ -16,6 +16,7 @@ from django.db import OperationalError, connection, connections
 
 from config.hosting import backups, drafts
 from config.hosting.migration_state import MigrationState
+from scenes.search import index as search_index
 from transfer.archive import leftovers
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
@@ -33,6 +34,8 @@ def migrate() -> None:
                 copy = backups.keep_copy(f"before-{pending[0]}")
                 print(f"Upgrading the database. As it was, it is in {copy}", file=sys.stderr)
             call_command("migrate", verbosity=0, interactive=False)
+        else:  # Migrating does it too. A restored backup may have come without it.
+            search_index.install()
 
 
 @contextmanager

@@ -73,3 +73,12 @@ def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
     roll = ", ".join(filter(None, (shown.get("label"), shown.get("against"), odds)))
     text = ". ".join(filter(None, (roll, stored_answer.note)))
     return PlanAnswerView(text=text, note=stored_answer.note, odds=stored_answer.odds, **shown)
+
+
+def answer_words(stored: Json) -> str:
+    """All that its `text` says to one viewer or another, for search."""
+    answer = StoredAnswer.model_validate(stored)
+    if not (preview := answer.preview):
+        return answer.note
+    odds = f"{percent(preview.success)} {in_words(preview.success)}"
+    return f"{preview.label}, {preview.against}, {odds}. {answer.note}"

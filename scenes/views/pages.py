@@ -9,9 +9,9 @@ from accounts.models import SignedIn
 from campaigns.access.viewers import viewer_of
 from characters.selectors import party_of
 from rules.values.model import Model
-from scenes import search as searching
 from scenes.posts.reading import open_thread
 from scenes.progress import project_scene, scenes_of
+from scenes.search import results as searching
 from scenes.selectors import scene_for
 from scenes.views.forms import Composer
 from web.bodies import read_form

@@ -72,14 +72,16 @@ SECTIONS = (
     Section("prepared", Prepared, records.PreparedRecord),
     Section("experience_rules", ExperienceRules, records.ExperienceRulesRecord, ("id",)),
     Section("ledger", LedgerEntry, records.LedgerRecord, ("at", "id")),
-    Section("scenes", Scene, records.SceneRecord),
+    Section("scenes", Scene, records.SceneRecord, remade=("words",)),
     EVENTS,
     ROLLS,
-    Section("posts", Post, records.PostRecord, ("event__number", "number"), remade=("number",)),
+    Section(
+        "posts", Post, records.PostRecord, ("event__number", "number"), remade=("number", "words")
+    ),
     Section(
         "post_rolls", PostRoll, records.PostRollRecord, ("roll__event__number",), "post__campaign"
     ),
-    Section("plans", Plan, records.PlanRecord, ("post", "place"), "post__campaign"),
+    Section("plans", Plan, records.PlanRecord, ("post", "place"), "post__campaign", ("words",)),
     CHANGES,
 )
 BY_LABEL = {section.label: section for section in (CAMPAIGN, *SECTIONS)}

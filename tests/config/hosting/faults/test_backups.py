@@ -44,6 +44,7 @@ def contents(file):
             for row in query(file, f"SELECT {columns(file, table)} FROM {table}")
         )
         for table in tables - {"django_migrations", "sqlite_sequence"}
+        if not table.startswith("search_")  # An index, which is made afresh.
     }
 
 
@@ -85,7 +86,15 @@ def test_a_server_moves_between_the_databases_with_every_row(table, host, elsewh
     large.run("restore", second)
     large.run("backup", third)
     assert contents(first) == contents(second) == contents(third)
+    search = f"{table.path}search/?q=joins"
+    with small.serving() as server:
+        assert (
+            server.call(table.gm, search).json()["results"] == table.gm.get(search)["results"] != []
+        )
+    live = small.folder / "data" / "tenfold.sqlite3"
+    assert query(live, "SELECT rowid FROM search_trigrams WHERE search_trigrams MATCH 'joi'")
     with large.serving() as server:
+        assert server.call(table.gm, search).json()["results"] == table.gm.get(search)["results"]
         assert server.call(table.gm, f"{table.path}events/?limit=500").json()["results"] == (
             table.events(table.gm)
         )
