@@ -6,6 +6,7 @@ from config.hosting.health import healthz
 from config.openapi.document import get_schema
 from web import problems
 from web.api.routes import Operation, resource
+from web.views import lost_answer
 
 APPS = (
     *("config.reference", "accounts", "campaigns", "characters"),
@@ -24,6 +25,7 @@ api: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     re_path(r"^healthz/?$", healthz, name="healthz"),
+    path("answers/<str:key>/", lost_answer, name="lost-answer"),
     path("api/v1/", include((api, "api"))),
     *(path("", include(f"{app}.urls")) for app in APPS),
 ]

@@ -1,7 +1,7 @@
 """A repeated request gets the first answer and changes nothing."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 
 from django.db import transaction
@@ -10,9 +10,25 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from web.models import Answer
+from web.problems import problem
 
 KEPT_FOR = timedelta(days=1)
 MOST_SWEPT = 1000
+LANDED = "What you sent before did reach the table after all, so nothing more was done."
+
+
+def _digest(user_id: object, key: str) -> str:
+    return hashlib.sha256(repr((user_id, key)).encode()).hexdigest()[:32]
+
+
+def answers_to(user_id: object, keys: Iterable[str]) -> QuerySet[Answer]:
+    """To whatever this user has sent with any of these keys, and was carried out."""
+    return Answer.objects.filter(key__in=[_digest(user_id, key) for key in keys if key])
+
+
+def note_carried_out(user_id: object, key: str) -> None:
+    """For the form that made this user, and so was sent by nobody."""
+    Answer.objects.create(fingerprint=_digest(user_id, key), key=_digest(user_id, key))
 
 
 def idempotent(
@@ -28,12 +44,15 @@ def idempotent(
         answer, first = Answer.objects.get_or_create(fingerprint=fingerprint)
         if not first and not _reused_after_a_day(answer):
             return HttpResponse(bytes(answer.body), status=answer.status, headers=answer.headers)
-        response = act()
+        # A page that lost an answer doesn't know what its user would have done on seeing it.
+        unanswered = request.headers.get("Unanswered-Keys", "").split(",")[:100]
+        landed = answers_to(request.user.pk, unanswered)
+        response = problem(request, 409, LANDED) if landed.exists() else act()
         if response.status_code >= 400:
             transaction.set_rollback(True)
             return response
         answer.status, answer.body = response.status_code, response.content
-        answer.headers = dict(response.headers)
+        answer.headers, answer.key = dict(response.headers), _digest(request.user.pk, key)
         answer.save()
         if fingerprint.startswith("00"):  # Sweep now and then, with no timer to run.
             Answer.objects.filter(pk__in=_expired().values("pk")[:MOST_SWEPT]).delete()

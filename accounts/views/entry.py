@@ -15,7 +15,9 @@ from accounts import links, services
 from accounts.forms import NewAccountForm, NewPasswordForm, SignInForm, showing_refusal
 from accounts.models import Site, User
 from rules.values.model import Json
-from rules.values.refusals import NotAllowed
+from rules.values.refusals import BadInput, NotAllowed
+from web.idempotency import answers_to, note_carried_out
+from web.pages import form_key
 
 sign_in = LoginView.as_view(
     template_name="accounts/sign_in.html",
@@ -42,9 +44,19 @@ def new_account_page(
     if form.is_valid():
         with showing_refusal(form):
             user = services.new_account(**form.cleaned_data, admin=admin)
-            with transaction.atomic():
-                services.open_account(user)
-                go_to = welcome(user)
+            key = form_key(request) or ""
+            try:
+                with transaction.atomic():
+                    services.open_account(user)
+                    note_carried_out(user.pk, key)
+                    go_to = welcome(user)
+            except BadInput:
+                # The name may be taken by this very form, sent before, whose answer was lost.
+                made = User.objects.filter(folded_name=user.folded_name).first()
+                repeat = made and answers_to(made.pk, [key]).exists()
+                if not (made and repeat and made.check_password(form.cleaned_data["password"])):
+                    raise
+                user, go_to = made, welcome(made)
             _enter(request, user)
             return redirect(go_to)
     return render(request, template, {**context, "form": form})

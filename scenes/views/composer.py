@@ -42,7 +42,10 @@ class Unsent(Model):
 def show(request: SignedIn, post: PostView) -> HttpResponse:
     """A live page that will have the post on it stays where it is. Any other goes to the post."""
     stays = "HX-Request" in request.headers and "_away" not in request.POST
-    return done(request, None if stays else post.url)
+    response = done(request, None if stays else post.url)
+    # For a page that loses this answer, and whose user writes on meanwhile.
+    response["Edit-Location"] = reverse("edit-post", args=[post.id])
+    return response
 
 
 @submission

@@ -18,7 +18,7 @@ document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
 document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   const form = ctx.sourceElement;
   // Refused text stays to be mended. A refused tap goes back to what is stored.
-  if (!edits.has(form) || (ctx.response.status >= 400 && !form.querySelector("[type=radio], [type=checkbox], select"))) return;
+  if (!edits.has(form) || (ctx.response.status >= 400 && form.querySelector("textarea, input:not([type=hidden], [type=radio], [type=checkbox])"))) return;
   edits.get(form).saved = ctx.edits;
   if (ctx.response.status >= 400) form.reset();
 }, true);

@@ -7,6 +7,23 @@ document.addEventListener("change", ({ target }) => {
   next.select();
 });
 
+// What belongs to an unticked kind is out of sight, where a browser refuses a wrong value in silence.
+function heedTicks(form) {
+  for (const foe of form.querySelectorAll(".foe")) foe.querySelector("[type=number]").disabled = !foe.querySelector(":checked");
+  for (const field of form.querySelectorAll(".foes .stat-block [name]")) field.disabled = !form._new.checked;
+}
+document.addEventListener("click", ({ target }) => {
+  if (target.form?.querySelector(".foes")) heedTicks(target.form);
+}, true);
+
+// Enter in a field would press the first button, and show the players foes that were to be hidden.
+document.addEventListener("keydown", (event) => {
+  const { form } = event.target;
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input") || !form?.querySelector(".foes")) return;
+  event.preventDefault();
+  if (!event.repeat) form.querySelector("button[name=hidden][value=true]")?.focus();
+});
+
 // A move's odds follow the fields that shape its pool.
 document.addEventListener("input", ({ target }) => {
   if (!["willpower", "modifier", "difficulty", "traits[]"].includes(target.name)) return;

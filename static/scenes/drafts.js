@@ -14,7 +14,7 @@ function touched(field) {
 export const isBlank = (form) => !fieldsOf(form).some((field) => !field.options && touched(field));
 
 // A browser may forbid storage, or be full. The text is still in its box then.
-function stored(act) {
+export function stored(act) {
   try { return act(localStorage); } catch { return null; }
 }
 

@@ -2,6 +2,7 @@
 
 import "../web/forms.js";
 import { discard, isBlank, restore, save } from "./drafts.js";
+import { resumeSending } from "./landed.js";
 
 const composer = document.getElementById("composer");
 const late = document.getElementById("late");
@@ -27,6 +28,10 @@ late?.querySelector("button").addEventListener("click", () => {
 document.addEventListener("input", ({ target }) => {
   if (!target.form?.dataset.draft) return;
   if (target.name === "text") target.form.querySelector(".rendered").replaceChildren();
+  // Typing a roll starts afresh: it doesn't add to the traits that the form opened with.
+  if (target.name === "roll.typed") {
+    for (const chip of target.form.querySelectorAll("[name='roll.traits[]'][checked]")) chip.checked = !target.value;
+  }
   if (target.id === "composer-as") fetchTraits();
   else if (target.closest(".roll-form")) readRoll(target.form);
   noteRound();
@@ -62,7 +67,7 @@ document.addEventListener("click", (event) => {
 
 function resume(form) {
   restore(form);
-  if (!isBlank(form)) readRoll(form);
+  if (!isBlank(form) || form.elements._opened) readRoll(form);
 }
 
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
@@ -77,7 +82,15 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   noteRound();
 });
 
-document.querySelectorAll("form[data-draft]").forEach(restore);
+document.addEventListener("landed", ({ detail: { source } }) => {
+  if (source.matches(".slot > form")) closeTool(source.parentElement);
+  setTimeout(noteRound);
+});
+
+for (const form of document.querySelectorAll("form[data-draft]")) {
+  restore(form);
+  if (!isBlank(form)) resumeSending(form);
+}
 noteRound();
 
 function catchUp() {

@@ -1,9 +1,13 @@
-// What every form gets: a doubled click acts once, a refusal is shown, and nothing typed is lost.
+// What every form gets: a second tap does no harm, a refusal is shown, and nothing typed is lost.
+
+import "./finishing.js";
+import "./sending.js";
+import { pauseAgain } from "./taps.js";
 
 const problem = document.getElementById("problem");
-const keys = new WeakMap();
 
-export function complain(message, { signIn = false } = {}) {
+export function complain(message, { signIn = false, unanswered = false } = {}) {
+  problem.toggleAttribute("data-unanswered", unanswered);
   problem.hidden = false;
   problem.querySelector("p").textContent = message;
   problem.querySelector("a").hidden = !signIn;
@@ -19,60 +23,64 @@ function on(name, handle) {
   document.addEventListener(name, (event) => handle(event.detail.ctx, event));
 }
 
-on("htmx:config:request", ({ request, sourceElement: source }) => {
+on("htmx:config:request", ({ request }) => {
   if (request.method !== "POST") return;
   request.body.delete("csrfmiddlewaretoken");
   request.headers["X-CSRFToken"] = csrfToken();
-  // Saving a field twice is harmless, and its value may rightly come round again.
-  if (source.matches("[data-saves]")) return;
-  // The key lasts until an answer comes, so a retry after a lost one can't act twice.
-  if (!keys.has(source)) keys.set(source, crypto.getRandomValues(new Uint32Array(4)).join("-"));
-  request.headers["Idempotency-Key"] = keys.get(source);
 });
-
-// On a quick network the second click of a double-click comes after the first one's answer.
-document.addEventListener("click", (event) => {
-  const button = event.target.closest("button:not([type=button]), button[hx-post]");
-  if (button && event.detail > 1) {
-    event.preventDefault();
-    event.stopPropagation();
-  }
-}, true);
 
 on("htmx:after:request", (ctx) => {
   if (ctx.request.method !== "POST") return;
   const source = ctx.sourceElement;
-  keys.delete(source);
   for (const field of source.querySelectorAll("[aria-invalid]")) field.removeAttribute("aria-invalid");
   if (ctx.response.status >= 400) return;
   problem.hidden = true;
   // A preview that is too long for a query is posted, but changes nothing.
   if (source.id && source.id === source.closest("form")?.dataset.preview) return;
-  if (source.matches("[data-reset]")) clear(source, ctx.request.body);
+  putAway(source, ctx.request.body, ctx.request.submitter);
+});
+
+function putAway(source, sent, submitter) {
+  if (source.matches("[data-reset]")) clear(source, sent);
   for (const inner of source.querySelectorAll("details.menu")) inner.open = false;
   const menu = source.closest("details.menu");
-  if (menu && !source.matches("[data-saves]")) {
+  if (menu && (submitter || !source.matches("[data-saves]"))) {
     menu.open = false;
     menu.querySelector("summary").focus({ preventScroll: true });
   }
-});
+}
+
+export const typedSince = (field, sent) => sent?.has(field.name) && field.selectionStart != null
+  && sent.get(field.name).replaceAll("\r\n", "\n") !== field.value;
 
 // Reset a form, but for `data-keep` fields and text typed since it was sent.
 export function clear(form, sent) {
-  const typedSince = (field) => sent?.has(field.name) && field.selectionStart != null
-    && sent.get(field.name).replaceAll("\r\n", "\n") !== field.value;
-  const kept = [...form.elements].filter((field) => field.matches("[data-keep]") || typedSince(field));
-  const states = kept.map((field) => [field, field.value, field.checked]);
+  const kept = [...form.elements].filter((field) => field.matches("[data-keep]") || typedSince(field, sent));
+  // Only a box gets `checked`: htmx leaves out any other field that has it unset.
+  const states = kept.map((field) => [field, field.matches("[type=checkbox], [type=radio]") ? { checked: field.checked } : { value: field.value }]);
   form.reset();
-  for (const [field, value, checked] of states) Object.assign(field, { value, checked });
+  for (const [field, state] of states) Object.assign(field, state);
 }
+
+// Its answer was lost, but it was carried out. A page that has more to say cancels the event.
+addEventListener("landed", (event) => {
+  const { source, sent, go_to: goTo, resumed } = event.detail;
+  const changed = [...(source.elements ?? [])].some((field) => typedSince(field, sent));
+  pauseAgain();
+  if (problem.matches("[data-unanswered]") || event.defaultPrevented) problem.hidden = true;
+  document.getElementById("announcer").textContent = "That did reach the table.";
+  putAway(source, sent);
+  if (changed && !event.defaultPrevented) complain("That did reach the table, as it was before you changed it.");
+  if (goTo && !changed && !resumed) location.assign(goTo);
+  else document.body.dispatchEvent(new Event("changed"));
+});
 
 on("htmx:response:error", (ctx) => {
   let refusal = { detail: `The server answered ${ctx.response.status}. Try again.` };
   try { refusal = JSON.parse(ctx.text); } catch { /* A proxy's own error page. */ }
   const signIn = ctx.response.status === 401;
   if (ctx.request.method !== "POST" && !signIn) return;
-  complain(refusal.detail, { signIn });
+  complain(refusal.detail, { signIn, unanswered: ctx.response.status >= 500 });
   for (const field of ctx.sourceElement.elements ?? []) {
     if (!field.name || field.type === "hidden" || !`.${refusal.field}`.endsWith(`.${field.name}`)) continue;
     field.setAttribute("aria-invalid", "true");
@@ -83,7 +91,8 @@ on("htmx:response:error", (ctx) => {
 });
 
 on("htmx:error", (ctx) => {
-  if (ctx?.request.method === "POST") complain("That didn't reach the table. What you typed is still here: try again.");
+  if (ctx?.request.method !== "POST") return;
+  complain("That didn't reach the table. What you typed is still here: try again.", { unanswered: true });
 });
 
 problem.querySelector("button").addEventListener("click", () => { problem.hidden = true; });

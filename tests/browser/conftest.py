@@ -36,7 +36,7 @@ def screen(chromium, server):
     screens = []
 
     def open_screen(person, url, size=DESKTOP, **options):
-        screens.append(Screen(chromium, server.url, person, size, options))
+        screens.append(Screen(chromium, server.url, person, size, **options))
         screens[-1].go(url)
         return screens[-1]
 

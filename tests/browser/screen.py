@@ -7,12 +7,17 @@ DESKTOP = (1440, 900)
 PHONE = (390, 844)
 SMALL_PHONE = (360, 640)
 AXE_RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+# A page drops a tap that follows close on one that sent something, unless its user has scrolled.
+DELIBERATE = "addEventListener('pointerdown', () => dispatchEvent(new Event('wheel')), true)"
 
 
 class Screen:
-    """One person's browser. It counts every click, and collects script and console errors."""
+    """One person's browser. It counts every click, and collects script and console errors.
 
-    def __init__(self, chromium, base_url, person, size, options):
+    Each of its taps is meant, however quick, unless it is `hasty`.
+    """
+
+    def __init__(self, chromium, base_url, person, size, *, hasty=False, **options):
         viewport = {"width": size[0], "height": size[1]}
         options = {"reduced_motion": "reduce", **options}
         self.context = chromium.new_context(base_url=base_url, viewport=viewport, **options)
@@ -24,6 +29,8 @@ class Screen:
         self.errors = []
         self.context.expose_function("countClick", self._count)
         self.context.add_init_script("addEventListener('pointerdown', () => countClick(), true)")
+        if not hasty:
+            self.context.add_init_script(DELIBERATE)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._console)

@@ -26,6 +26,7 @@ ONLY_IN_A_BROWSER = {
         "healthz accounts allow_sign_up change_status delete_account"
     ),
     "A program uses that member's own token.": "view_as view_as_myself",
+    "A program sends the same request again, with the same key.": "lost-answer",
     "It draws a form.": "post-tool post-traits preview-post-text newcomers characters-in "
     "bestiary-in",
 }
@@ -157,6 +158,7 @@ def _accounts(world):
         Deed(SIGNED_IN, "PATCH me", body={"zone": "Europe/Paris"}),
         Deed({"outsider"}, "POST delete-me", "POST delete_own_account", {"confirm": name}),
         Deed(SIGNED_IN, page="GET tokens"),
+        Deed(SIGNED_IN, page="GET lost-answer"),
         Deed(AUTHOR, page="POST revoke_token", ids={"token_id": token}),
         Deed(SIGNED_IN, "GET mail"),
         Deed(SIGNED_IN, "PATCH mail", "POST set_reminders", {"reminders": False}),
