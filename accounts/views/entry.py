@@ -52,7 +52,7 @@ def new_account_page(
                     go_to = welcome(user)
             except BadInput:
                 # The name may be taken by this very form, sent before, whose answer was lost.
-                made = User.objects.filter(folded_name=user.folded_name).first()
+                made = User.objects.named(user.name).first()
                 repeat = made and answers_to(made.pk, [key]).exists()
                 if not (made and repeat and made.check_password(form.cleaned_data["password"])):
                     raise
