@@ -73,7 +73,7 @@ class Neighbour:
             id=self.table.gm.api(f"{self.table.path}chat/", {"text": text})["id"]
         )
         with transaction.atomic():
-            for _ in range(megabytes * MB // len(text)):
+            for _ in range(megabytes * MB // len(json.dumps(said.lines))):
                 said.id, said.number = uuid4(), said.number + 1
                 said.save(force_insert=True)
             Campaign.objects.filter(id=self.table.id).update(events_logged=said.number)
@@ -90,7 +90,7 @@ class Neighbour:
         yield "Posts of deep quotes, four at once", partial(self.post, DEEP), TOGETHER
         yield "Posts of the densest markup, four at once", partial(self.post, DENSE), TOGETHER
         self.table.age(10_000)
-        self.grow(75)
+        self.grow(70)
         yield "Four exports", self.export, TOGETHER
         size = f"{len(self.file) // MB} MB"
         yield (
