@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from hashlib import blake2b
-from threading import Lock
+from threading import Condition
 from typing import TypeVar
 
 import nh3
@@ -142,7 +142,10 @@ def _tokens(text: str, free_steps: int = FREE_STEPS) -> list[Token] | None:
 def _cached(work: Callable[[str], T]) -> Callable[[str], T]:
     """By a digest, so that the size of what is kept is the size of the results."""
     results: LRUCache[bytes, T] = LRUCache(CACHE_BYTES, lambda it: sys.getsizeof(it) + ENTRY_BYTES)
-    return cached(results, lambda text: blake2b(text.encode()).digest(), Lock())(work)
+    # With a condition, those who ask for one text at once wait for the first.
+    return cached(results, lambda text: blake2b(text.encode()).digest(), condition=Condition())(
+        work
+    )
 
 
 @_cached

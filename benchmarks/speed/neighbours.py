@@ -3,6 +3,7 @@
 import json
 import socket
 import statistics
+import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,7 @@ from benchmarks.speed.server import HOST, Server
 from benchmarks.speed.tables import Table
 from benchmarks.speed.timing import Work, heading, row
 from campaigns.models import Campaign, Event
+from config.hosting.server import SWITCH_SECONDS
 
 TARGET = 300
 TOGETHER = 4
@@ -33,18 +35,22 @@ class Neighbour:
     def __init__(self, server: Server) -> None:
         self.server, self.table = server, Table(server)
         opening = {"title": "The ford", "text": "Rain."}
-        self.scene = self.table.gm.api(f"{self.table.path}scenes/", opening)["id"]
-        self.file = b""
+        scene = self.table.gm.api(f"{self.table.path}scenes/", opening)["id"]
+        self.posts = f"scenes/{scene}/posts/"
+        self.client = httpx.Client(
+            base_url=f"http://{HOST}:{server.port}/api/v1/",
+            headers=self.table.gm.bearer | {"Accept-Encoding": "identity"},
+            timeout=None,
+            trust_env=False,
+        )
 
-    def call(self, method: str, path: str, body: bytes = b"") -> bytes:
-        url = f"http://{HOST}:{self.server.port}/api/v1/{path}"
-        headers = self.table.gm.bearer | {"Idempotency-Key": uuid4().hex}
-        # From a stream, so that this process, which also times the rolls, never copies it whole.
-        chunks = (body[start : start + MB] for start in range(0, len(body), MB))
-        headers |= {"Content-Length": str(len(body)), "Accept-Encoding": "identity"}
-        with httpx.Client(timeout=None, trust_env=False) as client:
-            answer = client.request(method, url, content=chunks, headers=headers)
-        return answer.raise_for_status().content
+    def call(self, method: str, path: str, body: bytes = b"") -> None:
+        """In pieces, so that this process, which also times the rolls, never copies much."""
+        pieces = (body[start : start + MB] for start in range(0, len(body), MB))
+        headers = {"Idempotency-Key": uuid4().hex, "Content-Length": str(len(body))}
+        with self.client.stream(method, path, content=pieces, headers=headers) as answer:
+            for _ in answer.raise_for_status().iter_raw():
+                pass
 
     def stall(self, line: str, headers: dict[str, str]) -> None:
         head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
@@ -61,10 +67,7 @@ class Neighbour:
     def post(self, text: str) -> None:
         for _ in range(4):
             body = json.dumps({"text": f"{text} {uuid4().hex[:8]}"})
-            self.call("POST", f"scenes/{self.scene}/posts/", body.encode())
-
-    def export(self) -> None:
-        self.file = self.call("GET", f"{self.table.path}export/")
+            self.call("POST", self.posts, body.encode())
 
     def grow(self, megabytes: int) -> None:
         """Add long speeches, until they would make that much of an export."""
@@ -89,15 +92,14 @@ class Neighbour:
         yield "Four unread downloads", partial(self.stall, f"GET {SCRIPT}", {}), 1
         yield "Posts of deep quotes, four at once", partial(self.post, DEEP), TOGETHER
         yield "Posts of the densest markup, four at once", partial(self.post, DENSE), TOGETHER
+        yield "Four readers of those posts", partial(self.call, "GET", self.posts), TOGETHER
         self.table.age(10_000)
         self.grow(70)
-        yield "Four exports", self.export, TOGETHER
-        size = f"{len(self.file) // MB} MB"
-        yield (
-            f"An import of that {size}",
-            partial(self.call, "POST", "campaigns/import/", self.file),
-            1,
-        )
+        export = f"{self.table.path}export/"
+        file = self.client.get(export).raise_for_status().content
+        size = f"{len(file) // MB} MB"
+        yield f"Four exports of {size}", partial(self.call, "GET", export), TOGETHER
+        yield "An import of that file", partial(self.call, "POST", "campaigns/import/", file), 1
         yield "Deleting that campaign", partial(self.call, "DELETE", self.table.path), 1
 
 
@@ -111,6 +113,7 @@ def _meanwhile(work: Callable[[], object], times: int) -> Iterator[Callable[[], 
 
 
 def beside_a_neighbour(server: Server) -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
     roll = Work(Table(server).roll, prepare=partial(time.sleep, PAUSE))
     roll.milliseconds()
     heading("A roll beside", "For", "Rolls", "Median", "Longest", "Target", "")

@@ -1,5 +1,6 @@
 """A campaign's file, as its GM gets it."""
 
+import io
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -38,15 +39,16 @@ def snapshot() -> Iterator[None]:
 
 def document(head: Json, lists: dict[str, Iterable[object]]) -> bytes:
     """JSON with an item to a line, so that two files compare well. It holds one item at a time."""
-    text = bytearray(msgspec.json.encode(head)[:-1])
+    text = io.BytesIO()  # It gives up its bytes without the copy that would stop every thread.
+    text.write(msgspec.json.encode(head)[:-1])
     for name, items in lists.items():
-        text += f',\n"{name}":['.encode()
+        text.write(f',\n"{name}":['.encode())
         for place, item in enumerate(items):
-            text += b",\n" if place else b"\n"
-            text += msgspec.json.encode(item)
-        text += b"]"
-    text += b"}\n"
-    return bytes(text)
+            text.write(b",\n" if place else b"\n")
+            text.write(msgspec.json.encode(item))
+        text.write(b"]")
+    text.write(b"}\n")
+    return text.getvalue()
 
 
 def campaign_file(campaign: Campaign, *, undo_history: bool = True) -> bytes:

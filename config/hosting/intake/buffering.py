@@ -5,7 +5,7 @@ import errno
 import io
 import tempfile
 from http import HTTPStatus
-from typing import Any
+from typing import IO, Any
 
 from a2wsgi.wsgi import build_environ
 from django.conf import settings
@@ -22,6 +22,7 @@ from config.hosting.intake.connections import IDLE_SECONDS
 from web.disk import has_room
 from web.problems import DISK_FULL, MB, Problem, largest_body
 
+BODY = "tenfold.body"
 CHUNK = 64 * 1024
 
 
@@ -45,12 +46,9 @@ class Spool:
             self.file.rollover()
         self.file.write(data)
 
-    def rewind(self) -> None:
+    def rewound(self) -> IO[bytes]:
         self.file.seek(0)
-
-    def message(self, kind: str, size: int) -> Message:
-        body = self.file.read(size)
-        return {"type": kind, "body": body, "more_body": self.file.tell() < self.size}
+        return self.file
 
     def __enter__(self) -> "Spool":
         return self
@@ -60,45 +58,31 @@ class Spool:
 
 
 class Buffering:
+    """Its `app` finds the body as a file, in the scope."""
+
     def __init__(self, app: App) -> None:
         self.app = app
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        with Spool() as answer:
-            with Spool() as body:
-                try:
-                    if await _worth_reading(scope):
-                        await _read(receive, body)
-                except ConnectionError:
-                    return
-                except TimeoutError:
-                    await _refuse(send, 408, f"Nothing came for {IDLE_SECONDS} seconds.")
-                    return
-                except OSError:
-                    await _refuse(send, 503, DISK_FULL)
-                    return
-                start = await self._answer(scope, body, answer)
-            await send(start)
-            answer.rewind()
-            while (message := answer.message("http.response.body", CHUNK))["more_body"]:
-                await send(message)
-                # `send` returns at once for a fast client, or for one that has gone.
-                await asyncio.sleep(0)
-            await send(message)
-
-    async def _answer(self, scope: Message, body: Spool, answer: Spool) -> Message:
         start: Message = {}
 
-        async def receive() -> Message:
-            return body.message("http.request", MB)
-
-        async def send(message: Message) -> None:
+        async def keep(message: Message) -> None:
             start.update(message if "status" in message else {})
             await answer.write(message.get("body", b""))
 
-        body.rewind()
-        await self.app(scope, receive, send)
-        return start
+        with Spool() as answer:
+            with Spool() as body:
+                if await _worth_reading(scope) and not await _arrived(body, receive, send):
+                    return
+                scope[BODY] = body.rewound()
+                await self.app(scope, receive, keep)
+            await send(start)
+            file = answer.rewound()
+            while len(chunk := file.read(CHUNK)) == CHUNK:
+                await send({"type": "http.response.body", "body": chunk, "more_body": True})
+                # `send` returns at once for a fast client, or for one that has gone.
+                await asyncio.sleep(0)
+            await send({"type": "http.response.body", "body": chunk})
 
 
 def announced_length(scope: Message) -> int:
@@ -131,17 +115,22 @@ def _signed_in(scope: Any) -> bool:
         connection.close()
 
 
-async def _read(receive: Receive, body: Spool) -> None:
-    while True:
-        async with asyncio.timeout(IDLE_SECONDS):
-            message = await receive()
-        if message["type"] == "http.disconnect":
-            raise ConnectionError
-        await body.write(message.get("body", b""))
-        if body.size > MB and not has_room(tempfile.gettempdir(), 0):
-            raise OSError(errno.ENOSPC, DISK_FULL)
-        if not message.get("more_body"):
-            return
+async def _arrived(body: Spool, receive: Receive, send: Send) -> bool:
+    """If it doesn't, the client has gone or is told why."""
+    try:
+        while True:
+            async with asyncio.timeout(IDLE_SECONDS):
+                message = await receive()
+            await body.write(message.get("body", b""))
+            if body.size > MB and not has_room(tempfile.gettempdir(), 0):
+                raise OSError(errno.ENOSPC, DISK_FULL)
+            if not message.get("more_body"):
+                return bool(message["type"] == "http.request")
+    except TimeoutError:
+        await _refuse(send, 408, f"Nothing came for {IDLE_SECONDS} seconds.")
+    except OSError:
+        await _refuse(send, 503, DISK_FULL)
+    return False
 
 
 async def _refuse(send: Send, status: int, detail: str) -> None:

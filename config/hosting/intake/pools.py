@@ -6,7 +6,7 @@ from typing import Any
 from a2wsgi import WSGIMiddleware
 
 from campaigns.live.asgi import Message, Receive, Send
-from config.hosting.intake.buffering import announced_length
+from config.hosting.intake.buffering import BODY, announced_length
 
 PLAY_THREADS = 4
 LONG_WORK_THREADS = 2
@@ -30,12 +30,15 @@ def pool_for(method: str, path: str, length: int = 0) -> str:
 
 class ThreadPools:
     def __init__(self, wsgi: Any) -> None:
+        def with_body(environ: Any, start_response: Any) -> Any:
+            return wsgi(environ | {"wsgi.input": environ["asgi.scope"][BODY]}, start_response)
+
         sizes = {"play": PLAY_THREADS} | dict.fromkeys(
             [*LONG_WORK, "long texts"], LONG_WORK_THREADS
         )
         # With no limit to its queue, a thread never waits to hand over its answer.
         self.pools: dict[str, Any] = {
-            name: WSGIMiddleware(wsgi, size, send_queue_size=0) for name, size in sizes.items()
+            name: WSGIMiddleware(with_body, size, send_queue_size=0) for name, size in sizes.items()
         }
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
