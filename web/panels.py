@@ -8,6 +8,7 @@ panels inside it, so a version tells a viewer nothing that they can't see.
 
 import hashlib
 import re
+import sys
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from threading import Lock
@@ -25,7 +26,7 @@ INSIDE = "_inner_panels"
 """The context variable that collects the panels drawn inside another."""
 PLACE = "<!--panel-->"
 ROOT = re.compile(r'\s*<(\w+)\s(?:[^>]*?\s)?id="([^"]+)"')
-CACHE_CHARACTERS = 20_000_000
+CACHE_BYTES = 20_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,7 @@ def collect(context: Context, render: Callable[[Context], str]) -> RenderedPanel
         stub=f'<{root[1]} id="{root[2]}" data-kept></{root[1]}>',
         pieces=tuple(marked.split(PLACE)),
         inner=tuple(inner),
-        size=len(marked) + sum(each.size for each in inner),
+        size=sys.getsizeof(marked) + sum(each.size for each in inner),
     )
 
 
@@ -84,7 +85,7 @@ def _plain(value: object) -> object:
 
 
 _encode = msgspec.json.Encoder(enc_hook=_plain).encode
-_cache: LRUCache[bytes, RenderedPanel] = LRUCache(CACHE_CHARACTERS, lambda panel: panel.size)
+_cache: LRUCache[bytes, RenderedPanel] = LRUCache(CACHE_BYTES, lambda panel: panel.size)
 _lock = Lock()
 
 
@@ -97,7 +98,7 @@ def cached_panel(context: Context, template: str, values: Json) -> RenderedPanel
     if panel is None:
         partial: Any = context.template.engine.get_template(template)
         panel = collect(context.new(values), partial.render)
-        if panel.size < CACHE_CHARACTERS:
+        if panel.size < CACHE_BYTES:
             with _lock:
                 _cache[key] = panel
     return panel
