@@ -14,7 +14,7 @@ from rules.values.refusals import NotNow
 from scenes.posts.answers import answer_words
 
 
-class WordsField(models.TextField):  # type: ignore[type-arg]
+class WordsField(models.TextField):
     """Worked out as its row is stored, in bulk too, so that no edit, undo or import misses it."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:
@@ -36,7 +36,7 @@ class Searched(Tracked):
     class Meta:
         abstract = True
 
-    def save(self, *, update_fields: Iterable[str] | None = None, **options: Any) -> None:  # type: ignore[override]
+    def save(self, *, update_fields: Iterable[str] | None = None, **options: Any) -> None:
         super().save(update_fields=update_fields and [*update_fields, "words"], **options)
 
     def searched_text(self) -> str:

@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.core.management import call_command
 
-from benchmarks.speed import answers, browsers, crowd, neighbours, streams
+from benchmarks.speed import answers, browsers, crowd, neighbours, search, streams
 from benchmarks.speed.models import Tally
 from benchmarks.speed.server import Server, serving
 
@@ -15,6 +15,7 @@ PARTS: dict[str, Callable[[Server], None]] = {
     "fight": answers.in_a_large_fight,
     "export": answers.in_and_out,
     "log": answers.in_a_long_log,
+    "search": search.in_a_long_log,
     "neighbours": neighbours.beside_a_neighbour,
     "crowd": crowd.hundred_tables,
 }

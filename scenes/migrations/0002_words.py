@@ -1,3 +1,6 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
 from django.db import migrations, models
 
 from rules.values.direction import without_controls
@@ -7,11 +10,13 @@ from scenes.posts.answers import answer_words
 BATCH = 1000
 
 
-def mend(apps, schema_editor):
+def mend(apps: Any, schema_editor: Any) -> None:
     """Fold all that is searched as it is folded now, and take direction controls out of names."""
     database = schema_editor.connection
 
-    def rewrite(label, column, sources, value_of):
+    def rewrite(
+        label: str, column: str, sources: Sequence[str], value_of: Callable[..., str]
+    ) -> None:
         model = apps.get_model(label)
         rows = model.objects.using(database.alias).order_by("id")
         rest = rows = rows.values_list("id", column, *sources)

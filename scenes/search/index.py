@@ -6,6 +6,7 @@ Without them, search finds the same by reading every row.
 """
 
 import logging
+import sys
 from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import and_, or_
@@ -40,21 +41,21 @@ def holding(words: Sequence[str], join: Callable[[Q, Q], Q] = and_) -> Q:
     return reduce(join, (Q(words__contains=word) for word in words))
 
 
-def indexable(words: Sequence[str]) -> list[str]:
-    return [word for word in words if len(word) >= TRIGRAM]
+def indexable(words: Sequence[str]) -> Sequence[str]:
+    """The words to ask the index for: those that fill a trigram, or else the longest."""
+    return [word for word in words if len(word) >= TRIGRAM] or [max(words, key=len)]
 
 
 def candidates(
     model: type[Model], campaign: UUID, words: Sequence[str], *, any_word: bool = False
 ) -> list[UUID] | None:
     """The ids of all rows that hold the words, and maybe others. None if it is better to scan."""
-    if not (sought := indexable(words)):
-        return None
+    found, words = None, indexable(words)
     if connection.vendor == "sqlite":
-        found = _ask_sqlite(model, campaign, sought, any_word)
-    else:
+        found = _ask_sqlite(model, campaign, words, any_word)
+    elif len(words[0]) >= TRIGRAM:  # pg_trgm has nothing to go by in a shorter one.
         scope = Q(post__campaign=campaign) if model is Plan else Q(campaign=campaign)
-        rows = model._default_manager.filter(scope, holding(sought, or_ if any_word else and_))
+        rows = model._default_manager.filter(scope, holding(words, or_ if any_word else and_))
         found = list(rows.values_list("pk", flat=True)[: MOST_CANDIDATES + 1])
     return None if found is None or len(found) > MOST_CANDIDATES else found
 
@@ -115,13 +116,16 @@ def _install_sqlite(cursor: Any) -> None:
         return
     for trigger in TRIGGERS:
         cursor.execute(f"DROP TRIGGER IF EXISTS {trigger}")
-    cursor.execute("DROP TABLE IF EXISTS search_trigrams")
-    cursor.execute("DROP TABLE IF EXISTS search_rows")
+    for table in ("search_instances", "search_trigrams", "search_rows"):
+        cursor.execute(f"DROP TABLE IF EXISTS {table}")
     # FTS5 goes by number. A table's own rowids won't do, as a backup may renumber them.
     cursor.execute("CREATE TABLE search_rows (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE)")
     cursor.execute(
         "CREATE VIRTUAL TABLE search_trigrams USING fts5(words, content='', detail=none, "
         "columnsize=0, tokenize='trigram case_sensitive 1')"
+    )
+    cursor.execute(
+        "CREATE VIRTUAL TABLE search_instances USING fts5vocab(search_trigrams, instance)"
     )
     for model in TAGS:
         for statement in _sqlite_statements(model):
@@ -134,7 +138,8 @@ def _sqlite_statements(model: type[Model]) -> list[str]:
 
     def entry(row: str) -> str:
         campaign = "''" if model is Plan else f"substr({row}.campaign_id, 1, {CAMPAIGN_DIGITS})"
-        text = f"'{TAGS[model]}' || {campaign} || ' ' || {row}.words"
+        # With the last two spaces, every letter begins a trigram.
+        text = f"'{TAGS[model]}' || {campaign} || ' ' || {row}.words || '  '"
         return f"(SELECT number FROM search_rows WHERE id = {row}.id), {text}"
 
     add = f"INSERT INTO search_trigrams (rowid, words) VALUES ({entry('new')});"
@@ -158,16 +163,24 @@ def _sqlite_statements(model: type[Model]) -> list[str]:
 def _ask_sqlite(
     model: type[Model], campaign: UUID, words: Sequence[str], any_word: bool
 ) -> list[UUID] | None:
-    tag = TAGS[model] + ("" if model is Plan else campaign.hex[:CAMPAIGN_DIGITS])
-    sought = (" OR " if any_word else " AND ").join(map(_all_trigrams, words))
+    if len(words[0]) < TRIGRAM:
+        # Every trigram that begins with it, in whichever table and campaign.
+        source = (
+            "search_instances CROSS JOIN search_rows ON number = doc WHERE term BETWEEN %s AND %s"
+        )
+        values = [words[0], words[0] + 2 * chr(sys.maxunicode)]
+    else:
+        tag = TAGS[model] + ("" if model is Plan else campaign.hex[:CAMPAIGN_DIGITS])
+        sought = (" OR " if any_word else " AND ").join(map(_all_trigrams, words))
+        source = (
+            "search_trigrams CROSS JOIN search_rows ON number = search_trigrams.rowid "
+            "WHERE search_trigrams MATCH %s"
+        )
+        values = [f"({sought}) AND {_all_trigrams(tag)}"]
     with connection.cursor() as cursor:
         if not _is_kept_up(cursor):
             return None
-        cursor.execute(
-            "SELECT id FROM search_trigrams JOIN search_rows ON number = search_trigrams.rowid "
-            "WHERE search_trigrams MATCH %s LIMIT %s",
-            [f"({sought}) AND {_all_trigrams(tag)}", MOST_CANDIDATES + 1],
-        )
+        cursor.execute(f"SELECT id FROM {source} LIMIT {MOST_CANDIDATES + 1}", values)
         return [UUID(each) for (each,) in cursor.fetchall()]
 
 

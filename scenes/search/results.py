@@ -103,7 +103,7 @@ def _posts(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
 
 def _likely_posts(viewer: Viewer, sought: SearchTerms) -> QuerySet[Post]:
     """The words may be spread over a post and its plans."""
-    campaign, words = viewer.campaign.id, indexable(sought.words) or sought.words
+    campaign, words = viewer.campaign.id, indexable(sought.words)
     plans = Plan.objects.filter(holding(words, or_))
     in_a_plan = Exists(plans.filter(post=OuterRef("pk")))
     posts = readable_posts(viewer).filter(

@@ -134,3 +134,12 @@ def test_a_role_that_may_not_create_the_extension_goes_without(table, caplog):
     cursor.execute("RESET ROLE")
     table.gm.post(f"{table.path}chat/", {"text": "Lantern"})
     assert found(table.player, table.path, "anter") == ["log"]
+
+
+@pytest.mark.only_on("sqlite")
+def test_sqlites_index_knows_words_of_one_and_two_letters_wherever_they_stand(table):
+    for text in ("剣術を使う", "李明の剣術", "Elsewhere"):
+        table.gm.post(f"{table.path}chat/", {"text": text})
+    counts = [len(set(indexed(table, Event, word))) for word in ("剣術", "術", "李", "龍")]
+    assert counts == [2, 2, 1, 0]
+    assert found(table.player, table.path, "術 明") == ["log"]
