@@ -114,8 +114,9 @@ def _method(method: str, operation: Operation, get: Operation | None, public: bo
             operation.prepare(request, route)
         if operation.changes_nothing and not operation.largest_body:
             # It is worked out before its key takes the write lock.
+            body = request.body  # First, as the operation may read it as a stream.
             answer = call(request, route)
-            return idempotent(request, key, request.body, lambda: answer)
+            return idempotent(request, key, body, lambda: answer)
         if method == "post" and not operation.largest_body:
             return idempotent(request, key, request.body, lambda: call(request, route))
         expected = request.headers.get("If-Match", "*")
