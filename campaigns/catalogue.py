@@ -6,8 +6,9 @@ from pydantic import BaseModel
 
 from campaigns.models import Campaign
 from campaigns.wording import in_words
+from rules.values.explaining import model_within
 from rules.values.folding import sort_key
-from rules.values.model import Json, model_within
+from rules.values.model import Json
 from web.fields import form_fields
 
 

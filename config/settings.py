@@ -89,6 +89,7 @@ MIDDLEWARE = [
     "accounts.zones.ZoneMiddleware",
     "accounts.scope.ScopeMiddleware",
     "campaigns.viewing_as.ViewingAsMiddleware",
+    "characters.views.refusals.CharacterNamingMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "campaigns.live.pages.PanelsMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

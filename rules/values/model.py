@@ -3,13 +3,13 @@
 import difflib
 import json
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
-from pydantic_core import ErrorDetails
 
 from rules.values import limits
 from rules.values.direction import without_controls
+from rules.values.explaining import misfit, whereabouts
 from rules.values.folding import folded
 from rules.values.refusals import BadInput
 
@@ -51,35 +51,11 @@ def parse(model: type[M], data: object, *, within: str = "") -> M:
         error = failure.errors()[0]
         path = [str(part) for part in error["loc"] if part != "[key]"]
         field = ".".join([within, *path] if within else path)
-        raise BadInput(_explain(model, error, field), field=field or None) from None
-
-
-def _explain(model: type[BaseModel], error: ErrorDetails, field: str) -> str:
-    if error["type"] == "extra_forbidden":
-        *parents, name = error["loc"]
-        return f"There is no field “{field}”.{suggestion(str(name), _fields_at(model, parents))}"
-    if error["type"] == "missing":
-        return f"“{field}” is required."
-    if error["type"] == "too_short" and error["ctx"]["min_length"] == 1 and field:
-        return f"Give at least one of “{field}”."
-    reason = error["msg"].removeprefix("Value error, ").removesuffix(".")
-    reason = reason.replace("Input should", "it should").replace("String should", "it should")
-    reason = reason.replace("Tuple should", "it should").replace("Dictionary should", "it should")
-    return f"Check “{field}”: {reason}." if field else f"{reason[:1].upper()}{reason[1:]}."
-
-
-def _fields_at(model: type[BaseModel], path: Iterable[int | str]) -> Iterable[str]:
-    for part in path:
-        if field := model.model_fields.get(str(part)):
-            model = model_within(field.annotation) or model
-    return model.model_fields
-
-
-def model_within(annotation: object) -> type[BaseModel] | None:
-    """The model that a field holds, be it optional or in a collection."""
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        return annotation
-    return next(filter(None, map(model_within, get_args(annotation))), None)
+        where = whereabouts(model, data, error["loc"])
+        if error["type"] == "extra_forbidden":
+            nearest = suggestion(path[-1], where.model.model_fields)
+            raise BadInput(f"There is no field “{field}”.{nearest}", field=field) from None
+        raise misfit(error, where, field) from None
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from rules.values.refusals import Refusal
+from rules.values.refusals import Misfit, Refusal
 from rules.values.words import percent
 
 
@@ -70,7 +70,8 @@ def refusal(attempt, *args, **fields):
     """`Kind(field): message`."""
     with pytest.raises(Refusal) as raised:
         attempt(*args, **fields)
-    return f"{type(raised.value).__name__}({raised.value.field or ''}): {raised.value.message}"
+    kind = "BadInput" if isinstance(raised.value, Misfit) else type(raised.value).__name__
+    return f"{kind}({raised.value.field or ''}): {raised.value.message}"
 
 
 def holds(text, *facts):

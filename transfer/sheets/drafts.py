@@ -7,7 +7,7 @@ from pydantic import Field
 
 from rules.values import limits
 from rules.values.model import Json, Model, merged, parse, suggestion
-from rules.values.refusals import BadInput
+from rules.values.refusals import BadInput, Misfit
 from transfer.sheets.ratings import read_flag, read_rating
 from transfer.sheets.vocabulary import Slot, Vocabulary, label_key
 from web.bodies import nested
@@ -136,9 +136,8 @@ class Drafting:
 
 
 def reason_of(refusal: BadInput) -> str:
-    """Without the field's path, which the reader of a preview has never seen."""
-    reason = refusal.message.removeprefix(f"Check “{refusal.field}”: ")
-    return reason[:1].upper() + reason[1:]
+    """A preview shows the cell beside it."""
+    return refusal.reason if isinstance(refusal, Misfit) else refusal.message
 
 
 def _patch(slot: Slot, text: str, serial: int) -> tuple[Json, str]:

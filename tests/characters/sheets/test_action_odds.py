@@ -18,5 +18,5 @@ def test_an_actions_odds_roll_nothing_and_are_for_those_who_play_the_character(t
 def test_a_form_explains_a_wrong_field_and_waits_for_a_blank_one(table):
     url = f"/characters/{table.character(table.player, 'Milya', MILYA)}/odds/resist/"
     assert table.player.page(f"{url}?successes=").strip() == ""
-    assert "Check “successes”" in table.player.page(f"{url}?successes=0")
+    assert "successes should be" in table.player.page(f"{url}?successes=0")
     assert "16% resisted" in table.player.page(f"{url}?successes=2&faces=x")

@@ -26,7 +26,7 @@ class DifficultyFields(Model):
     @model_validator(mode="after")
     def _a_range_rises(self) -> Self:
         if self.up_to is not None and (self.difficulty is None or self.up_to < self.difficulty):
-            raise ValueError("a range runs from “difficulty” up to a higher “up_to”")
+            raise ValueError("a range needs a Difficulty, and a higher one to run up to")
         return self
 
     def as_difficulty(self) -> Difficulty:

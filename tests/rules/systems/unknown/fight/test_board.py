@@ -74,7 +74,7 @@ def test_a_group_attacks_preview_says_whose_roll_it_shows_and_asks_for_attackers
     game = Fight(wren(), foe(), foe("cur")).game
     move = parse(MOVES["strike"], {"attackers": ["cur", "hound"], "defender": "wren"})
     assert BOARD.preview(game, GM, move).against == "Cur, opposed by 4 dice"
-    with pytest.raises(BadInput, match="Give at least one of “attackers”"):
+    with pytest.raises(BadInput, match="at least one for Attackers"):
         parse(MOVES["strike"], {"attackers": [], "defender": "wren"})
 
 
