@@ -8,7 +8,7 @@ from django.db.models import Q, Subquery
 from pydantic import Field
 
 from campaigns.log.undo import blocker
-from campaigns.models import Campaign, Change, Event
+from campaigns.models import Campaign, Change, Event, Undoer
 from characters.models import ProcedureRun, RunKind
 from characters.procedures.loading import procedure_of
 from rules.values.model import Model
@@ -31,11 +31,11 @@ def next_undo(campaign: Campaign, run: ProcedureRun) -> NextUndo | None:
     """The newest move since the start, or first whatever has since changed the same things."""
     standing = Event.objects.filter(run_id=run.id, undone=False, undoes=None).defer("words")
     newest = list(standing.order_by("-number")[:2])
-    if len(newest) < 2:
+    if len(newest) < 2 or newest[0].undoer == Undoer.NOBODY:
         return None
     event = newest[0]
     while event.number < campaign.events_logged and (later := blocker(event)):
-        if not _during(run, later):
+        if later.undoer == Undoer.NOBODY or not _during(run, later):
             return None
         event = later
     move, answers = [event], _answers(campaign)
@@ -51,7 +51,7 @@ def next_redo(campaign: Campaign, run: ProcedureRun) -> NextUndo | None:
     # A move made after an undo shuts the way forward, even once it is undone itself.
     events = events.filter(Q(undoes=None) | Q(undone=False)).order_by("-number")
     newest = events.first()
-    if newest is None or newest.undoes_id is None or blocker(newest):
+    if newest is None or not newest.undoes_id or newest.undoer == Undoer.NOBODY or blocker(newest):
         return None
     # An undo has the title and the lines of what it took back.
     answers, earlier = _answers(campaign), events.filter(number__lt=newest.number).iterator(20)
@@ -94,10 +94,13 @@ def _last_move(events: Sequence[Event]) -> list[Event]:
 
 def _unblocked(campaign: Campaign, move: list[Event]) -> list[Event]:
     """As much of it, from the newest back, as nothing else in the log stands in the way of."""
-    if campaign.events_logged - move[-1].number < len(move):
-        return move
     ids = [event.id for event in move]
-    return [move[0], *takewhile(lambda event: not blocker(event, apart_from=ids), move[1:])]
+    alone = campaign.events_logged - move[-1].number < len(move)
+
+    def free(event: Event) -> bool:
+        return event.undoer != Undoer.NOBODY and (alone or not blocker(event, apart_from=ids))
+
+    return [move[0], *takewhile(free, move[1:])]
 
 
 def _during(run: ProcedureRun, event: Event) -> bool:

@@ -177,7 +177,7 @@ CORS_ALLOW_HEADERS = [
     "if-match",
     "last-event-id",
 ]
-CORS_EXPOSE_HEADERS = ["etag", "retry-after"]
+CORS_EXPOSE_HEADERS = ["etag", "link", "retry-after", "tenfold-warning"]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.tokens.BearerAuthentication"],

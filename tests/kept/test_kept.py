@@ -1,4 +1,4 @@
-"""Files as each format's first version wrote them, from the demo. They are never remade."""
+"""Files as Tenfold has written them, most from the demo. They are never remade."""
 
 import gzip
 import json
@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from characters.models import ProcedureRun
 from tests.config.hosting.host import Host
 from tests.transfer.files import download, imported, send
 
@@ -26,7 +27,8 @@ def test_a_kept_campaign_imports_whole_and_its_fight_undoes_to_its_start(table, 
     path = imported(gm, file.read_bytes())
     new = json.loads(download(gm, path))
     sizes = {name: len(rows) for name, rows in old.items() if isinstance(rows, list)}
-    sizes["people"] += 1  # The importer.
+    people = {each["id"] for each in old["people"]} | {each["actor"] for each in old["events"]}
+    sizes["people"] = len(people) + 1  # With the importer.
     assert {name: len(new[name]) for name in sizes} == sizes
     for now, then in zip(new["characters"], old["characters"], strict=True):
         assert now["name"] == then["name"]
@@ -36,9 +38,24 @@ def test_a_kept_campaign_imports_whole_and_its_fight_undoes_to_its_start(table, 
     fight = f"encounters/{gm.get(f'{path}encounters/')['results'][0]['id']}/"
     for page in (path, fight, f"{path}scenes/"):
         assert old["campaign"]["name"].split()[-1] in gm.page(f"/{page}")
+    run = ProcedureRun.objects.filter(id=fight.split("/")[1])
+    kept_state, ending = run.get().state, "end" if gm.get(fight)["kind"] == "ladder" else "close"
+    gm.post(f"events/{gm.post(f'{fight}actions/{ending}/')['event']}/undo/")
+    assert run.get().state == kept_state
+
     assert "undo" in gm.get(fight)
     while back := gm.get(fight).get("undo"):
         gm.post(f"events/{back['event']}/undo/")
+    assert run.get().state != kept_state
+
+
+def test_a_kept_note_undoes_from_its_patch(table):
+    path = imported(table.gm, (KEPT / "campaign-1-patches.json").read_bytes())
+    milya = f"characters/{table.gm.get(f'{path}characters/')['results'][0]['id']}/"
+    notes = table.gm.get(milya)["gm_notes"]
+    edit = table.gm.get(f"{path}events/?kind=sheet")["results"][0]
+    table.gm.post(f"events/{edit['id']}/undo/")
+    assert f"The ferryman lies. {table.gm.get(milya)['gm_notes']}" == notes
 
 
 def test_a_kept_character_imports_whole(table):

@@ -1,6 +1,8 @@
+import base64
 import codecs
 import json
 import threading
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
@@ -16,7 +18,7 @@ from characters.models import Character, ProcedureRun, Roll
 from notify.models import Webhook
 from tests.cast import Person, Table
 from tests.transfer.files import download, imported, renumbered, reseat, send
-from transfer.archive import importing
+from transfer.archive import exporting, importing
 
 JSON = "application/json"
 
@@ -189,6 +191,105 @@ def test_an_undo_into_a_damaged_past_is_refused(table, file):
     copy = imported(table.gm, put(file, "changes.-1", change))
     edit = table.gm.get(f"{copy}events/?kind=sheet")["results"][0]
     assert "invalid" in table.gm.post(f"events/{edit['id']}/undo/", status=409)["detail"]
+
+
+def test_a_deleted_account_comes_back_as_a_former_player(table):
+    milya = table.character(table.player, "Milya")
+    table.player.post(f"characters/{milya}/rolls/", {"traits": ["Wits"], "visibility": "gm"})
+    table.gm.post(f"{table.path}chat/", {"text": "Psst", "whisper_to": table.other.id})
+    table.gm.delete(f"{table.path}members/{table.other.id}/")
+    for person in (table.player, table.other):
+        person.post("me/delete/", {"confirm": person.name})
+    file = json.loads(download(table.gm, table.path))
+    assert [each["name"] for each in file["people"]].count("Former player") == 2
+    (roll,) = table.gm.get(f"{imported(table.gm, file)}events/?kind=roll")["results"]
+    assert roll["actor"] == "Former player"
+
+
+@pytest.mark.parametrize("system", ["storyteller", "unknown", "challenges"])
+def test_plain_dice_import_in_every_system(table):
+    table.player.post(f"{table.path}rolls/typed/", {"text": "2d6", "faces": [3, 4]})
+    copy = imported(table.gm, download(table.gm, table.path))
+    assert table.gm.get(f"{copy}events/")["results"][0]["data"]["rolls"][0]["rating"] == 7
+
+
+def test_a_file_too_large_to_import_says_so_and_offers_one_without_undo_history(
+    table, file, monkeypatch
+):
+    whole = table.gm.call("GET", f"{table.path}export/")
+    assert "Tenfold-Warning" not in whole
+    monkeypatch.setattr(exporting, "LARGEST_FILE", len(whole.content) - 1)
+    warned = table.gm.call("GET", f"{table.path}export/")
+    assert (warned.content, "at most" in warned["Tenfold-Warning"]) == (whole.content, True)
+    assert 'href="?undo_history=false"' in table.gm.page(f"{table.url}export/")
+    assert json.loads(table.gm.page(f"{table.url}export/?anyway=true")) == file
+
+    smaller = table.gm.call("GET", warned["Link"][1:].partition(">")[0])
+    assert "Tenfold-Warning" not in smaller
+    copy = imported(table.gm, smaller.content)
+    events = table.gm.get(f"{copy}events/")["results"]
+    assert [each["text"] for each in events] == [each["text"] for each in table.events(table.gm)]
+    assert not any(each["can_undo"] for each in events)
+    fight = f"encounters/{table.gm.get(f'{copy}encounters/')['results'][0]['id']}/"
+    before = table.gm.get(fight)
+    assert "undo" not in before
+    table.gm.post(f"events/{table.gm.post(f'{fight}actions/pass/')['undo']['event']}/undo/")
+    assert table.gm.get(fight)["view"] == before["view"]
+
+
+def last_patch(file):
+    return max(place for place, each in enumerate(file["changes"]) if "patch" in each)
+
+
+def test_a_patch_that_is_none_is_refused_on_import(table, file):
+    def deflated(text):
+        return base64.b64encode(zlib.compress(text)).decode()
+
+    last = f"changes.{last_patch(file)}"
+    faults = [
+        (f"{last}.patch", "not base64"),
+        (f"{last}.patch", deflated(b"{}")[:-4]),
+        (f"{last}.patch", deflated(b'"text"')),
+        (f"{last}.patch", deflated(b'["\\u0000"]')),
+        (f"{last}.patch", deflated(b"[" + b" " * 20_000_000 + b"]")),
+        (f"{last}.before", [{}]),
+        (f"{last}.path", ["over"]),
+    ]
+    for path, value in faults:
+        answer = send(table.gm, "campaigns/import/", put(file, path, value), 400)
+        assert answer["field"].startswith(last), value
+
+
+def test_an_undo_by_a_patch_that_makes_no_sense_is_refused_and_changes_nothing(table, file):
+    stranger = table.character(table.other, "Not in the file")
+    for patch in (
+        {"fighters": {"0": {"id": [stranger]}}},
+        {"fighters": {"9": {"tick": [1]}}},
+        {"fighters": [2, [1, 0, []]]},
+        {"turn": [10**8]},
+        {"turn": ["soon"]},
+        [None],
+    ):
+        place = last_patch(file)
+        copy = imported(table.gm, put(file, f"changes.{place}.patch", patch))
+        run = ProcedureRun.objects.filter(campaign=copy.split("/")[1])
+        before, cast = run.get().state, table.gm.get(f"encounters/{run.get().id}/")["undo"]["event"]
+        assert "damaged" in table.gm.post(f"events/{cast}/undo/", status=409)["detail"], patch
+        assert run.get().state == before
+
+
+def test_an_edit_of_a_long_note_undoes_after_import_with_its_links_renamed(table):
+    milya, tom = (table.character(table.gm, name) for name in ("Milya", "Tom"))
+    story = " ".join(f"Day {day} on the road." for day in range(2000))
+    for link in (milya, milya[:20], tom):
+        table.gm.patch(f"characters/{milya}/", {"sheet": {"notes": f"{link} {story} {link}"}})
+    file = download(table.gm, table.path)
+    assert len(file) < len(story) + 8_000
+    copy = imported(table.gm, file)
+    for edit in table.gm.get(f"{copy}events/")["results"][:2]:
+        table.gm.post(f"events/{edit['id']}/undo/")
+    new = table.gm.get(f"{copy}characters/")["results"][0]
+    assert new["sheet"]["notes"] == f"{new['id']} {story} {new['id']}"
 
 
 def test_only_an_import_may_be_larger_than_a_megabyte(table, file):

@@ -19,9 +19,21 @@ from web.idempotency import idempotent
 from web.paging import Page, Paging, page_of
 
 
-def export_campaign(user: User, campaign_id: UUID) -> HttpResponse:
-    """A GM gets the whole campaign, to import. Anyone else gets what they may see, to read."""
-    return exporting.export(user, campaign_id).response()
+def export_campaign(
+    request: Request, user: User, campaign_id: UUID, query: exporting.ExportQuery
+) -> HttpResponse:
+    """A GM gets the whole campaign, to import. Anyone else gets what they may see, to read.
+
+    If an import would refuse the file, the header `Tenfold-Warning` says why, and `Link` names
+    the file without undo history.
+    """
+    made = exporting.export(user, campaign_id, query)
+    response = made.download.response()
+    if made.warning:
+        response["Tenfold-Warning"] = made.warning
+    if made.warning and query.undo_history:
+        response["Link"] = f'<{request.path}?undo_history=false>; rel="alternate"'
+    return response
 
 
 def import_campaign(request: Request, user: User, body: bytes) -> HttpResponse:

@@ -1,29 +1,62 @@
 """The export that a viewer gets, and the schema of a GM's."""
 
+from dataclasses import dataclass
 from functools import cache
+from io import BytesIO
+from math import ceil
 from uuid import UUID
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
 from rules.dice.rolls import RollResult
 from rules.systems.registry import systems
-from rules.values.model import Json
+from rules.values.model import Json, Model
 from transfer.archive.own_view import view_file
-from transfer.archive.records import CampaignFile
-from transfer.archive.writing import campaign_file, snapshot
+from transfer.archive.reading import LARGEST_FILE, LARGEST_RECORD
+from transfer.archive.records import MOST_PEOPLE, CampaignFile
+from transfer.archive.writing import campaign_file, people_of, snapshot
 from transfer.downloads import Download
+from web.problems import MB
 
 
-def export(user: User, campaign_id: UUID) -> Download:
+class ExportQuery(Model):
+    model_config = ConfigDict(extra="ignore")
+
+    undo_history: bool = Field(
+        True, description="For GMs: false makes a smaller file, in which nothing can be undone."
+    )
+
+
+@dataclass(frozen=True)
+class Export:
+    download: Download
+    warning: str = ""
+    """Why an import would refuse it."""
+
+
+def export(user: User, campaign_id: UUID, query: ExportQuery) -> Export:
     with snapshot():
         viewer = viewer_of(user, campaign_id)
         name = viewer.campaign.name
-        if viewer.gm:
-            return Download(name, "json", campaign_file(viewer.campaign))
-        return Download(f"{name} {viewer.user.name}", "json", view_file(viewer))
+        if not viewer.gm:
+            return Export(Download(f"{name} {viewer.user.name}", "json", view_file(viewer)))
+        people = people_of(viewer.campaign)
+        file = campaign_file(viewer.campaign, people, undo_history=query.undo_history)
+    return Export(Download(name, "json", file), _beyond_an_import(file, len(people)))
+
+
+def _beyond_an_import(file: bytes, people: int) -> str:
+    if len(file) > LARGEST_FILE:
+        size = ceil(len(file) / MB)
+        return f"The file is {size} MB, and an import takes at most {LARGEST_FILE // MB} MB."
+    if max(map(len, BytesIO(file))) > LARGEST_RECORD:
+        return f"One of its records is over {LARGEST_RECORD // MB} MB, which no import takes."
+    if people > MOST_PEOPLE:
+        return f"It names {people:,} people, and an import takes at most {MOST_PEOPLE:,}."
+    return ""
 
 
 @cache

@@ -3,6 +3,7 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
+from django.shortcuts import render
 from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 
@@ -23,7 +24,12 @@ from web.problems import taking_up_to
 
 @require_GET
 def export(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    return exporting.export(request.user, campaign_id).response()
+    query = read_form(request, exporting.ExportQuery)
+    made = exporting.export(request.user, campaign_id, query)
+    if made.warning and "anyway" not in request.GET:
+        context = {"warning": made.warning, "campaign_id": campaign_id, **query.stored()}
+        return render(request, "transfer/too_large.html", context)
+    return made.download.response()
 
 
 # Not a `submission`, whose one transaction would last for the whole import.

@@ -51,9 +51,9 @@ def document(head: Json, lists: dict[str, Iterable[object]]) -> bytes:
     return text.getvalue()
 
 
-def campaign_file(campaign: Campaign, *, undo_history: bool = True) -> bytes:
+def campaign_file(campaign: Campaign, people: list[Json], *, undo_history: bool) -> bytes:
     head = {"format": FORMAT, "version": VERSION, "campaign": next(_records(CAMPAIGN, campaign))}
-    lists: dict[str, Iterable[object]] = {"people": _people(campaign)}
+    lists: dict[str, Iterable[object]] = {"people": people}
     lists |= {section.name: _records(section, campaign) for section in SECTIONS}
     if undo_history:
         lists |= {EVENTS.name: _events(campaign), CHANGES.name: _changes(campaign)}
@@ -68,7 +68,7 @@ def _records(section: Section, campaign: Campaign, **only: object) -> Iterator[J
         yield dict(zip(section.columns, values, strict=True))
 
 
-def _people(campaign: Campaign) -> list[Json]:
+def people_of(campaign: Campaign) -> list[Json]:
     """Whoever has deleted their account is no member any more, but the log still names them."""
     roles = {each.user_id: None if each.removed else each.role for each in campaign.members.all()}
     wanted = Q(id__in={*roles, *_named(campaign)}) | Q(placeholder_in=campaign.id)
