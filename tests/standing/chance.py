@@ -1,13 +1,22 @@
-"""People who play at random through the API, in any system. Many of their moves are refused."""
+"""Random requests for a system's actions. The rules are tried first, so that most are allowed."""
 
-import json
-import random
+from contextlib import suppress
 
-from campaigns.models import Campaign
-from rules.systems.plain_call import call_of
+from rules.values.model import parse
+from rules.values.refusals import Refusal
+from rules.visibility import Permissions
+from tests.rules.dice.scripted import SeededDice
+from web.bodies import schema_of
+
+GM = Permissions(gm=True)
+TRIES = 6
+OFTEN_SET = {"character", "target", "faces", "difficulty", "hold_damage", "specialisation"}
+WORDS = {"spell": "Firebolt", "strain": "ribs", "label": "Ça va 🎲", "aim": "Across"}
+NEVER_SET = {"force", "card", "blow"}
 
 
 def offers_in(value):
+    """All that an answer of the API holds."""
     if isinstance(value, dict) and {"action", "fields", "asks"} <= value.keys():
         yield value
     elif isinstance(value, dict | list):
@@ -15,115 +24,76 @@ def offers_in(value):
             yield from offers_in(each)
 
 
-class RandomPlay:
-    def __init__(self, table, seed):
-        self.table, self.chance = table, random.Random(seed)
-        self.system = Campaign.objects.get(id=table.id).system
-        self.sheets = [block.to_sheet() for block in self.system.starters.values()]
-        self.cast = {
-            table.character(
-                table.gm, name, self.pick(self.sheets).stored(), owner=person.id
-            ): person
-            for person, name in ((table.player, "Milya"), (table.other, "Tom"), (table.gm, "Bill"))
-        }
+def made_up(chance, action, cast, options=None):
+    """A value for each required field, and for some of the others."""
+    schema, body = schema_of(action), {}
+    for name, field in schema["properties"].items():
+        odds = 0 if name in NEVER_SET else 0.5 if name in OFTEN_SET else 0.1
+        if name in schema.get("required", ()) or chance.random() < odds:
+            offered = [each.value for each in (options or {}).get(name, ())]
+            value = chance.choice(offered) if offered else _value(chance, name, field, cast)
+            body |= {} if value is None else {name: value}
+    return body
 
-    def pick(self, choices):
-        return self.chance.choice(list(choices))
 
-    def move(self):
-        """Make one move, and give its answer."""
-        kinds = (self.edit, self.roll, self.act, self.direct, self.ask, self.write)
-        method, person, path, body = self.pick((*kinds, *[self.fight] * 3, self.ask))()
-        return person.api.generic(method, f"/api/v1/{path}", json.dumps(body), "application/json")
+def _value(chance, name, field, cast):
+    field = field.get("anyOf", [field])[0]
+    if "enum" in field:
+        return chance.choice(field["enum"])
+    match field.get("type"):
+        case "boolean":
+            return chance.random() < 0.5
+        case "integer":
+            least = max(field.get("minimum", 0), 0)
+            return chance.randint(least, min(field.get("maximum", 100), least + 4))
+        case "array" if name.endswith("faces"):
+            return [chance.randint(1, 10) for _ in range(chance.randint(1, 6))]
+        case "array":
+            return [chance.choice(cast)] if name == "attackers" and cast else None
+        case "string" if name in ("character", "target", "defender"):
+            return chance.choice(cast) if cast else None
+        case "string":
+            return WORDS.get(name)
+    return None
 
-    def someone(self):
-        who = self.pick(self.cast)
-        return who, self.pick((self.cast[who], self.table.gm))
 
-    def edit(self):
-        who, person = self.someone()
-        field, value = self.pick(self.pick(self.sheets).stored().items())
-        return "PATCH", person, f"characters/{who}/", {"sheet": {field: value}}
+def allowed(action, requests, attempt):
+    """The first of these requests that the rules don't refuse."""
+    for body in requests:
+        with suppress(Refusal):
+            attempt(parse(action, body), SeededDice(0))
+            return body
+    return None
 
-    def roll(self):
-        who, person = self.someone()
-        if rolls := [r for e in self.table.events(person)[:3] for r in e["data"]["rolls"]]:
-            roll = self.pick(rolls)
-            after = self.pick([*(each["name"] for each in roll["amendments"]), "reveal", "", ""])
-            if after:
-                return "POST", person, f"rolls/{roll['id']}/{after}/", {}
-        body = {
-            "traits": [self.pick(self.system.traits(self.pick(self.sheets)))],
-            "visibility": self.pick(("public", "gm", "blind")),
-            self.system.difficulty_field: 4,
-        }
-        return "POST", person, f"characters/{who}/rolls/", body
 
-    def act(self):
-        (who, person), action = self.someone(), self.pick(self.system.actions)
-        if action.party and self.pick((True, False)):
-            path = f"{self.table.path}party/actions/{action.name}/"
-            return "POST", self.table.gm, path, self.pick(action.party)[1]
-        return "POST", person, f"characters/{who}/actions/{action.name}/", self.filled(action)
+def move_in(chance, run, moves):
+    """The first of these moves that the run allows now, and its fields."""
+    game = run.game("trial")
+    offers, cast = run.procedure.view(game, GM).all_offers(), list(game.cast)
 
-    def direct(self):
-        (who, _), table = self.someone(), self.table
-        flag = {self.pick(("npc", "hidden", "open")): self.pick((True, False, False))}
-        rules = self.system.house_rules().stored()
-        switches = {name: not on for name, on in rules.items() if isinstance(on, bool)}
-        method, path, body = self.pick(
-            (
-                ("PATCH", f"characters/{who}/", flag),
-                ("DELETE", f"characters/{who}/", {}),
-                *[("POST", f"characters/{who}/restore/", {})] * 2,
-                ("POST", f"characters/{who}/duplicate/", {}),
-                ("POST", f"{table.path}awards/", {"points": 20}),
-                ("POST", f"characters/{who}/purchases/", {"trait": "Melee"}),
-                ("PATCH", table.path, {"house_rules": switches}),
-            )
-        )
-        return method, table.gm, path, body
+    def requests(move):
+        offered = [offer for offer in offers if offer.action == move.name]
+        for _ in range(TRIES):
+            offer = chance.choice(offered) if offered else None
+            body = made_up(chance, move, cast, offer and offer.options)
+            yield (offer.fields if offer else {}) | body
+        yield from (offer.fields for offer in offered)
 
-    def fight(self):
-        gm, path = self.table.gm, f"{self.table.path}encounters/"
-        running = [each for each in gm.get(path)["results"] if not each["over"]]
-        if not running:
-            foes = [{"name": self.pick(self.system.starters), "count": 2}]
-            return "POST", gm, path, {"party": True, "foes": foes, "hidden": False}
-        path = f"encounters/{running[0]['id']}/"
-        return self.answer(path, gm.get(path), self.system.encounter.moves)
+    def attempt(move, dice):
+        run.procedure.play(game, GM, move, dice)
 
-    def ask(self):
-        gm, path = self.table.gm, f"{self.table.path}calls/"
-        if calls := gm.get(path)["results"]:
-            return self.answer(f"calls/{calls[0]['id']}/", calls[0], call_of(self.system).moves)
-        return "POST", gm, path, {self.system.difficulty_field: 4, "hidden_difficulty": True}
+    for move in moves:
+        if (body := allowed(move, requests(move), attempt)) is not None:
+            return move, body
+    return None
 
-    def answer(self, path, play, moves):
-        offers = [each for each in offers_in(play["view"]) if not each["minor"]]
-        offers += [each for each in offers if each["main"]] * 5
-        offers += [
-            {"action": name, "fields": {}} for name in play["actions"] if name == "attack"
-        ] * 9
-        offer = self.pick(offers or [{"action": moves[0].name, "fields": {}}])
-        move = next(each for each in moves if each.name == offer["action"])
-        body = self.filled(move, offer.get("options", {})) | offer["fields"]
-        return "POST", self.table.gm, f"{path}actions/{move.name}/", body
 
-    def write(self):
-        (who, person), gm, path = self.someone(), self.table.gm, f"{self.table.path}scenes/"
-        if not (scenes := gm.get(path)["results"]):
-            return "POST", gm, path, {"title": "The ford", "text": "Rain."}
-        post = {"text": "We wade in.", "character": who, "plans": ["Swim."]}
-        return "POST", person, f"scenes/{scenes[0]['id']}/posts/", post
-
-    def filled(self, action, options=None):
-        """A value for each required field."""
-        schema, body = action.model_json_schema(), {}
-        for name in schema.get("required", ()):
-            field = schema["properties"][name]
-            offered = [each["value"] for each in (options or {}).get(name, ())]
-            plain = {"integer": (1, 2, 3), "boolean": (True, False)}.get(field.get("type"))
-            value = self.pick(offered or field.get("enum") or plain or self.cast)
-            body[name] = [value] if field.get("type") == "array" else value
-        return body
+def action_on(chance, characters, house, actions):
+    """The first of these actions that some character's sheet allows, with whose, and its fields."""
+    for action in actions:
+        for who in chance.sample(characters, len(characters)):
+            requests = (made_up(chance, action, []) for _ in range(2))
+            body = allowed(action, requests, lambda it, dice, who=who: it.apply(who, house, dice))
+            if body is not None:
+                return action, who.id, body
+    return None

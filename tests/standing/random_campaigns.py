@@ -1,11 +1,26 @@
-"""Campaigns lived in at random, over the API, by people who try things that may be refused."""
+"""A campaign played at random over the API, by people who also try what is refused.
 
+    play = RandomPlay(table, seed)
+    answer = play.move()
+
+Each kind of request is a method that is marked with its route. What hasn't worked yet is likelier.
+"""
+
+import json
 import random
 from collections import Counter
+from uuid import uuid4
 
-from campaigns.log.writing import CampaignWrite
-from tests.rules.dice.scripted import SeededDice
-from tests.standing.chance import offers_in
+from accounts.models import User
+from campaigns.models import Campaign
+from characters.models import LedgerEntry
+from characters.procedures.loading import open_runs
+from rules.systems.plain_call import call_of
+from scenes.models import Plan
+from tests.cast import Person
+from tests.standing.chance import action_on, move_in
+from tests.standing.routes import address
+from transfer.archive.placeholders import placeholder
 
 NAMES = ("Milya", "李明", "Zoë O’Hare", "=SUM(A1)", "<b>Tom</b>")
 SKILLS = ("Melee", "Dodge", "Скрытность", "剣術", "🧰Repair")
@@ -22,6 +37,9 @@ OWN_WAYS = {
         },
         "roll": {"traits": ["Dexterity", "剣術"], "difficulty": 6},
         "call": {"traits": ["Dexterity"]},
+        "terms": ({}, {"hidden_difficulty": True}),
+        "bare": {"dice": 3},
+        "troubles": ({"wounds": 6}, {"armour": {"name": "Plate", "soak": 4, "penalty": 1}}),
         "harm": {"wounds": 1},
     },
     "unknown": {
@@ -29,6 +47,9 @@ OWN_WAYS = {
         "sheet": {"attributes": {"dexterity": 3, "strength": 3, "constitution": 4}},
         "roll": {"traits": ["Strength", "Скрытность"], "needed": 2},
         "call": {"traits": ["Wits"]},
+        "terms": ({}, {"needed": 2, "hidden_difficulty": True}, {"opposing_dice": 2}),
+        "bare": {"dice": 3},
+        "troubles": [{"health": {"damage": lost, "down": True}} for lost in (5, 6, 7)],
         "harm": {"track": "health", "damage": 1},
     },
     "challenges": {
@@ -36,142 +57,508 @@ OWN_WAYS = {
         "sheet": {"willpower": 9},
         "roll": {"traits": ["🧰Repair"], "difficulty": 5, "boost_dice": 1},
         "call": {"aim": "Climb", "difficulty": 6, "any_skill": True},
+        "terms": (
+            {"hidden_difficulty": True},
+            {"secret": True},
+            {"any_skill": False, "skill": "Melee", "specialisation": True},
+        ),
+        "bare": {"difficulty": 3},
+        "troubles": ({"strains": {"ribs": {"label": "Broken ribs", "impairment": True}}},),
         "harm": {"label": "Bruised", "severity": 1},
     },
 }
 
 
-class RandomCampaign:
-    """It finds its way by names and places in lists, so a copy can be played on in step."""
+STORY = " ".join(f"Day {day}: rain on the road to 大理." for day in range(12))
+ENDINGS = {"end", "close", "cancel", "flee", "leave", "withdraw", "excuse", "decline"}
+DEEDS = {}
 
-    def __init__(self, table, path, seed):
-        self.table, self.path, self.gm = table, path, table.gm
-        self.rng, self.dice = random.Random(seed), SeededDice(seed)
-        self.ways = OWN_WAYS[table.campaign.system_key]
-        self.done = Counter()
 
-    def live(self, monkeypatch, steps, *, begin=True):
-        """Each kind of thing is tried once, and then things are tried at random."""
-        monkeypatch.setattr(CampaignWrite, "dice", self.dice)
-        deeds = [self.roll, self.edit, self.talk, self.write, self.ask, self.prepare, self.earn]
-        if begin:
-            self.begin()
-        chosen = self.rng.choices([*deeds, self.undo, self.fight], [1] * 8 + [6], k=steps)
-        for deed in (deeds if begin else []) + chosen:
-            deed()
-        return self
+def deed(route, weight=1, *, lasting=False, needs=lambda system: True):
+    """The method gives who asks, the route's ids and the body; or nothing, if nothing is at hand.
 
-    def attempt(self, person, path, body=None, method="post"):
-        send = getattr(person.api, method)
-        response = send(f"/api/v1/{path}", body or {}, content_type="application/json")
-        assert response.status_code in (200, 201, 204, 400, 403, 404, 409)
-        self.done[path.split("/")[-2]] += response.status_code < 300
-        return response.json() if response.status_code in (200, 201) else None
+    A `lasting` deed is one that no single undo takes back.
+    """
 
-    def listed(self, what):
-        return self.gm.get(f"{self.path}{what}/")["results"]
+    def listed(method):
+        DEEDS[route] = method
+        method.weight, method.lasting, method.needs = weight, lasting, needs
+        return method
+
+    return listed
+
+
+class NothingAtHand(Exception):
+    pass
+
+
+class RandomPlay:
+    """It finds its way by places in lists, never by ids, so a copy can be played on in step.
+
+    The table's own people keep their seats. Guests come, play, and go.
+    """
+
+    def __init__(self, table, seed, path=None, *, lasting=True):
+        """`path` names a campaign that is already under way. Otherwise the table's gets a cast."""
+        self.table, self.gm, self.chance = table, table.gm, random.Random(seed)
+        self.path = path or table.path
+        self.id = self.path.split("/")[1]
+        self.system, self.ways = table.campaign.system, OWN_WAYS[table.campaign.system_key]
+        self.deeds = {
+            route: method
+            for route, method in DEEDS.items()
+            if method.needs(self.system) and (lasting or not method.lasting)
+        }
+        self.done, self.guests, self.moves = Counter(), [], 0
+        if path is None:
+            for person in (table.player, table.other, table.gm):
+                table.character(person, self.pick(NAMES), self.sheet(), npc=person is table.gm)
+
+    def operations(self):
+        """All that it can do in this system, with each action by itself."""
+        system = self.system
+        actions = {
+            "POST act": system.actions,
+            "POST party": [each for each in system.actions if each.party],
+            "POST amend": system.amendments,
+            "POST call_move": call_of(system).moves,
+            "POST encounter_move": system.encounter.moves,
+        }
+        named = {f"{route} {each.name}" for route in actions for each in actions[route]}
+        return named | (self.deeds.keys() - actions.keys())
+
+    def untried(self):
+        return self.operations() - set(+self.done)
+
+    def move(self):
+        """Make one request that writes, and give its answer."""
+        self.campaign = Campaign.objects.get(id=self.id)
+        wanted = {" ".join(each.split()[:2]) for each in self.untried()}
+        weights = [each.weight * (6 if name in wanted else 1) for name, each in self.deeds.items()]
+        while True:
+            (route,) = self.chance.choices(list(self.deeds), weights)
+            try:
+                person, ids, body = self.deeds[route](self)
+                break
+            except NothingAtHand:
+                continue
+        self.moves += 1
+        method, name = route.split()
+        url = address(f"api:{name}", {"campaign_id": self.id, **ids})
+        data = body if isinstance(body, str) else json.dumps(body, default=str)
+        answer = person.api.generic(method, url, data, "application/json")
+        assert answer.status_code in (200, 201, 204, 400, 403, 404, 409), answer.content
+        action = ids.get("action") or ids.get("amendment") or ""
+        self.done[f"{route} {action}".strip()] += answer.status_code < 300
+        return answer
+
+    def pick(self, choices):
+        if not (choices := list(choices or ())):
+            raise NothingAtHand
+        return self.chance.choice(choices)
+
+    def often(self, odds=0.5):
+        return self.chance.random() < odds
+
+    def in_turn(self, route, actions):
+        """In a random order that favours the seldom made, and leaves endings for last."""
+
+        def place(action):
+            made = self.done[f"{route} {action.name}"]
+            rare = action.name in ENDINGS and self.often(0.95 if made else 0.6)
+            return rare, bool(made), self.chance.random() * made**0.5
+
+        return sorted(actions, key=place)
+
+    def seated(self):
+        members = set(map(str, self.campaign.current_members().values_list("user", flat=True)))
+        return [guest for guest in self.guests if guest.id in members]
+
+    def players(self):
+        return [self.table.player, self.table.other, *self.seated()]
+
+    def person(self, user_id):
+        """Whoever that is, or else the GM."""
+        return next((each for each in self.players() if each.id == str(user_id)), self.gm)
+
+    def characters(self, **only):
+        only = {"deleted": False, "place": "cast", **only}
+        return list(self.campaign.characters.filter(**only).order_by("created", "id"))
 
     def someone(self):
-        character = self.rng.choice(self.listed("characters"))
-        players = {each.id: each for each in (self.table.player, self.table.other)}
-        return players.get(character.get("owner"), self.gm), character["id"]
+        character = self.pick(self.characters())
+        return self.person(character.player_id), {"character_id": character.id}
 
-    def begin(self):
-        table, names = self.table, self.rng.sample(NAMES, 3)
-        for person, name in zip((table.player, table.other, table.gm), names, strict=True):
-            skills = {skill: self.rng.randint(1, 4) for skill in SKILLS}
-            sheet = {**self.ways["sheet"], self.ways["skills"]: skills}
-            table.character(person, name, sheet, **{"npc": True} if person is table.gm else {})
-        self.gm.patch(self.path, {"gm_notes": "The ferryman lies.", "players_type_dice": False})
-        self.gm.post(f"{self.path}scenes/", {"title": "The ford", "text": "*Rain.*"})
-        self.gm.patch(f"{self.path}members/{table.spectator.id}/", {"role": "player"})
-        self.gm.patch(f"{self.path}members/{table.spectator.id}/", {"role": "spectator"})
-        self.fight()
+    def sheet(self):
+        skills = {skill: self.chance.randint(1, 4) for skill in SKILLS}
+        return {**self.ways["sheet"], self.ways["skills"]: skills}
 
-    def roll(self):
-        person, who = self.someone()
-        body = dict(self.ways["roll"])
-        body["visibility"] = self.rng.choice(("public", "public", "gm", "blind"))
-        if person is self.gm:
-            body["hidden_difficulty"] = self.rng.random() < 0.5
-        if roll := self.attempt(person, f"characters/{who}/rolls/", body):
-            self.attempt(self.gm, f"rolls/{roll['id']}/{self.rng.choice(('luck', 'reveal'))}/")
+    def prose(self):
+        place = self.chance.randrange(len(STORY))
+        return self.pick(("*Short.*", f"{STORY[:place]} {self.pick(NAMES)} {STORY[place:]}"))
 
-    def edit(self):
-        person, who = self.someone()
-        condition = self.rng.choice((None, {"name": "Dazed", "dice": -1, "turns": 2}))
-        sheet = {"notes": f"Note {self.rng.random()}", "conditions": {"dazed": condition}}
-        self.attempt(person, f"characters/{who}/", {"sheet": sheet}, "patch")
-        owner = self.rng.choice((self.table.player, self.table.other)).id
-        patch = self.rng.choice(({"owner": owner}, {"gm_notes": "Cursed"}, {"open": True}))
-        self.attempt(self.gm, f"characters/{who}/", patch, "patch")
+    def secrecy(self, person):
+        hides = {"hidden_difficulty": True} if person is self.gm and self.often() else {}
+        return {"visibility": self.pick(("public", "public", "gm", "blind")), **hides}
 
-    def talk(self):
-        to = self.rng.choice((None, self.table.other.id))
-        said = self.attempt(
-            self.table.player, f"{self.path}chat/", {"text": "Psst", "whisper_to": to}
-        )
-        if self.rng.random() < 0.3:
-            self.attempt(self.gm, f"events/{said['id']}/redact/")
+    def lineup(self):
+        foes = [{"name": self.pick(self.system.starters), "count": self.pick((1, 2))}]
+        if self.often(0.3):
+            foes.append({"name": f"Thing {self.chance.randint(1, 9)}", "stat_block": {}})
+        return {"party": True, "foes": foes, "hidden": self.often()}
 
-    def write(self):
-        scene, (person, who) = self.listed("scenes")[0]["id"], self.someone()
-        roll = self.ways["roll"]
-        body = {"text": "I **wade** in.", "character": who, "roll": roll, "plans": ["Swim"]}
-        body["asides"] = [{"text": "I can't swim."}]
-        if post := self.attempt(person, f"scenes/{scene}/posts/", body):
-            self.attempt(person, f"posts/{post['id']}/", {"text": "I wade."}, "patch")
-            self.attempt(self.gm, f"plans/{post['plans'][0]['id']}/answer/", {"roll": roll})
-        self.attempt(self.gm, f"scenes/{scene}/nudge/")
-        outcome = {"text": "Cold.", "outcome": self.rng.random() < 0.5}
-        outcome["harm"] = [{"character": who, **self.ways["harm"]}]
-        outcome["asides"] = [{"text": "You feel a hand.", "to": self.table.player.id}]
-        self.attempt(self.gm, f"scenes/{scene}/posts/", outcome)
+    def run(self, kind):
+        return self.pick(open_runs(self.campaign, kind=kind)[-1:])
 
-    def ask(self):
-        body = {"characters": [self.someone()[1], self.someone()[1]], **self.ways["call"]}
-        self.attempt(self.gm, f"{self.path}calls/", body)
-        for call in self.listed("calls")[:2]:
-            self.take_an_offer(f"calls/{call['id']}/")
+    def newest_events(self, count):
+        """An import brings no seats and no webhooks, so their events differ in a copy."""
+        events = self.campaign.events.exclude(kind__in=("member", "webhook"))
+        return events.order_by("-number")[:count]
 
-    def prepare(self):
-        foes = [{"name": f"Thing {self.rng.randint(1, 9)}", "count": 2, "stat_block": {}}]
-        body = {"name": "Later", "characters": [self.someone()[1]], "foes": foes}
-        self.attempt(self.gm, f"{self.path}prepared/", body)
+    # The campaign and its people
 
-    def earn(self):
-        person, who = self.someone()
-        self.attempt(self.gm, f"{self.path}experience/", {"approval": True}, "patch")
-        self.attempt(self.gm, f"{self.path}awards/", {"points": 20, "characters": [who]})
-        self.attempt(person, f"characters/{who}/purchases/", {"trait": "Melee"})
+    @deed("PATCH campaign")
+    def change_settings(self):
+        rules = self.campaign.house.stored()
+        switches = {name: not on for name, on in rules.items() if isinstance(on, bool)}
+        shelves = self.system.catalogue.model_fields
+        spells = {"spells": {"bolt": self.pick((SPELL, None))}} if "spells" in shelves else {}
+        settings = {"house_rules": switches, "catalogue": spells, "name": self.pick(NAMES)}
+        return self.gm, {}, settings | {"gm_notes": self.prose()}
 
+    @deed("POST invites", lasting=True)
+    def invite(self):
+        return self.gm, {}, {"role": "player"}
+
+    @deed("POST accept_invite", lasting=True)
+    def join(self):
+        invite = self.pick(self.campaign.invites.filter(revoked=False).order_by("created"))
+        self.guests.append(Person(f"Guest {len(self.guests)}"))
+        return self.guests[-1], {"code": invite.code}, {}
+
+    @deed("DELETE invite", 0.3, lasting=True)
+    def revoke(self):
+        return self.gm, {"code": self.pick(self.campaign.invites.order_by("created")).code}, {}
+
+    def acquainted(self):
+        """A guest who has left a mark on the log, beyond joining."""
+        acted = self.campaign.events.exclude(kind="member").values_list("actor", flat=True)
+        actors = set(map(str, acted))
+        return self.pick(guest for guest in self.seated() if guest.id in actors)
+
+    @deed("PATCH member", 0.5, lasting=True)
+    def change_role(self):
+        role = self.pick(("player", "gm", "spectator"))
+        return self.gm, {"user_id": self.acquainted().id}, {"role": role}
+
+    @deed("DELETE member", 0.5, lasting=True)
+    def leave(self):
+        guest = self.acquainted()
+        return self.pick((guest, self.gm)), {"user_id": guest.id}, {}
+
+    @deed("POST delete-me", 0.5, lasting=True)
+    def delete_account(self):
+        seated = self.seated()
+        left = [guest for guest in self.guests if guest not in seated]
+        guest = self.pick(left) if self.often() else self.acquainted()
+        if not User.objects.filter(id=guest.id).exists():
+            raise NothingAtHand
+        return guest, {}, {"confirm": guest.name}
+
+    @deed("PATCH me", 0.3, lasting=True)
+    def rename_account(self):
+        guest = self.pick(self.seated())
+        guest.name = f"{guest.name}é"
+        return guest, {}, {"name": guest.name}
+
+    @deed("POST hand-over", 0.3, lasting=True)
+    def hand_over(self):
+        """Only an import makes placeholders, so this one is made as it would."""
+        gone = placeholder(self.campaign, uuid4(), "Ann")
+        gone.save()
+        return self.gm, {"stand_in_id": gone.id}, {"to": self.table.other.id}
+
+    @deed("POST webhooks", 0.3, lasting=True)
+    def add_webhook(self):
+        return self.gm, {}, {"url": "https://bot.example/hook"}
+
+    @deed("DELETE webhook", lasting=True)
+    def remove_webhook(self):
+        hook = self.pick(self.gm.get(f"{self.path}webhooks/")["results"])
+        return self.gm, {"webhook_id": hook["id"]}, {}
+
+    # The log
+
+    @deed("POST chat")
+    def chat(self):
+        to = self.pick((None, self.pick(self.players()).id))
+        return self.pick([self.gm, *self.players()]), {}, {"text": "Psst", "whisper_to": to}
+
+    @deed("POST redact", 0.5)
+    def redact(self):
+        return self.gm, {"event_id": self.pick(self.newest_events(3)).id}, {}
+
+    @deed("POST undo", 2, lasting=True)
     def undo(self):
-        event = self.rng.choice(self.gm.get(f"{self.path}events/?limit=3")["results"])
-        if event["kind"] not in ("character", "member", "scene"):
-            self.attempt(self.gm, f"events/{event['id']}/undo/")
+        return self.gm, {"event_id": self.pick(self.newest_events(3)).id}, {}
 
+    @deed("POST undo-events", lasting=True)
+    def undo_or_redo_a_move(self):
+        fight = self.gm.get(f"encounters/{self.run('encounter').row.id}/")
+        step = self.pick(fight[way] for way in ("undo", "redo") if way in fight)
+        return self.gm, {}, {"events": step["whole"]["events"]}
+
+    # Characters
+
+    @deed("POST characters")
+    def make_character(self):
+        """Whoever came last has none yet."""
+        person = self.pick((self.gm, self.players()[-1], self.players()[-1]))
+        flags = {"npc": self.often(), "hidden": self.often(0.3)} if person is self.gm else {}
+        sheet = self.sheet() | self.pick(({}, self.pick(self.ways["troubles"])))
+        return person, {}, {"name": self.pick(NAMES), "sheet": sheet, **flags}
+
+    @deed("POST import-characters", 0.3)
+    def import_character(self):
+        return self.pick(self.players()), {}, "Name: Ann\nMelee 3"
+
+    @deed("PATCH character", 3)
+    def edit_character(self):
+        person, ids = self.someone()
+        dazed = self.pick((None, {"name": "Dazed", "dice": -1, "turns": 2}))
+        block = self.pick(self.system.starters.values()).to_sheet().stored()
+        owned = [
+            {"sheet": {"notes": self.prose()}, "name": self.pick(NAMES)},
+            {"sheet": {"conditions": {"dazed": dazed}}},
+            {"sheet": self.sheet() | self.pick(self.ways["troubles"])},
+            {"sheet": dict([self.pick(block.items())])},
+        ]
+        directed = [
+            {self.pick(("npc", "hidden", "open")): self.often(0.3)},
+            {"owner": self.pick(self.players()).id, "gm_notes": self.prose()},
+        ]
+        body = self.pick(owned + directed)
+        return person if body in owned else self.gm, ids, body
+
+    @deed("POST duplicate", 0.3)
+    def duplicate(self):
+        return *self.someone(), {}
+
+    @deed("DELETE character", 0.5)
+    def delete_character(self):
+        return self.gm, {"character_id": self.pick(self.characters()[2:]).id}, {}
+
+    @deed("POST restore", 0.5)
+    def restore(self):
+        return self.gm, {"character_id": self.pick(self.characters(deleted=True)).id}, {}
+
+    @deed("POST act", 3)
+    def act(self):
+        cast = [each.in_play(self.system) for each in self.characters()]
+        actions = self.in_turn("POST act", self.system.actions)
+        found = action_on(self.chance, cast, self.campaign.house, actions)
+        action, who, body = self.pick(found and [found])
+        return self.gm, {"character_id": who, "action": action.name}, body
+
+    @deed("POST party", needs=lambda system: any(each.party for each in system.actions))
+    def act_for_the_party(self):
+        action = self.pick(each for each in self.system.actions if each.party)
+        return self.gm, {"action": action.name}, self.pick(action.party)[1]
+
+    @deed("PATCH experience-terms", 0.5, needs=lambda system: system.prices)
+    def set_terms(self):
+        return self.gm, {}, {"approval": self.often(0.9)}
+
+    @deed("POST award", needs=lambda system: system.prices)
+    def award(self):
+        return self.gm, {}, {"points": 40, "reason": "The ford"}
+
+    @deed("POST buy", 3, needs=lambda system: system.prices)
+    def buy(self):
+        return *self.someone(), {"trait": self.pick(SKILLS)}
+
+    def decide(self):
+        pending = LedgerEntry.objects.filter(campaign=self.id, standing="pending", deleted=False)
+        return self.gm, {"entry_id": self.pick(pending.order_by("at")).id}, {}
+
+    @deed("POST approve", needs=lambda system: system.prices)
+    def approve(self):
+        return self.decide()
+
+    @deed("POST decline", needs=lambda system: system.prices)
+    def decline(self):
+        return self.decide()
+
+    # Rolls
+
+    @deed("POST rolls", 2)
+    def roll(self):
+        person, ids = self.someone()
+        return person, ids, self.ways["roll"] | self.secrecy(person)
+
+    @deed("POST again")
+    def roll_again(self):
+        roll = self.pick(self.newest_rolls(request__isnull=False, character__isnull=False))
+        return self.person(roll.event.actor_id), {"character_id": roll.character_id}, {}
+
+    @deed("POST bare-rolls", 0.5)
+    def roll_bare(self):
+        person = self.pick(self.players())
+        return person, {}, self.ways["bare"] | self.secrecy(person)
+
+    @deed("POST typed-rolls")
+    def roll_typed(self):
+        person, ids = self.someone()
+        text = self.pick(("2d6", "1d20+5", "5d10>6f1", "3d6!", "Melee 6"))
+        who = self.pick((None, ids["character_id"]))
+        return person, {}, {"text": text, "character": who, **self.secrecy(person)}
+
+    def newest_rolls(self, **only):
+        return self.campaign.rolls.filter(**only).order_by("-event__number", "at", "key")[:6]
+
+    @deed("POST amend", 2, needs=lambda system: system.amendments)
+    def amend(self):
+        roll = self.pick(each for each in self.newest_rolls() if 1 in each.result["faces"])
+        amendment = self.pick(self.system.amendments).name
+        return self.person(roll.player_id), {"roll_id": roll.id, "amendment": amendment}, {}
+
+    @deed("POST reveal")
+    def reveal_roll(self):
+        return self.gm, {"roll_id": self.pick(self.newest_rolls()).id}, {}
+
+    # Calls and fights
+
+    def move_of(self, route, kind):
+        run = self.run(kind)
+        found = move_in(self.chance, run, self.in_turn(route, run.procedure.moves))
+        move, body = self.pick(found and [found])
+        mover = next((row for row in run.characters if str(row.id) == body.get("character")), None)
+        theirs = mover and not move.gm_only and self.done[f"{route} {move.name}"] and self.often()
+        person = self.person(mover.player_id) if theirs else self.gm
+        return person, {f"{kind}_id": run.row.id, "action": move.name}, body
+
+    @deed("POST calls", 2)
+    def call(self):
+        if open_runs(self.campaign, kind="call") and self.often(0.9):
+            raise NothingAtHand
+        called = [self.someone()[1]["character_id"] for _ in range(2)]
+        terms = self.ways["call"] | self.pick(self.ways["terms"])
+        return self.gm, {}, {"characters": list(dict.fromkeys(called)), **terms}
+
+    @deed("POST call_move", 4)
+    def answer_call(self):
+        return self.move_of("POST call_move", "call")
+
+    @deed("POST encounters", 2)
+    def start_fight(self):
+        if open_runs(self.campaign, kind="encounter"):
+            raise NothingAtHand
+        return self.gm, {}, self.lineup()
+
+    @deed("POST encounter_move", 10)
     def fight(self):
-        fights = [each for each in self.listed("encounters") if not each["over"]]
-        if not fights:
-            foes = [{"name": self.rng.choice(self.listed("bestiary"))["id"], "count": 2}]
-            body = {"party": True, "foes": foes, "hidden": self.rng.random() < 0.4}
-            self.gm.post(f"{self.path}encounters/", body)
-        elif self.rng.random() < 0.1:
-            self.attempt(self.gm, f"encounters/{fights[0]['id']}/reveal/")
-        else:
-            self.take_an_offer(f"encounters/{fights[0]['id']}/")
+        return self.move_of("POST encounter_move", "encounter")
 
-    def take_an_offer(self, path):
-        offers = list(offers_in(self.gm.get(path)))
-        weights = [12 if each["main"] else 0.1 if each["minor"] else 1 for each in offers]
-        for offer in self.rng.choices(offers, weights, k=4) if offers else ():
-            options = {name: each for name, each in offer["options"].items() if each}
-            picked = {name: self.rng.choice(each)["value"] for name, each in options.items()}
-            needed = {"difficulty": 5} if "difficulty" in offer["asks"] else {}
-            if self.attempt(
-                self.gm,
-                f"{path}actions/{offer['action']}/",
-                {**needed, **picked, **offer["fields"]},
-            ):
-                self.done["moves"] += 1
-                return
+    @deed("POST combatants", 0.5)
+    def add_combatants(self):
+        return self.gm, {"encounter_id": self.run("encounter").row.id}, self.lineup()
+
+    @deed("POST reveal-combatants")
+    def reveal_combatants(self):
+        run = self.run("encounter")
+        hidden = self.pick(row.id for row in run.characters if row.hidden)
+        return self.gm, {"encounter_id": run.row.id}, self.pick(({}, {"characters": [hidden]}))
+
+    @deed("POST bestiary", 0.3)
+    def add_stat_block(self):
+        return self.gm, {}, {"name": f"Imp {self.chance.randint(1, 9)}", "stat_block": {}}
+
+    @deed("POST import-bestiary", 0.3)
+    def import_bestiary(self):
+        return self.gm, {}, f"Name,Melee\nImp 1,{self.chance.randint(1, 5)}"
+
+    @deed("POST prepared", 0.5)
+    def prepare(self):
+        called = [self.someone()[1]["character_id"]]
+        return self.gm, {}, self.lineup() | {"name": "Later", "characters": called}
+
+    def prepared(self):
+        ready = self.campaign.prepared.filter(deleted=False).order_by("created")
+        return self.gm, {"prepared_id": self.pick(ready).id}, {}
+
+    @deed("POST start-prepared", 0.3)
+    def start_prepared(self):
+        return self.prepared()
+
+    @deed("DELETE delete-prepared", 0.3)
+    def delete_prepared(self):
+        return self.prepared()
+
+    # Play-by-post
+
+    def scene(self):
+        scenes = self.campaign.scenes.filter(deleted=False).order_by("-created")
+        return {"scene_id": self.pick(scenes[:1]).id}
+
+    def a_post(self, **only):
+        posts = self.campaign.posts.filter(undone=False, **only)
+        return self.pick(posts.order_by("-event__number", "number")[:3])
+
+    def post_roll(self):
+        return self.pick((self.ways["roll"], {"typed": "2d6"}))
+
+    @deed("POST scenes", 0.5)
+    def open_scene(self):
+        asides = [{"text": "You feel a hand.", "to": self.pick(self.players()).id}]
+        return self.gm, {}, {"title": "The ford", "text": self.prose(), "asides": asides}
+
+    @deed("PATCH scene", 0.5)
+    def change_scene(self):
+        away = [self.someone()[1]["character_id"]]
+        body = self.pick(({"title": "The mill", "elsewhere": away}, {"closed": self.often(0.3)}))
+        return self.gm, self.scene(), body
+
+    @deed("POST posts", 3)
+    def post(self):
+        person, ids = self.someone()
+        who = ids["character_id"]
+        if self.often(0.3):
+            harm = [{"character": who, **self.ways["harm"]}]
+            return self.gm, self.scene(), {"text": "Cold.", "outcome": self.often(), "harm": harm}
+        body = {"text": self.prose(), "character": who}
+        if person is not self.gm:
+            body |= {"plans": ["Swim"], "asides": [{"text": "I can't swim."}]}
+        return person, self.scene(), body | ({"roll": self.post_roll()} if self.often() else {})
+
+    @deed("POST talk", 0.5)
+    def talk(self):
+        return self.pick(self.players()), self.scene(), {"text": "Back on Monday."}
+
+    @deed("POST nudge", 0.5)
+    def nudge(self):
+        return self.gm, self.scene(), {}
+
+    @deed("PATCH post")
+    def edit_post(self):
+        post = self.a_post()
+        return self.person(post.author_id), {"post_id": post.id}, {"text": self.prose()}
+
+    @deed("POST rewrite", 0.5)
+    def rewrite(self):
+        return self.gm, {"post_id": self.a_post(kind="action").id}, {"text": self.prose()}
+
+    @deed("POST post-roll")
+    def roll_on_a_post(self):
+        post = self.a_post(kind="action", rolls=None)
+        return self.person(post.author_id), {"post_id": post.id}, self.post_roll()
+
+    @deed("POST supersede")
+    def supersede(self):
+        return self.gm, {"post_id": self.a_post(rolls__isnull=False).id}, self.post_roll()
+
+    @deed("POST answer-plan")
+    def answer_plan(self):
+        plans = Plan.objects.filter(post__campaign=self.id, post__undone=False)
+        plan = self.pick(plans.order_by("-post__event__number")[:2])
+        answer = self.pick(({"roll": self.ways["roll"]}, {"note": "Easy."}))
+        return self.gm, {"plan_id": plan.id}, answer

@@ -16,6 +16,7 @@ MEMBERS = PLAYERS | {"spectator"}
 SIGNED_IN = MEMBERS | {"outsider"}
 ANYONE = SIGNED_IN | {"nobody"}
 ADMIN = set()
+METHODS = ("get", "post", "patch", "put", "delete")
 
 ONLY_IN_A_BROWSER = {
     "A token must not make accounts, passwords or other tokens.": (
@@ -39,6 +40,14 @@ def named_routes(patterns=None, prefix=""):
             yield from named_routes(each.url_patterns, inner)
         else:
             yield prefix + each.name, each
+
+
+def api_operations():
+    """Each as its method and its route's name."""
+    for name, route in named_routes():
+        view = getattr(route.callback, "cls", None)
+        methods = (each.upper() for each in METHODS if hasattr(view, each))
+        yield from (f"{each} {name.removeprefix('api:')}" for each in methods)
 
 
 def address(name, ids):

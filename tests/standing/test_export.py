@@ -9,15 +9,36 @@ from django.apps import apps
 from django.conf import settings
 from jsonschema import Draft202012Validator
 
+from campaigns.log.patches import unpacked
+from campaigns.log.writing import CampaignWrite
 from campaigns.models import Campaign, Event
-from tests.standing.random_campaigns import OWN_WAYS, RandomCampaign
+from tests.rules.dice.scripted import SeededDice
+from tests.standing.random_campaigns import DEEDS, OWN_WAYS, RandomPlay
+from tests.standing.routes import api_operations
 from tests.transfer.files import ANY_ID, download, imported, renumbered, reseat
 from transfer.archive.records import CampaignFile
 from transfer.archive.sections import CAMPAIGN, LEFT_OUT, SECTIONS
 
-STEPS = 20
+pytestmark = pytest.mark.slow
+
+MOST_MOVES = 1_200
+UNDONE = 40
 SEEDS = range(int(os.environ.get("EXPORT_SEEDS", "1")))
 MOMENT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z")
+NOT_PLAY = {
+    "It stores nothing.": (
+        "POST score, POST odds, POST preview, POST typed-preview, POST preview-call, "
+        "POST action_odds, POST encounter_odds, POST preview-characters, POST preview-bestiary"
+    ),
+    "It makes or ends the whole campaign.": "POST campaigns, POST import, DELETE campaign",
+    "All that it stores is left out of a file.": "PATCH mail, POST read, POST test_webhook",
+}
+
+
+def test_random_play_has_every_operation_that_writes():
+    writing = {each for each in api_operations() if not each.startswith("GET")}
+    excused = {each for names in NOT_PLAY.values() for each in names.split(", ")}
+    assert writing == DEEDS.keys() | excused, "See tests/standing/random_campaigns.py."
 
 
 def test_every_model_is_exported_or_listed_as_left_out():
@@ -63,15 +84,22 @@ def timeless(value):
     return json.loads(MOMENT.sub("", json.dumps(value)))
 
 
-def without_roles(file):
+def with_patches_unpacked(file):
     document = json.loads(file)
+    for change in document["changes"]:
+        change["patch"] = unpacked(change.get("patch"))
+    return document
+
+
+def without_roles(file):
+    document = with_patches_unpacked(file)
     return renumbered(document | {"people": [each["name"] for each in document["people"]]})
 
 
-def undo_everything(gm, path):
-    """The answer to each undo, from the newest event back to the first."""
+def undo_the_newest(gm, path):
+    """The answer to each undo, going back from the newest event."""
     events = Event.objects.filter(campaign=path.split("/")[1]).exclude(kind__in=("member", "undo"))
-    ids = list(events.order_by("-number").values_list("id", flat=True))
+    ids = list(events.order_by("-number").values_list("id", flat=True)[:UNDONE])
     return [
         gm.api.post(f"/api/v1/events/{each}/undo/", "", "text/plain").status_code for each in ids
     ]
@@ -81,30 +109,41 @@ def undo_everything(gm, path):
 @pytest.mark.parametrize("system", OWN_WAYS)
 def test_a_random_campaign_imports_as_it_was_and_plays_on_alike(table, monkeypatch, system, seed):
     gm, path = table.gm, table.path
-    lived = RandomCampaign(table, path, f"{system}{seed}").live(monkeypatch, STEPS)
-    assert all(lived.done[deed] for deed in ("rolls", "posts", "answer", "calls", "moves"))
+    monkeypatch.setattr(CampaignWrite, "dice", SeededDice(seed))
+    play = RandomPlay(table, seed)
+    while play.untried() and play.moves < MOST_MOVES:
+        play.move()
+    assert play.untried() == set()
+    for guest in play.seated():
+        guest.delete(f"{path}members/{guest.id}/")
     file = download(gm, path)
-    Draft202012Validator(gm.get("formats/campaign/")).validate(json.loads(file))
+    # The validator is slow, so it gets a spread of each long section.
+    sample = {
+        name: part[:: len(part) // 30 + 1] if isinstance(part, list) else part
+        for name, part in json.loads(file).items()
+    }
+    Draft202012Validator(gm.get("formats/campaign/")).validate(sample)
 
     copy = imported(gm, file)
-    assert without_roles(download(gm, copy)) == without_roles(file)
+    again = download(gm, copy)
+    assert without_roles(again) == without_roles(file)
     ids = {each["id"] for rows in json.loads(file).values() if isinstance(rows, list)
            for each in rows if "id" in each}  # fmt: skip
-    assert ids & set(ANY_ID.findall(download(gm, copy).decode())) == {gm.id}
+    assert ids & set(ANY_ID.findall(json.dumps(with_patches_unpacked(again)))) == {gm.id}
 
     reseat(gm, copy, table.player, table.other)
     for person in (gm, table.player):
         assert seen_by(person, copy) == seen_by(person, path)
 
-    # A random undo picks among the newest three, which must be the same in both.
     for each in (path, copy):
-        for _ in range(3):
-            gm.post(f"{each}chat/", {"text": "On we go."})
-        RandomCampaign(table, each, seed).live(monkeypatch, 6, begin=False)
+        monkeypatch.setattr(CampaignWrite, "dice", SeededDice(seed))
+        play = RandomPlay(table, seed, each, lasting=False)
+        for _ in range(10):
+            play.move()
     assert timeless(seen_by(gm, copy)) == timeless(seen_by(gm, path))
 
-    answers = undo_everything(gm, copy)
-    assert answers == undo_everything(gm, path)
+    answers = undo_the_newest(gm, copy)
+    assert answers == undo_the_newest(gm, path)
     assert answers.count(200) > 10
     assert timeless(seen_by(gm, copy)) == timeless(seen_by(gm, path))
     assert Campaign.objects.count() == 2

@@ -10,14 +10,13 @@ from tests.standing.routes import (
     MEMBERS,
     ONLY_IN_A_BROWSER,
     SIGNED_IN,
+    api_operations,
     doings,
     named_routes,
     readings,
 )
 from tests.standing.world import World, taken_back
 from tests.transfer.files import renumbered
-
-METHODS = ("get", "post", "patch", "put", "delete")
 
 
 @pytest.fixture
@@ -34,11 +33,8 @@ def deeds(world):
 
 
 def test_every_route_is_listed(deeds):
-    routes = set()
-    for name, route in named_routes():
-        view = getattr(route.callback, "cls", None)
-        methods = [each.upper() for each in METHODS if hasattr(view, each)]
-        routes |= {f"{each} {name.removeprefix('api:')}" for each in methods} or {name}
+    pages = {name for name, route in named_routes() if not hasattr(route.callback, "cls")}
+    routes = {*pages, *api_operations()}
     listed = {deed.api for deed in deeds} | {deed.page.partition(" ")[2] for deed in deeds}
     assert routes == listed - {""}, "See tests/standing/routes.py."
 

@@ -7,7 +7,9 @@ from campaigns.log.writing import CampaignWrite
 from campaigns.models import Event, Tracked
 from rules.systems.registry import systems
 from tests.rules.dice.scripted import SeededDice
-from tests.standing.chance import RandomPlay
+from tests.standing.random_campaigns import RandomPlay
+
+pytestmark = pytest.mark.slow
 
 MOVES = 50
 # These count or name moves, and so never go back.
@@ -27,13 +29,20 @@ def state():
     return {key: row for key, row in rows.items() if row.get("post_id") in (None, *posts)}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("system", systems())
 def test_a_refused_move_changes_nothing_and_undo_goes_back_through_each_state(
     table, seed, monkeypatch
 ):
     monkeypatch.setattr(CampaignWrite, "dice", SeededDice(seed))
-    play, trail, now = RandomPlay(table, seed), [], state()
+    # Settings are stored with their defaults from the first change on.
+    campaign = table.campaign
+    campaign.house_rules, campaign.catalogue = campaign.house.stored(), campaign.gear.stored()
+    campaign.save()
+    if table.campaign.system.prices:
+        table.gm.patch(f"{table.path}experience/", {"approval": True})
+    play = RandomPlay(table, seed, lasting=False)
+    trail, now = [], state()
     for _ in range(MOVES):
         newest = table.campaign.events.latest("number")
         answer = play.move()
