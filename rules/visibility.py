@@ -72,6 +72,11 @@ def table_sight(subject: Subject) -> Sight:
     return Sight.SUMMARY if keeps_its_numbers(subject) else Sight.SHEET
 
 
+def closed_on_post(subject: Subject, *, private: bool) -> bool:
+    """Whether a post's readers are kept from its character's ratings. It may be hidden by now."""
+    return table_sight(subject) < Sight.SHEET and (subject.npc or not private)
+
+
 def is_played_by(reader: Reader, character: StoredCharacter) -> bool:
     return reader.plays and character.player_id == reader.user_id
 

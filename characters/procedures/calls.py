@@ -12,7 +12,7 @@ from campaigns.access.audience import readable_events, secret
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.reading import readable
 from campaigns.log.writing import campaign_write
-from characters.models import Character, RunKind
+from characters.models import Character, Roll, RunKind
 from characters.procedures import driver
 from characters.procedures.loading import LoadedRun, load_runs, open_runs
 from characters.selectors import party_of, require_control
@@ -54,8 +54,18 @@ class CallDetail(Model):
         return listed([wait.text for wait in self.waiting if wait.character in mine])
 
 
+def _without_redacted(viewer: Viewer, run: LoadedRun, view: CallView) -> CallView:
+    """A call keeps its own copy of each result, which a redaction of the roll doesn't touch."""
+    if viewer.gm or not any(row.done for row in view.rows):
+        return view
+    redacted = Roll.objects.filter(run=run.row, undone=False, event__redacted=True)
+    rollers = set(map(str, redacted.values_list("character", flat=True)))
+    rows = (row.unsaid() if row.done and row.character in rollers else row for row in view.rows)
+    return view.but(rows=tuple(rows))
+
+
 def project_call(viewer: Viewer, run: LoadedRun, event: UUID | None = None) -> CallDetail:
-    view = cast(CallView, run.view(viewer))
+    view = _without_redacted(viewer, run, cast(CallView, run.view(viewer)))
     return CallDetail(
         id=run.row.id,
         campaign=run.row.campaign_id,

@@ -78,6 +78,10 @@ class CallRow(Model):
     offers: tuple[Offer, ...] = Field((), description="What this viewer can do for this character.")
     standing_in: bool = Field(False, description="The GM would be answering for a player.")
 
+    def unsaid(self) -> "CallRow":
+        """Without a word of how it ended."""
+        return self.but(text="Only the GM knows", note="", tone="plain", rating_terms=())
+
 
 class CallView(View):
     """Its headline is the aim."""

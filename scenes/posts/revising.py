@@ -13,7 +13,7 @@ from characters.models import Roll
 from characters.selectors import require_control
 from rules.values.model import Json, Model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
-from rules.visibility import LogLine, Sight, table_sight
+from rules.visibility import LogLine, closed_on_post, confined
 from scenes.models import Kind, Plan, Post
 from scenes.posts import rolls
 from scenes.posts.answers import Odds, StoredAnswer
@@ -49,6 +49,11 @@ def _on_post(user: User, post_id: UUID) -> Iterator[tuple[CampaignWrite, Post]]:
         yield write, post
 
 
+def _mention(post: Post, text: str) -> LogLine:
+    line = mention(post, text)
+    return confined(line) if post.event.redacted else line
+
+
 def edit(user: User, post_id: UUID, change: PostEdit) -> PostView:
     with _on_post(user, post_id) as (write, post):
         if post.author_id != user.id:
@@ -56,7 +61,7 @@ def edit(user: User, post_id: UUID, change: PostEdit) -> PostView:
         if change.text != post.text:
             first = post.first_text if post.edited else post.text
             write.change(post, text=change.text, first_text=first, edited=True)
-            write.say(mention(post, f"{user.name} edits {post} in “{post.scene}”"))
+            write.say(_mention(post, f"{user.name} edits {post} in “{post.scene}”"))
             # A player's undo would take the mark of the edit away, so they edit again instead.
             write.log("post_edit", title=f"Editing {post}")
         return project_post(write.viewer, post_id)
@@ -70,7 +75,7 @@ def rewrite(user: User, post_id: UUID, change: Rewrite) -> PostView:
         if change.text != post.rewrite:
             write.change(post, rewrite=change.text)
             verb = "rewrites" if change.text else "restores"
-            write.say(mention(post, f"{user.name} {verb} {post} in “{post.scene}”"))
+            write.say(_mention(post, f"{user.name} {verb} {post} in “{post.scene}”"))
             write.log("rewrite", title=f"Rewriting {post}")
         return project_post(write.viewer, post_id)
 
@@ -132,7 +137,7 @@ def answer(user: User, plan_id: UUID, given: PlanAnswer) -> PostView:
         stored_answer = StoredAnswer(
             note=given.note or "",
             odds=given.odds,
-            closed=bool(character and character.npc and table_sight(character) < Sight.SHEET),
+            closed=bool(character and closed_on_post(character, private=post.private)),
         )
         if given.roll:
             preview = rolls.understand(write.viewer, character, given.roll).preview
@@ -145,7 +150,7 @@ def answer(user: User, plan_id: UUID, given: PlanAnswer) -> PostView:
             raise BadInput("Give the roll that the plan would take, or a note.", field="roll.typed")
         write.change(post.plans.get(id=plan_id), answer=stored_answer.stored())
         write.say(
-            mention(post, f"{user.name} answers a plan of {post.speaker}'s in “{post.scene}”")
+            _mention(post, f"{user.name} answers a plan of {post.speaker}'s in “{post.scene}”")
         )
         write.log("plan_answer", title=f"Answering {post.speaker}'s plan")
         return project_post(write.viewer, post.id)

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, StringConstraints
 
 from accounts.models import User
 from campaigns.log.writing import CampaignWrite
-from characters.models import Character, Place
+from characters.models import Character, Place, Visibility
 from characters.procedures.driver import sync_runs_of
 from characters.selectors import character_in, controlled_in, visible_characters
 from characters.sheets.actions import perform
@@ -171,6 +171,10 @@ def _main_post(
         main.written_for = new.round
     if character and table_sight(character) == Sight.NOTHING:
         main.private, main.to_id = True, character.player_id
+    # A post that holds nothing but a secret roll would tell that one was made.
+    bare = not (new.text or new.plans or new.harm or new.outcome)
+    if bare and new.roll and new.roll.get("visibility") == Visibility.SECRET:
+        main.private, main.to_id = True, None
     return main
 
 

@@ -111,3 +111,18 @@ def test_a_blind_roll_on_a_post_shows_no_die(week):
     assert week.otto.get(f"posts/{post['id']}/")["roll"] is None
     assert 'class="die' not in week.pia.page(week.url)
     assert 'class="die' in week.gm.page(week.url)
+
+
+def test_a_post_of_nothing_but_a_secret_roll_leaves_no_trace(week):
+    before = week.table.log(week.pia)
+    week.post(week.gm, "", roll={"typed": "2d6", "visibility": "secret"})
+    assert week.table.log(week.pia) == before
+
+
+def test_an_answer_gives_away_no_rating_of_a_character_hidden_since_its_post(week):
+    duke = week.table.character(week.gm, "Duke")
+    post = week.post(week.gm, "He waits.", character=duke, plans=["Flee"])
+    week.gm.patch(f"characters/{duke}/", {"hidden": True})
+    week.gm.post(f"plans/{post['plans'][0]['id']}/answer/", {"roll": {"typed": "dex"}})
+    answer = week.pia.get(f"posts/{post['id']}/")["plans"][0]["answer"]
+    assert answer.keys().isdisjoint({"pool", "chance"})
