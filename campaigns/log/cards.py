@@ -40,6 +40,8 @@ def _grown(kept: tuple[ShownLine, ...], lines: list[ShownLine]) -> tuple[ShownLi
     grown = list(kept)
     for line in lines:
         shown = line.attached and any(each.attached == line.attached for each in grown)
-        if not shown and grown[-1:] != [line]:
+        # A value that changes the same way twice was changed back in between.
+        repeated = grown[-1:] == [line] and "→" not in line.text
+        if not (shown or repeated):
             grown.append(line)
     return tuple(grown)

@@ -18,7 +18,7 @@ from rules.systems.unknown.rolls.rolling import make_roll
 from rules.systems.unknown.sheet import MOST_HOURS, UnknownSheet
 from rules.systems.unknown.tracks import HEALTH, SANITY, TRACKS, Track
 from rules.values.refusals import NotNow
-from rules.values.words import counted
+from rules.values.words import counted, listed
 
 Points = Annotated[int, Field(ge=0, le=999)]
 Spent = Literal["active", "resting", "asleep"]
@@ -61,7 +61,8 @@ class Heal(SheetAction):
         track = TRACKS[self.track]
         harm.refuse_if_beyond_harm(who, track)
         sheet = track.moved(who.sheet, self.points)
-        healed = harm.report(who, sheet, track, house, "is healed", "good")
+        gain = track.current(sheet) - track.current(who.sheet)
+        healed = harm.report(who, sheet, track, house, "is healed", "good", f" by {gain}")
         return Done(sheet, (healed, *_after_healing(who, sheet, track, house)))
 
 
@@ -87,6 +88,12 @@ class UnknownRest(SheetAction):
                 sheet = track.moved(sheet, points)
         readings = ", ".join(track.reading(sheet) for track in TRACKS.values())
         rested = f"{who.name} {rests}"
+        gains = [
+            f"{gain} {track.name}"
+            for track in TRACKS.values()
+            if (gain := track.current(sheet) - track.current(who.sheet))
+        ]
+        exact = f"{rested} and regains {listed(gains) or 'nothing'}: {readings}."
         due = [
             line for track in TRACKS.values() for line in _after_healing(who, sheet, track, house)
         ]
@@ -94,7 +101,7 @@ class UnknownRest(SheetAction):
             due.append(
                 _due(who, "was at −1 Sanity, so any hour spent awake took a roll to hold on")
             )
-        return Done(sheet, (Line(f"{rested}: {readings}.", who.id, vague=f"{rested}."), *due))
+        return Done(sheet, (Line(exact, who.id, vague=f"{rested}."), *due))
 
 
 class PassHours(SheetAction):

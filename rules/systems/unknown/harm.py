@@ -85,7 +85,9 @@ def suffer(
     refuse_if_beyond_harm(who, track)
     sheet = track.moved(who.sheet, -damage)
     taken = f"{damage} damage" if damage else f"a {track.blow} for no damage"
-    lines = [report(who, sheet, track, house, f"takes {taken}", "bad")]
+    lost = track.current(who.sheet) - track.current(sheet)
+    floored = f", of which {counted(lost, 'counts', 'count')}" if lost < damage else ""
+    lines = [report(who, sheet, track, house, f"takes {taken}", "bad", floored)]
     if calls_for_survival(who.sheet, track):
         survival = survival_roll(sheet, track, damage, house, bonuses)
         rolled = _survive(who, track, survival, dice, typed, survival.label)
@@ -219,8 +221,9 @@ def report(
     house: UnknownHouseRules,
     did: str,
     tone: Tone,
+    how_much: str = "",
 ) -> Line:
-    """What happened to a track, and where that leaves it."""
+    """What happened to a track, and where that leaves it. `how_much` would tell its exact value."""
     band = track.band(sheet, house).name
-    exact = f"{who.name} {did}: {track.reading(sheet)}, {band}."
+    exact = f"{who.name} {did}{how_much}: {track.reading(sheet)}, {band}."
     return Line(exact, who.id, vague=f"{who.name} {did} and is {band}.", tone=tone)

@@ -68,7 +68,7 @@ DEAD = TRACKS["health"].changed(DYING, gone=True)
             "heal",
             {"points": 5},
             [
-                Said("wren", "Wren", "healed", "Hurt", exact=["4 of 6"], tone="good"),
+                Said("wren", "Wren", "healed", "Hurt", exact=["by 5", "4 of 6"], tone="good"),
                 Said(
                     "wren", "Wren", "2 rolls", "stay alive", "no longer", to="readers", tone="gold"
                 ),
@@ -79,7 +79,7 @@ DEAD = TRACKS["health"].changed(DYING, gone=True)
             "rest",
             {},
             [
-                Said("wren", "Wren", "night", exact=["1 of 6", "2 of 3"]),
+                Said("wren", "Wren", "night", exact=["1 Health", "1 Sanity", "1 of 6", "2 of 3"]),
                 Said("wren", "Wren", "wake", to="readers", tone="gold"),
             ],
         ),
