@@ -58,7 +58,7 @@ def _read_fields(viewer: Viewer, fields: Json, replacing: Roll | None) -> Reques
     need = (system.difficulty_field, *system.rival_fields)
     set_and_hidden = not isinstance(fields.get("hidden_difficulty"), bool | None)
     if replacing and replacing.request and not (set_and_hidden or fields.keys() & need):
-        fields = {name: replacing.request[name] for name in need} | fields
+        fields = {name: was for name, was in replacing.request.items() if name in need} | fields
     return read_roll(viewer, fields)
 
 

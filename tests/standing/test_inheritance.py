@@ -220,20 +220,26 @@ def traces(world, kind, secret, deeds):
                 yield deed.api, told or updates_for([stream]) != {stream: Update()}
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
-def test_the_result_reaches_nobody_whom_the_source_did_not(world, kind, settings):
-    table, deeds, secrets = world.table, doings(world), list(kind(world))
-    tried = [(each.name, *trace) for each in secrets for trace in traces(world, kind, each, deeds)]
-    assert [(secret, deed) for secret, deed, told in tried if told] == []
-    assert {deed for _, deed, _ in tried} == KINDS[kind]
+def test_the_result_reaches_nobody_whom_the_source_did_not(world, settings):
+    table, deeds, planted, leaks = world.table, doings(world), [], []
+    for kind, operations in KINDS.items():
+        tried = set()
+        # Each is tried as soon as it is planted, since Again takes the newest roll.
+        for secret in kind(world):
+            planted.append((secret, operations))
+            for deed, told in traces(world, kind, secret, deeds):
+                tried.add(deed)
+                leaks += [f"{deed} on {kind.__name__}: {secret.name}"] * told
+        assert tried == operations
+    assert leaks == []
 
     # Then one upon the other, and sought wherever else a campaign can be read.
     with receiving(settings) as receiver:
         table.gm.post(f"{table.path}webhooks/", {"url": receiver.url, "sends": "everything"})
         run_jobs()
         receiver.calls.clear()
-        for secret in secrets:
-            for deed in deeds_on(secret, deeds, KINDS[kind] - {"POST redact"}):
+        for secret, operations in planted:
+            for deed in deeds_on(secret, deeds, operations - {"POST redact"}):
                 carried_out(world, deed)
         table.gm.post(f"{table.path}chat/", {"text": "All done."})
         run_jobs()
