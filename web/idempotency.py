@@ -1,5 +1,6 @@
 """A repeated request gets the first answer and changes nothing."""
 
+import gzip
 import hashlib
 from collections.abc import Callable, Iterable
 from datetime import timedelta
@@ -14,6 +15,8 @@ from web.problems import problem
 
 KEPT_FOR = timedelta(days=1)
 MOST_SWEPT = 1000
+SHORT_ANSWER = 500
+GZIP_MARK = b"\x1f\x8b"
 LANDED = "What you sent before did reach the table after all, so nothing more was done."
 
 
@@ -43,7 +46,7 @@ def idempotent(
         # A twin that arrives meanwhile waits here, until the first has committed or failed.
         answer, first = Answer.objects.get_or_create(fingerprint=fingerprint)
         if not first and not _reused_after_a_day(answer):
-            return HttpResponse(bytes(answer.body), status=answer.status, headers=answer.headers)
+            return HttpResponse(_unzipped(answer), status=answer.status, headers=answer.headers)
         # A page that lost an answer doesn't know what its user would have done on seeing it.
         unanswered = request.headers.get("Unanswered-Keys", "").split(",")[:100]
         landed = answers_to(request.user.pk, unanswered)
@@ -51,12 +54,22 @@ def idempotent(
         if response.status_code >= 400:
             transaction.set_rollback(True)
             return response
-        answer.status, answer.body = response.status_code, response.content
+        answer.status, answer.body = response.status_code, _zipped(response.content)
         answer.headers, answer.key = dict(response.headers), _digest(request.user.pk, key)
         answer.save()
         if fingerprint.startswith("00"):  # Sweep now and then, with no timer to run.
             Answer.objects.filter(pk__in=_expired().values("pk")[:MOST_SWEPT]).delete()
         return response
+
+
+def _zipped(body: bytes) -> bytes:
+    """The answer to a move holds the whole fight."""
+    return gzip.compress(body, 3) if len(body) > SHORT_ANSWER else body
+
+
+def _unzipped(answer: Answer) -> bytes:
+    body = bytes(answer.body)
+    return gzip.decompress(body) if body.startswith(GZIP_MARK) else body
 
 
 def _expired() -> QuerySet[Answer]:

@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.core.management import call_command
 
-from benchmarks.speed import answers, browsers, crowd, neighbours, search, streams
+from benchmarks.speed import answers, browsers, crowd, neighbours, search, storage, streams
 from benchmarks.speed.models import Tally
 from benchmarks.speed.server import Server, serving
 
@@ -14,6 +14,7 @@ PARTS: dict[str, Callable[[Server], None]] = {
     "weight": browsers.first_loads,
     "fight": answers.in_a_large_fight,
     "export": answers.in_and_out,
+    "storage": storage.per_move,
     "log": answers.in_a_long_log,
     "search": search.in_a_long_log,
     "neighbours": neighbours.beside_a_neighbour,

@@ -48,7 +48,7 @@ def test_every_model_is_exported_or_listed_as_left_out():
         if app.path.startswith(str(settings.ASSETS)) and "site-packages" not in app.path
         for model in app.get_models()
     }
-    exported = {section.label for section in (CAMPAIGN, *SECTIONS)}
+    exported = {section.model._meta.label_lower for section in (CAMPAIGN, *SECTIONS)}
     assert ours == exported | LEFT_OUT.keys(), "See transfer/archive/sections.py."
     assert not exported & LEFT_OUT.keys()
 
