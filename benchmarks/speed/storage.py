@@ -29,7 +29,8 @@ def _stored() -> Counter[str]:
             )
         else:
             cursor.execute(
-                "SELECT name, pg_total_relation_size(name) FROM unnest(%s) name", [list(LOGGED)]
+                "SELECT relname, pg_total_relation_size(oid) FROM pg_class WHERE relname = ANY(%s)",
+                [list(LOGGED)],
             )
         return Counter(dict(cursor.fetchall()))
 
