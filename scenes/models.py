@@ -162,6 +162,9 @@ class Bookmark(models.Model):
     read = models.PositiveIntegerField(default=0)
     opened_at = models.PositiveIntegerField(default=0)
     """What `read` was when the page was last opened, so that its marks outlast a live update."""
+    skipped = models.JSONField(default=list)
+    """The first and last number of each stretch below `read` that was jumped over."""
+    skipped_at_opening = models.JSONField(default=list)
 
     class Meta:
         constraints = (

@@ -19,6 +19,7 @@ from rules.values.model import Model, Tone
 from rules.values.words import listed
 from rules.visibility import Sight, sight
 from scenes.models import Bookmark, Kind, Post, Scene
+from scenes.posts.unread import Unread
 from scenes.selectors import readable_posts
 
 
@@ -121,7 +122,12 @@ def _unread(viewer: Viewer, posts: QuerySet[Post]) -> Counter[tuple[UUID, bool]]
         for each in (False, True)
     )
     is_talk = Q(kind=Kind.TALK)
-    new = posts.exclude(author=viewer.user).filter((is_talk & talk) | (~is_talk & story))
+    unread = (is_talk & talk) | (~is_talk & story)
+    jumped = Bookmark.objects.filter(user=viewer.user, scene__campaign=viewer.campaign)
+    for each in jumped.exclude(skipped=[]):
+        in_thread = Q(scene=each.scene_id) & (is_talk if each.talk else ~is_talk)
+        unread |= in_thread & Unread(each.read, each.skipped).as_filter()
+    new = posts.exclude(author=viewer.user).filter(unread)
     counts: Counter[tuple[UUID, bool]] = Counter()
     for scene, kind, count in new.values_list("scene_id", "kind").annotate(Count("id")):
         counts[scene, kind == Kind.TALK] += count

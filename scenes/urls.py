@@ -19,6 +19,7 @@ urlpatterns = [
     path(f"{SCENE}change/", tools.change_scene, name="change-scene"),
     path(f"{SCENE}nudge/", tools.nudge, name="nudge"),
     path(f"{POST}tool/", tools.tool, name="post-tool"),
+    path(f"{POST}read/", tools.mark_read, name="mark-read"),
     path(f"{POST}edit/", tools.edit, name="edit-post"),
     path(f"{POST}roll/", tools.roll, name="roll-on-post"),
     path(f"{POST}supersede/", tools.supersede, name="supersede"),

@@ -33,6 +33,8 @@ class StoredAnswer(Model):
 
     note: str = ""
     preview: Preview | None = None
+    roll: Json | None = None
+    """The roll's fields, for the form that changes it. Older answers have only their preview."""
     odds: Odds = "figure"
     closed: bool = False
     """For an NPC whose ratings the players don't see."""

@@ -1,7 +1,7 @@
 """Posts as one viewer may see them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from datetime import datetime
 from functools import partial
 from typing import Literal
@@ -137,9 +137,9 @@ def project_post(viewer: Viewer, post_id: UUID) -> PostView:
 
 
 def project_posts(
-    viewer: Viewer, readable: QuerySet[Post], *, read: int | None = None
+    viewer: Viewer, readable: QuerySet[Post], *, unread: Container[int] = ()
 ) -> list[PostView]:
-    """Others' posts after number `read` are unread. The queries don't grow with the posts."""
+    """`unread` holds post numbers. The queries don't grow with the posts."""
     posts = list(readable.select_related("author", "to", "character", "scene", "event__actor"))
     rolls, plans = _rolls(viewer, posts), _plans(viewer, posts)
     harmful = [post.event for post in posts if post.harms]
@@ -151,7 +151,7 @@ def project_posts(
             rolls[post.id],
             plans[post.id],
             _harm(told.get(post.event_id, ()) if post.harms else (), rolls[post.id]),
-            unread=read is not None and post.number > read and post.author_id != viewer.user.id,
+            unread=post.number in unread and post.author_id != viewer.user.id,
         )
         for post in posts
     ]

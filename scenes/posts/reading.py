@@ -9,6 +9,7 @@ from accounts.models import User
 from campaigns.access.viewers import Viewer
 from scenes.models import Bookmark, Kind, Post, Scene
 from scenes.posts.projection import PostView, project_posts
+from scenes.posts.unread import Unread
 from scenes.selectors import post_for, readable_posts, thread
 from web.paging import Paging, unknown_cursor
 
@@ -27,6 +28,8 @@ class PostPage:
     posts: list[PostView]
     earlier: UUID | None
     later: UUID | None
+    skipped: list[UUID]
+    """The unread posts before this page."""
 
     @property
     def first_unread(self) -> PostView | None:
@@ -38,11 +41,24 @@ def _bookmark(viewer: Viewer, scene: Scene, talk: bool) -> Bookmark:
     return Bookmark.objects.filter(**place).first() or Bookmark(**place)
 
 
-def _move_bookmark(bookmark: Bookmark, read: int, opened_at: int) -> None:
+def _now(bookmark: Bookmark) -> Unread:
+    return Unread(bookmark.read, bookmark.skipped)
+
+
+def _at_opening(bookmark: Bookmark) -> Unread:
+    return Unread(bookmark.opened_at, bookmark.skipped_at_opening)
+
+
+def _move_bookmark(bookmark: Bookmark, now: Unread, at_opening: Unread) -> None:
     """Most reads find nothing new, and so write nothing."""
-    if (read, opened_at) != (bookmark.read, bookmark.opened_at):
+    if (now, at_opening) != (_now(bookmark), _at_opening(bookmark)):
         Bookmark.objects.update_or_create(
-            {"read": read, "opened_at": opened_at},
+            {
+                "read": now.read,
+                "skipped": now.skipped,
+                "opened_at": at_opening.read,
+                "skipped_at_opening": at_opening.skipped,
+            },
             user_id=bookmark.user_id,
             scene_id=bookmark.scene_id,
             talk=bookmark.talk,
@@ -61,14 +77,14 @@ def read_thread(
         if query.cursor not in numbers:
             raise unknown_cursor()
         posts = posts.filter(number__gt=numbers[query.cursor])
-    read = _bookmark(viewer, scene, query.talk).read
-    views = project_posts(viewer, posts[: query.limit + 1], read=read)
+    unread = _now(_bookmark(viewer, scene, query.talk))
+    views = project_posts(viewer, posts[: query.limit + 1], unread=unread)
     return views[: query.limit], views[query.limit - 1].id if views[query.limit :] else None
 
 
 def read_post(viewer: Viewer, post: Post) -> PostView:
-    read = _bookmark(viewer, post.scene, post.kind == Kind.TALK).read
-    return project_posts(viewer, readable_posts(viewer).filter(id=post.id), read=read)[0]
+    unread = _now(_bookmark(viewer, post.scene, post.kind == Kind.TALK))
+    return project_posts(viewer, readable_posts(viewer).filter(id=post.id), unread=unread)[0]
 
 
 def mark_read(user: User, post_id: UUID) -> None:
@@ -76,31 +92,33 @@ def mark_read(user: User, post_id: UUID) -> None:
     viewer, post = post_for(user, post_id)
     viewer.require_own_eyes()
     bookmark = _bookmark(viewer, post.scene, post.kind == Kind.TALK)
-    _move_bookmark(bookmark, max(bookmark.read, post.number), bookmark.opened_at)
+    _move_bookmark(bookmark, _now(bookmark).after_reading_up_to(post.number), _at_opening(bookmark))
 
 
 def open_thread(
     viewer: Viewer, scene: Scene, *, talk: bool, at: UUID | None, refreshing: bool
 ) -> PostPage:
-    """The page that holds `at`, or else the first unread post. Its posts then count as read.
+    """The page that holds `at`, or else the first unread post. Only its posts become read.
 
     A page that is `refreshing` itself keeps the marks and the place that it was opened with.
     """
     posts, bookmark = thread(viewer, scene, talk=talk), _bookmark(viewer, scene, talk)
-    read = bookmark.opened_at if refreshing and not viewer.real_user else bookmark.read
+    unread = _at_opening(bookmark) if refreshing and not viewer.real_user else _now(bookmark)
     index = list(posts.values_list("id", "number", "author_id"))
     ids = [post for post, _, _ in index]
-    unread = (post for post, number, author in index if number > read and author != viewer.user.id)
-    wanted = at if at in ids else next(unread, None)
+    others = {number: post for post, number, author in index if author != viewer.user.id}
+    wanted = at if at in ids else next((others[each] for each in others if each in unread), None)
     start = max(0, len(ids) - PAGE)
     if wanted:
         start = min(start, ids.index(wanted))
     end = start + PAGE
-    last_shown = max((number for _, number, _ in index[start:end]), default=0)
-    if not viewer.real_user:
-        _move_bookmark(bookmark, max(bookmark.read, last_shown), read)
+    shown = [number for _, number, _ in index[start:end]]
+    if shown and not viewer.real_user:
+        now = _now(bookmark).after_showing(range(shown[0], shown[-1] + 1), others)
+        _move_bookmark(bookmark, now, unread)
     return PostPage(
-        posts=project_posts(viewer, posts.filter(id__in=ids[start:end]), read=read),
+        posts=project_posts(viewer, posts.filter(id__in=ids[start:end]), unread=unread),
         earlier=ids[max(0, start - PAGE)] if start else None,
         later=ids[end] if ids[end:] else None,
+        skipped=[others[each] for each in others if each < shown[0] and each in _now(bookmark)],
     )

@@ -129,26 +129,27 @@ def post_of_plan(plan_id: UUID) -> UUID:
     return found(Plan.objects.filter(id=plan_id).values_list("post_id", flat=True).first())
 
 
-def answer(user: User, plan_id: UUID, given: PlanAnswer) -> PostView:
-    """Nothing is rolled. A second answer replaces the first."""
+def answer(user: User, plan_id: UUID, given: PlanAnswer, *, keep_roll: bool = False) -> PostView:
+    """Nothing is rolled. A second answer replaces the first, or with `keep_roll` only its words."""
     with _on_post(user, post_of_plan(plan_id)) as (write, post):
         write.viewer.require_gm("answer a plan")
-        character = post.character
-        stored_answer = StoredAnswer(
-            note=given.note or "",
-            odds=given.odds,
-            closed=bool(character and closed_on_post(character, private=post.private)),
-        )
-        if given.roll:
-            preview = rolls.understand(write.viewer, character, given.roll).preview
-            if preview is None:
+        plan, character = post.plans.get(id=plan_id), post.character
+        before = StoredAnswer.model_validate(plan.answer)
+        closed = bool(character and closed_on_post(character, private=post.private))
+        after = before if keep_roll and before.preview else StoredAnswer(closed=closed)
+        after = after.but(note=given.note or "", odds=given.odds)
+        if given.roll and not after.preview:
+            reading = rolls.understand(write.viewer, character, given.roll)
+            if (preview := reading.preview) is None:
                 raise BadInput("Only the system's own rolls have odds.", field="roll.typed")
             if not (preview.pool or preview.rating_terms or preview.chances):
                 raise BadInput(preview.warning or "Pick what would be rolled.", field="roll.traits")
-            stored_answer = stored_answer.but(preview=preview)
-        elif not given.note:
+            after = after.but(preview=preview, roll=reading.request)
+        if not (after.preview or after.note):
             raise BadInput("Give the roll that the plan would take, or a note.", field="roll.typed")
-        write.change(post.plans.get(id=plan_id), answer=stored_answer.stored())
+        if keep_roll and after == before:
+            return project_post(write.viewer, post.id)
+        write.change(plan, answer=after.stored())
         write.say(
             _mention(post, f"{user.name} answers a plan of {post.speaker}'s in “{post.scene}”")
         )

@@ -21,7 +21,8 @@ from scenes import directing
 from scenes.posts import rolls, writing
 from scenes.posts.projection import PostView
 from scenes.selectors import post_in, scene_for
-from scenes.views.forms import RollForm, asides_asked, post_asked, roll_asked
+from scenes.views.forms import RollForm, asides_asked, post_asked
+from scenes.views.present_rolls import roll_changed
 from web.bodies import form_data, parse_form, read_form
 from web.markdown import as_html
 from web.pages import done, submission
@@ -101,7 +102,7 @@ def preview_roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     character = _roller(request, viewer)
     context: dict[str, Any] = {"viewer": viewer}
     try:
-        if wanted := before_the_dice(roll_asked(viewer, request.GET)):
+        if wanted := before_the_dice(roll_changed(viewer, character, request.GET)):
             context["understood"] = rolls.understand(
                 viewer, character, wanted, _superseded(request, viewer)
             )

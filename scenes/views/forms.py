@@ -27,6 +27,7 @@ class Chip:
     value: str
     label: str
     rating: int | None = None
+    ticked: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,18 @@ class RollForm:
     rolled: bool = True
     """False for a roll that is only weighed up, which takes no dice and keeps no secret."""
     widest: str = Visibility.PUBLIC
+    opened: Json | None = None
+    """The terms of the roll that it starts from."""
+
+    @property
+    def terms(self) -> Json:
+        return self.opened or {}
 
     @cached_property
     def fields(self) -> list[FormField]:
         real_dice = self.rolled and self.viewer.types_dice
         return [
-            replace(field, name=f"roll.{field.name}")
+            replace(field, name=f"roll.{field.name}", value=self.terms.get(field.name, field.value))
             for field in _roll_fields(self.viewer)
             if real_dice or field.kind != "faces"
         ]
@@ -57,7 +64,31 @@ class RollForm:
 
     @cached_property
     def chips(self) -> list[Chip]:
-        return list(self._chips(self.character)) if self.character else []
+        """Those that are ticked come first and in their order, which can matter to a roll."""
+        offered = self._chips(self.character) if self.character else ()
+        rest = {(chip.field, chip.value.casefold()): chip for chip in offered}
+        ticked = [
+            replace(
+                rest.pop((name, value.casefold()), Chip(name, value, value)),
+                value=value,
+                ticked=True,
+            )
+            for name, values in self._undrawn.items()
+            if isinstance(values, list)
+            for value in values
+        ]
+        return [*ticked, *rest.values()]
+
+    @property
+    def unseen(self) -> list[tuple[str, object]]:
+        """Terms that only a program could have given, which the form must not lose."""
+        return [each for each in self._undrawn.items() if not isinstance(each[1], list)]
+
+    @property
+    def _undrawn(self) -> Json:
+        drawn = {field.name.removeprefix("roll.") for field in self.fields}
+        drawn |= {"typed", "hidden_difficulty"}
+        return {name: value for name, value in self.terms.items() if name not in drawn}
 
     def _chips(self, character: Character) -> Iterator[Chip]:
         system, house = self.viewer.campaign.system, self.viewer.campaign.house
@@ -166,10 +197,10 @@ def asides_asked(form: QueryDict) -> list[Json]:
     return [{"text": text, "to": form.get("_aside_to") or None}] if text else []
 
 
-def answer_asked(viewer: Viewer, form: QueryDict) -> Json:
+def answer_asked(form: QueryDict, roll: Json) -> Json:
     """In the shape of a `PlanAnswer`."""
     note = _own_text(form, "_note_text") or None
-    return form_data(form) | {"roll": roll_asked(viewer, form), "note": note}
+    return form_data(form) | {"roll": roll, "note": note}
 
 
 def _own_text(form: QueryDict, name: str) -> str:

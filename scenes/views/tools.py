@@ -10,11 +10,13 @@ from campaigns.access.viewers import found
 from rules.values.model import Json, Model
 from rules.values.refusals import BadInput, NotNow
 from scenes import directing
-from scenes.posts import revising, rolls
+from scenes.posts import reading, revising, rolls
+from scenes.posts.answers import StoredAnswer
 from scenes.posts.projection import Tool, project_post
 from scenes.selectors import post_for
+from scenes.views import present_rolls
 from scenes.views.composer import show
-from scenes.views.forms import RollForm, answer_asked, roll_asked
+from scenes.views.forms import RollForm, answer_asked
 from web.bodies import parse_form, read_form
 from web.pages import done, submission
 
@@ -33,16 +35,20 @@ def tool(request: SignedIn, post_id: UUID) -> HttpResponse:
     answering = chosen.tool == "answer"
     plans = (plan for plan in post.plans if plan.id == chosen.plan)
     inline = "HX-Request" in request.headers
-    source = rolls.source_of(row, rolls.standing_roll(row) if chosen.tool == "supersede" else None)
+    plan = found(next(plans, None)) if answering else None
+    old = rolls.standing_roll(row) if chosen.tool == "supersede" else None
+    opened = present_rolls.terms_of_roll(viewer, old) if old else None
+    if plan:
+        stored = StoredAnswer.model_validate(row.plans.get(id=plan.id).answer)
+        opened = present_rolls.terms_of_request(viewer, stored.roll)
+    widest = rolls.source_of(row, old).visibility
     context = {
         "viewer": viewer,
         "tab": "scenes",
         "post": post,
         "tool": chosen.tool,
-        "plan": found(next(plans, None)) if answering else None,
-        "form": RollForm(
-            f"tool-{post.id}", viewer, row.character, not answering, source.visibility
-        ),
+        "plan": plan,
+        "form": RollForm(f"tool-{post.id}", viewer, row.character, not answering, widest, opened),
         "inline": inline,
     }
     return render(request, "scenes/tool.html#form" if inline else "scenes/tool.html", context)
@@ -55,14 +61,20 @@ def edit(request: SignedIn, post_id: UUID) -> HttpResponse:
 
 
 @submission
+def mark_read(request: SignedIn, post_id: UUID) -> HttpResponse:
+    reading.mark_read(request.user, post_id)
+    return done(request)
+
+
+@submission
 def rewrite(request: SignedIn, post_id: UUID) -> HttpResponse:
     change = read_form(request, revising.Rewrite)
     return show(request, revising.rewrite(request.user, post_id, change))
 
 
 def _roll(request: SignedIn, post_id: UUID) -> Json:
-    viewer, _ = post_for(request.user, post_id)
-    if wanted := roll_asked(viewer, request.POST):
+    viewer, row = post_for(request.user, post_id)
+    if wanted := present_rolls.roll_changed(viewer, row.character, request.POST):
         return wanted
     raise BadInput("Type a roll, or tap its traits.", field="roll.typed")
 
@@ -81,9 +93,14 @@ def supersede(request: SignedIn, post_id: UUID) -> HttpResponse:
 
 @submission
 def answer(request: SignedIn, plan_id: UUID) -> HttpResponse:
-    viewer, _ = post_for(request.user, revising.post_of_plan(plan_id))
-    given = parse_form(revising.PlanAnswer, answer_asked(viewer, request.POST))
-    return show(request, revising.answer(request.user, plan_id, given))
+    viewer, row = post_for(request.user, revising.post_of_plan(plan_id))
+    form, keep = request.POST, False
+    roll: Json = {}
+    if "_no_roll" not in form:
+        roll = present_rolls.roll_changed(viewer, row.character, form)
+        keep = present_rolls.is_untouched(viewer, form)
+    given = parse_form(revising.PlanAnswer, answer_asked(form, roll))
+    return show(request, revising.answer(request.user, plan_id, given, keep_roll=keep))
 
 
 @submission

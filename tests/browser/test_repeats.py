@@ -22,7 +22,7 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
     "It sets a value, which a repeat sets again.": (
         "set_reminders mail allow_sign_up change_status change_campaign save_entry change_role "
         "view_as view_as_myself edit-character set-value experience-terms change-scene edit-post "
-        "rewrite answer-plan"
+        "rewrite answer-plan mark-read"
     ),
     "A repeat finds it done.": (
         "sign_out delete_own_account revoke_token delete_account delete_campaign remove_member "

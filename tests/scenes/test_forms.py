@@ -46,3 +46,21 @@ def test_a_roll_is_previewed_only_for_those_who_play_the_character(week, table):
     assert "30%" in week.pia.page(f"{table.url}scenes/preview/roll/{query}")
     for route in ("preview/roll", "traits"):
         week.otto.page(f"{table.url}scenes/{route}/{query}", status=403)
+
+
+@pytest.mark.parametrize(
+    ("typed", "label", "against"),
+    [("str 9", "Strength", "difficulty 9"), ("str", "Strength", "difficulty 8"), ("d6", "d6", "")],
+)
+def test_a_typed_roll_overrules_what_its_form_opened_with(week, typed, label, against):
+    post = week.post(week.pia, roll={"typed": "dex 8"})
+    opened = {"_opened": '{"traits": ["Dexterity"], "difficulty": 8}'}
+    form = {"roll.traits[]": "Dexterity", "roll.difficulty": "8", "roll.typed": typed}
+    week.gm.submit(f"/posts/{post['id']}/supersede/", form | opened)
+    roll = week.posts(week.gm)[-1]["roll"]
+    assert (roll["label"], roll["against"]) == (label, against)
+
+
+def test_a_roll_of_no_system_is_superseded_from_its_notation(week):
+    post = week.post(week.pia, roll={"typed": "2d6+1"})
+    assert 'value="2d6+1"' in week.gm.page(f"/posts/{post['id']}/tool/?tool=supersede")

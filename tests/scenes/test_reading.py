@@ -50,6 +50,22 @@ def test_a_long_scene_opens_at_the_first_unread_post_and_pages_on(week, monkeypa
     assert [post["text"] for post in week.pia.get(first["next"])["results"]] == ["Step 3", "Step 4"]
 
 
+def test_posts_that_were_jumped_over_stay_unread(week, monkeypatch):
+    monkeypatch.setattr(reading, "PAGE", 3)
+    week.pia.page(week.url)
+    posts = [week.post(week.otto, f"Step {number}")["id"] for number in range(10)]
+    assert "7 earlier posts are unread" in week.pia.page(f"{week.url}?at={posts[-1]}")
+    assert unread(week, week.pia) == (7, 0)
+    week.pia.page(f"{week.url}?at={posts[2]}")
+    marks = [post["unread"] for post in week.posts(week.pia)[1:]]
+    assert [step for step, mark in enumerate(marks) if mark] == [0, 1, 5, 6]
+    assert marked(week.pia.page(week.url)) == 2
+    refreshed = week.pia.browser.get(week.url, headers={"HX-Request": "true"}).text
+    assert (re.findall(r"<p>Step (\d)", refreshed), marked(refreshed)) == (["0", "1", "2"], 2)
+    week.pia.submit(f"/posts/{posts[5]}/read/")
+    assert unread(week, week.pia) == (1, 0)
+
+
 @pytest.mark.parametrize(
     ("written", "sought"),
     [

@@ -303,7 +303,7 @@ def _posts(world):
         Deed(PLAYERS, "POST posts", "POST post", text),
         Deed(PLAYERS, "POST talk", "POST talk", text),
         Deed(MEMBERS, page="POST preview-post-text", body=text),
-        Deed(MEMBERS, "POST read"),
+        Deed(MEMBERS, "POST read", "POST mark-read"),
         Deed(AUTHOR, "PATCH post", "POST edit-post", text),
         Deed(AUTHOR, page="GET post-tool", form={"tool": "edit"}),
         Deed(GM, "POST rewrite", "POST rewrite", text),
