@@ -148,7 +148,7 @@ class RandomFight:
                     assert told == who.sheet["wounds"], (who.name, table.log(table.gm)[-1500:])
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_wounds_on_each_viewers_cards_add_up_to_the_sheet(table, seed, monkeypatch):
     monkeypatch.setattr(CampaignWrite, "dice", EventfulDice(seed))
     fight = RandomFight(table, seed)

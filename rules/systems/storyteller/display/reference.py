@@ -52,8 +52,9 @@ _DICE = (
         "After rolling, each temporary Luck that you spend removes one 1, and gives back any "
         "success that it cancelled. A botch lasts until its last 1 is gone. Luck can't be spent "
         "on a blind roll.",
-        "In a fight, Luck stays open until the next move. What followed from the roll is then "
-        "worked out again from the same dice.",
+        "In a fight, Luck stays open until the next move, and rolling initiative is none. What "
+        "followed from the roll is then worked out again from the same dice. Wounds that have "
+        "been ruled or edited since are closed to it.",
     ),
     Rule(
         "tens",
@@ -187,7 +188,8 @@ _CHARACTERS = (
         "Conditions",
         "The GM may give or take dice for a circumstance.",
         "A condition on the sheet changes every pool of traits until it is removed or its turns "
-        "run out. Like a wound penalty, it spares damage, soak and Willpower rolls.",
+        "run out. They count its bearer's own turns, from the next in which the bearer acts. Like "
+        "a wound penalty, it spares damage, soak and Willpower rolls.",
     ),
     Rule(
         "creation",

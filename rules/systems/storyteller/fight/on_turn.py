@@ -123,7 +123,7 @@ def other_roll(draft: FightDraft, move: moves.OtherRoll) -> None:
 
 def pass_action(draft: FightDraft, move: moves.PassAction) -> None:
     who = draft.mover(move.character, draft.up)
-    _take_action(draft, who, force=move.force)
+    _take_action(draft, who, force=move.force, unnoticed=draft.cast[who].hidden)
     draft.say(
         f"{draft.name(who)}: {move.label}" if move.label else f"{draft.name(who)} passes.", who
     )
@@ -135,7 +135,8 @@ def hold(draft: FightDraft, move: moves.HoldAction) -> None:
         raise draft.refuse(f"It is not {draft.name(who)}'s move.")
     fighter = draft.fighters[who]
     now = 0 if fighter.cutting_in else draft.slots(fighter).count(draft.queue()[0].tick)
-    draft.close_luck()
+    if not draft.cast[who].hidden:
+        draft.close_luck()
     draft.mark(who, held=fighter.held + now, cutting_in=False)
     draft.count_turn(who)
     draft.say(f"{draft.name(who)} holds.", who)
@@ -203,7 +204,8 @@ def _count(draft: FightDraft, pool: Pool, faces: Sequence[int], field: str) -> N
     throw(total(pool), draft.dice, faces, again=10, field=field)
 
 
-def _take_action(draft: FightDraft, who: str, *, force: bool) -> Taken:
+def _take_action(draft: FightDraft, who: str, *, force: bool, unnoticed: bool = False) -> Taken:
+    """What goes `unnoticed` leaves Luck open, or its closing would tell the players of it."""
     name, fighter, tick = draft.name(who), draft.fighters[who], draft.require_tick()
     if draft.pending:
         raise draft.refuse(f"It is not {name}'s move.")
@@ -217,7 +219,8 @@ def _take_action(draft: FightDraft, who: str, *, force: bool) -> Taken:
             reason = f"It is not {name}'s move."
         # The log's copy of a refusal must not say who was up instead.
         draft.forbid(who, reason if force else draft.refuse(reason).message, force=force)
-    draft.close_luck()
+    if not unnoticed:
+        draft.close_luck()
     held = fighter.cutting_in or not up
     tick = draft.tick_known_to(who, tick) if held else tick
     number = fighter.spent + 1 if fighter.unspent else 0

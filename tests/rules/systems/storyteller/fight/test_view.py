@@ -214,3 +214,12 @@ def test_stepping_in_while_a_hidden_foe_is_up_does_not_give_its_tick_away():
         return list(read_by(MILYA, lines, fight.cast))
 
     assert after_stepping_in(assassin()) == after_stepping_in()
+
+
+@pytest.mark.parametrize("action", ["pass", "hold"])
+def test_a_hidden_foe_that_bides_its_time_leaves_luck_open(action):
+    fight = Skirmish(milya(), assassin(), goblin()).ticks(3, 2, 1)
+    fight.attack("Milya", "Goblin", "1 8 2 2")
+    fight.play(action, "Assassin")
+    fight.luck("Milya", "Attack", dice="8 2 2 2")
+    assert fight.said[-1] == "Goblin, dodge"
