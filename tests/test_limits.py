@@ -10,6 +10,7 @@ from uuid import uuid4
 import pytest
 from openpyxl import Workbook
 
+from campaigns.log import patches
 from scenes.models import Scene
 from tests.transfer.files import download, send
 from transfer.archive import reading
@@ -172,10 +173,11 @@ def test_a_search_gives_its_newest_200_hits(table):
     assert len(table.gm.get(f"{table.path}search/?q=ford&limit=500")["results"]) == 200
 
 
-def test_an_import_stops_unpacking_patches_at_its_limit(table, monkeypatch):
+@pytest.mark.parametrize("limit", [(reading, "LARGEST_UNPACKED"), (patches, "LARGEST_PATCH")])
+def test_an_import_stops_unpacking_patches_at_its_limits(table, monkeypatch, limit):
     table.gm.post(f"{table.path}encounters/", {"foes": [{"name": "Goblin", "count": 99}]})
     fight = table.gm.get(f"{table.path}encounters/")["results"][0]["id"]
     table.gm.post(f"encounters/{fight}/actions/initiative/", {})
     file = download(table.gm, table.path)
-    monkeypatch.setattr(reading, "LARGEST_UNPACKED", 10)
-    assert "unpack to at most" in send(table.gm, "campaigns/import/", file, 400)["detail"]
+    monkeypatch.setattr(*limit, 10)
+    assert send(table.gm, "campaigns/import/", file, 400)["field"].endswith("patch")

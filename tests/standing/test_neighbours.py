@@ -11,7 +11,9 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from markdown_it import MarkdownIt
 
+from accounts.tokens import issue_token
 from campaigns import deletion
+from campaigns.api import campaigns as campaigns_api
 from config.hosting.intake import pools
 from tests.config.hosting.faults.load import HERO, ROLL
 from tests.config.hosting.host import client_for
@@ -112,9 +114,17 @@ def deletions(table):
     return (deletion, "_batches"), [("DELETE", f"campaigns/{each['id']}/", {}) for each in made]
 
 
-@pytest.mark.parametrize("work", [posting, exports, imports, deletions])
+def readings(table):
+    """Any request at all, many times over from one caller."""
+    return (campaigns_api, "campaign_view"), [("GET", table.path, {})] * MANY
+
+
+@pytest.mark.parametrize("work", [readings, posting, exports, imports, deletions])
 def test_beside_long_work_which_is_done_a_few_at_a_time(table, server, roll, monkeypatch, work):
     step, requests = work(table)
+    tokens = [
+        table.gm.token if work is readings else issue_token(table.gm.user, "Bot") for _ in requests
+    ]
     real, begun, rolled = getattr(*step), threading.Semaphore(0), threading.Event()
 
     def held(*arguments, **options):
@@ -123,7 +133,7 @@ def test_beside_long_work_which_is_done_a_few_at_a_time(table, server, roll, mon
         return real(*arguments, **options)
 
     def send(number, method, path, body):
-        headers = {**signed(table.gm), "Idempotency-Key": str(number)}
+        headers = {"Authorization": f"Bearer {tokens[number]}", "Idempotency-Key": str(number)}
         return client.request(method, f"/api/v1/{path}", headers=headers, **body)
 
     monkeypatch.setattr(*step, held)

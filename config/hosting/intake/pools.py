@@ -1,16 +1,26 @@
 """Long work has threads of its own, so that it queues behind its own kind and never before play."""
 
+import asyncio
 import re
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from a2wsgi import WSGIMiddleware
+from django.conf import settings
+from django.http.cookie import parse_cookie
 
 from campaigns.live.asgi import Message, Receive, Send
 from config.hosting.intake.buffering import BODY, announced_length
+from web.problems import MB
 
 PLAY_THREADS = 4
 LONG_WORK_THREADS = 2
+THREADS_FOR_ONE_CALLER = 2
 LONG_WORK = {
+    "static files": r"GET /static/.*",
     "exports": r"GET (/api/v1)?/(campaigns|scenes)/.*/export/",
     "campaign imports": r"POST (/api/v1)?/campaigns/import/",
     "deletions": r"DELETE /api/v1/campaigns/[^/]+/"
@@ -30,17 +40,38 @@ def pool_for(method: str, path: str, length: int = 0) -> str:
 
 class ThreadPools:
     def __init__(self, wsgi: Any) -> None:
-        def with_body(environ: Any, start_response: Any) -> Any:
-            return wsgi(environ | {"wsgi.input": environ["asgi.scope"][BODY]}, start_response)
-
-        sizes = {"play": PLAY_THREADS} | dict.fromkeys(
-            [*LONG_WORK, "long texts"], LONG_WORK_THREADS
-        )
+        sizes = dict.fromkeys([*LONG_WORK, "long texts"], LONG_WORK_THREADS)
+        sizes["play"] = PLAY_THREADS
+        app: Any = partial(_answer, wsgi)
         # With no limit to its queue, a thread never waits to hand over its answer.
         self.pools: dict[str, Any] = {
-            name: WSGIMiddleware(with_body, size, send_queue_size=0) for name, size in sizes.items()
+            name: WSGIMiddleware(app, size, send_queue_size=0) for name, size in sizes.items()
         }
+        self.shares: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         pool = pool_for(scope["method"], scope["path"], announced_length(scope))
-        await self.pools[pool](scope, receive, send)
+        share = asyncio.Semaphore(THREADS_FOR_ONE_CALLER)
+        async with self.shares.setdefault((pool, _caller(scope)), share):
+            await self.pools[pool](scope, receive, send)
+
+
+def _caller(scope: Message) -> object:
+    """Their token or their session, and without either their address."""
+    headers = dict(scope["headers"])
+    cookies = parse_cookie(headers.get(b"cookie", b"").decode("latin-1"))
+    address, _ = scope.get("client") or (None, None)
+    return headers.get(b"authorization") or cookies.get(settings.SESSION_COOKIE_NAME) or address
+
+
+def _answer(wsgi: Any, environ: Any, start_response: Any) -> Iterator[bytes]:
+    """Django reads a file by 4 kB, and each piece would cost a turn of the event loop."""
+    environ["wsgi.input"] = environ["asgi.scope"][BODY]
+    pieces, size = [], 0
+    with closing(wsgi(environ, start_response)) as response:
+        for piece in response:
+            pieces.append(piece)
+            if (size := size + len(piece)) >= MB:
+                yield b"".join(pieces)
+                pieces, size = [], 0
+    yield b"".join(pieces)
