@@ -92,7 +92,8 @@ def number_arrivals(
         elif not foe.hidden:
             known.add(foe.name)
     others = (each.name for each in arrivals if each.place != Place.FOE)
-    numbers, names = counting(before, [*known, *others]), {}
+    numbers = counting(before, [*known, *others])
+    names: dict[Character, str] = {}
     for kind, foes in unseen.items():
         foes.sort(key=lambda each: each[0])
         shown = [foe for _, foe in foes if not foe.hidden]
