@@ -137,3 +137,21 @@ def test_the_gm_asks_the_party_for_a_roll_and_rolls_for_the_absent(table, screen
     gm.page.get_by_text("Act for Tom").click()
     gm.tap("Roll 3 dice", within=gm.page.locator(".call"))
     expect(milya.page.locator(".call.over li")).to_contain_text(["2 successes", "2 successes"])
+
+
+@challenges
+def test_the_gm_opens_the_terms_as_they_stand_and_takes_them_away(table, screen):
+    table.character(table.player, "Ann", SURGEON)
+    terms = {"skill": "Biology", "difficulty": 7, "weak_match": 2, "breakthrough": True}
+    table.gm.post(f"{table.path}calls/", terms)
+    gm, ann = screen(table.gm, table.url), screen(table.player, table.url, size=PHONE)
+    ann.sees("Stand at 4")
+    gm.page.get_by_text("Act for Ann").click()
+    gm.page.locator("summary", has_text="Change the terms").click()
+    form = gm.page.locator("details[open] > form", has_text="Grant a Breakthrough")
+    expect(form.get_by_label("Weak match")).to_have_value("2")
+    expect(form.get_by_label("Grant a Breakthrough")).to_be_checked()
+    form.get_by_label("Weak match").fill("0")
+    form.get_by_label("Grant a Breakthrough").uncheck()
+    form.get_by_role("button", name="Change the terms").click()
+    ann.sees("Stand at 6")

@@ -139,8 +139,7 @@ class AttackResolver:
 
     def roll_damage(self, blow: Blow, damage: PreparedRoll, typed: Typed) -> None:
         roll = make_roll(damage, self.dice, typed)
-        caption = f"Damage to {self.cast[blow.defender].name}"
-        self._say(blow, caption, self.cast[blow.attacker], roll=roll)
+        self._say(blow, roll.label, self.cast[blow.attacker], roll=roll)
         self.advance(blow.but(stage="survival", damage=roll.successes))
 
     def set_damage(self, blow: Blow, damage: int) -> None:

@@ -19,7 +19,7 @@ def test_an_attack_its_defence_and_its_damage_are_one_card():
         Said("wren hound", roll={"label": "Attack", "successes": 2}),
         Said("hound wren", roll={"label": "Defence", "successes": 1}),
         Said("hound wren", "Wren hits Hound", tone="gold"),
-        Said("wren hound", "Hound", roll={"label": "Damage", "successes": 2}),
+        Said("wren hound", roll={"label": "Damage", "successes": 2}),
         Said("hound", "Hound", "2 damage", "Hurt", exact=["2 of 4"], tone="bad"),
         Said("hound", "−1 physical", to="readers"),
     ]
