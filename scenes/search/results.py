@@ -133,12 +133,18 @@ def _likely_events(viewer: Viewer, sought: SearchTerms) -> Iterator[tuple[UUID, 
     later = readable(viewer).filter(number__gt=OuterRef("number")).order_by("number")
     events = readable(viewer).filter(holding(sought.words), undoes=None)
     likely = among(events, candidates(Event, viewer.campaign.id, sought.words))
-    rows = likely.order_by("-number").values_list("id", "lines", Subquery(later.values("id")[:1]))
-    for event, stored, newer in rows.iterator(MOST_HITS):
-        lines = (LogLine.model_validate(line) for line in stored)
-        told = (line.text_for(viewer) for line in lines if not _announces_a_post(line))
-        if sought.within(*filter(None, told)):
-            yield event, newer
+    newer = Subquery(later.values("id")[:1])
+    rest = rows = likely.order_by("-number").values_list("number", "id", "lines", newer)
+    # Not `iterator()`, for which PostgreSQL would work out every row before it gave the first.
+    while batch := list(rest[:MOST_HITS]):
+        for _, event, stored, cursor in batch:
+            lines = (LogLine.model_validate(line) for line in stored)
+            told = (line.text_for(viewer) for line in lines if not _announces_a_post(line))
+            if sought.within(*filter(None, told)):
+                yield event, cursor
+        if len(batch) < MOST_HITS:
+            return
+        rest = rows.filter(number__lt=batch[-1][0])
 
 
 def _announces_a_post(line: LogLine) -> bool:

@@ -12,7 +12,7 @@ from campaigns.deletion import purge
 from campaigns.models import Event
 from characters.models import Character
 from scenes.models import Plan, Post, Scene
-from scenes.search import index
+from scenes.search import index, results
 from scenes.search.terms import SearchTerms
 from tests.transfer.files import download, imported
 
@@ -143,3 +143,10 @@ def test_sqlites_index_knows_words_of_one_and_two_letters_wherever_they_stand(ta
     counts = [len(set(indexed(table, Event, word))) for word in ("剣術", "術", "李", "龍")]
     assert counts == [2, 2, 1, 0]
     assert found(table.player, table.path, "術 明") == ["log"]
+
+
+def test_a_hit_is_found_behind_any_number_of_near_misses(table, monkeypatch):
+    for text in ("Rusty padlock", *["Padlock, rusty"] * 4):
+        table.gm.post(f"{table.path}chat/", {"text": text})
+    monkeypatch.setattr(results, "MOST_HITS", 2)
+    assert found(table.player, table.path, '"rusty padlock"') == ["log"]
