@@ -1,0 +1,197 @@
+"""Every form opens with its present values, so saving it untouched changes nothing.
+
+The pages are found by following links. A browser says what each form would send, and that is then
+sent and taken back, so that no form sees what another did.
+"""
+
+from contextlib import suppress
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from django.apps import apps
+from django.db import connection
+from django.urls import Resolver404, resolve
+
+from campaigns.log.writing import CampaignWrite
+from rules.display.layout import Collection
+from rules.systems.registry import systems
+from tests.rules.dice.scripted import SeededDice
+from tests.standing.world import World, taken_back
+from web.bodies import nested
+from web.fields import form_fields
+
+pytestmark = pytest.mark.slow
+
+# By route, or by route and action. Any other form that has a field must leave all as it is.
+DO_SOMETHING_NEW = {
+    "They roll, or make a move.": (
+        "roll typed-roll act start-call roll-on-post supersede call-move/roll call-move/answer "
+        "encounter-move/attack encounter-move/cast encounter-move/other_roll "
+        "encounter-move/challenge"
+    ),
+    "They add or remove something.": (
+        "create_campaign invite start-encounter add-combatants post save-entry/new remove_member"
+    ),
+}
+MUST_BE_FOUND = {
+    "gm": "answer-plan rewrite change-scene change_campaign edit-character set-value save-entry",
+    "player": "edit-post edit-character set-value save-entry profile",
+}
+NOT_PAGES = ("export", "api:", "reference", "odds", "any_odds", "join", "sign_in")
+NO_PART_OF_THE_GAME = {"http.answer", "sessions.session", "scenes.bookmark"}
+
+UNFOLD = """async () => {
+  for (const part of document.querySelectorAll("details")) part.open = true;
+  await new Promise(requestAnimationFrame);
+}"""
+LINKS = """() => [
+  ...[...document.querySelectorAll("a[href]:not([download])")]
+    .filter((link) => link.origin === location.origin).map((link) => link.pathname + link.search),
+  ...[...document.querySelectorAll("[data-query]")]
+    .map((control) => location.pathname + control.dataset.query),
+]"""
+# A form with a blank that must be filled in, or with nothing but a button, can't be left untouched.
+# Among several buttons, the one that is pressed stands for the present value.
+FORMS = """() => [...document.querySelectorAll("form:is([hx-post], [method=post])")].flatMap(f => {
+  const having = (selector) => [...f.elements].filter((each) => each.matches(selector));
+  const fields = having("select, textarea, input:not([type=hidden])");
+  const buttons = having("button:not([type=button], [type=reset])");
+  const [pressed] = having(`[aria-pressed=true]${buttons.length > 1 ? "" : ":not([name])"}`);
+  const blank = fields.some((each) => each.validity.valueMissing || each.type === "file");
+  return blank || !(fields.length || pressed) ? [] : {
+    address: f.getAttribute("hx-post") ?? f.getAttribute("action") ?? location.pathname,
+    sends: [...new FormData(f, pressed ?? buttons[0])],
+    invalid: fields.filter((each) => !each.validity.valid).map((each) => each.name),
+  };
+})"""
+
+
+def unusual(model):
+    """A value for each field that isn't its default, which a form could show by accident."""
+    values = {}
+    for field in form_fields(model):
+        others = [value for value, _ in field.choices if value not in ("", field.value)]
+        number = field.value if isinstance(field.value, int) else field.least or 1
+        value = {
+            "flag": not field.value,
+            "number": min(number + 1, field.most or 100),
+            "choice": others[-1] if others else None,
+            "choices": others[:1],
+            "list": ["Dexterity"],
+        }.get(field.kind, "Odd, “one”")
+        if "." not in field.name:
+            values[field.name] = value
+    return values
+
+
+def leave_no_default(world):
+    table, system, ids = world.table, world.system, world.ids
+    gm, milya = table.gm, f"characters/{world.milya}/"
+    layout = system.layout(system.sheet(), system.house_rules())
+    for row in (row for section in layout for row in section.rows if isinstance(row, Collection)):
+        path = row.path if row.single else (*row.path, "odd")
+        gm.patch(milya, {"sheet": nested(path, unusual(row.model))})
+    choices = {field.name for field in form_fields(system.house_rules) if field.choices}
+    house = {name: value for name, value in unusual(system.house_rules).items() if name in choices}
+    gm.patch(table.path, {"house_rules": house})
+    if system.prices:
+        gm.patch(f"{table.path}experience/", {"prices": unusual(system.prices)})
+    gm.patch(f"scenes/{ids['scene_id']}/", {"elsewhere": [world.tom]})
+    answer = {"roll": world.ways["roll"], "odds": "words", "note": "It is deep."}
+    gm.post(f"plans/{ids['plan_id']}/answer/", answer)
+    gm.post(f"posts/{ids['post_id']}/rewrite/", {"text": "She sinks.\n\nSlowly."})
+    table.player.patch("me/", {"zone": "Europe/Paris"})
+    if system.key == "storyteller":
+        moves = f"encounters/{ids['encounter_id']}/actions/"
+        gm.post(f"{moves}initiative/")
+        gm.post(f"{moves}use_held/", {"character": world.milya, "force": True})
+        gm.post(f"{moves}attack/", {"target": world.ferryman, "weapon": "odd"})
+
+
+def kind_of(address):
+    """Of pages that differ only in what they are about, one is enough."""
+    parts = urlsplit(address)
+    query = parse_qs(parts.query)
+    with suppress(Resolver404):
+        name = resolve(parts.path).view_name
+        if not name.startswith(NOT_PAGES):
+            return name, frozenset(query.keys() - {"at", "cursor"}), *query.get("tool", ())
+    return None
+
+
+def crawl(screen, first):
+    waiting, seen, forms = list(first), {None}, {}
+    for address in waiting:
+        if kind_of(address) in seen:
+            continue
+        seen.add(kind_of(address))
+        assert screen.page.goto(address).ok, address
+        screen.page.evaluate(UNFOLD)
+        screen.settled()
+        waiting += screen.page.evaluate(LINKS)
+        for form in screen.page.evaluate(FORMS):
+            sends = [
+                each for each in form["sends"] if each[0] not in ("csrfmiddlewaretoken", "_key")
+            ]
+            forms[form["address"], tuple(map(tuple, sends))] = form["invalid"]
+    screen.go("about:blank")
+    return forms
+
+
+def name_of(address, sends):
+    route = resolve(address)
+    if route.url_name in ("call-move", "encounter-move"):
+        return f"{route.url_name}/{route.kwargs['action']}"
+    return (
+        f"{route.url_name}/new"
+        if {"_new", "_preset"} & dict(sends).keys() and route.url_name == "save-entry"
+        else route.url_name
+    )
+
+
+def everything():
+    models = (
+        each for each in apps.get_models() if each._meta.label_lower not in NO_PART_OF_THE_GAME
+    )
+    return {each._meta.label: list(each._base_manager.order_by("pk").values()) for each in models}
+
+
+def harm_of(person, address, sends, before):
+    writes, data = [], {}
+
+    def watch(execute, sql, *rest):
+        writes.append(sql.startswith(("INSERT", "UPDATE", "DELETE")))
+        return execute(sql, *rest)
+
+    for name, value in sends:
+        data.setdefault(name, []).append(value.replace("\n", "\r\n"))
+    with taken_back(), connection.execute_wrapper(watch):
+        response = person.browser.post(address, data, headers={"HX-Request": "true"})
+        if response.status_code >= 400 and "changes nothing" not in response.text:
+            return f"is refused: {response.text}"
+        after = everything() if any(writes) else before
+    changed = [model for model in before if after[model] != before[model]]
+    return changed and f"changes {changed}"
+
+
+@pytest.mark.parametrize("system", systems())
+def test_saving_any_form_untouched_changes_nothing(table, screen, monkeypatch):
+    monkeypatch.setattr(CampaignWrite, "dice", SeededDice(0))
+    world = World(table)
+    leave_no_default(world)
+    new = " ".join(DO_SOMETHING_NEW.values()).split()
+    faults = []
+    for role, tool in (("gm", "rewrite"), ("player", "edit")):
+        post = f"/posts/{world.ids['post_id']}/tool/?tool={tool}"
+        person = getattr(table, role)
+        first = [f"/characters/{world.milya}/", f"/characters/{world.milya}/?edit=1", post, "/"]
+        forms = crawl(screen(person, "/healthz"), first)
+        assert {name_of(*form) for form in forms} >= set(MUST_BE_FOUND[role].split())
+        before = everything()
+        for (address, sends), invalid in forms.items():
+            name = name_of(address, sends)
+            if invalid:
+                faults.append(f"The {role}'s {name} opens with a wrong {invalid}")
+            elif name not in new and (harm := harm_of(person, address, sends, before)):
+                faults.append(f"The {role}'s {name} {harm}: {dict(sends)}")
+    assert not faults, "\n".join(faults)
