@@ -14,7 +14,7 @@ from campaigns.log.cards import cards_of
 from campaigns.log.reading import LogQuery, read_log
 from characters.models import Character
 from characters.rolls.services import last_roll
-from characters.selectors import character_for, possible_owners, project_character
+from characters.selectors import character_for, possible_owners, project_character, require_control
 from characters.sheets import actions, services
 from characters.sheets.page import SheetPage
 from rules.values.model import Json, Model, Name, merged, parse
@@ -93,7 +93,15 @@ def _save(request: SignedIn, character_id: UUID, value: object, *deeper: str) ->
 @submission
 def set_value(request: SignedIn, character_id: UUID) -> HttpResponse:
     """Without a value, it removes what is there."""
-    return _save(request, character_id, form_data(request.POST).get("value"))
+    value = form_data(request.POST).get("value")
+    if value == "0":
+        viewer, character = character_for(request.user, character_id)
+        require_control(viewer, character)
+        # A skill that isn't on the sheet is shown at 0 already.
+        stored = viewer.campaign.system.sheet.model_validate(character.sheet).stored()
+        if merged(stored, _patch(request, character_id, None).sheet) == stored:
+            return done(request)
+    return _save(request, character_id, value)
 
 
 @submission

@@ -89,6 +89,9 @@ def move(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
         driver.move_named(request.user, ENCOUNTER, encounter_id, action),
         fields.pop("step", None),
     )
+    # A ruling does more than set its number, so one that was left as it opened is not made.
+    if any(request.POST.get(f"_was_{name}", ()) == value for name, value in fields.items()):
+        raise NotNow("That changes nothing. Type another number first.")
     driver.make_move(request.user, ENCOUNTER, encounter_id, parse_form(kind, fields), step)
     return done(request)
 

@@ -17,7 +17,7 @@ from rules.display.layout import Collection
 from rules.systems.registry import systems
 from tests.rules.dice.scripted import SeededDice
 from tests.standing.world import World, taken_back
-from web.bodies import nested
+from web.bodies import FRAMEWORK_FIELDS, nested
 from web.fields import form_fields
 
 pytestmark = pytest.mark.slow
@@ -27,12 +27,14 @@ DO_SOMETHING_NEW = {
     "They roll, or make a move.": (
         "roll typed-roll act start-call roll-on-post supersede call-move/roll call-move/answer "
         "encounter-move/attack encounter-move/cast encounter-move/other_roll "
-        "encounter-move/challenge"
+        "encounter-move/challenge encounter-move/strike"
     ),
     "They add or remove something.": (
-        "create_campaign invite start-encounter add-combatants post save-entry/new remove_member"
+        "create_campaign invite start-encounter add-combatants post "
+        "save-entry/new save_entry/new remove_member"
     ),
 }
+ASK_FOR_A_CHANGE = ("encounter-move/correct", "encounter-move/override")
 MUST_BE_FOUND = {
     "gm": "answer-plan rewrite change-scene change_campaign edit-character set-value save-entry",
     "player": "edit-post edit-character set-value save-entry profile",
@@ -44,22 +46,28 @@ UNFOLD = """async () => {
   for (const part of document.querySelectorAll("details")) part.open = true;
   await new Promise(requestAnimationFrame);
 }"""
-LINKS = """() => [
-  ...[...document.querySelectorAll("a[href]:not([download])")]
-    .filter((link) => link.origin === location.origin).map((link) => link.pathname + link.search),
-  ...[...document.querySelectorAll("[data-query]")]
-    .map((control) => location.pathname + control.dataset.query),
-]"""
+# Parsing a page costs a fraction of opening it, and shows whether it has a form that is new.
+PARSE = """async (address) => {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`${response.status} for ${address}`);
+  window.parsed = new DOMParser().parseFromString(await response.text(), "text/html");
+  const here = new URL(response.url);
+  return [...parsed.querySelectorAll("a[href]:not([download]), [data-query]")]
+    .map((each) => new URL(each.getAttribute("href") ?? each.dataset.query, here))
+    .filter((url) => url.origin === here.origin).map((url) => url.pathname + url.search);
+}"""
 # A form with a blank that must be filled in, or with nothing but a button, can't be left untouched.
 # Among several buttons, the one that is pressed stands for the present value.
-FORMS = """() => [...document.querySelectorAll("form:is([hx-post], [method=post])")].flatMap(f => {
+FORMS = """(path) => [...(window.parsed ?? document).forms].flatMap((f) => {
+  if (!f.matches("[hx-post], [method=post]")) return [];
   const having = (selector) => [...f.elements].filter((each) => each.matches(selector));
   const fields = having("select, textarea, input:not([type=hidden])");
   const buttons = having("button:not([type=button], [type=reset])");
-  const [pressed] = having(`[aria-pressed=true]${buttons.length > 1 ? "" : ":not([name])"}`);
+  const chosen = buttons.filter((each) => each.matches("[aria-pressed=true]"));
+  const pressed = chosen.find((each) => buttons.length > 1 || !each.name);
   const blank = fields.some((each) => each.validity.valueMissing || each.type === "file");
   return blank || !(fields.length || pressed) ? [] : {
-    address: f.getAttribute("hx-post") ?? f.getAttribute("action") ?? location.pathname,
+    address: f.getAttribute("hx-post") ?? f.getAttribute("action") ?? path,
     sends: [...new FormData(f, pressed ?? buttons[0])],
     invalid: fields.filter((each) => !each.validity.valid).map((each) => each.name),
   };
@@ -119,34 +127,39 @@ def kind_of(address):
     return None
 
 
+def forms_on(screen, address):
+    """Those that should change nothing, by where they post and what they send."""
+    new = " ".join(DO_SOMETHING_NEW.values()).split()
+    forms = {}
+    for form in screen.page.evaluate(FORMS, urlsplit(address).path):
+        sends = tuple(tuple(each) for each in form["sends"] if each[0] not in FRAMEWORK_FIELDS)
+        if name_of(form["address"], sends) not in new:
+            forms[form["address"], sends] = form["invalid"]
+    return forms
+
+
 def crawl(screen, first):
     waiting, seen, forms = list(first), {None}, {}
     for address in waiting:
         if kind_of(address) in seen:
             continue
         seen.add(kind_of(address))
-        assert screen.page.goto(address).ok, address
-        screen.page.evaluate(UNFOLD)
-        screen.settled()
-        waiting += screen.page.evaluate(LINKS)
-        for form in screen.page.evaluate(FORMS):
-            sends = [
-                each for each in form["sends"] if each[0] not in ("csrfmiddlewaretoken", "_key")
-            ]
-            forms[form["address"], tuple(map(tuple, sends))] = form["invalid"]
+        waiting += screen.page.evaluate(PARSE, address)
+        if forms_on(screen, address).keys() - forms.keys():
+            screen.go(address)
+            screen.page.evaluate(UNFOLD)
+            screen.settled()
+            forms |= forms_on(screen, address)
     screen.go("about:blank")
     return forms
 
 
 def name_of(address, sends):
-    route = resolve(address)
+    route, fields = resolve(address), dict(sends).keys()
+    adds = {"save-entry": {"_new", "_preset"} & fields, "save_entry": "_entry" not in fields}
     if route.url_name in ("call-move", "encounter-move"):
         return f"{route.url_name}/{route.kwargs['action']}"
-    return (
-        f"{route.url_name}/new"
-        if {"_new", "_preset"} & dict(sends).keys() and route.url_name == "save-entry"
-        else route.url_name
-    )
+    return f"{route.url_name}/new" if adds.get(route.url_name) else route.url_name
 
 
 def everything():
@@ -167,7 +180,8 @@ def harm_of(person, address, sends, before):
         data.setdefault(name, []).append(value.replace("\n", "\r\n"))
     with taken_back(), connection.execute_wrapper(watch):
         response = person.browser.post(address, data, headers={"HX-Request": "true"})
-        if response.status_code >= 400 and "changes nothing" not in response.text:
+        asks = "changes nothing" in response.text or name_of(address, sends) in ASK_FOR_A_CHANGE
+        if response.status_code >= 400 and not asks:
             return f"is refused: {response.text}"
         after = everything() if any(writes) else before
     changed = [model for model in before if after[model] != before[model]]
@@ -179,19 +193,18 @@ def test_saving_any_form_untouched_changes_nothing(table, screen, monkeypatch):
     monkeypatch.setattr(CampaignWrite, "dice", SeededDice(0))
     world = World(table)
     leave_no_default(world)
-    new = " ".join(DO_SOMETHING_NEW.values()).split()
     faults = []
     for role, tool in (("gm", "rewrite"), ("player", "edit")):
         post = f"/posts/{world.ids['post_id']}/tool/?tool={tool}"
         person = getattr(table, role)
         first = [f"/characters/{world.milya}/", f"/characters/{world.milya}/?edit=1", post, "/"]
-        forms = crawl(screen(person, "/healthz"), first)
+        forms = crawl(screen(person, "/"), first)
         assert {name_of(*form) for form in forms} >= set(MUST_BE_FOUND[role].split())
         before = everything()
         for (address, sends), invalid in forms.items():
             name = name_of(address, sends)
             if invalid:
                 faults.append(f"The {role}'s {name} opens with a wrong {invalid}")
-            elif name not in new and (harm := harm_of(person, address, sends, before)):
+            elif harm := harm_of(person, address, sends, before):
                 faults.append(f"The {role}'s {name} {harm}: {dict(sends)}")
     assert not faults, "\n".join(faults)
