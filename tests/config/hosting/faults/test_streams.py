@@ -58,7 +58,7 @@ def test_a_stream_outlasts_fetches_that_find_the_database_away(table, server, mo
             raise outage.pop()
         return updates.updates_for(listeners)
 
-    monkeypatch.setattr(asgi, "news_for", updates_for)
+    monkeypatch.setattr(asgi, "updates_for", updates_for)
     with client_for(server.url) as client, follow(client, table.player, table) as events:
         say(table, "Meanwhile")
         assert next(events)["text"] == "Meanwhile"
