@@ -14,6 +14,11 @@ from tests.rules.wording import Refused, Said, foreseen, refusal
 RESIST = ResistStrain(strain="ribs", skill="Biology")
 
 
+def resisting(rating, outcome):
+    roll = {"against": "Difficulty 5", "spent": ("1 Willpower",), "rating": rating}
+    return Said("ann", "Ann", "Broken ribs", roll={**roll, "outcome": outcome})
+
+
 @pytest.mark.parametrize(
     ("action", "willpower", "lines"),
     [
@@ -36,36 +41,14 @@ RESIST = ResistStrain(strain="ribs", skill="Biology")
             RESIST,
             1,
             [
-                Said(
-                    "ann",
-                    "Ann",
-                    "Broken ribs",
-                    roll={
-                        "against": "Difficulty 5",
-                        "spent": ("1 Willpower",),
-                        "rating": 6,
-                        "outcome": "success",
-                    },
-                ),
+                resisting(6, "success"),
                 Said("ann", "Broken ribs", "no longer", "Ann", to="readers", tone="good"),
             ],
         ),
         (
             RESIST.but(weak_match=2),
             1,
-            [
-                Said(
-                    "ann",
-                    "Ann",
-                    "Broken ribs",
-                    roll={
-                        "against": "Difficulty 5",
-                        "spent": ("1 Willpower",),
-                        "rating": 4,
-                        "outcome": "failure",
-                    },
-                )
-            ],
+            [resisting(4, "failure")],
         ),
     ],
 )
