@@ -213,6 +213,27 @@ def test_plain_dice_import_in_every_system(table):
     assert table.gm.get(f"{copy}events/")["results"][0]["data"]["rolls"][0]["rating"] == 7
 
 
+@pytest.mark.parametrize("system", ["storyteller", "unknown", "challenges"])
+def test_what_is_as_long_or_as_large_as_play_allows_imports(table):
+    gm, path, name, prose = table.gm, table.path, "é" * 200, "ß" * 50_000
+    who = table.character(table.player, name, {"notes": prose})
+    gm.post(f"characters/{who}/duplicate/")
+    gm.patch(f"characters/{who}/", {"sheet": {"notes": ""}, "gm_notes": prose})
+    foes = [{"name": name, "count": 11, "stat_block": {}}]
+    gm.post(f"{path}encounters/", {"name": name, "party": True, "foes": foes, "hidden": False})
+    scene = gm.post(f"{path}scenes/", {"title": name, "text": prose})["id"]
+    table.player.post(f"scenes/{scene}/posts/", {"text": prose, "character": who})
+    for text in ("100d1000", "1d6+9999", "1d6-9999", "100d10!", "1d6+999999999999", "100d2!"):
+        rolled = gm.api.post(f"/api/v1/{path}rolls/typed/", {"text": text}, JSON)
+        assert rolled.status_code in (201, 400)
+    gm.patch(path, {"name": name, "archived": True})
+    copy = imported(gm, download(gm, path))
+    assert gm.get(copy)["archived"]
+    assert [each["text"] for each in gm.get(f"{copy}events/")["results"]] == [
+        each["text"] for each in table.events(gm)
+    ]
+
+
 def test_a_file_too_large_to_import_says_so_and_offers_one_without_undo_history(
     table, file, monkeypatch
 ):

@@ -97,7 +97,9 @@ def test_undoing_luck_says_so_and_leaves_the_roll(table, milya):
     assert "Luck" in undo_buttons(table)[0]
     assert "Luck" in table.undo()["text"]
     assert undo_buttons(table)[0] == "Wits"
+    assert "card undone" not in table.gm.page(table.url)
     assert table.undo()["text"] == "Undone: Milya rolls Wits"
+    assert "card undone" in table.gm.page(table.url)
 
 
 def test_undoing_an_award_names_everyone_and_tells_each_player_their_own(table, milya):
