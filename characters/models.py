@@ -36,6 +36,7 @@ class Character(Tracked):
     created = models.DateTimeField(default=timezone.now)
 
     merging = ("sheet",)
+    _read: tuple[object, Any] | None = None
 
     def __str__(self) -> str:
         return self.name
@@ -45,8 +46,14 @@ class Character(Tracked):
         """An NPC is the GM's, whoever owned it before."""
         return None if self.npc else self.owner_id
 
+    def read_sheet(self, system: AnySystem) -> Any:
+        """Validated once for each value that `sheet` is given."""
+        if self._read is None or self._read[0] is not self.sheet:
+            self._read = self.sheet, system.sheet.model_validate(self.sheet)
+        return self._read[1]
+
     def in_play(self, system: AnySystem) -> CastMember[Any]:
-        sheet = system.sheet.model_validate(self.sheet)
+        sheet = self.read_sheet(system)
         return CastMember(str(self.id), self.name, sheet, self.npc, self.hidden, self.open)
 
     def experience(self) -> int:

@@ -26,7 +26,7 @@ def check_visibility(write: CampaignWrite, visibility: str, request: Model) -> N
 
 def save_sheet(write: CampaignWrite, character: Character, sheet: Sheet) -> None:
     system, house = write.campaign.system, write.campaign.house
-    before = system.sheet.model_validate(character.sheet)
+    before = character.read_sheet(system)
     if sheet == before:
         return
     forfeit = system.status(sheet, house).forfeit
@@ -48,7 +48,9 @@ def record_lines(
 ) -> None:
     """`visibility` is what was asked for the rolls among them, and holds for all that they tell."""
     cast = {str(character.id): character for character in characters}
-    keyed = [roll_id(write.campaign.id, line.roll_key) for line in lines if line.roll_key]
+    keyed = [
+        roll_id(write.campaign.id, line.roll_key) for line in lines if _may_be_stored(write, line)
+    ]
     known = Roll.objects.select_related("event").only(*ROLL_FIELDS).in_bulk(keyed)
     redacted = {roll.key for roll in known.values() if roll.redacted}
     redacted_cards = {line.card for line in lines if line.card and line.roll_key in redacted}
@@ -91,4 +93,12 @@ def new_roll(
         player_id=next(iter(log_line.readers), None),
         closed=bool(character and keeps_its_numbers(character)),
         hidden_difficulty=line.hidden_difficulty,
+    )
+
+
+def _may_be_stored(write: CampaignWrite, line: Line) -> bool:
+    """A key that is made from this write's token is new, unless the write has just used it."""
+    fresh = write.id.hex in line.roll_key
+    return (
+        roll_id(write.campaign.id, line.roll_key) in write.touched if fresh else bool(line.roll_key)
     )

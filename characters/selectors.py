@@ -79,7 +79,7 @@ def project_character(
     viewer: Viewer, character: Character, fights: Iterable[ProcedureRun] | None = None
 ) -> CharacterView:
     seen, system = sight(viewer, character), viewer.campaign.system
-    sheet = system.sheet.model_validate(character.sheet)
+    sheet = character.read_sheet(system)
     status = system.status(sheet, viewer.campaign.house)
     shown: Json = {
         "status": StatusSummary(condition=status.condition, tone=status.tone, out=status.out)

@@ -8,7 +8,7 @@ from pydantic import Field, SerializeAsAny
 
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer
-from campaigns.log.reading import EventView, project_events, readable
+from campaigns.log.reading import EventView, newest_events
 from campaigns.models import Event
 from characters.models import ProcedureRun, RunKind
 from characters.procedures.loading import LoadedRun
@@ -44,42 +44,40 @@ def encounters_of(viewer: Viewer) -> list[EncounterSummary]:
     """Those under way, then the rest, each with the newest first."""
     runs = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER, deleted=False).defer("state")
     return [
-        EncounterSummary(
-            id=stored.id, campaign=stored.campaign_id, name=stored.name, over=stored.over
-        )
-        for stored in runs.order_by("over", "-created")
+        EncounterSummary(id=row.id, campaign=row.campaign_id, name=row.name, over=row.over)
+        for row in runs.order_by("over", "-created")
     ]
 
 
 def project_encounter(viewer: Viewer, run: LoadedRun, event: UUID | None = None) -> EncounterView:
-    stored, view = run.row, run.view(viewer)
-    hidden = tuple(row.id for row in run.characters if row.hidden and not row.deleted)
+    row, view = run.row, run.view(viewer)
+    hidden = tuple(each.id for each in run.characters if each.hidden and not each.deleted)
     return EncounterView(
-        id=stored.id,
-        campaign=stored.campaign_id,
-        name=stored.name,
-        over=stored.over,
+        id=row.id,
+        campaign=row.campaign_id,
+        name=row.name,
+        over=row.over,
         kind=run.procedure.kind,
         step=run.step(viewer),
         waiting=view.waiting,
         actions=view.actions(),
         view=view,
         hidden=hidden if viewer.gm else None,
-        undo=next_undo(viewer.campaign, stored) if viewer.gm else None,
-        redo=next_redo(viewer.campaign, stored) if viewer.gm else None,
+        undo=next_undo(viewer.campaign, row) if viewer.gm else None,
+        redo=next_redo(viewer.campaign, row) if viewer.gm else None,
         event=event,
     )
 
 
-def fight_log(
-    viewer: Viewer, stored: ProcedureRun, limit: int
-) -> tuple[list[EventView], UUID | None]:
+def fight_log(viewer: Viewer, row: ProcedureRun, limit: int) -> tuple[list[EventView], UUID | None]:
     """Its newest events, and a cursor for the older. A running fight has the table's talk too."""
-    wanted = Q(run_id=stored.id)
-    if not stored.over:
-        fights = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER).values("id")
-        wanted |= ~Q(run_id__in=fights) & ~Q(kind__in=PLANNING)
-    start = Event.objects.filter(run_id=stored.id).order_by("number").values("number")[:1]
-    rows = list(readable(viewer).filter(wanted, number__gte=Subquery(start))[: limit + 1])
-    older = rows[limit - 1].id if len(rows) > limit else None
-    return project_events(viewer, rows[:limit]), older
+
+    def wanted() -> Q:
+        during = Q(run_id=row.id)
+        if not row.over:
+            fights = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER).values("id")
+            during |= ~Q(run_id__in=fights) & ~Q(kind__in=PLANNING)
+        start = Event.objects.filter(run_id=row.id).order_by("number").values("number")[:1]
+        return during & Q(number__gte=Subquery(start))
+
+    return newest_events(viewer, row.id, wanted, limit)

@@ -55,6 +55,7 @@ class RenderedPanel:
 def collect(context: Context, render: Callable[[Context], str]) -> RenderedPanel:
     inner: list[RenderedPanel] = []
     with context.push({INSIDE: inner}):
+        context.use_l10n = False  # Formatting each number for a locale takes a tenth of the time.
         html = render(context)
     root = ROOT.match(html)
     assert root, f"A panel starts with an element that has an id, not {html[:80]!r}."

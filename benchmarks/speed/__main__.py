@@ -19,6 +19,7 @@ def main() -> None:
         parser.add_argument("parts", nargs="*", help="all, unless some are named")
         parser.add_argument("--database", default="", help="an empty PostgreSQL database, as a URL")
         parser.add_argument("--workers", type=int, default=1)
+        parser.add_argument("--tables", type=int, help="in the crowd, if not 100")
         options = parser.parse_args()
         # Never the operator's own database, which DATABASE_URL may name.
         os.environ["DATABASE_URL"] = options.database
@@ -31,7 +32,7 @@ def main() -> None:
 
         if unknown := set(options.parts) - set(PARTS):
             parser.error(f"There is no part {unknown.pop()}. Choose from: {', '.join(PARTS)}.")
-        run(options.parts or list(PARTS), options.workers)
+        run(options.parts or list(PARTS), options.workers, options.tables)
 
 
 main()

@@ -15,15 +15,27 @@ def against_the_floor(server: Server) -> None:
     write = Work(partial(table.player.submit, "/floor/write/", {}, keyed=False))
     ratios_heading()
     compare("A roll through the API, against the write floor", Work(table.roll), write, 2, 300)
-    sheet = Work(partial(table.player.page, f"/characters/{table.hero}/"))
-    compare("The sheet page, against the read floor", sheet, read, 6)
     table.start_fight(12)
     attack = Work(table.attack, table.prepare_attack)
-    compare("An attack in a fight of 12, rendered, against the write floor", attack, write, 5)
-    table.prepare_attack()
-    for name, person in (("The GM's", table.gm), ("A player's", table.player)):
-        page = Work(partial(person.page, f"/{table.fight}"))
-        compare(f"{name} fight page with 12, against the read floor", page, read, 6)
+    compare("An attack among 12 until the mover has it, against the write floor", attack, write, 6)
+    everyone = Work(table.attack_for_all, table.prepare_attack)
+    compare("The same until a GM and four players have it", everyone, write, 15)
+
+    def play_on() -> None:
+        table.prepare_attack()
+        table.attack_for_all()
+        table.talk()
+
+    # Each load follows an event, so it finds none of the rows that an earlier one loaded.
+    for name, person, url, before in (
+        ("The GM's fight page with 12", table.gm, f"/{table.fight}", play_on),
+        ("A player's fight page with 12", table.player, f"/{table.fight}", play_on),
+        ("The sheet page", table.player, f"/characters/{table.hero}/", table.roll),
+        ("The table page", table.player, f"/{table.path}", table.roll),
+        ("A scene of 40 posts with rolls", table.player, table.write_scene(40), table.talk),
+    ):
+        load = Work(partial(person.page, url), before)
+        compare(f"{name}, against the read floor", load, read, 6 if "12" in name else None, 50)
 
 
 def _undo_an_edit(table: Table) -> Work:
@@ -41,7 +53,7 @@ def _new_sheet(table: Table) -> Work:
 
 
 def _page(address: str) -> Callable[[Table], Work]:
-    return lambda table: Work(partial(table.player.page, address.format(**vars(table))))
+    return lambda table: Work(partial(table.player.page, address.format(**vars(table))), table.talk)
 
 
 IN_A_LONG_LOG: dict[str, Callable[[Table], Work]] = {
@@ -53,7 +65,7 @@ IN_A_LONG_LOG: dict[str, Callable[[Table], Work]] = {
     "A search that finds nothing": _page("/{path}search/?q=dragon"),
     "A roll": lambda table: Work(table.roll),
     "Undoing a sheet edit": _undo_an_edit,
-    "An attack, rendered": lambda table: Work(table.attack, table.prepare_attack),
+    "An attack": lambda table: Work(table.attack, table.prepare_attack),
 }
 
 
@@ -73,7 +85,7 @@ def in_a_large_fight(server: Server) -> None:
     large.start_fight(120)
     work, base = (Work(table.attack, table.prepare_attack) for table in (large, small))
     ratios_heading()
-    compare("An attack, rendered: a fight of 120 against 12", work, base, 12, 30)
+    compare("An attack: a fight of 120 against 12", work, base, 12, 30)
     compare_memory("The same, in memory", work, base, 12)
 
 

@@ -52,7 +52,7 @@ def click_to_screen(server: Server) -> None:
             watcher.wait_for_timeout(200)
     ratios_heading()
     name = "A click until another player's table page shows it, against a load, 95th percentile"
-    report(name, percentile(waits, 95), percentile(loads, 95), 3)
+    report(name, percentile(waits, 95), percentile(loads, 95), 0.5)
 
 
 def first_loads(server: Server) -> None:

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 
 from django.core.management import call_command
 
@@ -18,13 +19,15 @@ PARTS: dict[str, Callable[[Server], None]] = {
     "log": answers.in_a_long_log,
     "search": search.in_a_long_log,
     "neighbours": neighbours.beside_a_neighbour,
-    "crowd": crowd.hundred_tables,
+    "crowd": partial(crowd.many_tables, tables=100),
 }
 
 
-def run(parts: list[str], workers: int) -> None:
+def run(parts: list[str], workers: int, tables: int | None) -> None:
     call_command("migrate", run_syncdb=True, verbosity=0)
     Tally.objects.create()
+    if tables:
+        PARTS["crowd"] = partial(crowd.many_tables, tables=tables)
     for part in parts:
         # A new server each, so that one part's memory isn't counted in the next.
         with serving(workers) as server:

@@ -4,6 +4,7 @@ import gzip
 import json
 import secrets
 import time
+from collections.abc import Mapping
 from http.client import HTTPConnection
 from typing import Any, ClassVar
 from urllib.parse import urlencode
@@ -58,12 +59,15 @@ class Person:
         """Compressed, as a browser gets it."""
         return self.send("GET", url, None, self.cookies | {"Accept-Encoding": "gzip"})
 
-    def submit(self, url: str, form: dict[str, Any], *, keyed: bool = True) -> None:
+    def submit(
+        self, url: str, form: dict[str, Any], more: Mapping[str, str] = {}, *, keyed: bool = True
+    ) -> bytes:
         headers = self.cookies | {
+            **more,
             "Content-Type": "application/x-www-form-urlencoded",
             "HX-Request": "true",
             "X-CSRFToken": CSRF,
         }
         if keyed:
             headers["Idempotency-Key"] = secrets.token_hex(8)
-        self.send("POST", url, urlencode(form, doseq=True).encode(), headers)
+        return self.send("POST", url, urlencode(form, doseq=True).encode(), headers)

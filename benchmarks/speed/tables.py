@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from django.db import connection, transaction
 
+from benchmarks.speed.pages import OpenPage
 from benchmarks.speed.people import Person
 from benchmarks.speed.server import Server
 from campaigns.models import Campaign, Change, Event
@@ -55,11 +56,27 @@ class Table:
             offer = next(each for each in view["offers"] if each["main"])
             self.gm.api(f"{self.fight}actions/{offer['action']}/", offer["fields"])
         self.target = view["move"]["weapons"][0]["foes"][0]["id"]
+        self.pages = [OpenPage(each, f"/{self.fight}") for each in (self.gm, *self.players)]
 
     def attack(self) -> None:
-        """As a browser does it: send the form, then fetch the page."""
-        self.gm.submit(f"/{self.fight}moves/attack/", {"target": self.target})
-        self.gm.page(f"/{self.fight}")
+        self.pages[0].submit(f"/{self.fight}moves/attack/", {"target": self.target})
+
+    def attack_for_all(self) -> None:
+        self.attack()
+        for page in self.pages[1:]:
+            page.catch_up()
+
+    def talk(self) -> None:
+        self.player.api(f"{self.path}chat/", {"text": "Look out!"})
+
+    def write_scene(self, posts: int) -> str:
+        opening = {"title": "The ford", "text": "Rain."}
+        scene = f"scenes/{self.gm.api(f'{self.path}scenes/', opening)['id']}/"
+        for number in range(posts):
+            text = f"We **wade** in, for time number {number}. " * 10
+            post = {"text": text, "roll": {"traits": ["dexterity", "melee"]}}
+            self.players[number % PLAYERS].api(f"{scene}posts/", post)
+        return f"/{scene}"
 
     def age(self, events: int) -> None:
         """Play a little, then copy those events, with their rolls and changes, to fill the log."""
@@ -72,9 +89,9 @@ class Table:
             form = {"_path": '["abilities", "Stealth"]', "value": 2 + turn // PLAYERS % 2}
             self.players[who].submit(f"/characters/{self.heroes[who]}/set/", form)
         log = Event.objects.filter(campaign=self.id, number__gt=first).order_by("number")
-        result = [(each, list(each.changes.all()), Roll.objects.filter(event=each)) for each in log]
+        sample = [(each, list(each.changes.all()), Roll.objects.filter(event=each)) for each in log]
         copies = enumerate(
-            islice(cycle(result), events - first - len(result)), first + len(log) + 1
+            islice(cycle(sample), events - first - len(sample)), first + len(log) + 1
         )
         while batch := list(islice(copies, BATCH)):
             rows = [row for number, each in batch for row in _copied(number, *each)]

@@ -35,7 +35,7 @@ class Work:
         return max(self._measured("memory")) / 1e6
 
 
-def compare(name: str, work: Work, base: Work, target: float, rounds: int = 100) -> None:
+def compare(name: str, work: Work, base: Work, target: float | None, rounds: int = 100) -> None:
     """The two take turns, so that a busy moment slows both."""
     warm_up = rounds // 10 + 1
     pairs = [(work.milliseconds(), base.milliseconds()) for _ in range(warm_up + rounds)][warm_up:]
@@ -48,11 +48,11 @@ def compare_memory(name: str, work: Work, base: Work, target: float) -> None:
 
 
 def report(
-    name: str, ours: float, base: float, target: float, unit: str = "ms", queries: str = ""
+    name: str, ours: float, base: float, target: float | None, unit: str = "ms", queries: str = ""
 ) -> None:
     ratio = ours / base
-    verdict = "met" if ratio <= target else "**missed**"
-    row(name, f"{ours:.1f} {unit}", f"{base:.1f} {unit}", queries, f"{ratio:.2f}", target, verdict)
+    verdict = (target, "met" if ratio <= target else "**missed**") if target else ("", "")
+    row(name, f"{ours:.1f} {unit}", f"{base:.1f} {unit}", queries, f"{ratio:.2f}", *verdict)
 
 
 def row(*cells: object) -> None:

@@ -41,6 +41,10 @@ def _audience_index(lines: Iterable[LogLine]) -> str:
     return " ".join(sorted(entries))
 
 
+# The index is sorted, and any reader's entry comes before the GMs' own.
+READ_BY_A_PLAYER = Q(redacted=False) & ~Q(audience_index="") & ~Q(audience_index__startswith="gm>")
+
+
 def readable_events(viewer: Viewer) -> Q:
     if viewer.gm:
         return Q()

@@ -1,11 +1,13 @@
 """Who is looking at a campaign. Loading it and authorising them are one step."""
 
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any, TypeVar
 from uuid import UUID
 
+from cachetools import LRUCache
 from django.db import models
-from django.db.models import QuerySet, Subquery
+from django.db.models import QuerySet
 
 from accounts.models import User
 from accounts.scope import scope_of
@@ -16,7 +18,6 @@ from web.api.routes import checking_etag
 from web.problems import NOTHING_HERE
 
 T = TypeVar("T")
-CampaignRef = UUID | Subquery
 
 
 @dataclass(frozen=True)
@@ -70,19 +71,32 @@ def found(thing: T | None) -> T:
     return thing
 
 
-def campaign_of(model: type[models.Model], row_id: UUID) -> Subquery:
-    """Stands for the id of the campaign that a row belongs to."""
-    rows: QuerySet[Any] = model._default_manager.filter(pk=row_id)
-    return Subquery(rows.values("campaign_id"))
+_campaigns: LRUCache[tuple[object, UUID], UUID] = LRUCache(10_000)
+_lock = Lock()
+
+
+def campaign_of(model: type[models.Model], row_id: UUID) -> UUID:
+    """The id of the campaign that a row belongs to. It is cached, as no row ever moves."""
+    with _lock:
+        campaign_id = _campaigns.get((model, row_id))
+    if campaign_id is None:
+        rows: QuerySet[Any] = model._default_manager.filter(pk=row_id)
+        campaign_id = found(rows.values_list("campaign_id", flat=True).first())
+        with _lock:
+            _campaigns[model, row_id] = campaign_id
+    return campaign_id
+
+
+_MEMBERSHIPS = Member.objects.filter(removed=False).select_related("campaign")
 
 
 def _memberships(user: User) -> QuerySet[Member]:
-    memberships = Member.objects.filter(user=user, removed=False).select_related("campaign")
+    memberships = _MEMBERSHIPS.filter(user_id=user.id)
     only = scope_of(user).only_campaign
     return memberships.filter(campaign=only) if only else memberships
 
 
-def viewer_of(user: User, campaign: CampaignRef, *, lock: bool = False) -> Viewer:
+def viewer_of(user: User, campaign: UUID, *, lock: bool = False) -> Viewer:
     memberships = _memberships(user).filter(campaign=campaign)
     if lock or checking_etag.get():
         memberships = memberships.select_for_update(of=("campaign",), no_key=True)
@@ -100,6 +114,6 @@ def viewers_of(user: User) -> list[Viewer]:
     return [Viewer(user, member.campaign, member.role) for member in memberships]
 
 
-def system_for(user: User, campaign: CampaignRef) -> AnySystem:
+def system_for(user: User, campaign: UUID) -> AnySystem:
     """Its models give a request its types, before any service is called."""
     return viewer_of(user, campaign).campaign.system

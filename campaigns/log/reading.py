@@ -1,22 +1,24 @@
 """The log as one viewer may read it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from types import GenericAlias
 from typing import Annotated
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from pydantic import Field, SerializeAsAny, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from campaigns import registry
-from campaigns.access.audience import events_about, may_read, readable_events
+from campaigns.access.audience import READ_BY_A_PLAYER, events_about, may_read, readable_events
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Change, Event, Undoer
 from campaigns.registry import Attached
+from campaigns.snapshots import may_share, shared
 from rules.values.direction import without_controls
 from rules.values.model import Json, Key, Model, Tone
 from rules.visibility import BOOKKEEPING, LogLine, while_hidden
@@ -85,6 +87,8 @@ def read_log(
     viewer: Viewer, query: LogQuery, *, recent_only: bool = False
 ) -> tuple[list[EventView], UUID | None]:
     """A page of events, the newest first, and the cursor of the next page."""
+    if query == LogQuery(limit=query.limit):
+        return newest_events(viewer, "all", Q, query.limit)
     events = readable(viewer)
     if recent_only:
         # Or a character of whom little is said would cost a walk through the whole log.
@@ -118,9 +122,36 @@ def _changing(row: UUID, events: QuerySet[Event], most: int) -> set[int]:
     return numbers
 
 
+def newest_events(
+    viewer: Viewer, key: Hashable, wanted: Callable[[], Q], limit: int
+) -> tuple[list[EventView], UUID | None]:
+    """A first page and its cursor. Viewers who read all of its events share their loading."""
+    campaign = viewer.campaign
+
+    def load(readers: Q) -> tuple[list[Event], Callable[[Viewer], list[EventView]]]:
+        rows = list(_events(campaign).filter(wanted(), readers)[: limit + 1])
+        return rows, projector(campaign, rows[:limit])
+
+    # The widest first. With no secret among the newest events, one loading serves the whole table.
+    tiers = (("GMs", Q()), ("players", READ_BY_A_PLAYER)) if may_share() else ()
+    for audience, readers in tiers:
+        rows, project = shared(campaign, (audience, key, limit), partial(load, readers))
+        if all(may_read(viewer, row) for row in rows):
+            break
+    else:
+        rows, project = load(readable_events(viewer))
+    return project(viewer), rows[limit - 1].id if len(rows) > limit else None
+
+
+_EVENTS = Event.objects.select_related("actor", "undoes__undoes").only(*EVENT_FIELDS)
+
+
+def _events(campaign: Campaign) -> QuerySet[Event]:
+    return _EVENTS.filter(campaign=campaign.id).order_by("-number")
+
+
 def readable(viewer: Viewer) -> QuerySet[Event]:
-    events = viewer.campaign.events.filter(readable_events(viewer))
-    return events.select_related("actor", "undoes__undoes").only(*EVENT_FIELDS).order_by("-number")
+    return _events(viewer.campaign).filter(readable_events(viewer))
 
 
 def _number(viewer: Viewer, cursor: str) -> int:
@@ -172,7 +203,7 @@ def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer],
     def project(viewer: Viewer) -> list[EventView]:
         attached = {(kind, it.id): it for kind, seen in loaded.items() for it in seen(viewer)}
         views = (
-            _project(viewer, event, _told(viewer, each, attached))
+            _project(viewer, event, _shown_lines(viewer, each, attached))
             for event, each in zip(events, lines, strict=True)
             if may_read(viewer, event)
         )
@@ -181,19 +212,19 @@ def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer],
     return project
 
 
-def _told(
+def _shown_lines(
     viewer: Viewer, lines: list[LogLine], attached: dict[tuple[str, UUID], Attached]
 ) -> tuple[ShownLine, ...]:
-    told = []
+    shown = []
     for line in lines:
         text = line.text_for(viewer)
         if text is not None and line.attached is None:
-            told.append(ShownLine(text, line.tone, line.card, gm_only=line.gm_only))
+            shown.append(ShownLine(text, line.tone, line.card, gm_only=line.gm_only))
         elif text is not None and line.attached in attached:
-            told.append(
+            shown.append(
                 ShownLine(text, line.tone, line.card, line.attached[0], attached[line.attached])
             )
-    return tuple(told)
+    return tuple(shown)
 
 
 def _headlines(lines: tuple[ShownLine, ...]) -> Iterator[ShownLine]:

@@ -11,7 +11,7 @@ from django.db import transaction
 from accounts.models import User
 from campaigns import registry
 from campaigns.access.audience import derived_from
-from campaigns.access.viewers import CampaignRef, Viewer, viewer_of
+from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.changes import changes_to
 from campaigns.models import Campaign, Change, Event, Tracked, Undoer
 from rules.dice.throwing import Dice, ServerDice
@@ -43,13 +43,17 @@ class CampaignWrite:
 
     def change(self, row: Tracked, **values: Any) -> None:
         """Set fields and remember what they held. Name a foreign key by its `_id`."""
+        row.save(update_fields=self.assign(row, **values))
+
+    def assign(self, row: Tracked, **values: Any) -> list[str]:
+        """`change`, for a caller that has more to save with the fields that this gives."""
         changed = [name for name, value in values.items() if getattr(row, name) != value]
         if changed:
             self._touch(row)
         for name in changed:
             self.changes += changes_to(row, name, values[name])
             setattr(row, name, values[name])
-        row.save(update_fields=changed)
+        return changed
 
     def add(self, *rows: Tracked) -> None:
         """Create rows of one model. An undo sets their `gone_flag`."""
@@ -115,7 +119,7 @@ class CampaignWrite:
 
 @contextmanager
 def campaign_write(
-    user: User, campaign: CampaignRef, *, even_archived: bool = False
+    user: User, campaign: UUID, *, even_archived: bool = False
 ) -> Iterator[CampaignWrite]:
     """Lock the campaign and authorise the user. A refusal inside takes everything back."""
     with transaction.atomic():

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from typing import Any, cast
 from uuid import UUID
 
-from django.db.models import Q, Subquery
+from django.db.models import Exists, OuterRef, Q
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.audience import readable_events, secret
+from campaigns.access.audience import may_read, readable_events, secret
 from campaigns.access.viewers import Viewer, found
-from campaigns.log.reading import readable
 from campaigns.log.writing import campaign_write
-from characters.models import Character, Roll, RunKind
+from campaigns.models import Event
+from campaigns.snapshots import shared
+from characters.models import Character, ProcedureRun, Roll, RunKind
 from characters.procedures import driver
-from characters.procedures.loading import LoadedRun, load_runs, open_runs
+from characters.procedures.loading import LoadedRun, loaded_run, open_runs
 from characters.selectors import party_of, require_control
 from rules.dice.rolls import Preview
 from rules.procedures.calls import Call, CallView
@@ -86,11 +87,27 @@ def open_calls(viewer: Viewer) -> list[CallDetail]:
 
 def runs_on_show(viewer: Viewer, *, with_fights: bool = False) -> list[LoadedRun]:
     """Those under way, and any call that was ended by the newest thing in this viewer's log."""
+    runs = open_runs(viewer.campaign, kind=None if with_fights else CALL)
+    newest = _newest_call(viewer)
+    ended = loaded_run(viewer.campaign, newest) if newest else None
+    if ended and ended.row.over:
+        return sorted([*runs, ended], key=lambda run: run.row.created)
+    return runs
+
+
+def _newest_call(viewer: Viewer) -> UUID | None:
+    """The call that the newest event in this viewer's log belongs to, if any."""
     campaign = viewer.campaign
-    newest = campaign.events.filter(readable_events(viewer)).order_by("-number").values("run_id")
-    under_way = Q(over=False) if with_fights else Q(over=False, kind=CALL)
-    rows = campaign.runs.filter(under_way | Q(kind=CALL, id=Subquery(newest[:1])), deleted=False)
-    return load_runs([campaign], list(rows.order_by("created")))
+
+    def newest_among(wanted: Q) -> Event | None:
+        events = campaign.events.filter(wanted).order_by("-number")
+        calls = ProcedureRun.objects.filter(id=OuterRef("run_id"), kind=CALL)
+        return events.annotate(in_call=Exists(calls)).defer("lines", "words").first()
+
+    event = shared(campaign, "newest event", lambda: newest_among(Q()))
+    if event and not may_read(viewer, event):
+        event = newest_among(readable_events(viewer))
+    return event.run_id if event and event.in_call else None  # type: ignore[attr-defined]
 
 
 def calls_among(viewer: Viewer, shown: Sequence[LoadedRun]) -> list[CallDetail]:
@@ -98,7 +115,7 @@ def calls_among(viewer: Viewer, shown: Sequence[LoadedRun]) -> list[CallDetail]:
     calls = [project_call(viewer, run) for run in shown if run.row.kind == CALL]
     ended = [call for call in calls if call.over and call.view.rows]
     # One that waits only on hidden characters must leave the screen as if it had ended.
-    newest = readable(viewer).values_list("run_id", flat=True).first() if ended else None
+    newest = _newest_call(viewer) if ended else None
     return [call for call in calls if not call.over] + [call for call in ended if call.id == newest]
 
 

@@ -14,11 +14,12 @@ from characters.models import Character, ProcedureRun, Roll, RunKind
 from characters.procedures.foe_numbers import note_numbers_seen
 from characters.procedures.loading import (
     LoadedRun,
-    load_runs,
+    loaded_run,
     open_runs,
     permissions_of,
     players_views,
     procedure_of,
+    share_when_committed,
 )
 from characters.recording import check_real_dice, record_lines, roll_id, save_sheet
 from rules.procedures.protocol import MoveResult
@@ -55,9 +56,8 @@ def move_named(user: User, kind: RunKind, run_id: UUID, name: str) -> type[Actio
 
 
 def run_in(viewer: Viewer, kind: RunKind, run_id: UUID) -> LoadedRun:
-    row = found(viewer.campaign.runs.filter(id=run_id, kind=kind, deleted=False).first())
-    (run,) = load_runs([viewer.campaign], [row])
-    if not run.procedure.shown(run.game(), run.perms(viewer)):
+    run = found(loaded_run(viewer.campaign, run_id))
+    if run.row.kind != kind or not run.procedure.shown(run.game(), run.perms(viewer)):
         raise NotFound(NOTHING_HERE)
     return run
 
@@ -108,6 +108,7 @@ def make_move(
         if step is not None and step != str(run.step(write.viewer)):
             raise NotNow(STALE, field="step")
         take_move(write, run, action)
+        share_when_committed(run)
         return write, run
 
 
@@ -129,14 +130,13 @@ def apply(
 ) -> None:
     """Store what a move did."""
     note_numbers_seen(write, run)
+    run.state, row = result.state, run.row
+    changed = write.assign(row, state=run.state.stored(), over=run.procedure.over(run.state))
     _record(write, run, result)
-    if not keeps_step:
-        _next_step(write, run.row)
+    row.save(update_fields=(*changed, *(() if keeps_step else _next_step(write, row))))
 
 
 def _record(write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any]) -> None:
-    run.state = result.state
-    write.change(run.row, state=result.state.stored(), over=run.procedure.over(result.state))
     # Before the sheets: whoever played a character that is now lost still reads how.
     record_lines(write, result.lines, run.characters, run.row)
     for character in run.characters:
@@ -149,13 +149,13 @@ def _record(write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any]) 
         write.change(roll, released=True)
 
 
-def _next_step(write: CampaignWrite, row: ProcedureRun) -> None:
+def _next_step(write: CampaignWrite, row: ProcedureRun) -> tuple[str, ...]:
     """The players' changes only if they can tell. No undo brings a step back."""
     seen = partial(players_views, write.campaign, [row])
     row.gm_step = uuid4()
     if not all(line.gm_only for line in write.lines) or seen(write.before) != seen(lambda x: x):
         row.table_step = uuid4()
-    row.save(update_fields=("gm_step", "table_step"))
+    return "gm_step", "table_step"
 
 
 def sync_cast(write: CampaignWrite, run: LoadedRun, newcomers: Sequence[Character] = ()) -> bool:
@@ -187,4 +187,5 @@ def after_undo(write: CampaignWrite, rows: Sequence[Tracked]) -> None:
             del write.lines[said:]
     for row in rows:
         if isinstance(row, ProcedureRun):
-            _next_step(write, cast(ProcedureRun, write.touched.get(row.id, row)))
+            newest = cast(ProcedureRun, write.touched.get(row.id, row))
+            newest.save(update_fields=_next_step(write, newest))

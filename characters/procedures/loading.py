@@ -1,13 +1,16 @@
 """Stored runs of procedures, loaded for the rules to read."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
+
+from django.db import transaction
 
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Tracked
 from campaigns.registry import AsOf
+from campaigns.snapshots import shared
 from characters.models import Character, ProcedureRun, RunKind
 from rules.procedures.protocol import GameState, Procedure, View
 from rules.systems.plain_call import call_of
@@ -71,12 +74,31 @@ def load_runs(campaigns: Iterable[Campaign], rows: Sequence[ProcedureRun]) -> li
     return runs
 
 
+def loaded_run(campaign: Campaign, run_id: UUID) -> LoadedRun | None:
+    def load() -> LoadedRun | None:
+        rows = ProcedureRun.objects.filter(id=run_id)
+        standing = [row for row in rows if row.campaign_id == campaign.id and not row.deleted]
+        return next(iter(load_runs([campaign], standing)), None)
+
+    return shared(campaign, run_id, load)
+
+
+def share_when_committed(run: LoadedRun) -> None:
+    """The move has the run in hand as it is stored, so the pages that follow needn't load it."""
+    members = set(run.procedure.members(run.state))
+    present = replace(run, characters=[row for row in run.characters if str(row.id) in members])
+    transaction.on_commit(lambda: shared(run.campaign, run.row.id, lambda: present))
+
+
 def open_runs(*campaigns: Campaign, kind: RunKind | None = None) -> list[LoadedRun]:
     """Those not yet over, the oldest first."""
-    runs = ProcedureRun.objects.filter(campaign__in=campaigns, over=False, deleted=False)
-    return load_runs(
-        campaigns, list((runs.filter(kind=kind) if kind else runs).order_by("created"))
-    )
+
+    def load() -> list[LoadedRun]:
+        runs = ProcedureRun.objects.filter(campaign__in=campaigns, over=False, deleted=False)
+        rows = (runs.filter(kind=kind) if kind else runs).order_by("created")
+        return load_runs(campaigns, list(rows))
+
+    return shared(campaigns[0], ("open runs", kind), load) if len(campaigns) == 1 else load()
 
 
 def interceptor(runs: Iterable[LoadedRun], character: Character, action: str) -> LoadedRun | None:

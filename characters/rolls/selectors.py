@@ -13,12 +13,12 @@ from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.models import Campaign, Role
 from campaigns.registry import Attached
-from characters.models import ROLL_FIELDS, ProcedureRun, Roll, Visibility
-from characters.procedures.loading import load_runs
+from characters.models import ROLL_FIELDS, Roll, Visibility
+from characters.procedures.loading import loaded_run
 from rules.dice.rolls import Mark, Term
 from rules.systems.protocol import Amendment
 from rules.values.model import Json, Tone
-from rules.visibility import Sight, audience_tag, knows_of, parts_shown, sight
+from rules.visibility import Permissions, Sight, audience_tag, knows_of, parts_shown, sight
 
 
 class RollView(Attached):
@@ -86,7 +86,7 @@ def _in_words(shown: Json) -> str:
 
 
 def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[str, ...]]:
-    """The sheet must allow one, and so must the run that the roll was made in, if any."""
+    """The run that a roll was made in decides, or else its character's sheet."""
     system = viewer.campaign.system
     if viewer.campaign.archived or not viewer.plays:
         return {}
@@ -97,53 +97,48 @@ def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[s
         and roll.visibility != Visibility.BLIND
         and any(each.die in roll.result["marks"] for each in system.amendments)
     ]
-    prefetch_related_objects(marked, "character")
-    sheets = {
-        character.id: system.sheet.model_validate(character.sheet)
-        for character in {roll.character for roll in marked}
-        if character and not character.deleted and sight(viewer, character) >= Sight.OWN
-    }
-    affordable = {
-        roll: names
-        for roll in marked
-        if roll.character_id in sheets
-        and (names := system.may_amend(sheets[roll.character_id], roll.rolled))
-    }
-    in_play: dict[str, tuple[str, ...]] = {}
-    if runs := {roll.run_id for roll in affordable if roll.run_id}:
-        for run in load_runs(
-            [viewer.campaign], list(ProcedureRun.objects.filter(id__in=runs, deleted=False))
-        ):
-            in_play |= run.procedure.amendments(run.game(), run.perms(viewer))
-    return {
-        roll.id: in_play.get(roll.key, ()) if roll.run_id else names
-        for roll, names in affordable.items()
-    }
+    open_now: dict[UUID, tuple[str, ...]] = {}
+    for run_id in {roll.run_id for roll in marked if roll.run_id}:
+        if (run := loaded_run(viewer.campaign, run_id)) and (
+            perms := run.perms(viewer)
+        ) != Permissions():
+            by_key = run.procedure.amendments(run.game(), perms)
+            open_now |= {
+                r.id: by_key[r.key] for r in marked if r.run_id == run_id and r.key in by_key
+            }
+    loose = [roll for roll in marked if not roll.run_id]
+    prefetch_related_objects(loose, "character")
+    for roll in loose:
+        character = roll.character
+        if character and not character.deleted and sight(viewer, character) >= Sight.OWN:
+            open_now[roll.id] = system.may_amend(character.read_sheet(system), roll.rolled)
+    return open_now
 
 
 def project_rolls(viewer: Viewer, rolls: Sequence[Roll]) -> list[RollView]:
     seen = [roll for roll in rolls if knows_of(viewer, roll)]
     amendable, players = open_amendments(viewer, seen), _player_names(viewer, seen)
-    views = []
-    for roll in seen:
-        shown = parts_shown(viewer, roll, viewer.campaign.system.partial_result)
-        names = amendable.get(roll.id, ())
-        view = RollView(
-            id=roll.id,
-            text=_in_words(shown),
-            event=roll.event_id,
-            character=roll.character_id,
-            label=roll.result["label"],
-            visibility=Visibility(roll.visibility),
-            undone=roll.undone,
-            awaiting_reveal=roll.result_hidden or roll.visibility == Visibility.BLIND,
-            amendments=tuple(a for a in viewer.campaign.system.amendments if a.name in names),
-            reveal=reveal_label(roll) if viewer.gm and not roll.undone else "",
-            secrecy=_secrecy(roll, players),
-            **shown,
-        )
-        views.append(view)
-    return views
+    return [
+        _view(viewer, roll, amendable.get(roll.id, ()), _secrecy(roll, players)) for roll in seen
+    ]
+
+
+def _view(viewer: Viewer, roll: Roll, amendable: tuple[str, ...], secrecy: str) -> RollView:
+    shown = parts_shown(viewer, roll, viewer.campaign.system.partial_result)
+    return RollView(
+        id=roll.id,
+        text=_in_words(shown),
+        event=roll.event_id,
+        character=roll.character_id,
+        label=roll.result["label"],
+        visibility=Visibility(roll.visibility),
+        undone=roll.undone,
+        awaiting_reveal=roll.result_hidden or roll.visibility == Visibility.BLIND,
+        amendments=tuple(a for a in viewer.campaign.system.amendments if a.name in amendable),
+        reveal=reveal_label(roll) if viewer.gm and not roll.undone else "",
+        secrecy=secrecy,
+        **shown,
+    )
 
 
 def _stored(campaign: Campaign, ids: Collection[UUID]) -> list[Roll]:

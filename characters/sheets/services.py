@@ -121,11 +121,11 @@ def edit_character(user: User, character_id: UUID, patch: CharacterPatch) -> Cha
 
 def edit_sheet(write: CampaignWrite, character: Character, patch: Json) -> None:
     system = write.campaign.system
-    before = system.sheet.model_validate(character.sheet)
+    before = character.read_sheet(system)
     revised = system.revise(before, before.respelt(patch))
     _check_gms_fields(write, before, revised)
     save_sheet(write, character, revised)
-    if system.sheet.model_validate(character.sheet) != before:
+    if character.read_sheet(system) != before:
         # Tapping in a whole sheet makes one card in the log, not forty.
         card = f"{character.id.hex}-{write.viewer.user.id.hex}-{int(time.time()) // CARD_SECONDS}"
         write.say(*edit_lines(character, before.stored(), system.shared, card))
