@@ -1,0 +1,66 @@
+"""A page that is kept open, as `live.js` and `panels.js` keep it."""
+
+import json
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+from campaigns.live.updates import updates_for
+from tests.campaigns.live.listening import listening
+
+AFRESH = re.compile(r'name="(?:csrfmiddlewaretoken|_key)" value="[^"]*"')
+
+
+def live_part(html):
+    return AFRESH.sub("", LexborHTMLParser(html).css_first("#live").html)
+
+
+class OpenPage:
+    def __init__(self, person, url):
+        self.browser, self.url = person.browser, url
+        self.html = self.fresh()
+        live = self.find("live").attributes
+        self.character = live["data-character"]
+        self.listener = listening(self.browser, live["data-stream"])
+        self.received = []
+
+    def fresh(self):
+        """None once the page is gone."""
+        answer = self.browser.get(self.url)
+        return live_part(answer.text) if answer.status_code == 200 else None
+
+    def find(self, name):
+        (node,) = LexborHTMLParser(self.html).css(f'[id="{name}"]')
+        return node
+
+    @property
+    def headers(self):
+        versions = " ".join(re.findall(r'data-panel="(\w+)"', self.html))
+        return {"Panels": versions, "HX-Request": "true", "HX-Current-URL": self.url}
+
+    def follow(self):
+        """Catch up, but only if the stream says so."""
+        if text := updates_for([self.listener])[self.listener].text:
+            about = json.loads(text.removeprefix("data: ")).get("about")
+            if not self.character or about is None or self.character in about:
+                self.catch_up()
+
+    def catch_up(self):
+        return self.take(self.browser.get(self.url, headers=self.headers))
+
+    def submit(self, url, form):
+        return self.take(self.browser.post(url, form, headers=self.headers))
+
+    def take(self, answer):
+        """Give the ids of the panels that came."""
+        self.received = []
+        if answer.status_code != 200:
+            self.html = None
+            return []
+        for panel in LexborHTMLParser(AFRESH.sub("", answer.text)).body.iter():
+            html = panel.html
+            for stub in panel.css("[data-kept]"):
+                html = html.replace(stub.html, self.find(stub.id).html)
+            self.html = self.html.replace(self.find(panel.id).html, html)
+            self.received += [each.id for each in panel.css("[data-panel]")]
+        return self.received
