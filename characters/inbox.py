@@ -7,9 +7,10 @@ from django.urls import reverse
 
 from campaigns.access.viewers import Viewer
 from campaigns.registry import Waiting
-from characters.models import Character, Place
+from characters.models import Character
 from characters.procedures.calls import CALL, CallDetail, calls_among, runs_on_show
 from characters.procedures.loading import LoadedRun, interceptor, open_runs
+from characters.selectors import characters_of
 
 
 def _waiting(viewer: Viewer, key: str, text: str, url: str) -> Waiting:
@@ -45,7 +46,7 @@ def waits_in(viewer: Viewer, run: LoadedRun) -> Iterator[Waiting]:
 def rolls_due(viewers: Sequence[Viewer]) -> list[Waiting]:
     by_campaign = {viewer.campaign.id: viewer for viewer in viewers}
     runs, due = open_runs(*(viewer.campaign for viewer in viewers)), []
-    for row in Character.objects.filter(campaign__in=by_campaign, deleted=False, place=Place.CAST):
+    for row in characters_of(*(viewer.campaign for viewer in viewers)):
         viewer = by_campaign[row.campaign_id]
         if _answers_for(viewer, row):
             system = viewer.campaign.system

@@ -9,6 +9,7 @@ from pydantic import Field, SerializeAsAny, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from accounts.models import User
+from campaigns import snapshots
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer, campaign_of, found, spectator_of, viewer_of
 from campaigns.log.writing import CampaignWrite, campaign_write
@@ -108,8 +109,17 @@ def project_character(
 
 
 def visible_characters(viewer: Viewer, place: Place = Place.CAST) -> list[Character]:
-    rows = viewer.campaign.characters.filter(deleted=False, place=place)
-    return [row for row in rows.order_by("npc", "created", "name") if sight(viewer, row)]
+    return [row for row in characters_of(viewer.campaign, place=place) if sight(viewer, row)]
+
+
+def characters_of(*campaigns: Campaign, place: Place = Place.CAST) -> list[Character]:
+    """Hidden ones included."""
+
+    def load() -> list[Character]:
+        rows = Character.objects.filter(campaign__in=campaigns, deleted=False, place=place)
+        return list(rows.order_by("npc", "created", "name"))
+
+    return snapshots.shared(campaigns[0], place, load) if len(campaigns) == 1 else load()
 
 
 def hidden_among(ids: Collection[UUID]) -> Iterable[Character]:

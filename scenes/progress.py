@@ -14,7 +14,8 @@ from pydantic.json_schema import SkipJsonSchema
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer
 from campaigns.registry import Waiting
-from characters.models import Character, Place
+from characters.models import Character
+from characters.selectors import characters_of
 from rules.values.model import Model, Tone
 from rules.values.words import listed
 from rules.visibility import Sight, sight
@@ -87,9 +88,9 @@ def project_scenes(viewers: Sequence[Viewer], scenes: Sequence[Scene]) -> list[S
     newest = dict(posts.values_list("scene_id").annotate(Max("at")))
     unread = _unread(viewers[0], posts)
     parties = defaultdict(list)
-    party = Character.objects.filter(campaign__in=by_campaign, npc=False, place=Place.CAST)
-    for character in party.filter(deleted=False).order_by("created", "name"):
-        parties[character.campaign_id].append(character)
+    for character in characters_of(*(viewer.campaign for viewer in viewers)):
+        if not character.npc:
+            parties[character.campaign_id].append(character)
     views = []
     for scene in scenes:
         viewer = by_campaign[scene.campaign_id]

@@ -90,15 +90,28 @@ _cache: LRUCache[bytes, RenderedPanel] = LRUCache(CACHE_BYTES, lambda panel: pan
 _lock = Lock()
 
 
-def cached_panel(context: Context, template: str, values: Json) -> RenderedPanel:
+def _whole(context: Context, render: Callable[[Context], str]) -> RenderedPanel:
+    context.use_l10n = False
+    html = render(context)
+    return RenderedPanel("", "", (html,), (), len(html))
+
+
+def cached_fragment(context: Context, template: str, values: Json) -> str:
+    """Cached like a panel, but versioned and sent as a part of the panel around it."""
+    return cached_panel(context, template, values, _whole).html()
+
+
+def cached_panel(
+    context: Context, template: str, values: Json, draw: Callable[..., RenderedPanel] = collect
+) -> RenderedPanel:
     assert context.template
-    known = _encode((template, values, timezone.get_current_timezone_name()))
+    known = _encode((draw.__name__, template, values, timezone.get_current_timezone_name()))
     key = hashlib.blake2b(known, digest_size=20).digest()
     with _lock:
         panel = _cache.get(key)
     if panel is None:
         partial: Any = context.template.engine.get_template(template)
-        panel = collect(context.new(values), partial.render)
+        panel = draw(context.new(values), partial.render)
         if panel.size < CACHE_BYTES:
             with _lock:
                 _cache[key] = panel

@@ -9,7 +9,7 @@ from django.utils.safestring import mark_safe
 from campaigns import registry
 from campaigns.access.viewers import Viewer
 from campaigns.live.pages import PanelViewer, known_versions
-from web.panels import INSIDE, cached_panel, collect, placed
+from web.panels import INSIDE, cached_fragment, cached_panel, collect, placed
 from web.templatetags.forms import with_form_fields
 
 register = Library()
@@ -27,6 +27,12 @@ def panel(context: Context, template: str, **values: Any) -> str:
     values |= {"viewer": PanelViewer.of(context["viewer"]), "reference": context.get("reference")}
     html = placed(context, cached_panel(context, template, values))
     return mark_safe(html if INSIDE in context else with_form_fields(context, html))
+
+
+@register.simple_tag(takes_context=True)
+def fragment(context: Context, template: str, **values: Any) -> str:
+    """For what repeats inside panels that change, such as a list of options."""
+    return mark_safe(cached_fragment(context, template, values))
 
 
 @register.simple_tag(takes_context=True)

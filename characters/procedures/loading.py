@@ -10,7 +10,7 @@ from django.db import transaction
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Tracked
 from campaigns.registry import AsOf
-from campaigns.snapshots import shared
+from campaigns.snapshots import may_share, shared
 from characters.models import Character, ProcedureRun, RunKind
 from rules.procedures.protocol import GameState, Procedure, View
 from rules.systems.plain_call import call_of
@@ -93,12 +93,15 @@ def share_when_committed(run: LoadedRun) -> None:
 def open_runs(*campaigns: Campaign, kind: RunKind | None = None) -> list[LoadedRun]:
     """Those not yet over, the oldest first."""
 
-    def load() -> list[LoadedRun]:
+    def load(kind: RunKind | None = None) -> list[LoadedRun]:
         runs = ProcedureRun.objects.filter(campaign__in=campaigns, over=False, deleted=False)
         rows = (runs.filter(kind=kind) if kind else runs).order_by("created")
         return load_runs(campaigns, list(rows))
 
-    return shared(campaigns[0], ("open runs", kind), load) if len(campaigns) == 1 else load()
+    if len(campaigns) != 1 or not may_share():
+        return load(kind)
+    runs = shared(campaigns[0], "open runs", load)
+    return [run for run in runs if kind in (None, run.row.kind)]
 
 
 def interceptor(runs: Iterable[LoadedRun], character: Character, action: str) -> LoadedRun | None:

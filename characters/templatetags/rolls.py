@@ -1,9 +1,9 @@
 from django.template import Library
 
 from campaigns.access.viewers import Viewer
-from characters.models import Roll, Visibility
+from characters.models import Visibility
 from characters.rolls.selectors import RollView
-from rules.visibility import Source, narrowest
+from rules.visibility import narrowest
 
 register = Library()
 
@@ -37,8 +37,3 @@ def audiences(viewer: Viewer, widest: str) -> list[tuple[str, str, str]]:
         for value, label in Visibility.choices
         if narrowest(value, widest) == value and (viewer.gm or value != Visibility.SECRET)
     ]
-
-
-@register.filter
-def visibility_if_repeated(roll: Roll) -> str:
-    return Source.of_roll(roll).visibility

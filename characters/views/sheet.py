@@ -19,6 +19,7 @@ from characters.sheets import actions, services
 from characters.sheets.page import SheetPage
 from rules.values.model import Json, Model, Name, merged, parse
 from rules.values.refusals import BadInput
+from rules.visibility import Source
 from web.bodies import form_data, nested, parse_form, read_form, read_json, with_types
 from web.pages import done, submission
 from web.paging import Paging
@@ -48,7 +49,9 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
         "owners": possible_owners(viewer, row.owner_id) if editing else (),
     }
     if page.rolls:
-        context["last"] = last_roll(viewer, row)
+        if last := last_roll(viewer, row):
+            visibility = Source.of_roll(last).visibility
+            context["last"] = {"id": last.id, "label": str(last), "visibility": str(visibility)}
         context["roll_form"] = {"request": viewer.campaign.system.roll_request}
         context["due"] = [
             (each, {"action": page.action(each.action)})

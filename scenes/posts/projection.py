@@ -15,7 +15,7 @@ from pydantic.json_schema import SkipJsonSchema
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer
 from campaigns.log.reading import ShownLine, project_events
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Event
 from campaigns.registry import Attached
 from characters.rolls.selectors import RollView, load_rolls
 from rules.values.model import Model
@@ -26,6 +26,10 @@ from scenes.selectors import readable_posts
 from web.markdown import as_html, excerpt
 
 ATTACHED = "posts"
+POST_FIELDS = (
+    *(each.name for each in Post._meta.fields if each.name != "words"),
+    "event__redacted",
+)
 Tool = Literal["edit", "roll", "supersede", "rewrite", "answer"]
 
 
@@ -140,9 +144,12 @@ def project_posts(
     viewer: Viewer, readable: QuerySet[Post], *, unread: Container[int] = ()
 ) -> list[PostView]:
     """`unread` holds post numbers. The queries don't grow with the posts."""
-    posts = list(readable.select_related("author", "to", "character", "scene", "event__actor"))
+    # Few people write many posts, so each is loaded once rather than joined to every row.
+    rows = readable.select_related("event").only(*POST_FIELDS)
+    posts = list(rows.prefetch_related("author", "to", "character", "scene"))
     rolls, plans = _rolls(viewer, posts), _plans(viewer, posts)
-    harmful = [post.event for post in posts if post.harms]
+    harmed = [post.event_id for post in posts if post.harms]
+    harmful = list(Event.objects.filter(id__in=harmed).select_related("actor")) if harmed else []
     told = {event.id: event.lines for event in project_events(viewer, harmful)}
     return [
         _project(

@@ -2,17 +2,21 @@
 
 import json
 import re
+from difflib import unified_diff
+from unittest.mock import patch
 
 from selectolax.lexbor import LexborHTMLParser
 
+from campaigns import snapshots
 from campaigns.live.updates import updates_for
 from tests.campaigns.live.listening import listening
+from web import panels
 
 AFRESH = re.compile(r'name="(?:csrfmiddlewaretoken|_key)" value="[^"]*"')
 
 
 def live_part(html):
-    return AFRESH.sub("", LexborHTMLParser(html).css_first("#live").html)
+    return LexborHTMLParser(AFRESH.sub("", html)).css_first("#live").html
 
 
 class OpenPage:
@@ -28,6 +32,12 @@ class OpenPage:
         """None once the page is gone."""
         answer = self.browser.get(self.url)
         return live_part(answer.text) if answer.status_code == 200 else None
+
+    def differences(self):
+        """From a load that shares no rows and no panels with an earlier request."""
+        with patch.object(snapshots, "_snapshots", {}), patch.object(panels, "_cache", {}):
+            pages = [(html or "").splitlines() for html in (self.html, self.fresh())]
+        return list(unified_diff(*pages, n=0))[:20]
 
     def find(self, name):
         (node,) = LexborHTMLParser(self.html).css(f'[id="{name}"]')

@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns import snapshots
 from tests.cast import Table
 from tests.standing.chance import RandomPlay
 from tests.standing.pages import OpenPage
@@ -16,8 +17,9 @@ in_every_system = pytest.mark.parametrize("system", OWN_WAYS)
 
 
 @pytest.fixture
-def table(transactional_db, system):
-    """Outside a transaction, as only then do requests share their rows."""
+def table(transactional_db, system, monkeypatch):
+    """Outside a transaction, as only then do requests share their rows, which here never expire."""
+    monkeypatch.setattr(snapshots, "_snapshots", {})
     return Table(system)
 
 
@@ -41,10 +43,10 @@ def test_a_page_that_followed_random_moves_equals_a_fresh_load(table):
                     exists = person.browser.get(url).status_code == 200
                     pages[kind, person] = OpenPage(person, url) if exists else None
         answer = play.move()
-        for (kind, person), page in pages.items():
+        for (kind, _), page in pages.items():
             if page:
                 page.follow()
-                assert page.html == page.fresh(), (number, answer.wsgi_request.path, kind, person)
+                assert page.differences() == [], (number, answer.wsgi_request.path, kind)
                 updated |= {kind} if page.received else set()
     assert updated == {"table", "sheet", "tab", "encounters", "calls", "scenes"}
 
@@ -68,13 +70,18 @@ def test_an_update_holds_what_a_first_load_does_and_no_more(table):
                 told = {secret for secret in world.secrets if secret in text}
                 assert {each for each in told if role not in world.secrets[each]} == set()
             page.take(person.browser.get(url, headers={"Panels": "none"}))
-            assert page.html == page.fresh()
+            assert page.differences() == []
 
 
 def test_a_move_is_answered_with_no_page_that_its_maker_may_not_read(table):
     world, page = World(table), OpenPage(table.player, table.url)
-    elsewhere = Table()
-    for url in (f"/characters/{world.spy}/", elsewhere.url, f"/api/v1/{table.path}", "/nowhere"):
+    elsewhere = table.outsider.post("campaigns/", {"name": "Else", "system": "unknown"})["id"]
+    for url in (
+        f"/characters/{world.spy}/",
+        f"/campaigns/{elsewhere}/",
+        f"/api/v1/{table.path}",
+        "/nowhere",
+    ):
         headers = page.headers | {"HX-Current-URL": url}
         answer = table.player.browser.post(f"{table.url}say/", {"text": "Hi"}, headers=headers)
         assert (answer.status_code, answer.text) == (204, "")
@@ -84,10 +91,10 @@ def test_the_log_grows_by_a_card_and_redraws_only_one_that_changed(table):
     said = [table.gm.post(f"{table.path}chat/", {"text": text})["id"] for text in "abc"]
     page = OpenPage(table.gm, table.url)
     received = page.submit(f"{table.url}say/", {"text": "d"})
-    assert received == ["cards", f"card-{table.events(table.gm)[0]['id']}"]
+    assert received == ["cards", f"card-{table.events(table.gm)[0]['id']}-0"]
     table.gm.post(f"events/{said[1]}/redact/")
     redaction = table.events(table.gm)[0]["id"]
-    assert page.catch_up() == ["cards", f"card-{redaction}", f"card-{said[1]}"]
+    assert page.catch_up() == ["cards", f"card-{redaction}-0", f"card-{said[1]}-0"]
 
 
 def test_a_scene_grows_by_a_post_and_redraws_only_one_that_changed(table):
