@@ -22,7 +22,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+SLOW_FIXTURES = {"chromium", "server", "transactional_db"}
+SLOW_PATHS = tuple(f"tests/{each}" for each in ("api/", "config/hosting/", "kept/", "standing/"))
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.nodeid.startswith(SLOW_PATHS) or SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
     others = {item for item in items if not _runs_on(connection.vendor, item)}
     config.hook.pytest_deselected(items=list(others))
     items[:] = [item for item in items if item not in others]

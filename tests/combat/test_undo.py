@@ -16,6 +16,8 @@ from config.demo.playing import make_move
 from rules.values.refusals import Refusal
 from tests.combat.ambush import INITIATIVE, Ambush
 
+pytestmark = pytest.mark.slow
+
 MOVES = 30
 
 

@@ -7,6 +7,8 @@ import pytest
 from tests.accounts.visitors import PASSWORD
 from tests.config.hosting.host import Host
 
+pytestmark = pytest.mark.slow
+
 CAMPAIGN = {"name": "Tale", "system": "storyteller"}
 
 

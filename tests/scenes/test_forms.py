@@ -4,6 +4,8 @@ import pytest
 
 from tests.scenes.week import OPENING
 
+pytestmark = pytest.mark.slow
+
 SPEECH = {"text": "A long speech", "_plans_text": "Then run", "_aside_text": "I am bluffing"}
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from tests.cast import checked
 
+pytestmark = pytest.mark.slow
+
 WORDS = ("quince", "medlar", "damson", "sloe", "bullace", "rowan")
 
 

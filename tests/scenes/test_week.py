@@ -2,6 +2,8 @@ import pytest
 
 from tests.scenes.week import OPENING, Week
 
+pytestmark = pytest.mark.slow
+
 # A typed roll and its dice, other dice for it, the chance that it succeeds, and some damage.
 PLAY = {
     "storyteller": ("dex + stealth 7", [8, 9, 2], [2, 3, 4], 0.652, {"levels": 2}),

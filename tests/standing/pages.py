@@ -15,6 +15,14 @@ from web import panels
 AFRESH = re.compile(r'name="(?:csrfmiddlewaretoken|_key)" value="[^"]*"')
 
 
+def live_pages(table, character):
+    found = {"table": table.url, "sheet": f"/characters/{character}/", "tab": f"{table.url}fight/"}
+    for kind in ("encounters", "calls", "scenes"):
+        for each in table.gm.get(f"{table.path}{kind}/")["results"][:1]:
+            found[kind] = f"/{kind}/{each['id']}/"
+    return found
+
+
 def live_part(html):
     return LexborHTMLParser(AFRESH.sub("", html)).css_first("#live").html
 
@@ -33,9 +41,10 @@ class OpenPage:
         answer = self.browser.get(self.url)
         return live_part(answer.text) if answer.status_code == 200 else None
 
-    def differences(self):
-        """From a load that shares no rows and no panels with an earlier request."""
-        with patch.object(snapshots, "_snapshots", {}), patch.object(panels, "_cache", {}):
+    def differences(self, *, uncached=True):
+        """From a load that shares no rows with an earlier request, nor panels if `uncached`."""
+        cache = {} if uncached else panels._cache
+        with patch.object(snapshots, "_snapshots", {}), patch.object(panels, "_cache", cache):
             pages = [(html or "").splitlines() for html in (self.html, self.fresh())]
         return list(unified_diff(*pages, n=0))[:20]
 

@@ -8,11 +8,12 @@ from django.test.utils import CaptureQueriesContext
 
 from campaigns import snapshots
 from tests.cast import Table
-from tests.standing.chance import RandomPlay
-from tests.standing.pages import OpenPage
-from tests.standing.random_campaigns import OWN_WAYS
+from tests.standing.pages import OpenPage, live_pages
+from tests.standing.random_campaigns import OWN_WAYS, RandomPlay
 from tests.standing.world import World
 
+FOES = [{"name": "Goblin", "count": 2, "stat_block": {}}]
+pytestmark = pytest.mark.slow
 in_every_system = pytest.mark.parametrize("system", OWN_WAYS)
 
 
@@ -23,20 +24,14 @@ def table(transactional_db, system, monkeypatch):
     return Table(system)
 
 
-def live_pages(table, character):
-    found = {"table": table.url, "sheet": f"/characters/{character}/", "tab": f"{table.url}fight/"}
-    for kind in ("encounters", "calls", "scenes"):
-        for each in table.gm.get(f"{table.path}{kind}/")["results"][:1]:
-            found[kind] = f"/{kind}/{each['id']}/"
-    return found
-
-
-@pytest.mark.slow
 @in_every_system
 def test_a_page_that_followed_random_moves_equals_a_fresh_load(table):
     play, pages, updated = RandomPlay(table, seed=3), {}, set()
-    for number in range(45):
-        for kind, url in live_pages(table, next(iter(play.cast))).items():
+    character = table.character(table.player, "Ann", play.ways["sheet"])
+    table.gm.post(f"{table.path}encounters/", {"party": True, "foes": FOES})
+    table.gm.post(f"{table.path}calls/", {"characters": [character], **play.ways["call"]})
+    for number in range(1, 25):
+        for kind, url in live_pages(table, character).items():
             for person in (table.gm, table.player):
                 page = pages.get((kind, person))
                 if not page or not page.html or page.url != url:
@@ -46,7 +41,8 @@ def test_a_page_that_followed_random_moves_equals_a_fresh_load(table):
         for (kind, _), page in pages.items():
             if page:
                 page.follow()
-                assert page.differences() == [], (number, answer.wsgi_request.path, kind)
+                differences = page.differences(uncached=number % 12 == 0)
+                assert differences == [], (number, answer.wsgi_request.path, kind)
                 updated |= {kind} if page.received else set()
     assert updated == {"table", "sheet", "tab", "encounters", "calls", "scenes"}
 

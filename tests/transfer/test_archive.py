@@ -20,6 +20,8 @@ from tests.cast import Person, Table
 from tests.transfer.files import download, imported, renumbered, reseat, send
 from transfer.archive import exporting, importing
 
+pytestmark = pytest.mark.slow
+
 JSON = "application/json"
 
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Final, Literal
 from uuid import UUID
 
-from pydantic import AwareDatetime, Field, StringConstraints
+from pydantic import AwareDatetime, ConfigDict, Field, StringConstraints
 
 from campaigns.members import RoleName
 from rules.values import limits
@@ -177,6 +177,9 @@ class PlanRecord(Model):
 
 class ChangeRecord(Model):
     """One value that an event changed, which is what an undo restores."""
+
+    # Or `patch` would split it in two, and rename the class in generated clients.
+    model_config = ConfigDict(json_schema_mode_override="validation")
 
     event: UUID
     row: UUID = Field(description="The id of what it changed, in any section.")
