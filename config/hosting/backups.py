@@ -15,10 +15,10 @@ from django.db import connection, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.utils import timezone
 
-from config.hosting.data_folder import SQLITE
 from config.hosting.drafts import draft_in
 from config.hosting.migration_state import MigrationState
 
+SQLITE = "django.db.backends.sqlite3"
 # It stands in the file's header, and tells a backup from a live database or any other file.
 MARK = b"TENF"
 MARK_AT = 68

@@ -27,9 +27,6 @@ def secret_key(folder: Path) -> str:
     return path.read_text().strip()
 
 
-SQLITE = "django.db.backends.sqlite3"
-
-
 def database_at(url: str, folder: Path) -> dict[str, Any]:
     scheme = url.partition("://")[0]
     if not url:
@@ -51,7 +48,12 @@ def _sqlite(path: Path) -> dict[str, Any]:
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;",
     }
-    return {"ENGINE": SQLITE, "NAME": path, "CONN_MAX_AGE": None, "OPTIONS": options}
+    return {
+        "ENGINE": "config.hosting.sqlite",
+        "NAME": path,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": options,
+    }
 
 
 def _postgresql(given: dict[str, Any]) -> dict[str, Any]:
