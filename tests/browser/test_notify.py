@@ -23,9 +23,9 @@ def test_a_gm_adds_a_webhook_tests_it_and_sees_it_stop(table, screen, settings):
         secret = gm.page.get_by_role("textbox", name="Signing secret").input_value()
         Webhook(secret).verify(receiver.calls[0].body, receiver.calls[0].headers)
 
-        receiver.answers = [404]
+        receiver.answers = [410]
         gm.tap("Send a test")
-        gm.sees("says that it is gone")
+        gm.sees("takes no more: 410 Gone")
         gm.check_access()
         gm.tap("Start again")
         expect(gm.page.get_by_text("204 No Content")).to_have_count(2)
