@@ -17,7 +17,7 @@ document.addEventListener("htmx:config:request", (event) => {
   // Saving a field twice is harmless, and its value may rightly come round again.
   if (request.method !== "POST" || source.matches("[data-saves], [data-reads]")) return;
   for (const field of ["csrfmiddlewaretoken", "_key"]) request.body.delete(field);
-  if ([...underWay].some(repeats(ctx))) return event.preventDefault();
+  if ([...underWay].some((each) => (each.leaves && each.source === source) || repeats(ctx)(each))) return event.preventDefault();
   const key = [...unanswered.values()].find(repeats(ctx))?.key ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   ctx.sending = { key, source, sent: request.body };
   request.headers["Idempotency-Key"] = key;
@@ -32,7 +32,9 @@ document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (!ctx.sending) return;
   // One that leads to another page is under way until that page comes.
-  if (!ctx.hx?.redirect) underWay.delete(ctx.sending);
+  ctx.sending.leaves = Boolean(ctx.hx?.redirect);
+  if (ctx.sending.leaves) setTimeout(() => underWay.delete(ctx.sending), htmx.config.defaultTimeout);
+  else underWay.delete(ctx.sending);
   // A proxy that gives up waiting answers 502 or 504 for what the server went on to do.
   if (ctx.text === undefined || ctx.response.status >= 500) askAfter(ctx.sending);
   else if (ctx.response.status < 400) forget(ctx.sourceElement);

@@ -51,7 +51,7 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (ctx.tap !== last) return;
   // Bad input changed nothing, so whatever is tapped next is meant.
   if (ctx.response?.status === 400) last = null;
-  else prolong(ctx.hx?.redirect ? PAUSE : GLANCE);
+  else if (!ctx.hx?.redirect) prolong(GLANCE);
 });
 
 // A plain form goes once, unless no page has come by the time that htmx would have given up.

@@ -1,6 +1,8 @@
 """A connection that fails on the way back."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from playwright.sync_api import Error
 
 
 @contextmanager
@@ -25,4 +27,6 @@ def losing_an_answer(screen):
 
 
 def reconnect(screen):
-    screen.page.evaluate("dispatchEvent(new Event('online'))")
+    """Spares the wait until the page asks again, unless it has asked already and is leaving."""
+    with suppress(Error):
+        screen.page.evaluate("dispatchEvent(new Event('online'))")

@@ -36,12 +36,18 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
     "It changes nothing.": "preview-post-text preview-characters preview-bestiary",
 }
 
+NEW_ACCOUNTS = ("join", "sign_up")
+TOOL = "#post-{post_id} a[href$='tool=%s']"
+
+NOTE_THE_SPOT = """addEventListener("pointerdown", ({ clientX, clientY }) => {
+  sessionStorage.spot = JSON.stringify([clientX, clientY]);
+}, { capture: true, once: true })"""
 # Unfolds the form or button that posts to an address, fills it in, and gives its button.
 REACH = """(source, values) => {
   for (let part = source; (part = part.parentElement.closest("details")); ) part.open = true;
   for (const [name, value] of Object.entries(values)) {
     const field = [...source.elements].find((each) => each.name === name
-      && (each.type !== "checkbox" || each.value === value));
+      && (each.type !== "checkbox" || each.value.includes(value)));
     Object.assign(field, field.type === "checkbox" ? { checked: true } : { value });
   }
   const buttons = source.matches("form") ? [...source.elements] : [source];
@@ -113,7 +119,7 @@ def buttons(world):
         "party": Button("gm", "table", ids={"action": "refill"}),
         "start-call": Button("gm", "table", {"traits[]": "Wits"}),
         "new-character": Button("player", "cast", {"name": "Ann"}),
-        "add-combatants": Button("gm", "encounter", {"_foes": "goblin"}, opener="#add > summary"),
+        "add-combatants": Button("gm", "encounter", {"_foes": ""}, opener="#add > summary"),
         "encounter-move": Button("gm", "encounter", ids={"action": "initiative"}, before=fight),
         "start-encounter": Button("gm", "fights"),
         "start-prepared": Button("gm", "fights", before=prepared),
@@ -129,10 +135,6 @@ def buttons(world):
             opener=TOOL % "supersede",
         ),
     }
-
-
-TOOL = "#post-{post_id} a[href$='tool=%s']"
-NEW_ACCOUNTS = ("join", "sign_up")
 
 
 @pytest.fixture
@@ -163,20 +165,20 @@ class Hand:
     def tap(self, button):
         self.rest()
         self.sent.clear()
-        button.scroll_into_view_if_needed()
-        box = button.bounding_box()
-        self.spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.evaluate(NOTE_THE_SPOT)
         button.click()
 
     def tap_twice(self, button):
         with self.page.expect_response(lambda it: it.request.method == "POST") as answer:
             self.tap(button)
         assert answer.value.status < 400, answer.value.text()
+        headers = answer.value.headers
+        if leads_to := headers.get("hx-redirect") or headers.get("location"):
+            self.page.wait_for_url(lambda url: url.endswith(leads_to))
         self.screen.settled()
-        self.page.wait_for_load_state()
         self.page.clock.set_fixed_time(self.now + 0.9)
         self.page.evaluate("addEventListener('click', () => { window.tappedAgain = true })")
-        self.page.mouse.click(*self.spot)
+        self.page.mouse.click(*self.page.evaluate("JSON.parse(sessionStorage.spot)"))
         assert not self.page.evaluate("window.tappedAgain")
         assert len(self.sent) == 1
 
@@ -184,7 +186,9 @@ class Hand:
 def reach(hand, world, route, button):
     ids = world.ids | button.ids | button.before()
     hand.rest()
-    hand.screen.go(address(button.page, ids) + button.query)
+    page = address(button.page, ids) + button.query
+    if button.before is not dict or not hand.page.url.endswith(page):
+        hand.screen.go(page)
     if button.opener:
         hand.page.locator(button.opener.format(**ids)).click()
         hand.screen.settled()
@@ -217,7 +221,7 @@ def test_every_button_acts_once(world, screen, subtests):
             reconnect(hand.screen)
             expect(hand.page.get_by_text("try again").filter(visible=True)).to_have_count(0)
             assert Event.objects.count() == events + 1
-        hand.screen.go("about:blank")
+        hand.screen.go("about:blank")  # Or it would fetch what the other does.
 
 
 @pytest.mark.parametrize("route", NEW_ACCOUNTS)
