@@ -1,6 +1,7 @@
 """Random requests for a system's actions. The rules are tried first, so that most are allowed."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from rules.values.model import parse
 from rules.values.refusals import Refusal
@@ -10,8 +11,8 @@ from web.bodies import schema_of
 
 GM = Permissions(gm=True)
 TRIES = 6
-OFTEN_SET = {"character", "target", "faces", "difficulty", "hold_damage", "specialisation"}
-WORDS = {"spell": "Firebolt", "strain": "ribs", "label": "Ça va 🎲", "aim": "Across"}
+OFTEN_SET = {"character", "target", "faces", "difficulty", "hold_damage", "specialisation", "skill"}
+WORDS = {"spell": "Firebolt", "strain": "ribs", "label": "Ça va 🎲", "skill": "Melee"}
 NEVER_SET = {"force", "card", "blow"}
 
 
@@ -57,43 +58,64 @@ def _value(chance, name, field, cast):
     return None
 
 
-def allowed(action, requests, attempt):
-    """The first of these requests that the rules don't refuse."""
-    for body in requests:
-        with suppress(Refusal):
-            attempt(parse(action, body), SeededDice(0))
-            return body
-    return None
-
-
-def move_in(chance, run, moves):
-    """The first of these moves that the run allows now, and its fields."""
-    game = run.game("trial")
-    offers, cast = run.procedure.view(game, GM).all_offers(), list(game.cast)
-
-    def requests(move):
-        offered = [offer for offer in offers if offer.action == move.name]
-        for _ in range(TRIES):
-            offer = chance.choice(offered) if offered else None
-            body = made_up(chance, move, cast, offer and offer.options)
-            yield (offer.fields if offer else {}) | body
-        yield from (offer.fields for offer in offered)
-
-    def attempt(move, dice):
-        run.procedure.play(game, GM, move, dice)
-
+def _moves(chance, procedure, game, moves):
+    """For each of these moves that is allowed now: it, some fields for it, and the game after."""
+    offers = procedure.view(game, GM).all_offers()
     for move in moves:
-        if (body := allowed(move, requests(move), attempt)) is not None:
-            return move, body
-    return None
+        offered = [offer for offer in offers if offer.action == move.name]
+        picked = [chance.choice(offered) if offered else None for _ in range(TRIES)]
+        requests = [
+            (offer.fields if offer else {})
+            | made_up(chance, move, list(game.cast), offer and offer.options)
+            for offer in picked
+        ]
+        for body in (*requests, *(offer.fields for offer in offered)):
+            with suppress(Refusal):
+                result = procedure.play(game, GM, parse(move, body), SeededDice(0))
+                changed = {
+                    key: replace(game.cast[key], sheet=sheet)
+                    for key, sheet in result.sheets.items()
+                }
+                yield move, body, replace(game, state=result.state, cast={**game.cast, **changed})
+                break
 
 
-def action_on(chance, characters, house, actions):
-    """The first of these actions that some character's sheet allows, with whose, and its fields."""
+def _actions(chance, characters, house, actions):
+    """For each of these sheet actions that someone may take: it, its fields, and they after it."""
     for action in actions:
         for who in chance.sample(characters, len(characters)):
-            requests = (made_up(chance, action, []) for _ in range(2))
-            body = allowed(action, requests, lambda it, dice, who=who: it.apply(who, house, dice))
-            if body is not None:
-                return action, who.id, body
-    return None
+            with suppress(Refusal):
+                body = made_up(chance, action, [])
+                done = parse(action, body).apply(who, house, SeededDice(0))
+                yield action, body, replace(who, sheet=done.sheet)
+                break
+
+
+def _best(allowed, untried, next_from):
+    """The first that is untried, or opens the way to one that is. Failing that, the first."""
+    first = None
+    for action, body, after in allowed:
+        if not untried or action in untried or any(next_from(after)):
+            return action, body, after
+        first = first or (action, body, after)
+    return first
+
+
+def move_in(chance, run, moves, untried):
+    """One of these moves that the run allows now, and its fields."""
+    procedure = run.procedure
+
+    def next_from(game):
+        return () if procedure.over(game.state) else _moves(chance, procedure, game, untried)
+
+    # The last few need just the right fields in the move before, such as whom to attack.
+    tried = moves * (4 if len(untried) <= 2 else 1)
+    best = _best(_moves(chance, procedure, run.game("trial"), tried), untried, next_from)
+    return best and best[:2]
+
+
+def action_on(chance, characters, house, actions, untried):
+    """One of these actions that some character's sheet allows, with whose, and its fields."""
+    allowed = _actions(chance, characters, house, actions)
+    best = _best(allowed, untried, lambda who: _actions(chance, [who], house, untried))
+    return best and (best[0], best[2].id, best[1])

@@ -9,6 +9,8 @@ Each kind of request is a method that is marked with its route. What hasn't work
 import json
 import random
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
 from uuid import uuid4
 
 from accounts.models import User
@@ -49,7 +51,7 @@ OWN_WAYS = {
         "call": {"traits": ["Wits"]},
         "terms": ({}, {"needed": 2, "hidden_difficulty": True}, {"opposing_dice": 2}),
         "bare": {"dice": 3},
-        "troubles": [{"health": {"damage": lost, "down": True}} for lost in (5, 6, 7)],
+        "troubles": [{"health": {"damage": lost, "down": True}} for lost in (6, 7, 7)],
         "harm": {"track": "health", "damage": 1},
     },
     "challenges": {
@@ -71,18 +73,29 @@ OWN_WAYS = {
 
 STORY = " ".join(f"Day {day}: rain on the road to 大理." for day in range(12))
 ENDINGS = {"end", "close", "cancel", "flee", "leave", "withdraw", "excuse", "decline"}
+GUESTS_ONLY = ("PATCH member", "DELETE member", "POST delete-me")
 DEEDS = {}
 
 
-def deed(route, weight=1, *, lasting=False, needs=lambda system: True):
-    """The method gives who asks, the route's ids and the body; or nothing, if nothing is at hand.
+@dataclass(frozen=True)
+class Deed:
+    ask: Callable
+    """Gives who asks, the route's ids and the body."""
+    weight: float = 1
+    lasting: bool = False
+    """No single undo takes it back."""
+    needs: Callable = lambda system: True
+    leads_to: tuple[str, ...] = ()
 
-    A `lasting` deed is one that no single undo takes back.
-    """
+    def odds(self, route, untried):
+        if route in untried:
+            return 6 * max(1, self.weight)
+        return 3 * max(1, self.weight) if untried.intersection(self.leads_to) else self.weight
 
+
+def deed(route, weight=1, **details):
     def listed(method):
-        DEEDS[route] = method
-        method.weight, method.lasting, method.needs = weight, lasting, needs
+        DEEDS[route] = Deed(method, weight, **details)
         return method
 
     return listed
@@ -105,9 +118,9 @@ class RandomPlay:
         self.id = self.path.split("/")[1]
         self.system, self.ways = table.campaign.system, OWN_WAYS[table.campaign.system_key]
         self.deeds = {
-            route: method
-            for route, method in DEEDS.items()
-            if method.needs(self.system) and (lasting or not method.lasting)
+            route: each
+            for route, each in DEEDS.items()
+            if each.needs(self.system) and (lasting or not each.lasting)
         }
         self.done, self.guests, self.moves = Counter(), [], 0
         if path is None:
@@ -134,11 +147,11 @@ class RandomPlay:
         """Make one request that writes, and give its answer."""
         self.campaign = Campaign.objects.get(id=self.id)
         wanted = {" ".join(each.split()[:2]) for each in self.untried()}
-        weights = [each.weight * (6 if name in wanted else 1) for name, each in self.deeds.items()]
+        weights = [each.odds(name, wanted) for name, each in self.deeds.items()]
         while True:
             (route,) = self.chance.choices(list(self.deeds), weights)
             try:
-                person, ids, body = self.deeds[route](self)
+                person, ids, body = self.deeds[route].ask(self)
                 break
             except NothingAtHand:
                 continue
@@ -161,14 +174,15 @@ class RandomPlay:
         return self.chance.random() < odds
 
     def in_turn(self, route, actions):
-        """In a random order that favours the seldom made, and leaves endings for last."""
+        """Them all, the seldom made first and endings last; and those that were never made."""
 
         def place(action):
             made = self.done[f"{route} {action.name}"]
             rare = action.name in ENDINGS and self.often(0.95 if made else 0.6)
             return rare, bool(made), self.chance.random() * made**0.5
 
-        return sorted(actions, key=place)
+        never = [each for each in actions if not self.done[f"{route} {each.name}"]]
+        return sorted(actions, key=place), [each for each in never if each.name not in ENDINGS]
 
     def seated(self):
         members = set(map(str, self.campaign.current_members().values_list("user", flat=True)))
@@ -230,7 +244,7 @@ class RandomPlay:
     def invite(self):
         return self.gm, {}, {"role": "player"}
 
-    @deed("POST accept_invite", lasting=True)
+    @deed("POST accept_invite", lasting=True, leads_to=GUESTS_ONLY)
     def join(self):
         invite = self.pick(self.campaign.invites.filter(revoked=False).order_by("created"))
         self.guests.append(Person(f"Guest {len(self.guests)}"))
@@ -310,7 +324,7 @@ class RandomPlay:
 
     # Characters
 
-    @deed("POST characters")
+    @deed("POST characters", leads_to=(*GUESTS_ONLY, "POST act", "POST restore"))
     def make_character(self):
         """Whoever came last has none yet."""
         person = self.pick((self.gm, self.players()[-1], self.players()[-1]))
@@ -325,12 +339,13 @@ class RandomPlay:
     @deed("PATCH character", 3)
     def edit_character(self):
         person, ids = self.someone()
+        if self.often(0.3):
+            return person, ids, {"sheet": self.sheet() | self.pick(self.ways["troubles"])}
         dazed = self.pick((None, {"name": "Dazed", "dice": -1, "turns": 2}))
         block = self.pick(self.system.starters.values()).to_sheet().stored()
         owned = [
             {"sheet": {"notes": self.prose()}, "name": self.pick(NAMES)},
             {"sheet": {"conditions": {"dazed": dazed}}},
-            {"sheet": self.sheet() | self.pick(self.ways["troubles"])},
             {"sheet": dict([self.pick(block.items())])},
         ]
         directed = [
@@ -356,7 +371,7 @@ class RandomPlay:
     def act(self):
         cast = [each.in_play(self.system) for each in self.characters()]
         actions = self.in_turn("POST act", self.system.actions)
-        found = action_on(self.chance, cast, self.campaign.house, actions)
+        found = action_on(self.chance, cast, self.campaign.house, *actions)
         action, who, body = self.pick(found and [found])
         return self.gm, {"character_id": who, "action": action.name}, body
 
@@ -369,7 +384,11 @@ class RandomPlay:
     def set_terms(self):
         return self.gm, {}, {"approval": self.often(0.9)}
 
-    @deed("POST award", needs=lambda system: system.prices)
+    @deed(
+        "POST award",
+        leads_to=("POST buy", "POST approve", "POST decline"),
+        needs=lambda system: system.prices,
+    )
     def award(self):
         return self.gm, {}, {"points": 40, "reason": "The ford"}
 
@@ -430,7 +449,7 @@ class RandomPlay:
 
     def move_of(self, route, kind):
         run = self.run(kind)
-        found = move_in(self.chance, run, self.in_turn(route, run.procedure.moves))
+        found = move_in(self.chance, run, *self.in_turn(route, run.procedure.moves))
         move, body = self.pick(found and [found])
         mover = next((row for row in run.characters if str(row.id) == body.get("character")), None)
         theirs = mover and not move.gm_only and self.done[f"{route} {move.name}"] and self.often()
@@ -459,7 +478,7 @@ class RandomPlay:
     def fight(self):
         return self.move_of("POST encounter_move", "encounter")
 
-    @deed("POST combatants", 0.5)
+    @deed("POST combatants", 0.5, leads_to=("POST reveal-combatants",))
     def add_combatants(self):
         return self.gm, {"encounter_id": self.run("encounter").row.id}, self.lineup()
 
@@ -477,9 +496,9 @@ class RandomPlay:
     def import_bestiary(self):
         return self.gm, {}, f"Name,Melee\nImp 1,{self.chance.randint(1, 5)}"
 
-    @deed("POST prepared", 0.5)
+    @deed("POST prepared", 0.5, leads_to=("POST start-prepared", "DELETE delete-prepared"))
     def prepare(self):
-        called = [self.someone()[1]["character_id"]]
+        called = [self.pick(self.characters()[:2]).id]
         return self.gm, {}, self.lineup() | {"name": "Later", "characters": called}
 
     def prepared(self):

@@ -113,7 +113,7 @@ def test_a_random_campaign_imports_as_it_was_and_plays_on_alike(table, monkeypat
     play = RandomPlay(table, seed)
     while play.untried() and play.moves < MOST_MOVES:
         play.move()
-    assert play.untried() == set()
+    assert play.untried() == set(), "Random play needs a way to reach these."
     for guest in play.seated():
         guest.delete(f"{path}members/{guest.id}/")
     file = download(gm, path)
