@@ -108,7 +108,8 @@ def _during(run: ProcedureRun, event: Event) -> bool:
     changes = Change.objects.filter(row=run.id)
     if changes.filter(event=event).exists():
         return True
-    if ProcedureRun.objects.filter(id=event.run_id, kind=RunKind.ENCOUNTER).exists():
+    fights = ProcedureRun.objects.filter(kind=RunKind.ENCOUNTER)
+    if event.run_id and fights.filter(id=event.run_id).exists():
         return False
     endings = changes.filter(path=["over"], event__number__lt=event.number).order_by("id")
     return endings.values_list("after", flat=True).last() != [True]

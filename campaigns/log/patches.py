@@ -126,7 +126,8 @@ def patched(value: Any, patch: Any) -> Any:
 
 
 def _spliced(value: Any, splices: list[Any]) -> Any:
-    parts, done = [], 0
+    parts: list[Any] = []
+    done = 0
     for splice in splices:
         match splice:
             case [int(start), int(end), part] if type(part) is type(

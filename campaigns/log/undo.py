@@ -78,7 +78,8 @@ def _retold(event: Event, changes: Sequence[Change]) -> list[LogLine]:
 
 
 def _made_its_row(change: Change) -> bool:
-    return change.path == [tracked_model(change.model).gone_flag] and change.before == [True]
+    flag = tracked_model(change.model).gone_flag
+    return (change.path, change.before) == ([flag], [True])
 
 
 def _check(viewer: Viewer, event: Event) -> None:

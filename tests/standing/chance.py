@@ -58,15 +58,13 @@ def _value(chance, name, field, cast):
     return None
 
 
-def _moves(chance, procedure, game, moves):
+def _moves(chance, procedure, game, moves, cast, offers=()):
     """For each of these moves that is allowed now: it, some fields for it, and the game after."""
-    offers = procedure.view(game, GM).all_offers()
     for move in moves:
         offered = [offer for offer in offers if offer.action == move.name]
         picked = [chance.choice(offered) if offered else None for _ in range(TRIES)]
         requests = [
-            (offer.fields if offer else {})
-            | made_up(chance, move, list(game.cast), offer and offer.options)
+            (offer.fields if offer else {}) | made_up(chance, move, cast, offer and offer.options)
             for offer in picked
         ]
         for body in (*requests, *(offer.fields for offer in offered)):
@@ -95,7 +93,7 @@ def _best(allowed, untried, next_from):
     """The first that is untried, or opens the way to one that is. Failing that, the first."""
     first = None
     for action, body, after in allowed:
-        if not untried or action in untried or any(next_from(after)):
+        if not untried or action in untried or any(next_from(body, after)):
             return action, body, after
         first = first or (action, body, after)
     return first
@@ -103,19 +101,23 @@ def _best(allowed, untried, next_from):
 
 def move_in(chance, run, moves, untried):
     """One of these moves that the run allows now, and its fields."""
-    procedure = run.procedure
+    procedure, game = run.procedure, run.game("trial")
 
-    def next_from(game):
-        return () if procedure.over(game.state) else _moves(chance, procedure, game, untried)
+    def next_from(body, after):
+        named = [who for who in game.cast if who in body.values()]
+        over = procedure.over(after.state)
+        return () if over else _moves(chance, procedure, after, untried, named)
 
     # The last few need just the right fields in the move before, such as whom to attack.
-    tried = moves * (4 if len(untried) <= 2 else 1)
-    best = _best(_moves(chance, procedure, run.game("trial"), tried), untried, next_from)
+    tried = moves * (3 if len(untried) <= 2 else 1)
+    offers = procedure.view(game, GM).all_offers()
+    allowed = _moves(chance, procedure, game, tried, list(game.cast), offers)
+    best = _best(allowed, untried, next_from)
     return best and best[:2]
 
 
 def action_on(chance, characters, house, actions, untried):
     """One of these actions that some character's sheet allows, with whose, and its fields."""
     allowed = _actions(chance, characters, house, actions)
-    best = _best(allowed, untried, lambda who: _actions(chance, [who], house, untried))
+    best = _best(allowed, untried, lambda _, who: _actions(chance, [who], house, untried))
     return best and (best[0], best[2].id, best[1])

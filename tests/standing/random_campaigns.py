@@ -74,6 +74,7 @@ OWN_WAYS = {
 STORY = " ".join(f"Day {day}: rain on the road to 大理." for day in range(12))
 ENDINGS = {"end", "close", "cancel", "flee", "leave", "withdraw", "excuse", "decline"}
 GUESTS_ONLY = ("PATCH member", "DELETE member", "POST delete-me")
+CROWD = 6
 DEEDS = {}
 
 
@@ -198,6 +199,11 @@ class RandomPlay:
     def characters(self, **only):
         only = {"deleted": False, "place": "cast", **only}
         return list(self.campaign.characters.filter(**only).order_by("created", "id"))
+
+    def unless_crowded(self, cast, route):
+        """A large cast only makes play slower."""
+        if len(cast) >= CROWD and self.done[route]:
+            raise NothingAtHand
 
     def someone(self):
         character = self.pick(self.characters())
@@ -327,6 +333,7 @@ class RandomPlay:
     @deed("POST characters", leads_to=(*GUESTS_ONLY, "POST act", "POST restore"))
     def make_character(self):
         """Whoever came last has none yet."""
+        self.unless_crowded(self.characters(), "POST characters")
         person = self.pick((self.gm, self.players()[-1], self.players()[-1]))
         flags = {"npc": self.often(), "hidden": self.often(0.3)} if person is self.gm else {}
         sheet = self.sheet() | self.pick(({}, self.pick(self.ways["troubles"])))
@@ -334,6 +341,7 @@ class RandomPlay:
 
     @deed("POST import-characters", 0.3)
     def import_character(self):
+        self.unless_crowded(self.characters(), "POST import-characters")
         return self.pick(self.players()), {}, "Name: Ann\nMelee 3"
 
     @deed("PATCH character", 3)
@@ -357,6 +365,7 @@ class RandomPlay:
 
     @deed("POST duplicate", 0.3)
     def duplicate(self):
+        self.unless_crowded(self.characters(), "POST duplicate")
         return *self.someone(), {}
 
     @deed("DELETE character", 0.5)
@@ -480,7 +489,10 @@ class RandomPlay:
 
     @deed("POST combatants", 0.5, leads_to=("POST reveal-combatants",))
     def add_combatants(self):
-        return self.gm, {"encounter_id": self.run("encounter").row.id}, self.lineup()
+        run = self.run("encounter")
+        if self.done["POST reveal-combatants"]:
+            self.unless_crowded(run.characters, "POST combatants")
+        return self.gm, {"encounter_id": run.row.id}, self.lineup()
 
     @deed("POST reveal-combatants")
     def reveal_combatants(self):
