@@ -32,6 +32,7 @@ document.addEventListener("input", ({ target }) => {
 function isChosen(field) {
   if (field.type === "checkbox") return field.checked !== field.defaultChecked;
   if (isText(field)) return field.value !== field.defaultValue;
+  if (field.validity.valueMissing) return touched.has(field);
   // Whom one speaks as, or to, stays even if it was only the default.
   const preset = field.querySelector("[selected]");
   return touched.has(field) || field.dataset.gone !== undefined || (preset ? !preset.selected : field.selectedIndex >= 0);

@@ -82,6 +82,8 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   noteRound();
 });
 
+document.body.addEventListener("updated", noteRound);
+
 document.addEventListener("landed", ({ detail: { source } }) => {
   if (source.matches(".slot > form")) closeTool(source.parentElement);
   setTimeout(noteRound);
