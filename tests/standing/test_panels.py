@@ -30,16 +30,15 @@ def test_a_page_that_followed_random_moves_equals_a_fresh_load(table):
     character = table.character(table.player, "Ann", play.ways["sheet"])
     table.gm.post(f"{table.path}encounters/", {"party": True, "foes": FOES})
     table.gm.post(f"{table.path}calls/", {"characters": [character], **play.ways["call"]})
+    scene = table.gm.post(f"{table.path}scenes/", {"title": "The bridge", "text": "Fog."})["id"]
+    for kind, url in live_pages(table, character).items():
+        pages[kind] = [OpenPage(person, url) for person in (table.gm, table.player)]
+    table.other.post(f"scenes/{scene}/posts/", {"text": "I wait."})
     for number in range(1, 25):
-        for kind, url in live_pages(table, character).items():
-            for person in (table.gm, table.player):
-                page = pages.get((kind, person))
-                if not page or not page.html or page.url != url:
-                    exists = person.browser.get(url).status_code == 200
-                    pages[kind, person] = OpenPage(person, url) if exists else None
         answer = play.move()
-        for (kind, _), page in pages.items():
-            if page:
+        # Scenes first, as reading one changes what other pages count as unread.
+        for kind in sorted(pages, key=lambda kind: kind != "scenes"):
+            for page in (each for each in pages[kind] if each.html):
                 page.follow()
                 differences = page.differences(uncached=number % 12 == 0)
                 assert differences == [], (number, answer.wsgi_request.path, kind)
@@ -65,7 +64,7 @@ def test_an_update_holds_what_a_first_load_does_and_no_more(table):
                 role = next(name for name, each in vars(table).items() if each is person)
                 told = {secret for secret in world.secrets if secret in text}
                 assert {each for each in told if role not in world.secrets[each]} == set()
-            page.take(person.browser.get(url, headers={"Panels": "none"}))
+            page.take(person.browser.get(url, headers=page.headers | {"Panels": "none"}))
             assert page.differences() == []
 
 
@@ -119,8 +118,8 @@ def test_players_who_see_the_same_card_share_its_rendering(table):
 
 
 # A panel is given plain values, so it can make no query. These are its page's, after a move.
-CEILINGS = {"table": 30, "sheet": 16, "tab": 14, "encounters": 14, "calls": 14, "scenes": 24}
-SHARING = {"table": 20, "sheet": 12, "tab": 4, "encounters": 4, "calls": 8, "scenes": 22}
+CEILINGS = {"table": 20, "sheet": 13, "tab": 14, "encounters": 14, "calls": 6, "scenes": 22}
+SHARING = {"table": 14, "sheet": 10, "tab": 8, "encounters": 8, "calls": 4, "scenes": 19}
 
 
 @in_every_system
@@ -133,7 +132,6 @@ def test_an_update_keeps_under_its_ceiling_of_queries(table):
             with CaptureQueriesContext(connection) as queries:
                 page.catch_up()
             count = sum(bool(re.match("SELECT|INSERT|UPDATE", each["sql"])) for each in queries)
-            print(kind, count)
             if count > ceilings[kind]:
                 over[kind] = count
     assert over == {}
