@@ -8,7 +8,7 @@ class ScenesConfig(AppConfig):
     def ready(self) -> None:
         from campaigns import registry
         from scenes import progress
-        from scenes.posts import projection, rolls
+        from scenes.posts import history, projection, rolls
         from scenes.search import index
 
         post_migrate.connect(index.install, sender=self)
@@ -19,4 +19,5 @@ class ScenesConfig(AppConfig):
         registry.tabs.append(registry.Tab(40, "Scenes", "scenes"))
         registry.inbox.append(progress.posts_due)
         registry.under_way.append(progress.scenes_under_way)
-        registry.sequels.append(rolls.events_of_rolls_on)
+        registry.origins.append(history.makings_of_posts_in)
+        registry.sequels += [rolls.events_of_rolls_on, history.revisions_of_posts_made_by]
