@@ -110,7 +110,7 @@ def _mentions(viewer: Viewer, ids: Collection[UUID]) -> list[PostMention]:
     return [
         PostMention(
             id=post.id,
-            text=excerpt(post.rewrite or post.text) or "(no words)",
+            text=_beginning(post),
             scene=post.scene_id,
             kind=Kind(post.kind),
             private=post.private,
@@ -118,6 +118,12 @@ def _mentions(viewer: Viewer, ids: Collection[UUID]) -> list[PostMention]:
         )
         for post in Post.objects.filter(readable, id__in=ids).defer("first_text")
     ]
+
+
+def _beginning(post: Post) -> str:
+    """The log signs this with the author's name, so a rewrite has to say whose it is."""
+    own = excerpt(post.text) or "(no words)"
+    return f"{own} (Instead, in the GM's words: {excerpt(post.rewrite)})" if post.rewrite else own
 
 
 def _tools(viewer: Viewer, post: Post, *, rolled: bool, planned: bool) -> tuple[Tool, ...]:

@@ -34,3 +34,13 @@ def test_a_post_and_its_revision_are_redacted_and_brought_back_together(week, ta
     assert redacted(week) == set()
     assert SECRET in week.pia.page(week.url)
     assert week.search(week.pia, "miller")
+
+
+def test_the_log_keeps_a_players_words_and_marks_a_rewrite_as_the_gms(week, table):
+    post = week.post(week.pia, "I follow him out.")
+    week.gm.post(f"posts/{post['id']}/rewrite/", {"text": "Milya freezes."})
+    (hers,) = (each for each in table.events(week.pia) if each["id"] == post["event"])
+    exported = week.pia.call("GET", f"{table.path}events/export/").text
+    for told in (hers["text"], exported, week.pia.page(table.url)):
+        assert "I follow him out." in told
+        assert told.count("Milya freezes.") == told.count("words: Milya freezes.") > 0
