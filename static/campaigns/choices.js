@@ -1,6 +1,6 @@
 // What someone has picked or typed is theirs until they send it, whatever an update redraws.
 // Forms marked `data-saves` have their own way, in saving.js.
-import { complain } from "../web/forms.js";
+import { complain, refreshPreview, withdraw } from "../web/forms.js";
 
 const FIELDS = "#live :is(textarea, select, input:not([type=hidden], [type=file], [type=password]))";
 const isText = (field) => field.matches("textarea, input:not([type=radio], [type=checkbox])");
@@ -23,6 +23,7 @@ function fields() {
 const touched = new WeakSet();
 document.addEventListener("input", ({ target }) => {
   touched.add(target);
+  if (lost?.name === target.name) withdraw(lost.message);
   if (target.dataset.gone === undefined) return;
   delete target.dataset.gone;
   target.setCustomValidity("");
@@ -56,13 +57,19 @@ function choiceIn(group) {
 }
 
 const noLonger = (label) => `“${label}” is no longer a choice. Pick another.`;
+let lost;
+
+function tellOfLoss({ name }, label, value) {
+  lost = { name, value, message: noLonger(label) };
+  complain(lost.message);
+}
 
 function restore(group, choice) {
   const [field] = group;
   if (field.type === "radio") {
     const picked = group.find((each) => (each.hasAttribute("value") ? each.value : labelOf(each)) === choice.radio);
     for (const each of group) each.checked = each === picked;
-    if (!picked && choice.radio !== null) complain(noLonger(choice.label));
+    if (!picked && choice.radio !== null) tellOfLoss(field, choice.label, choice.radio);
   } else if (field.type === "checkbox") {
     field.checked = choice.checked;
   } else if (field.options && ![...field.options].some((each) => each.value === choice.value && !each.dataset.gone)) {
@@ -75,7 +82,7 @@ function restore(group, choice) {
 
 // Falling back on the first option would turn a whisper into talk for everyone.
 function keepAsGone(select, { value, label }) {
-  if (!select.validity.customError) complain(noLonger(label));
+  if (!select.validity.customError) tellOfLoss(select, label, value);
   select.querySelector("option[data-gone]")?.remove();
   const option = new Option(`${label} (gone)`, value, false, true);
   option.dataset.gone = label;
@@ -87,6 +94,7 @@ function keepAsGone(select, { value, label }) {
 // It outlives its form, which may come back, as a move does after somebody has stepped in.
 const kept = new Map();
 let typing;
+let wasThere = new Set();
 
 function forget(form) {
   for (const [key, [field]] of fields()) {
@@ -107,6 +115,7 @@ document.body.addEventListener("updating", ({ detail }) => {
   const source = detail.source ?? justSent;
   const active = document.activeElement;
   typing = justSent = null;
+  wasThere = new Set(document.querySelectorAll(`${FIELDS}, .live-odds`));
   for (const [key, group] of fields()) {
     const choice = choiceIn(group);
     if (choice) kept.set(key, choice);
@@ -124,14 +133,31 @@ let asideKey;
 document.body.addEventListener("updated", () => {
   const now = fields();
   for (const [key, group] of now) {
-    if (kept.has(key)) restore(group, kept.get(key));
+    const offered = group.flatMap((field) => [...(field.options ?? [field])]).filter((each) => !each.dataset.gone);
+    if (lost?.name === group[0].name && offered.some((each) => each.value === lost.value)) withdraw(lost.message);
+    if (!kept.has(key)) continue;
+    restore(group, kept.get(key));
+    if (group[0].type !== "radio") bringBack(group[0]);
   }
   if (typing && typing.field !== document.activeElement) resume(now.get(typing.key)?.[0]);
   else if (!aside.hidden && now.has(asideKey)) takeBack(now.get(asideKey)[0]);
 });
 
-function focus(field, at) {
+function unfold(field) {
   for (let part = field; (part = part.parentElement.closest("details")); ) part.open = true;
+}
+
+// What is drawn anew knows nothing of the choice: it must be in sight, and count in the odds.
+function bringBack(field) {
+  const odds = field.form?.querySelector(".live-odds");
+  if (odds && !wasThere.has(odds)) odds.dispatchEvent(new Event("preview"));
+  if (wasThere.has(field)) return;
+  unfold(field);
+  refreshPreview(field.form);
+}
+
+function focus(field, at) {
+  unfold(field);
   field.focus({ preventScroll: true });
   if (at != null && field.selectionStart != null) field.setSelectionRange(at, at);
 }

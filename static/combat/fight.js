@@ -30,6 +30,15 @@ document.addEventListener("input", ({ target }) => {
   target.form.querySelector(".live-odds")?.dispatchEvent(new Event("preview"));
 });
 
+// Each weapon has a form of its own, and a change of weapon is no change of target.
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches(".ways .targets input")) return;
+  for (const same of target.closest(".ways").querySelectorAll(`.targets [value="${target.value}"]`)) {
+    same.checked = true;
+    same.closest(".targets details")?.setAttribute("open", "");
+  }
+});
+
 // Real dice are typed next, once their field is unfolded or a target is tapped.
 document.addEventListener("click", ({ target, detail }) => {
   if (!detail || !target.matches(".real-dice > summary, .targets input")) return;

@@ -13,6 +13,10 @@ export function complain(message, { signIn = false, unanswered = false } = {}) {
   problem.querySelector("a").hidden = !signIn;
 }
 
+export function withdraw(message) {
+  if (problem.querySelector("p").textContent === message) problem.hidden = true;
+}
+
 function csrfToken() {
   // The cookie changes at each sign-in, which may have happened in another tab.
   const cookie = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/);

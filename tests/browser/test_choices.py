@@ -123,6 +123,36 @@ def test_a_target_that_is_gone_leaves_nothing_picked_and_says_so(table, fight, s
     assert table.log(table.gm) == before
 
 
+def test_the_warning_goes_when_the_target_comes_back(table, fight, screen):
+    ann = screen(table.player, fight.url, size=PHONE)
+    target(ann, "Goblin 2").check()
+    fight.play("flee", character="Goblin 2", force=True)
+    ann.sees("is no longer a choice")
+    fight.undo()
+    expect(ann.page.locator("#problem")).to_be_hidden()
+
+
+def test_a_move_that_comes_back_shows_the_pool_that_it_will_roll(table, fight, screen):
+    ann = screen(table.player, fight.url, size=PHONE)
+    form = ann.page.locator("#move-form .way form").first
+    form.get_by_text("More").click()
+    form.get_by_label("Extra dice").fill("2")
+    expect(form).to_contain_text("Roll 6 dice")
+    expect(form.locator(".targets small").first).to_be_hidden()
+    fight.play("use_held", character="Goblin 1", force=True)
+    ann.sees("Waiting for the GM")
+    fight.play("pass", character="Goblin 1")
+    expect(form.get_by_label("Extra dice")).to_be_visible()
+    expect(form).to_contain_text("Roll 6 dice")
+
+
+def test_a_change_of_weapon_keeps_the_target(table, fight, screen):
+    ann = screen(table.player, fight.url, size=PHONE)
+    target(ann, "Goblin 2").check()
+    ann.tap("Brawl", "radio")
+    expect(target(ann, "Goblin 2")).to_be_checked()
+
+
 def test_a_whisper_whose_addressee_has_left_is_not_sent(table, screen):
     ann = screen(table.player, table.url)
     ann.page.get_by_label("Who hears it").select_option(label="Whisper to Otto")
