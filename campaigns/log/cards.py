@@ -14,6 +14,9 @@ class Card:
     """The newest event on it, which is the one that its Undo takes back."""
     undo_title: str = ""
     """What its Undo takes back, which may be less than the card shows."""
+    actor: str | None = None
+    """Who made its newest move. A reveal is none, and leaves the roller's name."""
+    revealed_by: str = ""
 
 
 def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card]:
@@ -36,8 +39,15 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             # Among several edits of one sheet, only its own words tell one from the rest.
             alike = earlier and earlier.event.title == event.title and not lines[0].attached
             title = "; ".join(line.text for line in lines) if alike else event.title
-            cards[key] = Card(key, _grown(kept, lines), event, title)
+            cards[key] = Card(key, _grown(kept, lines), event, title, *_signed(earlier, event))
     return list(reversed(cards.values()))
+
+
+def _signed(earlier: Card | None, event: EventView) -> tuple[str | None, str]:
+    """A card's `actor` and `revealed_by`, once this event is on it."""
+    if event.kind == "reveal":
+        return earlier.actor if earlier else None, event.actor or "a GM"
+    return event.actor, earlier.revealed_by if earlier else ""
 
 
 def _grown(kept: tuple[ShownLine, ...], lines: list[ShownLine]) -> tuple[ShownLine, ...]:

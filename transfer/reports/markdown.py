@@ -62,6 +62,8 @@ def _entry(event: EventView) -> str:
     first, *rest = (plain(line.in_words()) for line in event.lines)
     who = f"**{plain(event.actor)}:** " if event.actor and event.kind in SPOKEN else ""
     notes = "".join(f" *({note})*" for note in ("undone", "redacted") if getattr(event, note))
+    if event.kind == "reveal":
+        notes = f" *(revealed by {plain(event.actor or 'a GM')})*{notes}"
     more = "".join(f"\\\n  · {line}" for line in rest)
     return f"- {timezone.localtime(event.at):%H:%M} {who}{first}{notes}{more}"
 

@@ -1,0 +1,38 @@
+"""Whose name a card bears, and what it shows as undone."""
+
+import re
+
+from campaigns.views.table import EVENTS_SHOWN
+
+
+def signatures(page):
+    footers = re.findall(r"<footer>.*?<small>(.*?)<time", page, re.DOTALL)
+    return [" ".join(each.split()) for each in footers]
+
+
+def blind_roll(table):
+    milya = table.character(table.player, "Milya")
+    return table.player.post(f"characters/{milya}/rolls/", {"dice": 3, "visibility": "blind"})["id"]
+
+
+def push_back(table, events):
+    for _ in range(events):
+        table.gm.post(f"{table.path}chat/", {"text": "Meanwhile."})
+
+
+def test_a_revealed_roll_keeps_its_rollers_name_and_says_who_revealed_it(table):
+    table.gm.post(f"rolls/{blind_roll(table)}/reveal/")
+    assert signatures(table.player.page(table.url))[0] == "Pia · revealed by Greta ·"
+    exported = table.player.call("GET", f"{table.path}events/export/").text
+    entries = [line for line in exported.splitlines() if "Milya rolls" in line]
+    assert ["revealed by Greta" in entry for entry in entries] == [False, True]
+
+    table.undo()
+    assert "revealed by" not in table.player.page(table.url)
+
+
+def test_a_reveal_is_not_signed_as_the_gms_roll_once_the_roll_is_off_the_page(table):
+    roll = blind_roll(table)
+    push_back(table, EVENTS_SHOWN)
+    table.gm.post(f"rolls/{roll}/reveal/")
+    assert signatures(table.player.page(table.url))[0] == "revealed by Greta ·"
