@@ -18,6 +18,7 @@ class Attached(Model):
 
     id: UUID
     text: str
+    undone: bool
 
 
 @dataclass(frozen=True)

@@ -22,15 +22,12 @@ class Card:
 def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card]:
     """Both are newest first. What is undone or redacted stands apart from the card it was on."""
     cards: dict[str, Card] = {}
-    standing = {
-        line.attached.id for e in events if not e.undone for line in e.lines if line.attached
-    }
     for event in reversed(events):
         apart = event.undone or event.redacted or not gathered
         parts: dict[str, list[ShownLine]] = {}
         for line in event.lines:
             # Undone Luck must not strike through a roll that still stands.
-            if not (event.undone and line.attached and line.attached.id in standing):
+            if not (event.undone and line.attached and not line.attached.undone):
                 parts.setdefault(line.card, []).append(line)
         for place, (card, lines) in enumerate(parts.items()):
             key = card if card and not apart else f"{event.id}-{place}"

@@ -28,7 +28,6 @@ class RollView(Attached):
     character: UUID | None
     label: str
     visibility: Visibility
-    undone: bool
     awaiting_reveal: bool = Field(description="The GM has yet to release its result.")
     dice: int | None = secret("The size of the pool.")
     pool: tuple[Term, ...] | None = secret("Sums to `dice`.")

@@ -111,6 +111,7 @@ def _mentions(viewer: Viewer, ids: Collection[UUID]) -> list[PostMention]:
         PostMention(
             id=post.id,
             text=_beginning(post),
+            undone=post.undone,
             scene=post.scene_id,
             kind=Kind(post.kind),
             private=post.private,

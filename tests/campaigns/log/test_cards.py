@@ -3,6 +3,8 @@
 import re
 
 from campaigns.views.table import EVENTS_SHOWN
+from combat.views import encounters
+from tests.combat.ambush import INITIATIVE, Ambush, seat_the_party
 
 
 def signatures(page):
@@ -36,3 +38,24 @@ def test_a_reveal_is_not_signed_as_the_gms_roll_once_the_roll_is_off_the_page(ta
     push_back(table, EVENTS_SHOWN)
     table.gm.post(f"rolls/{roll}/reveal/")
     assert signatures(table.player.page(table.url))[0] == "revealed by Greta ·"
+
+
+def struck_dice(page):
+    undone = re.findall(r'class="panel card undone".*?</article>', page, re.DOTALL)
+    return sum(card.count('class="die ') for card in undone)
+
+
+def test_undone_luck_strikes_no_standing_attack_whatever_is_on_the_page(table, monkeypatch):
+    seat_the_party(table)
+    fight = Ambush(table)
+    fight.initiative(INITIATIVE)
+    fight.play("attack", target="Goblin 1", faces="1 2 3 4")
+    fight.play("luck", table.player)
+    fight.undo()
+    for shown in (12, 2):
+        monkeypatch.setattr(encounters, "EVENTS_SHOWN", shown)
+        assert struck_dice(table.player.page(fight.url)) == 0
+
+    monkeypatch.setattr(encounters, "EVENTS_SHOWN", 12)
+    fight.undo()
+    assert struck_dice(table.player.page(fight.url)) >= 4
