@@ -1,5 +1,6 @@
 """Making a campaign, changing its settings, and ending it."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
@@ -18,7 +19,8 @@ from campaigns.log.changes import keep, value_before
 from campaigns.log.writing import ARCHIVED, CampaignWrite, campaign_write
 from campaigns.models import Campaign, Change, Member, Role, Undoer
 from rules.systems.registry import AnySystem, system_named
-from rules.values.model import Json, Model, Name, Prose, merged, parse
+from rules.values.merging import Origin, merge_texts
+from rules.values.model import Json, Model, Name, Path, Prose, merged, parse
 from rules.values.refusals import BadInput, NotFound, NotNow
 from web.api.shapes import AnyCatalogue, AnyHouseRules, AnyHouseRulesPatch
 
@@ -69,11 +71,15 @@ def _system(key: str) -> AnySystem:
         raise BadInput(unknown.message, field=unknown.field) from None
 
 
-def update_campaign(user: User, campaign_id: UUID, patch: Json) -> Viewer:
-    """Merge a patch into `CampaignSettings`."""
+def update_campaign(
+    user: User, campaign_id: UUID, patch: Json, origins: Mapping[Path, Origin] | None = None
+) -> Viewer:
+    """Merge a patch into `CampaignSettings`. A text without an origin replaces the stored one."""
     with campaign_write(user, campaign_id, even_archived=True) as write:
         write.viewer.require_gm("change the campaign")
         before = _settings(write.campaign)
+        if origins:
+            patch = merge_texts(patch, before.stored(), origins)
         after = _revised(write.campaign, before, patch)
         if after != before:
             if before.archived and after.archived:

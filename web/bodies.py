@@ -10,10 +10,12 @@ from typing import Any, NoReturn
 from django.http import HttpRequest, QueryDict
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from rules.values.model import Json, M, merged, parse
+from rules.values.merging import Origin
+from rules.values.model import Json, M, Path, merged, parse
 from rules.values.refusals import BadInput
 
 DEPTH = 32
+MOST_UNANSWERED = 3
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 TOO_DEEP = f"JSON may be nested at most {DEPTH} levels deep."
 FRAMEWORK_FIELDS = ("csrfmiddlewaretoken", "_key")
@@ -84,6 +86,17 @@ def form_data(form: QueryDict, *, keep_blanks: bool = False) -> Json:
     for preset in form.getlist("_preset"):
         data = merged(read_json(preset), data)
     return data
+
+
+def text_origins(form: QueryDict) -> dict[Path, Origin]:
+    """By field, what the edit of a long text started from: `_from.a` and `_unanswered.a`."""
+    origins: dict[Path, Origin] = {}
+    for name in form:
+        if (start := form.getlist(f"_from.{name}")[-1:]) and not name.startswith("_"):
+            texts = start + form.getlist(f"_unanswered.{name}")[-MOST_UNANSWERED:]
+            first, *later = (each.replace("\r\n", "\n") for each in texts)
+            origins[tuple(name.split(".", DEPTH))] = Origin(first, tuple(later))
+    return origins
 
 
 def read_form(request: HttpRequest, model: type[M]) -> M:

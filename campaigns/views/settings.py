@@ -16,7 +16,7 @@ from campaigns.models import Role
 from campaigns.selectors import campaign_view
 from rules.values.folding import folded
 from rules.values.refusals import BadInput
-from web.bodies import form_data, read_form, with_types
+from web.bodies import form_data, read_form, text_origins, with_types
 from web.pages import done, public_link, submission
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
@@ -44,7 +44,7 @@ def change(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     for name, model in (("house_rules", system.house_rules), ("catalogue", system.catalogue)):
         if name in patch:
             patch[name] = with_types(model, patch[name])
-    services.update_campaign(request.user, campaign_id, patch)
+    services.update_campaign(request.user, campaign_id, patch, text_origins(request.POST))
     return done(request)
 
 

@@ -1,6 +1,7 @@
 """Making, editing and deleting characters."""
 
 import time
+from collections.abc import Mapping
 from uuid import UUID
 
 from pydantic import Field
@@ -19,7 +20,8 @@ from rules.sheets.actions import Line
 from rules.sheets.sheet import Sheet
 from rules.values import limits
 from rules.values.folding import folded
-from rules.values.model import Json, Model, Name, Prose, merged, parse
+from rules.values.merging import Origin, merge_texts
+from rules.values.model import Json, Model, Name, Path, Prose, merged, parse
 from rules.values.refusals import BadInput, NotNow
 from rules.visibility import to_gms
 from web.api.shapes import AnySheet, AnySheetPatch
@@ -98,11 +100,22 @@ def _introduced(write: CampaignWrite, character: Character) -> CharacterView:
     return project_character(write.viewer, character)
 
 
-def edit_character(user: User, character_id: UUID, patch: CharacterPatch) -> CharacterView:
+def edit_character(
+    user: User,
+    character_id: UUID,
+    patch: CharacterPatch,
+    origins: Mapping[Path, Origin] | None = None,
+) -> CharacterView:
+    """A text with an origin is merged with the stored one, and any other replaces it."""
     with writing_character(user, character_id) as (write, character):
         given = patch.model_fields_set
         for field in given.intersection(GM_FIELDS):
             write.viewer.require_gm(f"set “{field}”")
+        if origins:
+            sheet = character.read_sheet(write.campaign.system).stored()
+            stored = {"sheet": sheet, "gm_notes": character.gm_notes}
+            typed = patch.model_dump(mode="json", exclude_unset=True)
+            patch = parse(CharacterPatch, merge_texts(typed, stored, origins))
         if "name" in given and patch.name != character.name:
             text = f"{character.name} is now called {patch.name}."
             write.change(character, name=patch.name)

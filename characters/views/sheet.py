@@ -17,10 +17,10 @@ from characters.rolls.services import last_roll
 from characters.selectors import character_for, possible_owners, project_character, require_control
 from characters.sheets import actions, services
 from characters.sheets.page import SheetPage
-from rules.values.model import Json, Model, Name, merged, parse
+from rules.values.model import Json, Model, Name, Path, merged, parse
 from rules.values.refusals import BadInput
 from rules.visibility import Source
-from web.bodies import form_data, nested, parse_form, read_form, read_json, with_types
+from web.bodies import form_data, nested, parse_form, read_form, read_json, text_origins, with_types
 from web.pages import done, submission
 from web.paging import Paging
 
@@ -74,22 +74,31 @@ def history(request: SignedIn, character_id: UUID) -> HttpResponse:
     return render(request, "characters/sheets/history.html", context)
 
 
+def _places(request: SignedIn) -> list[Path]:
+    paths = request.POST.getlist("_path") or ["[]"]
+    places = [parse(SheetPath, read_json(f'{{"path": {path}}}')).path for path in paths]
+    if not all(0 < len(place) < 8 for place in places):
+        raise BadInput("That is no place on a sheet.")
+    return places
+
+
 def _patch(
     request: SignedIn, character_id: UUID, value: object, *deeper: str
 ) -> services.CharacterPatch:
-    changes: list[Json] = []
-    for path in request.POST.getlist("_path") or ["[]"]:
-        place = parse(SheetPath, read_json(f'{{"path": {path}}}'))
-        if not 0 < len(place.path) < 8:
-            raise BadInput("That is no place on a sheet.")
-        changes.append(nested((*place.path, *deeper), value))
+    changes: list[Json] = [nested((*place, *deeper), value) for place in _places(request)]
     system = system_for(request.user, campaign_of(Character, character_id))
     return services.CharacterPatch(sheet=with_types(system.sheet, reduce(merged, changes)))
 
 
 def _save(request: SignedIn, character_id: UUID, value: object, *deeper: str) -> HttpResponse:
     patch = _patch(request, character_id, value, *deeper)
-    services.edit_character(request.user, character_id, patch)
+    # An entry's fields lie below its place, and a lone value at it.
+    origins = {
+        ("sheet", *place, *deeper, *(field if isinstance(value, dict) else ())): origin
+        for field, origin in text_origins(request.POST).items()
+        for place in _places(request)
+    }
+    services.edit_character(request.user, character_id, patch, origins)
     return done(request)
 
 
@@ -123,7 +132,7 @@ def save_entry(request: SignedIn, character_id: UUID) -> HttpResponse:
 @submission
 def edit(request: SignedIn, character_id: UUID) -> HttpResponse:
     patch = parse_form(services.CharacterPatch, form_data(request.POST, keep_blanks=True))
-    services.edit_character(request.user, character_id, patch)
+    services.edit_character(request.user, character_id, patch, text_origins(request.POST))
     return done(request)
 
 

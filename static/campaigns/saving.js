@@ -1,5 +1,6 @@
 // Forms marked `data-saves` show a stored value and save it as it changes. A live update leaves
 // one alone while it holds something unsaved, and otherwise brings it to what is stored.
+import { showStored } from "./merging.js";
 
 const edits = new WeakMap(); // By form: how many edits were made, and how many are saved.
 const unsaved = (form) => edits.has(form) && edits.get(form).made > edits.get(form).saved;
@@ -24,7 +25,10 @@ document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
 }, true);
 
 htmx.registerExtension("saving", {
-  htmx_before_morph_node: (node) => !unsaved(node),
+  htmx_before_morph_node: (node, { newNode }) => {
+    showStored(node, newNode);
+    return !unsaved(node);
+  },
 });
 
 document.body.addEventListener("updated", () => {

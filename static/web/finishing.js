@@ -7,6 +7,8 @@ let destination = null;
 const holdsText = (form) => [...form.elements].some((field) => field.selectionStart != null && field.value !== field.defaultValue);
 // A form to add something that was emptied, or folded away, has been given up.
 const meant = (form) => form.isConnected && (form.matches("[data-saves]") || (form.checkVisibility() && holdsText(form)));
+// Without what a long text is sent with for merging.
+const fieldsOf = (body) => String(new URLSearchParams([...body].filter(([name]) => !/^_(from|unanswered)\./.test(name))));
 const waiting = () => [...unsaved].filter(meant);
 
 document.addEventListener("input", ({ target: { form } }) => {
@@ -30,6 +32,6 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   const form = ctx.sourceElement;
   if (ctx.request.method !== "POST") return;
   if (!(ctx.response?.status < 400)) destination = null;
-  else if (unsaved.has(form) && String(ctx.request.body) === String(new URLSearchParams(new FormData(form)))) unsaved.delete(form);
+  else if (unsaved.has(form) && fieldsOf(ctx.request.body) === String(new URLSearchParams(new FormData(form)))) unsaved.delete(form);
   if (destination && !waiting().length) location.assign(destination);
 });

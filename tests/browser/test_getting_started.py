@@ -82,7 +82,7 @@ def test_notes_save_as_they_are_typed_through_a_live_update(table, screen):
     table.other.delete(f"{table.path}members/{table.other.id}/")
     expect(gm.page.get_by_label("Otto's role")).to_have_count(0)
     whole = "gm_notes=The+duke+is+a+lich"
-    with gm.page.expect_response(lambda response: response.request.post_data == whole):
+    with gm.page.expect_response(lambda response: whole in (response.request.post_data or "")):
         gm.page.keyboard.type(" is a lich")
     assert Campaign.objects.get().gm_notes == "The duke is a lich"
 

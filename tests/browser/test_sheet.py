@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.connection import losing_an_answer
 from tests.browser.screen import PHONE, SMALL_PHONE
 
 MILYA = {
@@ -130,6 +131,33 @@ def test_typing_survives_the_gms_roll_and_wounds(table, milya, screen):
     notes.blur()
     desk.settled()
     assert table.gm.get(milya)["sheet"]["notes"] == "Owes the duke ten"
+
+
+def test_notes_that_two_people_type_at_once_keep_both_texts(table, milya, screen):
+    phone, desk = screen(table.player, f"/{milya}", PHONE), screen(table.gm, f"/{milya}?edit")
+    hers, his = (
+        each.page.get_by_role("textbox", name="Notes", exact=True) for each in (phone, desk)
+    )
+    held = []
+    desk.page.route("**/set/", lambda route: held.append(route))
+    with desk.page.expect_request("**/set/"):
+        his.press_sequentially("Cursed by")
+    hers.press_sequentially("Owes the duke ten.")
+    with phone.page.expect_response("**/set/"):
+        hers.blur()
+    his.press_sequentially(" the witch")
+    desk.page.unroute("**/set/")
+    both = "Owes the duke ten.\nCursed by the witch"
+    expect(his).to_have_value(both)
+    expect(hers).to_have_value(both)
+
+    with losing_an_answer(desk), desk.page.expect_event("requestfailed"):
+        desk.page.keyboard.type(" of")
+    desk.page.keyboard.type(" Ost.")
+    with desk.page.expect_navigation():
+        desk.tap("Done", "link")
+    expect(hers).to_have_value(f"{both} of Ost.")
+    assert table.gm.get(milya)["sheet"]["notes"] == f"{both} of Ost."
 
 
 def test_strength_is_set_and_rolled_by_keyboard(table, milya, screen, server_rolls):
