@@ -63,7 +63,7 @@ CHOSEN: dict[str, Json] = {
 # For a required field that the above leaves out, by its name.
 WORDS: Json = {
     **dict.fromkeys(("character", "target", "defender", "opponent"), ID),
-    "attackers": [ID],
+    **{name: [ID] for name in ("attackers", "events")},
     "text": "We cross at dawn.",
     "trait": "Strength",
     "spell": "Magic Missile",

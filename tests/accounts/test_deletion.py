@@ -21,7 +21,7 @@ def test_the_log_still_reads_when_an_account_is_gone(table):
     delete(pia)
     assert table.log(table.other) == f"{before}\nPia left the campaign."
     assert {event["actor"] for event in table.events(table.gm)} == {"Former player"}
-    assert "<b>Former player</b> Farewell" in table.other.page(table.url)
+    assert "<b>Former player</b> <bdi>Farewell" in table.other.page(table.url)
     assert "Milya" in table.gm.page(f"/characters/{milya}/")
     pia.get("me/", status=401)
     pia.page("/", status=302)

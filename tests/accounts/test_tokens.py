@@ -2,10 +2,11 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.db import connection
+from django.apps import apps
 from django.utils import timezone
 
 from accounts.models import Token
+from web.models import Answer
 
 
 def make_token(person, **form):
@@ -21,9 +22,10 @@ def test_a_token_is_shown_once_and_stored_nowhere(table):
     secret = make_token(table.player, _key="a doubled click's")
     assert table.player.get("me/")["token"]["label"] == "Bot"
     assert secret not in table.player.page("/account/tokens/")
-    stored = "".join(connection.connection.iterdump())
-    assert secret not in stored
-    assert secret.encode().hex().upper() not in stored
+    rows = [row for model in apps.get_models() for row in model._base_manager.values_list()]
+    assert "Bot" in repr(rows)
+    assert secret not in repr(rows)
+    assert not Answer.objects.exclude(body=b"").exists()
 
 
 def test_a_revoked_token_stops_at_once_and_only_its_owner_revokes_it(table):

@@ -36,16 +36,18 @@ class OpenPage:
         self.listener = listening(self.browser, live["data-stream"])
         self.received = []
 
-    def fresh(self):
+    def fresh(self, **headers):
         """None once the page is gone."""
-        answer = self.browser.get(self.url)
+        answer = self.browser.get(self.url, headers=headers)
         return live_part(answer.text) if answer.status_code == 200 else None
 
     def differences(self, *, uncached=True):
         """From a load that shares no rows with an earlier request, nor panels if `uncached`."""
         cache = {} if uncached else panels._cache
         with patch.object(snapshots, "_snapshots", {}), patch.object(panels, "_cache", cache):
-            pages = [(html or "").splitlines() for html in (self.html, self.fresh())]
+            # With this header, a scene keeps the marks of what was new when it was opened.
+            fresh = self.fresh(HX_Request="true")
+        pages = [(html or "").splitlines() for html in (self.html, fresh)]
         return list(unified_diff(*pages, n=0))[:20]
 
     def find(self, name):

@@ -90,6 +90,7 @@ def test_secret_moves_leave_no_trace_in_what_others_read(world, role):
 
 IDS = re.compile(
     r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\d{4}-\d\d-\d\d[T ][\d:.+Z]+|\d\d:\d\d"
+    r'|data-panel="\w+"'  # A hash of HTML that has those in it.
 )
 
 

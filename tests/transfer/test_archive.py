@@ -85,7 +85,9 @@ def test_whole_numbers_may_be_written_with_a_point(table, file):
         assert json.dumps(renumbered(copies[1][name])) == json.dumps(renumbered(copies[0][name]))
 
 
-def test_a_file_gives_nobody_access_until_the_new_gm_hands_their_place_over(table, file):
+def test_a_file_gives_nobody_access_until_the_new_gm_hands_their_place_over(
+    table, file, django_capture_on_commit_callbacks
+):
     gm, newcomer = table.outsider, Person("Nia")
     copy = imported(gm, file)
     for person in (table.gm, table.player):
@@ -106,7 +108,8 @@ def test_a_file_gives_nobody_access_until_the_new_gm_hands_their_place_over(tabl
     assert newcomer.get(f"{copy}characters/")["results"][0]["editable"]
     assert "Psst" in json.dumps(newcomer.get(f"{copy}events/"))
 
-    gm.delete(copy)
+    with django_capture_on_commit_callbacks(execute=True):
+        gm.delete(copy)
     assert User.with_placeholders.count() == User.objects.count()
 
 

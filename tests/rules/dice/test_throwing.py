@@ -48,5 +48,6 @@ def test_faces_are_read_from_text_or_a_list(typed):
 
 @pytest.mark.parametrize("typed", ["7 1O", [7, True], [7, "8"], 7])
 def test_what_is_not_a_face_is_refused(typed):
-    with pytest.raises(BadInput, match="faces"):
+    with pytest.raises(BadInput, match="Real dice") as refused:
         parse(RollRequest, {"faces": typed})
+    assert refused.value.field.startswith("faces")
