@@ -11,9 +11,11 @@ const { stream, character } = document.getElementById("live").dataset;
 
 function hear(text) {
   if (text === "changed") return refresh();
-  // A sheet passes over news that is only about talk, or about other characters.
+  // A sheet passes over news that is only about talk, or about other characters, unless it
+  // shows a fight or a call, which those can change.
+  const alone = character && !document.querySelector("main > .notice, main > .call");
   const { events, about } = JSON.parse(text);
-  if (!character || !about || about.includes(character)) refresh(events);
+  if (!alone || !about || about.includes(character)) refresh(events);
 }
 
 follow(stream, hear, (live) => {

@@ -63,7 +63,8 @@ class OpenPage:
         """Catch up, but only if the stream says so."""
         if text := updates_for([self.listener])[self.listener].text:
             about = json.loads(text.removeprefix("data: ")).get("about")
-            if not self.character or about is None or self.character in about:
+            banner = self.find("live").css("main > .notice, main > .call")
+            if banner or not self.character or about is None or self.character in about:
                 self.catch_up()
 
     def catch_up(self):

@@ -120,9 +120,9 @@ def test_both_sides_agree_on_who_won_an_opposed_roll(ties, attack, defence, hits
         (0, "", {}, "needs 1 face"),
         (1, "11", {}, "no face 11"),
         (999_999_999, "", {}, "Dice"),
-        (1, "8", {"target": 6}, "Target"),
+        (1, "8", {"target": 6}, "Success number"),
         (1, "8", {"again": 8}, "again"),
-        (1, "8", {"needed": -1}, "(?i)needed"),
+        (1, "8", {"needed": -1}, "Needs"),
     ],
 )
 def test_a_question_that_makes_no_sense_is_refused_with_its_cause(dice, faces, question, message):
