@@ -20,6 +20,7 @@ from characters.procedures.loading import open_runs
 from rules.systems.plain_call import call_of
 from scenes.models import Plan
 from tests.cast import Person
+from tests.standing import areas
 from tests.standing.chance import action_on, move_in
 from tests.standing.routes import address
 from transfer.archive.placeholders import placeholder
@@ -114,6 +115,7 @@ class RandomPlay:
 
     def __init__(self, table, seed, path=None, *, lasting=True):
         """`path` names a campaign that is already under way. Otherwise the table's gets a cast."""
+        areas.modules()  # Importing them lists their deeds.
         self.table, self.gm, self.chance = table, table.gm, random.Random(seed)
         self.path = path or table.path
         self.id = self.path.split("/")[1]

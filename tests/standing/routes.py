@@ -7,6 +7,7 @@ from django.test import Client
 from django.urls import get_resolver, reverse
 
 from notify.models import Mailbox
+from tests.standing import areas
 
 GM = {"gm"}
 AUTHOR = {"player"}
@@ -146,13 +147,14 @@ def readings():
         Deed(GM, page="GET bestiary-in"),
         Deed(GM, page="GET newcomers"),
         Deed(PLAYERS, page="GET post-traits"),
+        *(deed for readings in areas.parts("readings") for deed in readings()),
     ]
 
 
 def doings(world):
     """In a Storyteller campaign."""
     groups = (_accounts, _campaigns, _sheets, _rolls, _fights, _posts, _files)
-    return [deed for group in groups for deed in group(world)]
+    return [deed for group in (*groups, *areas.parts("doings")) for deed in group(world)]
 
 
 def _accounts(world):

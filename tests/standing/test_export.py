@@ -13,6 +13,7 @@ from campaigns.log.patches import unpacked
 from campaigns.log.writing import CampaignWrite
 from campaigns.models import Campaign, Event
 from tests.rules.dice.scripted import SeededDice
+from tests.standing import areas
 from tests.standing.random_campaigns import DEEDS, OWN_WAYS, RandomPlay
 from tests.standing.routes import api_operations
 from tests.transfer.files import ANY_ID, download, imported, renumbered, reseat
@@ -37,7 +38,8 @@ NOT_PLAY = {
 
 def test_random_play_has_every_operation_that_writes():
     writing = {each for each in api_operations() if not each.startswith("GET")}
-    excused = {each for names in NOT_PLAY.values() for each in names.split(", ")}
+    reasons = (NOT_PLAY, *areas.parts("NOT_PLAY"))
+    excused = {name for each in reasons for names in each.values() for name in names.split(", ")}
     assert writing == DEEDS.keys() | excused, "See tests/standing/random_campaigns.py."
 
 

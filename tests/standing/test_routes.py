@@ -5,6 +5,7 @@ import pytest
 from campaigns.log.writing import CampaignWrite
 from campaigns.models import Event
 from tests.rules.dice.scripted import SeededDice
+from tests.standing import areas
 from tests.standing.routes import (
     ANYONE,
     MEMBERS,
@@ -40,7 +41,8 @@ def test_every_route_is_listed(deeds):
 
 
 def test_the_api_has_what_a_page_has_unless_a_reason_is_given(deeds):
-    excused = {name for names in ONLY_IN_A_BROWSER.values() for name in names.split()}
+    reasons = (ONLY_IN_A_BROWSER, *areas.parts("ONLY_IN_A_BROWSER"))
+    excused = {name for each in reasons for names in each.values() for name in names.split()}
     alone = {deed.page.split()[1] for deed in deeds if not deed.api}
     assert alone == excused
 

@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from django.db import transaction
 
+from tests.standing import areas
 from tests.standing.random_campaigns import OWN_WAYS
 from transfer.archive.placeholders import placeholder
 
@@ -27,6 +28,8 @@ class World:
         self.ids |= dict.fromkeys(("system", "key"), self.system.key)
         for furnish in (self._cast, self._settings, self._fight, self._rolls, self._scene):
             furnish()
+        for furnish in areas.parts("furnish"):
+            furnish(self)
         table.player.patch(f"characters/{self.milya}/", {"name": "Milya"})
         self.ids["event_id"] = table.events(table.player)[0]["id"]
 
