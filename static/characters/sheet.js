@@ -1,21 +1,43 @@
-// The sheet's taps: saved rolls fill the tray, and a tap on the last filled box clears it.
+// The sheet's taps: saved rolls fill the tray, a tap on the last filled box clears it, and Delete clears them all.
 
 import { clear, refreshPreview } from "../web/forms.js";
 
-document.addEventListener("click", (event) => {
-  const shortcut = event.target.closest("[data-fills]");
+document.addEventListener("click", ({ target }) => {
+  const shortcut = target.closest("[data-fills]");
   if (shortcut) fill(document.getElementById("tray"), JSON.parse(shortcut.dataset.fills));
-
-  const box = event.target.closest(".pips input");
-  if (!box) return;
-  const boxes = [...box.form.elements.value];
-  // By keyboard a click has no count, and only ever picks.
-  const lower = event.detail && box === checkedBefore && !box.matches(".none") && boxes[boxes.indexOf(box) - 1];
-  if (lower) setTimeout(() => {
-    lower.checked = true;
-    for (const name of ["input", "change"]) lower.dispatchEvent(new Event(name, { bubbles: true }));
-  });
 });
+
+const PAUSE = 1000; // As for buttons, in taps.js.
+let checkedBefore, lastTap;
+document.addEventListener("pointerdown", ({ target }) => { checkedBefore = target.checked ? target : null; });
+for (const name of ["wheel", "pointercancel", "keydown"]) {
+  addEventListener(name, () => { lastTap = null; }, { capture: true, passive: true });
+}
+
+document.addEventListener("click", (event) => {
+  const box = event.target.closest(".pips input");
+  // By keyboard a click has no count, and only ever picks.
+  if (!box || !event.detail) return;
+  // The second half of a double tap would take back the first.
+  if (box === lastTap?.box && Date.now() < lastTap.until) return event.preventDefault();
+  lastTap = { box, until: Date.now() + PAUSE };
+  if (box !== checkedBefore || box.matches(".none")) return;
+  const boxes = [...box.form.elements.value];
+  setTimeout(pick, 0, boxes[boxes.indexOf(box) + (box.closest(".below") ? 1 : -1)]);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.defaultPrevented || !["Delete", "Backspace"].includes(event.key) || !event.target.matches(".pips input")) return;
+  const none = event.target.form.querySelector(".none");
+  none?.focus();
+  pick(none);
+});
+
+function pick(box) {
+  if (!box || box.checked) return;
+  box.checked = true;
+  for (const name of ["input", "change"]) box.dispatchEvent(new Event(name, { bubbles: true }));
+}
 
 // Caught on the way down, before the form saves itself.
 document.addEventListener("change", (event) => {
@@ -23,9 +45,6 @@ document.addEventListener("change", (event) => {
   if (!form?.dataset.caution || Number(value) > Number(form.dataset.atMost)) return;
   if (!confirm(form.dataset.caution)) form.reset();
 }, true);
-
-let checkedBefore;
-document.addEventListener("pointerdown", ({ target }) => { checkedBefore = target.checked ? target : null; });
 
 // The fields that the last shortcut filled in, and that nobody has changed since.
 let filled = new Set();
