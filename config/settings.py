@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "characters",
     "combat",
     "scenes",
+    "journal",
     "transfer",
     "notify",
     "django.contrib.auth",

@@ -10,7 +10,7 @@ from web.views import lost_answer
 
 APPS = (
     *("config.reference", "accounts", "campaigns", "characters"),
-    *("combat", "scenes", "transfer", "notify"),
+    *("combat", "scenes", "journal", "transfer", "notify"),
 )
 
 api: list[URLPattern | URLResolver] = [

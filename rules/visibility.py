@@ -1,4 +1,4 @@
-"""The one decision on who may see what: of a character, of a line in the log, and of a roll.
+"""The one decision on who may see what: of a character, a line in the log, a roll and a page.
 
 Pages, the API, streams, search, webhooks and players' exports all ask here. It reads stored rows
 only through the small protocols below, so it needs no Django.
@@ -15,6 +15,7 @@ from pydantic import ConfigDict
 from rules.dice.rolls import PartialResult, RollResult
 from rules.sheets.actions import Line, VisibilityName
 from rules.sheets.sheet import CastMember
+from rules.values.gm_blocks import without_blocks
 from rules.values.model import Json, Model, Tone
 
 
@@ -180,6 +181,40 @@ def while_hidden(line: LogLine, hidden: Mapping[UUID, StoredCharacter]) -> LogLi
     for character in (hidden[each] for each in line.about if each in hidden):
         line = confined(line, [character.player_id])
     return line
+
+
+# The journal
+
+
+class StoredPage(Protocol):
+    @property
+    def public(self) -> bool: ...
+    @property
+    def readers(self) -> Iterable[str]: ...
+    @property
+    def author_id(self) -> UUID | None: ...
+    @property
+    def by_player(self) -> bool: ...
+
+
+def players_of_page(page: StoredPage) -> frozenset[UUID] | None:
+    """Who reads it besides the GMs. None for the whole table."""
+    author = [page.author_id] if page.by_player and page.author_id else []
+    return None if page.public else frozenset((*map(UUID, page.readers), *author))
+
+
+def reads_page(reader: Reader, page: StoredPage) -> bool:
+    players = players_of_page(page)
+    return reader.gm or players is None or reader.user_id in players
+
+
+def edits_page(reader: Reader, page: StoredPage) -> bool:
+    wrote = reader.plays and page.author_id == reader.user_id
+    return reader.gm or (wrote and reads_page(reader, page))
+
+
+def page_text(reader: Reader, text: str) -> str:
+    return text if reader.gm else without_blocks(text)
 
 
 # Rolls

@@ -12,6 +12,7 @@ from characters.procedures.loading import load_runs
 from characters.selectors import CharacterView, cast_of, character_in
 from characters.sheets.experience import LedgerLine, ledger_of
 from combat.selectors import EncounterView, project_encounter
+from journal.selectors import PageView, pages_of
 from rules.values.model import Model
 from scenes.posts.projection import PostView
 from scenes.progress import SceneView, scenes_of
@@ -36,6 +37,7 @@ class ViewFile(Model):
     encounters: list[EncounterView]
     scenes: list[SceneView]
     posts: list[PostView]
+    pages: list[PageView]
     events: list[EventView]
 
 
@@ -53,6 +55,7 @@ def view_file(viewer: Viewer) -> bytes:
         "encounters": _encounters(viewer),
         "scenes": scenes_of([viewer]),
         "posts": _posts(viewer),
+        "pages": pages_of(viewer),
         "events": whole_log(viewer),
     }
     return document(head, {name: map(Model.stored, views) for name, views in lists.items()})

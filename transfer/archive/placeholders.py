@@ -3,7 +3,7 @@
 from collections import defaultdict
 from uuid import UUID
 
-from django.db.models import Expression, JSONField, TextField, Value
+from django.db.models import Expression, JSONField, Q, TextField, Value
 from django.db.models.functions import Cast, Replace
 from pydantic import Field
 
@@ -83,6 +83,7 @@ def _replace(campaign: Campaign, old: UUID, new: UUID) -> None:
             "audience_index", Value(old.hex), Value(new.hex), output_field=TextField()
         ),
     )
-    CHANGES.rows_of(campaign).filter(path=["owner_id"]).update(
+    campaign.pages.exclude(readers=[]).update(readers=within("readers"))
+    CHANGES.rows_of(campaign).filter(Q(path=["owner_id"]) | Q(path=["readers"])).update(
         before=within("before"), after=within("after")
     )

@@ -11,6 +11,7 @@ from uuid import UUID
 from pydantic import AwareDatetime, ConfigDict, Field, StringConstraints
 
 from campaigns.members import RoleName
+from journal.models import LONGEST_STORED
 from rules.values import limits
 from rules.values.model import Json, Label, Model, Name, Prose
 from rules.visibility import LogLine
@@ -104,6 +105,31 @@ class SceneRecord(Model):
     closed: bool = False
     elsewhere: list[UUID] = Field(default_factory=list)
     nudged: list[UUID] = Field(default_factory=list)
+    deleted: bool = False
+    created: Moment
+
+
+class PageRecord(Model):
+    id: UUID
+    title: Name
+    text: Annotated[str, StringConstraints(max_length=LONGEST_STORED)] = ""
+    folder: Label = ""
+    tags: list[Name] = Field(default_factory=list, max_length=limits.ENTRIES)
+    author: UUID | None = None
+    by_player: bool = False
+    public: bool = False
+    readers: list[UUID] = Field(default_factory=list, max_length=MOST_PEOPLE)
+    deleted: bool = False
+    created: Moment
+
+
+class FormerNameRecord(Model):
+    """What a page or a character was called. Links by that name still lead to it."""
+
+    id: UUID
+    target: UUID
+    name: Name
+    known: bool = False
     deleted: bool = False
     created: Moment
 
@@ -206,6 +232,8 @@ class CampaignFile(Model):
     experience_rules: list[ExperienceRulesRecord] = Field(default_factory=list, max_length=1)
     ledger: list[LedgerRecord] = Field(default_factory=list)
     scenes: list[SceneRecord] = Field(default_factory=list)
+    pages: list[PageRecord] = Field(default_factory=list)
+    former_names: list[FormerNameRecord] = Field(default_factory=list)
     events: list[EventRecord] = Field(default_factory=list)
     rolls: list[RollRecord] = Field(default_factory=list)
     posts: list[PostRecord] = Field(default_factory=list)

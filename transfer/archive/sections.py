@@ -11,6 +11,7 @@ from accounts.models import User
 from campaigns.models import Campaign, Change, Event, Tracked
 from characters.models import Character, ExperienceRules, LedgerEntry, ProcedureRun, Roll
 from combat.models import Prepared
+from journal.models import FormerName, Page
 from rules.values.model import Model
 from scenes.models import Plan, Post, PostRoll, Scene
 from transfer.archive import records
@@ -73,6 +74,8 @@ SECTIONS = (
     Section("experience_rules", ExperienceRules, records.ExperienceRulesRecord, ("id",)),
     Section("ledger", LedgerEntry, records.LedgerRecord, ("at", "id")),
     Section("scenes", Scene, records.SceneRecord, remade=("words",)),
+    Section("pages", Page, records.PageRecord, remade=("words",)),
+    Section("former_names", FormerName, records.FormerNameRecord),
     EVENTS,
     ROLLS,
     Section(

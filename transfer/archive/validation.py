@@ -98,6 +98,10 @@ class Validator:
                 for character in value:
                     self._require(character, Character, name)
                 return [str(character) for character in value]
+            case "pages", "readers":
+                for reader in value:
+                    self._require(reader, User, name)
+                return [str(reader) for reader in value]
             case "events", "lines":
                 return [self._line(line) for line in value]
             case "rolls", "result":

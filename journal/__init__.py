@@ -1,0 +1,1 @@
+"""The campaign's journal: its pages, and what links to them."""
