@@ -8,15 +8,11 @@ from campaigns import registry
 from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.chat import Message, say
 from campaigns.models import Role
+from rules.dice.notation.habits import COMMANDS as ROLLS
 from rules.values.folding import folded
 from rules.values.refusals import BadInput
 from rules.values.words import listed
 
-ROLLS = {
-    **dict.fromkeys(("r", "roll"), "public"),
-    **dict.fromkeys(("gmroll", "gmr", "gr"), "gm"),
-    **dict.fromkeys(("blindroll", "broll", "br"), "blind"),
-}
 WHISPERS = ("w", "whisper")
 _KNOWN = "|".join((*ROLLS, *WHISPERS))
 # After a slash any word is a command, so that a misspelt one is not said aloud.

@@ -1,6 +1,5 @@
 """A roll typed as text, by a character or by someone at the table."""
 
-import re
 from dataclasses import replace
 from typing import Annotated
 from uuid import UUID
@@ -15,16 +14,12 @@ from characters.rolls.selectors import RollView
 from characters.rolls.services import RequestedRoll, check_dice, log_roll, make_roll, record_roll
 from characters.selectors import controlled_by, roller_in
 from rules.dice.notation.plain import roll_plain
-from rules.dice.notation.syntax import Misread
 from rules.dice.rolls import Preview, RollRequest
 from rules.dice.throwing import Faces
 from rules.systems.typed_rolls import LONGEST, PlainReading, SystemReading, understand
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput
-from rules.visibility import Source
-
-# Other tools take plain words after the dice as a label. With a digit among them, they may be dice.
-DICE_THEN_WORDS = re.compile(r"(\{?\d*d[\d%][^#]*?)\s+([^\W\d][^\d#+]*)", re.IGNORECASE)
+from rules.visibility import Source, narrowest
 
 
 class TypedRoll(Model):
@@ -41,6 +36,9 @@ class TypedReading(Model):
     sentence: str = Field(description="What would be rolled, in words.")
     request: Json | None = Field(description="Its roll fields. Null if it is no system's roll.")
     preview: Preview | None
+    visibility: Visibility = Field(
+        Visibility.PUBLIC, description="What a command such as `/gmroll` asks for."
+    )
 
 
 def _read(viewer: Viewer, character: Character | None, text: str) -> SystemReading | PlainReading:
@@ -52,11 +50,17 @@ def _read(viewer: Viewer, character: Character | None, text: str) -> SystemReadi
 def understand_roll(viewer: Viewer, typed: TypedRoll) -> TypedReading:
     character = roller_in(viewer, typed.character)
     reading = _read(viewer, character, typed.text)
+    said = TypedReading(
+        sentence=reading.sentence,
+        request=None,
+        preview=None,
+        visibility=Visibility(reading.visibility),
+    )
     if isinstance(reading, PlainReading):
-        return TypedReading(sentence=reading.sentence, request=None, preview=None)
+        return said
     fields = reading.request.model_dump(mode="json", exclude_unset=True)
     preview = reading.preview if character else reading.preview.but(buys=())
-    return TypedReading(sentence=reading.sentence, request=fields, preview=preview)
+    return said.but(request=fields, preview=preview)
 
 
 def make_typed_roll(write: CampaignWrite, typed: TypedRoll, source: Source) -> Roll:
@@ -65,15 +69,16 @@ def make_typed_roll(write: CampaignWrite, typed: TypedRoll, source: Source) -> R
     if typed.hidden_difficulty:
         write.viewer.require_gm("hide a difficulty")
     reading = _read(write.viewer, character, typed.text)
+    visibility = Visibility(narrowest(typed.visibility, reading.visibility))
     if isinstance(reading, SystemReading):
         request = reading.request.but(faces=typed.faces)
-        asked = RequestedRoll(request, typed.visibility, typed.hidden_difficulty, source=source)
+        asked = RequestedRoll(request, visibility, typed.hidden_difficulty, source=source)
         return make_roll(write, character, asked)
     if typed.hidden_difficulty:
         raise BadInput("This roll has no difficulty to hide.", field="hidden_difficulty")
     source = replace(source, hidden_difficulty=False)
     request = RollRequest(faces=typed.faces)
-    asked = RequestedRoll(request, typed.visibility, repeatable=False, source=source)
+    asked = RequestedRoll(request, visibility, repeatable=False, source=source)
     check_dice(write, asked)
     rolled = roll_plain(reading.plain, reading.label, write.dice, typed.faces)
     return record_roll(write, character, rolled, asked)
@@ -91,11 +96,5 @@ def roll_by_command(user: User, campaign_id: UUID, text: str, visibility: str) -
         own = [] if viewer.gm else controlled_by(viewer)
         character = own[0] if len(own) == 1 else None
         typed = parse(TypedRoll, {"text": text, "visibility": visibility})
-        try:
-            _read(viewer, character, text)
-        except Misread:
-            if (labelled := DICE_THEN_WORDS.fullmatch(text)) is None:
-                raise
-            typed = typed.but(text=f"{labelled[1]} # {labelled[2]}")
         typed = typed.but(character=character.id if character else None)
         return log_roll(write, make_typed_roll(write, typed, Source()))

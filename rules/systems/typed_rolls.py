@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from lark import Token, Tree
 
 from rules.dice.notation.dialect import Counting
+from rules.dice.notation.habits import Typed, read_typed
 from rules.dice.notation.imported import read_dice
 from rules.dice.notation.plain import Plain, Sum, in_words
 from rules.dice.notation.pools import read_pool
-from rules.dice.notation.syntax import Misread, is_dice, parse_text, tokens_of
+from rules.dice.notation.syntax import Misread, is_dice, tokens_of
 from rules.dice.rolls import Preview, RollRequest
 from rules.sheets.sheet import Sheet
 from rules.systems.registry import AnySystem
@@ -18,6 +19,7 @@ from rules.values.refusals import BadInput
 from rules.values.words import dice_count
 
 LONGEST = 400
+AUDIENCES = {"gm": " Only the GM and the roller see it.", "blind": " Only the GM sees it."}
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class SystemReading:
     sentence: str
     request: RollRequest
     preview: Preview
+    visibility: str = "public"
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class PlainReading:
     sentence: str
     label: str
     plain: Plain
+    visibility: str = "public"
 
 
 def understand(
@@ -40,8 +44,8 @@ def understand(
     """Without a sheet, there are no traits to name."""
     if len(text) > LONGEST:
         raise BadInput(f"A typed roll holds at most {LONGEST} characters.", field="text")
-    tree = parse_text(text)
-    draft = _Draft(system, tree)
+    typed, tree = read_typed(text)
+    draft = _Draft(system, tree, typed)
     if not is_dice(tree):
         draft.take_pool(sheet)
         return draft.finish(sheet, house)
@@ -51,21 +55,22 @@ def understand(
     sentence = in_words(plain)
     if isinstance(plain, Counting):
         sentence += f" That is not how {system.name} counts, so it is rolled as written."
-    written = " ".join(text.partition("#")[0].split())[: limits.NAME]
-    return PlainReading(sentence, draft.fields.get("label") or written, plain)
+    sentence += AUDIENCES.get(typed.visibility, "")
+    written = " ".join(typed.text.partition("#")[0].split())[: limits.NAME]
+    return PlainReading(sentence, draft.fields.get("label") or written, plain, typed.visibility)
 
 
 class _Draft:
     """A system's roll request in the making. Each field remembers the text that it came from."""
 
-    def __init__(self, system: AnySystem, tree: Tree[Token]) -> None:
-        self.system, self.dialect, self.tree = system, system.dialect, tree
-        self.fields: Json = {}
+    def __init__(self, system: AnySystem, tree: Tree[Token], typed: Typed) -> None:
+        self.system, self.dialect, self.tree, self.typed = system, system.dialect, tree, typed
+        self.fields: Json = {"label": typed.label[: limits.NAME]} if typed.label else {}
         self.places: dict[str, Token] = {}
         self.meanings: list[str] = []
         self.aside = ""
         for label in tokens_of(tree, "LABEL"):
-            self._set("label", label[1:].strip()[: limits.NAME], label)
+            self.fields["label"] = f"{typed.label} {label[1:].strip()}".strip()[: limits.NAME]
         for against in tree.find_data("against"):
             (number,) = tokens_of(against, "NUMBER")
             self._set(system.difficulty_field, int(number), number)
@@ -100,6 +105,8 @@ class _Draft:
         return adopted is not None
 
     def finish(self, sheet: Sheet | None, house: Model) -> SystemReading:
+        if self.typed.loose:
+            self._check_label(self.typed.loose)
         try:
             request = parse(self.system.roll_request, self.fields)
             preview = self.system.preview(sheet or self.system.sheet(), request, house)
@@ -109,7 +116,16 @@ class _Draft:
             raise BadInput(refusal.message, field="text") from None
         parts = filter(None, (self._pool_in_words(preview), preview.against, *self.meanings))
         sentence = f"{self.system.name}: {', '.join(parts)}.{self.aside}"
-        return SystemReading(sentence, request, preview)
+        visibility = self.typed.visibility
+        return SystemReading(sentence + AUDIENCES.get(visibility, ""), request, preview, visibility)
+
+    def _check_label(self, label: Token) -> None:
+        """The `wp` of `5d10 wp` is meant to be spent, and not to name the roll."""
+        words = label.casefold().split()
+        for word in (word for switch in self.dialect.switches for word in switch.words):
+            if word in (words[0], words[-1]):
+                reason = f"to use “{word}”, type a pool, as in 5 {word}. Put # before a label."
+                raise Misread.at(reason, label)
 
     def _pool_in_words(self, preview: Preview) -> str:
         traits = self.fields.get("traits", ())

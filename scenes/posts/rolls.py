@@ -11,13 +11,13 @@ from pydantic import BaseModel, Field
 from campaigns.access.viewers import Viewer
 from campaigns.log.writing import CampaignWrite
 from campaigns.models import Event
-from characters.models import Character, Roll
+from characters.models import Character, Roll, Visibility
 from characters.rolls.services import RequestedRoll, Secrecy, make_roll, preview_roll, read_roll
 from characters.rolls.typed import TypedReading, TypedRoll, make_typed_roll, understand_roll
 from rules.systems.registry import systems
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, Refusal
-from rules.visibility import Source
+from rules.visibility import Source, narrowest
 from scenes.models import Post, PostRoll
 from web.api.shapes import Shapes, with_fields
 
@@ -71,7 +71,8 @@ def _read(
     if not text:
         return _read_fields(viewer, fields, replacing)
     typed = {"text": text, "character": str(character.id) if character else None}
-    request = understand_roll(viewer, parse(TypedRoll, typed)).request
+    reading = understand_roll(viewer, parse(TypedRoll, typed))
+    request = reading.request
     if request is None:
         if other := next((name for name in fields if name not in TypedRoll.model_fields), None):
             raise BadInput(f"“{text}” is rolled as written, so it takes no {other}.", field=other)
@@ -82,7 +83,8 @@ def _read(
             fields[name] = value + [each for each in given if each not in value]
         elif str(given).lower() != str(value).lower():
             raise BadInput(f"The typed roll has {name} {value}, not {given}.", field=name)
-    return _read_fields(viewer, fields, replacing)
+    asked = _read_fields(viewer, fields, replacing)
+    return replace(asked, visibility=Visibility(narrowest(asked.visibility, reading.visibility)))
 
 
 def understand(

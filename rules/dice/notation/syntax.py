@@ -38,8 +38,7 @@ _DICE = r"""
     SUCCESS: /(>=|>|cs\s*(>=|>|=)?|t)\s*[0-9]+/i
     FAILURE: /d?f(<=|<|=)?[0-9]+/i
 """
-_COMMAND = re.compile(r"\s*[/!]r(oll)?\s", re.IGNORECASE)
-_STARTS_WITH_DICE = re.compile(r"\s*(\{|[0-9]*\s*d\s*[0-9%])", re.IGNORECASE)
+STARTS_WITH_DICE = re.compile(r"\s*(\{|[0-9]*\s*d\s*[0-9%])", re.IGNORECASE)
 
 _pool_parser = Lark(_POOL + _SHARED, parser="lalr")
 _dice_parser = Lark(_DICE + _SHARED, parser="lalr")
@@ -76,9 +75,7 @@ def tokens_of(tree: Tree[Token], *types: str) -> list[Token]:
 
 
 def parse_text(text: str) -> Tree[Token]:
-    if command := _COMMAND.match(text):
-        text = " " * command.end() + text[command.end() :]  # Places stay as they were typed.
-    dice = _STARTS_WITH_DICE.match(text)
+    dice = STARTS_WITH_DICE.match(text)
     advice = (
         "Dice are written like 2d6+1, 5d10>6f1 or 5d10 t8 ie10."
         if dice

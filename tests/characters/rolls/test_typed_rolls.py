@@ -95,3 +95,21 @@ def test_what_is_not_understood_rolls_nothing(table, text, words):
 def test_typed_text_stays_text_when_it_is_pointed_at(table):
     page = table.player.page(f"{table.url}typed-roll/reading/?text=5d10<script>")
     assert "5d10<mark>&lt;</mark>script&gt;" in page
+
+
+@pytest.mark.parametrize(
+    ("text", "chosen", "seen_by"),
+    [("/gr dex", "public", "gm"), ("/br 2d6", "gm", "blind"), ("/r 2d6", "gm", "gm")],
+)
+def test_of_a_command_and_a_choice_the_more_secret_holds(table, milya, text, chosen, seen_by):
+    before = table.log(table.other)
+    roll = type_in(table, table.player, text, character=milya, visibility=chosen)
+    assert (roll["visibility"], table.log(table.other)) == (seen_by, before)
+
+
+@pytest.mark.parametrize("text", ["/gmroll dex + melee", "/gmroll 2d6"])
+def test_a_command_keeps_a_posts_roll_secret_too(table, milya, text):
+    scene = table.gm.post(f"{table.path}scenes/", {"title": "The ford", "text": "Rain."})["id"]
+    post = {"text": "I wade in.", "character": milya, "roll": {"typed": text}}
+    table.player.post(f"scenes/{scene}/posts/", post)
+    assert table.campaign.rolls.get().visibility == "gm"

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -200,7 +202,7 @@ PIECES = (
     *("dex", "melee", "int", "bio", "wp", "adv", "open", "boost", "at", "vs", "剣", "İ", "ſ", "ı"),
     *("5d10", "2d6", "d", "D", "d%", "0", "1", "6", "8", "10", "101", "٣", "²"),
     *("+", "-", "−", ">", ">=", "<", "=", "!", "x", "cs", "df", "f", "t", "ie", "{", "}"),
-    *(" ", " ", "\n", "\xa0", "#", "@", '"', ":", "/r "),
+    *(" ", " ", "\n", "\xa0", "#", "@", '"', ":", "/r ", "/gr ", "[[", "]]", "[a]", " ! "),
 )
 
 
@@ -403,3 +405,47 @@ def test_foundrys_ones_cancel_on_either_side_of_the_count():
 def test_cs_counts_successes_and_never_marks_a_critical(face, successes):
     roll = rolled("1d20cs>19", face)
     assert (roll.successes, roll.rating) == (successes, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "clean", "visibility"),
+    [
+        ("/gmroll 5d10>6f1", "5d10>6f1", "gm"),
+        ("/GR dex + melee 7", "dex + melee 7", "gm"),
+        ("/br 2d6", "2d6", "blind"),
+        ("[[5d10>6f1]]", "5d10>6f1", "public"),
+        ("Sword: [[/gmr 5d10>6f1]]", "5d10>6f1 # Sword", "gm"),
+        ("/gr [[2d6]] fire", "2d6 # fire", "gm"),
+        ("/r 1d20+5 to hit", "1d20+5 # to hit", "public"),
+        ("5d10 t6 f1 ! sword 2", "5d10 t6 f1 # sword 2", "public"),
+        ("2d6 ! fire", "2d6 # fire", "public"),
+        ("2d6! fire", "2d6! # fire", "public"),
+        ("2d6 xp for the fight", "2d6 # xp for the fight", "public"),
+        ("2d6[fire]+1", "2d6+1 # fire", "public"),
+        ("dex + melee 7 ! riposte", "dex + melee 7 # riposte", "public"),
+    ],
+)
+def test_other_tools_commands_brackets_and_labels_are_read(text, clean, visibility):
+    found, plain = read(text), read(clean)
+    assert found.sentence.startswith(plain.sentence)
+    assert ("Only the GM" in found.sentence) == (visibility != "public")
+    assert found == replace(plain, sentence=found.sentence, visibility=visibility)
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("/sr 2d6", "/sr"),
+        ("5d10 8 wp", "wp"),
+        ("4d6 kh", "kh"),
+        ("1d20 advantage", "advantage"),
+        ("2d6 fire + 2", "f"),
+        ("[[2d6]] + 3", "3"),
+        ("[[2d6]] and [[d4]]", "[["),
+        ("/gr [[5d1O]]", "O"),
+    ],
+)
+def test_what_could_change_a_roll_is_never_taken_for_a_label(text, fault):
+    with pytest.raises(Misread) as mistake:
+        read(text)
+    assert mistake.value.within(text)[1] == fault
