@@ -26,18 +26,24 @@ from characters.selectors import (
 from characters.sheets.services import edit_sheet
 from rules.sheets.actions import Line
 from rules.sheets.experience import Advance, Prices
+from rules.systems.registry import systems
 from rules.values.folding import spelling
 from rules.values.model import Json, Label, Model, Name, merged, parse, suggestion
 from rules.values.refusals import BadInput, NotFound, NotNow
 from rules.values.words import listed
-from rules.visibility import to_all
-from web.api.shapes import per_system
+from rules.visibility import Sight, sight, to_all
+from web.api.shapes import Shapes
 from web.bodies import nested
+
+
+def _price_lists() -> list[type[Model]]:
+    """The empty one is part of the released schema."""
+    return [*(each.prices for each in systems().values() if each.prices), Model]
 
 
 class ExperienceTerms(Model):
     approval: bool = Field(False, title="The GM approves each purchase")
-    prices: Annotated[Json, per_system(lambda system: system.prices or Model)] = Field(
+    prices: Annotated[Json, Shapes(_price_lists)] = Field(
         default_factory=dict, description="The system's price list."
     )
 
@@ -82,6 +88,14 @@ def terms_of(campaign: Campaign) -> ExperienceTerms:
 
 def _prices(campaign: Campaign) -> Prices:
     return _price_list(campaign).model_validate(terms_of(campaign).prices)
+
+
+def shows_experience(viewer: Viewer, character: Character) -> bool:
+    """Whether its sheet leads to the ledger."""
+    prices = viewer.campaign.system.prices
+    if prices is None or sight(viewer, character) < Sight.OWN:
+        return False
+    return prices.in_the_book or viewer.gm or character.ledger.filter(deleted=False).exists()
 
 
 def ledger_of(viewer: Viewer, character: Character) -> Ledger:

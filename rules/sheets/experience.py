@@ -1,9 +1,15 @@
-"""Buying dots with experience, for the systems that have it."""
+"""Buying dots with experience. No book gives prices, so every default is Tenfold's own."""
 
 from abc import abstractmethod
-from typing import Any
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field
 
 from rules.values.model import Model, Path
+from rules.values.words import counted
+
+Price = Annotated[int, Field(ge=0, le=100)]
+HIGHEST = 10
 
 
 class Advance(Model):
@@ -19,9 +25,27 @@ class Advance(Model):
 class Prices(Model):
     """A system's price list. Its fields are what the GM edits."""
 
+    in_the_book: ClassVar[bool] = False
+    """If not, a player's sheet says nothing of experience until the GM awards some."""
+
     @abstractmethod
     def advances(self, sheet: Any) -> tuple[Advance, ...]:
         """Every trait that can still rise."""
 
     @abstractmethod
     def new_skill(self, name: str) -> Advance: ...
+
+
+def next_dot(trait: str, path: Path, rating: int, price: int, first: int | None = None) -> Advance:
+    """A first dot with no price of its own costs the same as the second, so that none is free."""
+    if rating > 1:
+        cost, why = price * rating, f"{counted(price, 'point')} for each of its {rating} dots"
+    elif rating:
+        cost, why = price, f"{counted(price, 'point')} for the one dot it has"
+    else:
+        cost, why = price if first is None else first, "a first dot"
+    return Advance(trait=trait, path=path, to=rating + 1, cost=cost, why=why)
+
+
+def up_to_the_highest(*advances: Advance) -> tuple[Advance, ...]:
+    return tuple(advance for advance in advances if advance.to <= HIGHEST)

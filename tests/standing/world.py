@@ -72,7 +72,7 @@ class World:
             award = {"points": 90, "characters": [self.milya]}
             gm.post(f"{path}awards/", award | {"reason": self.secret("Reward", "player")})
             ledger = self.table.player.post(
-                f"characters/{self.milya}/purchases/", {"trait": "Wits"}
+                f"characters/{self.milya}/purchases/", {"trait": "Wits", "new": True}
             )
             ids["entry_id"] = next(e["id"] for e in ledger["entries"] if e["standing"] == "pending")
 

@@ -11,6 +11,7 @@ from rules.systems.challenges.conflict.procedure import CONFLICT
 from rules.systems.challenges.display.guide import DIALECT, GUIDE
 from rules.systems.challenges.display.layout import layout
 from rules.systems.challenges.display.reference import REFERENCE
+from rules.systems.challenges.experience import ChallengesPrices
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls import odds
 from rules.systems.challenges.rolls.boosting import verdict_without_difficulty
@@ -37,6 +38,7 @@ class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollReq
     score_question = ChallengesScoreQuestion
     odds_question = ChallengesOddsQuestion
     stat_block = ChallengesStatBlock
+    prices = ChallengesPrices
 
     shared = frozenset({"skills", "willpower", "strains", "conditions"})
     actions = (ChallengesRest, ResistStrain, TakeStrain)

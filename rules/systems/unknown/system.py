@@ -10,6 +10,7 @@ from rules.systems.unknown.bestiary import STARTERS, UnknownStatBlock
 from rules.systems.unknown.display.guide import DIALECT, GUIDE
 from rules.systems.unknown.display.layout import layout
 from rules.systems.unknown.display.reference import REFERENCE
+from rules.systems.unknown.experience import UnknownPrices
 from rules.systems.unknown.fight.board import UnknownFight
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import request as requests
@@ -34,6 +35,7 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
     score_question = UnknownScoreQuestion
     odds_question = UnknownOddsQuestion
     stat_block = UnknownStatBlock
+    prices = UnknownPrices
 
     shared = frozenset(
         {

@@ -127,4 +127,11 @@ REFERENCE = (
         "face in a Challenge, and the GM says when it is defeated. An NPC on the board is an "
         "opponent too: its Difficulty is its best Skill, kept hidden, until the GM sets another.",
     ),
+    Rule(
+        "experience",
+        "Experience",
+        "The book has no experience.",
+        ours="The GM may award it, and may change these prices. Raising a Skill by 1 costs its "
+        "present rating, and a new Skill costs 1. Nothing is bought above 10, nor is Willpower.",
+    ),
 )

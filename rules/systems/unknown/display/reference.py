@@ -155,4 +155,11 @@ REFERENCE = (
         "Strength takes its Physical penalty on damage; a weapon's own dice take none. An attack "
         "may name other attributes, such as Conviction against a horror.",
     ),
+    Rule(
+        "experience",
+        "Experience",
+        "The book has no experience.",
+        ours="The GM may award it, and may change these prices. A dot costs the base rating times "
+        "4 for an attribute, and 2 for a skill. A new skill costs 3. Nothing is bought above 10.",
+    ),
 )
