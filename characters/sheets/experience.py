@@ -90,6 +90,10 @@ def _prices(campaign: Campaign) -> Prices:
     return _price_list(campaign).model_validate(terms_of(campaign).prices)
 
 
+def price_of_a_new_skill(campaign: Campaign) -> int:
+    return _prices(campaign).new_skill("").cost
+
+
 def shows_experience(viewer: Viewer, character: Character) -> bool:
     """Whether its sheet leads to the ledger."""
     prices = viewer.campaign.system.prices

@@ -22,6 +22,7 @@ def ledger(request: SignedIn, character_id: UUID) -> HttpResponse:
         "ledger": ledger,
         "affordable": [each for each in ledger.advances if each.cost <= ledger.balance],
         "dearer": [each for each in ledger.advances if each.cost > ledger.balance],
+        "new_skill_price": experience.price_of_a_new_skill(viewer.campaign),
         "terms": experience.terms_of(viewer.campaign),
     }
     return render(request, "characters/sheets/experience.html", context)

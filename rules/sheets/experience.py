@@ -38,10 +38,9 @@ class Prices(Model):
 
 def next_dot(trait: str, path: Path, rating: int, price: int, first: int | None = None) -> Advance:
     """A first dot with no price of its own costs the same as the second, so that none is free."""
-    if rating > 1:
-        cost, why = price * rating, f"{counted(price, 'point')} for each of its {rating} dots"
-    elif rating:
-        cost, why = price, f"{counted(price, 'point')} for the one dot it has"
+    if rating:
+        dots = f"each of the {rating} dots" if rating > 1 else "the one dot"
+        cost, why = price * rating, f"{counted(price, 'point')} for {dots} it has"
     else:
         cost, why = price if first is None else first, "a first dot"
     return Advance(trait=trait, path=path, to=rating + 1, cost=cost, why=why)

@@ -76,6 +76,7 @@ def test_a_players_sheet_says_nothing_of_experience_until_some_is_awarded(table)
 @unknown
 def test_the_page_gives_prices_in_words_and_says_whose_they_are(table):
     page = table.gm.page(f"/{wren_with(table, {'skills': {'Lore': 3, 'Dodge': 1}})}experience/")
-    for words in ("2 points for each of its 3 dots", "for the one dot it has", "Costs 6"):
+    for words in ("2 points for each of the 3 dots it has", "for the one dot it has", "Costs 6"):
         assert words in page
     assert "Tenfold's own" in page
+    assert "Buy it for 3" in page

@@ -45,9 +45,9 @@ def test_an_advance_says_what_it_raises_and_why_it_costs_that(advances):
     chosen = [advances[trait] for trait in ("Strength", "Luck", "Faith", "Dodge")]
     chosen.append(StorytellerPrices().new_skill("Chess"))
     assert [(each.path, each.to, each.why) for each in chosen] == [
-        (("attributes", "strength"), 4, "4 points for each of its 3 dots"),
-        (("luck", "permanent"), 4, "2 points for each of its 3 dots"),
-        (("faith",), 3, "7 points for each of its 2 dots"),
+        (("attributes", "strength"), 4, "4 points for each of the 3 dots it has"),
+        (("luck", "permanent"), 4, "2 points for each of the 3 dots it has"),
+        (("faith",), 3, "7 points for each of the 2 dots it has"),
         (("abilities", "Dodge"), 1, "a first dot"),
         (("abilities", "Chess"), 1, "a first dot"),
     ]
