@@ -12,6 +12,7 @@ from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import campaign_write
 from campaigns.models import Member, Role, Undoer, by_name
 from campaigns.services import delete_campaign
+from campaigns.snapshots import shared
 from rules.values.model import Model
 from rules.values.refusals import NotNow
 from rules.visibility import to_all
@@ -47,6 +48,11 @@ def members_of(viewer: Viewer) -> list[MemberView]:
     """GMs, then players, then spectators."""
     members = by_name(viewer.campaign.current_members())
     return [_view(each) for each in sorted(members, key=lambda each: each.role)]
+
+
+def at_the_table(viewer: Viewer) -> list[Member]:
+    """By name. The screens that follow a move share one loading."""
+    return shared(viewer.campaign, "members", lambda: by_name(viewer.campaign.current_members()))
 
 
 def member_of(viewer: Viewer, user_id: UUID) -> Member:

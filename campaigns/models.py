@@ -112,6 +112,8 @@ class Member(Tracked):
     removed = models.BooleanField(default=False)
     # When a GM last removed them. An invite made before that doesn't let them back in.
     barred_at = models.DateTimeField(null=True)
+    # When they last had one of its pages open. See `live.presence`.
+    seen_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("user", "campaign"), name="one_seat_each"),)
@@ -178,10 +180,21 @@ class Event(Tracked):
     undone = models.BooleanField(default=False)
     undoes = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     redacted = models.BooleanField(default=False)
+    # The keys of those of its cards that are pinned, if any is.
+    pins = models.JSONField(null=True)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("campaign", "number"), name="event_order"),)
-        indexes = (models.Index(fields=("run_id", "number")),)
+        indexes = (
+            models.Index(fields=("run_id", "number")),
+            # Both are rare, so finding them would otherwise take a walk through the whole log.
+            models.Index(
+                fields=("campaign", "number"), name="pinned", condition=models.Q(pins__isnull=False)
+            ),
+            models.Index(
+                fields=("campaign", "number"), name="endings", condition=models.Q(kind="evening")
+            ),
+        )
 
     def __str__(self) -> str:
         return f"{self.kind} {self.number}"

@@ -20,6 +20,11 @@ class Attached(Model):
     text: str
     undone: bool
 
+    @property
+    def in_brief(self) -> str:
+        """All that the log need show of something routine. Empty for anything else."""
+        return ""
+
 
 @dataclass(frozen=True)
 class Attachment:
@@ -81,3 +86,5 @@ hidden_among: list[Callable[[Collection[UUID]], Iterable[StoredCharacter]]] = []
 """Which of the characters that some lines are about are hidden now."""
 roll_commands: list[Callable[[User, UUID, str, str], object]] = []
 """Makes a roll from a talk box, given the user, the campaign's id, the text and the visibility."""
+characters: list[Callable[[Viewer], Iterable[tuple[str, str]]]] = []
+"""The ids and names by which a viewer can filter the log."""

@@ -12,7 +12,7 @@ class CharactersConfig(AppConfig):
         from characters.rolls import history, typed
         from characters.rolls.selectors import RollView, attached_rolls
         from characters.selectors import characters_seen, hidden_among
-        from characters.sheets import experience
+        from characters.sheets import experience, party
         from characters.sheets.services import pass_to_the_gm
         from characters.views.calls import asking_panel, calls_panel
         from characters.views.cast import party_panel
@@ -37,5 +37,6 @@ class CharactersConfig(AppConfig):
         registry.after_leaving.append(pass_to_the_gm)
         registry.origins.append(history.makings_of_rolls_in)
         registry.sequels.append(history.sequels_of_rolls_made_by)
+        registry.characters.append(party.names_in_sight)
         registry.hidden_among.append(hidden_among)
         registry.roll_commands.append(typed.roll_by_command)

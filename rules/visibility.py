@@ -4,7 +4,7 @@ Pages, the API, streams, search, webhooks and players' exports all ask here. It 
 only through the small protocols below, so it needs no Django.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, Protocol, get_args
@@ -170,6 +170,13 @@ def confined(line: LogLine, players: Iterable[UUID | None] = ()) -> LogLine:
     """For the GMs, and for those of its readers who are among `players`."""
     allowed = set(players)
     return line.but(public=None, readers=tuple(each for each in line.readers if each in allowed))
+
+
+def telling_of(lines: Sequence[LogLine], text: str) -> LogLine:
+    """A line for everyone who reads any of these."""
+    if any(line.public is not None for line in lines):
+        return to_all(text)
+    return to_gms(text, *dict.fromkeys(reader for line in lines for reader in line.readers))
 
 
 BOOKKEEPING = ("character", "sheet")

@@ -8,7 +8,8 @@ from accounts.models import Token, User
 from campaigns.access.viewers import viewer_of, viewers_of
 from campaigns.inbox import waiting_on
 from campaigns.live.updates import event_stream
-from campaigns.log import chat, redaction, undo
+from campaigns.log import chat, pins, redaction, undo
+from campaigns.log.evenings import EveningView, page_of_evenings
 from campaigns.log.reading import EventView, LogQuery, read_log
 from campaigns.registry import Waiting
 from web.api.routes import Operation, created, resource
@@ -51,6 +52,26 @@ def redact_event(user: User, event_id: UUID) -> EventView:
     return redaction.redact(user, event_id)
 
 
+def pin_event(user: User, event_id: UUID, body: pins.Pinning) -> EventView:
+    """Pin an event, for all who may see it. Answers the event."""
+    return pins.set_pin(user, event_id, body, pinned=True)
+
+
+def unpin_event(user: User, event_id: UUID, body: pins.Pinning) -> EventView:
+    """Take a pin off. Answers the event."""
+    return pins.set_pin(user, event_id, body, pinned=False)
+
+
+def list_evenings(
+    request: Request, user: User, campaign_id: UUID, query: Paging
+) -> Page[EveningView]:
+    """The evenings in this viewer's log, the newest first.
+
+    One ends when a GM ends it, or with six hours in which nothing is played.
+    """
+    return page_before(request, *page_of_evenings(viewer_of(user, campaign_id), query))
+
+
 def list_inbox(request: Request, user: User, query: Paging) -> Page[Waiting]:
     """Everything that waits on this user, across their campaigns."""
     return page_of(request, waiting_on(viewers_of(user)), query)
@@ -68,4 +89,7 @@ urlpatterns = [
     path("campaigns/<uuid:campaign_id>/undo/", resource(post=undo_events), name="undo-events"),
     path("events/<uuid:event_id>/undo/", resource(post=undo_event), name="undo"),
     path("events/<uuid:event_id>/redact/", resource(post=redact_event), name="redact"),
+    path("events/<uuid:event_id>/pin/", resource(post=pin_event), name="pin"),
+    path("events/<uuid:event_id>/unpin/", resource(post=unpin_event), name="unpin"),
+    path("campaigns/<uuid:campaign_id>/evenings/", resource(get=list_evenings), name="evenings"),
 ]

@@ -8,7 +8,7 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 from uuid import UUID
 
@@ -16,6 +16,7 @@ from django.db import OperationalError, close_old_connections
 
 from campaigns.live.hub import RETRY_SECONDS, hub
 from campaigns.live.listeners import Listener
+from campaigns.live.presence import Presence
 from campaigns.live.updates import LISTENER, Update, updates_for
 
 Message = dict[str, Any]
@@ -69,6 +70,7 @@ class EventStreamMiddleware:
     def __init__(self, app: App) -> None:
         self.app = app
         self.batcher = UpdateBatcher()
+        self.presence = Presence()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         stream = scope.get("method") == "GET" and STREAM.fullmatch(scope["path"])
@@ -80,7 +82,9 @@ class EventStreamMiddleware:
             gone.add_done_callback(lambda _: wakeup.set())
             try:
                 if listener := await self._open(scope, send):
-                    await self._relay(listener, send, wakeup, gone)
+                    attending = self.presence.attending(listener.campaign, listener.user.id)
+                    with nullcontext() if listener.token else attending:
+                        await self._relay(listener, send, wakeup, gone)
                 await send({"type": "http.response.body"})
             except asyncio.CancelledError:
                 # The server stops without waiting for a listener that doesn't read.
@@ -112,8 +116,13 @@ class EventStreamMiddleware:
         beat = _next_beat(listener, loop.time())
         # The view may have left some of a long backlog.
         news: Update | None = Update(": open\n\n", more=bool(listener.token))
+        told = None
         while news:
             text = news.text
+            here = None if listener.token else self.presence.here.get(listener.campaign)
+            if here and here != told:
+                text += f"event: here\ndata: {' '.join(sorted(map(str, here)))}\n\n"
+                told = here
             if loop.time() >= beat:
                 beat = _next_beat(listener, loop.time())
                 text += PROGRAM_BEAT if listener.token else PAGE_BEAT

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
+from campaigns.log.kinds import PIN
 from campaigns.log.reading import EventView, ShownLine
 
 
 @dataclass(frozen=True)
 class Card:
+    shape: ClassVar = "card"
     id: str
     lines: tuple[ShownLine, ...]
     event: EventView
@@ -17,12 +20,16 @@ class Card:
     actor: str | None = None
     """Who made its newest move. A reveal is none, and leaves the roller's name."""
     revealed_by: str = ""
+    key: str = ""
+    """What its lines call it, which a pin names."""
+    pinned: bool = False
 
 
 def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card]:
     """Both are newest first. What is undone or redacted stands apart from the card it was on."""
     cards: dict[str, Card] = {}
-    for event in reversed(events):
+    # A pin shows on its card, and needs none of its own.
+    for event in (each for each in reversed(events) if each.kind != PIN):
         apart = event.undone or event.redacted or not gathered
         parts: dict[str, list[ShownLine]] = {}
         for line in event.lines:
@@ -36,7 +43,9 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             # Among several edits of one sheet, only its own words tell one from the rest.
             alike = earlier and earlier.event.title == event.title and not lines[0].attached
             title = "; ".join(line.text for line in lines) if alike else event.title
-            cards[key] = Card(key, _grown(kept, lines), event, title, *_signed(earlier, event))
+            pinned = card in event.pins or bool(earlier and earlier.pinned)
+            actor, revealer = _signed(earlier, event)
+            cards[key] = Card(key, _grown(kept, lines), event, title, actor, revealer, card, pinned)
     return list(reversed(cards.values()))
 
 

@@ -16,6 +16,8 @@ from pydantic.json_schema import SkipJsonSchema
 from campaigns import registry
 from campaigns.access.audience import READ_BY_A_PLAYER, events_about, may_read, readable_events
 from campaigns.access.viewers import Viewer
+from campaigns.log.evenings import events_of
+from campaigns.log.kinds import Showing, events_showing
 from campaigns.models import Campaign, Change, Event, Undoer
 from campaigns.registry import Attached
 from campaigns.snapshots import may_share, shared
@@ -67,6 +69,7 @@ class EventView(Model):
     undoes: UUID | None
     redacted: bool = Field(description="Only GMs still see it.")
     can_undo: bool
+    pinned: bool = False
     data: Annotated[dict[str, list[SerializeAsAny[Attached]]], Shapes(_data_shape)] = Field(
         description="What it shows, by kind. `rolls` holds its rolls."
     )
@@ -74,6 +77,8 @@ class EventView(Model):
     redraws: SkipJsonSchema[list[str]] = Field(exclude=True)
     title: SkipJsonSchema[str] = Field("", exclude=True)
     """What its Undo button calls it, for those who have one."""
+    pins: SkipJsonSchema[tuple[str, ...]] = Field((), exclude=True)
+    """Which of its cards are pinned."""
 
 
 class LogQuery(Paging):
@@ -81,6 +86,8 @@ class LogQuery(Paging):
     character: UUID | None = None
     encounter: UUID | None = None
     changed: bool = Field(False, description="With `character`: only events that changed it.")
+    show: Showing | None = Field(None, description="Only one sort of event, or the pinned ones.")
+    evening: UUID | None = Field(None, description="An id from `evenings/`.")
 
 
 def read_log(
@@ -97,15 +104,35 @@ def read_log(
         events = events.filter(number__lt=_number(viewer, query.cursor))
     if query.kind:
         events = events.filter(kind=query.kind)
+    if query.show:
+        events = events.filter(events_showing(viewer.campaign, query.show))
+    if query.evening:
+        events = events.filter(events_of(viewer, query.evening))
     if query.character:
         events = events.filter(events_about(viewer, query.character))
     if query.encounter:
         events = events.filter(run_id=query.encounter)
     if query.character and query.changed:
         events = events.filter(number__in=_changing(query.character, events, query.limit + 1))
+    if query.show == "pinned":
+        return _pinned(viewer, events, query.limit)
     rows = list(events[: query.limit + 1])
     cursor = rows[query.limit - 1].id if len(rows) > query.limit else None
     return project_events(viewer, rows[: query.limit]), cursor
+
+
+def _pinned(
+    viewer: Viewer, events: QuerySet[Event], limit: int
+) -> tuple[list[EventView], UUID | None]:
+    """A pin may be on a secret card of an open event. Not even a cursor may tell of that."""
+    views: list[EventView] = []
+    rest = events
+    while len(views) <= limit and (rows := list(rest[: limit + 1])):
+        views += (view for view in project_events(viewer, rows) if view.pinned)
+        if len(rows) <= limit:
+            break
+        rest = events.filter(number__lt=rows[-1].number)
+    return views[:limit], views[limit - 1].id if len(views) > limit else None
 
 
 def _changing(row: UUID, events: QuerySet[Event], most: int) -> set[int]:
@@ -172,7 +199,7 @@ def project_events(viewer: Viewer, events: Sequence[Event]) -> list[EventView]:
     return projector(viewer.campaign, events)(viewer)
 
 
-def _lines_now(events: Sequence[Event]) -> list[list[LogLine]]:
+def lines_now(events: Sequence[Event]) -> list[list[LogLine]]:
     """Each event's lines, with the audience that is left to them now that some are hidden."""
     lines = [[LogLine.model_validate(line) for line in event.lines] for event in events]
     about = [
@@ -194,7 +221,7 @@ def _first(event: Event) -> Event:
 
 def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer], list[EventView]]:
     """Loads what the events show once, for any number of viewers."""
-    lines = _lines_now(events)
+    lines = lines_now(events)
     wanted = defaultdict(set)
     for kind, row in (line.attached for each in lines for line in each if line.attached):
         wanted[kind].add(row)
@@ -253,6 +280,7 @@ def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> Even
             ShownLine(f"{verb}: {line.text}", "plain", "", gm_only=line.gm_only or redacted)
             for line in (() if hushed else _headlines(lines))
         )
+    pins = tuple(pin for pin in event.pins or () if any(line.card == pin for line in lines))
     return EventView.model_construct(
         id=event.id,
         kind=event.kind,
@@ -267,6 +295,8 @@ def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> Even
             kind: [line.attached for line in lines if line.attached and line.kind == kind]
             for kind in registry.attachments
         },
+        pinned=bool(pins),
+        pins=pins,
         lines=lines,
         redraws=event.redraws,
         title=event.title if may_undo(viewer, event) else "",

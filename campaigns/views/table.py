@@ -6,34 +6,63 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from campaigns.access.viewers import viewer_of
+from campaigns import registry
+from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.inbox import waiting_on
 from campaigns.live.updates import page_stream
-from campaigns.log import chat, commands, redaction
+from campaigns.log import chat, commands, pins, redaction
 from campaigns.log import undo as undoing
-from campaigns.log.cards import cards_of
+from campaigns.log.cards import Card, cards_of
+from campaigns.log.evenings import page_of_evenings
+from campaigns.log.folds import by_evening
+from campaigns.log.kinds import BOOKKEEPING
 from campaigns.log.reading import LogQuery, read_log
-from campaigns.models import by_name
+from campaigns.members import at_the_table
+from rules.values.model import parse
 from web.bodies import read_form
 from web.pages import done, submission
+from web.paging import Paging
 
 EVENTS_SHOWN = 30
+LEAST_PLAY = 8
+"""With fewer events of play than this among them, a page reaches further back."""
+EVENINGS_SHOWN = 20
 
 
 def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     query = read_form(request, LogQuery)
-    events, older = read_log(viewer, query.but(limit=EVENTS_SHOWN))
-    others = viewer.campaign.current_members().exclude(user=viewer.user)
+    cards, older = _log(viewer, query)
+    filters = query.model_dump(mode="json", exclude_defaults=True, exclude={"limit", "cursor"})
     context = {
         "viewer": viewer,
         "query": query,
-        "cards": cards_of(events),
+        "filters": filters,
+        "characters": [each for named in registry.characters for each in named(viewer)],
+        "cards": by_evening(cards, folded=not (query.kind or query.show == "bookkeeping")),
         "older": older,
-        "others": by_name(others),
+        "others": [each for each in at_the_table(viewer) if each.user_id != viewer.user.id],
         "waiting": waiting_on([viewer]),
     }
     return render(request, "campaigns/table.html", context)
+
+
+def _log(viewer: Viewer, query: LogQuery) -> tuple[list[Card], UUID | None]:
+    events, older = read_log(viewer, query.but(limit=EVENTS_SHOWN))
+    if query.show == "pinned":
+        return pins.pinned_cards(viewer, [event.id for event in events]), older
+    played = sum(event.kind not in BOOKKEEPING for event in events)
+    if older and played < LEAST_PLAY and not (query.show or query.kind or query.changed):
+        # Or an hour of preparing would leave one folded line where the story was.
+        events, older = read_log(viewer, query.but(limit=3 * EVENTS_SHOWN))
+    return cards_of(events), older
+
+
+def evenings(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    viewer = viewer_of(request.user, campaign_id)
+    listed, older = page_of_evenings(viewer, read_form(request, Paging).but(limit=EVENINGS_SHOWN))
+    context = {"viewer": viewer, "tab": "table", "evenings": listed, "older": older}
+    return render(request, "campaigns/log/evenings.html", context)
 
 
 def live(request: SignedIn, campaign_id: UUID) -> HttpResponse:
@@ -61,4 +90,12 @@ def undo(request: SignedIn, event_id: UUID) -> HttpResponse:
 @submission
 def redact(request: SignedIn, event_id: UUID) -> HttpResponse:
     redaction.redact(request.user, event_id)
+    return done(request)
+
+
+@submission
+def pin(request: SignedIn, event_id: UUID, pinned: bool) -> HttpResponse:
+    # The card of an event's loose lines has no name, and a form's blanks are left out.
+    asked = parse(pins.Pinning, {"card": request.POST.get("card")})
+    pins.set_pin(request.user, event_id, asked, pinned=pinned)
     return done(request)

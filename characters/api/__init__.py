@@ -1,4 +1,4 @@
-from characters.api import calls, experience, rolls, sheets, typed_rolls
+from characters.api import calls, experience, rolls, sheets, table, typed_rolls
 
 urlpatterns = [
     *sheets.urlpatterns,
@@ -6,4 +6,5 @@ urlpatterns = [
     *typed_rolls.urlpatterns,
     *calls.urlpatterns,
     *experience.urlpatterns,
+    *table.urlpatterns,
 ]

@@ -51,6 +51,11 @@ class RollView(Attached):
     reveal: SkipJsonSchema[str] = Field("", exclude=True)
     secrecy: SkipJsonSchema[str] = Field("", exclude=True)
 
+    @property
+    def in_brief(self) -> str:
+        """Initiative is routine, once the viewer can no longer change it."""
+        return (self.verdict or "") if self.label == "Initiative" and not self.amendments else ""
+
 
 def reveal_label(roll: Roll) -> str:
     """What a reveal would do now. Empty if nothing is left to show."""

@@ -9,23 +9,28 @@ from django.urls import reverse
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
+from campaigns.members import MemberView
+from campaigns.models import Role
 from characters.selectors import cast_of, possible_owners
 from characters.sheets import actions, services
+from characters.sheets.party import met_among, party_orders, people_of
 from web.bodies import read_form
 from web.pages import done, submission
 
 
 def party_panel(viewer: Viewer) -> dict[str, Any]:
-    party = [each for each in cast_of(viewer) if each.in_party]
-    orders = [
-        (action.name, label, fields)
-        for action in (viewer.campaign.system.actions if viewer.gm else ())
-        for label, fields in action.party
-    ]
+    cast, people = cast_of(viewer), people_of(viewer)
+    party = sorted((each for each in cast if each.in_party), key=lambda each: not each.mine)
+    # Without `here`, which reaches a page by its stream.
+    members = {each.id: MemberView(id=each.id, name=each.name, role=each.role) for each in people}
+    players = {who: members[person.id] for person in people for who in person.plays}
+    others = (members[each.id] for each in people if each.role == Role.GM or not each.plays)
     return {
-        "party": sorted(party, key=lambda each: not each.mine),
+        "party": [(each, players.get(each.id)) for each in party],
         "playing": any(each.mine for each in party),
-        "party_orders": orders,
+        "party_orders": party_orders(viewer.campaign) if viewer.gm else (),
+        "onlookers": sorted(others, key=lambda each: each.role),
+        "met": [{"id": it.id, "name": it.name, "status": it.status} for it in met_among(cast)],
     }
 
 

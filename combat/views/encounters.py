@@ -9,6 +9,7 @@ from django.shortcuts import render
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, campaign_of, system_for, viewer_of
 from campaigns.log.cards import cards_of
+from campaigns.log.folds import with_folds
 from characters.models import ProcedureRun
 from characters.procedures import driver
 from characters.procedures.loading import LoadedRun, open_runs
@@ -57,7 +58,7 @@ def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
         "view": shown.view,
         "moves": {move.name: move for move in run.procedure.moves},
         # What was undone stays, struck through, so the undo needs no card of its own here.
-        "cards": cards_of([event for event in events if not event.undoes]),
+        "cards": with_folds(cards_of([event for event in events if not event.undoes])),
         "older": older,
         "unfolded": request.GET.get("unfold", ""),
     }

@@ -78,6 +78,8 @@ class SheetAction(Action):
 
     party: ClassVar[tuple[tuple[str, dict[str, Any]], ...]] = ()
     """Labels and fields with which the GM applies it to the whole party."""
+    party_asks: ClassVar[tuple[str, ...]] = ()
+    """The fields that the GM fills in each time."""
     rolls: ClassVar[bool] = False
 
     @abstractmethod

@@ -4,6 +4,7 @@ import "./choices.js";
 import "./keys.js";
 import "./saving.js";
 import { refresh } from "./panels.js";
+import { showPresence } from "./presence.js";
 import { follow } from "./stream.js";
 
 const connection = document.getElementById("connection");
@@ -11,6 +12,7 @@ const { stream, character } = document.getElementById("live").dataset;
 
 function hear(text) {
   if (text === "changed") return refresh();
+  if (text.startsWith("here ")) return showPresence(text.split(" ").slice(1));
   // A sheet passes over news that is only about talk, or about other characters, unless it
   // shows a fight or a call, which those can change.
   const alone = character && !document.querySelector("main > .notice, main > .call");

@@ -29,6 +29,7 @@ export function follow(url, changed, connected) {
     source = new EventSource(url);
     source.onmessage = ({ data }) => tell(data);
     source.addEventListener("beat", () => tell("beat"));
+    source.addEventListener("here", ({ data }) => tell(`here ${data}`));
     source.onerror = () => {
       // Refused rather than cut off: fetching the page tells why, as when its reader was removed.
       if (source.readyState === EventSource.CLOSED) tell("changed");

@@ -148,6 +148,7 @@ class EventRecord(Model):
     undone: bool = False
     undoes: UUID | None = Field(None, description="An earlier event.")
     redacted: bool = False
+    pins: list[Label] | None = Field(None, description="The `card` of each line that is pinned.")
 
 
 class RollRecord(Model):

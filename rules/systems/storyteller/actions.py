@@ -161,3 +161,25 @@ class TakeWounds(SheetAction):
         now = condition(sheet, house).lower()
         text = f"{who.name} takes {counted(self.levels, 'Wound Level')}: {now}."
         return Done(sheet, (Line(text, about=who.id, vague=f"{who.name} is {now}.", tone="bad"),))
+
+
+class StorytellerRest(SheetAction):
+    """Rest, and heal as many Wound Levels as the GM names."""
+
+    name: ClassVar = "rest"
+    title: ClassVar = "Rest and heal"
+    gm_only: ClassVar = True
+    party: ClassVar = (("Rest and heal", {}),)
+    party_asks: ClassVar = ("levels",)
+
+    levels: int = Field(1, ge=1, le=30, title="Wound Levels to heal", json_schema_extra=QUICK)
+
+    def apply(self, who: Who, house: StorytellerHouseRules, dice: Dice) -> Done[StorytellerSheet]:
+        healed = min(who.sheet.wounds, self.levels)
+        sheet = who.sheet.but(wounds=who.sheet.wounds - healed)
+        if not healed:
+            return Done(sheet, (Line(f"{who.name} rests, and has no wounds to heal.", who.id),))
+        now = condition(sheet, house).lower()
+        text = f"{who.name} rests and heals {counted(healed, 'Wound Level')}: {now}."
+        vague = f"{who.name} rests, and is {now}."
+        return Done(sheet, (Line(text, about=who.id, vague=vague, tone="good"),))

@@ -5,7 +5,13 @@ from rules.dice.rolls import Preview, RollResult, trait_terms
 from rules.dice.throwing import Dice
 from rules.display.layout import Section
 from rules.systems.protocol import Amendment, System
-from rules.systems.storyteller.actions import DivineIntervention, Refill, ResistSpell, TakeWounds
+from rules.systems.storyteller.actions import (
+    DivineIntervention,
+    Refill,
+    ResistSpell,
+    StorytellerRest,
+    TakeWounds,
+)
 from rules.systems.storyteller.bestiary import STARTERS, StorytellerStatBlock, summary
 from rules.systems.storyteller.display.guide import DIALECT, GUIDE
 from rules.systems.storyteller.display.layout import layout
@@ -48,7 +54,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
         }
     )
     called_fields = ("dice", "reroll_tens")
-    actions = (DivineIntervention, ResistSpell, Refill, TakeWounds)
+    actions = (DivineIntervention, ResistSpell, StorytellerRest, Refill, TakeWounds)
     harm = TakeWounds
     amendments = (LUCK,)
     encounter = LADDER

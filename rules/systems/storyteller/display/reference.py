@@ -160,7 +160,7 @@ _FIGHTS = (
         "nobody dies unless the GM says so. Wounds cost no dice, except under the house rule "
         "Classic: Bruised 0, Hurt −1, Injured −1, Wounded −2, Mauled −2, Crippled −5, then "
         "Incapacitated, never on damage, soak or Willpower. A longer or shorter track is spread "
-        "over those seven steps.",
+        "over those seven steps. Rest heals as many Wound Levels as the GM names.",
     ),
     Rule(
         "spells",

@@ -1,0 +1,41 @@
+"""What an event is to a reader, by its kind: story, dice or bookkeeping.
+
+A kind that isn't listed is story, so nothing new is folded away unawares.
+"""
+
+from typing import Literal
+
+from django.db.models import Q
+
+from campaigns.models import Campaign
+
+EVENING = "evening"
+"""The GM has ended the evening."""
+PIN = "pin"
+BOOKKEEPING = frozenset(
+    {
+        *("campaign", "member", "webhook", "bestiary", "prepared", "page", "picture"),
+        *("character", "sheet", "experience", "post_edit", "rewrite", "nudge"),
+        *("undo", "redaction", PIN),
+    }
+)
+_DICE = ("roll", "reveal", "supersede", "call", "encounter", "action")
+
+Showing = Literal["story", "dice", "bookkeeping", "pinned"]
+
+
+def dice_kinds(campaign: Campaign) -> frozenset[str]:
+    """Rolls and fights, and what they do to a sheet. An amendment is logged under its own name."""
+    return frozenset((*_DICE, *(each.name for each in campaign.system.amendments)))
+
+
+def events_showing(campaign: Campaign, showing: Showing) -> Q:
+    match showing:
+        case "story":
+            return ~Q(kind__in=BOOKKEEPING | dice_kinds(campaign))
+        case "dice":
+            return Q(kind__in=dice_kinds(campaign))
+        case "bookkeeping":
+            return Q(kind__in=BOOKKEEPING)
+        case "pinned":
+            return Q(pins__isnull=False)
