@@ -12,7 +12,7 @@ class CharactersConfig(AppConfig):
         from characters.rolls import history, typed
         from characters.rolls.selectors import RollView, attached_rolls
         from characters.selectors import characters_seen, hidden_among
-        from characters.sheets import experience, party
+        from characters.sheets import claims, experience, party
         from characters.sheets.services import pass_to_the_gm
         from characters.views.calls import asking_panel, calls_panel
         from characters.views.cast import party_panel
@@ -33,7 +33,7 @@ class CharactersConfig(AppConfig):
         typed_roll = registry.Panel(10, "characters/rolls/typed_roll.html", typed_roll_panel)
         registry.panels["log"].append(typed_roll)
         registry.seen_by_players += [characters_seen, runs_seen]
-        registry.after_undo.append(driver.after_undo)
+        registry.after_undo += [claims.keep_notes_private, driver.after_undo]
         registry.after_leaving.append(pass_to_the_gm)
         registry.origins.append(history.makings_of_rolls_in)
         registry.sequels.append(history.sequels_of_rolls_made_by)

@@ -29,6 +29,7 @@ class Character(Tracked):
     npc = models.BooleanField(default=False)
     hidden = models.BooleanField(default=False)
     open = models.BooleanField(default=False)
+    offered = models.BooleanField(default=False)
     place = models.CharField(max_length=10, choices=Place, default=Place.CAST)
     sheet = models.JSONField()
     gm_notes = models.TextField(blank=True)
@@ -45,6 +46,11 @@ class Character(Tracked):
     def player_id(self) -> UUID | None:
         """An NPC is the GM's, whoever owned it before."""
         return None if self.npc else self.owner_id
+
+    @property
+    def on_offer(self) -> bool:
+        """Any player who sees it may claim it. An undo can give an offered one an owner."""
+        return self.offered and self.owner_id is None
 
     def read_sheet(self, system: AnySystem) -> Any:
         """Validated once for each value that `sheet` is given."""

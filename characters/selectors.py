@@ -56,6 +56,7 @@ class CharacterView(Model):
     hidden: bool | None = secret("For the GM.")
     open: bool | None = secret("For the GM: whether players see this NPC's sheet and dice.")
     gm_notes: str | None = secret("For the GM.")
+    offered: bool = Field(False, description="Whether a player may claim it.")
     in_party: SkipJsonSchema[bool] = Field(exclude=True)
     mine: SkipJsonSchema[bool] = Field(exclude=True)
 
@@ -102,6 +103,7 @@ def project_character(
         campaign=character.campaign_id,
         name=character.name,
         editable=seen >= Sight.OWN,
+        offered=character.on_offer,
         in_party=not character.npc,
         mine=character.player_id == viewer.user.id,
         **shown,

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from characters.views import calls, cast, experience, rolls, sheet, typed_rolls
+from characters.views import calls, cast, claims, experience, rolls, sheet, typed_rolls
 
 CAMPAIGN = "campaigns/<uuid:campaign_id>/"
 CALL = "calls/<uuid:call_id>/"
@@ -22,6 +22,9 @@ urlpatterns = [
     path(f"{ONE}duplicate/", sheet.duplicate, name="duplicate"),
     path(f"{ONE}delete/", sheet.delete, name="delete-character"),
     path(f"{ONE}restore/", cast.restore, name="restore"),
+    path(f"{ONE}offer/", claims.offer, name="offer-character"),
+    path(f"{ONE}withdraw/", claims.withdraw, name="withdraw-character"),
+    path(f"{ONE}claim/", claims.claim, name="claim-character"),
     path(f"{ONE}experience/", experience.ledger, name="experience"),
     path(f"{ONE}buy/", experience.buy, name="buy"),
     path(f"{CAMPAIGN}experience/", experience.set_terms, name="experience-terms"),

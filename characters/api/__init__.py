@@ -1,4 +1,4 @@
-from characters.api import calls, experience, rolls, sheets, table, typed_rolls
+from characters.api import calls, claims, experience, rolls, sheets, table, typed_rolls
 
 urlpatterns = [
     *sheets.urlpatterns,
@@ -6,5 +6,6 @@ urlpatterns = [
     *typed_rolls.urlpatterns,
     *calls.urlpatterns,
     *experience.urlpatterns,
+    *claims.urlpatterns,
     *table.urlpatterns,
 ]

@@ -191,7 +191,7 @@ def _set_gm_fields(write: CampaignWrite, character: Character, patch: CharacterP
             _note(write, character, f"{name} is now {wording[flag][value]}.")
     if "owner" in given and patch.owner != character.owner_id:
         owner = _owner_name(write, patch.owner)
-        write.change(character, owner_id=patch.owner)
+        write.change(character, owner_id=patch.owner, offered=False)
         _note(write, character, f"{name} is now played by {owner}.")
     if "gm_notes" in given and (patch.gm_notes or "") != character.gm_notes:
         write.change(character, gm_notes=patch.gm_notes or "")
@@ -201,7 +201,7 @@ def _set_gm_fields(write: CampaignWrite, character: Character, patch: CharacterP
 def pass_to_the_gm(write: CampaignWrite, user_id: UUID) -> None:
     """The characters of someone who is no longer at the table."""
     for character in write.campaign.characters.filter(owner=user_id).order_by("created"):
-        write.change(character, owner_id=None)
+        write.change(character, owner_id=None, offered=False)
         if not character.deleted:
             _note(write, character, f"{character.name} is now played by the GM.")
 

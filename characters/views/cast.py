@@ -29,6 +29,7 @@ def party_panel(viewer: Viewer) -> dict[str, Any]:
         "party": [(each, players.get(each.id)) for each in party],
         "playing": any(each.mine for each in party),
         "party_orders": party_orders(viewer.campaign) if viewer.gm else (),
+        "on_offer": [each for each in cast if each.offered],
         "onlookers": sorted(others, key=lambda each: each.role),
         "met": [{"id": it.id, "name": it.name, "status": it.status} for it in met_among(cast)],
     }
@@ -42,6 +43,7 @@ def cast(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         "viewer": viewer,
         "party": sorted((c for c in characters if c.in_party), key=lambda each: not each.mine),
         "npcs": [each for each in characters if not each.in_party],
+        "on_offer": [each for each in characters if each.offered],
         "owners": possible_owners(viewer),
         "gone": gone.values("id", "name")[:50] if viewer.gm else (),
     }

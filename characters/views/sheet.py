@@ -15,7 +15,7 @@ from campaigns.log.reading import LogQuery, read_log
 from characters.models import Character
 from characters.rolls.services import last_roll
 from characters.selectors import character_for, possible_owners, project_character, require_control
-from characters.sheets import actions, experience, services
+from characters.sheets import actions, claims, experience, services
 from characters.sheets.page import SheetPage
 from rules.values.model import Json, Model, Name, Path, merged, parse
 from rules.values.refusals import BadInput
@@ -45,6 +45,7 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
         "character": character,
         "editing": editing,
         "page": page,
+        "offerable": claims.offerable(viewer, row),
         "shows_experience": experience.shows_experience(viewer, row),
         "cards": cards_of([event for event in events if event.kind != "sheet"])[:4],
         "owners": possible_owners(viewer, row.owner_id) if editing else (),

@@ -53,6 +53,7 @@ class CharacterRecord(Model):
     npc: bool = False
     hidden: bool = False
     open: bool = False
+    offered: bool = False
     place: Literal["cast", "foe", "bestiary"] = "cast"
     sheet: Json
     gm_notes: Prose = ""
