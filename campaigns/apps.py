@@ -10,6 +10,8 @@ class CampaignsConfig(AppConfig):
         from campaigns.access.audience import events_seen
         from campaigns.live.hub import hub
         from campaigns.live.pages import note_event
+        from campaigns.pictures.selectors import texts_in_the_log
+        from campaigns.views.pictures import room
 
         before_deletion.append(members.leave_every_campaign)
         registry.seen_by_players.append(events_seen)
@@ -18,3 +20,7 @@ class CampaignsConfig(AppConfig):
         registry.tabs.append(registry.Tab(80, "Rules", "house_rules"))
         registry.tabs.append(registry.Tab(90, "Settings", "settings"))
         registry.panels["table"].append(registry.Panel(0, "campaigns/alone.html", lambda _: {}))
+        registry.picture_texts.append(texts_in_the_log)
+        registry.panels["table"].append(registry.Panel(-1, "campaigns/pictures/cover.html"))
+        pictures = registry.Panel(20, "campaigns/pictures/settings.html", room)
+        registry.panels["settings"].append(pictures)

@@ -45,10 +45,10 @@ def _delete(rows: models.QuerySet[Any]) -> None:
 
 
 def _batches(rows: models.QuerySet[Any]) -> Iterator[list[object]]:
-    long = (
-        f for f in rows.model._meta.fields if isinstance(f, models.TextField | models.JSONField)
-    )
-    lengths = (Coalesce(Length(Cast(field.name, models.TextField())), 0) for field in long)
+    fields = rows.model._meta.fields
+    long = (f for f in fields if isinstance(f, models.TextField | models.JSONField))
+    lengths: list[Any] = [Coalesce(Length(Cast(f.name, models.TextField())), 0) for f in long]
+    lengths += (Length(f.name) for f in fields if isinstance(f, models.BinaryField))
     batch, held = [], 0
     for key, *sizes in rows.order_by().values_list("pk", *lengths):
         batch.append(key)

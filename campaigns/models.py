@@ -60,6 +60,8 @@ class Campaign(Tracked):
     catalogue = models.JSONField(default=dict)
     players_type_dice = models.BooleanField(default=True)
     gm_notes = models.TextField(blank=True)
+    # A picture's id. A key would make each of the two tables need the other first.
+    cover = models.UUIDField(null=True)
     archived = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
     # Counted under the row's lock, so events commit in the order of their numbers.
@@ -85,6 +87,11 @@ class Campaign(Tracked):
     def verify(self) -> None:
         parse(self.system.house_rules, self.house_rules)
         parse(self.system.catalogue, self.catalogue)
+        self.require_picture(self.cover)
+
+    def require_picture(self, picture_id: uuid.UUID | None) -> None:
+        if picture_id and not self.pictures.filter(id=picture_id).exists():
+            raise NotNow("That would bring back a picture which is gone for good.")
 
     def current_members(self) -> "models.QuerySet[Member]":
         """The members who haven't left or been removed."""
@@ -217,3 +224,46 @@ class Change(models.Model):
 
     def __str__(self) -> str:
         return ".".join([self.model, *self.path])
+
+
+class Picture(models.Model):
+    """It never changes. `campaigns.embeds` finds who may see it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pictures")
+    uploader = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+    # Of all its files.
+    bytes = models.PositiveIntegerField()
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"a picture of {self.width} by {self.height}"
+
+
+class PictureFile(models.Model):
+    """One size of a picture, as WebP."""
+
+    picture = models.ForeignKey(Picture, models.CASCADE, related_name="files", db_index=False)
+    size = models.CharField(max_length=10)
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("picture", "size"), name="one_file_each"),)
+
+    def __str__(self) -> str:
+        return self.size
+
+
+class Embed(models.Model):
+    """Someone who could see this picture has put it in a text of this row, of whatever table."""
+
+    picture = models.ForeignKey(Picture, models.CASCADE, related_name="+", db_index=False)
+    row = models.UUIDField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("picture", "row"), name="embedded_once"),)
+
+    def __str__(self) -> str:
+        return f"{self.picture_id} in {self.row}"

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer
-from campaigns.models import Campaign, Event, Tracked
+from campaigns.models import Campaign, Event, Picture, Tracked
 from rules.values.model import Model
 from rules.visibility import StoredCharacter
 
@@ -88,3 +88,10 @@ roll_commands: list[Callable[[User, UUID, str, str], object]] = []
 """Makes a roll from a talk box, given the user, the campaign's id, the text and the visibility."""
 characters: list[Callable[[Viewer], Iterable[tuple[str, str]]]] = []
 """The ids and names by which a viewer can filter the log."""
+picture_texts: list[Callable[[Viewer, Collection[UUID]], Iterable[tuple[UUID, str]]]] = []
+"""Of the rows with these ids, each one's id with each text that the viewer may read in it now.
+Whatever writes such a text calls `campaigns.embeds.embed`."""
+picture_holders: list[Callable[[Viewer, Collection[UUID]], Iterable[UUID]]] = []
+"""Which of these pictures the viewer is shown outside any text, as portraits are.
+Whatever sets one calls `campaigns.embeds.require_seen`."""
+before_picture_deletion: list[Callable[[Picture], None]] = []

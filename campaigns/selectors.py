@@ -20,6 +20,7 @@ class CampaignSummary(Model):
     players_type_dice: bool
     archived: bool
     created: datetime
+    cover: UUID | None = Field(None, description="A picture's id.")
 
 
 class CampaignView(CampaignSummary):
@@ -38,6 +39,7 @@ def campaign_summary(viewer: Viewer) -> CampaignSummary:
         players_type_dice=campaign.players_type_dice,
         archived=campaign.archived,
         created=campaign.created,
+        cover=campaign.cover,
     )
 
 

@@ -14,6 +14,7 @@ from accounts.tokens import require_whole_account
 from campaigns import wording
 from campaigns.access.viewers import Viewer
 from campaigns.deletion import purge
+from campaigns.embeds import require_seen
 from campaigns.live.hub import hub
 from campaigns.log.changes import keep, value_before
 from campaigns.log.writing import ARCHIVED, CampaignWrite, campaign_write
@@ -47,6 +48,7 @@ class CampaignSettings(Model):
     )
     players_type_dice: bool = Field(True, description="Whether players may send `faces`.")
     gm_notes: Prose = ""
+    cover: UUID | None = Field(None, description="A picture's id. Every member sees it.")
     archived: bool = Field(False, description="An archived campaign can be read but not played.")
 
 
@@ -109,7 +111,8 @@ def _record(write: CampaignWrite, before: CampaignSettings, after: CampaignSetti
     campaign = write.campaign
     # With the defaults spelled out, only what differs counts as changed and can block an undo.
     campaign.house_rules, campaign.catalogue = before.house_rules, before.catalogue
-    write.change(campaign, **after.stored())
+    require_seen(write.viewer, after.cover if after.cover != before.cover else None, "cover")
+    write.change(campaign, **after.stored() | {"cover": after.cover})
     del campaign.house
     if _continues_notes(write, before.gm_notes):
         return

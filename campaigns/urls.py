@@ -1,6 +1,6 @@
 from django.urls import path
 
-from campaigns.views import catalogue, home, house_rules, joining, settings, table, tokens
+from campaigns.views import catalogue, home, house_rules, joining, pictures, settings, table, tokens
 
 MEMBER = "campaigns/<uuid:campaign_id>/members/<uuid:user_id>/"
 
@@ -29,6 +29,7 @@ urlpatterns = [
     path("join/<slug:code>/", joining.join, name="join"),
     path("campaigns/<uuid:campaign_id>/catalogue/", catalogue.catalogue, name="catalogue"),
     path("campaigns/<uuid:campaign_id>/catalogue/save/", catalogue.save, name="save_entry"),
+    *pictures.urlpatterns,
     path("account/tokens/", tokens.tokens, name="tokens"),
     path("account/tokens/<uuid:token_id>/revoke/", tokens.revoke, name="revoke_token"),
 ]

@@ -21,6 +21,8 @@ def settings_changed(system: AnySystem, before: Json, after: Json) -> Iterator[L
         yield to_all(f"Players {may} type in real dice.")
     if "gm_notes" in changed:
         yield to_gms("Edited the GM's notes.")
+    if "cover" in changed:
+        yield to_all(f"{'Changed' if after['cover'] else 'Removed'} the campaign's cover.")
     if "archived" in changed:
         yield to_all("Archived the campaign." if after["archived"] else "Reopened the campaign.")
 

@@ -6,7 +6,7 @@ class CharactersConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns import registry
-        from characters import inbox
+        from characters import inbox, pictures
         from characters.procedures import driver
         from characters.procedures.loading import runs_seen
         from characters.rolls import history, typed
@@ -40,3 +40,6 @@ class CharactersConfig(AppConfig):
         registry.characters.append(party.names_in_sight)
         registry.hidden_among.append(hidden_among)
         registry.roll_commands.append(typed.roll_by_command)
+        registry.picture_holders.append(pictures.portraits_seen)
+        registry.picture_texts.append(pictures.notes_read)
+        registry.before_picture_deletion.append(pictures.forget_portraits)

@@ -32,6 +32,8 @@ class Character(Tracked):
     offered = models.BooleanField(default=False)
     place = models.CharField(max_length=10, choices=Place, default=Place.CAST)
     sheet = models.JSONField()
+    # A picture's id. It is no key, as the log may name one that has been deleted.
+    portrait = models.UUIDField(null=True)
     gm_notes = models.TextField(blank=True)
     deleted = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
@@ -68,6 +70,7 @@ class Character(Tracked):
 
     def verify(self) -> None:
         parse(self.campaign.system.sheet, self.sheet)
+        self.campaign.require_picture(self.portrait)
 
     def restorable_by(self, user: User) -> bool:
         return self.player_id == user.id

@@ -44,6 +44,7 @@ class CharacterView(Model):
     id: UUID
     campaign: UUID
     name: str
+    portrait: UUID | None = Field(None, description="A picture's id.")
     editable: bool = Field(description="Whether this viewer edits it and rolls for it.")
     status: (
         Annotated[SerializeAsAny[Status], per_system(lambda each: each.status_type)] | StatusSummary
@@ -102,6 +103,7 @@ def project_character(
         id=character.id,
         campaign=character.campaign_id,
         name=character.name,
+        portrait=character.portrait,
         editable=seen >= Sight.OWN,
         offered=character.on_offer,
         in_party=not character.npc,

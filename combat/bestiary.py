@@ -29,6 +29,7 @@ class BestiaryEntry(Model):
     starter: bool
     summary: str
     sheet: AnySheet
+    portrait: UUID | None = Field(None, description="A picture's id. Its foes get it too.")
 
 
 def bestiary_of(viewer: Viewer) -> list[BestiaryEntry]:
@@ -36,7 +37,7 @@ def bestiary_of(viewer: Viewer) -> list[BestiaryEntry]:
     viewer.require_gm("read the bestiary")
     rows = viewer.campaign.characters.filter(place=Place.BESTIARY, deleted=False)
     in_order = sorted(rows.order_by("created"), key=lambda row: sort_key(row.name))
-    own = [_entry(viewer, str(row.id), row.name, row.sheet) for row in in_order]
+    own = [_entry(viewer, str(row.id), row.name, row.sheet, row.portrait) for row in in_order]
     taken = {folded(each.name) for each in own}
     return own + [
         _entry(viewer, name, name, block.to_sheet().stored())
@@ -45,10 +46,14 @@ def bestiary_of(viewer: Viewer) -> list[BestiaryEntry]:
     ]
 
 
-def _entry(viewer: Viewer, key: str, name: str, sheet: Json) -> BestiaryEntry:
+def _entry(
+    viewer: Viewer, key: str, name: str, sheet: Json, portrait: UUID | None = None
+) -> BestiaryEntry:
     system = viewer.campaign.system
     summary = system.summarise(system.sheet.model_validate(sheet))
-    return BestiaryEntry(id=key, name=name, starter=key == name, summary=summary, sheet=sheet)
+    return BestiaryEntry(
+        id=key, name=name, starter=key == name, summary=summary, sheet=sheet, portrait=portrait
+    )
 
 
 def entry_named(bestiary: list[BestiaryEntry], wanted: str, field: str) -> BestiaryEntry:
@@ -61,13 +66,21 @@ def entry_named(bestiary: list[BestiaryEntry], wanted: str, field: str) -> Besti
     raise BadInput(f"The bestiary has no “{wanted}”.{hint}", field=field)
 
 
-def keep(write: CampaignWrite, name: str, sheet: Json) -> BestiaryEntry:
+def keep(
+    write: CampaignWrite, name: str, sheet: Json, portrait: UUID | None = None
+) -> BestiaryEntry:
     row = Character(
-        campaign=write.campaign, name=name, sheet=sheet, npc=True, hidden=True, place=Place.BESTIARY
+        campaign=write.campaign,
+        name=name,
+        sheet=sheet,
+        npc=True,
+        hidden=True,
+        place=Place.BESTIARY,
+        portrait=portrait,
     )
     write.add(row)
     write.say(to_gms(f"{name} is added to the bestiary."))
-    return _entry(write.viewer, str(row.id), name, sheet)
+    return _entry(write.viewer, str(row.id), name, sheet, portrait)
 
 
 def sheet_from(write: CampaignWrite, stat_block: Json) -> Json:
@@ -79,9 +92,9 @@ def add_stat_block(user: User, campaign_id: UUID, new: NewStatBlock) -> Bestiary
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("add to the bestiary")
         if new.copy_of:
-            sheet = entry_named(bestiary_of(write.viewer), new.copy_of, "copy_of").sheet
+            original = entry_named(bestiary_of(write.viewer), new.copy_of, "copy_of")
+            entry = keep(write, new.name, original.sheet, original.portrait)
         else:
-            sheet = sheet_from(write, new.stat_block)
-        entry = keep(write, new.name, sheet)
+            entry = keep(write, new.name, sheet_from(write, new.stat_block))
         write.log("bestiary", title=f"Adding {new.name}")
         return entry

@@ -84,6 +84,7 @@ def new_combatants(
                 campaign=write.campaign,
                 name=name,
                 sheet=entry.sheet,
+                portrait=entry.portrait,
                 npc=True,
                 hidden=lineup.hidden,
                 place=Place.FOE,

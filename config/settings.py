@@ -28,6 +28,10 @@ if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
 RATE_LIMITS = {"on": True, "off": False}.get(env.str("TENFOLD_RATE_LIMITS", "").lower() or "on")
 if RATE_LIMITS is None:
     raise ImproperlyConfigured("TENFOLD_RATE_LIMITS is “on” or “off”.")
+_quota = env.str("TENFOLD_PICTURE_QUOTA_MB", "") or "500"
+if not re.fullmatch("[0-9]{1,9}", _quota):
+    raise ImproperlyConfigured("TENFOLD_PICTURE_QUOTA_MB is a whole number, such as 500.")
+PICTURE_QUOTA_MB = int(_quota)
 PRIVATE_WEBHOOKS = env.str("TENFOLD_PRIVATE_WEBHOOKS", "").lower() == "on"
 
 SMTP_URL = env.str("TENFOLD_SMTP_URL", "")
@@ -76,7 +80,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "web.redirects.KeepMethodMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "web.compression.CompressionMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -117,6 +121,7 @@ TEMPLATES = [
                 "web.templatetags.forms",
                 "web.templatetags.figures",
                 "campaigns.templatetags.campaign",
+                "campaigns.templatetags.pictures",
             ],
         },
     }

@@ -108,6 +108,14 @@ class Permissions:
         return _sight(character, gm=self.gm, own=character.id in self.plays) >= Sight.SHEET
 
 
+# Pictures
+
+
+def has_picture_anyway(reader: Reader, uploader: UUID | None) -> bool:
+    """Anyone else sees a picture only while they may read something that holds it."""
+    return reader.gm or reader.user_id == uploader
+
+
 # The log
 
 

@@ -7,7 +7,7 @@ class ScenesConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns import registry
-        from scenes import progress
+        from scenes import progress, selectors
         from scenes.posts import history, projection, rolls
         from scenes.search import index
 
@@ -21,3 +21,4 @@ class ScenesConfig(AppConfig):
         registry.under_way.append(progress.scenes_under_way)
         registry.origins.append(history.makings_of_posts_in)
         registry.sequels += [rolls.events_of_rolls_on, history.revisions_of_posts_made_by]
+        registry.picture_texts.append(selectors.texts_of_posts)

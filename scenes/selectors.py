@@ -1,10 +1,10 @@
 """Which scenes and posts a viewer may read."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
@@ -52,3 +52,12 @@ def post_for(user: User, post_id: UUID) -> tuple[Viewer, Post]:
 def writing_scene(user: User, scene_id: UUID) -> Iterator[tuple[CampaignWrite, Scene]]:
     with campaign_write(user, campaign_of(Scene, scene_id)) as write:
         yield write, scene_in(write.viewer, scene_id)
+
+
+def texts_of_posts(viewer: Viewer, rows: Collection[UUID]) -> Iterator[tuple[UUID, str]]:
+    """An undone post is still read, struck through. Only its author reads a first text."""
+    readable = Exists(readable_posts(viewer).filter(id=OuterRef("id")))
+    for post in Post.objects.filter(readable, id__in=rows, scene__deleted=False):
+        own = post.edited and post.author_id == viewer.user.id
+        for text in (post.text, post.rewrite, post.first_text if own else ""):
+            yield post.id, text

@@ -19,6 +19,8 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from web.pictures import picture_rule
+
 T = TypeVar("T")
 
 MOST_CELLS = 10_000
@@ -36,7 +38,7 @@ ENTRY_BYTES = 400
 SCHEMES = {"http", "https", "mailto"}
 TAGS = {
     *("p", "br", "hr", "h3", "blockquote", "ul", "ol", "li", "pre", "code"),
-    *("em", "strong", "s", "a", "table", "thead", "tbody", "tr", "th", "td"),
+    *("em", "strong", "s", "a", "img", "table", "thead", "tbody", "tr", "th", "td"),
 }
 
 
@@ -98,10 +100,12 @@ def _parser(*extras: str) -> MarkdownIt:
     parser.inline = CountingInline()
     parser.configure("commonmark", {"html": False, "breaks": True})
     parser.inline.ruler.before("text", "step", _inline_step)
+    parser.inline.ruler.before("link", "picture", picture_rule)
+    parser.add_render_rule("picture", lambda _, tokens, at, *__: tokens[at].meta["html"])
     ends = ["paragraph", "blockquote", "list"]
     parser.block.ruler.before("table", "step", _block_step, {"alt": ends})
-    # An image would tell its host who reads the post. An indent is more often prose than code,
-    # and "[Tom]: Run!" is speech, which as a link's definition would vanish.
+    # Another host's image would tell it who reads the post. An indent is more often prose than
+    # code, and "[Tom]: Run!" is speech, which as a link's definition would vanish.
     parser.enable(["strikethrough", *extras]).disable(["image", "code", "reference"])
     parser.core.ruler.push("headings", _under_the_round)
     return parser
@@ -120,7 +124,7 @@ def _parser_for(text: str) -> MarkdownIt:
 # The parser escapes all HTML already. This is the second lock on the same door.
 CLEANER = nh3.Cleaner(
     tags=TAGS,
-    attributes={"a": {"href", "title"}, "ol": {"start"}},
+    attributes={"a": {"href", "title"}, "ol": {"start"}, "img": {"src", "alt", "loading"}},
     url_schemes=SCHEMES,
     link_rel="nofollow noopener noreferrer",
 )

@@ -1,3 +1,8 @@
-from campaigns.api import campaigns, log, members
+from campaigns.api import campaigns, log, members, pictures
 
-urlpatterns = [*campaigns.urlpatterns, *members.urlpatterns, *log.urlpatterns]
+urlpatterns = [
+    *campaigns.urlpatterns,
+    *members.urlpatterns,
+    *log.urlpatterns,
+    *pictures.urlpatterns,
+]

@@ -6,6 +6,7 @@ from uuid import UUID
 from pydantic import Field, StringConstraints
 
 from accounts.models import User
+from campaigns.embeds import embed
 from campaigns.log.reading import EventView, project_events
 from campaigns.log.writing import campaign_write
 from campaigns.models import Undoer
@@ -25,6 +26,7 @@ class Message(Model):
 def say(user: User, campaign_id: UUID, message: Message) -> EventView:
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_player("talk at the table")
+        embed(write.viewer, write.id, message.text)
         if message.whisper_to is None:
             write.say(to_all(message.text))
         else:

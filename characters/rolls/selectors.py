@@ -14,6 +14,7 @@ from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.models import Campaign, Role
 from campaigns.registry import Attached
 from characters.models import ROLL_FIELDS, Roll, Visibility
+from characters.pictures import ROLLER, Face, face_of, with_roller
 from characters.procedures.loading import loaded_run
 from rules.dice.rolls import Mark, Term
 from rules.systems.protocol import Amendment
@@ -50,6 +51,7 @@ class RollView(Attached):
     rule: SkipJsonSchema[str] = Field("", exclude=True)
     reveal: SkipJsonSchema[str] = Field("", exclude=True)
     secrecy: SkipJsonSchema[str] = Field("", exclude=True)
+    face: SkipJsonSchema[Face | None] = Field(None, exclude=True)
 
     @property
     def in_brief(self) -> str:
@@ -141,14 +143,18 @@ def _view(viewer: Viewer, roll: Roll, amendable: tuple[str, ...], secrecy: str) 
         amendments=tuple(a for a in viewer.campaign.system.amendments if a.name in amendable),
         reveal=reveal_label(roll) if viewer.gm and not roll.undone else "",
         secrecy=secrecy,
+        face=face_of(viewer, getattr(roll, "roller", None)),
         **shown,
     )
 
 
+_ROLLS = Roll.objects.select_related("event").only(*ROLL_FIELDS).annotate(**ROLLER)
+
+
 def _stored(campaign: Campaign, ids: Collection[UUID]) -> list[Roll]:
     # Given the campaign, SQLite would walk all of its rolls rather than look up a dozen ids.
-    rolls = Roll.objects.filter(id__in=ids).select_related("event").only(*ROLL_FIELDS)
-    return [roll for roll in rolls if roll.campaign_id == campaign.id]
+    rolls = _ROLLS.filter(id__in=ids)
+    return [with_roller(roll) for roll in rolls if roll.campaign_id == campaign.id]
 
 
 def attached_rolls(campaign: Campaign, ids: Collection[UUID]) -> Callable[[Viewer], list[RollView]]:

@@ -8,9 +8,11 @@ from pydantic import Field
 
 from accounts.models import User
 from campaigns.access.viewers import campaign_of, found
+from campaigns.embeds import embed, require_seen
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Undoer
 from characters.models import Character, Place
+from characters.pictures import copy_embeds
 from characters.procedures.driver import sync_runs_of
 from characters.procedures.foe_numbers import number_in_its_fights
 from characters.recording import record_lines, save_sheet
@@ -35,6 +37,7 @@ class NewCharacter(Model):
     sheet: AnySheet = Field(
         default_factory=dict, description="Any part of one of the system's sheets."
     )
+    portrait: UUID | None = Field(None, description="A picture's id.")
     owner: UUID | None = Field(None, description="For the GM: its player's user id.")
     npc: bool = Field(False, description="For the GM.")
     hidden: bool = Field(False, description="For the GM.")
@@ -45,6 +48,7 @@ class CharacterPatch(Model):
     sheet: AnySheetPatch = Field(
         default_factory=dict, description="Merged into the sheet (RFC 7396)."
     )
+    portrait: UUID | None = Field(None, description="A picture's id. Null takes it away.")
     owner: UUID | None = Field(None, description="For the GM: hands it to this user.")
     npc: bool = Field(False, description="For the GM.")
     hidden: bool = Field(False, description="For the GM.")
@@ -74,18 +78,22 @@ def add_character(write: CampaignWrite, new: NewCharacter) -> Character:
         npc=new.npc,
         hidden=new.hidden,
         sheet=sheet.stored(),
+        portrait=new.portrait,
     )
+    require_seen(viewer, new.portrait, "portrait")
+    embed(viewer, character.id, sheet.notes, field="sheet.notes", brought_in=True)
     return _join(write, character)
 
 
 def duplicate_character(user: User, character_id: UUID) -> CharacterView:
     with writing_character(user, character_id) as (write, original):
-        kept = ("owner_id", "npc", "hidden", "open", "place", "sheet", "gm_notes")
+        kept = ("owner_id", "npc", "hidden", "open", "place", "sheet", "portrait", "gm_notes")
         copy = Character(
             campaign=write.campaign,
             name=f"{original.name[: limits.NAME - 7]} (copy)",
             **{name: getattr(original, name) for name in kept},
         )
+        copy_embeds(original, copy)
         return _introduced(write, _join(write, copy))
 
 
@@ -123,6 +131,11 @@ def edit_character(
             named = character.hidden or patch.hidden
             _say(write, character, text, private=named)
         _set_gm_fields(write, character, patch)
+        if "portrait" in given and patch.portrait != character.portrait:
+            require_seen(write.viewer, patch.portrait, "portrait")
+            write.change(character, portrait=patch.portrait)
+            what = "has a new portrait" if patch.portrait else "has no portrait now"
+            _say(write, character, f"{character.name} {what}.")
         if patch.sheet:
             edit_sheet(write, character, patch.sheet)
         if write.changes:
@@ -137,6 +150,7 @@ def edit_sheet(write: CampaignWrite, character: Character, patch: Json) -> None:
     before = character.read_sheet(system)
     revised = system.revise(before, before.respelt(patch))
     _check_gms_fields(write, before, revised)
+    embed(write.viewer, character.id, revised.notes, before=before.notes, field="sheet.notes")
     save_sheet(write, character, revised)
     if character.read_sheet(system) != before:
         # Tapping in a whole sheet makes one card in the log, not forty.

@@ -11,6 +11,7 @@ from campaigns.access.viewers import Viewer, campaign_of, system_for, viewer_of
 from campaigns.log.cards import cards_of
 from campaigns.log.folds import with_folds
 from characters.models import ProcedureRun
+from characters.pictures import portraits_of
 from characters.procedures import driver
 from characters.procedures.loading import LoadedRun, open_runs
 from combat import services
@@ -56,6 +57,7 @@ def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
         "encounter": shown,
         "outline": {name: value for name, value in shown if name != "view"},
         "view": shown.view,
+        "portraits": portraits_of(viewer, run.characters),
         "moves": {move.name: move for move in run.procedure.moves},
         # What was undone stays, struck through, so the undo needs no card of its own here.
         "cards": with_folds(cards_of([event for event in events if not event.undoes])),

@@ -7,9 +7,12 @@ from django.core.management import CommandError
 from django.core.management.color import no_style
 from django.db import DatabaseError
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import Model
+from django.db.models import BinaryField, Max, Model
+from django.db.models.functions import Length
 
 BATCH = 500
+BATCH_BYTES = 8 * 1024 * 1024
+"""So that a table of pictures is copied a few rows at a time."""
 
 
 class MigrationState:
@@ -77,8 +80,11 @@ class MigrationState:
         insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
         cursor.execute(f"DELETE FROM {table}")  # Whatever a migration has put there.
         source = model._base_manager.using(self.database.alias).order_by()
-        rows = source.values_list(*(field.attname for field in fields)).iterator(BATCH)
-        while batch := list(islice(rows, BATCH)):
+        files = (field.name for field in fields if isinstance(field, BinaryField))
+        largest = sum(source.aggregate(n=Max(Length(name), default=0))["n"] for name in files)
+        size = max(1, min(BATCH, BATCH_BYTES // (largest + 1)))
+        rows = source.values_list(*(field.attname for field in fields)).iterator(size)
+        while batch := list(islice(rows, size)):
             values = [
                 [field.get_db_prep_save(v, target) for field, v in zip(fields, row, strict=True)]
                 for row in batch

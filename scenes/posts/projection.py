@@ -17,6 +17,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.log.reading import ShownLine, project_events
 from campaigns.models import Campaign, Event
 from campaigns.registry import Attached
+from characters.pictures import Face, face_of
 from characters.rolls.selectors import RollView, load_rolls
 from rules.values.model import Model
 from rules.visibility import Sight, sight
@@ -65,6 +66,7 @@ class PostView(Model):
     redacted: bool = Field(description="Only GMs still see it.")
     tools: tuple[Tool, ...] = Field(description="What this viewer can do to it now.")
     harm_lines: SkipJsonSchema[tuple[ShownLine, ...]] = Field(exclude=True)
+    face: SkipJsonSchema[Face | None] = Field(None, exclude=True)
 
     # Drawn when they are read, which for a post just written is after its transaction.
     @computed_field  # type: ignore[prop-decorator]
@@ -238,4 +240,5 @@ def _project(
         redacted=post.event.redacted,
         tools=_tools(viewer, post, rolled=standing is not None, planned=bool(plans)),
         harm_lines=harm,
+        face=face_of(viewer, post.character),
     )

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from accounts.models import User
 from campaigns.access.viewers import campaign_of, found
+from campaigns.embeds import embed
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Roll
 from characters.selectors import require_control
@@ -54,11 +55,17 @@ def _mention(post: Post, text: str) -> LogLine:
     return confined(line) if post.event.redacted else line
 
 
+def _all_texts(post: Post) -> str:
+    """Its author and the GMs read them all."""
+    return "\n".join((post.text, post.first_text, post.rewrite))
+
+
 def edit(user: User, post_id: UUID, change: PostEdit) -> PostView:
     with _on_post(user, post_id) as (write, post):
         if post.author_id != user.id:
             raise NotAllowed("Only its author can edit a post. A GM can rewrite an action.")
         if change.text != post.text:
+            embed(write.viewer, post.id, change.text, before=_all_texts(post))
             first = post.first_text if post.edited else post.text
             write.change(post, text=change.text, first_text=first, edited=True)
             write.say(_mention(post, f"{user.name} edits {post} in “{post.scene}”"))
@@ -73,6 +80,7 @@ def rewrite(user: User, post_id: UUID, change: Rewrite) -> PostView:
         if post.kind != Kind.ACTION:
             raise NotNow("Only a character's action can be rewritten.")
         if change.text != post.rewrite:
+            embed(write.viewer, post.id, change.text, before=_all_texts(post))
             write.change(post, rewrite=change.text)
             verb = "rewrites" if change.text else "restores"
             write.say(_mention(post, f"{user.name} {verb} {post} in “{post.scene}”"))

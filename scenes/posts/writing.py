@@ -8,6 +8,7 @@ from django.db.models import Max
 from pydantic import ConfigDict, Field, StringConstraints
 
 from accounts.models import User
+from campaigns.embeds import embed
 from campaigns.log.writing import CampaignWrite
 from characters.models import Character, Place, Visibility
 from characters.procedures.driver import sync_runs_of
@@ -192,6 +193,9 @@ def _add(write: CampaignWrite, scene: Scene, posts: Sequence[Post]) -> None:
     last = scene.posts.aggregate(last=Max("number", default=0))["last"]
     for number, each in enumerate(posts, last + 1):
         each.number = number
+        embed(
+            write.viewer, each.id, each.text, field="asides" if each.kind == Kind.ASIDE else "text"
+        )
         write.say(mention(each, _announcement(each)))
     write.add(*posts)
 

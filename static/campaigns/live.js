@@ -2,6 +2,7 @@
 import { complain } from "../web/forms.js";
 import "./choices.js";
 import "./keys.js";
+import "./pictures.js";
 import "./saving.js";
 import { refresh } from "./panels.js";
 import { showPresence } from "./presence.js";

@@ -17,7 +17,7 @@ export function withdraw(message) {
   if (problem.querySelector("p").textContent === message) problem.hidden = true;
 }
 
-function csrfToken() {
+export function csrfToken() {
   // The cookie changes at each sign-in, which may have happened in another tab.
   const cookie = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/);
   return cookie?.[1] ?? document.querySelector("meta[name=csrf-token]").content;

@@ -161,7 +161,7 @@ class RandomPlay:
         self.moves += 1
         method, name = route.split()
         url = address(f"api:{name}", {"campaign_id": self.id, **ids})
-        data = body if isinstance(body, str) else json.dumps(body, default=str)
+        data = body if isinstance(body, str | bytes) else json.dumps(body, default=str)
         answer = person.api.generic(method, url, data, "application/json")
         assert answer.status_code in (200, 201, 204, 400, 403, 404, 409), answer.content
         action = ids.get("action") or ids.get("amendment") or ""

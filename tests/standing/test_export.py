@@ -12,6 +12,7 @@ from jsonschema import Draft202012Validator
 from campaigns.log.patches import unpacked
 from campaigns.log.writing import CampaignWrite
 from campaigns.models import Campaign, Event
+from tests.campaigns.pictures.files import archive
 from tests.rules.dice.scripted import SeededDice
 from tests.standing import areas
 from tests.standing.random_campaigns import DEEDS, OWN_WAYS, RandomPlay
@@ -67,7 +68,8 @@ def seen_by(person, path):
     """All that the API tells, but for what an import starts afresh: seats, steps and bookmarks."""
 
     def listed(where):
-        return person.get(f"{where}?limit=500")["results"]
+        page = person.get(where if "?" in where else f"{where}?limit=500")
+        return page["results"] + (listed(page["next"]) if page["next"] else [])
 
     seen = {
         "campaign": person.get(path) | {"created": None},
@@ -126,7 +128,7 @@ def test_a_random_campaign_imports_as_it_was_and_plays_on_alike(table, monkeypat
     }
     Draft202012Validator(gm.get("formats/campaign/")).validate(sample)
 
-    copy = imported(gm, file)
+    copy = imported(gm, archive(gm, path))
     again = download(gm, copy)
     assert without_roles(again) == without_roles(file)
     ids = {each["id"] for rows in json.loads(file).values() if isinstance(rows, list)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
 from math import ceil
+from os import fstat
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,6 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
+from campaigns.pictures.selectors import visible_pictures
 from rules.dice.rolls import RollResult
 from rules.systems.registry import systems
 from rules.values.model import Json, Model
@@ -18,7 +20,8 @@ from transfer.archive.own_view import view_file
 from transfer.archive.reading import LARGEST_FILE, LARGEST_RECORD
 from transfer.archive.records import MOST_PEOPLE, CampaignFile
 from transfer.archive.writing import campaign_file, people_of, snapshot
-from transfer.downloads import Download
+from transfer.archive.zipped import LARGEST_ARCHIVE, write_archive
+from transfer.downloads import Download, LargeZip
 from web.problems import MB
 
 
@@ -32,7 +35,7 @@ class ExportQuery(Model):
 
 @dataclass(frozen=True)
 class Export:
-    download: Download
+    download: Download | LargeZip
     warning: str = ""
     """Why an import would refuse it."""
 
@@ -46,6 +49,20 @@ def export(user: User, campaign_id: UUID, query: ExportQuery) -> Export:
         people = people_of(viewer.campaign)
         file = campaign_file(viewer.campaign, people, undo_history=query.undo_history)
     return Export(Download(name, "json", file), _beyond_an_import(file, len(people)))
+
+
+def archive(user: User, campaign_id: UUID, query: ExportQuery) -> Export:
+    """The export, with the pictures that this viewer may see."""
+    with snapshot():
+        made = export(user, campaign_id, query)
+        pictures = visible_pictures(viewer := viewer_of(user, campaign_id))
+        assert isinstance(made.download, Download)
+        file = write_archive(made.download.content, pictures)
+    warning, size = made.warning, fstat(file.fileno()).st_size
+    if viewer.gm and size > LARGEST_ARCHIVE:
+        most = LARGEST_ARCHIVE // MB
+        warning = f"The archive is {ceil(size / MB):,} MB, and an import takes at most {most:,} MB."
+    return Export(LargeZip(made.download.title, file), warning)
 
 
 def _beyond_an_import(file: bytes, people: int) -> str:

@@ -4,11 +4,13 @@ It is filled in short transactions while it has no members, so nobody sees it an
 it. Seating its GM publishes it.
 """
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from io import SEEK_END
+from typing import IO, Any
 
-from django.db import models
+from django.db import models, transaction
 
 from accounts.deletion import FORMER_PLAYER
 from accounts.models import User
@@ -19,24 +21,27 @@ from campaigns.models import Campaign, Member, Role
 from characters.procedures.loading import load_runs
 from transfer.archive.leftovers import sweep, unswept
 from transfer.archive.placeholders import placeholder
-from transfer.archive.reading import Reading, at
+from transfer.archive.reading import LARGEST_FILE, Reading, at
 from transfer.archive.records import CampaignRecord, PersonRecord
-from transfer.archive.sections import CAMPAIGN, SECTIONS, Section
+from transfer.archive.sections import CAMPAIGN, EMBEDS, PICTURES, SECTIONS, Section
 from transfer.archive.validation import Validator, validate_run
+from transfer.archive.zipped import ZIP_MARK, Archive
 from web.disk import database_has_room
-from web.problems import NoRoom
+from web.problems import MB, NoRoom, TooLarge
 
 STORED_PER_BYTE = 2
 """A campaign takes more room in the database than in its file."""
 
 
 @contextmanager
-def importing(user: User, data: bytes) -> Iterator[Campaign]:
+def importing(user: User, file: IO[bytes]) -> Iterator[Campaign]:
     """The filled campaign. Unless it is published inside, it is taken away again."""
     require_whole_account(user, "import another")
+    data, archive = _opened(file)
     reading = Reading(data, user)
     sweep()
-    _require_room(STORED_PER_BYTE * len(data))
+    pictures = archive.bytes_of(list(reading.old_ids.values())) if archive else 0
+    _require_room(STORED_PER_BYTE * len(data) + pictures)
     record = reading.one("campaign", CampaignRecord)
     with at("campaign"):
         validator = Validator(record, reading.kinds)
@@ -45,11 +50,41 @@ def importing(user: User, data: bytes) -> Iterator[Campaign]:
     with unswept():
         campaign.save(force_insert=True)
         try:
-            _fill(campaign, reading, validator, user)
+            _fill(campaign, reading, validator, user, archive)
             yield campaign
         finally:
             if not campaign.members.exists():
                 purge(campaign.id)
+
+
+def _opened(file: IO[bytes]) -> tuple[bytes, Archive | None]:
+    """The JSON, and the archive if it came in one."""
+    size = file.seek(0, SEEK_END)
+    file.seek(0)
+    head = file.read(len(ZIP_MARK))
+    check_size(head, size)
+    if head == ZIP_MARK:
+        archive = Archive(file)
+        return archive.export(), archive
+    file.seek(0)
+    return file.read(), None
+
+
+def check_size(head: bytes, size: int) -> None:
+    if head != ZIP_MARK and size > LARGEST_FILE:
+        raise TooLarge(
+            f"An import may hold at most {LARGEST_FILE // MB} MB of JSON. Only an archive, sent "
+            "as application/zip, may be larger."
+        )
+
+
+def digest_of(file: IO[bytes]) -> str:
+    """Which file an idempotency key came with."""
+    file.seek(0)
+    digest = hashlib.sha256()
+    while piece := file.read(MB):
+        digest.update(piece)
+    return digest.hexdigest()
 
 
 def publish(user: User, campaign: Campaign) -> Viewer:
@@ -57,13 +92,19 @@ def publish(user: User, campaign: Campaign) -> Viewer:
     return Viewer(user, campaign, Role.GM)
 
 
-def _fill(campaign: Campaign, reading: Reading, validator: Validator, user: User) -> None:
+def _fill(
+    campaign: Campaign, reading: Reading, validator: Validator, user: User, archive: Archive | None
+) -> None:
     people = (person for _, person, _ in reading.each("people", PersonRecord))
     _store([placeholder(campaign, each.id, each.name) for each in people if each.id != user.id])
     _store([placeholder(campaign, each, FORMER_PLAYER) for each in reading.unlisted])
     for section in SECTIONS:
         for batch in _batches(reading, validator, section):
-            _store(batch)
+            if section is PICTURES and archive:
+                _store_pictures(batch, reading, archive)
+            elif archive or section not in (PICTURES, EMBEDS):
+                _store(batch)
+    _forget_absent_pictures(campaign)
     for number, run_id in enumerate(validator.run_kinds):
         (run,) = load_runs([campaign], [campaign.runs.get(id=run_id)])
         with at(f"plays.{number}"):
@@ -93,6 +134,25 @@ def _store(rows: list[Any]) -> None:
         _require_room(2 * BATCH_BYTES)
         with taking_turns():
             type(rows[0])._base_manager.bulk_create(rows)
+
+
+def _store_pictures(pictures: list[Any], reading: Reading, archive: Archive) -> None:
+    for picture in pictures:
+        files = archive.files_for(picture, reading.old_ids[picture.id])
+        _require_room(2 * picture.bytes)
+        with taking_turns(), transaction.atomic():
+            picture.save(force_insert=True)
+            for file in files:
+                file.save()
+
+
+def _forget_absent_pictures(campaign: Campaign) -> None:
+    """A plain export names pictures that it doesn't hold. No undo brings those back either."""
+    present = campaign.pictures.values("id")
+    Campaign.objects.filter(id=campaign.id).exclude(cover__in=present).update(cover=None)
+    campaign.refresh_from_db(fields=("cover",))
+    portrayed = campaign.characters.exclude(portrait=None)
+    portrayed.exclude(portrait__in=present).update(portrait=None)
 
 
 def _require_room(size: int) -> None:

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from accounts.models import User
 from campaigns.log.patches import DamagedPatch, inflated
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Picture
 from characters.models import Roll
 from characters.recording import roll_id
 from rules.values.model import M, parse, suggestion
@@ -60,7 +60,15 @@ class RollLinking(msgspec.Struct):
     row: UUID = msgspec.field(name="roll")
 
 
-LINKS: dict[str, Any] = {"changes": list[Linking], "post_rolls": list[RollLinking]}
+class PictureLinking(msgspec.Struct):
+    row: UUID = msgspec.field(name="picture")
+
+
+LINKS: dict[str, Any] = {
+    "changes": list[Linking],
+    "post_rolls": list[RollLinking],
+    "embeds": list[PictureLinking],
+}
 
 
 @contextmanager
@@ -129,6 +137,8 @@ class Reading:
         self._unpacked_bytes = 0
         self.kinds: dict[UUID, type[models.Model]] = {}
         """What each new id stands for."""
+        self.old_ids: dict[UUID, UUID] = {}
+        """Of the pictures, by their new ones. An archive's files go by the old."""
         self.campaign_id = uuid4()
         campaign = _decoded(self._parts["campaign"], Named, "campaign")
         self._rename(campaign.id, self.campaign_id, Campaign, "campaign")
@@ -146,6 +156,8 @@ class Reading:
         self._new[old.hex.encode()] = new.hex.encode()
         self._new[str(old).encode()] = str(new).encode()
         self.kinds[new] = kind
+        if kind is Picture:
+            self.old_ids[new] = old
 
     def _rename_people(self, importer: User) -> None:
         """The importer is who they were, if they had this account or were a GM of this name."""

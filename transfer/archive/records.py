@@ -35,6 +35,7 @@ class CampaignRecord(Model):
     catalogue: Json = Field(default_factory=dict)
     players_type_dice: bool = True
     gm_notes: Prose = ""
+    cover: UUID | None = None
     archived: bool = False
 
 
@@ -44,6 +45,21 @@ class PersonRecord(Model):
     id: UUID
     name: Name
     role: RoleName | None = Field(None, description="Null for someone who has left.")
+
+
+class PictureRecord(Model):
+    """Only an archive has its files. An import without them leaves the picture out."""
+
+    id: UUID
+    uploader: UUID | None = None
+    created: Moment
+
+
+class EmbedRecord(Model):
+    """Whoever reads this row may see this picture, while its text names it."""
+
+    picture: UUID
+    row: UUID = Field(description="The id of a record, in any section.")
 
 
 class CharacterRecord(Model):
@@ -56,6 +72,7 @@ class CharacterRecord(Model):
     offered: bool = False
     place: Literal["cast", "foe", "bestiary"] = "cast"
     sheet: Json
+    portrait: UUID | None = None
     gm_notes: Prose = ""
     deleted: bool = False
     created: Moment
@@ -228,6 +245,8 @@ class CampaignFile(Model):
     version: Literal[1]
     campaign: CampaignRecord
     people: list[PersonRecord] = Field(default_factory=list, max_length=MOST_PEOPLE)
+    pictures: list[PictureRecord] = Field(default_factory=list)
+    embeds: list[EmbedRecord] = Field(default_factory=list)
     characters: list[CharacterRecord] = Field(default_factory=list)
     plays: list[PlayRecord] = Field(default_factory=list)
     prepared: list[PreparedRecord] = Field(default_factory=list)

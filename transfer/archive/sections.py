@@ -8,7 +8,7 @@ from django.db import models
 from django.db.models import QuerySet
 
 from accounts.models import User
-from campaigns.models import Campaign, Change, Event, Tracked
+from campaigns.models import Campaign, Change, Embed, Event, Picture, Tracked
 from characters.models import Character, ExperienceRules, LedgerEntry, ProcedureRun, Roll
 from combat.models import Prepared
 from journal.models import FormerName, Page
@@ -65,9 +65,13 @@ ROLLS = Section("rolls", Roll, records.RollRecord, ("event__number", "at", "key"
 CHANGES = Section(
     "changes", Change, records.ChangeRecord, ("id",), "event__campaign", remade=("id", "model")
 )
+PICTURES = Section("pictures", Picture, records.PictureRecord, remade=("width", "height", "bytes"))
+EMBEDS = Section("embeds", Embed, records.EmbedRecord, ("id",), "picture__campaign", ("id",))
 
 # A section refers only to those above it, so they can be stored in this order.
 SECTIONS = (
+    PICTURES,
+    EMBEDS,
     Section("characters", Character, records.CharacterRecord),
     Section("plays", ProcedureRun, records.PlayRecord, remade=("gm_step", "table_step")),
     Section("prepared", Prepared, records.PreparedRecord),
@@ -96,6 +100,7 @@ LEFT_OUT = {
     "accounts.site": "It belongs to an install.",
     "campaigns.member": "A file must give nobody access. The new GM invites them.",
     "campaigns.invite": "A secret.",
+    "campaigns.picturefile": "An archive has them, beside the JSON.",
     "exchange.webhook": "A secret.",
     "exchange.delivery": "It belongs to a webhook.",
     "exchange.mailbox": "It belongs to an account.",

@@ -51,7 +51,7 @@ class Validator:
         self.posts: Counter[UUID] = Counter()
         self.run_kinds: dict[UUID, str] = {}
         self.last_state: dict[UUID, object] = {}
-        self.linked: set[UUID] = set()
+        self.linked: set[object] = set()
 
     def row(self, section: Section, record: Model) -> models.Model:
         for name, kind in section.references.items():
@@ -145,6 +145,8 @@ class Validator:
                 self._link(self.campaign_id, "A campaign has one set of experience rules.")
             case records.PostRollRecord():
                 self._link(record.roll, "A roll belongs to one post.")
+            case records.EmbedRecord():
+                self._link((record.picture, record.row), "It repeats another embed.")
             case records.PostRecord():
                 self.posts[record.scene] += 1
                 return {"number": self.posts[record.scene]}
@@ -154,7 +156,7 @@ class Validator:
                 return self._change(record)
         return {}
 
-    def _link(self, row_id: UUID, refusal: str) -> None:
+    def _link(self, row_id: object, refusal: str) -> None:
         if row_id in self.linked:
             raise BadInput(refusal)
         self.linked.add(row_id)

@@ -9,10 +9,10 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from functools import reduce
-from typing import Any, get_type_hints
+from typing import Any, cast, get_type_hints
 
 from django.db import transaction
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from pydantic import BaseModel, RootModel
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
@@ -82,7 +82,7 @@ def _caller(operation: Operation) -> Callable[[Request, dict[str, Any]], HttpRes
         elif "body" in hints:
             data = read_json(request.body)
             given["body"] = parse(hints["body"], data) if is_model(hints["body"]) else data
-        elif request.method == "POST":
+        elif request.method == "POST" and not operation.largest_body:
             parse(_Empty, read_json(request.body))
         return _answer(operation.handler(**given), operation.status)
 
@@ -93,11 +93,11 @@ class _Empty(BaseModel, extra="forbid"):
     pass
 
 
-def _answer(result: BaseModel | HttpResponse | None, status: int) -> HttpResponse:
+def _answer(result: BaseModel | HttpResponse | FileResponse | None, status: int) -> HttpResponse:
     if result is None:
         return HttpResponse(status=204)
-    if isinstance(result, HttpResponse):
-        return result
+    if not isinstance(result, BaseModel):
+        return cast(HttpResponse, result)
     body = result.model_dump_json().encode()
     # A hash of the viewer's own projection, so a hidden change leaves it as it was.
     etag = f'"{hashlib.blake2b(body, digest_size=16).hexdigest()}"'

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import io
 import tempfile
+from contextlib import suppress
 from http import HTTPStatus
 from typing import IO, Any
 
@@ -19,11 +20,14 @@ from rest_framework.exceptions import AuthenticationFailed
 from accounts.tokens import BearerAuthentication
 from campaigns.live.asgi import App, Message, Receive, Send
 from config.hosting.intake.connections import IDLE_SECONDS
+from transfer.archive.reading import LARGEST_FILE
+from transfer.archive.zipped import ZIP_MARK
 from web.disk import has_room
 from web.problems import DISK_FULL, MB, Problem, largest_body
 
 BODY = "tenfold.body"
 CHUNK = 64 * 1024
+PEEK_SECONDS = 0.5
 
 
 class Spool:
@@ -72,7 +76,7 @@ class Buffering:
 
         with Spool() as answer:
             with Spool() as body:
-                if await _worth_reading(scope) and not await _arrived(body, receive, send):
+                if await _worth_reading(scope) and not await _arrived(scope, body, receive, send):
                     return
                 scope[BODY] = body.rewound()
                 await self.app(scope, receive, keep)
@@ -115,9 +119,23 @@ def _signed_in(scope: Any) -> bool:
         connection.close()
 
 
-async def _arrived(body: Spool, receive: Receive, send: Send) -> bool:
+async def _is_mislabelled_archive(body: Spool, receive: Receive) -> bool:
+    """Of a body that only an archive could be, and that isn't said to be one."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(PEEK_SECONDS):
+            start = (await receive()).get("body", b"")
+        await body.write(start)
+        return bool(start) and ZIP_MARK.startswith(start[: len(ZIP_MARK)])
+    return False
+
+
+async def _arrived(scope: Message, body: Spool, receive: Receive, send: Send) -> bool:
     """If it doesn't, the client has gone or is told why."""
+    kind = dict(scope["headers"]).get(b"content-type", b"").lower()
+    doubtful = announced_length(scope) > LARGEST_FILE and not (b"zip" in kind or b"multi" in kind)
     try:
+        if doubtful and not await _is_mislabelled_archive(body, receive):
+            return True  # The import refuses it by its length.
         while True:
             async with asyncio.timeout(IDLE_SECONDS):
                 message = await receive()

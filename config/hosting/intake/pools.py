@@ -21,7 +21,9 @@ LONG_WORK_THREADS = 2
 THREADS_FOR_ONE_CALLER = 2
 LONG_WORK = {
     "static files": r"GET /static/.*",
-    "exports": r"GET (/api/v1)?/(campaigns|scenes)/.*/export/",
+    "pictures": r"GET (/api/v1)?/pictures/.*",
+    "picture uploads": r"POST (/api/v1)?/campaigns/[^/]+/pictures/(add/)?",
+    "exports": r"GET (/api/v1)?/(campaigns|scenes)/.*/(export|archive)/",
     "campaign imports": r"POST (/api/v1)?/campaigns/import/",
     "deletions": r"DELETE /api/v1/campaigns/[^/]+/"
     r"|POST (/api/v1/me|/account|/(accounts|campaigns)/[^/]+)/delete/",
@@ -43,9 +45,11 @@ class ThreadPools:
         sizes = dict.fromkeys([*LONG_WORK, "long texts"], LONG_WORK_THREADS)
         sizes["play"] = PLAY_THREADS
         app: Any = partial(_answer, wsgi)
-        # With no limit to its queue, a thread never waits to hand over its answer.
+        # With no limit to its queue, a thread never waits to hand over its answer. An archive is
+        # too large for memory, so it waits for the spool.
         self.pools: dict[str, Any] = {
-            name: WSGIMiddleware(app, size, send_queue_size=0) for name, size in sizes.items()
+            name: WSGIMiddleware(app, size, send_queue_size=4 if name == "exports" else 0)
+            for name, size in sizes.items()
         }
         self.shares: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
 
