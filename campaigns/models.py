@@ -9,11 +9,12 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
+from rules.sheets.template import NO_TEMPLATE, SheetTemplate
 from rules.systems.protocol import Catalogue
 from rules.systems.registry import AnySystem, system_named
 from rules.values import limits
 from rules.values.folding import sort_key
-from rules.values.model import parse
+from rules.values.model import Json, parse
 from rules.values.refusals import NotNow
 
 
@@ -58,6 +59,7 @@ class Campaign(Tracked):
     system_key = models.CharField(max_length=40)
     house_rules = models.JSONField(default=dict)
     catalogue = models.JSONField(default=dict)
+    sheet_template = models.JSONField(default=dict)
     players_type_dice = models.BooleanField(default=True)
     gm_notes = models.TextField(blank=True)
     # A picture's id. A key would make each of the two tables need the other first.
@@ -67,7 +69,8 @@ class Campaign(Tracked):
     # Counted under the row's lock, so events commit in the order of their numbers.
     events_logged = models.PositiveBigIntegerField(default=0)
 
-    merging = ("house_rules", "catalogue")
+    merging = ("house_rules", "catalogue", "sheet_template")
+    _template: tuple[object, SheetTemplate] | None = None
 
     def __str__(self) -> str:
         return self.name
@@ -81,12 +84,25 @@ class Campaign(Tracked):
         return self.system.house_rules.model_validate(self.house_rules)
 
     @property
+    def template(self) -> SheetTemplate:
+        """Validated once for each value that `sheet_template` is given."""
+        if not self.sheet_template:
+            return NO_TEMPLATE
+        if self._template is None or self._template[0] is not self.sheet_template:
+            self._template = self.sheet_template, SheetTemplate.model_validate(self.sheet_template)
+        return self._template[1]
+
+    def read_sheet(self, values: Json) -> Any:
+        return self.system.read_sheet(values, self.template)
+
+    @property
     def gear(self) -> Catalogue:
         return self.system.catalogue.model_validate(self.catalogue)
 
     def verify(self) -> None:
         parse(self.system.house_rules, self.house_rules)
         parse(self.system.catalogue, self.catalogue)
+        parse(SheetTemplate, self.sheet_template).checked(self.system.built_in)
         self.require_picture(self.cover)
 
     def require_picture(self, picture_id: uuid.UUID | None) -> None:

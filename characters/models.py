@@ -8,7 +8,6 @@ from accounts.models import User
 from campaigns.models import Campaign, Event, Tracked
 from rules.dice import rolls
 from rules.sheets.sheet import CastMember
-from rules.systems.registry import AnySystem
 from rules.values import limits
 from rules.values.model import Model, parse
 from rules.values.refusals import NotNow
@@ -54,14 +53,14 @@ class Character(Tracked):
         """Any player who sees it may claim it. An undo can give an offered one an owner."""
         return self.offered and self.owner_id is None
 
-    def read_sheet(self, system: AnySystem) -> Any:
-        """Validated once for each value that `sheet` is given."""
+    def read_sheet(self, campaign: Campaign) -> Any:
+        """Validated once for each value that `sheet` is given. `campaign` is its own, in hand."""
         if self._read is None or self._read[0] is not self.sheet:
-            self._read = self.sheet, system.sheet.model_validate(self.sheet)
-        return self._read[1]
+            self._read = self.sheet, campaign.read_sheet(self.sheet)
+        return self._read[1].under(campaign.template)
 
-    def in_play(self, system: AnySystem) -> CastMember[Any]:
-        sheet = self.read_sheet(system)
+    def in_play(self, campaign: Campaign) -> CastMember[Any]:
+        sheet = self.read_sheet(campaign)
         return CastMember(str(self.id), self.name, sheet, self.npc, self.hidden, self.open)
 
     def experience(self) -> int:

@@ -26,12 +26,14 @@ def check_visibility(write: CampaignWrite, visibility: str, request: Model) -> N
 
 def save_sheet(write: CampaignWrite, character: Character, sheet: Sheet) -> None:
     system, house = write.campaign.system, write.campaign.house
-    before = character.read_sheet(system)
+    before = character.read_sheet(write.campaign)
     if sheet == before:
         return
     forfeit = system.status(sheet, house).forfeit
     changes_hands = forfeit != system.status(before, house).forfeit
     npc = (forfeit or character.owner_id is None) if changes_hands else character.npc
+    # With an older sheet's defaults spelled out, only what differs counts as changed.
+    character.sheet = before.stored()
     write.change(character, sheet=sheet.stored(), npc=npc)
 
 

@@ -82,7 +82,7 @@ def project_character(
     viewer: Viewer, character: Character, fights: Iterable[ProcedureRun] | None = None
 ) -> CharacterView:
     seen, system = sight(viewer, character), viewer.campaign.system
-    sheet = character.read_sheet(system)
+    sheet = character.read_sheet(viewer.campaign)
     status = system.status(sheet, viewer.campaign.house)
     shown: Json = {
         "status": StatusSummary(condition=status.condition, tone=status.tone, out=status.out)
@@ -92,10 +92,8 @@ def project_character(
             used = used_up(system, open_fights(viewer) if fights is None else fights, character.id)
             due = (each for each in status.due if (each.action, each.fields) not in used)
             status = status.but(due=tuple(due))
-        shared = sheet.model_dump(mode="json", include=set(system.shared))
-        shown |= {"status": status, "sheet": shared}
-    if seen >= Sight.OWN:
-        shown["sheet"] = sheet.stored()
+        only = None if seen >= Sight.OWN else system.shared
+        shown |= {"status": status, "sheet": sheet.shown(only)}
     if seen == Sight.GM:
         shown["owner"] = character.owner_id
         shown |= {name: getattr(character, name) for name in ("npc", "hidden", "open", "gm_notes")}

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from characters.views import calls, cast, claims, experience, rolls, sheet, typed_rolls
+from characters.views import calls, cast, claims, experience, rolls, sheet, template, typed_rolls
 
 CAMPAIGN = "campaigns/<uuid:campaign_id>/"
 CALL = "calls/<uuid:call_id>/"
@@ -16,6 +16,12 @@ urlpatterns = [
     path(f"{ONE}history/", sheet.history, name="history"),
     path(f"{ONE}set/", sheet.set_value, name="set-value"),
     path(f"{ONE}skill/", sheet.add_skill, name="add-skill"),
+    path(f"{ONE}skill/rename/", sheet.rename_skill, name="rename-skill"),
+    path(f"{CAMPAIGN}template/", template.editor, name="template"),
+    path(f"{CAMPAIGN}template/add/", template.add, name="add-to-template"),
+    path(f"{CAMPAIGN}template/change/", template.change, name="change-template"),
+    path(f"{CAMPAIGN}template/built-in/", template.set_built_in, name="set-built-in"),
+    path(f"{CAMPAIGN}template/supplied/", template.load_supplied, name="supplied-template"),
     path(f"{ONE}entry/", sheet.save_entry, name="save-entry"),
     path(f"{ONE}edit/", sheet.edit, name="edit-character"),
     path(f"{ONE}actions/<slug:action>/", sheet.act, name="act"),

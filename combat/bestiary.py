@@ -49,8 +49,7 @@ def bestiary_of(viewer: Viewer) -> list[BestiaryEntry]:
 def _entry(
     viewer: Viewer, key: str, name: str, sheet: Json, portrait: UUID | None = None
 ) -> BestiaryEntry:
-    system = viewer.campaign.system
-    summary = system.summarise(system.sheet.model_validate(sheet))
+    summary = viewer.campaign.system.summarise(viewer.campaign.read_sheet(sheet))
     return BestiaryEntry(
         id=key, name=name, starter=key == name, summary=summary, sheet=sheet, portrait=portrait
     )
@@ -85,7 +84,8 @@ def keep(
 
 def sheet_from(write: CampaignWrite, stat_block: Json) -> Json:
     block = parse(write.campaign.system.stat_block, stat_block, within="stat_block")
-    return block.to_sheet().stored()
+    sheet: Json = write.campaign.system.sheet_of(block, write.campaign.template).stored()
+    return sheet
 
 
 def add_stat_block(user: User, campaign_id: UUID, new: NewStatBlock) -> BestiaryEntry:

@@ -144,7 +144,7 @@ def _party(
     system, house = viewer.campaign.system, viewer.campaign.house
     for character in characters:
         if seen := sight(viewer, character):
-            status = system.status(character.in_play(system).sheet, house)
+            status = system.status(character.in_play(viewer.campaign).sheet, house)
             done, away = (scene.id, character.id) in posted, str(character.id) in scene.elsewhere
             yield Participant(
                 character=character.id,

@@ -153,8 +153,3 @@ def _options(schemas: Iterable[object], definitions: Json) -> Iterator[Json]:
 def _schema_at(schema: Json, key: str) -> object:
     by_pattern = next(iter(schema.get("patternProperties", {}).values()), None)
     return schema.get("properties", {}).get(key) or by_pattern or schema.get("additionalProperties")
-
-
-def nested(path: list[str] | tuple[str, ...], value: object) -> Json:
-    """The merge patch that puts `value` at `path`."""
-    return {path[0]: nested(path[1:], value) if path[1:] else value}

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from rules.procedures.protocol import Offer
+from rules.sheets.template import SheetTemplate
 from rules.values import limits
 from rules.values.model import Json
 from rules.values.words import as_words
@@ -28,17 +29,43 @@ class FormField:
     most: int | None = None
 
 
+Names = Mapping[str, Mapping[str, str]]
+"""For a dict that is marked `x-each`: by that mark, the names of its entries by key."""
+
+
 def form_fields(
-    model: type[BaseModel], values: Mapping[str, Any] | None = None, *, unlisted: bool = False
+    model: type[BaseModel],
+    values: Mapping[str, Any] | None = None,
+    *,
+    unlisted: bool = False,
+    template: SheetTemplate | None = None,
 ) -> list[FormField]:
-    """Nested models are flattened into dotted names."""
+    """Nested models are flattened into dotted names. A template adds, renames and hides fields."""
+    fields = _all_fields(model, values, unlisted, template.names() if template else {})
+    if template is None or not (template.labels or template.hidden):
+        return fields
+    shown = (each for each in fields if each.label not in template.hidden)
+    return [
+        replace(
+            each,
+            label=template.label(each.label),
+            choices=tuple((value, template.label(label)) for value, label in each.choices),
+        )
+        for each in shown
+    ]
+
+
+def _all_fields(
+    model: type[BaseModel], values: Mapping[str, Any] | None, unlisted: bool, names: Names
+) -> list[FormField]:
     schema = schema_of(model)
-    return list(_fields(schema, schema.get("$defs", {}), values or {}, "", "", unlisted))
+    return list(_Drawing(schema.get("$defs", {}), unlisted, names).fields(schema, values or {}))
 
 
 def offer_fields(move: type[BaseModel], offer: Offer) -> list[FormField]:
     """What an offer asks for, in its order."""
-    fields = form_fields(move, offer.fields, unlisted=True) if offer.asks else []
+    pools = {option.value: option.label for option in offer.options.get("spend", ())}
+    fields = _all_fields(move, offer.fields, True, {"pools": pools}) if offer.asks else []
     return [
         _with_options(_as_it_stands(field, offer), offer)
         for name in offer.asks
@@ -99,42 +126,57 @@ def _resolved(schema: Json, definitions: Json) -> tuple[Json, bool]:
     return {**inner, **schema}, len(real) < len(options)
 
 
-def _fields(
-    model: Json, definitions: Json, values: Mapping[str, Any], path: str, group: str, unlisted: bool
-) -> Iterator[FormField]:
-    for key, raw in model.get("properties", {}).items():
-        schema, nullable = _resolved(raw, definitions)
-        if schema.get("x-unlisted") and not unlisted:
-            continue
-        label = group + schema.get("title", as_words(key))
-        value = values.get(key, schema.get("default"))
-        if schema.get("type") == "object":
-            if "properties" not in schema:  # A dict: draw the entries that it has.
-                entry = schema.get("additionalProperties")
-                entries = dict.fromkeys(value or (), entry) if isinstance(entry, dict) else {}
-                schema = {"properties": entries}
-            inner = f"{path}{key}."
-            yield from _fields(schema, definitions, value or {}, inner, f"{label}: ", unlisted)
-            continue
-        choices = schema.get("enum") or schema.get("items", {}).get("enum") or ()
-        blank = (("", schema.get("x-blank", "Default")),) if nullable and choices else ()
-        yield FormField(
-            name=path + key,
-            label=label,
-            kind=_kind(key, schema, bool(choices)),
-            value=value,
-            hint=schema.get("description", ""),
-            required=key in model.get("required", ()) and not nullable and not path,
-            quick=bool(schema.get("x-quick")),
-            choices=(*blank, *((choice, as_words(choice)) for choice in choices)),
-            trait=bool(schema.get("x-trait")),
-            least=schema.get("minimum"),
-            most=schema.get("maximum"),
-        )
+@dataclass(frozen=True)
+class _Drawing:
+    definitions: Json
+    unlisted: bool
+    names: Names
+
+    def fields(
+        self, model: Json, values: Mapping[str, Any], path: str = "", group: str = ""
+    ) -> Iterator[FormField]:
+        for key, raw in model.get("properties", {}).items():
+            schema, nullable = _resolved(raw, self.definitions)
+            if schema.get("x-unlisted") and not self.unlisted:
+                continue
+            label = group + schema.get("title", as_words(key))
+            value = values.get(key, schema.get("default"))
+            if schema.get("type") == "object":
+                heading = "" if schema.get("x-each") == "traits" else f"{label}: "
+                inner = self._entries(schema, value or {})
+                yield from self.fields(inner, value or {}, f"{path}{key}.", heading)
+                continue
+            choices = schema.get("enum") or schema.get("items", {}).get("enum") or ()
+            blank = (("", schema.get("x-blank", "Default")),) if nullable and choices else ()
+            yield FormField(
+                name=path + key,
+                label=label,
+                kind=_kind(key, schema, bool(choices)),
+                value=value,
+                hint=schema.get("description", ""),
+                required=key in model.get("required", ()) and not nullable and not path,
+                quick=bool(schema.get("x-quick")),
+                choices=(*blank, *((choice, as_words(choice)) for choice in choices)),
+                trait=bool(schema.get("x-trait")),
+                least=schema.get("minimum"),
+                most=schema.get("maximum"),
+            )
+
+    def _entries(self, schema: Json, value: Mapping[str, Any]) -> Json:
+        """A dict is drawn as the entries that it has, or those that it may have."""
+        if "properties" in schema:
+            return schema
+        if each := schema.get("x-each"):
+            (entry,) = schema["patternProperties"].values()
+            entry = entry | {"x-quick": schema.get("x-quick")}
+            names = self.names.get(each, {}).items()
+            return {"properties": {key: entry | {"title": name} for key, name in names}}
+        entry = schema.get("additionalProperties")
+        return {"properties": dict.fromkeys(value, entry) if isinstance(entry, dict) else {}}
 
 
 def _kind(key: str, schema: Json, has_choices: bool) -> str:
-    if key.endswith("faces"):
+    if key.endswith("faces") and schema.get("type") != "integer":
         return "faces"
     if schema.get("type") == "array":
         return "choices" if has_choices else "list"

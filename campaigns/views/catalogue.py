@@ -10,7 +10,8 @@ from accounts.models import SignedIn
 from campaigns import services
 from campaigns.access.viewers import system_for, viewer_of
 from campaigns.catalogue import catalogue_lists
-from web.bodies import form_data, nested, with_types
+from rules.values.model import nested
+from web.bodies import form_data, with_types
 from web.pages import done, submission
 
 

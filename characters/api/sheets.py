@@ -49,6 +49,11 @@ def duplicate_character(user: User, character_id: UUID) -> CharacterView:
     return services.duplicate_character(user, character_id)
 
 
+def rename_skill(user: User, character_id: UUID, body: services.SkillRenaming) -> CharacterView:
+    """Its attacks, saved rolls, specialities and modifiers follow it."""
+    return services.rename_skill(user, character_id, body)
+
+
 def act(user: User, character_id: UUID, action: str, body: Json) -> actions.Acted:
     kind = actions.action_for(user, character_id, action)
     return actions.act(user, character_id, parse(kind, body))
@@ -78,6 +83,7 @@ urlpatterns = [
         resource(get=get_character, patch=edit_character, delete=delete_character),
         name="character",
     ),
+    path(f"{ONE}skills/rename/", resource(post=rename_skill), name="rename-skill"),
     path(f"{ONE}restore/", resource(post=restore_character), name="restore"),
     path(f"{ONE}duplicate/", resource(post=created(duplicate_character)), name="duplicate"),
     *action_routes(f"{ONE}actions/", "act", act, ACTIONS),

@@ -85,7 +85,7 @@ def start(
     campaign = write.campaign
     procedure = procedure_of(campaign.system, kind)
     check_real_dice(write, opening)
-    members = {str(row.id): row.in_play(campaign.system) for row in characters}
+    members = {str(row.id): row.in_play(campaign) for row in characters}
     perms = permissions_of(write.viewer, characters)
     result = procedure.start(opening, members, campaign.house, perms, write.dice, write.id.hex)
     state = result.state

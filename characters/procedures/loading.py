@@ -45,7 +45,7 @@ class LoadedRun:
 
     def game(self, token: str = "", *, with_deleted: bool = False) -> GameState[Any, Any, Any]:
         rows = (row for row in self.characters if with_deleted or not row.deleted)
-        cast = {str(row.id): row.in_play(self.campaign.system) for row in rows}
+        cast = {str(row.id): row.in_play(self.campaign) for row in rows}
         return GameState(self.state, cast, self.campaign.house, token)
 
     def perms(self, viewer: Viewer) -> Permissions:

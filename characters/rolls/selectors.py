@@ -117,7 +117,7 @@ def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[s
     for roll in loose:
         character = roll.character
         if character and not character.deleted and sight(viewer, character) >= Sight.OWN:
-            open_now[roll.id] = system.may_amend(character.read_sheet(system), roll.rolled)
+            open_now[roll.id] = system.may_amend(character.read_sheet(viewer.campaign), roll.rolled)
     return open_now
 
 

@@ -74,8 +74,8 @@ def preview_roll(
     system = viewer.campaign.system
     if character:
         require_control(viewer, character)
-    sheet = system.sheet.model_validate(character.sheet if character else {})
-    return system.preview(sheet, asked.request, viewer.campaign.house)
+    sheet = viewer.campaign.read_sheet(character.sheet if character else {})
+    return system.priced_preview(sheet, asked.request, viewer.campaign.house)
 
 
 def roll_character(user: User, character_id: UUID, asked: RequestedRoll) -> RollView:
@@ -115,8 +115,8 @@ def make_roll(write: CampaignWrite, character: Character | None, asked: Requeste
         raise BadInput(
             "Traits and points belong to a character. Roll from a sheet.", field="traits"
         )
-    sheet = system.sheet.model_validate(character.sheet if character else {})
-    sheet, rolled = system.roll(sheet, request, write.campaign.house, write.dice)
+    sheet = character.read_sheet(write.campaign) if character else system.sheet()
+    sheet, rolled = system.roll_and_pay(sheet, request, write.campaign.house, write.dice)
     roll = record_roll(write, character, rolled, asked)
     if character:
         save_sheet(write, character, sheet)
@@ -199,7 +199,7 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
             write.run_id = roll.run_id
             driver.apply(write, run, run.procedure.amend(game, perms, name, roll.key, write.dice))
         else:
-            sheet, rolled = system.amend(name, character.in_play(system).sheet, roll.rolled)
+            sheet, rolled = system.amend(name, character.in_play(write.campaign).sheet, roll.rolled)
             write.change(roll, result=rolled.stored())
             save_sheet(write, character, sheet)
             _show_again(write, roll)

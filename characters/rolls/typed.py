@@ -43,7 +43,7 @@ class TypedReading(Model):
 
 def _read(viewer: Viewer, character: Character | None, text: str) -> SystemReading | PlainReading:
     system = viewer.campaign.system
-    sheet = character.in_play(system).sheet if character else None
+    sheet = character.in_play(viewer.campaign).sheet if character else None
     return understand(text, system, sheet, viewer.campaign.house)
 
 

@@ -61,7 +61,7 @@ def act(user: User, character_id: UUID, action: SheetAction) -> Acted:
 
 def preview_action(user: User, character_id: UUID, action: SheetAction) -> Preview:
     viewer, character = controlled_for(user, character_id)
-    return action.preview(character.in_play(viewer.campaign.system), viewer.campaign.house)
+    return action.preview(character.in_play(viewer.campaign), viewer.campaign.house)
 
 
 def act_on_party(user: User, campaign_id: UUID, action: SheetAction) -> EventView:
@@ -84,6 +84,6 @@ def perform(write: CampaignWrite, character: Character, action: SheetAction) -> 
     check_real_dice(write, action)
     visibility = action.visibility if isinstance(action, RollingAction) else "public"
     check_visibility(write, visibility, action)
-    done = action.apply(character.in_play(write.campaign.system), write.campaign.house, write.dice)
+    done = action.apply(character.in_play(write.campaign), write.campaign.house, write.dice)
     record_lines(write, done.lines, [character], visibility=visibility)
     save_sheet(write, character, done.sheet)

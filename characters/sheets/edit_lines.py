@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from campaigns.log.changes import Slot, differences
 from characters.models import Character
 from rules.sheets.actions import Line
+from rules.sheets.sheet import Sheet
+from rules.sheets.template import KINDS
 from rules.values.model import Json, Path
 from rules.visibility import LogLine, addressed
 
@@ -12,13 +14,32 @@ SHORT = 40
 
 
 def edit_lines(
-    character: Character, before: Json, shared: frozenset[str], card: str
+    character: Character, before: Sheet, after: Sheet, shared: frozenset[str], card: str
 ) -> Iterator[LogLine]:
-    who = str(character.id)
-    for path, old, new in differences([before], [character.sheet]):
-        text = f"{character.name}: {_in_words(path, old, new, character.sheet)}"
-        line = Line(text, about=who, vague="", private=path[0] not in shared, card=card)
+    who, was, now = str(character.id), _as_read(before), _as_read(after)
+    changes = differences([was], [now])
+    told = {_in_words(path, old, new, now): path[0] in shared for path, old, new in changes}
+    for words, public in told.items():
+        line = Line(
+            f"{character.name}: {words}", about=who, vague="", private=not public, card=card
+        )
         yield addressed(line, {who: character})
+
+
+def _as_read(sheet: Sheet) -> Json:
+    """With the template's names in place of ids and of built-in names."""
+    values, template = sheet.shown(), sheet.template
+    names = template.names()
+    for kind in KINDS:
+        values[kind] = {names[kind][key]: value for key, value in values[kind].items()}
+    levels = values["tracks"].items()
+    values["tracks"] = {name: level["current"] for name, level in levels}
+    values["tracks"] |= {f"most {name}": level["max"] for name, level in levels}
+    labels = {name.casefold(): shown for name, shown in template.labels.items()}
+    for field in ("attributes", sheet.skills_field):
+        rated = values.get(field, {}).items()
+        values[field] = {labels.get(name.casefold(), name): rating for name, rating in rated}
+    return values
 
 
 def _in_words(path: Path, old: Slot, new: Slot, sheet: Json) -> str:

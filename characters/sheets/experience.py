@@ -28,12 +28,11 @@ from rules.sheets.actions import Line
 from rules.sheets.experience import Advance, Prices
 from rules.systems.registry import systems
 from rules.values.folding import spelling
-from rules.values.model import Json, Label, Model, Name, merged, parse, suggestion
+from rules.values.model import Json, Label, Model, Name, merged, nested, parse, suggestion
 from rules.values.refusals import BadInput, NotFound, NotNow
 from rules.values.words import listed
 from rules.visibility import Sight, sight, to_all
 from web.api.shapes import Shapes
-from web.bodies import nested
 
 
 def _price_lists() -> list[type[Model]]:
@@ -109,7 +108,7 @@ def ledger_of(viewer: Viewer, character: Character) -> Ledger:
         balance=character.experience(),
         earned=sum(entry.points for entry in entries if entry.advance is None),
         entries=tuple(LedgerLine.model_validate(each, from_attributes=True) for each in entries),
-        advances=_prices(viewer.campaign).advances(character.in_play(viewer.campaign.system).sheet),
+        advances=_prices(viewer.campaign).on_offer(character.in_play(viewer.campaign).sheet),
     )
 
 
@@ -188,10 +187,11 @@ def decide(user: User, entry_id: UUID, *, approve: bool) -> Ledger:
 
 
 def _advance(write: CampaignWrite, character: Character, purchase: Purchase) -> Advance:
-    system, prices = write.campaign.system, _prices(write.campaign)
-    sheet = character.in_play(system).sheet
-    advances = {each.trait: each for each in prices.advances(sheet)}
-    wanted = spelling(purchase.trait, [*advances, *system.traits(sheet)])
+    prices = _prices(write.campaign)
+    sheet = character.in_play(write.campaign).sheet
+    advances = {each.trait: each for each in prices.on_offer(sheet)}
+    wanted = spelling(purchase.trait, [*advances, *sheet.trait_names()])
+    wanted = wanted if wanted in advances else sheet.template.label(wanted)
     if wanted in advances:
         return advances[wanted]
     if wanted:

@@ -20,6 +20,8 @@ from rules.display.layout import (
     Row,
     Section,
 )
+from rules.sheets.sheet import Sheet
+from rules.sheets.template import SheetTemplate
 from rules.systems.registry import AnySystem, system_named
 from rules.values.model import Json, Model, Path
 from web.fields import FormField, form_fields, split_quick, with_traits
@@ -48,6 +50,7 @@ class SheetPage:
     system_key: str
     house: Model
     catalogue: Json
+    template: SheetTemplate
     gm: bool
     character: CharacterView
     editing: bool
@@ -56,7 +59,7 @@ class SheetPage:
     @classmethod
     def of(cls, viewer: Viewer, character: CharacterView, *, editing: bool) -> Self:
         campaign = viewer.campaign
-        settings = (campaign.system_key, campaign.house, campaign.catalogue)
+        settings = (campaign.system_key, campaign.house, campaign.catalogue, campaign.template)
         used = used_up(campaign.system, open_fights(viewer), character.id)
         return cls(*settings, viewer.gm, character, editing, used)
 
@@ -77,12 +80,16 @@ class SheetPage:
     def sheet(self) -> Json:
         return self.character.sheet or {}
 
+    @cached_property
+    def _read(self) -> Sheet:
+        """From the projection, so what the viewer may not read is at its default."""
+        sheet: Sheet = self.system.read_sheet(self.sheet, self.template)
+        return sheet
+
     def sections(self) -> Iterator[tuple[str, Section, list[SheetRow]]]:
         if self.character.sheet is None:
             return
-        # Drawn from the projection, so what the viewer may not read is at its default.
-        sheet = self.system.sheet.model_validate(self.sheet)
-        for section in self.system.layout(sheet, self.house):
+        for section in self.system.sections(self._read, self.house):
             rows = [self._drawn(row) for row in section.rows if self._shows(row)]
             if rows and (self.editing or not section.editing_only):
                 yield place_id(section.title), section, rows
@@ -95,8 +102,10 @@ class SheetPage:
             return allowed and self.rolls and (row.action, row.fields) not in self.used_up
         if isinstance(row, NewSkill):
             return self.editing
-        if isinstance(row, Input) and not (self.editing or row.in_play or self._at(row.path)):
-            return False
+        if isinstance(row, Input) and not self.editing:
+            typed_in_play = row.in_play and (self.character.editable or row.path != ("money",))
+            if row.editing_only or not (typed_in_play or self._at(row.path)):
+                return False
         if self.editing and row.path[0] in self.system.gms_fields:
             return self.gm
         return row.path[0] in self.sheet
@@ -109,9 +118,7 @@ class SheetPage:
             return SheetRow("", row)
         if isinstance(row, Button):
             action = self.action(row.action)
-            system = self.system
-            traits = sorted(system.traits(system.sheet.model_validate(self.sheet)))
-            fields = with_traits(form_fields(action), traits)
+            fields = with_traits(form_fields(action), sorted(self.system.traits(self._read)))
             asks = split_quick(each for each in fields if each.name not in row.fields)
             return SheetRow(place_id(row.label, row.fields), row, {"action": action, **asks})
         extras: dict[str, Any] = {}
@@ -134,8 +141,8 @@ class SheetPage:
 
     @cached_property
     def _fields(self) -> dict[str, FormField]:
-        model = self.system.sheet
-        return {each.name: each for each in form_fields(model, self.sheet, unlisted=True)}
+        fields = form_fields(self.system.sheet, self.sheet, unlisted=True, template=self.template)
+        return {each.name: each for each in fields}
 
     def _input(self, row: Input) -> FormField:
         drawn = self._fields[".".join(row.path)]
@@ -148,6 +155,7 @@ class SheetPage:
     def _collection(self, row: Collection) -> dict[str, Any]:
         stored = self._gear.get(row.catalogue, {})
         return {
+            "template": self.template if self.character.editable else None,
             "stock": CatalogueList(row.catalogue, row.noun, row.model, stored).entries(),
             "entries": [
                 (place_id(entry.path or entry.title), entry, entry.path and self._at(entry.path))

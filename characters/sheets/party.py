@@ -30,9 +30,15 @@ class PartyOrder:
 
 def party_orders(campaign: Campaign) -> list[PartyOrder]:
     return [
-        PartyOrder(f"{action.name}-{place}", action.name, label, fields, _asked(action))
+        PartyOrder(
+            f"{action.name}-{fields.get('track', place)}",
+            action.name,
+            label,
+            fields,
+            _asked(action),
+        )
         for action in campaign.system.actions
-        for place, (label, fields) in enumerate(action.party)
+        for place, (label, fields) in enumerate(action.party_orders(campaign.template))
     ]
 
 

@@ -19,11 +19,12 @@ from characters.recording import record_lines, save_sheet
 from characters.selectors import CharacterView, project_character, writing_character
 from characters.sheets.edit_lines import edit_lines
 from rules.sheets.actions import Line
+from rules.sheets.editing import with_skill_renamed
 from rules.sheets.sheet import Sheet
 from rules.values import limits
 from rules.values.folding import folded
 from rules.values.merging import Origin, merge_texts
-from rules.values.model import Json, Model, Name, Path, Prose, merged, parse
+from rules.values.model import Json, Model, Name, Path, Prose, parse
 from rules.values.refusals import BadInput, NotNow
 from rules.visibility import to_gms
 from web.api.shapes import AnySheet, AnySheetPatch
@@ -56,6 +57,11 @@ class CharacterPatch(Model):
     gm_notes: Prose | None = Field(None, description="For the GM.")
 
 
+class SkillRenaming(Model):
+    skill: Name = Field(description="One of the player's own, by its present name.")
+    name: Name = Field(title="Its new name")
+
+
 def create_character(user: User, campaign_id: UUID, new: NewCharacter) -> CharacterView:
     with campaign_write(user, campaign_id) as write:
         return _introduced(write, add_character(write, new))
@@ -69,7 +75,7 @@ def add_character(write: CampaignWrite, new: NewCharacter) -> Character:
         viewer.require_gm("make an NPC, a hidden character or one for someone else")
     _owner_name(write, new.owner)
     system = write.campaign.system
-    sheet = parse(system.sheet, merged({}, new.sheet), within="sheet")
+    sheet = system.new_sheet(new.sheet, write.campaign.template)
     _check_gms_fields(write, system.sheet(), sheet)
     character = Character(
         campaign=write.campaign,
@@ -120,7 +126,7 @@ def edit_character(
         for field in given.intersection(GM_FIELDS):
             write.viewer.require_gm(f"set “{field}”")
         if origins:
-            sheet = character.read_sheet(write.campaign.system).stored()
+            sheet = character.read_sheet(write.campaign).stored()
             stored = {"sheet": sheet, "gm_notes": character.gm_notes}
             typed = patch.model_dump(mode="json", exclude_unset=True)
             patch = parse(CharacterPatch, merge_texts(typed, stored, origins))
@@ -147,22 +153,22 @@ def edit_character(
 
 def edit_sheet(write: CampaignWrite, character: Character, patch: Json) -> None:
     system = write.campaign.system
-    before = character.read_sheet(system)
+    before = character.read_sheet(write.campaign)
     revised = system.revise(before, before.respelt(patch))
     _check_gms_fields(write, before, revised)
     embed(write.viewer, character.id, revised.notes, before=before.notes, field="sheet.notes")
     save_sheet(write, character, revised)
-    if character.read_sheet(system) != before:
+    if character.read_sheet(write.campaign) != before:
         # Tapping in a whole sheet makes one card in the log, not forty.
         card = f"{character.id.hex}-{write.viewer.user.id.hex}-{int(time.time()) // CARD_SECONDS}"
-        write.say(*edit_lines(character, before.stored(), system.shared, card))
+        write.say(*edit_lines(character, before, revised, system.shared, card))
 
 
 def add_skill(user: User, character_id: UUID, name: str, patch: CharacterPatch) -> CharacterView:
     """`patch` gives the skill its first dot, so it must not fall on one that has more."""
     with writing_character(user, character_id) as (write, character):
         system = write.campaign.system
-        for known, rating in system.traits(character.in_play(system).sheet).items():
+        for known, rating in system.traits(character.read_sheet(write.campaign)).items():
             if rating and folded(known) == folded(name):
                 who = (
                     "You already have"
@@ -171,6 +177,19 @@ def add_skill(user: User, character_id: UUID, name: str, patch: CharacterPatch) 
                 )
                 raise BadInput(f"{who} it: {known} {rating}.", field="name")
         return edit_character(user, character_id, patch)
+
+
+def rename_skill(user: User, character_id: UUID, renaming: SkillRenaming) -> CharacterView:
+    """Its attacks, saved rolls, specialities and modifiers follow it."""
+    with writing_character(user, character_id) as (write, character):
+        before = character.read_sheet(write.campaign)
+        old, revised = with_skill_renamed(before, renaming.skill, renaming.name)
+        if revised != before:
+            save_sheet(write, character, revised)
+            text = f"{character.name}: {old} is now called {renaming.name}"
+            record_lines(write, [Line(text, about=str(character.id), vague="")], [character])
+            write.log("sheet", undoer=Undoer.ACTOR, title=f"Editing {character.name}")
+        return project_character(write.viewer, character)
 
 
 def _check_gms_fields(write: CampaignWrite, before: Sheet, after: Sheet) -> None:

@@ -18,7 +18,7 @@ register = Library()
 class Askable(Protocol):
     id: UUID
     name: str
-    sheet: Any
+    traits: tuple[str, ...]
 
 
 def _split_quick(viewer: Viewer, fields: Iterable[FormField]) -> dict[str, list[FormField]]:
@@ -58,10 +58,9 @@ def call_offer(
 def call_form(context: Context, askable: Askable | list[Askable]) -> dict[str, Any]:
     """The form that starts a call, for one character or for a choice among several."""
     viewer = context["viewer"]
-    system, call = viewer.campaign.system, call_of(viewer.campaign.system)
+    call = call_of(viewer.campaign.system)
     characters = askable if isinstance(askable, list) else [askable]
-    sheets = (system.sheet.model_validate(each.sheet) for each in characters)
-    traits = dict.fromkeys(name for sheet in sheets for name in system.traits(sheet))
+    traits = {name for each in characters for name in each.traits}
     fields = [f for f in form_fields(call.opening) if viewer.gm or f.name in call.request_fields]
     return {
         "viewer": viewer,

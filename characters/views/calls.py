@@ -1,7 +1,7 @@
 """Calls on the table page, over a player's other pages, and on a page of their own."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -11,12 +11,13 @@ from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.cards import cards_of
 from campaigns.log.reading import LogQuery, read_log
+from campaigns.models import Campaign
+from characters.models import Character
 from characters.procedures import calls
 from characters.procedures.driver import move_named, run_for
 from characters.selectors import controlled_by
 from rules.sheets.actions import before_the_dice
 from rules.systems.plain_call import call_of
-from rules.values.model import Json
 from rules.values.refusals import BadInput, NotNow
 from web.bodies import form_data, parse_form
 from web.pages import done, submission
@@ -26,7 +27,12 @@ from web.pages import done, submission
 class Askable:
     id: UUID
     name: str
-    sheet: Json
+    traits: tuple[str, ...]
+
+    @classmethod
+    def of(cls, campaign: Campaign, character: Character) -> Self:
+        traits = campaign.system.traits(character.read_sheet(campaign))
+        return cls(character.id, character.name, tuple(traits))
 
 
 def asking_panel(viewer: Viewer) -> dict[str, Any]:
@@ -40,7 +46,7 @@ def calls_panel(viewer: Viewer) -> dict[str, Any]:
     askable = controlled_by(viewer) if may_ask else []
     return {
         "calls": calls.calls_among(viewer, calls.runs_on_show(viewer)),
-        "askable": [Askable(each.id, each.name, each.sheet) for each in askable],
+        "askable": [Askable.of(viewer.campaign, each) for each in askable],
     }
 
 

@@ -17,10 +17,11 @@ from characters.rolls.services import last_roll
 from characters.selectors import character_for, possible_owners, project_character, require_control
 from characters.sheets import actions, claims, experience, services
 from characters.sheets.page import SheetPage
-from rules.values.model import Json, Model, Name, Path, merged, parse
+from characters.views.calls import Askable
+from rules.values.model import Json, Model, Name, Path, merged, nested, parse
 from rules.values.refusals import BadInput
 from rules.visibility import Source
-from web.bodies import form_data, nested, parse_form, read_form, read_json, text_origins, with_types
+from web.bodies import form_data, parse_form, read_form, read_json, text_origins, with_types
 from web.pages import done, submission
 from web.paging import Paging
 
@@ -51,10 +52,15 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
         "owners": possible_owners(viewer, row.owner_id) if editing else (),
     }
     if page.rolls:
+        campaign = viewer.campaign
+        context["askable"] = Askable.of(campaign, row)
         if last := last_roll(viewer, row):
             visibility = Source.of_roll(last).visibility
             context["last"] = {"id": last.id, "label": str(last), "visibility": str(visibility)}
-        context["roll_form"] = {"request": viewer.campaign.system.roll_request}
+        context["roll_form"] = {
+            "request": campaign.system.roll_request,
+            "template": campaign.template,
+        }
         context["due"] = [
             (each, {"action": page.action(each.action)})
             for each in getattr(character.status, "due", ())
@@ -112,8 +118,8 @@ def set_value(request: SignedIn, character_id: UUID) -> HttpResponse:
         viewer, character = character_for(request.user, character_id)
         require_control(viewer, character)
         # A skill that isn't on the sheet is shown at 0 already.
-        stored = viewer.campaign.system.sheet.model_validate(character.sheet).stored()
-        if merged(stored, _patch(request, character_id, None).sheet) == stored:
+        shown = character.read_sheet(viewer.campaign).shown()
+        if merged(shown, _patch(request, character_id, None).sheet) == shown:
             return done(request)
     return _save(request, character_id, value)
 
@@ -122,6 +128,12 @@ def set_value(request: SignedIn, character_id: UUID) -> HttpResponse:
 def add_skill(request: SignedIn, character_id: UUID) -> HttpResponse:
     name = read_form(request, NewSkill).name
     services.add_skill(request.user, character_id, name, _patch(request, character_id, 1, name))
+    return done(request)
+
+
+@submission
+def rename_skill(request: SignedIn, character_id: UUID) -> HttpResponse:
+    services.rename_skill(request.user, character_id, read_form(request, services.SkillRenaming))
     return done(request)
 
 

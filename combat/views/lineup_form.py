@@ -23,6 +23,7 @@ def lineup_choices(viewer: Viewer, present: Collection[Character] = ()) -> dict[
         "candidates": [{"id": row.id, "name": row.name, "npc": row.npc} for row in cast],
         "bestiary": bestiary_of(viewer),
         "stat_block": viewer.campaign.system.stat_block,
+        "template": viewer.campaign.template,
     }
 
 

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from operator import not_
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
@@ -9,11 +10,12 @@ from pydantic import Field
 from rules.dice.throwing import Faces
 from rules.values import limits
 from rules.values.folding import spelling
-from rules.values.model import Json, Label, Model, Name, Tone, suggestion
+from rules.values.model import Json, Key, Label, Model, Name, Tone, suggestion
 from rules.values.refusals import BadInput
+from rules.values.words import signed
 
 Mark = Literal["plain", "hit", "one", "cancelled", "removed", "chosen"]
-Modifier = Annotated[int, Field(ge=-limits.POOL, le=limits.POOL)]
+DiceChange = Annotated[int, Field(ge=-limits.POOL, le=limits.POOL)]
 
 QUICK: Json = {"x-quick": True}
 """Marks a field that a form shows at once; the others wait under More."""
@@ -21,6 +23,24 @@ UNLISTED: Json = {"x-unlisted": True}
 """Marks a field that a form doesn't draw, because the page supplies it."""
 TRAIT: Json = {"x-trait": True}
 """Marks a field that takes a trait's name, so that a form can offer those on the sheet."""
+Points = Annotated[int, Field(ge=0, le=limits.POOL)]
+Spend = Annotated[
+    dict[Key, Points],
+    Field(
+        max_length=limits.ENTRIES,
+        title="Spend",
+        description="Points to pay with it, by the id of a track in the campaign's template.",
+        json_schema_extra={"x-each": "pools", **QUICK},
+    ),
+]
+Using = Annotated[
+    tuple[Name, ...],
+    Field(
+        max_length=limits.ENTRIES,
+        description="The specialities, merits, items and conditions ticked for it, by name or id.",
+        json_schema_extra=UNLISTED,
+    ),
+]
 
 
 class Term(Model):
@@ -29,10 +49,40 @@ class Term(Model):
     label: str
     dice: int
     rule: str = Field("", description="Its place in the rules reference.")
+    # Seldom set, and every roll stores its terms.
+    difficulty: int = Field(0, exclude_if=not_, description="How far it shifts the difficulty.")
+    again: int | None = Field(None, exclude_if=not_, description="It rolls again from this face.")
+    built_in: str = Field("", exclude_if=not_, description="A renamed trait's name in the rules.")
+
+    @property
+    def trait(self) -> str:
+        """Which trait it is, by the name that the rules know. Nothing, if it is none."""
+        return "" if self.rule else self.built_in or self.label
+
+    @property
+    def effects(self) -> str:
+        """What it does besides giving dice."""
+        shift = f"difficulty {signed(self.difficulty)}" if self.difficulty else ""
+        again = {None: "", 10: "tens again"}.get(self.again, f"{self.again}s and up again")
+        return ", ".join(filter(None, (shift, again)))
+
+    def in_words(self, dice: int) -> str:
+        words = f"{self.label} {dice}" if dice or not self.effects else self.label
+        return f"{words} ({self.effects})" if self.effects else words
 
 
 def total(pool: Iterable[Term]) -> int:
     return sum(term.dice for term in pool)
+
+
+def shifted(difficulty: int, pool: Iterable[Term]) -> int:
+    """Modifiers take a difficulty no lower than 2, and no higher than 10."""
+    moved = difficulty + sum(term.difficulty for term in pool)
+    return max(min(difficulty, 2), min(max(difficulty, 10), moved))
+
+
+def rolls_again(pool: Iterable[Term]) -> int | None:
+    return min((term.again for term in pool if term.again), default=None)
 
 
 def extra_dice(modifier: int) -> tuple[Term, ...]:
@@ -59,13 +109,15 @@ class RollRequest(Model):
     """What every system's roll form asks. A system adds its own fields."""
 
     traits: tuple[Name, ...] = Field((), max_length=10, json_schema_extra=UNLISTED)
-    modifier: Modifier = Field(0, title="Extra dice", description="Negative takes dice away.")
+    modifier: DiceChange = Field(0, title="Extra dice", description="Negative takes dice away.")
     label: Label = Field("", title="What for")
     faces: Faces | None = Field(None, title="Real dice")
+    using: Using = ()
+    spend: Spend = Field(default_factory=dict)
 
     def repeated(self) -> Self:
         """The same roll with new dice. It never spends a point that wasn't asked for anew."""
-        return self.without_real_dice()
+        return self.without_real_dice().but(spend={})
 
     def without_real_dice(self) -> Self:
         return self.but(**{name: None for name, _ in self if name.endswith("faces")})
@@ -152,7 +204,7 @@ class Preview(Model):
     @property
     def sum_in_words(self) -> str:
         terms = self.rating_terms or self.pool
-        words = " ".join(f"{'+−'[term.dice < 0]} {term.label} {abs(term.dice)}" for term in terms)
+        words = " ".join(f"{'+−'[term.dice < 0]} {term.in_words(abs(term.dice))}" for term in terms)
         return words.removeprefix("+ ")
 
     @property

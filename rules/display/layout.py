@@ -1,12 +1,13 @@
 """How a system describes its sheet, so that one page can draw and edit any of them."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from rules.sheets.sheet import Condition, Sheet
+from rules.sheets.modifiers import Condition, Modifier
+from rules.sheets.pools import tick_value
+from rules.sheets.sheet import Sheet
 from rules.values.model import Json, Model, Path, Tone
-from rules.values.words import counted, signed
+from rules.values.words import counted
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Input:
     label: str = ""
     in_play: bool = False
     """Editable without pressing Edit."""
+    editing_only: bool = False
     caution: Caution | None = None
 
 
@@ -94,6 +96,10 @@ class Entry:
     """A roll field that takes a list, and the value that a tick adds to it."""
     stock: bool = False
     """Every sheet has it, so it isn't printed."""
+    text: str = ""
+    """Stands below it, in full."""
+    count: bool = False
+    """It has a `quantity`, which changes in play."""
 
 
 @dataclass(frozen=True)
@@ -144,24 +150,22 @@ class Section:
     """Beside the title, while the sheet is edited."""
 
 
-def tickable(sections: Iterable[Section]) -> Iterator[tuple[str, str, str]]:
-    """The roll field, value and title of each entry that a roller can tick."""
-    rows = (row for section in sections for row in section.rows if isinstance(row, Collection))
-    return ((*entry.ticks, entry.title) for row in rows for entry in row.entries if entry.ticks)
-
-
 def conditions_section(sheet: Sheet, *, bears_on: str = "pools", unit: str = "turn") -> Section:
     def detail(condition: Condition) -> str:
-        dice = f"{signed(condition.dice)} to {bears_on}" if condition.dice else ""
         turns = f"{counted(condition.turns, unit)} left" if condition.turns else ""
-        return ", ".join(filter(None, (dice, turns)))
+        return ", ".join(filter(None, (condition.effect(bears_on), turns)))
 
     entries = tuple(
-        Entry(condition.name, detail(condition), ("conditions", key))
-        for key, condition in sorted(sheet.conditions.items())
+        Entry(each.name, detail(each), ("conditions", key), ticks=tick_of("conditions", key, each))
+        for key, each in sorted(sheet.conditions.items())
     )
     rows = (Collection("condition", ("conditions",), Condition, entries),)
     return Section("Conditions", rows, collapsed=not entries)
+
+
+def tick_of(field: str, key: str, modifier: Modifier) -> tuple[str, str] | None:
+    ticked = modifier.ticked and modifier.bears_on_rolls
+    return ("using", tick_value(field, key)) if ticked else None
 
 
 NOTES = Section("Notes", (Input(("notes",), "Notes", in_play=True),))

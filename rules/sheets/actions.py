@@ -9,6 +9,7 @@ from pydantic import Field
 from rules.dice.rolls import UNLISTED, Preview, RollResult
 from rules.dice.throwing import Dice
 from rules.sheets.sheet import CastMember, Sheet
+from rules.sheets.template import SheetTemplate
 from rules.values.model import Json, Model, Tone
 from rules.values.refusals import BadInput
 
@@ -81,6 +82,11 @@ class SheetAction(Action):
     party_asks: ClassVar[tuple[str, ...]] = ()
     """The fields that the GM fills in each time."""
     rolls: ClassVar[bool] = False
+
+    @classmethod
+    def party_orders(cls, template: SheetTemplate) -> tuple[tuple[str, dict[str, Any]], ...]:
+        """`party`, as a campaign with this template offers it."""
+        return cls.party
 
     @abstractmethod
     def apply(self, who: CastMember[Any], house: Any, dice: Dice) -> Done[Any]: ...

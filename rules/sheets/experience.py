@@ -5,6 +5,8 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
+from rules.sheets.sheet import Sheet
+from rules.sheets.template import by_name
 from rules.values.model import Model, Path
 from rules.values.words import counted
 
@@ -30,10 +32,25 @@ class Prices(Model):
 
     @abstractmethod
     def advances(self, sheet: Any) -> tuple[Advance, ...]:
-        """Every trait that can still rise."""
+        """Every trait that can still rise, as if there were no template."""
 
     @abstractmethod
     def new_skill(self, name: str) -> Advance: ...
+
+    def on_offer(self, sheet: Sheet) -> tuple[Advance, ...]:
+        """`advances` as the template names them, and its own traits at their own prices."""
+        template, ratings = sheet.template, sheet.ratings()
+        joined = {name: ratings[name] for name in sheet.joined_by_label()}
+        as_rated = sheet.but(**{sheet.skills_field: sheet.own_skills | joined}) if joined else sheet
+        elsewhere = {*template.hidden, *sheet.joined_by_label().values()}
+        elsewhere |= {sheet.joined(each.name) or "" for each in template.traits.values()}
+        built_in = (each for each in self.advances(as_rated) if each.trait not in elsewhere)
+        added = (
+            next_dot(each.name, ("traits", key), ratings[each.name], each.price, each.first_price)
+            for key, each in by_name(template.traits)
+            if ratings[each.name] < each.max
+        )
+        return (*(each.but(trait=template.label(each.trait)) for each in built_in), *added)
 
 
 def next_dot(trait: str, path: Path, rating: int, price: int, first: int | None = None) -> Advance:

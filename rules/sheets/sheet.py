@@ -1,46 +1,190 @@
 """What the sheets of all systems have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Generic, Self, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
-from rules.dice.rolls import Modifier, Term
-from rules.values import limits
+from rules.dice.rolls import Term, trait_terms
+from rules.sheets.modifiers import Condition, Merit, Modifier, Possession, Speciality
+from rules.sheets.template import MOST, NO_TEMPLATE, Amount, Entries, SheetTemplate, by_name
 from rules.values.folding import spelling
-from rules.values.model import Json, Key, Model, Name, Prose, Tone
+from rules.values.model import Json, Key, Label, Model, Path, Prose, Tone
 
-E = TypeVar("E")
-Entries = Annotated[dict[Key, E], Field(max_length=limits.ENTRIES)]
-"""A collection keyed by id, so that two people's edits merge."""
+SHARED = frozenset(
+    {
+        *("concept", "description", "traits", "tracks", "fields"),
+        *("conditions", "specialities", "merits", "inventory", "money"),
+    }
+)
+"""The common fields that other players read."""
 
 
-class Condition(Model):
-    name: Name
-    dice: Modifier = Field(0, title="Dice", description="Negative takes dice away.")
-    turns: int | None = Field(
-        None, ge=1, le=1000, title="Turns left", description="Blank lasts until it is removed."
+class TrackLevel(Model):
+    current: Amount | None = Field(None, description="Until it is set, a pool is full.")
+    max: int | None = Field(
+        None, ge=1, le=MOST, title="Maximum", description="Until it is set, it is the template's."
     )
 
 
 class Sheet(Model):
+    skills_field: ClassVar = "skills"
+    """The field that rates skills by name, the player's own among them."""
+
     notes: Prose = ""
     conditions: Entries[Condition] = Field(default_factory=dict)
+    concept: Label = ""
+    description: Prose = ""
+    specialities: Entries[Speciality] = Field(default_factory=dict)
+    merits: Entries[Merit] = Field(default_factory=dict)
+    inventory: Entries[Possession] = Field(default_factory=dict)
+    money: Label = ""
+    # By their ids in the template. What it no longer has stays here, in case it is put back.
+    traits: dict[Key, Amount] = Field(default_factory=dict, json_schema_extra={"x-each": "traits"})
+    tracks: dict[Key, TrackLevel] = Field(
+        default_factory=dict, json_schema_extra={"x-each": "tracks"}
+    )
+    fields: dict[Key, Label] = Field(default_factory=dict, json_schema_extra={"x-each": "fields"})
 
-    def condition_terms(self) -> tuple[Term, ...]:
+    _template: SheetTemplate | None = PrivateAttr(None)
+
+    @property
+    def template(self) -> SheetTemplate:
+        return self._template or NO_TEMPLATE
+
+    def under(self, template: SheetTemplate) -> Self:
+        """As it is read in a campaign with this template."""
+        if template is self.template:
+            return self
+        sheet = self.model_copy()
+        sheet._template = template
+        return sheet
+
+    def shown(self, only: Iterable[str] | None = None) -> Json:
+        """For a reader: the template's parts as they stand, and nothing that it has lost."""
+        template, ratings = self.template, self._template_ratings()
+        values = self.model_dump(mode="json", include=None if only is None else set(only))
+        levels = {key: self.level(key) for key in template.tracks}
+        resolved = {
+            "traits": {key: n for key, n in ratings.items() if n or key in self.traits},
+            "tracks": {key: {"current": now, "max": most} for key, (now, most) in levels.items()},
+            "fields": {key: text for key, text in self.fields.items() if key in template.fields},
+        }
+        return values | {name: value for name, value in resolved.items() if name in values}
+
+    def system_ratings(self) -> dict[str, int]:
+        """The system's traits and the player's own skills, as if there were no template."""
+        return {}
+
+    @property
+    def own_skills(self) -> dict[str, int]:
+        return getattr(self, self.skills_field, {})
+
+    def joined(self, name: str) -> str | None:
+        """The player's own skill that has become the template's trait of this name."""
+        return spelling(name, self.own_skills)
+
+    def joined_by_label(self) -> dict[str, str]:
+        """By a renamed built-in skill, the player's own that has its new name."""
+        return {}
+
+    def _template_ratings(self) -> dict[str, int]:
+        return {
+            key: max(self.traits.get(key, 0), self.own_skills.get(self.joined(trait.name) or "", 0))
+            for key, trait in self.template.traits.items()
+        }
+
+    def ratings(self) -> dict[str, int]:
+        """Every trait, the built-in ones by the names that the rules know."""
+        ratings, template = self.system_ratings(), self.template
+        for built_in, own in self.joined_by_label().items():
+            ratings[built_in] = max(ratings[built_in], ratings.pop(own))
+        for key, rating in self._template_ratings().items():
+            name = template.traits[key].name
+            ratings.pop(self.joined(name) or "", None)
+            ratings[name] = rating
+        return ratings
+
+    def labelled(self, *, hidden_too: bool = False) -> dict[str, int]:
+        """The traits as pages name them."""
+        ratings, template = self.ratings(), self.template
+        return {
+            self._label(name, ratings): rating
+            for name, rating in ratings.items()
+            if hidden_too or name not in template.hidden
+        }
+
+    def _label(self, trait: str, ratings: Mapping[str, int]) -> str:
+        """A label gives way to a player's own skill that it couldn't be joined with."""
+        label = self.template.label(trait)
+        return trait if label in ratings else label
+
+    def trait_names(self) -> dict[str, str]:
+        """Every name that a trait answers to, with the one that `ratings` has."""
+        ratings = self.ratings()
+        labels = {shown: name for name, shown in self.template.labels.items() if name in ratings}
+        return labels | {name: name for name in ratings}
+
+    def trait_named(self, name: str) -> str | None:
+        names = self.trait_names()
+        return names.get(spelling(name, names) or "")
+
+    def terms(self, names: Sequence[str], field: str = "traits") -> tuple[Term, ...]:
+        """These traits as the start of a pool, however they are typed."""
+        ratings = self.ratings()
+        if not self.template.labels:
+            return trait_terms(names, ratings, field)
+        known = self.trait_names()
+        names = [known.get(spelling(name, known) or "", name) for name in names]
+        terms = trait_terms(names, ratings | dict.fromkeys(known.keys() - ratings, 0), field)
         return tuple(
-            Term(label=condition.name, dice=condition.dice, rule="conditions")
-            for _, condition in sorted(self.conditions.items())
-            if condition.dice
+            term if label == term.label else term.but(label=label, built_in=term.label)
+            for term, label in ((term, self._label(term.label, ratings)) for term in terms)
         )
+
+    def level(self, track: str) -> tuple[int, int]:
+        """A track's points and its maximum."""
+        stored, shape = self.tracks.get(track, TrackLevel()), self.template.tracks[track]
+        most = stored.max or shape.max
+        if stored.current is None:
+            return most if shape.kind == "pool" else 0, most
+        return min(stored.current, most), most
+
+    def at_level(self, track: str, points: int) -> Self:
+        level = self.tracks.get(track, TrackLevel()).but(current=points)
+        return self.but(tracks=self.tracks | {track: level})
+
+    def track_gauges(self) -> tuple["Gauge", ...]:
+        return tuple(
+            Gauge(label=track.name, value=self.level(key)[0], most=self.level(key)[1], tone="magic")
+            for key, track in by_name(self.template.tracks)
+            if track.shown
+        )
+
+    def modifiers(self) -> Iterator[tuple[str, str, Modifier]]:
+        """Each with its collection and its key."""
+        for field in ("conditions", "merits", "inventory"):
+            entries: Mapping[str, Modifier] = getattr(self, field)
+            yield from ((field, key, entries[key]) for key in sorted(entries))
+
+    def trait_uses(self) -> Iterator[tuple[Path, str | tuple[str, ...]]]:
+        """The places that name traits, which must name known ones and follow a renaming."""
+        for field, key, modifier in self.modifiers():
+            yield (field, key, "traits"), modifier.traits
+        for key, speciality in self.specialities.items():
+            yield ("specialities", key, "trait"), speciality.trait
+
+    def loose_trait_uses(self) -> Iterator[tuple[Path, str]]:
+        """Places that follow a renaming too, but may name a skill that the sheet lacks."""
+        yield from ()
 
     def respelt(self, patch: Json) -> Json:
         """So that an edit changes the skill that is there, and adds no second spelling of it."""
         respelt = dict(patch)
         for field, given in patch.items():
             rated = dict(self).get(field)
-            if not (isinstance(rated, dict) and isinstance(given, dict)):
+            if field != self.skills_field or not (rated and isinstance(given, dict)):
                 continue
             kept = [
                 name

@@ -1,6 +1,5 @@
 """The plain call, for a system without its own: the GM names a roll, and each player makes it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, ClassVar
@@ -9,7 +8,6 @@ from pydantic import Field, create_model
 
 from rules.dice.rolls import QUICK, TRAIT, Preview, RollResult, Term, trait_terms
 from rules.dice.throwing import Dice
-from rules.display.layout import tickable
 from rules.procedures.calls import (
     Call,
     CallRow,
@@ -22,6 +20,7 @@ from rules.procedures.calls import (
     open_part,
 )
 from rules.procedures.protocol import GameState, MoveResult, Offer, Option, Wait
+from rules.procedures.spending import roller_options, worth_asking
 from rules.sheets.actions import Action, Line
 from rules.sheets.sheet import CastMember
 from rules.systems.registry import AnySystem
@@ -139,8 +138,10 @@ class RollCall(Call[RollCallState, Any, Any]):
         if not perms.gm:
             raise NotAllowed("Only the GM asks for a roll. Make your own from the sheet.")
         check_cast(cast)
-        known = {name: 0 for who in cast.values() for name in self.system.traits(who.sheet)}
-        traits = [term.label for term in trait_terms(opening.traits, known)]
+        known = {k: v for who in cast.values() for k, v in self._names(who).items()}
+        typed = trait_terms(opening.traits, dict.fromkeys(known, 0))
+        label = next(iter(cast.values())).sheet.template.label
+        traits = [label(known[term.label]) for term in typed]
         asked = opening.model_dump(mode="json", exclude={"hidden_difficulty"}) | {"traits": traits}
         state = RollCallState(
             card=token,
@@ -155,15 +156,19 @@ class RollCall(Call[RollCallState, Any, Any]):
                 self.system.preview(who.sheet, request, house)
         return MoveResult(state, (heading(state, cast, self.title),))
 
+    def _names(self, who: CastMember[Any]) -> dict[str, str]:
+        names: dict[str, str] = who.sheet.trait_names()
+        return {name: name for name in self.system.traits(who.sheet)} | names
+
     def _request(self, asked: Json, who: CastMember[Any], own: Json) -> Any:
-        on_sheet = set(map(folded, self.system.traits(who.sheet)))
+        on_sheet = set(map(folded, self._names(who)))
         traits = [name for name in asked["traits"] if folded(name) in on_sheet]
         fields = asked | own | {"traits": [*traits, *own.get("traits", ())]}
         return parse(self.system.roll_request, fields)
 
     def _lacking(self, state: RollCallState, who: CastMember[Any]) -> tuple[Term, ...]:
         """The traits asked for that this sheet doesn't have, so that the sum shows them at 0."""
-        on_sheet = {name.casefold() for name in self.system.traits(who.sheet)}
+        on_sheet = {name.casefold() for name in self._names(who)}
         lacking = (name for name in state.asked["traits"] if name.casefold() not in on_sheet)
         return tuple(Term(label=name, dice=0) for name in lacking)
 
@@ -198,7 +203,7 @@ class RollCall(Call[RollCallState, Any, Any]):
         for part in parts:
             who = game.cast[part.character]
             request = self._request(state.asked, who, own)
-            sheet, roll = self.system.roll(who.sheet, request, game.house, dice)
+            sheet, roll = self.system.roll_and_pay(who.sheet, request, game.house, dice)
             roll = roll.but(pool=roll.pool + self._lacking(state, who))
             key = f"{game.token}:{who.id}"
             rolled = part.but(roll=roll, roll_key=key, released=not state.hidden_difficulty)
@@ -273,7 +278,7 @@ class RollCall(Call[RollCallState, Any, Any]):
             action=AnswerCall.name,
             label=f"Roll for {who.name}" if perms.gm else AnswerCall.title,
             fields={"character": who.id},
-            asks=self.own_choices,
+            asks=worth_asking(who.sheet, self.own_choices),
             options=self._options(game, who),
             preview=self.preview(game, perms, AnswerCall(character=who.id)),
             main=who.npc or not perms.gm,
@@ -282,13 +287,13 @@ class RollCall(Call[RollCallState, Any, Any]):
 
     def _options(self, game: RollGame, who: CastMember[Any]) -> dict[str, tuple[Option, ...]]:
         """The traits that could be added, and whatever the sheet lets a roller tick."""
-        options: defaultdict[str, tuple[Option, ...]] = defaultdict(tuple)
-        for name, rating in self.system.traits(who.sheet).items():
-            if rating and name not in game.state.asked["traits"]:
-                options["traits"] += (Option(value=name, label=f"{name} {rating}"),)
-        for field, value, title in tickable(self.system.layout(who.sheet, game.house)):
-            options[field] += (Option(value=value, label=title),)
-        return dict(options)
+        traits = tuple(
+            Option(value=name, label=f"{name} {rating}")
+            for name, rating in self.system.traits(who.sheet).items()
+            if rating and name not in game.state.asked["traits"]
+        )
+        options = {"traits": traits, **roller_options(who.sheet)}
+        return {field: each for field, each in options.items() if each}
 
     def preview(self, game: RollGame, perms: Permissions, move: AnswerCall) -> Preview:
         """A player's is made without the hidden number, so that no part of it can depend on it."""
@@ -300,7 +305,7 @@ class RollCall(Call[RollCallState, Any, Any]):
                 del asked[name]
         try:
             request = self._request(asked, who, move.choices())
-            preview = self.system.preview(who.sheet, request, game.house)
+            preview = self.system.priced_preview(who.sheet, request, game.house)
         except Refusal as refusal:
             return Preview(label=game.state.aim, pool=(), warning=refusal.message)
         if preview.pool:

@@ -3,19 +3,27 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import Field
 
 from rules.dice.notation.dialect import Dialect
 from rules.dice.rolls import Mark, PartialResult, Preview, Question, RollRequest, RollResult
 from rules.dice.throwing import Dice
 from rules.display.charts import OddsGuide
 from rules.display.layout import Section
+from rules.display.sections import holds_traits, whole_sheet
 from rules.procedures.protocol import Procedure
 from rules.sheets.actions import SheetAction
+from rules.sheets.editing import check_trait_uses, fitted_patch, within_template
 from rules.sheets.experience import Prices
+from rules.sheets.pools import cost_in_words, paid
 from rules.sheets.sheet import Sheet, Status
-from rules.values.model import Json, Model, merged, parse
+from rules.sheets.template import Amount, SheetTemplate
+from rules.values import limits
+from rules.values.model import Json, Key, Model, merged, parse
 from rules.values.refusals import NotNow
 
 S = TypeVar("S", bound=Sheet)
@@ -30,8 +38,16 @@ class Catalogue(Model):
 class StatBlock(Model):
     """The few numbers that make a foe."""
 
+    traits: dict[Key, Amount] = Field(
+        default_factory=dict,
+        max_length=limits.ENTRIES,
+        description="Ratings by the id of a trait in the campaign's template.",
+        json_schema_extra={"x-each": "traits"},
+    )
+
     @abstractmethod
-    def to_sheet(self) -> Sheet: ...
+    def to_sheet(self) -> Sheet:
+        """Without `traits`, which `System.sheet_of` adds."""
 
     @classmethod
     def values_of(cls, sheet: Any) -> Json:
@@ -58,6 +74,13 @@ class Amendment:
     label: str
     die: Mark
     """It is spent on a die with this mark."""
+
+
+@dataclass(frozen=True)
+class SuppliedTemplate:
+    title: str
+    summary: str
+    template: SheetTemplate
 
 
 class System(ABC, Generic[S, H, R]):
@@ -96,15 +119,70 @@ class System(ABC, Generic[S, H, R]):
     reference: tuple[Rule, ...] = ()
     guide: OddsGuide | None = None
     dialect: Dialect = Dialect()
+    bears_on: str = "pools"
+    """What a modifier's dice are added to."""
+    unrolled: tuple[str, ...] = ()
+    """Built-in traits that are in no pool, and that a template may still rename or hide."""
+    ranked_budget: bool = False
+    """Whether its creation guide counts attributes, abilities and free points."""
+    templates: Mapping[str, SuppliedTemplate] = MappingProxyType({})
 
-    @abstractmethod
-    def traits(self, sheet: S) -> Mapping[str, int]: ...
+    def traits(self, sheet: S) -> Mapping[str, int]:
+        """As pages name them."""
+        return sheet.labelled()
+
+    def typed_names(self, sheet: S) -> list[str]:
+        """What a typed roll may name: a renamed trait goes by its old name too."""
+        shown, labels = self.traits(sheet), sheet.template.labels
+        return [*shown, *(old for old, new in labels.items() if new in shown and old not in shown)]
+
+    @cached_property
+    def built_in(self) -> tuple[str, ...]:
+        return (*self.sheet().system_ratings(), *self.unrolled)
+
+    @cached_property
+    def groups(self) -> tuple[str, ...]:
+        """The headings under which it has traits."""
+        sections = self.layout(self.sheet(), self.house_rules())
+        return tuple(section.title for section in sections if holds_traits(section))
+
+    def sections(self, sheet: S, house: H) -> tuple[Section, ...]:
+        return whole_sheet(self.layout(sheet, house), sheet, self.bears_on)
+
+    def roll_and_pay(self, sheet: S, request: R, house: H, dice: Dice) -> tuple[S, RollResult]:
+        """`roll`, with what it spends of the template's tracks."""
+        sheet, rolled = self.roll(paid(sheet, request.spend), request, house, dice)
+        cost = cost_in_words(sheet, request.spend)
+        return sheet, rolled.but(spent=(*rolled.spent, *cost)) if cost else rolled
+
+    def priced_preview(self, sheet: S, request: R, house: H) -> Preview:
+        """`preview`, with a warning if the tracks can't pay for it."""
+        preview = self.preview(sheet, request, house)
+        try:
+            paid(sheet, request.spend)
+        except NotNow as refusal:
+            return preview.but(warning=refusal.message)
+        return preview
+
+    def read_sheet(self, values: Json, template: SheetTemplate) -> S:
+        """One that is stored, or projected from a stored one."""
+        return self.sheet.model_validate(values).under(template)
+
+    def new_sheet(self, values: Json, template: SheetTemplate) -> S:
+        """From outside. Its saved rolls and modifiers may name skills that are yet to come."""
+        sheet = parse(self.sheet, merged({}, values), within="sheet").under(template)
+        return within_template(self.sheet().under(template), sheet)
+
+    def sheet_of(self, block: StatBlock, template: SheetTemplate) -> S:
+        traits = {key: rating for key, rating in block.traits.items() if rating}
+        return self.new_sheet(block.to_sheet().stored() | {"traits": traits}, template)
 
     @abstractmethod
     def status(self, sheet: S, house: H) -> Status: ...
 
     @abstractmethod
-    def layout(self, sheet: S, house: H) -> tuple[Section, ...]: ...
+    def layout(self, sheet: S, house: H) -> tuple[Section, ...]:
+        """Its own sections. Pages draw `sections`."""
 
     @abstractmethod
     def preview(self, sheet: S, request: R, house: H) -> Preview: ...
@@ -120,7 +198,10 @@ class System(ABC, Generic[S, H, R]):
 
     def revise(self, sheet: S, patch: Json) -> S:
         """Apply an edit, along with whatever must follow from it."""
-        return parse(self.sheet, merged(sheet.stored(), patch), within="sheet")
+        values = merged(sheet.stored(), fitted_patch(sheet, patch))
+        revised = parse(self.sheet, values, within="sheet").under(sheet.template)
+        check_trait_uses(sheet, revised)
+        return within_template(sheet, revised)
 
     def partial_result(self, roll: RollResult) -> PartialResult:
         return PartialResult()

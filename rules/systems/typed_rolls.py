@@ -76,7 +76,7 @@ class _Draft:
             self._set(system.difficulty_field, int(number), number)
 
     def take_pool(self, sheet: Sheet | None) -> None:
-        pool = read_pool(self.tree, self.system.traits(sheet) if sheet else (), self.dialect)
+        pool = read_pool(self.tree, self.system.typed_names(sheet) if sheet else (), self.dialect)
         if pool.traits:
             self._set("traits", list(pool.traits), list(pool.traits.values())[-1])
         if pool.numbers:

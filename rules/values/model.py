@@ -2,7 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
@@ -78,3 +78,8 @@ def merged(target: object, patch: object) -> Any:
         else:
             result[key] = merged(result.get(key), value)
     return result
+
+
+def nested(path: Sequence[str], value: object) -> Json:
+    """The merge patch that puts `value` at `path`."""
+    return {path[0]: nested(path[1:], value) if path[1:] else value}

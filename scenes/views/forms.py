@@ -13,7 +13,7 @@ from campaigns.models import Role, by_name
 from characters.models import Character, Place, Visibility
 from characters.rolls.services import roll_fields
 from characters.selectors import controlled_by, visible_characters
-from rules.display.layout import tickable
+from rules.sheets.pools import ticks
 from rules.values.model import Json, Model
 from web.bodies import form_data, with_types
 from web.fields import FormField, form_fields
@@ -91,12 +91,12 @@ class RollForm:
         return {name: value for name, value in self.terms.items() if name not in drawn}
 
     def _chips(self, character: Character) -> Iterator[Chip]:
-        system, house = self.viewer.campaign.system, self.viewer.campaign.house
-        sheet = character.in_play(system).sheet
+        system = self.viewer.campaign.system
+        sheet = character.in_play(self.viewer.campaign).sheet
         for name, rating in system.traits(sheet).items():
             if rating:  # The rest can be typed.
                 yield Chip("traits", name, name, rating)
-        yield from (Chip(*each) for each in tickable(system.layout(sheet, house)))
+        yield from (Chip("using", *each) for each in ticks(sheet).items())
 
 
 def _roll_fields(viewer: Viewer) -> list[FormField]:
@@ -105,7 +105,9 @@ def _roll_fields(viewer: Viewer) -> list[FormField]:
         replace(field, hint="", value=None if field.kind == "number" else field.value)
         if field.quick
         else field
-        for field in form_fields(viewer.campaign.system.roll_request)
+        for field in form_fields(
+            viewer.campaign.system.roll_request, template=viewer.campaign.template
+        )
     ]
 
 

@@ -15,9 +15,10 @@ from django.urls import Resolver404, resolve
 from campaigns.log.writing import CampaignWrite
 from rules.display.layout import Collection
 from rules.systems.registry import systems
+from rules.values.model import nested
 from tests.rules.dice.scripted import SeededDice
 from tests.standing.world import World, taken_back
-from web.bodies import FRAMEWORK_FIELDS, nested
+from web.bodies import FRAMEWORK_FIELDS
 from web.fields import form_fields
 
 pytestmark = pytest.mark.slow

@@ -380,7 +380,7 @@ class RandomPlay:
 
     @deed("POST act", 3)
     def act(self):
-        cast = [each.in_play(self.system) for each in self.characters()]
+        cast = [each.in_play(self.campaign) for each in self.characters()]
         actions = self.in_turn("POST act", self.system.actions)
         found = action_on(self.chance, cast, self.campaign.house, *actions)
         action, who, body = self.pick(found and [found])

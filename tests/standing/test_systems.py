@@ -10,11 +10,13 @@ import pytest
 from rules.display import layout
 from rules.procedures.protocol import GameState
 from rules.sheets.sheet import CastMember
+from rules.sheets.template import SheetTemplate
 from rules.systems.registry import systems
 from rules.values.model import parse
 from rules.values.refusals import BadInput
 from rules.visibility import Permissions
 from tests.rules.dice.scripted import SeededDice
+from tests.standing.areas.template import PARTS
 from tests.standing.sixes import Sixes
 
 ROOT = Path(__file__).parents[2]
@@ -77,7 +79,8 @@ def test_its_layout_shows_the_sheet_and_only_its_own_traits_and_actions(system):
 
 @pytest.mark.parametrize("system", REAL, ids=lambda each: each.key)
 def test_every_part_of_a_sheet_has_a_place_on_its_page(system):
-    sections = system.layout(system.sheet(), system.house_rules())
+    sheet = system.read_sheet({}, SheetTemplate.model_validate(PARTS))
+    sections = system.sections(sheet, system.house_rules())
     drawn = {row.path[0] for section in sections for row in section.rows if hasattr(row, "path")}
     assert drawn == set(system.sheet.model_fields)
 

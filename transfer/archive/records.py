@@ -33,6 +33,7 @@ class CampaignRecord(Model):
     system: Name = Field(description="A key from `systems/`.")
     house_rules: Json = Field(default_factory=dict)
     catalogue: Json = Field(default_factory=dict)
+    sheet_template: Json = Field(default_factory=dict)
     players_type_dice: bool = True
     gm_notes: Prose = ""
     cover: UUID | None = None

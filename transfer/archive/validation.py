@@ -27,6 +27,7 @@ from combat.lineups import Lineup
 from rules.dice.rolls import RollResult
 from rules.dice.throwing import ServerDice
 from rules.sheets.experience import Advance
+from rules.sheets.template import SheetTemplate
 from rules.systems.registry import AnySystem, system_named
 from rules.values import limits
 from rules.values.model import Json, Model, parse
@@ -80,6 +81,8 @@ class Validator:
                 parse(system.house_rules, value, within=name)
             case "campaign", "catalogue":
                 parse(system.catalogue, value, within=name)
+            case "campaign", "sheet_template":
+                parse(SheetTemplate, value, within=name).checked(system.built_in)
             case "characters", "sheet":
                 return parse(system.sheet, value, within=name).stored()
             case "plays", "kind":

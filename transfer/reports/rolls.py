@@ -44,7 +44,7 @@ def _row(viewer: Viewer, roll: Roll, view: RollView) -> Sequence[object]:
         roll.character.name if roll.character and seen else None,
         view.label,
         view.dice,
-        ", ".join(f"{term.label} {term.dice}" for term in view.pool or ()),
+        ", ".join(term.in_words(term.dice) for term in view.pool or ()),
         view.against,
         " ".join(map(str, view.faces or ())),
         view.successes,

@@ -6,11 +6,10 @@ from typing import Any, Literal
 from pydantic import Field
 
 from rules.values import limits
-from rules.values.model import Json, Model, merged, parse, suggestion
+from rules.values.model import Json, Model, merged, nested, parse, suggestion
 from rules.values.refusals import BadInput, Misfit
 from transfer.sheets.ratings import read_flag, read_rating
 from transfer.sheets.vocabulary import Slot, Vocabulary, label_key
-from web.bodies import nested
 
 NOTHING = ("", "-", "–", "—", "none", "n/a")
 

@@ -10,7 +10,8 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 from pydantic import BaseModel
 
-from web.fields import FormField, form_fields
+from rules.sheets.template import SheetTemplate
+from web.fields import FormField, form_fields, split_quick
 from web.panels import INSIDE
 
 register = Library()
@@ -52,16 +53,29 @@ def fields_of(
     only: Collection[str] | str | None = None,
     without: Collection[str] | str = (),
     within: str = "",
+    template: SheetTemplate | None = None,
 ) -> list[FormField]:
     """`only` and `without` take names, as a collection or as words. `within` nests them."""
     wanted = only.split() if isinstance(only, str) else only
     unwanted = without.split() if isinstance(without, str) else without
     return [
         replace(field, name=f"{within}.{field.name}") if within else field
-        for field in form_fields(model, values, unlisted=wanted is not None)
+        for field in form_fields(
+            model, values, unlisted=wanted is not None, template=template or None
+        )
         if (top := field.name.partition(".")[0]) not in unwanted
         and (wanted is None or top in wanted)
     ]
+
+
+@register.filter
+def quick_first(fields: list[FormField]) -> dict[str, list[FormField]]:
+    """Where a form marks some fields as quick, the others wait apart."""
+    return (
+        split_quick(fields)
+        if any(each.quick for each in fields if "." not in each.name)
+        else {"fields": fields}
+    )
 
 
 @register.filter

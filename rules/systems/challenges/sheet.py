@@ -1,9 +1,12 @@
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from rules.dice.rolls import Term, trait_terms
-from rules.sheets.sheet import Entries, Gauge, Sheet, Status, one_spelling
+from rules.dice.rolls import Term
+from rules.sheets.pools import standing_terms, ticked_terms
+from rules.sheets.sheet import Gauge, Sheet, Status, one_spelling
+from rules.sheets.template import Entries
 from rules.values import limits
 from rules.values.folding import sort_key, spelling
 from rules.values.model import Model, Name
@@ -40,16 +43,26 @@ class ChallengesSheet(Sheet):
         """The Willpower that one Boost die takes."""
         return 2 if self.impaired else 1
 
+    def system_ratings(self) -> dict[str, int]:
+        return dict(self.skills)
+
+    def adjustments(
+        self, skills: Iterable[Term | None], using: Sequence[str] = ()
+    ) -> tuple[Term, ...]:
+        """A speciality does nothing here: the book has its own specialisations."""
+        pool = [skill.but(rule="") for skill in skills if skill]
+        return standing_terms(self, pool) + ticked_terms(self, pool, using, "nothing")
+
     def best_skills(self) -> list[Term]:
-        skills = [Term(label=name, dice=rating) for name, rating in self.skills.items()]
+        skills = [Term(label=name, dice=rating) for name, rating in self.ratings().items()]
         return sorted(skills, key=lambda skill: (-skill.dice, sort_key(skill.label)))
 
     def has_skill(self, name: str) -> bool:
-        return spelling(name, self.skills) is not None
+        return spelling(name, self.ratings()) is not None
 
     def skill(self, name: str, field: str) -> Term | None:
         """A Skill by its name in any letter case. No name is no Skill."""
-        return trait_terms([name], self.skills, field)[0] if name else None
+        return self.terms([name], field)[0] if name else None
 
     def paying(self, cost: int, what: str, field: str) -> "ChallengesSheet":
         if cost > self.willpower:
@@ -69,6 +82,9 @@ def status(sheet: ChallengesSheet) -> ChallengesStatus:
     return ChallengesStatus(
         condition="Impaired" if sheet.impaired else "Strained" if sheet.strains else "Well",
         tone="bad" if sheet.impaired else "gold" if sheet.strains else "good",
-        gauges=(Gauge(label="Willpower", value=sheet.willpower, most=MOST_WILLPOWER, tone="gold"),),
+        gauges=(
+            Gauge(label="Willpower", value=sheet.willpower, most=MOST_WILLPOWER, tone="gold"),
+            *sheet.track_gauges(),
+        ),
         impaired=sheet.impaired,
     )

@@ -1,9 +1,10 @@
-from collections.abc import Mapping
 from typing import ClassVar
 
 from rules.dice.rolls import PartialResult, Preview, RollResult
 from rules.dice.throwing import Dice
 from rules.display.layout import Section
+from rules.sheets.sheet import SHARED
+from rules.sheets.tracks import RefillTrack
 from rules.systems.challenges.actions import ChallengesRest, ResistStrain, TakeStrain
 from rules.systems.challenges.bestiary import STARTERS, ChallengesStatBlock
 from rules.systems.challenges.challenge.procedure import CHALLENGE
@@ -40,8 +41,8 @@ class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollReq
     stat_block = ChallengesStatBlock
     prices = ChallengesPrices
 
-    shared = frozenset({"skills", "willpower", "strains", "conditions"})
-    actions = (ChallengesRest, ResistStrain, TakeStrain)
+    shared = SHARED | {"skills", "willpower", "strains"}
+    actions = (ChallengesRest, ResistStrain, TakeStrain, RefillTrack)
     harm = TakeStrain
     call = CHALLENGE
     encounter = CONFLICT
@@ -49,9 +50,7 @@ class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollReq
     reference = REFERENCE
     guide = GUIDE
     dialect = DIALECT
-
-    def traits(self, sheet: ChallengesSheet) -> Mapping[str, int]:
-        return sheet.skills
+    bears_on = "ratings"
 
     def status(self, sheet: ChallengesSheet, house: ChallengesHouseRules) -> ChallengesStatus:
         return status(sheet)

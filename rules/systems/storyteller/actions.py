@@ -1,7 +1,7 @@
 """What a character does from the sheet, besides rolling a pool."""
 
 from collections import Counter
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from rules.dice.rolls import QUICK, Chance, Preview, RollResult, Term, total
 from rules.dice.throwing import Dice, Faces, throw
 from rules.sheets.actions import Done, Line, RollingAction, SheetAction
 from rules.sheets.sheet import CastMember
+from rules.sheets.template import SheetTemplate
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.rolls.dice import TONES, Stakes
 from rules.systems.storyteller.rolls.odds import pool_odds, successes_of
@@ -96,13 +97,14 @@ class ResistSpell(RollingAction):
 
     def apply(self, who: Who, house: StorytellerHouseRules, dice: Dice) -> Done[StorytellerSheet]:
         pool = resistance_pool(who.sheet)
-        roll = roll_pool(self.title, pool, self._stakes(house), dice, self.faces)
+        roll = roll_pool(self.title, pool, self._stakes(house).on(pool), dice, self.faces)
         return Done(
             who.sheet, (Line(f"{who.name} rolls to resist a spell", about=who.id, roll=roll),)
         )
 
     def preview(self, who: Who, house: StorytellerHouseRules) -> Preview:
-        pool, stakes = resistance_pool(who.sheet), self._stakes(house)
+        pool = resistance_pool(who.sheet)
+        stakes = self._stakes(house).on(pool)
         outcomes = pool_odds(total(pool), stakes).outcomes
         successes = successes_of(total(pool), stakes)
         chances = (
@@ -135,10 +137,15 @@ class Refill(SheetAction):
     pool: Literal["willpower", "luck"] = Field(title="What to refill")
     points: int | None = Field(None, ge=1, le=10, title="Points", description="Blank fills it.")
 
+    @classmethod
+    def party_orders(cls, template: SheetTemplate) -> tuple[tuple[str, dict[str, Any]], ...]:
+        shown = (name for name in ("Willpower", "Luck") if name not in template.hidden)
+        return tuple((f"Refill {template.label(name)}", {"pool": name.lower()}) for name in shown)
+
     def apply(self, who: Who, house: StorytellerHouseRules, dice: Dice) -> Done[StorytellerSheet]:
         before: Points = getattr(who.sheet, self.pool)
         now = min(before.permanent, before.temporary + (self.points or before.permanent))
-        pool, gained = self.pool.title(), now - before.temporary
+        pool, gained = who.sheet.template.label(self.pool.title()), now - before.temporary
         text = (
             f"{who.name} regains {gained} {pool}, and has {now} of {before.permanent}."
             if gained

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from rules.sheets.template import by_name
 from rules.systems.protocol import StatBlock
 from rules.systems.storyteller.gear import ARMOUR, WEAPONS, Weapon
 from rules.systems.storyteller.sheet import Points, Rating, StorytellerAttributes, StorytellerSheet
@@ -65,7 +66,7 @@ class StorytellerStatBlock(StatBlock):
         weapon = sheet.weapons[min(sheet.weapons)] if sheet.weapons else None
         soak = sheet.armour.soak if sheet.armour else 0
         worn = [key for key, armour in ARMOUR.items() if armour.soak <= soak]
-        return {name: ratings.get(name) for name in cls.model_fields} | {
+        return {name: ratings.get(name) for name in cls.model_fields if name != "traits"} | {
             "wound_levels": sheet.wound_levels,
             "weapon": weapon.name if weapon else "",
             "weapon_damage": weapon.damage if weapon else None,
@@ -100,13 +101,14 @@ class StorytellerStatBlock(StatBlock):
 
 
 def summary(sheet: StorytellerSheet) -> str:
-    ratings = sheet.ratings()
+    ratings, template = sheet.ratings(), sheet.template
     fighting = ("Strength", "Dexterity", "Stamina", "Melee", "Brawl", "Missile Weapon", "Dodge")
+    rated = (*fighting, *(trait.name for _, trait in by_name(template.traits)))
     gear = [each.name for each in sheet.weapons.values()]
     gear += [sheet.armour.name] if sheet.armour else []
     gear += [each.name for each in sheet.spells.values()]
     parts = (
-        ", ".join(f"{name} {ratings[name]}" for name in fighting if ratings[name]),
+        ", ".join(f"{template.label(name)} {ratings[name]}" for name in rated if ratings[name]),
         ", ".join(gear),
         counted(sheet.wound_levels, "Wound Level"),
     )

@@ -4,13 +4,17 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from rules.sheets.sheet import Entries
+from rules.dice.rolls import Spend
+from rules.sheets.template import Entries
 from rules.systems.protocol import Catalogue
-from rules.values.model import Model, Name
+from rules.values.model import Label, Model, Name
 
 Difficulty = Annotated[int, Field(ge=2, le=10)]
 Ward = Literal["fire", "lightning", "magic", "other"]
 DamageKind = Literal["physical", Ward]
+OtherTrait = Annotated[
+    Label, Field(title="Or another trait", description="Any on the sheet, rolled in its place.")
+]
 
 
 class Weapon(Model):
@@ -20,6 +24,7 @@ class Weapon(Model):
     damage: int = Field(0, ge=0, le=50, title="Damage dice")
     adds_strength: bool = Field(True, title="Adds Strength")
     kind: DamageKind = Field("physical", title="Kind of damage")
+    other_trait: OtherTrait = ""
 
 
 class Armour(Model):
@@ -42,6 +47,8 @@ class Spell(Model):
     dice: int = Field(0, ge=0, le=50, title="Dice of damage or healing")
     per_success: bool = Field(False, title="That many dice per success")
     kind: DamageKind = Field("magic", title="Kind of damage")
+    other_trait: OtherTrait = ""
+    spend: Spend = Field(default_factory=dict, title="Costs")
 
 
 BRAWL = Weapon(name="Brawl", ability="Brawl")

@@ -2,6 +2,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from rules.sheets.modifiers import SpecialityRule
 from rules.values.model import Model
 
 
@@ -30,4 +31,9 @@ class StorytellerHouseRules(Model):
         "none",
         title="Wound penalties",
         description="Classic: 4 of 7 Wound Levels cost 2 dice, not on damage, soak or Willpower.",
+    )
+    specialities: SpecialityRule = Field(
+        "tens_again",
+        title="A speciality",
+        description="Ticked for a roll that it fits, it rolls tens again, adds a die, or nothing.",
     )

@@ -1,12 +1,14 @@
-from typing import Annotated, Literal, Self
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from rules.dice.rolls import Modifier
-from rules.sheets.sheet import Entries, Sheet, one_spelling
+from rules.dice.rolls import DiceChange
+from rules.sheets.sheet import Sheet, one_spelling
+from rules.sheets.template import Entries
 from rules.systems.storyteller.gear import Armour, Difficulty, Spell, Weapon
 from rules.values import limits
-from rules.values.model import Model, Name
+from rules.values.model import Model, Name, Path
 
 Rating = Annotated[int, Field(ge=0, le=10)]
 Order = Literal["ask", "always", "never"]
@@ -61,7 +63,7 @@ class Points(Model):
 class SavedRoll(Model):
     name: Name
     traits: tuple[Name, ...] = Field((), max_length=10)
-    modifier: Modifier = Field(0, title="Extra dice")
+    modifier: DiceChange = Field(0, title="Extra dice")
     difficulty: Difficulty = 6
 
 
@@ -73,6 +75,8 @@ class StandingOrders(Model):
 
 
 class StorytellerSheet(Sheet):
+    skills_field: ClassVar = "abilities"
+
     attributes: StorytellerAttributes = StorytellerAttributes()
     abilities: dict[Name, Rating] = Field(default_factory=dict, max_length=limits.SKILLS)
     spellcasting: Rating = 0
@@ -111,7 +115,29 @@ class StorytellerSheet(Sheet):
         """Armour has taken Dexterity below 0, which rules out anything urgent."""
         return self.armour is not None and self.attributes.dexterity < self.armour.penalty
 
-    def ratings(self) -> dict[str, int]:
+    @property
+    def luck_on_offer(self) -> int:
+        """A campaign that hides Luck is never asked to spend it."""
+        return 0 if "Luck" in self.template.hidden else self.luck.temporary
+
+    def joined_by_label(self) -> dict[str, str]:
+        labels = self.template.labels.items()
+        own = {name: self.joined(shown) for name, shown in labels if name in LISTED_ABILITIES}
+        return {name: each for name, each in own.items() if each and each != name}
+
+    def trait_uses(self) -> Iterator[tuple[Path, str | tuple[str, ...]]]:
+        yield from super().trait_uses()
+        for key, saved in self.saved_rolls.items():
+            yield ("saved_rolls", key, "traits"), saved.traits
+        for field in ("weapons", "spells"):
+            for key, each in getattr(self, field).items():
+                yield (field, key, "other_trait"), each.other_trait
+
+    def rolled_with(self, gear: Weapon | Spell) -> str:
+        usual = gear.ability if isinstance(gear, Weapon) else gear.trait
+        return (gear.other_trait and self.trait_named(gear.other_trait)) or usual
+
+    def system_ratings(self) -> dict[str, int]:
         return {
             **{name.title(): rating for name, rating in self.attributes},
             **dict.fromkeys(LISTED_ABILITIES, 0),

@@ -1,9 +1,11 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rules.dice.rolls import Preview, RollResult, trait_terms
+from rules.dice.rolls import Preview, RollResult
 from rules.dice.throwing import Dice
 from rules.display.layout import Section
+from rules.sheets.sheet import SHARED
+from rules.sheets.tracks import RefillTrack
 from rules.systems.protocol import Amendment, System
 from rules.systems.storyteller.actions import (
     DivineIntervention,
@@ -26,6 +28,7 @@ from rules.systems.storyteller.rolls.request import StorytellerRollRequest
 from rules.systems.storyteller.rolls.rolling import open_to_luck, spend_luck
 from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.systems.storyteller.status import StorytellerStatus, status
+from rules.systems.storyteller.templates import TEMPLATES
 from rules.values.model import Json
 
 LUCK = Amendment("luck", "Spend 1 Luck", die="one")
@@ -46,15 +49,12 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
     catalogue = StorytellerCatalogue
     prices = StorytellerPrices
 
-    shared = frozenset(
-        {
-            *("attributes", "abilities", "spellcasting", "faith", "willpower", "luck"),
-            *("wound_levels", "wounds", "conditions", "weapons", "armour", "spells"),
-            *("saved_rolls", "orders"),
-        }
-    )
+    shared = SHARED | {
+        *("attributes", "abilities", "spellcasting", "faith", "willpower", "luck"),
+        *("wound_levels", "wounds", "weapons", "armour", "spells", "saved_rolls", "orders"),
+    }
     called_fields = ("dice", "reroll_tens")
-    actions = (DivineIntervention, ResistSpell, StorytellerRest, Refill, TakeWounds)
+    actions = (DivineIntervention, ResistSpell, StorytellerRest, Refill, TakeWounds, RefillTrack)
     harm = TakeWounds
     amendments = (LUCK,)
     encounter = LADDER
@@ -62,9 +62,9 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
     reference = REFERENCE
     guide = GUIDE
     dialect = DIALECT
-
-    def traits(self, sheet: StorytellerSheet) -> Mapping[str, int]:
-        return sheet.ratings()
+    unrolled = ("Luck",)
+    ranked_budget = True
+    templates = TEMPLATES
 
     def status(self, sheet: StorytellerSheet, house: StorytellerHouseRules) -> StorytellerStatus:
         return status(sheet, house)
@@ -105,14 +105,14 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
             revised = revised.but(**{pool: points.but(temporary=kept)})
         if "wounds" not in patch:
             revised = revised.but(wounds=min(sheet.wounds, revised.wound_levels))
-        # One that is already stored with a wrong name must not hold up other edits.
-        for key, saved in revised.saved_rolls.items():
-            if key not in sheet.saved_rolls or saved.traits != sheet.saved_rolls[key].traits:
-                trait_terms(saved.traits, revised.ratings(), f"sheet.saved_rolls.{key}.traits")
+        for key, spell in revised.spells.items():
+            known = sheet.spells[key].spend if key in sheet.spells else {}
+            for track in spell.spend.keys() - known.keys():
+                sheet.template.require("tracks", track, f"sheet.spells.{key}.spend.{track}")
         return revised
 
     def may_amend(self, sheet: StorytellerSheet, roll: RollResult) -> tuple[str, ...]:
-        return (LUCK.name,) if sheet.luck.temporary and open_to_luck(roll) else ()
+        return (LUCK.name,) if sheet.luck_on_offer and open_to_luck(roll) else ()
 
     def amend(
         self, name: str, sheet: StorytellerSheet, roll: RollResult

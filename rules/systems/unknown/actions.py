@@ -263,7 +263,7 @@ class VirtueOrVice(Bonuses, RollingAction):
             raise NotNow("While Insane, Virtue and Vice give no benefit and can't be resisted.")
         label = "Activate Virtue" if self.side == "virtue" else "Resist Vice"
         pool = trait_pool(sheet, [SANITY.attribute], house)
-        return prepare_roll(label, pool, sheet, self).scored_with(needed=self.needed)
+        return prepare_roll(label, pool, sheet, self, house).scored_with(needed=self.needed)
 
 
 ACTIONS = (Hit, Heal, UnknownRest, PassHours, Endure, Spare, Wake, EndState, VirtueOrVice)

@@ -37,7 +37,7 @@ def track_roll(
 ) -> PreparedRoll:
     exempt = track is HEALTH or house.sanity_rolls == "exempt"
     pool = trait_pool(sheet, [track.attribute], house, exempt=exempt)
-    return prepare_roll(label.capitalize(), pool, sheet, bonuses).scored_with(needed=needed)
+    return prepare_roll(label.capitalize(), pool, sheet, bonuses, house).scored_with(needed=needed)
 
 
 def survival_roll(

@@ -2,6 +2,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from rules.sheets.modifiers import SpecialityRule
 from rules.values.model import Model
 
 
@@ -25,4 +26,9 @@ class UnknownHouseRules(Model):
         "defender",
         title="A tie goes to the",
         description="2 successes against 2 miss under Defender, and hit under Attacker.",
+    )
+    specialities: SpecialityRule = Field(
+        "tens_again",
+        title="A speciality",
+        description="Ticked for a roll that it fits, it rolls tens again, adds a die, or nothing.",
     )

@@ -1,13 +1,16 @@
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from rules.sheets.sheet import Entries, Sheet, one_spelling
-from rules.systems.unknown.attributes import ATTRIBUTES
+from rules.sheets.modifiers import Modifier
+from rules.sheets.sheet import Sheet, one_spelling
+from rules.sheets.template import Entries
+from rules.systems.unknown.attributes import ATTRIBUTES, GROUPS, Group
 from rules.systems.unknown.gear import UnknownAttack, UnknownItem
 from rules.values import limits
 from rules.values.folding import spelling
-from rules.values.model import Label, Model, Name
+from rules.values.model import Label, Model, Name, Path
 
 Rating = Annotated[int, Field(ge=0, le=10)]
 Shift = Annotated[int, Field(ge=-10, le=10)]
@@ -90,9 +93,30 @@ class UnknownSheet(Sheet):
         modifier: int = getattr(self.temporary, attribute.lower())
         return max(0, self.base(attribute) + modifier)
 
-    def ratings(self) -> dict[str, int]:
+    def system_ratings(self) -> dict[str, int]:
         return {**{name: self.rating(name) for name in ATTRIBUTES}, **self.skills}
 
     def skill_named(self, name: str) -> str:
         """The sheet's spelling of a skill, or nothing: there is no penalty for lacking one."""
-        return spelling(name, self.skills) or ""
+        return spelling(name, self.every_skill()) or ""
+
+    def group_of(self, trait: str) -> Group | None:
+        """An attribute's. A trait that the template puts among attributes is rolled as one."""
+        if trait in ATTRIBUTES:
+            return ATTRIBUTES[trait].group
+        added = (each.group for each in self.template.traits.values() if each.name == trait)
+        return next((group for name in added for group in GROUPS if group == name), None)
+
+    def every_skill(self) -> dict[str, int]:
+        """The player's own, and the template's."""
+        if not self.template.traits:
+            return self.skills
+        return {name: dots for name, dots in self.ratings().items() if not self.group_of(name)}
+
+    def modifiers(self) -> Iterator[tuple[str, str, Modifier]]:
+        yield from super().modifiers()
+        yield from (("items", key, self.items[key]) for key in sorted(self.items))
+
+    def loose_trait_uses(self) -> Iterator[tuple[Path, str]]:
+        yield ("orders", "skill"), self.orders.skill
+        yield from ((("attacks", key, "skill"), each.skill) for key, each in self.attacks.items())

@@ -1,9 +1,10 @@
-from collections.abc import Mapping
 from typing import ClassVar
 
 from rules.dice.rolls import PartialResult, Preview, RollResult
 from rules.dice.throwing import Dice
 from rules.display.layout import Section
+from rules.sheets.sheet import SHARED
+from rules.sheets.tracks import RefillTrack
 from rules.systems.protocol import System
 from rules.systems.unknown.actions import ACTIONS, Hit
 from rules.systems.unknown.bestiary import STARTERS, UnknownStatBlock
@@ -37,26 +38,21 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
     stat_block = UnknownStatBlock
     prices = UnknownPrices
 
-    shared = frozenset(
-        {
-            *("attributes", "temporary", "skills", "virtue", "vice", "health", "sanity"),
-            *("items", "attacks", "orders", "conditions", "minion"),
-        }
-    )
+    shared = SHARED | {
+        *("attributes", "temporary", "skills", "virtue", "vice", "health", "sanity"),
+        *("items", "attacks", "orders", "minion"),
+    }
     gms_fields = frozenset({"minion"})
     difficulty_field = "needed"
     rival_fields = ("opposing_successes", "opposing_dice", "open_ended")
     called_fields = (*rival_fields, "defending", "target")
-    actions = ACTIONS
+    actions = (*ACTIONS, RefillTrack)
     harm = Hit
     encounter = UnknownFight()
     starters = STARTERS
     reference = REFERENCE
     guide = GUIDE
     dialect = DIALECT
-
-    def traits(self, sheet: UnknownSheet) -> Mapping[str, int]:
-        return sheet.ratings()
 
     def status(self, sheet: UnknownSheet, house: UnknownHouseRules) -> UnknownStatus:
         return status_of(sheet, house)

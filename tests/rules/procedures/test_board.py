@@ -5,7 +5,8 @@ import pytest
 from rules.procedures.board.procedure import Board
 from rules.procedures.board.state import BoardState, CloseBoard, MarkActed, NextRound, Withdraw
 from rules.procedures.protocol import GameState
-from rules.sheets.sheet import CastMember, Condition, Gauge, Sheet, Status
+from rules.sheets.modifiers import Condition
+from rules.sheets.sheet import CastMember, Gauge, Sheet, Status
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from rules.visibility import Permissions

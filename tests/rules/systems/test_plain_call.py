@@ -159,7 +159,7 @@ def test_a_hidden_call_is_told_on_one_card_from_its_terms_to_its_release():
         ("Wits + Alertness", "Extra dice: −1", "Difficulty: hidden"),
     ]
     (offer,) = call.offers(ANN)
-    assert (offer.asks, offer.main) == (("faces", "willpower", "luck", "traits"), True)
+    assert (offer.asks, offer.main) == (("faces", "using", "willpower", "luck", "traits"), True)
     assert {"Strength 1"} == {"Strength 1", "Wits 2", "Melee 0"} & {
         each.label for each in offer.options["traits"]
     }

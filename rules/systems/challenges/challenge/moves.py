@@ -4,7 +4,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rules.dice.rolls import QUICK, TRAIT
+from rules.dice.rolls import QUICK, TRAIT, Spend, Using
 from rules.dice.throwing import Faces
 from rules.sheets.actions import Action
 from rules.systems.challenges.rolls.scoring import Difficulty, Face, Level, Reduction
@@ -65,6 +65,7 @@ class ProposeSkill(Action):
     specialist: Label = Field(
         "", description="The required specialisation, if one is.", json_schema_extra=TRAIT
     )
+    using: Using = ()
 
 
 class NameSpecialist(Action):
@@ -117,6 +118,7 @@ class Stand(Action):
     title: ClassVar = "Stand"
     keeps_step: ClassVar = True
     character: Key
+    spend: Spend = Field(default_factory=dict)
 
 
 class Boost(Action):
@@ -128,6 +130,7 @@ class Boost(Action):
     keeps_step: ClassVar = True
     character: Key
     dice: int = Field(ge=1, le=limits.BOOST_DICE, title="Boost dice", json_schema_extra=QUICK)
+    spend: Spend = Field(default_factory=dict)
     faces: Faces | None = Field(None, title="Real dice", json_schema_extra=QUICK)
 
 

@@ -8,6 +8,7 @@ from rules.dice.rolls import Preview, trait_terms
 from rules.dice.throwing import Dice
 from rules.procedures.calls import Call, CallRow, CancelCall, Excuse, check_cast, heading, open_part
 from rules.procedures.protocol import MoveResult, Offer, Wait
+from rules.procedures.spending import paid_for
 from rules.systems.challenges.challenge import steps
 from rules.systems.challenges.challenge.moves import (
     AgreeToSkill,
@@ -109,9 +110,10 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
             case AskForAnotherSkill():
                 return steps.decline(state, attempt, who)
             case Stand():
-                return steps.stand(state, attempt, who)
+                return paid_for(steps.stand(state, attempt, who), game, [who.id], move.spend)
             case Boost():
-                return steps.boost(game, attempt, who, move, dice)
+                boosted = steps.boost(game, attempt, who, move, dice)
+                return paid_for(boosted, game, [who.id], move.spend)
             case ChooseBoostDie():
                 return steps.choose(state, attempt, who, move, dice)
         return _release(game, attempt, move)
@@ -203,7 +205,7 @@ def initial_state(
     requested: bool,
 ) -> ChallengeState:
     """Before anyone has named a Skill."""
-    anyones = {name: 0 for who in cast.values() for name in who.sheet.skills}
+    anyones = {name: 0 for who in cast.values() for name in who.sheet.ratings()}
     for field in ("skill", "specialist"):
         if name := getattr(opening, field):
             trait_terms([name], anyones, field)
@@ -253,10 +255,11 @@ def _comparing(opening: ChallengeOpening, cast: Mapping[str, ChallengesCharacter
     def compare(state: ChallengeState, attempt: Attempt) -> ChallengeResult:
         who = cast[attempt.character]
         skills = {skill.label: skill for skill in who.sheet.best_skills()}
+        skill, specialist = named(opening.skill, skills), named(opening.specialist, skills)
         approach = attempt.approach.but(
-            skill=named(opening.skill, skills) or NO_SKILL,
-            specialist=named(opening.specialist, skills),
-            adjustments=who.sheet.condition_terms(),
+            skill=skill or NO_SKILL,
+            specialist=specialist,
+            adjustments=who.sheet.adjustments([skill, specialist]),
         )
         compared = attempt.but(approach=approach, step="released")
         return MoveResult(state.having(compared), (steps.roll_line(state, compared, who.name),))

@@ -75,7 +75,7 @@ def propose(
         skill=skill,
         weak_match=attempt.weak_match_of(skill.label),
         specialist=None,
-        adjustments=who.sheet.condition_terms(),
+        adjustments=who.sheet.adjustments([skill], move.using),
     )
     attempt = attempt.but(approach=approach)
     if move.specialist:
@@ -98,6 +98,9 @@ def specialise(
     if not attempt.approach.specialisation:
         raise BadInput("This Challenge requires no specialisation.", field="specialist")
     specialist = who.sheet.skill(move.specialist, "specialist")
+    known = attempt.approach.adjustments
+    more = tuple(each for each in who.sheet.adjustments([specialist]) if each not in known)
+    attempt = attempt.but(approach=attempt.approach.but(adjustments=known + more))
     if specialist == attempt.approach.skill:
         raise BadInput("The specialisation must be a second Skill.", field="specialist")
     approach = attempt.approach.but(specialist=specialist)

@@ -30,7 +30,7 @@ class Opponent(Model):
 
 
 def as_opponent(npc: CastMember[ChallengesSheet], kept: Opponent | None) -> Opponent:
-    best = max(npc.sheet.skills.values(), default=0)
+    best = max(npc.sheet.ratings().values(), default=0)
     if kept is None:
         flags = {"hidden_difficulty": True, "has_sheet": True, "follows_sheet": True}
         return Opponent(id=npc.id, name=npc.name, difficulty=best, **flags)

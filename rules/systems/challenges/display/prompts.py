@@ -1,7 +1,8 @@
 """What a Challenge shows of one character, and offers to whoever plays them."""
 
 from rules.procedures.calls import CallRow, Excuse
-from rules.procedures.protocol import Offer
+from rules.procedures.protocol import Offer, Option
+from rules.procedures.spending import roller_options
 from rules.systems.challenges.challenge.moves import (
     TERMS,
     AgreeToSkill,
@@ -124,7 +125,14 @@ def _skills(sheet: ChallengesSheet) -> list[Offer]:
         Offer.of(ProposeSkill, f"{skill.label} {skill.dice}", skill=skill.label)
         for skill in sheet.best_skills()
     ]
-    return [*skills, Offer.of(ProposeSkill, "No Skill")]
+    offers = [*skills, Offer.of(ProposeSkill, "No Skill")]
+    if using := roller_options(sheet)["using"]:
+        names = tuple(Option(value=each.fields["skill"], label=each.label) for each in skills)
+        ticking = Offer.of(ProposeSkill, "With a merit or an item")
+        offers.append(
+            ticking.but(asks=("skill", "using"), options={"skill": names, "using": using})
+        )
+    return offers
 
 
 def _specialists(sheet: ChallengesSheet, attempt: Attempt) -> list[Offer]:
@@ -155,7 +163,8 @@ def _terms_form(label: str, attempt: Attempt) -> Offer:
 
 
 def _boosts(sheet: ChallengesSheet, stakes: Stakes) -> list[Offer]:
-    score = judge(stakes)
+    score, pools = judge(stakes), roller_options(sheet)["spend"]
+    spend = {"spend": pools} if pools else {}
     affordable = min(sheet.willpower // sheet.die_cost, limits.BOOST_DICE)
     outcome = {"success": "Succeeds", "failure": "Fails"}.get(score.outcome, "")
     likely = score.outcome != "failure" or not affordable
@@ -168,7 +177,9 @@ def _boosts(sheet: ChallengesSheet, stakes: Stakes) -> list[Offer]:
     if affordable:
         preview = odds.preview(Boost.title, sheet, stakes, 1)
         other = Offer.of(Boost, "More or real dice", dice=1)
-        offers.append(other.but(asks=("dice", "faces"), preview=preview))
+        offers.append(other.but(asks=("dice", "faces", *spend), options=spend, preview=preview))
+    if spend:
+        offers.append(Offer.of(Stand, "Spend and stand").but(asks=("spend",), options=spend))
     return offers
 
 

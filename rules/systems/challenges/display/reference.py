@@ -2,6 +2,7 @@
 
 from rules.systems.challenges.house import BoostTable
 from rules.systems.protocol import Rule
+from rules.systems.shared_rules import sheet_rules
 
 REFERENCE = (
     Rule(
@@ -133,5 +134,10 @@ REFERENCE = (
         "The book has no experience.",
         ours="The GM may award it, and may change these prices. Raising a Skill by 1 costs its "
         "present rating, and a new Skill costs 1. Nothing is bought above 10, nor is Willpower.",
+    ),
+    *sheet_rules(
+        "Its dice are added to the rating, and it takes no Difficulty below 2 or above 10.",
+        "A speciality on the sheet is a note for the GM, and changes no number. The book's own "
+        "specialisations are Skills.",
     ),
 )

@@ -81,7 +81,7 @@ def as_roll(
         sides=6,
         rerolled=len(extra),
         typed=rolled.typed,
-        against=str(stakes.difficulty),
+        against=str(stakes.faced),
         spent=(f"{rolled.cost} Willpower",) if rolled.cost else (),
         rating=score.rating,
         rating_terms=rating_terms(stakes, rolled.chosen),

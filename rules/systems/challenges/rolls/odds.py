@@ -61,7 +61,7 @@ def preview(label: str, sheet: ChallengesSheet, stakes: Stakes, dice: int) -> Pr
         label=label,
         pool=boost_pool(dice),
         rating_terms=rating_terms(stakes),
-        against=str(stakes.difficulty),
+        against=str(stakes.faced),
         warning=price(sheet, stakes, dice) if dice else "",
         button="Boost" if dice else "Stand",
     )

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from rules.dice.rolls import QUICK, UNLISTED, Modifier, RollRequest, RollResult, Term, trait_terms
+from rules.dice.rolls import QUICK, UNLISTED, DiceChange, RollRequest, RollResult, Term
 from rules.dice.throwing import Dice
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls.boosting import as_roll, boost, choose
@@ -26,7 +26,7 @@ from rules.values.refusals import BadInput
 class ChallengesRollRequest(RollRequest):
     """The first trait is the Skill. A second is a required specialisation."""
 
-    modifier: Modifier = Field(0, title="Adjustment", description="Added to the rating.")
+    modifier: DiceChange = Field(0, title="Adjustment", description="Added to the rating.")
     difficulty: Level | None = Field(
         None, description="Blank leaves it to the GM.", json_schema_extra=QUICK
     )
@@ -54,8 +54,8 @@ class ChallengesRollRequest(RollRequest):
         if not isinstance(given, dict):
             return given
         # A model's validator takes JSON as Python, where strict mode wants tuples for arrays.
-        if isinstance(given.get("traits"), list):
-            given = {**given, "traits": tuple(given["traits"])}
+        lists = (name for name in ("traits", "using") if isinstance(given.get(name), list))
+        given = given | {name: tuple(given[name]) for name in lists}
         face = given.get("boost_face")
         if face in range(1, 7) and given.get("faces") is None and not given.get("boost_dice"):
             return {**given, "faces": [face], "boost_dice": 1}
@@ -68,7 +68,7 @@ class ChallengesRollRequest(RollRequest):
 def stakes_of(
     sheet: ChallengesSheet, request: ChallengesRollRequest, house: ChallengesHouseRules
 ) -> Stakes:
-    skills = list(trait_terms(request.traits, sheet.skills))
+    skills = list(sheet.terms(request.traits))
     if request.skill and skills:
         raise BadInput("Give a Skill by its name or as a bare rating, not both.", field="skill")
     if request.skill:
@@ -85,7 +85,8 @@ def stakes_of(
         weak_match=request.weak_match,
         specialisation=len(skills) == 2,
         specialist=skills[1] if len(skills) == 2 else None,
-        adjustments=sheet.condition_terms() + ((adjustment,) if request.modifier else ()),
+        adjustments=sheet.adjustments(skills, request.using)
+        + ((adjustment,) if request.modifier else ()),
         breakthrough=request.breakthrough,
     )
     difficulty = Difficulty(least=request.difficulty)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.dice.rolls import Term, total
+from rules.dice.rolls import Term, shifted, total
 from rules.systems.challenges.house import BLUNDER, BoostTable
 from rules.systems.challenges.sheet import MOST_SKILL
 from rules.values.model import Model, Tone
@@ -68,6 +68,14 @@ class Stakes(Model):
     difficulty: Difficulty = Difficulty()
     boost_table: BoostTable = BoostTable()
 
+    @property
+    def faced(self) -> Difficulty:
+        """The Difficulty, as the character's modifiers shift it."""
+        terms = self.approach.adjustments
+        return Difficulty(
+            **{end: n if n is None else shifted(n, terms) for end, n in self.difficulty}
+        )
+
 
 class ChallengesScore(Model):
     rating: int
@@ -108,7 +116,7 @@ def judge(stakes: Stakes, face: int | None = None) -> ChallengesScore:
     rating = total(rating_terms(stakes, face))
     return ChallengesScore(
         rating=rating,
-        outcome="blunder" if face == BLUNDER else stakes.difficulty.outcome(rating),
+        outcome="blunder" if face == BLUNDER else stakes.faced.outcome(rating),
         flourish=stakes.boost_table.effect(face).flourish,
     )
 

@@ -1,5 +1,6 @@
 """The creation guide: what a new character has spent. It advises, and never blocks."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rules.systems.storyteller.sheet import (
@@ -8,10 +9,8 @@ from rules.systems.storyteller.sheet import (
     LISTED_ABILITIES,
     StorytellerSheet,
 )
+from rules.values.folding import folded
 
-ATTRIBUTE_DOTS = (6, 4, 3)
-ABILITY_DOTS = (11, 7, 4)
-FREE_POINTS = 15
 PRICES = {"attribute": 5, "ability": 2, "Willpower": 2, "Luck": 2, "Spellcasting": 7, "Faith": 7}
 
 
@@ -30,29 +29,36 @@ class Budget:
         return max(0, self.spent - self.allowed)
 
 
+def _dots(sheet: StorytellerSheet, group: str, built_in: Iterable[str] = (), free: int = 0) -> int:
+    """`free` dots come with each built-in trait."""
+    ratings, template = sheet.ratings(), sheet.template
+    shown = (name for name in built_in if name not in template.hidden)
+    added = (trait for trait in template.traits.values() if folded(trait.group) == folded(group))
+    return sum(max(0, ratings[n] - free) for n in shown) + sum(ratings[each.name] for each in added)
+
+
 def attribute_budgets(sheet: StorytellerSheet) -> tuple[Budget, ...]:
-    ratings = sheet.ratings()
-    spent = {
-        group: sum(max(0, ratings[name] - 1) for name in names)
-        for group, names in ATTRIBUTES.items()
-    }
-    return _ranked(spent, ATTRIBUTE_DOTS)
+    spent = {group: _dots(sheet, group, names, free=1) for group, names in ATTRIBUTES.items()}
+    return _ranked(spent, sheet.template.budget.attributes)
 
 
 def ability_budgets(sheet: StorytellerSheet) -> tuple[Budget, ...]:
     """A player's own abilities belong to no group, so their dots go wherever there is room."""
+    spent = {group: _dots(sheet, group, names) for group, names in ABILITIES.items()}
+    placed_elsewhere = {*LISTED_ABILITIES, *(each.name for each in sheet.template.traits.values())}
     ratings = sheet.ratings()
-    spent = {group: sum(ratings[name] for name in names) for group, names in ABILITIES.items()}
-    own = sum(dots for name, dots in sheet.abilities.items() if name not in LISTED_ABILITIES)
+    own = sum(ratings.get(name, 0) for name in sheet.abilities.keys() - placed_elsewhere)
     budgets = []
-    for budget in _ranked(spent, ABILITY_DOTS):
+    for budget in _ranked(spent, sheet.template.budget.abilities):
         placed = min(own, budget.left)
         own -= placed
         budgets.append(Budget(budget.group, budget.spent + placed, budget.allowed))
     return (*budgets, Budget("Your own", own, 0)) if own else tuple(budgets)
 
 
-def free_points(sheet: StorytellerSheet) -> Budget:
+def _purchases(sheet: StorytellerSheet) -> Iterator[tuple[str, int, int]]:
+    """What free points buy: its name, the price of a dot, and the dots bought."""
+    template = sheet.template
     bought = {
         "attribute": sum(budget.over for budget in attribute_budgets(sheet)),
         "ability": sum(budget.over for budget in ability_budgets(sheet)),
@@ -61,8 +67,21 @@ def free_points(sheet: StorytellerSheet) -> Budget:
         "Spellcasting": sheet.spellcasting,
         "Faith": sheet.faith,
     }
-    spent = sum(PRICES[kind] * dots for kind, dots in bought.items())
-    return Budget("Free points", spent, FREE_POINTS)
+    for kind, dots in bought.items():
+        if kind not in template.hidden:
+            yield template.label(kind), PRICES[kind], dots
+    for group, budget in template.budget.groups.items():
+        if group in template.groups() and group not in ATTRIBUTES | ABILITIES:
+            yield group, budget.price, max(0, _dots(sheet, group) - budget.dots)
+
+
+def prices(sheet: StorytellerSheet) -> dict[str, int]:
+    return {kind: price for kind, price, _ in _purchases(sheet)}
+
+
+def free_points(sheet: StorytellerSheet) -> Budget:
+    spent = sum(price * dots for _, price, dots in _purchases(sheet))
+    return Budget("Free points", spent, sheet.template.budget.free_points)
 
 
 def _ranked(spent: dict[str, int], allowances: tuple[int, ...]) -> tuple[Budget, ...]:
@@ -70,5 +89,5 @@ def _ranked(spent: dict[str, int], allowances: tuple[int, ...]) -> tuple[Budget,
     groups = sorted(spent, key=lambda group: -spent[group])
     return tuple(
         Budget(group, spent[group], allowed)
-        for group, allowed in zip(groups, allowances, strict=True)
+        for group, allowed in zip(groups, sorted(allowances, reverse=True), strict=True)
     )

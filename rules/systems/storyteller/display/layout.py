@@ -1,6 +1,7 @@
 """The sheet from top to bottom. What changes in play comes first, for a phone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rules.display.layout import (
     NOTES,
@@ -15,6 +16,7 @@ from rules.display.layout import (
     Section,
     conditions_section,
 )
+from rules.display.sections import GUIDE
 from rules.systems.storyteller.actions import DivineIntervention, ResistSpell
 from rules.systems.storyteller.display import creation, shortcuts
 from rules.systems.storyteller.gear import Armour, Spell, Weapon
@@ -28,19 +30,24 @@ from rules.systems.storyteller.sheet import (
     SavedRoll,
     StorytellerSheet,
 )
-from rules.systems.storyteller.status import status
+from rules.systems.storyteller.status import points_shown, status
 from rules.values.folding import sort_key
-from rules.values.words import counted, dice_count, signed
+from rules.values.words import counted, dice_count, listed, signed
+
+POWERS = "Will, Luck and magic"
 
 
 def layout(sheet: StorytellerSheet, house: StorytellerHouseRules) -> tuple[Section, ...]:
     saved = tuple(shortcuts.saved_rolls(sheet))
     return (
-        Section("Wounds, Willpower and Luck", tuple(_tracks(sheet, house))),
-        Section("Creation guide", tuple(_guide(sheet)), editing_only=True),
+        Section(
+            listed(["Wounds", *(each[1] for each in points_shown(sheet))]),
+            tuple(_tracks(sheet, house)),
+        ),
+        Section(GUIDE, tuple(_guide(sheet)), editing_only=True),
         *_attributes(sheet),
         *_abilities(sheet),
-        Section("Will, Luck and magic", tuple(_powers(sheet))),
+        Section(_powers_title(sheet), tuple(_powers(sheet))),
         Section("Weapons and armour", tuple(_gear(sheet))),
         Section(
             "Spells",
@@ -70,9 +77,8 @@ def _tracks(sheet: StorytellerSheet, house: StorytellerHouseRules) -> Iterator[R
         tag=f"{now.condition}: {signed(now.wound_penalty)}" if penalised else now.condition,
         tag_tone=now.tone,
     )
-    willpower, luck = sheet.willpower, sheet.luck
-    yield Boxes("Willpower", ("willpower", "temporary"), willpower.temporary, willpower.permanent)
-    yield Boxes("Luck", ("luck", "temporary"), luck.temporary, luck.permanent, tone="good")
+    for field, label, points, tone in points_shown(sheet):
+        yield Boxes(label, (field, "temporary"), points.temporary, points.permanent, tone=tone)
     if sheet.pinned:
         yield Note(PINNED, "bad", rule="armour")
 
@@ -89,7 +95,7 @@ def _guide(sheet: StorytellerSheet) -> Iterator[Row]:
     yield note(f"Abilities: {tally(creation.ability_budgets(sheet))}")
     free = creation.free_points(sheet)
     balance = f"{free.over} over" if free.over else f"{free.left} left"
-    prices = ", ".join(f"{kind} {price}" for kind, price in creation.PRICES.items())
+    prices = ", ".join(f"{kind} {price}" for kind, price in creation.prices(sheet).items())
     yield note(f"Free points: {free.spent} of {free.allowed}, {balance}. A dot costs: {prices}.")
 
 
@@ -111,7 +117,7 @@ def _attributes(sheet: StorytellerSheet) -> Iterator[Section]:
 
 
 def _abilities(sheet: StorytellerSheet) -> Iterator[Section]:
-    ratings, tallies = sheet.ratings(), _tallies(creation.ability_budgets(sheet))
+    ratings, tallies = sheet.system_ratings(), _tallies(creation.ability_budgets(sheet))
 
     def dots(name: str, *, removable: bool = False) -> Dots:
         return Dots(name, ("abilities", name), ratings[name], name, removable=removable)
@@ -131,19 +137,28 @@ def _permanent(name: str, points: Points, trait: str = "") -> Dots:
     return Dots(f"Permanent {name}", (key, "permanent"), rating, trait, shown=10, along=along)
 
 
+def _powers_title(sheet: StorytellerSheet) -> str:
+    """A group of the template's may go by it, so it changes only where it would be untrue."""
+    plain = {"Luck", "Spellcasting", "Faith"}.issubset(sheet.template.hidden)
+    in_use = POWERS in sheet.template.groups()
+    return sheet.template.label("Willpower") if plain and not in_use else POWERS
+
+
 def _powers(sheet: StorytellerSheet) -> Iterator[Row]:
     luck = sheet.luck.permanent
     willpower = sheet.willpower.permanent
     yield _permanent("Willpower", sheet.willpower, trait="Willpower")
-    yield _permanent("Luck", sheet.luck)
+    lucky = "Luck" not in sheet.template.hidden
+    if lucky:
+        yield replace(
+            _permanent("Luck", sheet.luck), label=f"Permanent {sheet.template.label('Luck')}"
+        )
     yield Dots("Spellcasting", ("spellcasting",), sheet.spellcasting, "Spellcasting")
     yield Dots("Faith", ("faith",), sheet.faith, "Faith")
     yield Button(ResistSpell.name, ResistSpell.title, hint=f"{dice_count(willpower)} at 7.")
-    yield Button(
-        DivineIntervention.name,
-        DivineIntervention.title,
-        hint=f"{luck}% chance of an answer. Anything else costs one permanent Luck.",
-    )
+    if lucky:
+        hint = f"{luck}% chance of an answer. Anything else costs one permanent Luck."
+        yield Button(DivineIntervention.name, DivineIntervention.title, hint=hint)
 
 
 def _gear(sheet: StorytellerSheet) -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """The rules in brief. What the book leaves open is settled in `ours`."""
 
 from rules.systems.protocol import Rule
+from rules.systems.shared_rules import TENS_AGAIN, sheet_rules
 
 _DICE = (
     Rule(
@@ -210,4 +211,10 @@ _CHARACTERS = (
     ),
 )
 
-REFERENCE = (*_DICE, *_FIGHTS, *_CHARACTERS)
+_SHEETS = sheet_rules(
+    "A difficulty stays within 2 to 10. Only a modifier that names the trait bears on damage, soak "
+    "or Willpower.",
+    TENS_AGAIN,
+)
+
+REFERENCE = (*_DICE, *_FIGHTS, *_CHARACTERS, *_SHEETS)

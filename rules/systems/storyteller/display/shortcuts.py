@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from rules.dice.rolls import trait_terms
 from rules.display.layout import Entry
+from rules.sheets.pools import cost_in_words, still_owed
 from rules.systems.storyteller.gear import Spell, Weapon
 from rules.systems.storyteller.rolls.pools import RESISTANCE_DIFFICULTY
 from rules.systems.storyteller.sheet import SavedRoll, StorytellerSheet
@@ -39,10 +39,10 @@ USUAL_ROLLS = (
 
 def weapons(sheet: StorytellerSheet) -> Iterator[Entry]:
     for key, weapon in _by_name(sheet.weapons):
-        traits = ("Dexterity", weapon.ability)
+        traits = ("Dexterity", sheet.rolled_with(weapon))
         yield Entry(
             weapon.name,
-            _sum(traits, 0, weapon.difficulty),
+            _sum(sheet, traits, 0, weapon.difficulty),
             ("weapons", key),
             _fills(weapon.name, traits, difficulty=weapon.difficulty),
         )
@@ -51,7 +51,7 @@ def weapons(sheet: StorytellerSheet) -> Iterator[Entry]:
         label = f"{weapon.name[:190]} damage"
         yield Entry(
             label,
-            _sum(strength, weapon.damage) + kind,
+            _sum(sheet, strength, weapon.damage) + kind,
             fills=_fills(label, strength, weapon.damage, reroll_tens=True),
         )
 
@@ -69,13 +69,16 @@ def armour(sheet: StorytellerSheet) -> Iterator[Entry]:
 
 def spells(sheet: StorytellerSheet) -> Iterator[Entry]:
     for key, spell in _by_name(sheet.spells):
-        details = [f"Level {spell.level}", _sum((spell.trait,), 0, spell.difficulty)]
+        traits, cost = (sheet.rolled_with(spell),), still_owed(sheet, spell.spend)
+        details = [f"Level {spell.level}", _sum(sheet, traits, 0, spell.difficulty)]
+        details += cost_in_words(sheet, cost)
         if spell.effect != "none":
             each = " per success" if spell.per_success else ""
             details.append(f"{dice_count(spell.dice)} of {spell.effect}{each}")
         if spell.resistible:
             details.append("can be resisted")
-        fills = _fills(spell.name, (spell.trait,), difficulty=spell.difficulty)
+        fills = _fills(spell.name, traits, difficulty=spell.difficulty)
+        fills |= {f"spend.{track}": points for track, points in cost.items()}
         yield Entry(spell.name, ", ".join(details), ("spells", key), fills)
 
 
@@ -84,22 +87,25 @@ def saved_rolls(sheet: StorytellerSheet) -> Iterator[Entry]:
     own = {folded(saved.name) for saved in sheet.saved_rolls.values()}
     for key, saved in _by_name(sheet.saved_rolls):
         try:
-            traits = tuple(term.label for term in trait_terms(saved.traits, sheet.ratings()))
+            traits = tuple(term.trait for term in sheet.terms(saved.traits))
         except BadInput as fault:  # Its ability is gone, or it was stored misspelt.
             yield Entry(saved.name, fault.message, ("saved_rolls", key))
         else:
-            yield _saved(saved.but(traits=traits), "saved_rolls", key)
+            yield _saved(sheet, saved.but(traits=traits), "saved_rolls", key)
     if "soak" not in own:
         soak = _fills("Soak", ("Stamina",), reroll_tens=True)
         yield Entry("Soak without armour", "Stamina", fills=soak, stock=True)
-    usual = (_saved(each) for each in USUAL_ROLLS if folded(each.name) not in own)
-    yield from (replace(entry, stock=True) for entry in usual)
+    # A renamed skill may no longer do what these have it do: Ride as Drive checks on no horse.
+    changed = {*sheet.template.hidden, *(sheet.template.labels.keys() & {"Ride"})}
+    for usual in USUAL_ROLLS:
+        if folded(usual.name) not in own and changed.isdisjoint(usual.traits):
+            yield replace(_saved(sheet, usual), stock=True)
 
 
-def _saved(saved: SavedRoll, *path: str) -> Entry:
+def _saved(sheet: StorytellerSheet, saved: SavedRoll, *path: str) -> Entry:
     return Entry(
         saved.name,
-        _sum(saved.traits, saved.modifier, saved.difficulty),
+        _sum(sheet, saved.traits, saved.modifier, saved.difficulty),
         path,
         _fills(saved.name, saved.traits, saved.modifier, saved.difficulty),
     )
@@ -109,8 +115,8 @@ def _by_name(entries: Mapping[str, Named]) -> list[tuple[str, Named]]:
     return sorted(entries.items(), key=lambda entry: (folded(entry[1].name), entry[0]))
 
 
-def _sum(traits: Sequence[str], extra: int, difficulty: int = 6) -> str:
-    pool = " + ".join(traits) or dice_count(extra)
+def _sum(sheet: StorytellerSheet, traits: Sequence[str], extra: int, difficulty: int = 6) -> str:
+    pool = " + ".join(map(sheet.template.label, traits)) or dice_count(extra)
     if traits and extra:
         pool += f" {signed(extra)}"
     return pool if difficulty == 6 else f"{pool} at {difficulty}"

@@ -12,6 +12,7 @@ from rules.systems.storyteller.fight.reader import FightReader
 from rules.systems.storyteller.fight.resolution import STOPS_FOR_LUCK, luck_to_clear, with_luck
 from rules.systems.storyteller.fight.state import Ask, Exchange, Guard, Step
 from rules.systems.storyteller.gear import Weapon
+from rules.systems.storyteller.rolls.pools import with_ticks
 from rules.values.refusals import NotAllowed, NotNow
 
 
@@ -25,8 +26,10 @@ def defend(draft: FightDraft, move: moves.Defend) -> None:
     guard, typed = TAKE_IT.but(remark="doesn't defend"), {}
     if move.defence != "take" and exchange.weapon:
         guard = _guard(draft, who, exchange.weapon, move)
-        guard = guard.but(pool=guard.pool + extra_dice(move.modifier))
+        pool = with_ticks(draft.sheet(who), guard.pool, move.using, draft.house)
+        guard = guard.but(pool=pool + extra_dice(move.modifier))
         typed = ready(draft, who, "defence", guard.pool, move.faces, willpower=move.willpower)
+    draft.pay(who, move.spend)
     answered = exchange.but(guard=guard, typed=exchange.typed | typed)
     (exchanges.resume if asked else exchanges.recompute)(draft, answered)
 

@@ -1,13 +1,15 @@
 """The working copy on which one move is played."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from rules.dice.rolls import total
 from rules.dice.throwing import Dice
 from rules.procedures.protocol import MoveResult
+from rules.procedures.spending import spending_line
 from rules.sheets.actions import Line
+from rules.sheets.pools import paid
 from rules.systems.storyteller.fight.reader import FightGame, FightReader
 from rules.systems.storyteller.fight.state import (
     Armable,
@@ -81,6 +83,14 @@ class FightDraft(FightReader):
             self.mark(key, casting=None if sign > 0 else effect.lost)
         if effect.fell and sign < 0:
             self.mark(key, fell_on=None)
+
+    def pay(self, character: str, spend: Mapping[str, int]) -> None:
+        """From the template's tracks."""
+        if spend:
+            sheet = paid(self.sheet(character), spend)
+            if any(spend.values()):
+                self.lines.append(spending_line(self.cast[character], spend))
+                self.write(character, sheet)
 
     def spend_action(self, character: str, *, due: bool = False) -> Effect:
         """Their next action: a held one if there is any, unless it is the one `due` now."""

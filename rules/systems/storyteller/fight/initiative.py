@@ -154,7 +154,7 @@ def _roll(draft: FightDraft, who: str, typed: Sequence[int] | None, card: str = 
         draft.write(who, spend_willpower(draft.sheet(who)))
     stakes = Stakes(difficulty=INITIATIVE_DIFFICULTY, willpower=willpower, house_rules=draft.house)
     try:
-        roll = _as_tick(roll_pool("Initiative", pool, stakes, draft.dice, typed))
+        roll = _as_tick(roll_pool("Initiative", pool, stakes.on(pool), draft.dice, typed))
     except BadInput as wrong:
         field = f"faces.{who}" if card else wrong.field
         raise BadInput(f"{draft.name(who)}'s initiative: {wrong.message}", field=field) from None

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from rules.dice.rolls import QUICK, UNLISTED, Modifier
+from rules.dice.rolls import QUICK, UNLISTED, DiceChange, Spend, Using
 from rules.dice.throwing import Faces
 from rules.sheets.actions import Action
 from rules.systems.storyteller.fight.pools import MOST_ACTIONS
@@ -14,7 +14,9 @@ from rules.values import limits
 from rules.values.model import Key, Label, Name
 
 RealDice = Annotated[Faces | None, Field(title="Real dice", json_schema_extra=QUICK)]
-ExtraDice = Annotated[Modifier, Field(title="Extra dice", description="Negative takes dice away.")]
+ExtraDice = Annotated[
+    DiceChange, Field(title="Extra dice", description="Negative takes dice away.")
+]
 Willpower = Annotated[bool, Field(title="Spend Willpower", json_schema_extra=QUICK)]
 
 
@@ -32,6 +34,11 @@ class ForcibleMove(FighterMove):
         description="For the GM: go on despite a rule's refusal. The log says so.",
         json_schema_extra=UNLISTED,
     )
+
+
+class RollingMove(ForcibleMove):
+    using: Using = ()
+    spend: Spend = Field(default_factory=dict)
 
 
 class DeclareActions(ForcibleMove):
@@ -75,7 +82,7 @@ class RollInitiative(Action):
     )
 
 
-class LadderAttack(ForcibleMove):
+class LadderAttack(RollingMove):
     """Attack with the next action. Defence, damage, soak and wounds follow on the same card."""
 
     name: ClassVar = "attack"
@@ -93,7 +100,7 @@ class LadderAttack(ForcibleMove):
     soak_faces: Faces | None = Field(None, title="Real dice for soak")
 
 
-class Defend(ForcibleMove):
+class Defend(RollingMove):
     """Answer an attack that connected. With `force`, the GM changes the newest attack's answer."""
 
     name: ClassVar = "defend"
@@ -124,7 +131,7 @@ class AnswerDice(FighterMove):
     faces: RealDice = None
 
 
-class CastSpell(ForcibleMove):
+class CastSpell(RollingMove):
     """Begin a spell. It comes off a tick per level later, and is rolled then."""
 
     name: ClassVar = "cast"
@@ -136,7 +143,7 @@ class CastSpell(ForcibleMove):
     modifier: ExtraDice = 0
 
 
-class OtherRoll(ForcibleMove):
+class OtherRoll(RollingMove):
     """Spend the next action on any other roll."""
 
     name: ClassVar = "other_roll"

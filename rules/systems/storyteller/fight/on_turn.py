@@ -3,16 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from rules.dice.rolls import extra_dice, total
+from rules.dice.rolls import extra_dice, rolls_again, total
 from rules.dice.throwing import check_pool, throw
+from rules.sheets.pools import still_owed, ticked_terms
 from rules.systems.storyteller.fight import exchanges, moves, turn_order
 from rules.systems.storyteller.fight.draft import FightDraft
-from rules.systems.storyteller.fight.pools import action_penalty, arsenal, attack_pool
+from rules.systems.storyteller.fight.pools import action_penalty, arsenal, attack_pool, spell_pool
 from rules.systems.storyteller.fight.reader import on_tick
 from rules.systems.storyteller.fight.state import LAST_PHASE, Casting, Exchange, Pool, Step
 from rules.systems.storyteller.fight.turn_order import lose_spell
 from rules.systems.storyteller.gear import Spell, Weapon
-from rules.systems.storyteller.rolls.pools import damage_pool, soak_pool, trait_pool
+from rules.systems.storyteller.rolls.pools import damage_pool, soak_pool, trait_pool, with_ticks
+from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values.folding import named
 from rules.values.model import suggestion
 from rules.values.refusals import BadInput, NotAllowed, NotNow
@@ -49,7 +51,9 @@ def attack(draft: FightDraft, move: moves.LadderAttack) -> None:
     _check_unpinned(draft, who, force=move.force)
     if not draft.able(target, taken.tick):
         draft.forbid(target, f"{draft.name(target)} is already down.", force=move.force)
-    pool = attack_pool(sheet, weapon, draft.house) + taken.penalty + extra_dice(move.modifier)
+    pool = with_ticks(sheet, attack_pool(sheet, weapon, draft.house), move.using, draft.house)
+    pool += taken.penalty + extra_dice(move.modifier)
+    draft.pay(who, move.spend)
     typed = ready(draft, who, "attack", pool, move.faces, willpower=move.willpower)
     if move.damage_faces is not None:
         typed["damage"] = move.damage_faces
@@ -83,6 +87,9 @@ def cast(draft: FightDraft, move: moves.CastSpell) -> None:
     _check_unpinned(draft, who, force=move.force)
     if move.willpower:
         draft.check_willpower(who)
+    sheet, house = draft.sheet(who), draft.house
+    ticked = ticked_terms(sheet, spell_pool(sheet, spell, house), move.using, house.specialities)
+    draft.pay(who, spell_cost(sheet, spell, move.spend))
     due = comes_off_on(taken.tick, spell.level)
     casting = Casting(
         spell=spell,
@@ -92,6 +99,7 @@ def cast(draft: FightDraft, move: moves.CastSpell) -> None:
         due=due,
         card=f"{draft.game.token}:spell",
         willpower=move.willpower,
+        ticked=ticked,
     )
     draft.mark(who, casting=casting, no_sooner=due)
     begins = f"{draft.name(who)} begins"
@@ -99,11 +107,16 @@ def cast(draft: FightDraft, move: moves.CastSpell) -> None:
     draft.say(text, who, vague=f"{begins} a spell.", tone="magic")
 
 
+def spell_cost(sheet: StorytellerSheet, spell: Spell, more: Mapping[str, int]) -> dict[str, int]:
+    cost = still_owed(sheet, spell.spend)
+    return cost | {track: cost.get(track, 0) + points for track, points in more.items()}
+
+
 def other_pool(draft: FightDraft, who: str, move: moves.OtherRoll) -> Pool:
     pool = trait_pool(draft.sheet(who), move.traits, draft.house)
     if not pool and move.modifier <= 0:
         raise BadInput("Pick a trait to roll, or give a number of dice.", field="traits")
-    return pool
+    return with_ticks(draft.sheet(who), pool, move.using, draft.house)
 
 
 def other_roll(draft: FightDraft, move: moves.OtherRoll) -> None:
@@ -111,8 +124,9 @@ def other_roll(draft: FightDraft, move: moves.OtherRoll) -> None:
     pool = other_pool(draft, who, move)
     traits = [term.label for term in pool[: len(move.traits)]]
     taken = _take_action(draft, who, force=move.force)
-    if "Dexterity" in traits:
+    if any(term.trait == "Dexterity" for term in pool):
         _check_unpinned(draft, who, force=move.force)
+    draft.pay(who, move.spend)
     pool += taken.penalty + extra_dice(move.modifier)
     typed = ready(draft, who, "other", pool, move.faces, willpower=move.willpower)
     label = move.label or " + ".join(traits) or "Roll"
@@ -194,7 +208,7 @@ def ready(
         draft.check_willpower(who, pool)
         draft.arm(who, step)
     if faces is not None:
-        throw(total(pool), draft.dice, faces)
+        throw(total(pool), draft.dice, faces, again=rolls_again(pool))
     if total(pool) > 0:
         draft.mark(who, real_dice=faces is not None)
     return {step: faces} if faces else {}

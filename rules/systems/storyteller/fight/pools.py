@@ -40,7 +40,7 @@ def initiative_pool(sheet: StorytellerSheet, house: StorytellerHouseRules) -> Po
 
 
 def attack_pool(sheet: StorytellerSheet, weapon: Weapon, house: StorytellerHouseRules) -> Pool:
-    return trait_pool(sheet, ("Dexterity", weapon.ability), house)
+    return trait_pool(sheet, ("Dexterity", sheet.rolled_with(weapon)), house)
 
 
 def defence_pool(sheet: StorytellerSheet, way: str, house: StorytellerHouseRules) -> Pool:
@@ -48,7 +48,7 @@ def defence_pool(sheet: StorytellerSheet, way: str, house: StorytellerHouseRules
 
 
 def spell_pool(sheet: StorytellerSheet, spell: Spell, house: StorytellerHouseRules) -> Pool:
-    return trait_pool(sheet, (spell.trait,), house)
+    return trait_pool(sheet, (sheet.rolled_with(spell),), house)
 
 
 def arsenal(sheet: StorytellerSheet) -> dict[str, Weapon]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from rules.dice.rolls import RollResult, Term, total
+from rules.dice.rolls import RollResult, Term, rolls_again, shifted, total
 from rules.dice.throwing import Dice
 from rules.sheets.actions import Line
 from rules.systems.storyteller.fight.draft import FightDraft
@@ -53,7 +53,7 @@ class KeptDice:
 def luck_to_clear(sheet: StorytellerSheet, roll: RollResult) -> int:
     """The points that would turn a botch into a failure, or 0 if the sheet hasn't that many."""
     stakes = Stakes.model_validate(roll.question)
-    for points in range(1, min(sheet.luck.temporary, roll.marks.count("one")) + 1):
+    for points in range(1, min(sheet.luck_on_offer, roll.marks.count("one")) + 1):
         if judge(roll.faces, stakes.but(luck=stakes.luck + points)).outcome != "botch":
             return points
     return 0
@@ -61,7 +61,7 @@ def luck_to_clear(sheet: StorytellerSheet, roll: RollResult) -> int:
 
 def luck_can_change(sheet: StorytellerSheet, roll: RollResult) -> bool:
     """Whether all the points that could go on a roll would give it another result."""
-    points = min(sheet.luck.temporary, roll.marks.count("one"))
+    points = min(sheet.luck_on_offer, roll.marks.count("one"))
     if not points:
         return False
     stakes = Stakes.model_validate(roll.question)
@@ -109,7 +109,7 @@ class Resolution:
         kept = self.exchange.thrown.get(step)
         base = kept.base if kept else base
         pool = self._ruled(step, within_limit(base + earned))
-        difficulty = self.exchange.ruled_difficulty.get(step, difficulty)
+        difficulty = self.exchange.ruled_difficulty.get(step, shifted(difficulty, pool))
         if kept:
             roll = self._refit(kept.roll, pool, difficulty)
         else:
@@ -139,9 +139,8 @@ class Resolution:
 
     def _throw(self, step: Step, label: str, pool: Pool, difficulty: int) -> RollResult:
         draft, who = self.draft, self.exchange.roller(step)
-        stakes = Stakes(
-            difficulty=difficulty, reroll_tens=step in TENS_AGAIN, house_rules=draft.house
-        )
+        tens = step in TENS_AGAIN or bool(rolls_again(pool))
+        stakes = Stakes(difficulty=difficulty, reroll_tens=tens, house_rules=draft.house)
         if total(pool) <= 0:
             return judged(label, pool, (), stakes, typed=False)
         roll, asked = None, self._rolls_by_hand(step)

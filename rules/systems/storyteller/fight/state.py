@@ -32,6 +32,7 @@ class Casting(Model):
     card: str
     willpower: bool = False
     """A point is promised to this spell's roll, and to no other."""
+    ticked: Pool = ()
 
 
 class Fighter(Model):

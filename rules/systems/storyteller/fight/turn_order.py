@@ -54,14 +54,14 @@ def _come_off(draft: FightDraft, caster: str, casting: Casting) -> None:
         return
     spell, target = casting.spell, casting.target if casting.target in draft.fighters else None
     pool = spell_pool(draft.sheet(caster), spell, draft.house)
-    pool += action_penalty(casting.action, draft.fighters[caster].actions)
+    pool += casting.ticked + action_penalty(casting.action, draft.fighters[caster].actions)
     exchange = Exchange(
         card=casting.card,
         turn=draft.fight.turn,
         tick=casting.due,
         actor=caster,
         target=target,
-        label=spell.trait,
+        label=pool[0].label,
         pool=pool + extra_dice(casting.modifier),
         difficulty=spell.difficulty,
         casting=casting,

@@ -1,9 +1,9 @@
 """How Storyteller dice are judged."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, Self
 
-from rules.dice.rolls import Mark
+from rules.dice.rolls import Mark, Term, rolls_again, shifted
 from rules.systems.storyteller.gear import Difficulty
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.values.model import Model, Tone
@@ -24,6 +24,15 @@ class Stakes(Model):
     house_rules: StorytellerHouseRules = StorytellerHouseRules()
     resisting: int | None = None
     """The casting successes that this roll's successes cancel."""
+
+    def on(self, pool: Sequence[Term]) -> Self:
+        """With what the pool's modifiers and speciality do to it."""
+        difficulty, tens = (
+            shifted(self.difficulty, pool),
+            self.reroll_tens or bool(rolls_again(pool)),
+        )
+        same = (difficulty, tens) == (self.difficulty, self.reroll_tens)
+        return self if same else self.but(difficulty=difficulty, reroll_tens=tens)
 
     @property
     def against(self) -> str:

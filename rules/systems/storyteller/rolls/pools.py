@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from math import ceil
 
-from rules.dice.rolls import Term, total, trait_terms
+from rules.dice.rolls import Term, total
+from rules.sheets.pools import standing_terms, ticked_terms
 from rules.systems.storyteller.gear import DamageKind, Weapon
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.rolls.dice import Stakes, check_willpower
@@ -34,21 +35,42 @@ def trait_pool(
     sheet: StorytellerSheet, traits: Sequence[str], house: StorytellerHouseRules
 ) -> tuple[Term, ...]:
     """The traits with every standing penalty. A Willpower roll takes none."""
-    terms = trait_terms(traits, sheet.ratings())
-    labels = {term.label for term in terms}
+    terms = sheet.terms(traits)
     if not terms or rolls_willpower(terms):
-        return terms
+        return spared_pool(sheet, terms)
+    modifiers, labels = standing_terms(sheet, terms), {term.trait for term in terms}
     if "Dexterity" in labels and sheet.armour and sheet.armour.penalty:
         terms += (Term(label=sheet.armour.name, dice=-sheet.armour.penalty, rule="armour"),)
     if house.wound_penalties == "classic":
         wound, penalty = classic_wound(sheet)
         if penalty:
             terms += (Term(label=wound, dice=penalty, rule="wounds"),)
-    return terms + sheet.condition_terms()
+    return terms + modifiers
+
+
+def spared_pool(sheet: StorytellerSheet, terms: Sequence[Term]) -> tuple[Term, ...]:
+    """Damage, soak and Willpower: only a modifier that names their trait bears on them."""
+    return (*terms, *standing_terms(sheet, terms, only_named=True))
+
+
+def with_ticks(
+    sheet: StorytellerSheet,
+    pool: Sequence[Term],
+    using: Sequence[str],
+    house: StorytellerHouseRules,
+) -> tuple[Term, ...]:
+    return (*pool, *ticked_terms(sheet, pool, using, house.specialities))
+
+
+def _attribute(sheet: StorytellerSheet, name: str) -> Term:
+    """Quicker than `sheet.terms`, as a fight's page needs one for every target."""
+    if name in sheet.template.labels:
+        return sheet.terms([name])[0]
+    return Term(label=name, dice=getattr(sheet.attributes, name.lower()))
 
 
 def rolls_willpower(pool: Iterable[Term]) -> bool:
-    return any(term.label == "Willpower" and not term.rule for term in pool)
+    return any(term.trait == "Willpower" for term in pool)
 
 
 def check_takes_willpower(pool: Sequence[Term]) -> None:
@@ -58,19 +80,20 @@ def check_takes_willpower(pool: Sequence[Term]) -> None:
 
 
 def damage_pool(sheet: StorytellerSheet, weapon: Weapon) -> tuple[Term, ...]:
-    terms = [Term(label="Strength", dice=sheet.attributes.strength)] if weapon.adds_strength else []
+    terms = [_attribute(sheet, "Strength")] if weapon.adds_strength else []
     if weapon.damage:
         terms.append(Term(label=weapon.name, dice=weapon.damage, rule="damage"))
-    return tuple(terms)
+    return spared_pool(sheet, terms)
 
 
 def soak_pool(sheet: StorytellerSheet, kind: DamageKind) -> tuple[Term, ...]:
-    terms = [Term(label="Stamina", dice=sheet.attributes.stamina)]
+    terms = [_attribute(sheet, "Stamina")]
     armour = sheet.armour
     if armour and armour.soak and (kind == "physical" or kind in armour.wards):
         terms.append(Term(label=armour.name, dice=armour.soak, rule="armour"))
-    return tuple(terms)
+    return spared_pool(sheet, terms)
 
 
 def resistance_pool(sheet: StorytellerSheet) -> tuple[Term, ...]:
-    return (Term(label="Willpower", dice=sheet.willpower.permanent, rule="resisting"),)
+    willpower, *modifiers = spared_pool(sheet, sheet.terms(["Willpower"]))
+    return (willpower.but(rule="resisting"), *modifiers)

@@ -6,13 +6,12 @@ from pydantic import Field
 
 from rules.dice.rolls import (
     QUICK,
-    Modifier,
+    DiceChange,
     Preview,
     RollRequest,
     RollResult,
     Term,
     extra_dice,
-    trait_terms,
 )
 from rules.dice.throwing import Dice
 from rules.systems.storyteller.gear import Difficulty
@@ -23,7 +22,9 @@ from rules.systems.storyteller.rolls.pools import (
     PINNED,
     check_takes_willpower,
     rolls_willpower,
+    spared_pool,
     trait_pool,
+    with_ticks,
 )
 from rules.systems.storyteller.rolls.rolling import (
     check_luck,
@@ -32,7 +33,6 @@ from rules.systems.storyteller.rolls.rolling import (
     spend_willpower,
 )
 from rules.systems.storyteller.sheet import StorytellerSheet
-from rules.values.folding import folded
 from rules.values.refusals import BadInput, Refusal
 from rules.values.words import dice_count
 
@@ -49,7 +49,7 @@ class StorytellerRollRequest(RollRequest):
         description="Spend a point for one more success.",
         json_schema_extra=QUICK,
     )
-    dice: Modifier | None = Field(None, title="Bare pool", description="Dice without a trait.")
+    dice: DiceChange | None = Field(None, title="Bare pool", description="Dice without a trait.")
     luck: int = Field(
         0,
         ge=0,
@@ -63,13 +63,8 @@ class StorytellerRollRequest(RollRequest):
     def blank(self) -> bool:
         return not self.traits and self.dice is None and not self.modifier
 
-    @property
-    def damage_or_soak(self) -> bool:
-        traits = [folded(trait) for trait in self.traits]
-        return self.reroll_tens and traits in (["strength"], ["stamina"])
-
     def repeated(self) -> Self:
-        return self.but(faces=None, willpower=False, luck=0)
+        return super().repeated().but(willpower=False, luck=0)
 
     def stakes(self, house: StorytellerHouseRules) -> Stakes:
         return Stakes(
@@ -86,7 +81,8 @@ def preview(
 ) -> Preview:
     if request.blank:
         return Preview(label=request.label, pool=(), warning=NOTHING_PICKED)
-    pool, stakes = _pool(sheet, request, house), request.stakes(house)
+    pool = _pool(sheet, request, house)
+    stakes = request.stakes(house).on(pool)
     try:
         _check(sheet, request, pool)
         warning = _caution(sheet, pool)
@@ -97,7 +93,7 @@ def preview(
         pool,
         stakes,
         willpower=0 if rolls_willpower(pool) else sheet.willpower.temporary,
-        luck=sheet.luck.temporary,
+        luck=sheet.luck_on_offer,
     )
     return shown.but(warning=warning or shown.warning)
 
@@ -110,7 +106,8 @@ def roll(
 ) -> tuple[StorytellerSheet, RollResult]:
     if request.blank:
         raise BadInput(NOTHING_PICKED, field="traits")
-    pool, stakes = _pool(sheet, request, house), request.stakes(house)
+    pool = _pool(sheet, request, house)
+    stakes = request.stakes(house).on(pool)
     # Every refusal comes before the dice, so that none can throw away a bad roll.
     _check(sheet, request, pool)
     rolled = roll_pool(_label(sheet, request), pool, stakes.but(luck=0), dice, request.faces)
@@ -124,17 +121,18 @@ def roll(
 def _pool(
     sheet: StorytellerSheet, request: StorytellerRollRequest, house: StorytellerHouseRules
 ) -> tuple[Term, ...]:
-    if request.damage_or_soak:
-        pool = trait_terms(request.traits, sheet.ratings())
+    terms = sheet.terms(request.traits)
+    if request.reroll_tens and [term.trait for term in terms] in (["Strength"], ["Stamina"]):
+        pool = spared_pool(sheet, terms)  # Damage, or soak.
     else:
         pool = trait_pool(sheet, request.traits, house)
     if request.dice is not None:
         pool += (Term(label="Dice", dice=request.dice),)
-    return pool + extra_dice(request.modifier)
+    return with_ticks(sheet, pool, request.using, house) + extra_dice(request.modifier)
 
 
 def _label(sheet: StorytellerSheet, request: StorytellerRollRequest) -> str:
-    traits = " + ".join(term.label for term in trait_terms(request.traits, sheet.ratings()))
+    traits = " + ".join(term.label for term in sheet.terms(request.traits))
     return request.label or traits or dice_count(max(0, (request.dice or 0) + request.modifier))
 
 
@@ -150,6 +148,6 @@ def _check(
 def _caution(sheet: StorytellerSheet, pool: tuple[Term, ...]) -> str:
     if sheet.down:
         return "Down: every Wound Level is filled."
-    if sheet.pinned and any(term.label == "Dexterity" for term in pool):
+    if sheet.pinned and any(term.trait == "Dexterity" for term in pool):
         return PINNED
     return ""

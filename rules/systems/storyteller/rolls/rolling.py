@@ -14,9 +14,6 @@ def judged(
     label: str, pool: tuple[Term, ...], faces: tuple[int, ...], stakes: Stakes, *, typed: bool
 ) -> RollResult:
     score = judge(faces, stakes)
-    spent = ["Willpower +1"] if stakes.willpower else []
-    if stakes.luck:
-        spent.append(f"{stakes.luck} Luck")
     return RollResult(
         label=label,
         pool=pool,
@@ -25,7 +22,7 @@ def judged(
         rerolled=len(faces) - max(0, total(pool)),
         typed=typed,
         against=stakes.against,
-        spent=tuple(spent),
+        spent=_spent(stakes),
         successes=score.successes,
         outcome=score.outcome,
         verdict=_verdict(score, stakes),
@@ -33,6 +30,14 @@ def judged(
         rule=score.outcome if faces else "no-dice",
         question=stakes.stored(),
     )
+
+
+def _spent(stakes: Stakes) -> tuple[str, ...]:
+    spent = (
+        "Willpower +1" if stakes.willpower else "",
+        f"{stakes.luck} Luck" if stakes.luck else "",
+    )
+    return tuple(filter(None, spent))
 
 
 def _verdict(score: StorytellerScore, stakes: Stakes) -> str:
@@ -82,7 +87,9 @@ def spend_luck(sheet: StorytellerSheet, roll: RollResult) -> tuple[StorytellerSh
     stakes = Stakes.model_validate(roll.question)
     check_luck(sheet, 1)
     luckier = stakes.but(luck=stakes.luck + 1)
+    again = judged(roll.label, roll.pool, roll.faces, luckier, typed=roll.typed)
+    from_tracks = roll.spent[len(_spent(stakes)) :]
     return (
         sheet.but(luck=sheet.luck.but(temporary=sheet.luck.temporary - 1)),
-        judged(roll.label, roll.pool, roll.faces, luckier, typed=roll.typed),
+        again.but(spent=(*again.spent, *from_tracks)),
     )

@@ -18,6 +18,7 @@ from rules.display.layout import (
     Row,
     Section,
     conditions_section,
+    tick_of,
 )
 from rules.systems.unknown import harm
 from rules.systems.unknown.actions import (
@@ -157,7 +158,7 @@ def _items(sheet: UnknownSheet) -> Collection:
             item.name,
             item.summary,
             ("items", key),
-            ticks=("using", key) if item.bears_on_rolls else None,
+            ticks=tick_of("items", key, item),
         )
         for key, item in sorted(sheet.items.items(), key=lambda pair: sort_key(pair[1].name))
     )
@@ -199,4 +200,4 @@ def _unknown_skill(sheet: UnknownSheet, skill: str, use: str) -> Iterator[Row]:
     """Lacking a skill is allowed, so a slip in its name would cost dice in silence."""
     if skill and not sheet.skill_named(skill):
         text = f"This sheet has no skill “{skill}”, so {use} rolls without one."
-        yield Note(text + suggestion(skill, sheet.skills), "gold")
+        yield Note(text + suggestion(skill, sheet.every_skill()), "gold")

@@ -1,6 +1,7 @@
 """The rules reference. `ours` holds what the book leaves open."""
 
 from rules.systems.protocol import Rule
+from rules.systems.shared_rules import TENS_AGAIN, sheet_rules
 from rules.systems.unknown.attributes import ATTRIBUTES
 
 REFERENCE = (
@@ -161,5 +162,9 @@ REFERENCE = (
         "The book has no experience.",
         ours="The GM may award it, and may change these prices. A dot costs the base rating times "
         "4 for an attribute, and 2 for a skill. A new skill costs 3. Nothing is bought above 10.",
+    ),
+    *sheet_rules(
+        "The difficulty that it shifts is the success number, which stays within 7 to 10.",
+        TENS_AGAIN,
     ),
 )

@@ -17,6 +17,7 @@ from rules.procedures.board.state import (
     members_present,
 )
 from rules.procedures.protocol import MoveResult, Offer, Wait
+from rules.procedures.spending import paid_for
 from rules.sheets.actions import Action
 from rules.sheets.sheet import Status
 from rules.systems.unknown import harm
@@ -62,9 +63,11 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
     def resolve(self, game: FightGame, perms: Permissions, move: Action, dice: Dice) -> Result:
         match move:
             case Strike():
-                return handlers.strike(game, perms, move, dice)
+                struck = handlers.strike(game, perms, move, dice)
+                return paid_for(struck, game, move.attackers, move.spend)
             case Resist():
-                return handlers.resist(game, perms, move, dice)
+                resisted = handlers.resist(game, perms, move, dice)
+                return paid_for(resisted, game, [move.character], move.spend)
             case DealDamage():
                 return handlers.deal_damage(game, perms, move, dice)
             case Survive():

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from rules.dice.rolls import QUICK
+from rules.dice.rolls import QUICK, Spend
 from rules.dice.throwing import Faces
 from rules.sheets.actions import Action
 from rules.systems.unknown.actions import Points
@@ -54,6 +54,7 @@ class Strike(QuickBonuses, FightMove):
     )
     defence_faces: Faces | None = Field(None, title="The defender's real dice")
     damage_faces: Faces | None = Field(None, title="Real damage dice")
+    spend: Spend = Field(default_factory=dict)
 
 
 class Answer(FightMove):
@@ -72,6 +73,7 @@ class Resist(QuickBonuses, Answer):
     continues: ClassVar = True
     skill: Label | None = Field(None, json_schema_extra=QUICK)
     take_it: bool = Field(False, title="Make no defence")
+    spend: Spend = Field(default_factory=dict)
     faces: Faces | None = Field(None, title="Real dice", json_schema_extra=QUICK)
 
 

@@ -6,6 +6,7 @@ from math import prod
 from rules.dice.rolls import Preview
 from rules.procedures.board.state import members_present
 from rules.procedures.protocol import Offer, Option
+from rules.procedures.spending import roller_options, worth_asking
 from rules.systems.unknown import harm
 from rules.systems.unknown.fight import previews
 from rules.systems.unknown.fight.moves import DealDamage, Harm, Rally, Resist, Strike, Survive
@@ -95,7 +96,7 @@ def own_moves(
         rallying = harm.rally_roll(sheet, track, game.house)
         hopeless = harm.why_hopeless(rallying)
         roll = Offer.of(Rally, f"Roll to {track.rally}", character=who.id, track=track.key)
-        full = roll.but(asks=(*BONUSES, "faces"), options=_items(who), hint=hopeless)
+        full = roll.but(asks=(*BONUSES, "faces"), options=roller_options(who.sheet), hint=hopeless)
         if hopeless:
             yield full
         else:
@@ -120,12 +121,15 @@ def _full_attack(
         action=Strike.name,
         label="Attack again" if fields["extra_action"] else "Other attack",
         fields=fields,
-        asks=(*first, *(name for name in Strike.model_fields if name not in unasked)),
+        asks=(
+            *first,
+            *worth_asking(who.sheet, (n for n in Strike.model_fields if n not in unasked)),
+        ),
         options={
             "defender": _people(targets),
             "attack": _named(attacks),
             "skill": _skills(who),
-            **_items(who),
+            **roller_options(who.sheet),
         },
         minor=perms.gm,
     )
@@ -168,7 +172,9 @@ def _survival(game: FightGame, who: UnknownCharacter, blow: Blow) -> Iterator[Of
     shown = previews.of_survival(who.sheet, blow, game.house)
     roll = Offer.of(Survive, f"Roll to {track.survive}", **_about(blow))
     yield roll.but(preview=shown, hint=f"{percent(shown.success)} to make it", main=True)
-    yield roll.but(label="Roll another way", asks=(*BONUSES, "faces"), options=_items(who))
+    yield roll.but(
+        label="Roll another way", asks=(*BONUSES, "faces"), options=roller_options(who.sheet)
+    )
 
 
 def _defences(game: FightGame, who: UnknownCharacter, blows: Sequence[Blow]) -> Iterator[Offer]:
@@ -190,8 +196,8 @@ def _defences(game: FightGame, who: UnknownCharacter, blows: Sequence[Blow]) -> 
         label="Defend one at a time" if several else "Defend another way",
         fields=_about(blow),
         hint=f"Against {game.cast[blow.attacker].name} first." if several else "",
-        asks=("skill", *BONUSES, "faces"),
-        options={"skill": _skills(who), **_items(who)},
+        asks=worth_asking(who.sheet, ("skill", *BONUSES, "spend", "faces")),
+        options={"skill": _skills(who), **roller_options(who.sheet)},
     )
     taking = "Take the first" if several else "Take it"
     yield Offer.of(Resist, taking, **_about(blow), take_it=True)
@@ -207,7 +213,9 @@ def _damage(game: FightGame, who: UnknownCharacter, blow: Blow) -> Iterator[Offe
     shown = odds.preview(damage_roll(who.sheet, blow.attack, game.house))
     roll = Offer.of(DealDamage, **_about(blow))
     yield roll.but(label=f"{shown.button} for damage", preview=shown, main=True)
-    yield roll.but(label="Other damage", asks=("faces", "damage", *BONUSES), options=_items(who))
+    yield roll.but(
+        label="Other damage", asks=("faces", "damage", *BONUSES), options=roller_options(who.sheet)
+    )
     if shown.dice <= 0:
         yield roll.but(label="No damage", fields={**_about(blow), "damage": 0})
 
@@ -225,11 +233,5 @@ def _named(names: Iterable[str]) -> tuple[Option, ...]:
 
 
 def _skills(who: UnknownCharacter) -> tuple[Option, ...]:
-    skills = sorted(who.sheet.skills.items(), key=lambda skill: (-skill[1], skill[0]))
+    skills = sorted(who.sheet.every_skill().items(), key=lambda skill: (-skill[1], skill[0]))
     return tuple(Option(value=name, label=f"{name} {rating}") for name, rating in skills)
-
-
-def _items(who: UnknownCharacter) -> dict[str, tuple[Option, ...]]:
-    items = sorted(who.sheet.items.items())
-    usable = (Option(value=key, label=item.name) for key, item in items if item.bears_on_rolls)
-    return {"using": tuple(usable)}

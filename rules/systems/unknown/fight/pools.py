@@ -28,8 +28,8 @@ def attacks_of(sheet: UnknownSheet) -> list[UnknownAttack]:
 
 def _unarmed(sheet: UnknownSheet) -> UnknownAttack:
     """With the best skill that is plainly for it, so that a new sheet needs no setting up."""
-    skills = [name for name in sheet.skills if folded(name) in BARE_HANDED]
-    return UNARMED.but(skill=max(skills, key=sheet.skills.__getitem__, default=""))
+    skills = [name for name in sheet.every_skill() if folded(name) in BARE_HANDED]
+    return UNARMED.but(skill=max(skills, key=sheet.every_skill().__getitem__, default=""))
 
 
 def attack_named(sheet: UnknownSheet, name: str | None) -> UnknownAttack:
@@ -45,7 +45,7 @@ def attack_named(sheet: UnknownSheet, name: str | None) -> UnknownAttack:
 def chosen_skill(sheet: UnknownSheet, name: str | None) -> str | None:
     """A skill that someone asked for by name, so a slip is refused and not rolled as none."""
     if name and not sheet.skill_named(name):
-        hint = suggestion(name, sheet.skills)
+        hint = suggestion(name, sheet.every_skill())
         raise BadInput(f"This sheet has no skill “{name}”.{hint}", field="skill")
     return name
 
@@ -96,7 +96,7 @@ def damage_roll(
     if attack.damage_dice is None:
         return _open_ended("Damage", sheet, "Strength", "", house, bonuses)
     pool = (Term(label=attack.name, dice=attack.damage_dice, rule="fights"),)
-    return prepare_roll("Damage", pool, sheet, bonuses).scored_with(needed=None)
+    return prepare_roll("Damage", pool, sheet, bonuses, house).scored_with(needed=None)
 
 
 def _open_ended(
@@ -109,4 +109,4 @@ def _open_ended(
 ) -> PreparedRoll:
     traits = [attribute, *filter(None, [sheet.skill_named(skill)])]
     pool = with_lacking_skill(trait_pool(sheet, traits, house), sheet, skill)
-    return prepare_roll(label, pool, sheet, bonuses).scored_with(needed=None)
+    return prepare_roll(label, pool, sheet, bonuses, house).scored_with(needed=None)

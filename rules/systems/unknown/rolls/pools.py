@@ -6,17 +6,16 @@ from typing import Any
 
 from pydantic import Field
 
-from rules.dice.rolls import QUICK, Modifier, Term, extra_dice, total, trait_terms
+from rules.dice.rolls import QUICK, DiceChange, Term, extra_dice, rolls_again, total
 from rules.dice.throwing import check_pool
+from rules.sheets.pools import standing_terms, ticked_terms
 from rules.systems.unknown.attributes import ATTRIBUTES
-from rules.systems.unknown.gear import UnknownItem
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls.dice import BEST_TARGET, USUAL_TARGET, Again, Scoring, Target
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import TRACKS
 from rules.values import limits
-from rules.values.folding import named
-from rules.values.model import Model, Name, suggestion
+from rules.values.model import Model, Name
 from rules.values.refusals import BadInput
 
 
@@ -38,7 +37,7 @@ class Bonuses(Model):
         None, title="Roll again from", description="10 is Advantage, and 9 extraordinary Advantage."
     )
     target: Target = Field(USUAL_TARGET, title="Success number")
-    modifier: Modifier = Field(0, title="Extra dice", description="Negative takes dice away.")
+    modifier: DiceChange = Field(0, title="Extra dice", description="Negative takes dice away.")
 
 
 class QuickBonuses(Bonuses):
@@ -76,16 +75,19 @@ class PreparedRoll:
 
 
 def prepare_roll(
-    label: str, pool: tuple[Term, ...], sheet: UnknownSheet, bonuses: Bonuses
+    label: str,
+    pool: tuple[Term, ...],
+    sheet: UnknownSheet,
+    bonuses: Bonuses,
+    house: UnknownHouseRules,
 ) -> PreparedRoll:
-    """A pool with its bonuses, needing one success."""
-    items = items_named(sheet, bonuses.using)
-    terms = [Term(label=item.name, dice=item.dice, rule="items") for item in items if item.dice]
+    """A pool with its bonuses, needing one success. Its difficulty is the success number."""
+    terms = list(ticked_terms(sheet, pool, bonuses.using, house.specialities))
     if bonuses.circumstance or bonuses.circumstance_dice:
         terms.append(circumstance(bonuses.circumstance_dice or 1))
     terms += extra_dice(bonuses.modifier)
-    shift = sum(item.target - USUAL_TARGET for item in items if item.target)
-    agains = (bonuses.again, 10 if bonuses.advantage else None, *(item.again for item in items))
+    shift = sum(term.difficulty for term in (*pool, *terms))
+    agains = (bonuses.again, 10 if bonuses.advantage else None, rolls_again((*pool, *terms)))
     scoring = Scoring(
         target=min(10, max(BEST_TARGET, bonuses.target + shift)),
         again=min(filter(None, agains), default=None),
@@ -98,42 +100,47 @@ def circumstance(dice: int = 1) -> Term:
     return Term(label="Circumstance", dice=dice, rule="circumstance")
 
 
-def items_named(sheet: UnknownSheet, names: Sequence[str]) -> list[UnknownItem]:
-    keys = {item.name: key for key, item in sheet.items.items()}
-    found = {}
-    for name in names:
-        key = name if name in sheet.items else named(name, keys)
-        if key is None:
-            hint = suggestion(name, (item.name for item in sheet.items.values()))
-            raise BadInput(f"This sheet has no item or ability “{name}”.{hint}", field="using")
-        found[key] = sheet.items[key]
-    return list(found.values())
-
-
 def trait_pool(
     sheet: UnknownSheet, traits: Sequence[str], house: UnknownHouseRules, *, exempt: bool = False
 ) -> tuple[Term, ...]:
     """One attribute and at most one skill, with all that stands for or against them."""
-    terms = trait_terms(traits, sheet.ratings())
-    attributes = [term.label for term in terms if term.label in ATTRIBUTES]
-    skills = [term for term in terms if term.label not in ATTRIBUTES]
+    terms = sheet.terms(traits)
+    attributes = [term for term in terms if sheet.group_of(term.trait)]
+    skills = [term for term in terms if term not in attributes]
     if len(attributes) > 1 or len(skills) > 1:
         raise BadInput("A pool takes one attribute and at most one skill.", field="traits")
-    if not attributes:
+    pool = [*attributes, *skills]
+    if attributes:
+        pool[:1], more = _attribute_terms(sheet, attributes[0], house, exempt=exempt)
+        pool += more
+    elif not _stands_alone(sheet, skills):
         raise BadInput("Add an attribute: every pool starts from one.", field="traits")
-    name = attributes[0]
-    pool = [Term(label=name, dice=sheet.base(name)), *skills]
-    if shift := sheet.rating(name) - sheet.base(name):
-        pool.append(Term(label=f"Temporary {name}", dice=shift, rule="attributes"))
-    bands = () if exempt else (track.band(sheet, house) for track in TRACKS.values())
-    for band in bands:
-        if penalty := band.penalty(ATTRIBUTES[name].group):
-            pool.append(Term(label=band.name, dice=penalty, rule="bands"))
-    pool += sheet.condition_terms()
+    pool += standing_terms(sheet, terms)
     # A fight rolls and forecasts these pools unasked, so there is nobody to refuse.
     if total(pool) > limits.POOL:
         pool.append(Term(label="Over the limit", dice=limits.POOL - total(pool), rule="pool"))
     return tuple(pool)
+
+
+def _attribute_terms(
+    sheet: UnknownSheet, attribute: Term, house: UnknownHouseRules, *, exempt: bool
+) -> tuple[list[Term], list[Term]]:
+    """Its permanent rating, and what has changed that."""
+    name, changes = attribute.trait, []
+    base = sheet.base(name) if name in ATTRIBUTES else attribute.dice
+    if shift := attribute.dice - base:
+        changes.append(Term(label=f"Temporary {attribute.label}", dice=shift, rule="attributes"))
+    bands = () if exempt else (track.band(sheet, house) for track in TRACKS.values())
+    for band in bands:
+        if penalty := band.penalty(sheet.group_of(name) or "Physical"):
+            changes.append(Term(label=band.name, dice=penalty, rule="bands"))
+    return [attribute.but(dice=base)], changes
+
+
+def _stands_alone(sheet: UnknownSheet, skills: Sequence[Term]) -> bool:
+    """A trait in a group of the template's own, such as a Background, needs no attribute."""
+    apart = {each.name for each in sheet.template.traits.values() if each.group != "Skills"}
+    return any(term.trait in apart for term in skills)
 
 
 def with_lacking_skill(pool: tuple[Term, ...], sheet: UnknownSheet, skill: str) -> tuple[Term, ...]:

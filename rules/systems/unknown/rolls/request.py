@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from rules.dice.rolls import QUICK, UNLISTED, Modifier, Preview, RollRequest, RollResult, Term
+from rules.dice.rolls import QUICK, UNLISTED, DiceChange, Preview, RollRequest, RollResult, Term
 from rules.dice.throwing import Dice, Faces
 from rules.systems.unknown.display import reminders
 from rules.systems.unknown.house import UnknownHouseRules
@@ -52,7 +52,7 @@ class UnknownRollRequest(QuickBonuses, RollRequest):
     )
     opposing_faces: Faces | None = Field(None, title="Their real dice")
     defending: bool = Field(False, title="Defending", description="It decides who wins a tie.")
-    dice: Modifier | None = Field(None, title="Bare pool", description="Dice without a trait.")
+    dice: DiceChange | None = Field(None, title="Bare pool", description="Dice without a trait.")
 
     @model_validator(mode="after")
     def _one_opposition(self) -> Self:
@@ -139,7 +139,7 @@ def _prepared(
     label = request.label or traits or dice_count(max(0, (request.dice or 0) + request.modifier))
     opposed = request.opposing_dice or request.opposing_successes is not None
     needed = None if opposed or request.open_ended else request.needed
-    return prepare_roll(label, pool, sheet, request).scored_with(needed=needed)
+    return prepare_roll(label, pool, sheet, request, house).scored_with(needed=needed)
 
 
 def _other_side(dice: int) -> PreparedRoll:
@@ -155,7 +155,7 @@ def _cautions(
             yield f"This character is {state}."
         elif prepared.scoring.needed == 0 and band.reminder:
             yield f"{band.name}: {band.reminder}"
-    rolled = {term.label for term in prepared.pool}
+    rolled = {term.trait for term in prepared.pool}
     for attribute in reminders.spent_attributes(sheet):
         if attribute.name in rolled:
             yield reminders.at_zero(attribute)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from rules.sheets.sheet import Condition
+from rules.sheets.modifiers import Condition
 from rules.systems.challenges.system import SYSTEM
 from rules.values.refusals import NotNow
 from tests.rules.procedures.calls import ANN, BOB, GM, Run

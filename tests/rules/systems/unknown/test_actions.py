@@ -164,7 +164,8 @@ def test_rest_lists_the_roll_to_wake_that_it_makes_possible():
 
 def test_time_passes_for_the_whole_party_though_one_is_dead():
     dead = act(at("health", -1), "hit", "2 2 2", damage=0).sheet
-    party = [(name, *each) for name, action in ACTIONS.items() for each in action.party]
+    orders = {name: action.party_orders(dead.template) for name, action in ACTIONS.items()}
+    party = [(name, *each) for name in orders for each in orders[name]]
     assert {"A night passes", "A day in bed", "An hour passes"} <= {label for _, label, _ in party}
     for name, _, fields in party:
         assert act(dead, name, **fields).sheet == dead

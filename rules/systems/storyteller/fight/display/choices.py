@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from rules.dice.rolls import Preview, extra_dice, total
 from rules.dice.throwing import check_pool
+from rules.sheets.pools import cost_in_words, paid, ticks
 from rules.systems.storyteller.fight import moves, pools
 from rules.systems.storyteller.fight.display.shapes import (
     ActionsChoice,
@@ -11,18 +12,21 @@ from rules.systems.storyteller.fight.display.shapes import (
     LadderMove,
     LadderTarget,
     SpellChoice,
+    SpendablePool,
     WeaponChoice,
 )
 from rules.systems.storyteller.fight.draft import FightDraft
-from rules.systems.storyteller.fight.on_turn import comes_off_on, other_pool, pick
+from rules.systems.storyteller.fight.on_turn import comes_off_on, other_pool, pick, spell_cost
 from rules.systems.storyteller.fight.reader import FightReader, on_tick
 from rules.systems.storyteller.fight.state import Pool, Step
 from rules.systems.storyteller.gear import Weapon
 from rules.systems.storyteller.rolls.attack_odds import Blow, attack_odds
 from rules.systems.storyteller.rolls.dice import Stakes
 from rules.systems.storyteller.rolls.odds import pool_odds, preview_pool
-from rules.systems.storyteller.rolls.pools import PINNED, damage_pool, soak_pool
+from rules.systems.storyteller.rolls.pools import PINNED, damage_pool, soak_pool, with_ticks
+from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values.folding import sort_key
+from rules.values.words import listed
 from rules.visibility import Permissions
 
 ACTIONS_COMPARED = 3
@@ -33,8 +37,8 @@ WEAPONS_WITH_TARGET_ODDS = 6
 def declaration(reader: FightReader, character: str) -> LadderDeclaration:
     who, fighter, house = reader.cast[character], reader.fighters[character], reader.house
     weapon = next(iter(pools.arsenal(who.sheet).values()))
-    dice = total(pools.within_limit(pools.attack_pool(who.sheet, weapon, house)))
-    stakes = Stakes(difficulty=weapon.difficulty, house_rules=house)
+    pool = pools.within_limit(pools.attack_pool(who.sheet, weapon, house))
+    dice, stakes = total(pool), Stakes(difficulty=weapon.difficulty, house_rules=house).on(pool)
     counts = sorted({*range(1, ACTIONS_COMPARED + 1), fighter.declared})
     handed_in = reader.fight.initiatives.get(character)
     return LadderDeclaration(
@@ -68,9 +72,9 @@ def preview(
     return preview_pool(
         label,
         pools.within_limit(pool),
-        stakes.but(willpower=spending, house_rules=reader.house),
+        stakes.but(willpower=spending, house_rules=reader.house).on(pool),
         willpower=sheet.willpower.temporary,
-        luck=sheet.luck.temporary,
+        luck=sheet.luck_on_offer,
     )
 
 
@@ -109,7 +113,14 @@ def next_move(reader: FightReader, perms: Permissions, character: str, tick: int
             aimed = tuple(_aim(reader, perms, character, weapon, swing, each) for each in targets)
         foes, allies = (tuple(t for t in aimed if t.ally == ally) for ally in (False, True))
         weapons.append(
-            WeaponChoice(key=key, name=weapon.name, preview=swing, foes=foes, allies=allies)
+            WeaponChoice(
+                key=key,
+                name=weapon.name,
+                preview=swing,
+                foes=foes,
+                allies=allies,
+                ticks=ticks(sheet, pool),
+            )
         )
 
     spells = []
@@ -125,6 +136,8 @@ def next_move(reader: FightReader, perms: Permissions, character: str, tick: int
             preview=begun.but(button=f"Begin {spell.name}"),
             timing=f"Level {spell.level}: comes off {on_tick(comes_off_on(tick, spell.level))}",
             needs_target=spell.effect != "none",
+            cost=listed(cost_in_words(sheet, spell.spend)),
+            ticks=ticks(sheet, pool),
         )
         spells.append(choice)
 
@@ -142,9 +155,16 @@ def next_move(reader: FightReader, perms: Permissions, character: str, tick: int
         weapons=tuple(weapons),
         spells=tuple(spells),
         spell_targets=tuple(everyone) if spells else (),
-        traits=sheet.ratings(),
+        traits=sheet.labelled(),
+        ticks=ticks(sheet),
+        pools=pools_of(sheet),
         warning=PINNED if sheet.pinned else "",
     )
+
+
+def pools_of(sheet: StorytellerSheet) -> tuple[SpendablePool, ...]:
+    pools = sheet.template.pools.items()
+    return tuple(SpendablePool(id=k, name=each.name, left=sheet.level(k)[0]) for k, each in pools)
 
 
 def _aim(
@@ -159,12 +179,12 @@ def _aim(
         return target.but(hit=swing.success)
     sheet, guards = reader.sheet(target.id), reader.guards(target.id, weapon)
     odds = attack_odds(
-        Blow(
-            attack=swing.dice,
-            difficulty=weapon.difficulty,
-            defence=total(guards[0].pool) if guards else 0,
-            damage=total(damage_pool(reader.sheet(actor), weapon)),
-            soak=total(soak_pool(sheet, weapon.kind)),
+        Blow.of(
+            weapon.difficulty,
+            attack=swing.pool,
+            defence=guards[0].pool if guards else (),
+            damage=damage_pool(reader.sheet(actor), weapon),
+            soak=soak_pool(sheet, weapon.kind),
             wounds_left=sheet.wound_levels - sheet.wounds,
             attack_willpower=armed(reader, actor, "attack"),
             damage_willpower=armed(reader, actor, "damage"),
@@ -187,22 +207,29 @@ RolledMove = moves.LadderAttack | moves.CastSpell | moves.OtherRoll
 def preview_move(draft: FightDraft, move: RolledMove) -> Preview:
     who = draft.mover(move.character, draft.up)
     sheet, fighter = draft.sheet(who), draft.fighters[who]
+    cost = move.spend
     step: Step
     if isinstance(move, moves.LadderAttack):
         weapons = pools.arsenal(sheet)
         weapon = pick(weapons, move.weapon or next(iter(weapons)), "weapon")
         step, label, difficulty = "attack", weapon.name, move.difficulty or weapon.difficulty
         pool = pools.attack_pool(sheet, weapon, draft.house)
+        pool = with_ticks(sheet, pool, move.using, draft.house)
     elif isinstance(move, moves.CastSpell):
         spell = pick(sheet.spells, move.spell, "spell")
         step, label, difficulty = "spell", spell.name, spell.difficulty
         pool = pools.spell_pool(sheet, spell, draft.house)
+        pool, cost = (
+            with_ticks(sheet, pool, move.using, draft.house),
+            spell_cost(sheet, spell, cost),
+        )
     else:
         step, label, difficulty = "other", move.label or "Roll", move.difficulty
         pool = other_pool(draft, who, move)
     pool += pools.action_penalty(fighter.spent + 1, fighter.actions)
     pool += extra_dice(move.modifier)
     check_pool(total(pool))
+    paid(sheet, cost)
     if move.willpower:
         draft.check_willpower(who, pool)
     stakes = Stakes(difficulty=difficulty, willpower=move.willpower)

@@ -3,8 +3,9 @@
 from rules.dice.odds import at_least
 from rules.dice.rolls import total
 from rules.procedures.protocol import Offer
+from rules.sheets.pools import ticks
 from rules.systems.storyteller.fight import moves
-from rules.systems.storyteller.fight.display.choices import armed, preview
+from rules.systems.storyteller.fight.display.choices import armed, pools_of, preview
 from rules.systems.storyteller.fight.display.shapes import LadderPrompt
 from rules.systems.storyteller.fight.reader import FightReader
 from rules.systems.storyteller.fight.resolution import luck_to_clear
@@ -35,11 +36,18 @@ def prompt(reader: FightReader, perms: Permissions, exchange: Exchange, ask: Ask
         text=text,
         willpower=reader.sheet(ask.character).willpower.temporary,
         real_dice=reader.fighters[ask.character].real_dice,
+        ticks=_defence_ticks(reader, ask.character) if ask.kind == "defence" else {},
+        pools=pools_of(reader.sheet(ask.character)) if ask.kind == "defence" else (),
         answers=tuple(
             each.but(fields={"character": ask.character, **each.fields}, main=place == 0)
             for place, each in enumerate(answers)
         ),
     )
+
+
+def _defence_ticks(reader: FightReader, who: str) -> dict[str, str]:
+    sheet = reader.sheet(who)
+    return ticks(sheet, sheet.terms(("Dexterity", "Dodge", "Melee")))
 
 
 def _defence(
@@ -55,10 +63,9 @@ def _defence(
     hint = ""
     if hits and perms.reads(attacker):
         sheet = reader.sheet(who)
-        blow = Blow(
-            attack=0,
-            damage=total(damage_pool(attacker.sheet, weapon)),
-            soak=total(soak_pool(sheet, exchange.kind)),
+        blow = Blow.of(
+            damage=damage_pool(attacker.sheet, weapon),
+            soak=soak_pool(sheet, exchange.kind),
             wounds_left=max(1, sheet.wound_levels - sheet.wounds),
             damage_willpower=armed(reader, attacker.id, "damage"),
             soak_willpower=armed(reader, who, "soak"),
@@ -75,6 +82,7 @@ def _guard_offer(reader: FightReader, who: str, guard: Guard, hits: int | None) 
     hint = dice_count(dice)
     if hits:
         stakes = Stakes(willpower=armed(reader, who, "defence"), house_rules=reader.house)
+        stakes = stakes.on(guard.pool)
         hint += f", {percent(at_least(successes_of(dice, stakes), hits))} to avoid it"
         if reader.sheet(who).willpower.temporary and not stakes.willpower:
             willed = at_least(successes_of(dice, stakes.but(willpower=True)), hits)

@@ -1,12 +1,13 @@
 """The shape of a fight as one viewer sees it. What a viewer may not know is null or left out."""
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from rules.dice.rolls import Preview
 from rules.procedures.protocol import Offer, View
-from rules.sheets.sheet import Condition, Gauge
+from rules.sheets.modifiers import Condition
+from rules.sheets.sheet import Gauge
 from rules.systems.storyteller.actions import DivineIntervention
 from rules.systems.storyteller.fight.pools import MOST_ACTIONS
 from rules.systems.storyteller.fight.state import Step
@@ -14,6 +15,18 @@ from rules.systems.storyteller.gear import DamageKind
 from rules.systems.storyteller.sheet import StandingOrders
 from rules.values.model import Model, Tone
 from rules.values.words import dice_count
+
+Ticks = Annotated[
+    dict[str, str], Field(description="The names of what can be ticked, by its value in `using`.")
+]
+
+
+class SpendablePool(Model):
+    """A track of the campaign's template that `spend` can draw on."""
+
+    id: str
+    name: str
+    left: int
 
 
 class LadderTag(Model):
@@ -56,6 +69,7 @@ class LadderRow(Model):
     actions_left: int | None = None
     tags: tuple[LadderTag, ...] = ()
     controls: LadderControls | None = None
+    tracks: tuple[Gauge, ...] = Field((), description="Those of the campaign's template.")
 
     @property
     def gauge(self) -> Gauge | None:
@@ -138,6 +152,7 @@ class WeaponChoice(Model):
     preview: Preview
     foes: tuple[LadderTarget, ...]
     allies: tuple[LadderTarget, ...]
+    ticks: Ticks = Field(default_factory=dict)
 
 
 class SpellChoice(Model):
@@ -146,6 +161,8 @@ class SpellChoice(Model):
     preview: Preview
     timing: str
     needs_target: bool
+    cost: str = Field("", description="What beginning it takes from the template's tracks.")
+    ticks: Ticks = Field(default_factory=dict)
 
 
 class LadderMove(Model):
@@ -165,6 +182,8 @@ class LadderMove(Model):
     traits: dict[str, int]
     caster: bool = Field(description="A spell is likelier than a blow.")
     warning: str = ""
+    ticks: Ticks = Field(default_factory=dict)
+    pools: tuple[SpendablePool, ...] = ()
 
 
 class LadderPrompt(Model):
@@ -178,6 +197,8 @@ class LadderPrompt(Model):
     willpower: int
     real_dice: bool
     answers: tuple[Offer, ...]
+    ticks: Ticks = Field(default_factory=dict)
+    pools: tuple[SpendablePool, ...] = ()
 
 
 class OpenCard(Model):

@@ -76,8 +76,8 @@ def _row(
     if perms.controls(who.id) and not reader.fight.over:
         controls = LadderControls(
             willpower=sheet.willpower.temporary,
-            luck=sheet.luck.temporary,
-            permanent_luck=sheet.luck.permanent,
+            luck=sheet.luck_on_offer,
+            permanent_luck=0 if "Luck" in sheet.template.hidden else sheet.luck.permanent,
             armed=reader.armed(who.id),
             orders=reader.orders(who.id),
             open=who.open,
@@ -98,6 +98,7 @@ def _row(
         actions_left=fighter.unspent if reads and ticking else None,
         tags=tuple(tags),
         controls=controls,
+        tracks=sheet.track_gauges() if reads else (),
     )
 
 

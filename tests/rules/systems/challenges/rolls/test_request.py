@@ -2,7 +2,7 @@ import pytest
 
 from rules.dice.rolls import total
 from rules.sheets.actions import has_real_dice
-from rules.sheets.sheet import Condition
+from rules.sheets.modifiers import Condition
 from rules.systems.challenges.house import BoostEffect, BoostTable
 from rules.systems.challenges.system import SYSTEM
 from rules.values.model import parse

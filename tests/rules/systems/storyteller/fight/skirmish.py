@@ -99,7 +99,8 @@ class Skirmish:
     def _keep(self, result):
         self.state = parse(Fight, result.state.stored())
         for who, sheet in result.sheets.items():
-            self.cast[who] = replace(self.cast[who], sheet=parse(StorytellerSheet, sheet.stored()))
+            stored = parse(StorytellerSheet, sheet.stored()).under(sheet.template)
+            self.cast[who] = replace(self.cast[who], sheet=stored)
         self.cast = {who: self.cast[who] for who in LADDER.members(self.state)}
         self.log = [line for line in self.log if line.card not in result.redrawn]
         self.log += result.lines

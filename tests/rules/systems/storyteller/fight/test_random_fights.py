@@ -7,7 +7,8 @@ from dataclasses import replace
 import pytest
 
 from rules.procedures.protocol import GameState
-from rules.sheets.sheet import CastMember, Condition
+from rules.sheets.modifiers import Condition
+from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.fight.ladder import LADDER
 from rules.systems.storyteller.fight.reader import FightReader
 from rules.systems.storyteller.gear import ARMOUR, WEAPONS, Spell

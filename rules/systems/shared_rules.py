@@ -1,0 +1,31 @@
+"""The part of each rules reference that no book has: what every sheet can hold."""
+
+from rules.systems.protocol import Rule
+
+
+def sheet_rules(difficulty: str, speciality: str) -> tuple[Rule, ...]:
+    return (
+        Rule(
+            "modifiers",
+            "Merits, flaws and inventory",
+            "The book leaves these to the table.",
+            "A condition, merit, flaw or item gives or takes dice, or shifts the difficulty. It "
+            "does so on all rolls or on those of named traits, and always or only when it is "
+            f"ticked. Each is a line of the sum. {difficulty} An item that you have none of does "
+            "nothing.",
+        ),
+        Rule("specialities", "Specialities", "The book leaves these to the table.", speciality),
+        Rule(
+            "template",
+            "The campaign's own traits and tracks",
+            "The book has one sheet for all.",
+            "A trait that the GM adds rolls like the others. A renamed one does all that it did. "
+            "Points of a track that are spent on a roll are paid with it, and add no dice.",
+        ),
+    )
+
+
+TENS_AGAIN = (
+    "Tick a speciality for a roll that it fits, and tens are rolled again. Several count as one. "
+    "A house rule makes it one more die, or nothing."
+)
