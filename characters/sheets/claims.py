@@ -98,7 +98,7 @@ def _announce(write: CampaignWrite, character: Character, news: str) -> None:
 
 
 def _move_notes(write: CampaignWrite, character: Character) -> None:
-    sheet = character.read_sheet(write.campaign.system)
+    sheet = character.read_sheet(write.campaign)
     if not sheet.notes:
         return
     joined = "\n\n".join(filter(None, (character.gm_notes, sheet.notes)))
