@@ -14,7 +14,7 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_link_in_the_docs_leads_somewhere(page):
-    for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', page.read_text()):
+    for link in re.findall(r'(?:\]\(|src=")(?!https?:|picture:)([^)"]+)', page.read_text()):
         name, _, anchor = link.partition("#")
         target = page.parent / name if name else page
         assert target.exists(), link

@@ -128,6 +128,10 @@ def excesses(table):
         "Levels of JSON": lambda n: post(cast, '{"a":' * n + "1" + "}" * n),
         "A request's body": lambda n: post(f"{table.path}chat/", " " * n * MB),
         "A campaign's file": lambda n: post("campaigns/import/", bytes(n * MB)),
+        "A picture's file": lambda n: post(f"{table.path}pictures/", bytes(n * MB)),
+        "Pictures added to a text at once": lambda n: post(
+            posts, {"text": "".join(f"![](picture:{uuid4()})" for _ in range(n))}
+        ),
         "One record in it": lambda n: archive(
             campaign={"gm_notes": "x" * n * MB} | {"id": table.id}
         ),

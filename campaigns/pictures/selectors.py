@@ -20,6 +20,7 @@ from rules.visibility import LogLine, has_picture_anyway
 from web.problems import MB
 
 Size = Literal["full", "page", "thumb"]
+MOST_PICTURES = 10_000
 SIZES: tuple[Size, ...] = get_args(Size)
 
 

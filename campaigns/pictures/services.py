@@ -11,7 +11,14 @@ from campaigns.log.writing import ARCHIVED, campaign_write
 from campaigns.models import Campaign, Picture, PictureFile, Undoer
 from campaigns.pictures import webp
 from campaigns.pictures.conversion import converted
-from campaigns.pictures.selectors import PictureView, bytes_used, picture_in, project_picture, quota
+from campaigns.pictures.selectors import (
+    MOST_PICTURES,
+    PictureView,
+    bytes_used,
+    picture_in,
+    project_picture,
+    quota,
+)
 from rules.values.refusals import NotAllowed, NotNow
 from rules.visibility import has_picture_anyway, to_gms
 from web.disk import database_has_room
@@ -52,6 +59,8 @@ def _require_room(viewer: Viewer, size: int) -> None:
             f"This campaign has room for {ceil(quota() / MB):,} MB of pictures, and that one "
             f"doesn't fit. {who} under Settings, or ask the server's host for more."
         )
+    if viewer.campaign.pictures.count() >= MOST_PICTURES:
+        raise NotNow(f"A campaign holds at most {MOST_PICTURES:,} pictures. Delete some first.")
     if not database_has_room(2 * size):
         raise NoRoom("The server's disk has no room for this picture. Tell its host.")
 

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from uuid import UUID
 
@@ -10,6 +10,7 @@ from django.template import Library
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from campaigns.log.reading import ShownLine
 from web.pictures import picture_address, without_pictures
 
 register = Library()
@@ -46,6 +47,13 @@ def _portrait(name: str, picture: object, size: str) -> SafeString:
 def portrait(name: str, picture: object = None, size: str = "") -> SafeString:
     """Beside a name: the picture with this id, or else initials. `size` is `small` or `large`."""
     return _portrait(str(name), picture, size)
+
+
+@register.filter
+def first_face(lines: Iterable[ShownLine]) -> object:
+    """Whose card it is: the face of its first roll, if the viewer may see that."""
+    first = next((line.attached for line in lines if line.attached), None)
+    return getattr(first, "face", None)
 
 
 @register.filter

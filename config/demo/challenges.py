@@ -8,7 +8,7 @@ from campaigns.log import chat
 from characters.procedures import calls
 from characters.sheets.services import NewCharacter, create_character
 from combat import services as combat
-from config.demo import Demo, stories
+from config.demo import Demo, pictures, stories
 from config.demo.playing import make_move
 from rules.systems.plain_call import call_of
 from rules.values.model import parse
@@ -36,9 +36,11 @@ PARTY = {
 def build(demo: Demo) -> None:
     campaign, gm = demo.campaign.id, demo.gm
     ilses, orens, wrens = demo.players
+    pictures.cover(demo, pictures.DAWN)
 
     def character(maker: User, name: str, sheet: object, **flags: bool) -> str:
         new = parse(NewCharacter, {"name": name, "sheet": sheet, **flags})
+        new = new.but(portrait=pictures.portrait(demo, name, maker))
         return str(create_character(maker, campaign, new).id)
 
     def start(user: User, *characters: str, **terms: Any) -> UUID:

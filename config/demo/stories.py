@@ -3,7 +3,7 @@
 from typing import Any
 
 from accounts.models import User
-from config.demo import Demo, dice_showing
+from config.demo import Demo, dice_showing, pictures
 from rules.values.model import Json, parse
 from scenes import directing
 from scenes.posts import reading, revising, writing
@@ -42,11 +42,13 @@ class Story:
 def the_ferry_house(demo: Demo) -> None:
     """Round 2 waits for the first player."""
     gm, (ann, ben, cleo) = demo.gm, demo.players
+    house = pictures.place("The ferry house", pictures.NIGHT, (640, 300))
     story = Story(
         demo,
         "A night at the ferry house",
         "Rain drives you in an hour before dark. The ferry house has one room, one fire and one "
         "other guest: a drover with **no cattle**, who stops talking when the door opens.\n\n"
+        f"{pictures.embedded(demo, house, 'The ferry house, lit up over the water')}\n\n"
         "A slate hangs by the hearth.\n\n> No crossings until the bridge is paid.",
         Milya="You have seen the drover's boots before, on a Darokin toll guard.",
     )

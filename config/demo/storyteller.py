@@ -14,7 +14,7 @@ from characters.sheets.services import (
 )
 from combat import bestiary, prepared, services
 from combat.lineups import FoeGroup, Lineup
-from config.demo import Demo, dice_showing, stories
+from config.demo import Demo, dice_showing, pictures, stories
 from config.demo.playing import make_move, roll_character
 from rules.values.model import Json
 
@@ -31,6 +31,7 @@ ASSASSIN = {"dexterity": 4, "wits": 3, "alertness": 2, "dodge": 3, "melee": 3, "
 
 
 def build(demo: Demo) -> None:
+    pictures.cover(demo, pictures.DUSK)
     party = _party(demo)
     stories.the_ferry_house(demo)
     _the_road(demo, party)
@@ -48,7 +49,7 @@ def _party(demo: Demo) -> dict[str, UUID]:
 
     def make(player: User, name: str, dots: str, **sheet: object) -> tuple[str, UUID]:
         sheet["attributes"] = dict(zip(ATTRIBUTES, map(int, dots.split()), strict=True))
-        new = NewCharacter(name=name, sheet=sheet)
+        new = NewCharacter(name=name, sheet=sheet, portrait=pictures.portrait(demo, name, player))
         return name, create_character(player, demo.campaign.id, new).id
 
     def pick(kind: str, *keys: str) -> Json:
@@ -108,9 +109,10 @@ def _the_road(demo: Demo, party: dict[str, UUID]) -> None:
 
 def _the_ambush(demo: Demo, party: dict[str, UUID]) -> None:
     gm, (ann, ben, cleo) = demo.gm, demo.players
-    bestiary.add_stat_block(
+    assassin = bestiary.add_stat_block(
         gm, demo.campaign.id, bestiary.NewStatBlock(name="Assassin", stat_block=ASSASSIN)
     )
+    pictures.hood(demo, UUID(assassin.id))
     goblins = (FoeGroup(name="Goblin", count=4),)
     new = services.NewEncounter(name="Ambush at the ford", party=True, foes=goblins, hidden=False)
     fight = services.start_encounter(gm, demo.campaign.id, new).id

@@ -6,7 +6,7 @@ from accounts.models import User
 from characters.sheets.services import NewCharacter, create_character
 from combat.lineups import FoeGroup, Lineup
 from combat.services import NewEncounter, add_combatants, start_encounter
-from config.demo import Demo, stories
+from config.demo import Demo, pictures, stories
 from config.demo.playing import act, act_on_party, make_move, roll_character
 from rules.values.model import Json
 
@@ -50,6 +50,7 @@ MARIT = {
 
 
 def build(demo: Demo) -> None:
+    pictures.cover(demo, pictures.NIGHT)
     ann, ben, cleo = demo.players
     wren = _character(demo, ann, "Wren Ashby", WREN)
     odo = _character(demo, ben, "Odo Finch", ODO)
@@ -69,7 +70,8 @@ def build(demo: Demo) -> None:
 
 
 def _character(demo: Demo, player: User, name: str, sheet: Json) -> UUID:
-    return create_character(player, demo.campaign.id, NewCharacter(name=name, sheet=sheet)).id
+    new = NewCharacter(name=name, sheet=sheet, portrait=pictures.portrait(demo, name, player))
+    return create_character(player, demo.campaign.id, new).id
 
 
 def _fight(demo: Demo, wren: str, odo: str) -> None:

@@ -14,6 +14,7 @@ from campaigns.log.reading import EventView
 from notify.models import Webhook
 from notify.webhooks.transport import Result, WebhookRequest
 from rules.values.model import Json
+from web.pictures import without_pictures
 
 # Discord's limits: on a message's embeds, on their text together, and on each one's parts.
 EMBEDS, TOTAL, DESCRIPTION, NAME = 10, 6000, 4096, 256
@@ -74,7 +75,7 @@ def request_for(webhook: Webhook, events: Mapping[UUID, EventView]) -> WebhookRe
     for event in list(events.values())[:EMBEDS]:
         # An author's name and a footer are shown without Markdown.
         name, footer = cut(event.actor or "Tenfold", NAME), cut(webhook.campaign.name, NAME)
-        description = cut(escaped(event.text), DESCRIPTION)
+        description = cut(escaped(without_pictures(event.text)), DESCRIPTION)
         room -= length(name + description + footer)
         if room < 0:
             break

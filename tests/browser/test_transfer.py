@@ -30,14 +30,14 @@ def test_a_campaign_moves_to_a_new_gm_who_hands_a_character_over(table, screen):
     old = screen(table.gm, f"{table.url}settings/")
     with old.page.expect_download() as saving:
         old.tap("The whole campaign", role="link")
-    assert saving.value.suggested_filename == "the-darokin-road.json"
+    assert saving.value.suggested_filename == "the-darokin-road.zip"
 
     new = screen(table.outsider, "/", size=PHONE)
     new.page.get_by_text("Import a campaign").click()
-    new.page.get_by_label("A GM's export").set_input_files(SAMPLES / "bestiary.csv")
+    new.page.get_by_label("A GM's archive").set_input_files(SAMPLES / "bestiary.csv")
     new.tap("Import it")
     new.sees("not whole JSON")
-    new.page.get_by_label("A GM's export").set_input_files(saving.value.path())
+    new.page.get_by_label("A GM's archive").set_input_files(saving.value.path())
     new.tap("Import it")
     new.sees("played Milya")
     new.check_access()

@@ -14,7 +14,9 @@ from markdown_it import MarkdownIt
 from accounts.tokens import issue_token
 from campaigns import deletion
 from campaigns.api import campaigns as campaigns_api
+from campaigns.pictures import services as pictures
 from config.hosting.intake import pools
+from tests.campaigns.pictures.files import drawn
 from tests.config.hosting.faults.load import HERO, ROLL
 from tests.config.hosting.host import client_for
 from tests.standing.routes import address, named_routes
@@ -109,6 +111,11 @@ def imports(table):
     return (importing, "_store"), [("POST", "campaigns/import/", file)] * MANY
 
 
+def uploads(table):
+    file = {"content": drawn()}
+    return (pictures, "converted"), [("POST", f"{table.path}pictures/", file)] * MANY
+
+
 def deletions(table):
     made = [table.gm.post("campaigns/", {"name": "Old", "system": "unknown"}) for _ in range(MANY)]
     return (deletion, "_batches"), [("DELETE", f"campaigns/{each['id']}/", {}) for each in made]
@@ -119,7 +126,7 @@ def readings(table):
     return (campaigns_api, "campaign_view"), [("GET", table.path, {})] * MANY
 
 
-@pytest.mark.parametrize("work", [readings, posting, exports, imports, deletions])
+@pytest.mark.parametrize("work", [readings, posting, exports, imports, uploads, deletions])
 def test_beside_long_work_which_is_done_a_few_at_a_time(table, server, roll, monkeypatch, work):
     step, requests = work(table)
     tokens = [
@@ -151,6 +158,11 @@ def test_beside_long_work_which_is_done_a_few_at_a_time(table, server, roll, mon
 def test_every_route_that_exports_imports_or_searches_a_campaign_has_a_pool_of_its_own(table):
     for name, route in named_routes():
         path = str(route.pattern)
-        if "character_id" not in path and {"export", "import", "search"} & set(path.split("/")):
+        if "character_id" not in path and {"export", "archive", "import", "search"} & set(
+            path.split("/")
+        ):
             url = address(name, dict.fromkeys(route.pattern.converters, table.id))
-            assert pools.pool_for("GET" if "export" in path else "POST", url) != "play", name
+            assert (
+                pools.pool_for("GET" if "export" in path or "archive" in path else "POST", url)
+                != "play"
+            ), name

@@ -136,10 +136,15 @@ def test_a_spoilt_archive_is_refused_and_leaves_nothing(table, story, spoil, sta
 
 @pytest.mark.parametrize(
     ("limit", "cause"),
-    [("LARGEST_FILE", "campaign.json"), ("LARGEST_DIRECTORY", "too many"), ("quota", "has room")],
+    [
+        *(("LARGEST_FILE", "campaign.json"), ("LARGEST_DIRECTORY", "too many files")),
+        *(("quota", "has room"), ("MOST_PICTURES", "4 pictures"), ("LARGEST_ARCHIVE", "at most")),
+    ],
 )
 def test_an_archive_past_a_limit_is_refused(table, story, monkeypatch, limit, cause):
-    monkeypatch.setattr(zipping, limit, (lambda: 300) if limit == "quota" else 300)
+    monkeypatch.setattr(
+        zipping, limit, {"quota": lambda: 4, "LARGEST_DIRECTORY": 300}.get(limit, 4)
+    )
     assert cause in send(table.gm, "campaigns/import/", story, 413)["detail"]
 
 

@@ -11,7 +11,7 @@ from uuid import UUID
 from campaigns.models import Picture, PictureFile
 from campaigns.pictures import webp
 from campaigns.pictures.conversion import LARGEST_PICTURE
-from campaigns.pictures.selectors import SIZES, quota
+from campaigns.pictures.selectors import MOST_PICTURES, SIZES, quota
 from rules.values.refusals import BadInput
 from transfer.archive.reading import LARGEST_FILE
 from web.disk import has_room
@@ -19,7 +19,7 @@ from web.problems import MB, NoRoom, TooLarge
 
 LARGEST_ARCHIVE = 1024 * MB
 LARGEST_DIRECTORY = 16 * MB
-"""A zip's list of files, which is read whole. It has room for some 50,000 pictures."""
+"""A zip's list of files, which is read whole."""
 LONGEST_SIDE, PAGE_SIDE = 4096, 1280
 JSON_NAME = "campaign.json"
 ZIP_MARK = b"PK"
@@ -61,7 +61,7 @@ def _undamaged() -> Iterator[None]:
         raise BadInput(DAMAGED) from None
 
 
-class _Sipping:
+class _BoundedReads:
     """A file that refuses one vast read, which is how `zipfile` would load a vast directory."""
 
     def __init__(self, file: IO[bytes]) -> None:
@@ -79,7 +79,7 @@ class Archive:
 
     def __init__(self, file: IO[bytes]) -> None:
         with _undamaged():
-            self._zip = zipfile.ZipFile(_Sipping(file))  # type: ignore[call-overload]
+            self._zip = zipfile.ZipFile(_BoundedReads(file))  # type: ignore[call-overload]
         self._files = {each.filename: each for each in self._zip.infolist()}
         # Whoever unpacks it and zips it again gets a folder around it.
         found = [name for name in self._files if name.rpartition("/")[2] == JSON_NAME]
@@ -109,6 +109,8 @@ class Archive:
 
     def bytes_of(self, picture_ids: Sequence[UUID]) -> int:
         """It refuses pictures that no campaign here has room for, before any is read."""
+        if len(picture_ids) > MOST_PICTURES:
+            raise TooLarge(f"A campaign holds at most {MOST_PICTURES:,} pictures.")
         entries = (self._entry(_name(each, size)) for each in picture_ids for size in SIZES)
         total = sum(entry.file_size for entry in entries if entry)
         if total > LARGEST_ARCHIVE:

@@ -103,6 +103,12 @@ def test_the_quota_refuses_until_a_picture_is_deleted(table, settings):
     upload(table.player, table.path, drawn(), 201)
 
 
+def test_even_tiny_pictures_are_counted(table, monkeypatch):
+    monkeypatch.setattr(services, "MOST_PICTURES", 1)
+    added(table, table.gm)
+    assert "at most 1 pictures" in upload(table.gm, table.path, drawn(), 409)["detail"]
+
+
 def test_a_deleted_picture_leaves_its_places_and_no_undo_brings_it_back(table):
     picture, other = added(table, table.gm), added(table, table.gm)
     milya = table.character(table.player, "Milya")
