@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
 from journal import selectors, services
+from journal.evenings import api as evenings
 from journal.selectors import PageQuery, PageView
 from web.api.routes import created, resource
 from web.paging import Page, page_of
@@ -41,4 +42,5 @@ CAMPAIGN, PAGE = "campaigns/<uuid:campaign_id>/", "pages/<uuid:page_id>/"
 urlpatterns = [
     path(f"{CAMPAIGN}pages/", resource(get=list_pages, post=created(create_page)), name="pages"),
     path(PAGE, resource(get=get_page, patch=edit_page, delete=delete_page), name="page"),
+    *evenings.urlpatterns,
 ]

@@ -12,6 +12,7 @@ from accounts.models import User
 from campaigns import registry
 from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.changes import overlap, put, value_before
+from campaigns.log.kinds import EVENING
 from campaigns.log.patches import DamagedPatch
 from campaigns.log.reading import EventView, may_undo, project_events, readable
 from campaigns.log.writing import CampaignWrite, campaign_write
@@ -100,7 +101,9 @@ def blocker(event: Event, apart_from: Sequence[UUID] = ()) -> Event | None:
     paths, last = defaultdict(list), 0
     for change in event.changes.all():
         last = max(last, change.id)
-        paths[change.row].append([] if _made_its_row(change) else change.path)
+        # A recap is made to be edited. Its edits go with it, and come back with it.
+        whole = _made_its_row(change) and event.kind != EVENING
+        paths[change.row].append([] if whole else change.path)
     # Restoring goes back through the undos in reverse, so a later undo stands in its way too.
     standing = Q(event__undoes__undoes=None) if event.undoes_id else Q(event__undoes=None)
     # A campaign's changes are stored under its lock, so their ids are in order.

@@ -67,16 +67,21 @@ def preview_action(user: User, character_id: UUID, action: SheetAction) -> Previ
 def act_on_party(user: User, campaign_id: UUID, action: SheetAction) -> EventView:
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("act on the whole party")
-        if not action.party:
-            raise BadInput(f"“{action.title}” is for one character at a time.")
-        party = whole_party(write.viewer)
-        for character in party:
-            try:
-                perform(write, character, action)
-            except NotNow as refusal:  # One who can't doesn't hold up the others.
-                record_lines(write, [Line(refusal.message, about=str(character.id))], [character])
-        sync_runs_of(write, *party)
+        perform_on_party(write, action)
         return project_events(write.viewer, [write.log("action", title=action.title)])[0]
+
+
+def perform_on_party(write: CampaignWrite, action: SheetAction) -> None:
+    """The caller has checked who may, and logs the move."""
+    if not action.party:
+        raise BadInput(f"“{action.title}” is for one character at a time.")
+    party = whole_party(write.viewer)
+    for character in party:
+        try:
+            perform(write, character, action)
+        except NotNow as refusal:  # One who can't doesn't hold up the others.
+            record_lines(write, [Line(refusal.message, about=str(character.id))], [character])
+    sync_runs_of(write, *party)
 
 
 def perform(write: CampaignWrite, character: Character, action: SheetAction) -> None:

@@ -131,17 +131,23 @@ def set_terms(user: User, campaign_id: UUID, patch: Json) -> ExperienceTerms:
 def award(user: User, campaign_id: UUID, award: Award) -> EventView:
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("award experience")
-        _price_list(write.campaign)
-        if not award.points:
-            raise BadInput("An award needs some points.", field="points")
-        named = [character_in(write.viewer, each) for each in dict.fromkeys(award.characters)]
-        awarded = named or whole_party(write.viewer)
-        verb, why = "earns" if award.points > 0 else "loses", award.reason and f": {award.reason}"
-        for character in awarded:
-            _enter(write, character, award.points, award.reason).verify()
-            _say_privately(write, character, f"{verb} {abs(award.points)} experience{why or '.'}")
+        awarded = give_award(write, award)
         title = f"Award to {listed([character.name for character in awarded])}"
         return project_events(write.viewer, [write.log("experience", title=title)])[0]
+
+
+def give_award(write: CampaignWrite, award: Award) -> list[Character]:
+    """The caller has checked who may, and logs the move."""
+    _price_list(write.campaign)
+    if not award.points:
+        raise BadInput("An award needs some points.", field="points")
+    named = [character_in(write.viewer, each) for each in dict.fromkeys(award.characters)]
+    awarded = named or whole_party(write.viewer)
+    verb, why = "earns" if award.points > 0 else "loses", award.reason and f": {award.reason}"
+    for character in awarded:
+        _enter(write, character, award.points, award.reason).verify()
+        _say_privately(write, character, f"{verb} {abs(award.points)} experience{why or '.'}")
+    return awarded
 
 
 def buy(user: User, character_id: UUID, purchase: Purchase) -> Ledger:

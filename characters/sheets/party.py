@@ -30,16 +30,15 @@ class PartyOrder:
 
 def party_orders(campaign: Campaign) -> list[PartyOrder]:
     return [
-        PartyOrder(
-            f"{action.name}-{fields.get('track', place)}",
-            action.name,
-            label,
-            fields,
-            _asked(action),
-        )
+        PartyOrder(_key(action, fields), action.name, label, fields, _asked(action))
         for action in campaign.system.actions
-        for place, (label, fields) in enumerate(action.party_orders(campaign.template))
+        for label, fields in action.party_orders(campaign.template)
     ]
+
+
+def _key(action: type[SheetAction], fields: Json) -> str:
+    """Not its place, which may be another's by the time that a form is sent."""
+    return "-".join((action.name, *map(str, fields.values())))
 
 
 @cache

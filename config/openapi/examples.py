@@ -17,6 +17,7 @@ CHOSEN: dict[str, Json] = {
     "CharacterPatch": {"sheet": {"attributes": {"strength": 3}}},
     "Award": {"points": 30, "reason": "The ford is held"},
     "ExperienceTermsPatch": {"approval": True},
+    "Ending": {"experience": {"points": 3}, "text": "The ford was held."},
     "TypedRoll": {"text": "5d10"},
     "StorytellerRollRequest": {"traits": ["Dexterity", "Melee"], "difficulty": 7},
     "UnknownRollRequest": {"traits": ["Wits"], "modifier": 1, "needed": 2},

@@ -150,6 +150,13 @@ class RollResult(Model):
         return total(self.pool)
 
 
+class Fortune(Model):
+    """How a roll's dice fell, before any point was spent to change them."""
+
+    chance: float
+    succeeded: bool
+
+
 class PartialResult(Model):
     """What a roll's result tells players while its difficulty is hidden, besides the faces."""
 

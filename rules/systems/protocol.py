@@ -10,7 +10,15 @@ from typing import Any, ClassVar, Generic, TypeVar
 from pydantic import Field
 
 from rules.dice.notation.dialect import Dialect
-from rules.dice.rolls import Mark, PartialResult, Preview, Question, RollRequest, RollResult
+from rules.dice.rolls import (
+    Fortune,
+    Mark,
+    PartialResult,
+    Preview,
+    Question,
+    RollRequest,
+    RollResult,
+)
 from rules.dice.throwing import Dice
 from rules.display.charts import OddsGuide
 from rules.display.layout import Section
@@ -205,6 +213,10 @@ class System(ABC, Generic[S, H, R]):
 
     def partial_result(self, roll: RollResult) -> PartialResult:
         return PartialResult()
+
+    def fortune(self, roll: RollResult) -> Fortune | None:
+        """For a roll that it judged itself. None if that had no odds."""
+        return None
 
     def may_amend(self, sheet: S, roll: RollResult) -> tuple[str, ...]:
         """The amendments open on a roll. They must not hint at a hidden difficulty."""

@@ -1,6 +1,7 @@
 // A campaign's page: it follows the campaign's stream, and tells of what is new.
 import { complain } from "../web/forms.js";
 import "./choices.js";
+import "./greeting.js";
 import "./keys.js";
 import "./pictures.js";
 import "./saving.js";

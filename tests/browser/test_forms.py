@@ -32,7 +32,7 @@ DO_SOMETHING_NEW = {
     ),
     "They add or remove something.": (
         "create_campaign invite start-encounter add-combatants post "
-        "save-entry/new save_entry/new remove_member"
+        "save-entry/new save_entry/new remove_member end-evening"
     ),
 }
 ASK_FOR_A_CHANGE = ("encounter-move/correct", "encounter-move/override")

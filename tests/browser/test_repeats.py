@@ -27,7 +27,7 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
     "A repeat finds it done.": (
         "sign_out delete_own_account revoke_token delete_account delete_campaign remove_member "
         "revoke_invite redact remove_webhook delete-character restore decline delete-prepared "
-        "reveal reveal-combatants undo-events nudge hand-over add-skill pin unpin "
+        "reveal reveal-combatants undo-events nudge hand-over add-skill pin unpin end-evening "
         "offer-character withdraw-character claim-character"
     ),
     "It adds something that is no part of play yet.": (

@@ -17,18 +17,13 @@ from scenes.posts.projection import PostView
 from scenes.selectors import scene_for
 from transfer.downloads import Download
 from transfer.reports.history import whole_log, whole_thread
+from web.escaping import plain
 
-MARKS = re.compile(r"[\\`*_\[\]<>|~&#]")
 SPOKEN = ("chat", "whisper")
 
 
 class LogPart(Model):
     encounter: UUID | None = None
-
-
-def plain(text: str) -> str:
-    """On one line, and never at the start of one, where more would count as markup."""
-    return MARKS.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def _quoted(markdown: str) -> str:

@@ -1,6 +1,6 @@
 from typing import ClassVar
 
-from rules.dice.rolls import PartialResult, Preview, RollResult
+from rules.dice.rolls import Fortune, PartialResult, Preview, RollResult
 from rules.dice.throwing import Dice
 from rules.display.layout import Section
 from rules.sheets.sheet import SHARED
@@ -76,6 +76,9 @@ class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollReq
     def partial_result(self, roll: RollResult) -> PartialResult:
         verdict = verdict_without_difficulty(roll)
         return PartialResult(marks=roll.marks, rating=roll.rating, verdict=verdict)
+
+    def fortune(self, roll: RollResult) -> Fortune | None:
+        return odds.fortune(roll)
 
 
 SYSTEM = Challenges()

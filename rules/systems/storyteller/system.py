@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rules.dice.rolls import Preview, RollResult
+from rules.dice.rolls import Fortune, Preview, RollResult
 from rules.dice.throwing import Dice
 from rules.display.layout import Section
 from rules.sheets.sheet import SHARED
@@ -22,6 +22,7 @@ from rules.systems.storyteller.experience import StorytellerPrices
 from rules.systems.storyteller.fight.ladder import LADDER
 from rules.systems.storyteller.gear import StorytellerCatalogue
 from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls import odds
 from rules.systems.storyteller.rolls import request as requests
 from rules.systems.storyteller.rolls.odds import StorytellerOddsQuestion, StorytellerScoreQuestion
 from rules.systems.storyteller.rolls.request import StorytellerRollRequest
@@ -120,6 +121,9 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
         if name != LUCK.name:
             return super().amend(name, sheet, roll)
         return spend_luck(sheet, roll)
+
+    def fortune(self, roll: RollResult) -> Fortune | None:
+        return odds.fortune(roll)
 
 
 SYSTEM = Storyteller()

@@ -1,6 +1,6 @@
 from typing import ClassVar
 
-from rules.dice.rolls import PartialResult, Preview, RollResult
+from rules.dice.rolls import Fortune, PartialResult, Preview, RollResult
 from rules.dice.throwing import Dice
 from rules.display.layout import Section
 from rules.sheets.sheet import SHARED
@@ -14,6 +14,7 @@ from rules.systems.unknown.display.reference import REFERENCE
 from rules.systems.unknown.experience import UnknownPrices
 from rules.systems.unknown.fight.board import UnknownFight
 from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls import odds
 from rules.systems.unknown.rolls import request as requests
 from rules.systems.unknown.rolls.odds import UnknownOddsQuestion, UnknownScoreQuestion
 from rules.systems.unknown.rolls.request import UnknownRollRequest
@@ -83,6 +84,9 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
     def partial_result(self, roll: RollResult) -> PartialResult:
         count = roll.successes or 0
         return PartialResult(marks=roll.marks, successes=count, verdict=successes_count(count))
+
+    def fortune(self, roll: RollResult) -> Fortune | None:
+        return odds.fortune(roll)
 
 
 SYSTEM = Unknown()

@@ -1,7 +1,8 @@
 """Evenings, pins, and who is at the table."""
 
+from characters.sheets.party import party_orders
 from tests.standing.random_campaigns import deed
-from tests.standing.routes import MEMBERS, PLAYERS, Deed
+from tests.standing.routes import GM, MEMBERS, PLAYERS, Deed
 
 
 def furnish(world):
@@ -17,11 +18,18 @@ def readings():
         Deed(MEMBERS, "GET evenings", "GET evenings"),
         Deed(MEMBERS, "GET table"),
         Deed(MEMBERS, "GET events", "GET table", {"show": "pinned"}),
+        Deed(GM, "GET draft-recap", "GET ending"),
     ]
 
 
 def doings(world):
-    return [Deed(PLAYERS, "POST pin", "POST pin"), Deed(PLAYERS, "POST unpin", "POST unpin")]
+    heal = {"party": [{"action": "rest", "fields": {"levels": 2}}], "experience": {"points": 3}}
+    form = {"orders.rest.levels": 2, "experience.points": 3}
+    return [
+        Deed(PLAYERS, "POST pin", "POST pin"),
+        Deed(PLAYERS, "POST unpin", "POST unpin"),
+        Deed(GM, "POST end-evening", "POST end-evening", heal, form),
+    ]
 
 
 @deed("POST pin", 0.5, leads_to=("POST unpin",))
@@ -34,3 +42,10 @@ def pin(play):
 def unpin(play):
     pinned = play.campaign.events.filter(pins__isnull=False).order_by("number")
     return play.gm, {"event_id": play.pick(pinned).id}, {}
+
+
+@deed("POST end-evening", 0.5)
+def end_evening(play):
+    order = play.pick(party_orders(play.campaign))
+    experience = {"experience": {"points": 2}} if play.system.prices else {}
+    return play.gm, {}, {"party": [{"action": order.action, "fields": order.fields}], **experience}

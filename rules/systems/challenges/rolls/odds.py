@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules.dice.rolls import Buy, Chance, Odds, Preview, Question, Term
+from rules.dice.rolls import Buy, Chance, Fortune, Odds, Preview, Question, RollResult, Term
 from rules.systems.challenges.house import BLUNDER, FACES, ChallengesHouseRules
 from rules.systems.challenges.rolls.scoring import (
     TONES,
@@ -123,3 +123,12 @@ class ChallengesOddsQuestion(ChallengesQuestion):
     def answer(self) -> Odds:
         odds = outcomes(self.stakes(), self.boost_dice)
         return Odds(outcomes={name: odds[name] for name in odds if name != "pending"})
+
+
+def fortune(roll: RollResult) -> Fortune | None:
+    """By the numbers, whatever the GM called. A Difficulty that is left to the GM gives no odds."""
+    stakes, face = Stakes.model_validate(roll.question["stakes"]), roll.question["rolled"]["chosen"]
+    odds = outcomes(stakes, roll.dice)
+    if face is None or odds["pending"]:
+        return None
+    return Fortune(chance=odds["success"], succeeded=judge(stakes, face).outcome == "success")

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from rules.dice import odds
 from rules.dice.odds import Distribution
-from rules.dice.rolls import Buy, Chance, Odds, Preview, Question, Term, total
+from rules.dice.rolls import Buy, Chance, Fortune, Odds, Preview, Question, RollResult, Term, total
 from rules.dice.throwing import Faces, TypedDice, check_pool, throw
 from rules.systems.storyteller.gear import Difficulty
 from rules.systems.storyteller.house import StorytellerHouseRules
@@ -182,3 +182,11 @@ class StorytellerOddsQuestion(_PoolQuestion):
 
     def answer(self) -> Odds:
         return pool_odds(self.dice, self.stakes())
+
+
+def fortune(roll: RollResult) -> Fortune:
+    stakes = Stakes.model_validate(roll.question).but(luck=0)
+    return Fortune(
+        chance=pool_odds(roll.dice, stakes).outcomes["success"],
+        succeeded=judge(roll.faces, stakes).outcome == "success",
+    )

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pydantic import Field
 
 from rules.dice.odds import NOTHING, Distribution, added, binomial, mean, mixed, rerolls, trimmed
-from rules.dice.rolls import Buy, Chance, Odds, Preview, Question
+from rules.dice.rolls import Buy, Chance, Fortune, Odds, Preview, Question, RollResult
 from rules.dice.throwing import Faces, TypedDice, check_pool
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls.dice import (
@@ -161,3 +161,8 @@ class UnknownOddsQuestion(_PoolQuestion):
 
     def answer(self) -> Odds:
         return pool_odds(self.dice, self.scoring())
+
+
+def fortune(roll: RollResult) -> Fortune:
+    chance = succeeding(outcomes(roll.dice, Scoring.model_validate(roll.question)))
+    return Fortune(chance=chance, succeeded=roll.outcome in ("success", "overwhelming"))

@@ -1,0 +1,56 @@
+"""Each player's public dice, against the odds."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+from uuid import UUID
+
+from campaigns.access.viewers import Viewer
+from characters.models import ROLL_FIELDS, Roll
+from rules.dice.rolls import Fortune
+from rules.values.words import counted, percent
+from rules.visibility import knows_of, parts_shown
+
+LONG_SHOT = 0.25
+SURE_THING = 0.9
+
+
+@dataclass(frozen=True)
+class JudgedRoll:
+    label: str
+    fortune: Fortune
+
+
+def rolls_by_player(table: Viewer, first: int) -> dict[UUID, list[JudgedRoll]]:
+    """From that event on. Odds would tell a difficulty, so only rolls that showed theirs count."""
+    system, judged = table.campaign.system, defaultdict(list)
+    events = table.campaign.events.filter(number__gte=first).values("id")
+    rolls = Roll.objects.filter(event__in=events, undone=False).select_related("event")
+    for roll in rolls.only(*ROLL_FIELDS).order_by("event__number", "at", "key"):
+        if roll.player_id and knows_of(table, roll):
+            shown = parts_shown(table, roll, system.partial_result)
+            if shown.get("faces") and "against" in shown:
+                fortune = system.fortune(roll.rolled) if roll.result.get("question") else None
+                judged[roll.player_id] += [JudgedRoll(str(roll), fortune)] if fortune else []
+    return judged
+
+
+def against_the_odds(rolls: Sequence[JudgedRoll]) -> str:
+    chances = [each.fortune.chance for each in rolls]
+    made = [each for each in rolls if each.fortune.succeeded]
+    missed = [each for each in rolls if not each.fortune.succeeded]
+    # A word for it only when the gap is more than chance makes on most evenings.
+    gap, spread = len(made) - sum(chances), sqrt(sum(each * (1 - each) for each in chances))
+    mood = "" if abs(gap) <= max(1, spread) else " Hot dice." if gap > 0 else " Cold dice."
+    told = (
+        f"{len(made)} of {counted(len(rolls), 'roll')} succeeded, "
+        f"where the odds said {sum(chances):.1f}.{mood}"
+    )
+    best = min(made, key=lambda each: each.fortune.chance, default=None)
+    if best and best.fortune.chance <= LONG_SHOT:
+        told += f" Made {best.label} at {percent(best.fortune.chance)}."
+    worst = max(missed, key=lambda each: each.fortune.chance, default=None)
+    if worst and worst.fortune.chance >= SURE_THING:
+        told += f" Missed {worst.label} at {percent(worst.fortune.chance)}."
+    return told

@@ -1,0 +1,41 @@
+"""The last evening's recap, which greets everyone at the Table until the next is under way."""
+
+from typing import Any
+
+from campaigns.access.audience import readable_events
+from campaigns.access.viewers import Viewer, spectator_of
+from campaigns.log.kinds import EVENING, dice_kinds
+from campaigns.models import Campaign
+from campaigns.snapshots import shared
+from journal.mentions import ATTACHED
+from journal.models import Page
+from journal.selectors import page_url
+from rules.visibility import LogLine, page_text, reads_page
+from web.markdown import as_html
+
+UNDER_WAY = 20
+"""Open rolls and moves. With fewer, someone may only have tried the dice, or still be arriving."""
+
+
+def _last_recap(campaign: Campaign) -> tuple[Page, bool] | None:
+    """And whether it still greets. Only what the whole table reads has a say in either."""
+    events = campaign.events.filter(readable_events(spectator_of(campaign)), undone=False)
+    ending = events.filter(kind=EVENING).order_by("-number").values_list("number", "lines").first()
+    if ending is None:
+        return None
+    shown = (LogLine.model_validate(line).attached for line in ending[1] if "attached" in line)
+    pages = [each[1] for each in shown if each and each[0] == ATTACHED]
+    page = campaign.pages.filter(id__in=pages, deleted=False).defer("words").first()
+    if page is None:
+        return None
+    since = events.filter(number__gt=ending[0], kind__in=dice_kinds(campaign))
+    return page, not since[UNDER_WAY - 1 :].exists()
+
+
+def greeting_panel(viewer: Viewer) -> dict[str, Any]:
+    last = shared(viewer.campaign, "recap", lambda: _last_recap(viewer.campaign))
+    if last is None or not reads_page(viewer, last[0]):
+        return {}
+    page, greets = last
+    html = as_html(page_text(viewer, page.text)) if greets else ""
+    return {"recap": {"id": page.id, "title": page.title, "url": page_url(page.id), "html": html}}

@@ -1,0 +1,130 @@
+"""The draft of a recap. It is read off the log through a stranger's eyes, so it holds no secret."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.dateformat import format as format_date
+from django.utils.text import Truncator
+from pydantic import Field
+
+from campaigns.access.viewers import Viewer, spectator_of
+from campaigns.log.cards import Card
+from campaigns.log.evenings import EveningView, evenings_of, first_of
+from campaigns.log.kinds import BOOKKEEPING
+from campaigns.log.pins import pinned_cards
+from campaigns.log.reading import project_events, readable
+from campaigns.models import Event, Role
+from characters.selectors import party_of
+from characters.sheets.party import PersonAtTable, people_of
+from journal.evenings.dice import against_the_odds, rolls_by_player
+from journal.evenings.fights import fights_among
+from journal.mentions import ATTACHED
+from journal.services import SHARED, SHOWN
+from rules.values import limits
+from rules.values.model import Model
+from rules.values.refusals import BadInput, NotNow
+from rules.values.words import listed
+from web.escaping import plain
+
+MOST_EVENINGS = 10
+MOST_EVENTS = 5_000
+MOST_LISTED = 50
+"""Of fights, of pinned events and of pages shown."""
+LONGEST_ITEM = 500
+
+
+class RecapQuery(Model):
+    since: UUID | None = Field(
+        None, description="The evening that it starts from. By default, the newest that had dice."
+    )
+
+
+class Draft(Model):
+    since: UUID
+    title: str
+    text: str = Field(description="Markdown.")
+    evenings: tuple[EveningView, ...] = Field(description="What `since` can be, the newest first.")
+
+
+def open_evenings(viewer: Viewer) -> list[EveningView]:
+    """Those that the whole table has played since one was last ended."""
+    every = evenings_of(spectator_of(viewer.campaign))
+    return list(islice(takewhile(lambda each: not each.ended, every), MOST_EVENINGS))
+
+
+def chosen_evening(evenings: Sequence[EveningView], since: UUID | None) -> EveningView:
+    if not evenings:
+        raise NotNow("There is no evening to end: nothing has been played since the last one.")
+    if since is None:
+        # So that a word of talk on the morning after doesn't take the evening's place.
+        return next((each for each in evenings if each.dice), evenings[0])
+    for evening in evenings:
+        if evening.id == since:
+            return evening
+    raise BadInput("That is no evening that is still to be ended.", field="since")
+
+
+def draft_recap(viewer: Viewer, query: RecapQuery) -> Draft:
+    viewer.require_gm("draft a recap")
+    evenings = open_evenings(viewer)
+    evening, table = chosen_evening(evenings, query.since), spectator_of(viewer.campaign)
+    sections = [
+        f"## {heading}\n" + "\n".join(f"- {item}" for item in items)
+        for heading, items in _sections(table, first_of(table, evening.id, "since"))
+        if items
+    ]
+    text = Truncator("\n\n".join(sections)).chars(limits.TEXT // 2)
+    title = f"Recap of {format_date(evening.day, 'l j F Y')}"
+    return Draft(since=evening.id, title=title, text=text, evenings=tuple(evenings))
+
+
+def _sections(table: Viewer, first: int) -> Iterator[tuple[str, list[str]]]:
+    events = readable(table).filter(number__gte=first, undone=False)
+    moves = events.exclude(kind__in=BOOKKEEPING).values_list("number", "actor", "run_id")
+    played = list(moves[:MOST_EVENTS])
+    rolls = rolls_by_player(table, played[-1][0] if len(played) == MOST_EVENTS else first)
+    active = {actor for _, actor, _ in played} | rolls.keys()
+    people = [each for each in people_of(table) if each.id in active]
+    yield "Who played", _who_played(table, people)
+    fights = fights_among(table, {run for _, _, run in played if run})[-MOST_LISTED:]
+    yield "Fights", [f"**{plain(name or 'A fight')}**: {_item(end)}" for name, end in fights]
+    pinned = list(events.filter(pins__isnull=False).values_list("id", flat=True)[:MOST_LISTED])
+    cards = (card for card in reversed(pinned_cards(table, pinned)) if not card.event.undone)
+    yield "Moments", [_item(_in_words(card)) for card in cards]
+    yield "Shown to the table", _pages_shown(table, events)
+    rollers = (each for each in people if rolls.get(each.id))
+    yield (
+        "The dice, as they fell",
+        [f"**{plain(each.name)}**: {_item(against_the_odds(rolls[each.id]))}" for each in rollers],
+    )
+
+
+def _item(text: str) -> str:
+    return plain(Truncator(text).chars(LONGEST_ITEM))
+
+
+def _link(name: str) -> str:
+    """A name with a mark in it could be misread between the brackets."""
+    return f"[[{name}]]" if plain(name) == name else plain(name)
+
+
+def _who_played(table: Viewer, people: Sequence[PersonAtTable]) -> list[str]:
+    names = {each.id: _link(each.name) for each in party_of(table)}
+    told = []
+    for person in sorted(people, key=lambda each: each.role):
+        parts = ["the GM"] * (person.role == Role.GM) + [names[each] for each in person.plays]
+        told.append(f"**{plain(person.name)}**{' as ' * bool(parts)}{listed(parts)}")
+    return told
+
+
+def _in_words(card: Card) -> str:
+    said = " · ".join(line.in_words() for line in card.lines)
+    return f"{card.event.actor or 'Someone'}: “{said}”" if card.event.kind == "chat" else said
+
+
+def _pages_shown(table: Viewer, events: QuerySet[Event]) -> list[str]:
+    showings = project_events(table, list(events.filter(kind__in=(SHOWN, SHARED))[:MOST_LISTED]))
+    pages = {page.id: page.text for event in reversed(showings) for page in event.data[ATTACHED]}
+    return [_link(title) for title in pages.values()]

@@ -1,0 +1,131 @@
+import pytest
+
+from tests.campaigns.log.reading import at, say
+from tests.standing.random_campaigns import OWN_WAYS
+from tests.standing.world import World
+
+
+def draft(table, query=""):
+    return table.gm.get(f"{table.path}evenings/draft/?{query}")
+
+
+def section(table, heading):
+    parts = draft(table)["text"].split("\n\n")
+    return next((each.splitlines()[1:] for each in parts if each.startswith(f"## {heading}")), [])
+
+
+def roll(person, character, faces, **fields):
+    body = {"traits": ["Wits"], "faces": faces, **fields}
+    return person.post(f"characters/{character}/rolls/", body)
+
+
+@pytest.fixture
+def milya(table):
+    return table.character(table.player, "Milya", {"luck": {"permanent": 2}})
+
+
+@pytest.mark.parametrize("system", OWN_WAYS)
+def test_no_secret_of_any_kind_reaches_the_draft_even_if_it_is_pinned(table):
+    world = World(table)
+    for event in table.events(table.gm):
+        if event["kind"] != "pin":
+            table.gm.post(f"events/{event['id']}/pin/")
+    ending = "end" if world.system.encounter.kind == "ladder" else "close"
+    table.gm.post(f"encounters/{world.ids['encounter_id']}/actions/{ending}/")
+    text = draft(table)["text"]
+    assert {"## Moments", "## Fights", "## Who played"} <= set(text.splitlines())
+    assert [secret for secret in world.secrets if secret in text] == []
+
+
+def test_it_says_who_played_and_not_who_only_rolled_in_secret(table, milya):
+    tom = table.character(table.other, "Tom")
+    say(table, "Rain")
+    roll(table.player, milya, [7])
+    roll(table.other, tom, [7], visibility="gm")
+    assert section(table, "Who played") == ["- **Greta** as the GM", "- **Pia** as [[Milya]]"]
+
+
+def test_only_open_dice_count_against_the_odds_and_as_they_fell(table, milya):
+    roll(table.player, milya, [10], difficulty=10, label="The leap")
+    lucky = roll(table.player, milya, [1, 8], modifier=1)
+    table.player.post(f"rolls/{lucky['id']}/luck/")
+    told = ["- **Pia**: 1 of 2 rolls succeeded, where the odds said 0.8. Made The leap at 10%."]
+    assert section(table, "The dice") == told
+    roll(table.player, milya, [7], visibility="gm")
+    hidden = roll(table.gm, milya, [7], hidden_difficulty=True)
+    table.gm.post(f"rolls/{hidden['id']}/reveal/")
+    for taken_back in ("undo", "redact"):
+        table.gm.post(f"events/{roll(table.player, milya, [7])['event']}/{taken_back}/")
+    table.player.submit(f"{table.url}typed-roll/", {"text": "2d6"})
+    assert section(table, "The dice") == told
+
+
+@pytest.mark.parametrize(
+    ("system", "asked", "told"),
+    [
+        (
+            "unknown",
+            {"dice": 2, "faces": [8, 2]},
+            "1 of 1 roll succeeded, where the odds said 0.5.",
+        ),
+        (
+            "challenges",
+            {"skill": 5, "difficulty": 5, "boost_dice": 1, "faces": [1, 3]},
+            "0 of 1 roll succeeded, where the odds said 0.8.",
+        ),
+    ],
+)
+def test_each_system_knows_the_odds_of_its_rolls(table, asked, told):
+    who = table.character(table.player, "Ann")
+    path = f"characters/{who}/" if "skill" in asked else table.path
+    table.player.post(f"{path}rolls/", asked)
+    assert section(table, "The dice") == [f"- **Pia**: {told}"]
+
+
+def test_a_fight_is_told_as_it_ended_without_its_hidden_foes(table, milya):
+    orc = table.character(table.gm, "Orc", npc=True, hidden=False)
+    lurker = table.character(table.gm, "Lurker", npc=True, hidden=True)
+    lineup = {"name": "The ford", "party": True, "characters": [orc, lurker]}
+    fight = table.gm.post(f"{table.path}encounters/", lineup)["id"]
+    assert section(table, "Fights") == ["- **The ford**: Not over yet."]
+    for who, wounds in ((orc, 7), (milya, 5)):
+        table.gm.patch(f"characters/{who}/", {"sheet": {"wounds": wounds}})
+    table.gm.post(f"encounters/{fight}/actions/end/")
+    for who in (orc, milya, lurker):
+        table.gm.patch(f"characters/{who}/", {"sheet": {"wounds": 0}, "hidden": False})
+    ending = "The party won. Out of the fight: Orc. Still standing: Milya (badly hurt)."
+    assert section(table, "Fights") == [f"- **The ford**: {ending}"]
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+def test_an_opponent_with_no_sheet_is_in_a_fights_ending(table):
+    table.character(table.player, "Ann")
+    fight = f"encounters/{table.gm.post(f'{table.path}encounters/', {'party': True})['id']}/"
+    added = table.gm.post(f"{fight}actions/add_opponent/", {"label": "The flood", "difficulty": 5})
+    (flood,) = (row["id"] for row in added["view"]["rows"] if row["side"] == "foes")
+    table.gm.post(f"{fight}actions/change_opponent/", {"opponent": flood, "defeated": True})
+    table.gm.post(f"{fight}actions/close/")
+    assert "The party won. Out of the fight: The flood." in section(table, "Fights")[0]
+
+
+def test_pinned_talk_stays_text_and_only_pages_shown_to_all_are_listed(table):
+    said = say(table, "*Run*\n:::gm\n[[Plot]]")
+    table.gm.post(f"events/{said}/pin/")
+    pages = {"Map": "all", "Clue": [table.player.id], "Slip": "all"}
+    for title, readers in pages.items():
+        page = table.gm.post(f"{table.path}pages/", {"title": title, "shown_to": readers})
+    table.gm.patch(f"pages/{page['id']}/", {"shown_to": "gm"})
+    assert section(table, "Moments") == [r"- Greta: “\*Run\* :::gm \[\[Plot\]\]”"]
+    assert section(table, "Shown") == ["- [[Map]]"]
+
+
+def test_it_starts_from_the_last_evening_with_dice_or_from_the_one_chosen(table, milya):
+    roll(table.player, milya, [7])
+    at(table, 0)
+    roll(table.player, milya, [7])
+    at(table, 7 * 24)
+    say(table, "Good morning", 7 * 24 + 14)
+    usual = draft(table)
+    assert (usual["title"], "1 of 1 roll" in usual["text"]) == ("Recap of Tuesday 11 March 2025", 1)
+    assert "2 of 2 rolls" in draft(table, f"since={usual['evenings'][2]['id']}")["text"]
+    table.gm.get(f"{table.path}evenings/draft/?since={milya}", status=400)
