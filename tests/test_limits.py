@@ -86,6 +86,13 @@ def excesses(table):
             *post(f"{table.path}awards/", {"points": 1, "characters": [str(uuid4())] * n}),
         ],
         "Points in an award": lambda n: post(f"{table.path}awards/", {"points": n}),
+        "Specialities, merits or things in the inventory on a sheet": lambda n: sheet(
+            specialities=entries(n), merits=entries(n), inventory=entries(n)
+        ),
+        "Traits, tracks or fields in a template": lambda n: [
+            ("PATCH", f"{table.path}template/", {kind: entries(n)})
+            for kind in ("traits", "tracks", "fields")
+        ],
         "Abilities or skills on a sheet": lambda n: [
             *sheet(abilities=dict.fromkeys(entries(n), 1)),
             *elsewhere("unknown", skills=dict.fromkeys(entries(n), 1)),

@@ -42,6 +42,7 @@ def form_fields(
 ) -> list[FormField]:
     """Nested models are flattened into dotted names. A template adds, renames and hides fields."""
     fields = _all_fields(model, values, unlisted, template.names() if template else {})
+    fields.sort(key=lambda each: each.name.startswith(("spend.", "traits.")))
     if template is None or not (template.labels or template.hidden):
         return fields
     shown = (each for each in fields if each.label not in template.hidden)
@@ -142,7 +143,9 @@ class _Drawing:
             label = group + schema.get("title", as_words(key))
             value = values.get(key, schema.get("default"))
             if schema.get("type") == "object":
-                heading = "" if schema.get("x-each") == "traits" else f"{label}: "
+                heading = {"traits": "", "pools": f"{label} "}.get(
+                    schema.get("x-each", ""), f"{label}: "
+                )
                 inner = self._entries(schema, value or {})
                 yield from self.fields(inner, value or {}, f"{path}{key}.", heading)
                 continue

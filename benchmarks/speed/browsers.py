@@ -23,7 +23,8 @@ NOTE_NEWS = f"""() => {{ window.news = new Promise(shown => new MutationObserver
 @contextmanager
 def _chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=path)
 
 
 def _tab(browser: Browser, server: Server, person: Person) -> Page:

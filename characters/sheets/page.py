@@ -146,7 +146,9 @@ class SheetPage:
 
     def _input(self, row: Input) -> FormField:
         drawn = self._fields[".".join(row.path)]
-        return replace(drawn, name="value", label=row.label or drawn.label.rpartition(": ")[2])
+        label = row.label or drawn.label.rpartition(": ")[2]
+        hint = "" if row.editing_only else drawn.hint
+        return replace(drawn, name="value", label=label, hint=hint)
 
     @cached_property
     def _gear(self) -> Json:

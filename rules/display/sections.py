@@ -127,6 +127,7 @@ def _as_labelled(section: Section, sheet: Sheet) -> Section:
         )
 
     rows = tuple(labelled(r) for r in section.rows if not (isinstance(r, Dots) and r.trait in gone))
+    rows = _among(rows, ())
     emptied = rows != section.rows and all(isinstance(row, NewSkill) for row in rows)
     return replace(section, rows=rows, editing_only=section.editing_only or emptied)
 

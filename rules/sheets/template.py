@@ -158,7 +158,13 @@ class SheetTemplate(TemplateParts):
         for key, trait in self.traits.items():
             known.append(group := spelling(trait.group, known) or trait.group)
             traits[key] = trait.but(group=group)
-        return self.but(traits=traits, labels=labels, hidden=tuple(sorted(hidden)))
+        budgets = {
+            spelling(name, known) or name: each
+            for name, each in self.budget.groups.items()
+            if each != GroupBudget()
+        }
+        budget = self.budget.but(groups=budgets)
+        return self.but(traits=traits, labels=labels, hidden=tuple(sorted(hidden)), budget=budget)
 
     def _named(self, kind: Kind) -> list[tuple[str, str]]:
         return [(f"{kind}.{key}.name", each.name) for key, each in getattr(self, kind).items()]

@@ -40,6 +40,7 @@ MUST_BE_FOUND = {
     "gm": "answer-plan rewrite change-scene change_campaign edit-character set-value save-entry",
     "player": "edit-post edit-character set-value save-entry profile",
 }
+NAME_A_TRAIT = ("traits", "trait", "other_trait")
 NOT_PAGES = ("export", "api:", "reference", "odds", "any_odds", "join", "sign_in")
 NO_PART_OF_THE_GAME = {"http.answer", "sessions.session", "scenes.bookmark"}
 
@@ -96,10 +97,15 @@ def unusual(model):
 def leave_no_default(world):
     table, system, ids = world.table, world.system, world.ids
     gm, milya = table.gm, f"characters/{world.milya}/"
-    layout = system.layout(system.sheet(), system.house_rules())
+    trait = world.ways["roll"]["traits"][-1]
+    layout = system.sections(system.sheet(), system.house_rules())
     for row in (row for section in layout for row in section.rows if isinstance(row, Collection)):
         path = row.path if row.single else (*row.path, "odd")
-        gm.patch(milya, {"sheet": nested(path, unusual(row.model))})
+        values = unusual(row.model)
+        values |= {
+            name: [trait] if name == "traits" else trait for name in NAME_A_TRAIT if name in values
+        }
+        gm.patch(milya, {"sheet": nested(path, values)})
     choices = {field.name for field in form_fields(system.house_rules) if field.choices}
     house = {name: value for name, value in unusual(system.house_rules).items() if name in choices}
     gm.patch(table.path, {"house_rules": house})
