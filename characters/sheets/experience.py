@@ -9,6 +9,7 @@ from django.urls import reverse
 from pydantic import Field
 
 from accounts.models import User
+from campaigns import snapshots
 from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.reading import EventView, project_events
 from campaigns.log.writing import CampaignWrite, campaign_write
@@ -98,7 +99,13 @@ def shows_experience(viewer: Viewer, character: Character) -> bool:
     prices = viewer.campaign.system.prices
     if prices is None or sight(viewer, character) < Sight.OWN:
         return False
-    return prices.in_the_book or viewer.gm or character.ledger.filter(deleted=False).exists()
+    return prices.in_the_book or viewer.gm or character.id in _with_ledgers(viewer.campaign)
+
+
+def _with_ledgers(campaign: Campaign) -> set[UUID]:
+    entries = LedgerEntry.objects.filter(campaign=campaign, deleted=False)
+    characters = entries.values_list("character", flat=True).distinct()
+    return snapshots.shared(campaign, "ledgers", lambda: set(characters))
 
 
 def ledger_of(viewer: Viewer, character: Character) -> Ledger:
