@@ -153,7 +153,12 @@ def excesses(table):
         "Rows of a spreadsheet": lambda n: post(bestiary, grid(n, 3)),
         "Columns of a spreadsheet": lambda n: post(bestiary, wide(n)),
         "Cells of a spreadsheet": lambda n: post(bestiary, grid(n // 100 + 1, 100)),
-        "A workbook, unpacked": lambda n: post(bestiary, workbook(n * MB)),
+        "A workbook": lambda n: post(bestiary, bytes(n * MB)),
+        "A workbook, unpacked and without its pictures": lambda n: post(bestiary, workbook(n * MB)),
+        "Text, CSV or JSON of characters or stat blocks": lambda n: post(sheets, " " * n * MB),
+        "Items of a Foundry actor": lambda n: post(
+            sheets, {"type": "PC", "system": {"attributes": {}}, "items": [{}] * n}
+        ),
     }
 
 

@@ -3,41 +3,37 @@
 from collections import Counter
 from uuid import UUID
 
-from pydantic import Field
-
 from accounts.models import User
 from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.writing import campaign_write
 from characters.models import Character, Place
 from combat.bestiary import BestiaryEntry, bestiary_of
+from rules.sheets.template import KINDS, by_name
 from rules.values.folding import folded, named, spelling
-from rules.values.model import Json, Model, parse
+from rules.values.model import Json, parse
 from rules.values.refusals import BadInput
 from rules.values.words import counted, listed
 from rules.visibility import to_gms
 from transfer.cells import as_csv
 from transfer.downloads import Download
-from transfer.sheets.drafts import (
-    Draft,
-    Drafting,
-    ImportPreview,
-    UnderstoodValue,
-    Unread,
-    reason_of,
-)
-from transfer.sheets.ratings import read_flag, read_rating
-from transfer.sheets.tables import Record, givens_of, is_column, read_table
+from transfer.sheets.drafts import reason_of
+from transfer.sheets.givens import Found, FoundCharacter
+from transfer.sheets.previews import Draft, ImportPreview, Reading, UnderstoodValue, Unread
+from transfer.sheets.readers.layouts import NAMES, Layouts
+from transfer.sheets.readers.ratings import read_flag, read_rating
+from transfer.sheets.readers.tables import Record, givens_of, read_table
+from transfer.sheets.settling import Settling, grow_template
 from transfer.sheets.vocabulary import Slot, Vocabulary, label_key
 from web.fields import FormField, form_fields
 
 MOST_ROWS = 500
 MOST_VALUES = 20_000
+MOST_OF_THE_TEMPLATE = 250
+"""Columns. Further traits are listed in the cell under “Traits”."""
 LEFT_OUT = "The row is left out."
 NO_HEADER = "No row near the top is a header. It needs a “Name” column, and at least one more."
-
-
-class Saving(Model):
-    partial: bool = Field(False, description="Save what was understood, even if some was not.")
+# Among foes, a column with one of the other titles says what kind each is.
+FOES_NAMES = ("name", *NAMES)
 
 
 class Columns:
@@ -45,7 +41,8 @@ class Columns:
 
     def __init__(self, viewer: Viewer) -> None:
         self.system = system = viewer.campaign.system
-        self.vocabulary = Vocabulary(viewer.campaign)
+        self.vocabulary = Vocabulary(viewer.campaign, foes=True)
+        self.template = viewer.campaign.template
         names = system.stat_block.values_of(system.sheet())
         self.fields = [each for each in form_fields(system.stat_block) if each.name in names]
         words = Counter(word for each in self.fields for word in label_key(each.name).split())
@@ -57,54 +54,77 @@ class Columns:
         for each in self.fields:
             if "damage" in each.name and words["damage"] == 1:
                 self._by_title["damage"] = each
+        self.parts = [
+            (kind, key, self._title(part.name, kind, key))
+            for kind in reversed(KINDS)
+            for key, part in by_name(getattr(self.template, kind))
+        ][:MOST_OF_THE_TEMPLATE]
+        self.parts.sort(key=lambda part: KINDS.index(part[0]))
+
+    def _title(self, name: str, kind: str, key: str) -> str:
+        slot, taken = self.vocabulary.exactly(name), (*self._by_title, *NAMES, "traits", "notes")
+        clear = slot and slot.path == (kind, key) and label_key(name) not in taken
+        return name if clear else f"{name} ({kind[:-1]})"
 
     def field(self, title: str) -> FormField | None:
         slot = self._by_title.get(label_key(title)) or self.vocabulary.rated(title)
         if isinstance(slot, Slot):
-            return self._by_title.get(label_key(slot.label))
+            own = slot.path[0] in KINDS
+            return None if own else self._by_title.get(label_key(slot.trait or slot.label))
         return None if isinstance(slot, str) else slot
 
     def knows(self, title: str) -> bool:
-        return bool(self.field(title)) or is_column(self.vocabulary, title)
+        return bool(self.field(title)) or self.vocabulary.is_title(title)
 
     def titles(self) -> list[str]:
-        return ["Name", *(each.label for each in self.fields), "Traits", "Notes"]
+        fields = (self.template.label(each.label) for each in self.fields)
+        return ["Name", *fields, *(title for _, _, title in self.parts), "Traits", "Notes"]
 
-    def row(self, name: str, sheet: Json) -> list[object]:
-        values = self.system.stat_block.values_of(self.system.sheet.model_validate(sheet))
-        made = self.vocabulary.ratings(parse(self.system.stat_block, values).to_sheet().stored())
-        ratings = self.vocabulary.ratings(sheet).items()
-        rest = ", ".join(f"{trait} {dots}" for trait, dots in ratings if made.get(trait) != dots)
-        return [name, *(values[each.name] for each in self.fields), rest, sheet["notes"]]
+    def row(self, name: str, stored: Json) -> list[object]:
+        sheet = self.system.read_sheet(stored, self.template)
+        values, shown = self.system.stat_block.values_of(sheet), sheet.shown(KINDS)
+        shown["tracks"] = {
+            key: "{current} of {max}".format(**level)
+            for key, level in shown["tracks"].items()
+            if key in sheet.tracks
+        }
+        parts = [shown[kind].get(key) or "" for kind, key, _ in self.parts]
+        made = parse(self.system.stat_block, values).to_sheet().stored()
+        made["traits"] = {
+            key: shown[kind].get(key, 0) for kind, key, _ in self.parts if kind == "traits"
+        }
+        covered, ratings = self.vocabulary.ratings(made), self.vocabulary.ratings(stored).items()
+        rest = ", ".join(f"{trait} {dots}" for trait, dots in ratings if covered.get(trait) != dots)
+        return [name, *(values[each.name] for each in self.fields), *parts, rest, sheet.notes]
 
-    def draft(self, record: Record) -> tuple[Draft | None, list[Unread]]:
+    def read(self, record: Record) -> FoundCharacter | Unread:
         """A row whose stat block can't be read makes no foe, rather than one of default numbers."""
         values: Json = {}
-        texts, others, understood = {}, {}, []
+        texts, others, understood = {}, [], []
         text = record.name
         try:
-            for title, cell in record.cells.items():
-                text = f"{record.name}, {title}: {cell}"
-                if (field := self.field(title)) is None:
-                    self._check_other(title)
-                    others[title] = cell
+            for cell in record.cells:
+                text = f"{record.name}, {cell.title}: {cell.text}"
+                if (field := self.field(cell.title)) is None:
+                    self._check_other(cell.title)
+                    others.append(cell)
                 elif field.name in values:
                     raise ValueError(f"Two columns stand for {field.label}.")
                 else:
-                    values[field.name], texts[field.name] = _value(field, cell), text
+                    values[field.name], texts[field.name] = _value(field, cell.text), text
                     shown = {True: "yes", False: "no"} if field.kind == "flag" else {}
                     value = str(shown.get(values[field.name], values[field.name]))
-                    understood.append(UnderstoodValue(label=field.label, value=value))
-            block = parse(self.system.stat_block, values)
+                    label = self.template.label(field.label)
+                    understood.append(UnderstoodValue(label=label, value=value))
+            base = parse(self.system.stat_block, values).to_sheet().stored()
         except ValueError as error:
             reason = str(error)
         except BadInput as refusal:
             text, reason = texts.get(refusal.field or "", record.name), reason_of(refusal)
         else:
-            drafting = Drafting(self.vocabulary, block.to_sheet().stored(), understood)
             givens = list(givens_of(self.vocabulary, record.place, others))
-            return drafting.draft(record.name, givens), drafting.unread
-        return None, [Unread(place=record.place, text=text[:500], reason=f"{reason} {LEFT_OUT}")]
+            return FoundCharacter(record.place, record.name, givens, base, understood)
+        return Unread(place=record.place, text=text[:500], reason=f"{reason} {LEFT_OUT}")
 
     def _check_other(self, title: str) -> None:
         slot = self.vocabulary.exactly(title)
@@ -142,38 +162,52 @@ def _by_name(viewer: Viewer) -> dict[str, BestiaryEntry]:
     return {entry.name: entry for entry in reversed(bestiary_of(viewer))}
 
 
-def preview_bestiary(viewer: Viewer, data: bytes) -> ImportPreview:
+def preview_bestiary(
+    viewer: Viewer, data: bytes, reading: Reading, *, lenient: bool = False
+) -> ImportPreview:
     present, columns = _by_name(viewer), Columns(viewer)
-    table = read_table(data, columns.knows)
-    if table is None:
+    table = read_table(data, Layouts(columns.knows, reading.layout, FOES_NAMES, tables_only=True))
+    if not table.headed:
         raise BadInput(NO_HEADER)
     if len(table.records) + len(table.unread) > MOST_ROWS:
         raise BadInput(f"A table brings at most {MOST_ROWS} stat blocks at once. Split it up.")
     if table.size() > MOST_VALUES:
         raise BadInput(f"A table brings at most {MOST_VALUES:,} values at once. Split it up.")
-    drafts, unread = [], table.unread
+    remarks = [
+        f"The tab “{tab.title}” has no header with “Name”, and is left out." for tab in table.others
+    ]
+    found = Found(unread=table.unread, remarks=remarks)
     places: dict[str, str] = {}
     for record in table.records:
         key = spelling(record.name, present) or folded(record.name)
         if places.setdefault(key, record.place) != record.place:
             reason = f"That name is in {places[key]} too. {LEFT_OUT}"
-            unread.append(Unread(place=record.place, text=record.name, reason=reason))
-            continue
-        draft, faults = columns.draft(record)
-        unread += faults
-        if draft and key in present:
-            same = columns.row("", present[key].sheet) == columns.row("", draft.sheet)
-            draft = draft.but(effect="unchanged" if same else "replaces")
-        drafts += [draft] if draft else []
-    return ImportPreview(drafts=drafts, unread=unread, remarks=table.remarks)
+            found.unread.append(Unread(place=record.place, text=record.name, reason=reason))
+        elif isinstance(read := columns.read(record), Unread):
+            found.unread.append(read)
+        else:
+            found.characters.append(read)
+
+    def as_it_arrives(draft: Draft) -> Draft:
+        if (there := named(draft.name, present)) is None:
+            return draft
+        same = columns.row("", there.sheet) == columns.row("", draft.sheet)
+        grows = any(draft.sheet[kind].keys() - getattr(columns.template, kind) for kind in KINDS)
+        return draft.but(effect="unchanged" if same and not grows else "replaces")
+
+    settling = Settling(viewer, columns.vocabulary, reading.chosen(), lenient=lenient)
+    return settling.preview(found, as_it_arrives)
 
 
-def import_bestiary(user: User, campaign_id: UUID, data: bytes, saving: Saving) -> ImportPreview:
+def save_bestiary(
+    user: User, campaign_id: UUID, preview: ImportPreview, *, partial: bool
+) -> ImportPreview:
     """One event, so that one undo takes the whole table back."""
-    preview = preview_bestiary(viewer_of(user, campaign_id), data)
-    preview.require_saveable(partial=saving.partial)
+    preview.require_saveable(partial=partial)
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("add to the bestiary")
+        if preview.news:
+            grow_template(write, preview.template)
         kept = write.campaign.characters.filter(place=Place.BESTIARY, deleted=False)
         own = {row.name: row for row in kept.order_by("-created")}
         flags = {"npc": True, "hidden": True, "place": Place.BESTIARY}

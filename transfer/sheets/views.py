@@ -1,3 +1,4 @@
+import hashlib
 from collections.abc import Callable
 from uuid import UUID
 
@@ -7,31 +8,43 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.models import SignedIn
-from campaigns.access.viewers import viewer_of
-from characters.selectors import possible_owners
+from campaigns.access.viewers import Viewer, viewer_of
 from rules.values.model import M
 from rules.values.refusals import BadInput
 from transfer.decoding import uploaded
 from transfer.sheets import bestiary, characters
-from transfer.sheets.drafts import ImportPreview
+from transfer.sheets.page import choices_in, preview_context
+from transfer.sheets.previews import ImportPreview, Reading, Saving
+from transfer.sheets.readers.grids import LARGEST_FILE
 from web.bodies import form_data, parse_form
-from web.pages import done, submission
+from web.idempotency import idempotent
+from web.pages import done, form_key
+from web.problems import taking_up_to
 
 
 def _options(request: SignedIn, model: type[M]) -> M:
-    given = {k: v for k, v in form_data(request.POST).items() if k in model.model_fields}
-    return parse_form(model, given)
+    form = form_data(request.POST)
+    given = {name: value for name, value in form.items() if name in model.model_fields}
+    return parse_form(model, given | {"choices": choices_in(form)})
 
 
-def _preview(request: SignedIn, noun: str, read: Callable[[bytes], ImportPreview]) -> HttpResponse:
+def _preview(
+    request: SignedIn, viewer: Viewer, read: Callable[[bytes], ImportPreview], *, foes: bool
+) -> HttpResponse:
     """It follows the typing, so a refusal is drawn in its place and not raised as an alarm."""
-    context: dict[str, object] = {"noun": noun}
+    context: dict[str, object] = {"noun": "stat block" if foes else "character"}
     try:
-        data = uploaded(request)
-        context["preview"] = read(data) if data.strip() or request.FILES else None
+        if (data := uploaded(request)).strip() or request.FILES:
+            context |= preview_context(viewer, read(data), foes=foes)
     except BadInput as refusal:
         context["refusal"] = refusal.message
     return render(request, "transfer/preview.html", context)
+
+
+def _once(request: SignedIn, data: bytes, options: Saving, save: Callable[[], str]) -> HttpResponse:
+    """Not a `submission`, whose transaction would be open while the file is read."""
+    sent = hashlib.sha256(data).hexdigest(), options.stored()
+    return idempotent(request, form_key(request), sent, lambda: done(request, save()))
 
 
 @require_GET
@@ -43,26 +56,34 @@ def export_character(request: SignedIn, character_id: UUID) -> HttpResponse:
 def characters_page(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     viewer.require_player("make a character")
-    context = {"viewer": viewer, "tab": "cast", "owners": possible_owners(viewer)}
+    context = {"viewer": viewer, "tab": "cast"}
     return render(request, "transfer/characters.html", context)
 
 
+@taking_up_to(LARGEST_FILE)
 @require_POST
 def preview_characters(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer, arrival = viewer_of(request.user, campaign_id), _options(request, characters.Arrival)
     viewer.require_player("make a character")
-    return _preview(
-        request, "character", lambda data: characters.preview_characters(viewer, data, arrival)
-    )
+
+    def read(data: bytes) -> ImportPreview:
+        return characters.plan_import(viewer, data, arrival, lenient=True).preview
+
+    return _preview(request, viewer, read, foes=False)
 
 
-@submission
+@taking_up_to(LARGEST_FILE)
+@require_POST
 def import_characters(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    arrival = _options(request, characters.SavedArrival)
-    made = characters.import_characters(request.user, campaign_id, uploaded(request), arrival)
-    if made.characters[1:]:
-        return done(request, reverse("cast", args=[campaign_id]))
-    return done(request, reverse("sheet", args=[made.characters[0].id]))
+    arrival, data = _options(request, characters.SavedArrival), uploaded(request)
+    plan = characters.plan_import(viewer_of(request.user, campaign_id), data, arrival)
+
+    def save() -> str:
+        made = characters.save_import(request.user, campaign_id, plan, partial=arrival.partial)
+        first, *others = made.characters
+        return reverse("cast", args=[campaign_id]) if others else reverse("sheet", args=[first.id])
+
+    return _once(request, data, arrival, save)
 
 
 @require_GET
@@ -78,18 +99,29 @@ def bestiary_page(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     return render(request, "transfer/bestiary.html", context)
 
 
+@taking_up_to(LARGEST_FILE)
 @require_POST
 def preview_bestiary(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    viewer = viewer_of(request.user, campaign_id)
+    viewer, reading = viewer_of(request.user, campaign_id), _options(request, Reading)
     viewer.require_gm("add to the bestiary")
-    return _preview(request, "stat block", lambda data: bestiary.preview_bestiary(viewer, data))
+
+    def read(data: bytes) -> ImportPreview:
+        return bestiary.preview_bestiary(viewer, data, reading, lenient=True)
+
+    return _preview(request, viewer, read, foes=True)
 
 
-@submission
+@taking_up_to(LARGEST_FILE)
+@require_POST
 def import_bestiary(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    saving = _options(request, bestiary.Saving)
-    bestiary.import_bestiary(request.user, campaign_id, uploaded(request), saving)
-    return done(request, reverse("bestiary", args=[campaign_id]))
+    saving, data = _options(request, Saving), uploaded(request)
+    preview = bestiary.preview_bestiary(viewer_of(request.user, campaign_id), data, saving)
+
+    def save() -> str:
+        bestiary.save_bestiary(request.user, campaign_id, preview, partial=saving.partial)
+        return reverse("bestiary", args=[campaign_id])
+
+    return _once(request, data, saving, save)
 
 
 CAST, BESTIARY = (f"campaigns/<uuid:campaign_id>/{part}/" for part in ("characters", "bestiary"))

@@ -43,6 +43,8 @@ class Operation:
     """Of its answer."""
     largest_body: int = 0
     """Lifts the usual limit. Such long work gets no transaction, so it calls `once` itself."""
+    tagged: bool = False
+    """Its finished response has an `ETag`, as a model's would."""
     headers: tuple[str, ...] = ()
     """Those that the handler reads itself."""
     prepare: Callable[[Any, Json], None] | None = None
@@ -72,7 +74,7 @@ def documentation(
         *(_query(hints["query"]) if "query" in hints else ()),
         *(OpenApiParameter(each, str, "header", description=HEADERS[each]) for each in headers),
     ]
-    if is_model(hints["return"]):
+    if is_model(hints["return"]) or operation.tagged:
         parameters.append(OpenApiParameter("ETag", str, "header", response=[operation.status]))
     answer = operation.answer or hints["return"]
     success = {(operation.status, operation.media_type): _named(answer, "answer")}

@@ -84,7 +84,7 @@ def _caller(operation: Operation) -> Callable[[Request, dict[str, Any]], HttpRes
             given["body"] = parse(hints["body"], data) if is_model(hints["body"]) else data
         elif request.method == "POST" and not operation.largest_body:
             parse(_Empty, read_json(request.body))
-        return _answer(operation.handler(**given), operation.status)
+        return answer(operation.handler(**given), operation.status)
 
     return call
 
@@ -93,7 +93,7 @@ class _Empty(BaseModel, extra="forbid"):
     pass
 
 
-def _answer(result: BaseModel | HttpResponse | FileResponse | None, status: int) -> HttpResponse:
+def answer(result: BaseModel | HttpResponse | FileResponse | None, status: int) -> HttpResponse:
     if result is None:
         return HttpResponse(status=204)
     if not isinstance(result, BaseModel):
