@@ -34,6 +34,8 @@ def test_a_player_picks_a_portrait_and_the_gm_pastes_and_drops_pictures_into_a_p
     pick(player, "Add a portrait", drawn())
     player.sees("Change the portrait")
     assert is_shown(gm.page.locator(".post .portrait img"))
+    player.tap("Remove it")
+    expect(gm.page.locator(".post .portrait img")).to_have_count(0)
 
     held = []
     gm.page.route("**/pictures/add/", lambda route: held.append(route), times=1)
