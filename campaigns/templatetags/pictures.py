@@ -51,9 +51,9 @@ def portrait(name: str, picture: object = None, size: str = "") -> SafeString:
 
 @register.filter
 def first_face(lines: Iterable[ShownLine]) -> object:
-    """Whose card it is: the face of its first roll, if the viewer may see that."""
-    first = next((line.attached for line in lines if line.attached), None)
-    return getattr(first, "face", None)
+    """Whose card it is: the face of its first roll. One on which many roll is nobody's."""
+    faces = [getattr(line.attached, "face", None) for line in lines if line.attached]
+    return faces[0] if 0 < len(set(faces)) < 3 else None
 
 
 @register.filter
