@@ -41,7 +41,7 @@ def with_roller(roll: Any) -> Any:
     """Gives a roll that is annotated with `ROLLER` enough of its character for `face_of`."""
     if roll.character_id:
         values = {name: getattr(roll, f"roller_{name}") for name in FACE_FIELDS}
-        roll.roller = Character(id=roll.character_id, created=None, **values)
+        roll.roller = Character(id=roll.character_id, **values)
     return roll
 
 

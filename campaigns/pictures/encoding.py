@@ -53,7 +53,8 @@ def _still(image: Image.Image) -> dict[str, bytes]:
 
 
 def _animation(image: Image.Image) -> dict[str, bytes]:
-    frames, durations, pixels = [], [], 0
+    frames: list[Image.Image] = []
+    durations, pixels = [], 0
     for frame in islice(ImageSequence.Iterator(image), MOST_FRAMES + 1):
         pixels += frame.width * frame.height
         if pixels > MOST_PIXELS or len(frames) == MOST_FRAMES:

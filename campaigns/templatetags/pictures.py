@@ -24,7 +24,8 @@ WORD = re.compile(r"[^\W_][\w'\u2019]*")
 
 def initials(name: str) -> str:
     """Of its first and last word, so that “Goblin 12” is “G12”."""
-    first, *others = WORD.findall(name.partition("(")[0]) or [name.strip() or "?"]
+    words: list[str] = WORD.findall(name.partition("(")[0])
+    first, *others = words or [name.strip() or "?"]
     last = others[-1] if others else ""
     return first[0].upper() + (last if last.isdecimal() and len(last) < 3 else last[:1].upper())
 

@@ -41,7 +41,17 @@ MUST_BE_FOUND = {
     "player": "edit-post edit-character set-value save-entry profile",
 }
 NAME_A_TRAIT = ("traits", "trait", "other_trait")
-NOT_PAGES = ("export", "api:", "reference", "odds", "any_odds", "join", "sign_in")
+NOT_PAGES = (
+    "export",
+    "archive",
+    "picture",
+    "api:",
+    "reference",
+    "odds",
+    "any_odds",
+    "join",
+    "sign_in",
+)
 NO_PART_OF_THE_GAME = {"http.answer", "sessions.session", "scenes.bookmark"}
 
 UNFOLD = """async () => {

@@ -1,3 +1,4 @@
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.browser.screen import PHONE
@@ -37,6 +38,10 @@ def test_a_player_picks_a_portrait_and_the_gm_pastes_and_drops_pictures_into_a_p
     player.tap("Remove it")
     expect(gm.page.locator(".post .portrait img")).to_have_count(0)
 
+    with player.page.expect_response(f"**{reverse('set-value', args=[milya])}"):
+        player.page.locator("#notes-text").evaluate(GIVE, ["drop", list(drawn())])
+    assert "](picture:" in table.gm.get(f"characters/{milya}/")["sheet"]["notes"]
+
     held = []
     gm.page.route("**/pictures/add/", lambda route: held.append(route), times=1)
     text = gm.page.get_by_label("Your post")
@@ -65,4 +70,4 @@ def test_a_player_picks_a_portrait_and_the_gm_pastes_and_drops_pictures_into_a_p
     gm.page.get_by_text("Delete", exact=True).first.click()
     gm.check_access()
     gm.tap("Delete for good")
-    expect(gm.page.locator(".gallery > li")).to_have_count(2)
+    expect(gm.page.locator(".gallery > li")).to_have_count(3)

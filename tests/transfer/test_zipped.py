@@ -9,8 +9,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaigns.models import Campaign, Picture
+from config.hosting.intake import buffering
 from tests.campaigns.pictures.files import added, archive, drawn, embedded, unzipped, upload, zipped
+from tests.cast import Table
+from tests.config.hosting.host import client_for
 from tests.transfer.files import download, imported, reseat, send
+from transfer.archive import importing
 from transfer.archive import zipped as zipping
 from web.pictures import pictures_in
 from web.problems import MB
@@ -160,3 +164,22 @@ def test_a_flipped_bit_is_refused_or_harmless(table):
         if answer.status_code == 201:
             again = unzipped(archive(table.gm, f"campaigns/{answer.json()['id']}/"))
             assert sorted(data for name, data in again.items() if "webp" in name) == pictures
+
+
+def test_past_the_size_of_json_the_server_reads_on_only_for_a_zip(
+    transactional_db, server, monkeypatch
+):
+    table = Table()
+    added(table, table.gm)
+    whole = zipped(
+        unzipped(archive(table.gm, table.path)) | {"padding": bytes(2 * MB)}, zipfile.ZIP_STORED
+    )
+    for module in (buffering, importing):
+        monkeypatch.setattr(module, "LARGEST_FILE", MB)
+    signed = {"Authorization": f"Bearer {table.gm.token}"}
+    with client_for(server.url) as client:
+        made = client.post("/api/v1/campaigns/import/", content=whole, headers=signed).json()
+        again = client.get(f"/api/v1/campaigns/{made['id']}/archive/", headers=signed)
+        refused = client.post("/api/v1/campaigns/import/", content=b" " * 2 * MB, headers=signed)
+    assert len(unzipped(again.content)) == 3
+    assert refused.status_code == 413

@@ -79,7 +79,7 @@ class Archive:
 
     def __init__(self, file: IO[bytes]) -> None:
         with _undamaged():
-            self._zip = zipfile.ZipFile(_BoundedReads(file))  # type: ignore[call-overload]
+            self._zip = zipfile.ZipFile(_BoundedReads(file))
         self._files = {each.filename: each for each in self._zip.infolist()}
         # Whoever unpacks it and zips it again gets a folder around it.
         found = [name for name in self._files if name.rpartition("/")[2] == JSON_NAME]

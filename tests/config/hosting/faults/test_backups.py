@@ -3,13 +3,16 @@ import signal
 import sqlite3
 import sys
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 from django.conf import settings
 from django.db import connection
 
+from campaigns.models import PictureFile
 from config import demo
-from config.hosting import backups, drafts
+from config.hosting import backups, drafts, migration_state
+from tests.campaigns.pictures.files import added
 from tests.config.hosting.faults.load import HERO, ROLL, rolling, whole_rolls
 from tests.config.hosting.host import Host
 
@@ -50,6 +53,15 @@ def contents(file):
 
 def columns(file, table):
     return ", ".join(sorted(f'"{row[1]}"' for row in query(file, f"PRAGMA table_info({table})")))
+
+
+def test_pictures_are_copied_a_few_at_a_time(table, monkeypatch):
+    for _ in range(3):
+        added(table, table.gm)
+    monkeypatch.setattr(migration_state, "BATCH_BYTES", 200)
+    cursor = Mock()
+    migration_state.MigrationState(connection)._copy_table(PictureFile, connection, cursor)
+    assert [len(call.args[1]) for call in cursor.executemany.call_args_list] == [2, 2, 2]
 
 
 def test_a_backup_taken_under_load_restores_whole_over_another_install(table, host, elsewhere):
