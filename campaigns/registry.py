@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 from uuid import UUID
 
 from accounts.models import User
@@ -11,6 +11,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Event, Picture, Tracked
 from rules.values.model import Model
 from rules.visibility import StoredCharacter
+from web.links import Link
 
 
 class Attached(Model):
@@ -48,6 +49,13 @@ class Panel:
     order: int
     template: str
     context: Callable[[Viewer], dict[str, Any]] = lambda viewer: {}
+
+
+class Speaker(StoredCharacter, Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def portrait(self) -> UUID | None: ...
 
 
 class Waiting(Model):
@@ -95,3 +103,12 @@ picture_holders: list[Callable[[Viewer, Collection[UUID]], Iterable[UUID]]] = []
 """Which of these pictures the viewer is shown outside any text, as portraits are.
 Whatever sets one calls `campaigns.embeds.require_seen`."""
 before_picture_deletion: list[Callable[[Picture], None]] = []
+speakers: list[Callable[[Viewer], Iterable[Speaker]]] = []
+"""The characters that a viewer sees, for talk."""
+LinkFinder = Callable[[str], Link | None]
+link_finders: list[Callable[[Viewer], LinkFinder]] = []
+"""Where a `[[link]]` leads for a viewer, by its key."""
+after_renaming: list[Callable[[Any, UUID, str, str, bool], None]] = []
+"""Given the `CampaignWrite`, a character's id, both names, and whether a player knew the old."""
+pop_ups: dict[str, Callable[[Event], str]] = {}
+"""The kinds of event that open something on their readers' screens, each with its address."""

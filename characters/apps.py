@@ -11,7 +11,7 @@ class CharactersConfig(AppConfig):
         from characters.procedures.loading import runs_seen
         from characters.rolls import history, typed
         from characters.rolls.selectors import RollView, attached_rolls
-        from characters.selectors import characters_seen, hidden_among
+        from characters.selectors import characters_seen, hidden_among, visible_characters
         from characters.sheets import claims, experience, party
         from characters.sheets.services import pass_to_the_gm
         from characters.views.calls import asking_panel, calls_panel
@@ -38,6 +38,7 @@ class CharactersConfig(AppConfig):
         registry.origins.append(history.makings_of_rolls_in)
         registry.sequels.append(history.sequels_of_rolls_made_by)
         registry.characters.append(party.names_in_sight)
+        registry.speakers.append(visible_characters)
         registry.hidden_among.append(hidden_among)
         registry.roll_commands.append(typed.roll_by_command)
         registry.picture_holders.append(pictures.portraits_seen)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from uuid import UUID
 
 from campaigns.access.viewers import Viewer
-from campaigns.models import Campaign, Tracked
+from campaigns.models import Campaign, Event, Tracked
 from campaigns.registry import AsOf, Attached
 from journal.models import Page
 from journal.selectors import page_url
@@ -56,3 +56,8 @@ def who_notices(before: Page, after: Page) -> set[UUID]:
     moved = (before.public, before.readers) != (after.public, after.readers)
     author = [after.author_id] if moved and after.by_player and after.author_id else []
     return {*(earlier ^ now), *author}
+
+
+def page_shown_by(event: Event) -> str:
+    lines = (LogLine.model_validate(line) for line in event.lines)
+    return next((page_url(line.attached[1]) for line in lines if line.attached), "")

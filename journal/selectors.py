@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.urls import reverse
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
@@ -16,7 +17,7 @@ from journal.models import Page
 from rules.values.folding import folded, sort_key
 from rules.values.model import Label, Model
 from rules.values.refusals import NotFound
-from rules.visibility import edits_page, page_text, reads_page
+from rules.visibility import edits_page, page_text, players_of_page, reads_page
 from web.paging import Paging
 
 NOTES_TITLE = "GM's notes"
@@ -34,6 +35,8 @@ class PageSummary(Model):
     deleted: bool
     created: datetime
     url: str
+    also_read_by: SkipJsonSchema[tuple[UUID, ...]] = Field(exclude=True)
+    """The named players who read it, its author included, as far as the viewer may know."""
 
 
 class PageView(PageSummary):
@@ -147,6 +150,7 @@ def summary(viewer: Viewer, page: Page) -> PageSummary:
         deleted=page.deleted,
         created=page.created,
         url=page_url(page.id),
+        also_read_by=sorted(players_of_page(page) or ()) if editable else (),
     )
 
 

@@ -8,6 +8,8 @@ from pydantic import BeforeValidator, Field
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer
+from campaigns.embeds import embed
+from campaigns.log.kinds import PAGE_EDIT
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Undoer
 from journal.mentions import mention, who_notices
@@ -31,7 +33,7 @@ from rules.visibility import edits_page, page_text, players_of_page, to_gms
 MOST_PAGES = 2_000
 """For each author. A limit on them all would let a player count the GM's."""
 MOST_TAGS = 20
-EDITED, SHARED, SHOWN = "page", "page_shared", "page_shown"
+EDITED, SHARED, SHOWN = PAGE_EDIT, "page_shared", "page_shown"
 """The kinds of event. The Table leaves the first out, and the last opens on players' screens."""
 
 
@@ -78,11 +80,13 @@ class Showing(Model):
     to: ShownTo = Field("all", description="`all`, or user ids. Its other readers keep it.")
 
 
-def add_pages(write: CampaignWrite, new: Sequence[NewPage]) -> list[Page]:
+def add_pages(
+    write: CampaignWrite, new: Sequence[NewPage], *, brought_in: bool = False
+) -> list[Page]:
     """Make pages inside a write. Its caller says so, and logs it."""
     viewer = write.viewer
     viewer.require_player("write in the journal")
-    _require_room(viewer, len(new))
+    require_room(viewer, len(new))
     pages = [
         Page(
             campaign=write.campaign,
@@ -97,6 +101,8 @@ def add_pages(write: CampaignWrite, new: Sequence[NewPage]) -> list[Page]:
         for each in new
     ]
     write.add(*pages)
+    for page in pages:
+        embed(viewer, page.id, page.text, brought_in=brought_in)
     return pages
 
 
@@ -121,6 +127,8 @@ def revise(write: CampaignWrite, page: Page, patch: PagePatch) -> PageView:
     values: Json = {"title": patch.title or page.title}
     if "text" in given:
         values["text"] = _saved_text(viewer, page.text, patch.text or "", patch.edited_from)
+        seen, before = (page_text(viewer, text) for text in (values["text"], page.text))
+        embed(viewer, page.id, seen, before=before)
     if "folder" in given:
         values["folder"] = _folder(patch.folder or "")
     if "tags" in given:
@@ -133,7 +141,7 @@ def revise(write: CampaignWrite, page: Page, patch: PagePatch) -> PageView:
     if write.changes:
         before = write.before(page)
         known = players_of_page(before) != frozenset()
-        remember_name(write, page.id, before.title, page.title, known=known)
+        remember_name(write, page.id, before.title, page.title, known)
         _log(write, page, "Edited a page", "Edit")
     return project_page(viewer, page)
 
@@ -157,7 +165,7 @@ def _notes_stay(field: str) -> NotNow:
     )
 
 
-def remember_name(write: CampaignWrite, target: UUID, old: str, new: str, *, known: bool) -> None:
+def remember_name(write: CampaignWrite, target: UUID, old: str, new: str, known: bool) -> None:
     if folded(old) != folded(new):
         write.add(FormerName(campaign=write.campaign, target=target, name=old, known=known))
 
@@ -176,7 +184,7 @@ def restore_page(user: User, page_id: UUID) -> PageView:
     with campaign_write(user, campaign_of_page(page_id)) as write:
         page = editable_page(write.viewer, page_id, even_deleted=True)
         if page.deleted:
-            _require_room(write.viewer, 1)
+            require_room(write.viewer, 1)
             write.change(page, deleted=False)
             _log(write, page, "Brought back a page", "Bringing back")
         return project_page(write.viewer, page)
@@ -260,7 +268,7 @@ def _checked(viewer: Viewer, text: str) -> str:
     return text
 
 
-def _require_room(viewer: Viewer, more: int) -> None:
+def require_room(viewer: Viewer, more: int) -> None:
     if viewer.campaign.pages.filter(author=viewer.user, deleted=False).count() + more > MOST_PAGES:
         raise NotNow(f"One person has at most {MOST_PAGES:,} pages in a campaign.")
 

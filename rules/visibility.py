@@ -132,6 +132,8 @@ class LogLine(Model):
     """Characters, for filtering the log."""
     tone: Tone = "plain"
     card: str = ""
+    speaker: str = ""
+    """Of talk under another name. The text then starts with it, and a colon."""
     attached: tuple[str, UUID] | None = None
     """A kind from the registry and an id. It is projected afresh whenever the line is read."""
 

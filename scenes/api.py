@@ -99,7 +99,7 @@ def answer_plan(user: User, plan_id: UUID, body: revising.PlanAnswer) -> PostVie
 def search_campaign(
     request: Request, user: User, campaign_id: UUID, query: SearchQuery
 ) -> Page[SearchHit]:
-    """The newest 200 hits in the scenes, the posts and the log that this viewer may read."""
+    """Up to 200 hits that this viewer may read: pages, then the newest scenes, posts and log."""
     return page_of(request, search(viewer_of(user, campaign_id), query.q), query)
 
 

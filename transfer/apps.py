@@ -13,5 +13,6 @@ class TransferConfig(AppConfig):
             registry.Panel(0, "transfer/placeholders.html", placeholders_panel),
             registry.Panel(30, "transfer/exports.html", lambda _: {}),
         ]
+        registry.panels["journal"].append(registry.Panel(0, "transfer/journal.html"))
         # First, so that nothing else meets a damaged state.
         registry.after_undo.insert(0, validation.after_undo)

@@ -1,8 +1,8 @@
-"""Posts as HTML. Markup that a post types, and a link that could run a script, stay text."""
+"""Posts, pages and talk as HTML. Typed HTML, and a link that could run a script, stay text."""
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from hashlib import blake2b
 from threading import Condition
 from typing import TypeVar
@@ -19,6 +19,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from web import links
 from web.pictures import picture_rule
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ ENTRY_BYTES = 400
 """What a key, and the cache's note of it, take."""
 SCHEMES = {"http", "https", "mailto"}
 TAGS = {
-    *("p", "br", "hr", "h3", "blockquote", "ul", "ol", "li", "pre", "code"),
+    *("p", "br", "hr", "h2", "h3", "h4", "span", "blockquote", "ul", "ol", "li", "pre", "code"),
     *("em", "strong", "s", "a", "img", "table", "thead", "tbody", "tr", "th", "td"),
 }
 
@@ -89,10 +90,10 @@ class PostMarkdown(MarkdownIt):
 
 
 def _under_the_round(state: StateCore) -> None:
-    """A post's headings sit below the page's own, whatever their level."""
+    """Headings sit below the page's own. A post's have one level, and a journal page's three."""
     for token in state.tokens:
         if token.type.startswith("heading_"):
-            token.tag = "h3"
+            token.tag = min(max(token.tag, "h2"), "h4") if state.env["outline"] else "h3"
 
 
 def _parser(*extras: str) -> MarkdownIt:
@@ -101,7 +102,9 @@ def _parser(*extras: str) -> MarkdownIt:
     parser.configure("commonmark", {"html": False, "breaks": True})
     parser.inline.ruler.before("text", "step", _inline_step)
     parser.inline.ruler.before("link", "picture", picture_rule)
-    parser.add_render_rule("picture", lambda _, tokens, at, *__: tokens[at].meta["html"])
+    parser.inline.ruler.before("link", "page_link", links.link_rule)
+    for drawn in ("picture", "page_link"):
+        parser.add_render_rule(drawn, lambda _, tokens, at, *__: tokens[at].meta["html"])
     ends = ["paragraph", "blockquote", "list"]
     parser.block.ruler.before("table", "step", _block_step, {"alt": ends})
     # Another host's image would tell it who reads the post. An indent is more often prose than
@@ -124,13 +127,20 @@ def _parser_for(text: str) -> MarkdownIt:
 # The parser escapes all HTML already. This is the second lock on the same door.
 CLEANER = nh3.Cleaner(
     tags=TAGS,
-    attributes={"a": {"href", "title"}, "ol": {"start"}, "img": {"src", "alt", "loading"}},
+    attributes={
+        "a": {"href", "title"},
+        "ol": {"start"},
+        "img": {"src", "alt", "loading"},
+        "span": links.ATTRIBUTES,
+    },
     url_schemes=SCHEMES,
     link_rel="nofollow noopener noreferrer",
 )
 
 
-def _tokens(text: str, free_steps: int = FREE_STEPS) -> list[Token] | None:
+def _tokens(
+    text: str, free_steps: int = FREE_STEPS, *, outline: bool = False
+) -> list[Token] | None:
     """None for a text whose markup is beyond its allowance."""
     allowance = Allowance(text, free_steps)
     try:
@@ -138,7 +148,7 @@ def _tokens(text: str, free_steps: int = FREE_STEPS) -> list[Token] | None:
         allowance.spend(sum(steps * text.count(mark) for mark, steps in MARK_STEPS.items()))
         for address in LINK_ADDRESS.finditer(text):
             allowance.spend(4 + len(address[1].encode()) // 3)
-        return _parser_for(text).parse(text, {"allowance": allowance})
+        return _parser_for(text).parse(text, {"allowance": allowance, "outline": outline})
     except TooIntricate:
         return None
 
@@ -152,14 +162,34 @@ def _cached(work: Callable[[str], T]) -> Callable[[str], T]:
     )
 
 
+def as_html(
+    text: str, leading_to: Mapping[str, links.Link] | None = None, *, outline: bool = False
+) -> SafeString:
+    """`leading_to` has the links that its reader can follow. `outline` keeps headings' levels."""
+    return mark_safe(links.linked((_page_html if outline else _post_html)(text), leading_to or {}))
+
+
+def links_drawn(text: str) -> list[str]:
+    """The keys of a page's links, without those in code."""
+    return links.keys_in(_page_html(text)) if "[[" in text else []
+
+
 @_cached
-def as_html(text: str) -> SafeString:
+def _post_html(text: str) -> str:
     """Cached, as an open page draws its posts again at every change in the campaign."""
-    tokens = _tokens(text)
+    return _html(text, _tokens(text))
+
+
+@_cached
+def _page_html(text: str) -> str:
+    return _html(text, _tokens(text, outline=True))
+
+
+def _html(text: str, tokens: list[Token] | None) -> str:
     if tokens is None:
         lines = re.sub(r"(\r?\n){2,}", "\n\n", escape(text)).replace("\n", "<br>\n")
-        return mark_safe(f"<p>{lines}</p>\n")
-    return mark_safe(CLEANER.clean(WITH_TABLES.renderer.render(tokens, WITH_TABLES.options, {})))
+        return f"<p>{lines}</p>\n"
+    return CLEANER.clean(WITH_TABLES.renderer.render(tokens, WITH_TABLES.options, {}))
 
 
 @_cached

@@ -2,12 +2,15 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
+from campaigns import registry
 from campaigns.access.audience import may_read
 from campaigns.access.viewers import Viewer
 from campaigns.live.listeners import Listener, still_listening
@@ -24,6 +27,8 @@ LISTENER = "tenfold.listener"
 CHANGED = "retry: 1000\ndata: changed\n\n"
 # JSON may hold these raw, and some clients end a line at them.
 LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+STILL_SHOWN = timedelta(minutes=10)
+"""A screen that was asleep still opens what it was shown this long ago."""
 SELF_CONTAINED = ("chat", "whisper", "roll", "sheet")
 """Outside a run, these change nothing but the log and the characters that they are about."""
 
@@ -53,7 +58,30 @@ def page_stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     user, campaign = viewer.real_user or viewer.user, viewer.campaign
     session = request.session.session_key
     listener = Listener(user, campaign.id, campaign.events_logged, session=session)
-    return _opening(request, listener, CHANGED)
+    return _opening(request, listener, CHANGED + _lately_shown(viewer))
+
+
+def _lately_shown(viewer: Viewer) -> str:
+    if viewer.gm:
+        return ""
+    lately = readable(viewer).filter(
+        number__gt=viewer.campaign.events_logged - 5 * BATCH,
+        kind__in=list(registry.pop_ups),
+        at__gt=timezone.now() - STILL_SHOWN,
+        undone=False,
+    )
+    shown = _shown(viewer, lately[:1])
+    return f"data: {json.dumps({'events': [], **shown})}\n\n" if shown else ""
+
+
+def _shown(viewer: Viewer, events: Iterable[Event]) -> Json:
+    """The newest of these that opens something on this screen."""
+    shown = [x for x in events if x.kind in registry.pop_ups and may_read(viewer, x)]
+    if viewer.gm or not shown:
+        return {}
+    return {
+        "shown": {"event": str(shown[-1].id), "url": registry.pop_ups[shown[-1].kind](shown[-1])}
+    }
 
 
 def _number(viewer: Viewer, last_seen: str) -> int:
@@ -119,7 +147,7 @@ def _as_sent(event: EventView) -> str:
 
 def _notice(viewer: Viewer, events: Sequence[Event]) -> str:
     """Where it can, it names the characters that changed, so that other sheets needn't ask."""
-    notice: Json = {"events": [str(event.id) for event in events]}
+    notice: Json = {"events": [str(event.id) for event in events], **_shown(viewer, events)}
     if all(e.kind in SELF_CONTAINED and not e.run_id and may_read(viewer, e) for e in events):
         lines = (LogLine.model_validate(line) for event in events for line in event.lines)
         seen = (line for line in lines if line.text_for(viewer) is not None)

@@ -10,6 +10,7 @@ from campaigns.log.chat import Message, say
 from campaigns.models import Role
 from rules.dice.notation.habits import COMMANDS as ROLLS
 from rules.values.folding import folded
+from rules.values.model import parse
 from rules.values.refusals import BadInput
 from rules.values.words import listed
 
@@ -17,6 +18,9 @@ WHISPERS = ("w", "whisper")
 _KNOWN = "|".join((*ROLLS, *WHISPERS))
 # After a slash any word is a command, so that a misspelt one is not said aloud.
 COMMAND = re.compile(rf"(?:/(?=[^\W\d])|!(?=(?:{_KNOWN})\s))(\w+)\s*(.*)", re.I | re.S)
+AS_ANOTHER = re.compile(
+    r'(?:["“](?P<quoted>[^"”\n]+)["”]:?|(?P<name>[^:\n]+):)(?P<said>.+)', re.DOTALL
+)
 ON_A_LATER_LINE = re.compile(rf"^[ \t]*/({_KNOWN})\s", re.I | re.M)
 
 
@@ -30,9 +34,11 @@ def send(user: User, campaign_id: UUID, message: Message) -> None:
     viewer, name, rest = viewer_of(user, campaign_id), command[1].lower(), command[2]
     viewer.require_player("talk at the table")
     if name in WHISPERS:
-        say(user, campaign_id, _whisper(viewer, rest))
+        say(user, campaign_id, _whisper(viewer, rest).but(speaker=message.speaker))
+    elif name == "as":
+        say(user, campaign_id, _as_another(message, rest))
     elif name not in ROLLS:
-        known = "/roll, /gmroll, /blindroll and /w"
+        known = "/roll, /gmroll, /blindroll, /w and /as"
         raise _unsent(f"There is no command “/{name[:40]}”. This box takes {known}.")
     elif message.whisper_to and ROLLS[name] == "public":
         raise _unsent("A roll can't be whispered. Use /gmroll, or choose “To everyone”.")
@@ -52,6 +58,14 @@ def refuse_commands(text: str) -> None:
 
 def _unsent(reason: str) -> BadInput:
     return BadInput(f"{reason} Nothing was sent.", field="text")
+
+
+def _as_another(message: Message, text: str) -> Message:
+    if not (parts := AS_ANOTHER.fullmatch(text)):
+        raise _unsent("After /as comes a name, a colon, then the words: /as Ferryman: No.")
+    said = parse(Message, {"speaker": parts["quoted"] or parts["name"], "text": parts["said"]})
+    refuse_commands(said.text)
+    return said.but(whisper_to=message.whisper_to)
 
 
 def _whisper(viewer: Viewer, text: str) -> Message:

@@ -12,9 +12,11 @@ from campaigns.models import Campaign
 EVENING = "evening"
 """The GM has ended the evening."""
 PIN = "pin"
+PAGE_EDIT = "page"
+"""The Table leaves it out, as its page has a history of its own."""
 BOOKKEEPING = frozenset(
     {
-        *("campaign", "member", "webhook", "bestiary", "prepared", "page", "picture"),
+        *("campaign", "member", "webhook", "bestiary", "prepared", PAGE_EDIT, "picture"),
         *("character", "sheet", "experience", "post_edit", "rewrite", "nudge"),
         *("undo", "redaction", PIN),
     }
@@ -22,6 +24,11 @@ BOOKKEEPING = frozenset(
 _DICE = ("roll", "reveal", "supersede", "call", "encounter", "action")
 
 Showing = Literal["story", "dice", "bookkeeping", "pinned"]
+
+
+def apart_from_page_edits() -> Q:
+    """Nor their undos, nor the undos of those."""
+    return ~(Q(kind=PAGE_EDIT) | Q(undoes__kind=PAGE_EDIT) | Q(undoes__undoes__kind=PAGE_EDIT))
 
 
 def dice_kinds(campaign: Campaign) -> frozenset[str]:

@@ -17,7 +17,8 @@ from campaigns import registry
 from campaigns.access.audience import READ_BY_A_PLAYER, events_about, may_read, readable_events
 from campaigns.access.viewers import Viewer
 from campaigns.log.evenings import events_of
-from campaigns.log.kinds import Showing, events_showing
+from campaigns.log.kinds import Showing, apart_from_page_edits, events_showing
+from campaigns.log.links import Links
 from campaigns.models import Campaign, Change, Event, Undoer
 from campaigns.registry import Attached
 from campaigns.snapshots import may_share, shared
@@ -25,14 +26,31 @@ from rules.values.direction import without_controls
 from rules.values.model import Json, Key, Model, Tone
 from rules.visibility import BOOKKEEPING, LogLine, while_hidden
 from web.api.shapes import Shapes
+from web.links import Link
+from web.markdown import as_html
 from web.paging import Paging, unknown_cursor
 
 RECENT_EVENTS = 2000
+TALK = ("chat", "whisper")
 EVENT_FIELDS = (
     *(field.name for field in Event._meta.fields if field.name != "words"),
     *("actor__name", "undoes__undoes", "undoes__redacted", "undoes__kind"),
     *("undoes__undoes__undoes", "undoes__undoes__redacted", "undoes__undoes__kind"),
 )
+
+
+@dataclass(frozen=True)
+class Said:
+    """A line of talk."""
+
+    words: str
+    links: dict[str, Link]
+    speaker: str
+    portrait: UUID | None
+
+    @property
+    def html(self) -> str:
+        return as_html(self.words, self.links)
 
 
 @dataclass(frozen=True)
@@ -43,6 +61,7 @@ class ShownLine:
     kind: str = ""
     attached: Attached | None = None
     gm_only: bool = False
+    said: Said | None = None
 
     @property
     def template(self) -> str:
@@ -64,6 +83,7 @@ class EventView(Model):
     kind: str
     at: datetime
     actor: str | None = Field(description="The name of whoever made the move.")
+    speaker: str | None = Field(None, description="Of talk under another name than the actor's.")
     text: str
     undone: bool
     undoes: UUID | None
@@ -91,12 +111,13 @@ class LogQuery(Paging):
 
 
 def read_log(
-    viewer: Viewer, query: LogQuery, *, recent_only: bool = False
+    viewer: Viewer, query: LogQuery, *, recent_only: bool = False, page_edits: bool = True
 ) -> tuple[list[EventView], UUID | None]:
     """A page of events, the newest first, and the cursor of the next page."""
+    wanted = Q if page_edits else apart_from_page_edits
     if query == LogQuery(limit=query.limit):
-        return newest_events(viewer, "all", Q, query.limit)
-    events = readable(viewer)
+        return newest_events(viewer, ("all", page_edits), wanted, query.limit)
+    events = readable(viewer).filter(wanted())
     if recent_only:
         # Or a character of whom little is said would cost a walk through the whole log.
         events = events.filter(number__gt=max(0, viewer.campaign.events_logged - RECENT_EVENTS))
@@ -229,8 +250,13 @@ def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer],
 
     def project(viewer: Viewer) -> list[EventView]:
         attached = {(kind, it.id): it for kind, seen in loaded.items() for it in seen(viewer)}
+        links = Links(viewer)
         views = (
-            _project(viewer, event, _shown_lines(viewer, each, attached))
+            _project(
+                viewer,
+                event,
+                _shown_lines(viewer, each, attached, links if event.kind in TALK else None),
+            )
             for event, each in zip(events, lines, strict=True)
             if may_read(viewer, event)
         )
@@ -240,18 +266,28 @@ def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer],
 
 
 def _shown_lines(
-    viewer: Viewer, lines: list[LogLine], attached: dict[tuple[str, UUID], Attached]
+    viewer: Viewer,
+    lines: list[LogLine],
+    attached: dict[tuple[str, UUID], Attached],
+    talk: Links | None,
 ) -> tuple[ShownLine, ...]:
     shown = []
     for line in lines:
         text = line.text_for(viewer)
         if text is not None and line.attached is None:
-            shown.append(ShownLine(text, line.tone, line.card, gm_only=line.gm_only))
+            said = _said(line, text, talk) if talk else None
+            shown.append(ShownLine(text, line.tone, line.card, gm_only=line.gm_only, said=said))
         elif text is not None and line.attached in attached:
             shown.append(
                 ShownLine(text, line.tone, line.card, line.attached[0], attached[line.attached])
             )
     return tuple(shown)
+
+
+def _said(line: LogLine, text: str, links: Links) -> Said:
+    words = text.removeprefix(f"{line.speaker}: ") if line.speaker else text
+    portrait = links.portrait_of(line.about[0]) if line.about else None
+    return Said(words, links.of(words), line.speaker, portrait)
 
 
 def _headlines(lines: tuple[ShownLine, ...]) -> Iterator[ShownLine]:
@@ -265,7 +301,7 @@ def _headlines(lines: tuple[ShownLine, ...]) -> Iterator[ShownLine]:
 
 
 def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> EventView:
-    if event.kind not in ("chat", "whisper"):
+    if event.kind not in TALK:
         # A line may be older than the rule that keeps these out of names.
         lines = tuple(
             line if line.text.isascii() else replace(line, text=without_controls(line.text))
@@ -286,6 +322,7 @@ def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> Even
         kind=event.kind,
         at=event.at,
         actor=event.actor.name if event.actor else None,
+        speaker=next((x.said.speaker for x in lines if x.said), None) or None,
         text="\n".join(line.in_words() for line in lines),
         undone=event.undone,
         undoes=event.undoes_id,

@@ -42,19 +42,21 @@ def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         "cards": by_evening(cards, folded=not (query.kind or query.show == "bookkeeping")),
         "older": older,
         "others": [each for each in at_the_table(viewer) if each.user_id != viewer.user.id],
+        "speakers": [each for each in chat.speakers_for(viewer) if each.npc] if viewer.gm else [],
         "waiting": waiting_on([viewer]),
     }
     return render(request, "campaigns/table.html", context)
 
 
 def _log(viewer: Viewer, query: LogQuery) -> tuple[list[Card], UUID | None]:
-    events, older = read_log(viewer, query.but(limit=EVENTS_SHOWN))
+    asked_for = bool(query.kind or query.show)
+    events, older = read_log(viewer, query.but(limit=EVENTS_SHOWN), page_edits=asked_for)
     if query.show == "pinned":
         return pins.pinned_cards(viewer, [event.id for event in events]), older
     played = sum(event.kind not in BOOKKEEPING for event in events)
     if older and played < LEAST_PLAY and not (query.show or query.kind or query.changed):
         # Or an hour of preparing would leave one folded line where the story was.
-        events, older = read_log(viewer, query.but(limit=3 * EVENTS_SHOWN))
+        events, older = read_log(viewer, query.but(limit=3 * EVENTS_SHOWN), page_edits=False)
     return cards_of(events), older
 
 

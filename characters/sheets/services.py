@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
+from campaigns import registry
 from campaigns.access.viewers import campaign_of, found
 from campaigns.embeds import embed, require_seen
 from campaigns.log.writing import CampaignWrite, campaign_write
@@ -132,6 +133,9 @@ def edit_character(
             patch = parse(CharacterPatch, merge_texts(typed, stored, origins))
         if "name" in given and patch.name != character.name:
             text = f"{character.name} is now called {patch.name}."
+            known = not character.hidden or character.player_id is not None
+            for remember in registry.after_renaming:
+                remember(write, character.id, character.name, patch.name or "", known)
             write.change(character, name=patch.name)
             # Nobody learns the name that a character had while it was hidden.
             named = character.hidden or patch.hidden

@@ -69,4 +69,6 @@ def _build(key: str, gm: User, players: tuple[User, User, User]) -> None:
     campaign = create_campaign(gm, NewCampaign(name=module.NAME, system=key)).campaign
     for player in players:
         Member.objects.create(campaign=campaign, user=player, role=Role.PLAYER)
-    module.build(Demo(campaign, gm, players))
+    module.build(demo := Demo(campaign, gm, players))
+    if not campaign.pages.exists():
+        importlib.import_module(f"{__name__}.journal").a_first_page(demo)

@@ -14,7 +14,7 @@ from characters.sheets.services import (
 )
 from combat import bestiary, prepared, services
 from combat.lineups import FoeGroup, Lineup
-from config.demo import Demo, dice_showing, pictures, stories
+from config.demo import Demo, dice_showing, journal, pictures, stories
 from config.demo.playing import make_move, roll_character
 from rules.values.model import Json
 
@@ -33,6 +33,7 @@ ASSASSIN = {"dexterity": 4, "wits": 3, "alertness": 2, "dodge": 3, "melee": 3, "
 def build(demo: Demo) -> None:
     pictures.cover(demo, pictures.DUSK)
     party = _party(demo)
+    journal.the_road(demo)
     stories.the_ferry_house(demo)
     _the_road(demo, party)
     later = services.NewEncounter(

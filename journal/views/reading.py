@@ -1,15 +1,138 @@
+"""The journal's contents, a page, and its history."""
+
+from collections import Counter
+from itertools import groupby
 from uuid import UUID
 
-from django.http import HttpResponse
-from django.shortcuts import render
+from django.http import HttpResponse, JsonResponse
 
 from accounts.models import SignedIn
-from journal.selectors import page_for, project_page
+from campaigns.access.viewers import Viewer, viewer_of
+from campaigns.members import MemberView, members_of
+from journal import history as versions
+from journal.links import Directory, Typed, linked_from
+from journal.search import pages_found
+from journal.selectors import (
+    PageQuery,
+    PageSummary,
+    is_notes,
+    list_pages,
+    narrowed,
+    page_for,
+    project_page,
+)
+from journal.views.panes import drawn
+from rules.values.folding import folded, sort_key
+from rules.values.gm_blocks import passages
+from rules.values.model import Json, Label
+from scenes.search.terms import SearchTerms
+from web.bodies import read_form
+from web.links import Link
 from web.markdown import as_html
+from web.paging import Paging, page_of
+from web.pictures import EMBED
+
+PAGES_SHOWN, REVISIONS_SHOWN, HITS_SHOWN, TAGS_SHOWN = 100, 10, 30, 30
+
+
+class Browsing(PageQuery):
+    q: Label = ""
+
+
+def journal(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    viewer = viewer_of(request.user, campaign_id)
+    query = read_form(request, Browsing)
+    every = list_pages(viewer, PageQuery(deleted=query.deleted))
+    pages, sought = narrowed(every, query), SearchTerms(query.q)
+    listed = page_of(request, pages, query.but(limit=PAGES_SHOWN))
+    names = _names(viewer)
+    found = pages_found(viewer, sought) if sought.words else ()
+    context = {
+        "query": query,
+        "folders": [
+            (rows[0].folder, [(page, _readers(page, names)) for page in rows])
+            for _, group in groupby(listed.results, lambda page: folded(page.folder))
+            if (rows := list(group))
+        ],
+        "more": listed.next and listed.results[-1].id,
+        "top_folders": _spellings([page.folder.partition("/")[0] for page in every if page.folder]),
+        "tags": _spellings([tag for page in every for tag in page.tags]),
+        "hits": [hit for hit, _ in zip(found, range(HITS_SHOWN), strict=False)],
+        "players": other_players(viewer),
+    }
+    return drawn(request, viewer, "journal", context)
+
+
+def _spellings(names: list[str]) -> list[str]:
+    """The commonest, each as it was first written."""
+    first = {folded(name): name for name in reversed(names)}
+    common = Counter(map(folded, names)).most_common(TAGS_SHOWN)
+    return sorted((first[key] for key, _ in common), key=sort_key)
+
+
+def _names(viewer: Viewer) -> dict[UUID, str]:
+    names = {each.id: each.name for each in members_of(viewer) if each.role != "gm"}
+    return names if viewer.gm else names | {viewer.user_id: "you"}
+
+
+def other_players(viewer: Viewer) -> list[MemberView]:
+    return [each for each in members_of(viewer) if each.role != "gm" and each.id != viewer.user_id]
+
+
+def _readers(page: PageSummary, names: dict[UUID, str]) -> str:
+    """From who really reads it, which takes in a player who wrote it."""
+    if page.shown_to == "all":
+        return "Everyone"
+    known = [names[each] for each in page.also_read_by if each in names]
+    if not page.editable:
+        return "Shown to you"
+    return f"GM and {', '.join(sorted(known, key=sort_key))}" if known else "GM only"
+
+
+def parts_of(text: str, links: dict[str, Link]) -> list[Json]:
+    return [
+        {
+            "html": as_html(part.inside if part.secret else part.text, links, outline=True),
+            "secret": part.secret,
+            "closed": part.closed,
+        }
+        for part in passages(text)
+        if part.text.strip()
+    ]
 
 
 def page(request: SignedIn, page_id: UUID) -> HttpResponse:
     viewer, row = page_for(request.user, page_id)
-    view = project_page(viewer, row)
-    context = {"viewer": viewer, "page": view, "html": as_html(view.text)}
-    return render(request, "journal/page.html", context)
+    view, directory = project_page(viewer, row), Directory(viewer)
+    writable = view.editable and not viewer.campaign.archived
+    links = directory.of_page(view.text, in_prep=not row.by_player, writable=writable)
+    context = {
+        "page": view,
+        "notes": is_notes(row),
+        "writable": writable,
+        "parts": parts_of(view.text, links),
+        "linked_from": linked_from(viewer, row.id, row.title),
+        "readers": _readers(view, _names(viewer)),
+        "players": other_players(viewer),
+        "owner": row.author_id if row.by_player else None,
+        "pictures": {each["id"].lower(): each["words"] for each in EMBED.finditer(view.text)},
+    }
+    return drawn(request, viewer, "page", context)
+
+
+def history(request: SignedIn, page_id: UUID) -> HttpResponse:
+    viewer, row = page_for(request.user, page_id)
+    paging = read_form(request, Paging).but(limit=REVISIONS_SHOWN)
+    listed = page_of(request, versions.history_of(viewer, row), paging)
+    context = {
+        "page": project_page(viewer, row),
+        "revisions": [(each, list(versions.changed_lines(each))) for each in listed.results],
+        "newest": not paging.cursor,
+        "older": listed.next and listed.results[-1].id,
+    }
+    return drawn(request, viewer, "history", context)
+
+
+def link_targets(request: SignedIn, campaign_id: UUID) -> HttpResponse:
+    found = Directory(viewer_of(request.user, campaign_id)).suggest(read_form(request, Typed).q)
+    return JsonResponse({"results": [each.stored() for each in found]})

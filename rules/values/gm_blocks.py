@@ -143,7 +143,21 @@ def with_blocks_of(stored: str, edited: str) -> str:
 
 
 def _places(old: Sequence[str], new: Sequence[str]) -> list[int]:
-    """For each gap between the old lines, the gap in the new ones after the same line."""
+    """For each gap between the old lines, the one in the new lines that follows the same words."""
+    # Empty lines are all alike, and would match where the words don't.
+    written = [at for at, line in enumerate(new) if line.strip()]
+    after = iter(_gaps([line for line in old if line.strip()], [new[at] for at in written])[1:])
+    places = [0]
+    for line in old:
+        if line.strip():
+            places.append(written[count - 1] + 1 if (count := next(after)) else 0)
+        else:
+            last = places[-1]
+            places.append(last + (last < len(new) and not new[last].strip()))
+    return places
+
+
+def _gaps(old: Sequence[str], new: Sequence[str]) -> list[int]:
     if len(old) * len(new) > MOST_PAIRS:
         pairs = enumerate(zip(old, new, strict=False))
         same = next((at for at, (a, b) in pairs if a != b), min(len(old), len(new)))
@@ -151,7 +165,8 @@ def _places(old: Sequence[str], new: Sequence[str]) -> list[int]:
         return [at if at <= same else max(same, at + grown) for at in range(len(old) + 1)]
     places = [0]
     for _, start, stop, first, last in SequenceMatcher(None, old, new).get_opcodes():
-        places += (min(first + step + 1, last) for step in range(stop - start))
+        places += (min(first + step, last) for step in range(1, stop - start))
+        places += [last] * (stop > start)
     return places
 
 

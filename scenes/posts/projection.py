@@ -14,6 +14,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer
+from campaigns.log.links import Links
 from campaigns.log.reading import ShownLine, project_events
 from campaigns.models import Campaign, Event
 from campaigns.registry import Attached
@@ -24,6 +25,7 @@ from rules.visibility import Sight, sight
 from scenes.models import Kind, Plan, Post, PostRoll
 from scenes.posts.answers import PlanAnswerView, project_answer
 from scenes.selectors import readable_posts
+from web.links import Link
 from web.markdown import as_html, excerpt
 
 ATTACHED = "posts"
@@ -67,17 +69,18 @@ class PostView(Model):
     tools: tuple[Tool, ...] = Field(description="What this viewer can do to it now.")
     harm_lines: SkipJsonSchema[tuple[ShownLine, ...]] = Field(exclude=True)
     face: SkipJsonSchema[Face | None] = Field(None, exclude=True)
+    links: SkipJsonSchema[dict[str, Link]] = Field(exclude=True)
 
     # Drawn when they are read, which for a post just written is after its transaction.
     @computed_field  # type: ignore[prop-decorator]
     @property
     def html(self) -> str:
-        return as_html(self.text)
+        return as_html(self.text, self.links)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def rewrite_html(self) -> str | None:
-        return as_html(self.rewrite) if self.rewrite else None
+        return as_html(self.rewrite, self.links) if self.rewrite else None
 
     @property
     def beginning(self) -> str:
@@ -160,6 +163,7 @@ def project_posts(
     harmed = [post.event_id for post in posts if post.harms]
     harmful = list(Event.objects.filter(id__in=harmed).select_related("actor")) if harmed else []
     told = {event.id: event.lines for event in project_events(viewer, harmful)}
+    links = Links(viewer)
     return [
         _project(
             viewer,
@@ -167,6 +171,7 @@ def project_posts(
             rolls[post.id],
             plans[post.id],
             _harm(told.get(post.event_id, ()) if post.harms else (), rolls[post.id]),
+            links.of(post.text, post.rewrite),
             unread=post.number in unread and post.author_id != viewer.user.id,
         )
         for post in posts
@@ -208,6 +213,7 @@ def _project(
     rolls: Sequence[RollView],
     plans: Sequence[PlanView],
     harm: tuple[ShownLine, ...],
+    links: dict[str, Link],
     *,
     unread: bool,
 ) -> PostView:
@@ -240,5 +246,6 @@ def _project(
         redacted=post.event.redacted,
         tools=_tools(viewer, post, rolled=standing is not None, planned=bool(plans)),
         harm_lines=harm,
+        links=links,
         face=face_of(viewer, post.character),
     )

@@ -5,7 +5,7 @@ the viewer may read, so a secret can't so much as add to a count.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import islice
 from operator import or_
@@ -42,8 +42,8 @@ class SearchQuery(Paging):
 
 
 class SearchHit(Model):
-    id: UUID = Field(description="Of a scene, a post or an event.")
-    kind: str = Field(description="`scene`, `log`, or a post's kind.")
+    id: UUID = Field(description="Of a page, a scene, a post or an event.")
+    kind: str = Field(description="`page`, `scene`, `log`, or a post's kind.")
     title: str
     snippet: str
     at: datetime
@@ -52,7 +52,11 @@ class SearchHit(Model):
     """The snippet in pieces, each with whether it matches."""
 
 
-def _hit(
+first_sources: list[Callable[[Viewer, SearchTerms], Iterator[SearchHit]]] = []
+"""Higher apps' hits, which are for looking things up, and so come before the newest."""
+
+
+def hit(
     sought: SearchTerms, key: UUID, kind: str, title: str, text: str, at: datetime, url: str
 ) -> SearchHit:
     snippet = sought.snippet(text)
@@ -61,13 +65,14 @@ def _hit(
 
 
 def search(viewer: Viewer, text: str) -> list[SearchHit]:
-    """The newest hits first."""
+    """The journal's hits, then the newest."""
     sought = SearchTerms(text)
     if not sought.words:
         return []
     sources = (_scenes(viewer, sought), _posts(viewer, sought), _log(viewer, sought))
-    hits = [hit for source in sources for hit in islice(source, MOST_HITS)]
-    return sorted(hits, key=lambda hit: hit.at, reverse=True)[:MOST_HITS]
+    hits = [each for source in sources for each in islice(source, MOST_HITS)]
+    first = [x for source in first_sources for x in islice(source(viewer, sought), MOST_HITS // 2)]
+    return (first + sorted(hits, key=lambda each: each.at, reverse=True))[:MOST_HITS]
 
 
 def _scenes(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
@@ -76,7 +81,7 @@ def _scenes(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
     for scene in likely.order_by("-created"):
         if sought.within(scene.title):
             url = reverse("scene", args=[scene.id])
-            yield _hit(sought, scene.id, "scene", scene.title, scene.title, scene.created, url)
+            yield hit(sought, scene.id, "scene", scene.title, scene.title, scene.created, url)
 
 
 def _posts(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
@@ -90,7 +95,7 @@ def _posts(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
     for post in posts.order_by("-at").values(*names).iterator():
         written = [post["text"], post["rewrite"], *plans[post["id"]]]
         if sought.within(post["speaker"], *written):
-            yield _hit(
+            yield hit(
                 sought,
                 post["id"],
                 post["kind"],
@@ -125,7 +130,7 @@ def _log(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
         if sought.within(text):
             query = {"cursor": str(cursors[event.id])} if cursors[event.id] else None
             url = reverse("table", args=[viewer.campaign.id], query=query)
-            yield _hit(sought, event.id, "log", event.actor or "Someone", text, event.at, url)
+            yield hit(sought, event.id, "log", event.actor or "Someone", text, event.at, url)
 
 
 def _likely_events(viewer: Viewer, sought: SearchTerms) -> Iterator[tuple[UUID, UUID | None]]:

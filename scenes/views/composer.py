@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.commands import refuse_commands
+from campaigns.log.links import Links
 from characters.models import Character, Roll
 from characters.selectors import roller_in
 from rules.dice.notation.syntax import Misread
@@ -75,9 +76,10 @@ def talk(request: SignedIn, scene_id: UUID) -> HttpResponse:
 
 @require_POST
 def preview_text(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    viewer_of(request.user, campaign_id)
+    links = Links(viewer_of(request.user, campaign_id))
     unsent = parse(Unsent, {"text": form_data(request.POST).get("text", "")})
-    return render(request, "scenes/writing.html#preview", {"html": as_html(unsent.text)})
+    html = as_html(unsent.text, links.of(unsent.text))
+    return render(request, "scenes/writing.html#preview", {"html": html})
 
 
 def _roller(request: SignedIn, viewer: Viewer) -> Character | None:

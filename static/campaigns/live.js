@@ -1,5 +1,6 @@
 // A campaign's page: it follows the campaign's stream, and tells of what is new.
 import { complain } from "../web/forms.js";
+import "../journal/pane.js";
 import "./choices.js";
 import "./greeting.js";
 import "./keys.js";
@@ -12,13 +13,20 @@ import { follow } from "./stream.js";
 const connection = document.getElementById("connection");
 const { stream, character } = document.getElementById("live").dataset;
 
+// For what lives outside the page's panels.
+const tell = (detail) => document.body.dispatchEvent(new CustomEvent("news", { detail }));
+
 function hear(text) {
-  if (text === "changed") return refresh();
+  if (text === "changed") {
+    tell({});
+    return refresh();
+  }
   if (text.startsWith("here ")) return showPresence(text.split(" ").slice(1));
   // A sheet passes over news that is only about talk, or about other characters, unless it
   // shows a fight or a call, which those can change.
   const alone = character && !document.querySelector("main > .notice, main > .call");
-  const { events, about } = JSON.parse(text);
+  const { events, about, shown } = JSON.parse(text);
+  tell({ about, shown });
   if (!alone || !about || about.includes(character)) refresh(events);
 }
 

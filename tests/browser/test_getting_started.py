@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from accounts import links
 from accounts.models import Site, User
-from campaigns.models import Campaign
 from tests.accounts.visitors import PASSWORD, give_password
 from tests.browser.screen import DESKTOP, PHONE, SMALL_PHONE
 
@@ -73,18 +72,6 @@ def test_the_home_page_keeps_itself_fresh_and_keeps_what_is_typed(table, screen)
     home.page.clock.run_for(10_000)
     home.sees("The Long Road")
     expect(home.page.get_by_label("Name")).to_have_value("Half a na")
-
-
-def test_notes_save_as_they_are_typed_through_a_live_update(table, screen):
-    gm = screen(table.gm, f"{table.url}settings/")
-    notes = gm.page.get_by_label("GM's notes")
-    notes.press_sequentially("The duke")
-    table.other.delete(f"{table.path}members/{table.other.id}/")
-    expect(gm.page.get_by_label("Otto's role")).to_have_count(0)
-    whole = "gm_notes=The+duke+is+a+lich"
-    with gm.page.expect_response(lambda response: whole in (response.request.post_data or "")):
-        gm.page.keyboard.type(" is a lich")
-    assert Campaign.objects.get().gm_notes == "The duke is a lich"
 
 
 def test_a_role_changes_on_a_press_and_shows_live(table, screen):

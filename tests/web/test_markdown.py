@@ -97,7 +97,7 @@ def test_what_people_write_is_drawn_at_any_length(text, tag):
 def test_the_cache_is_bounded_in_bytes():
     for number in range(70):
         as_html(f"{number}🎲" + "<" * 49_000)
-    kept = as_html.cache.values()
+    kept = markdown._post_html.cache.values()
     assert markdown.CACHE_BYTES / 2 < sum(map(sys.getsizeof, kept)) <= markdown.CACHE_BYTES
 
 
@@ -110,11 +110,11 @@ def test_no_post_is_drawn_under_the_write_lock(transactional_db, monkeypatch):
         return render(*arguments)
 
     def write(person, method, path, body):
-        as_html.cache.clear()
+        markdown._post_html.cache.clear()
         headers = {"Idempotency-Key": uuid4().hex} if keyed else {}
         if keyed and method == "PATCH":
             headers = {"If-Match": person.call("GET", path)["ETag"]}
-            as_html.cache.clear()
+            markdown._post_html.cache.clear()
         locked.clear()
         answer = person.call(method, path, body, headers=headers).json()
         assert set(locked) == {False}, path

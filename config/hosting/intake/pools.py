@@ -24,7 +24,7 @@ LONG_WORK = {
     "pictures": r"GET (/api/v1)?/pictures/.*",
     "picture uploads": r"POST (/api/v1)?/campaigns/[^/]+/pictures/(add/)?",
     "exports": r"GET (/api/v1)?/(campaigns|scenes)/.*/(export|archive)/",
-    "campaign imports": r"POST (/api/v1)?/campaigns/import/",
+    "campaign imports": r"POST (/api/v1)?/campaigns/([^/]+/pages/)?import/",
     "deletions": r"DELETE /api/v1/campaigns/[^/]+/"
     r"|POST (/api/v1/me|/account|/(accounts|campaigns)/[^/]+)/delete/",
     "sheet imports and searches": r"\w+ (/api/v1)?/campaigns/.*/(import(/preview|/save)?|search)/",

@@ -1,5 +1,10 @@
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from tests.standing.areas.pictures import Download
 from tests.standing.random_campaigns import NAMES, deed
-from tests.standing.routes import MEMBERS, OWNER, PLAYERS, Deed
+from tests.standing.routes import GM, MEMBERS, OWNER, PLAYERS, Deed, address
+from transfer.journal.folder import zip_of
 
 
 def furnish(world):
@@ -13,20 +18,53 @@ def furnish(world):
     ids["page_id"] = table.player.post(pages, inn)["id"]
     text = f"Warm. [[Ferryman]]\n\n:::gm\n{secret('Cellar')} [[HushLair]]\n:::"
     gm.patch(f"pages/{ids['page_id']}/", {"text": text})
+    world.torn_out = table.player.post(pages, {"title": secret("Torn", "player")})["id"]
+    table.player.delete(f"pages/{world.torn_out}/")
+
+
+ONLY_IN_A_BROWSER = {"It draws a form.": "new-page page-editor preview-page import-pages"}
+BESIDE = {"_beside": ""}
+NOTE = zip_of("Rumours.md", b"Many.")
 
 
 def readings():
     return [
-        Deed(MEMBERS, "GET pages"),
+        Deed(MEMBERS, "GET pages", "GET journal"),
+        Deed(MEMBERS, "GET pages", "GET journal", form={"q": "hush"} | BESIDE),
+        Deed(MEMBERS, "GET pages", "GET journal", {"deleted": "true"}),
         Deed(MEMBERS, "GET page", "GET page"),
+        Deed(MEMBERS, "GET page-links", "GET page", form=BESIDE),
+        Deed(OWNER, "GET page-history", "GET page-revisions"),
+        Deed(MEMBERS, "GET link-targets", "GET link-targets"),
+        Deed(OWNER, page="GET page-editor"),
+        Deed(PLAYERS, page="GET new-page"),
+        Deed(GM, page="GET import-pages"),
+        Download(MEMBERS, "GET export-pages", "GET export-pages"),
     ]
 
 
+class Upload(Deed):
+    def by_api(self, world, person):
+        client = person.api if person else Client()
+        return client.post(address("api:import-pages", world.ids), NOTE, "application/zip")
+
+    def by_page(self, world, person):
+        self.form = {"file": SimpleUploadedFile("notes.zip", NOTE)}
+        return super().by_page(world, person)
+
+
 def doings(world):
+    other = world.table.other.id
     return [
-        Deed(PLAYERS, "POST pages", body={"title": "Rumours", "text": "Many."}),
-        Deed(OWNER, "PATCH page", body={"text": "Cold."}),
-        Deed(OWNER, "DELETE page"),
+        Deed(PLAYERS, "POST pages", "POST create-page", {"title": "Rumours", "text": "Many."}),
+        Deed(OWNER, "PATCH page", "POST save-page", {"text": "Cold."}),
+        Deed(OWNER, "PATCH page", "POST share-page", {"shown_to": [other]}, {"_readers": other}),
+        Deed(OWNER, "DELETE page", "POST delete-page"),
+        Deed(OWNER, "POST restore-page", "POST restore-page", ids={"page_id": world.torn_out}),
+        Deed(GM, "POST show-page", "POST show-page", {"to": [other]}, {"to": other}),
+        Deed(GM, "POST show-picture", "POST show-picture"),
+        Deed(MEMBERS, page="POST preview-page", form={"text": "[[The inn]]"}),
+        Upload(GM, "POST import-pages", "POST import-pages"),
     ]
 
 
@@ -59,6 +97,27 @@ def edit_a_page(play):
     return person, ids, edit
 
 
-@deed("DELETE page", 0.3)
+@deed("DELETE page", 0.3, leads_to=("POST restore-page",))
 def delete_a_page(play):
     return *_a_page(play), {}
+
+
+@deed("POST restore-page", 0.3)
+def restore_a_page(play):
+    return *_a_page(play, deleted=True), {}
+
+
+@deed("POST show-page", 0.5)
+def show_a_page(play):
+    return play.gm, _a_page(play)[1], {"to": play.pick(("all", [play.table.player.id]))}
+
+
+@deed("POST show-picture", 0.2)
+def show_a_picture(play):
+    picture = play.pick(play.campaign.pictures.order_by("created", "id"))
+    return play.gm, {"picture_id": picture.id}, {"to": [play.table.other.id]}
+
+
+@deed("POST import-pages", 0.2)
+def bring_in_a_note(play):
+    return play.gm, {}, zip_of(f"Note {play.moves}.md", b"---\naliases: Milya\n---\n%%Hush%%")

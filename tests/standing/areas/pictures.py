@@ -27,7 +27,8 @@ def _in_words(answer):
             return HttpResponse(answer["ETag"])
         case "application/zip":
             files = unzipped(answer.getvalue())
-            return HttpResponse(files.pop("campaign.json").decode() + "\n".join(files))
+            texts = [data.decode() for name, data in files.items() if not name.endswith(".webp")]
+            return HttpResponse("\n".join([*texts, *files]))
     return answer
 
 

@@ -1,0 +1,1 @@
+"""The journal as a folder of Markdown files, in and out, as Obsidian keeps them."""

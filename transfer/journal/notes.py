@@ -1,0 +1,182 @@
+"""One of Obsidian's notes, as a page's fields. What it hides from readers becomes a GM block."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from rules.values.gm_blocks import CLOSING, OPENING, without_blocks
+from rules.values.refusals import BadInput
+from transfer.decoding import as_utf8
+from transfer.journal.folder import without_ending
+
+LONGEST_PROPERTIES = 10_000
+PROPERTIES = re.compile(r"\s*+---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+FOR_OBSIDIAN = {"cssclass", "cssclasses"}
+CODE = (
+    r"(?P<code>^[ \t]*+(?P<fence>```|~~~)(?![^\n]*`)(?s:.*?)(?:^[ \t]*+(?P=fence)|\Z)|`[^`\n]*+`)"
+)
+COMMENT = re.compile(
+    rf"{CODE}|%%(?P<hidden>(?s:.*?))(?:%%|\Z)|<!--(?P<html>(?s:.*?))(?:-->|\Z)|\n", re.MULTILINE
+)
+CALLOUT = re.compile(
+    rf"{CODE}|^> ?\[!(?P<kind>[\w-]++)[^\]\n]*+\][+-]?(?P<title>.*)(?P<rest>(?:\n>.*)*+)",
+    re.MULTILINE,
+)
+SECRET_CALLOUTS = {"gm", "dm", "secret", "secrets", "spoiler", "gm-only", "dm-only"}
+REFERENCE = re.compile(
+    rf"{CODE}|(?P<embed>!?)(?:\[\[(?P<name>[^\[\]|\n]{{1,500}}?)(?:(?P<bar>\\?\|)"
+    r"(?P<words>[^\[\]\n]{0,500}+))?\]\]|\[(?P<label>[^\[\]\n]{0,500}+)\]\((?:<(?P<spaced>[^<>\n]"
+    r'{1,500}+)>|(?P<address>(?:[^\s()]|\([^\s()]*+\)){1,500}+))(?: "[^"\n]{0,500}+")?\))',
+    re.MULTILINE,
+)
+TAG = re.compile(rf"{CODE}|\[\[[^\[\]\n]*+\]\]|(?<!\S)#(?P<tag>[\w/-]++)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Note:
+    path: str
+    title: str
+    tags: tuple[str, ...]
+    aliases: tuple[str, ...]
+    text: str
+
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.path)
+
+
+def read_note(path: str, data: bytes) -> Note:
+    text = _decoded(data)
+    head = PROPERTIES.match(text)
+    properties = _properties(head[1]) if head else None
+    if head and properties is not None:
+        text = text[head.end() :]
+    elif head and re.match(r"[\w -]+:", head[1]):  # Properties with a slip in them.
+        text = f"{_block(head[1])}\n\n{text[head.end() :].lstrip()}"
+    rest = properties or {}
+    title = rest.pop("title") if isinstance(rest.get("title"), str) else ""
+    tags = _listed(rest, ("tags", "tag"), r"[,\s]+")
+    aliases = _listed(rest, ("aliases", "alias"), ",")
+    text = CALLOUT.sub(_callout, "".join(_with_comments_as_blocks(text))).strip("\n").rstrip()
+    inline = (each["tag"] for each in TAG.finditer(without_blocks(text)))
+    tags += [each for each in inline if each and not each.isdecimal()]
+    unread = [f"{key}: {_in_words(value)}" for key, value in rest.items() if value]
+    # Its writer may be used to their being folded away.
+    text = f"{_block(chr(10).join(unread))}\n\n{text}".rstrip() if unread else text
+    name = posixpath.basename(without_ending(path))
+    return Note(path, title.strip() or name, tuple(tags), tuple(aliases), text)
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        text = as_utf8(data).decode() if data else ""
+    except UnicodeDecodeError:
+        raise BadInput("It is damaged. Save it as UTF-8 and try again.") from None
+    if "\x00" in text:
+        raise BadInput("It is not a text file.")
+    return re.sub("\r\n?", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
+
+
+class _PlainLoader(yaml.BaseLoader):
+    """Every value is text, so `no` stays a word. With aliases, a few lines could fill memory."""
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+            raise yaml.YAMLError
+        return super().compose_node(parent, index)
+
+
+def _properties(source: str) -> dict[str, Any] | None:
+    """None if they are none, as when a note starts with a rule."""
+    if len(source) > LONGEST_PROPERTIES:
+        return None
+    try:
+        read = yaml.load(source, _PlainLoader)
+    except (yaml.YAMLError, RecursionError):
+        return None
+    if not isinstance(read, dict):
+        return None if source.strip() else {}
+    known = ("title", "tags", "tag", "aliases", "alias")
+    return {
+        key.lower() if key.lower() in known else key: value
+        for key, value in read.items()
+        if key.lower() not in FOR_OBSIDIAN
+    }
+
+
+def _listed(properties: dict[str, Any], keys: tuple[str, ...], between: str) -> list[str]:
+    found: list[str] = []
+    for key in keys:
+        value = properties.get(key, "")
+        items = re.split(between, value) if isinstance(value, str) else value
+        if isinstance(items, list) and all(isinstance(each, str) for each in items):
+            found += filter(None, map(str.strip, items))
+            properties.pop(key, None)
+    return found
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {_in_words(each)}" for key, each in value.items())
+    return ", ".join(map(_in_words, value)) if isinstance(value, list) else str(value)
+
+
+def _block(text: str) -> str:
+    """Nothing inside may end it."""
+    inside = re.sub(r"(?m)^([> \t]*):::", r"\1\\:::", text.strip())
+    return f"{OPENING}\n{inside}\n{CLOSING}"
+
+
+def _with_comments_as_blocks(text: str) -> Iterator[str]:
+    """A comment inside a line comes after that line, so the sentence stays whole."""
+    done, line, waiting = 0, "", list[str]()
+    text += "\n"
+    for found in COMMENT.finditer(text):
+        line += text[done : found.start()] + (found["code"] or "")
+        done = found.end()
+        if (comment := found["hidden"] or found["html"] or "").strip():
+            waiting.append(_block(comment))
+        if found[0] == "\n" or done == len(text):
+            kept = [line] if line.strip() or not waiting else []
+            yield "\n".join([*kept, *waiting]) + "\n"
+            line, waiting = "", []
+
+
+def _callout(found: re.Match[str]) -> str:
+    if found["code"]:
+        return found[0]
+    kind, title = found["kind"].lower(), found["title"].strip()
+    if kind not in SECRET_CALLOUTS:
+        return f"> **{title or kind.capitalize()}**{found['rest']}"
+    return _block((f"**{title}**" if title else "") + re.sub(r"(?m)^> ?", "", found["rest"]))
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A link or an embedded file, in either of the ways that Obsidian writes one."""
+
+    target: str
+    words: str
+    embedded: bool
+    wiki: bool
+    """In double brackets."""
+    bar: str
+    """In a table it has a backslash."""
+
+
+def with_references(text: str, rewrite: Callable[[Reference], str | None]) -> str:
+    """Those in code stay as they are, and so does any for which `rewrite` gives None."""
+
+    def rewritten(found: re.Match[str]) -> str:
+        if found["code"]:
+            return found[0]
+        target = found["name"] or found["spaced"] or found["address"]
+        words = found["words"] or found["label"] or ""
+        kind = bool(found["embed"]), bool(found["name"])
+        return rewrite(Reference(target, words, *kind, found["bar"] or "|")) or found[0]
+
+    return REFERENCE.sub(rewritten, text)
