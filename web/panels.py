@@ -26,7 +26,8 @@ INSIDE = "_inner_panels"
 """The context variable that collects the panels drawn inside another."""
 PLACE = "<!--panel-->"
 ROOT = re.compile(r'\s*<(\w+)\s(?:[^>]*?\s)?id="([^"]+)"')
-CACHE_BYTES = 20_000_000
+CACHE_BYTES = 80_000_000
+"""Enough for the open pages of a hundred tables. With less, each update draws its page anew."""
 
 
 @dataclass(frozen=True, slots=True)

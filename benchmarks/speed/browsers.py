@@ -50,7 +50,7 @@ def click_to_screen(server: Server) -> None:
             watcher.evaluate(NOTE_NEWS)
             roller.get_by_role("button", name="Again").click()
             waits.append(watcher.evaluate("news") - roller.evaluate("clicked"))
-            watcher.wait_for_timeout(200)
+            watcher.wait_for_timeout(600)  # A page drops a tap within a second of the last.
     ratios_heading()
     name = "A click until another player's table page shows it, against a load, 95th percentile"
     report(name, percentile(waits, 95), percentile(loads, 95), 0.5)
