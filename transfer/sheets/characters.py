@@ -44,6 +44,8 @@ from transfer.sheets.vocabulary import HIDDEN, NPC, Slot, Vocabulary, label_key
 from web.bodies import read_json
 
 MOST_CHARACTERS = 50
+JSON_WITHIN = re.compile(r'^[\[ \t]{0,20}\{\s{0,20}"\w+": ?\S', re.MULTILINE)
+NOT_ONE_OBJECT = "That is a list in JSON, or JSON with text before it. A file holds one character."
 UNNAMED = "Unnamed"
 NO_SHEET = "It needs a header with “Name”, or one character's traits beside their ratings."
 
@@ -145,13 +147,14 @@ def _read(
     vocabulary: Vocabulary, data: bytes, layout: Layout | None, *, gm: bool
 ) -> tuple[Found, CharacterFile | None]:
     text = "" if is_workbook(data) else text_of(data)
-    if re.match(r"\s*\[\s*\{", text):
-        raise BadInput(
-            "That is a list in JSON. A character's file holds one, so choose each in turn."
-        )
     if not text.lstrip().startswith("{"):
+        if JSON_WITHIN.search(text):
+            raise BadInput(NOT_ONE_OBJECT)
         return _from_writing(vocabulary, data, text, layout), None
-    fields = read_json(text)
+    try:
+        fields = read_json(text)
+    except BadInput as refusal:
+        raise BadInput(refusal.message.replace("The body", "That"), field=refusal.field) from None
     if foundry.is_actor(fields):
         return foundry.read_actor(vocabulary, fields), None
     if fields.get("format") != FORMAT:

@@ -24,7 +24,7 @@ NO_SKILL_WORDS = frozenset(
         *("permanent", "temporary", "penalty", "rating", "edition"),
     )
 )
-ODD = re.compile(r"[\d=(){}\[\]<>|?!●•○—–\\]|[:+] | [-+]|^[-+]")
+ODD = re.compile(r"[\d\"=(){}\[\]<>|?!●•○—–\\]|[:+] | [-+]|^[-+]")
 
 
 def why_no_skill(vocabulary: Vocabulary, given: Given, numbers: tuple[int, ...]) -> str:
@@ -37,6 +37,8 @@ def why_no_skill(vocabulary: Vocabulary, given: Given, numbers: tuple[int, ...])
         return "It looks like a track, and the sheet has none of that name."
     if key in NO_SKILLS or NO_SKILL_WORDS.intersection(key.split()) or ODD.search(given.label):
         return NO_TRAIT
+    if given.text == given.label + given.value and given.value.isdigit() and given.label.isascii():
+        return f"{NO_TRAIT} If it is a skill, put a space before its rating."
     if given.group and not among_skills:
         return f"It stands under “{given.group[:80]}”, so it may be no skill."
     if numbers[0] > usual and not (among_skills or vocabulary.foes):

@@ -207,7 +207,7 @@ class Vocabulary:
                     slots[name] = slot
 
     def _heading_words(self, text: str) -> list[str]:
-        return label_key(text.replace("&", " ").replace("/", " ")).split()
+        return label_key(text.replace("&", " and ").replace("/", " ")).split()
 
     def is_heading(self, text: str) -> bool:
         words = self._heading_words(text)

@@ -1,4 +1,5 @@
 import copy
+import json
 import random
 
 import pytest
@@ -81,6 +82,8 @@ def test_other_files_from_foundry_are_refused_with_the_cause(table):
     assert "“vtm5e”" in preview(table, other, status=400)["detail"]
     assert "no actor" in preview(table, actors.item("Armor", "Coat"), status=400)["detail"]
     assert "list in JSON" in preview(table, '[{"name": "Ann"}]', status=400)["detail"]
+    commented = f"// Ilse\n{json.dumps(actors.pc(), indent=2)}"
+    assert "text before it" in preview(table, commented, status=400)["detail"]
 
 
 @pytest.mark.parametrize("system", ["storyteller", "unknown", "challenges"])

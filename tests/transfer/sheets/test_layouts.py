@@ -57,6 +57,7 @@ def test_where_any_word_may_be_a_skill_an_unclear_layout_is_asked_for(table):
     assert told(preview(table, "Name,Biology,Stealth\nAda,5,3")) == {"Ada": skills}
     text = "Name,Ada\nBiology,5\nStealth,3"
     assert preview(table, text, status=400)["field"] == "layout"
+    assert preview(table, "Name,Home\nAda,Mars\nBo,Io", status=400)["field"] == "layout"
     assert told(preview(table, text, layout="columns")) == {"Ada": skills}
     assert list(told(preview(table, "Name,Law\nAda,5\nBo,3", layout="rows"))) == ["Ada", "Bo"]
 
@@ -150,3 +151,8 @@ def test_what_excel_does_to_cells_is_undone_or_named(table):
 def test_a_csv_that_is_too_wide_says_so(table, into):
     text = f"Name,Wits,{','.join(f'Art{n}' for n in range(299))}\nRat{',1' * 300}"
     assert "at most 300 columns" in preview(table, text, status=400, into=into)["detail"]
+
+
+def test_a_table_without_a_column_of_names_is_refused(table):
+    text = "Who;Strength;Dexterity;Wits\nAnn;3;2;2\nBo;2;2;4"
+    assert "row 1 needs a “Name” column" in preview(table, text, status=400)["detail"]

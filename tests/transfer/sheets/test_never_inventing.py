@@ -23,6 +23,8 @@ LINES = {
     "Melee (Sabres) 3": ({"Melee": "3"}, ["Melee (Sabres) 3"]),
     "Willpower\n●●●○○": ({"Willpower": "3"}, []),
     "Blood Pool 8/10, Mana 3, Ki 4/7": ({}, ["Blood Pool 8/10", "Mana 3", "Ki 4/7"]),
+    "A weary doctor\nFalconry 2": ({"Falconry": "2"}, ["A weary doctor"]),
+    "Flat2": ({}, ["Flat2"]),
     "Road of Kings 7": ({}, ["Road of Kings 7"]),
     "Disciplines: Celerity 2, Auspex 1": ({}, ["Celerity 2", "Auspex 1"]),
     "Backgrounds\nAllies 2\nSkills\nFalconry 1": ({"Falconry": "1"}, ["Allies 2"]),
@@ -48,6 +50,7 @@ def test_a_name_ends_where_the_next_thing_begins(table):
         "# Ann – Ghoul of Bo": ("Ann – Ghoul of Bo", []),
         "Ann – Ghoul of Bo": ("Ann – Ghoul of Bo", []),
         "# Agent 47": ("Agent 47", []),
+        "Attribute,Rating": ("Unnamed", ["Attribute,Rating"]),
         "Clan: Brujah": ("Unnamed", ["Clan: Brujah"]),
     }
     for line, (name, listed) in names.items():

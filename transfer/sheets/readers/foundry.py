@@ -26,6 +26,7 @@ NAMES = {
     "animalken": "Animal Ken",
     "bloodpool": "Blood Pool",
     "hearthwisdom": "Hearth Wisdom",
+    "ignoringpain": "Ignoring pain",
     "martialarts": "Martial Arts",
     "packname": "Pack",
     "packtotem": "Pack Totem",
@@ -168,7 +169,7 @@ class _Reader:
         looks = slots.NOTES if secret else slots.DESCRIPTION
         yield self._given("biography", "", bio["appearance"].prose, looks)
         for key, title in PROSE.items():
-            if prose := (bio[key] or system[key]["notes"]).prose:
+            if prose := bio[key].prose or system[key]["notes"].prose:
                 yield self._given(
                     "biography", "", f"{title}: {prose}" if title else prose, slots.NOTES
                 )
@@ -198,7 +199,7 @@ class _Reader:
     ) -> Iterator[Given]:
         """It goes under the first of its names that the sheet knows."""
         names = [name[: limits.NAME] for name in names if name] or ["Unnamed"]
-        value = node["value"].rating or node["level"].rating
+        value = node["value"].rating or (node["level"].rating if group == "Backgrounds" else "")
         if not node.visible:
             self.unseen += [f"{names[0]} {value}"] if value else []
             return
@@ -211,11 +212,13 @@ class _Reader:
                 place, f"{names[0]} {value or 0}", slot or NO_PLACE, value or "0", names[0]
             )
             yield replace(given, group=group, sure=skill, most=node["max"].number)
+        elif place == "attributes" and not node["value"]:
+            yield Given(place, names[0], "It has no rating.")
         if skill and isinstance(slot, Slot) and (value or not slot.new) and not slot.hidden:
             self._skills |= dict.fromkeys(map(label_key, names), slot.trait)
         if speciality := node["speciality"].text:
             trait = slot.trait if isinstance(slot, Slot) and (value or not slot.new) else ""
-            text = f"{speciality} ({names[0]})"
+            text = f"{speciality} ({slot.label if isinstance(slot, Slot) else names[0]})"
             entry = {"name": speciality if trait else text, "trait": trait}
             yield Given(place, f"Speciality: {text}", slots.SPECIALITY, text, entry=entry)
 
@@ -234,6 +237,8 @@ class _Reader:
         elif node["value"] and node["label"].text.startswith(("wod.advantages", "wod.spheres")):
             self._advantages.add(key)
             yield from self._trait("advantages", node, [name], group)
+        elif group and node.rating:
+            yield from self._trait("advantages", Node({"value": node.raw}), [name], group)
         elif key in ("virtues", "renown", "spheres") and not group:
             for inner, each in node.children():
                 yield from self._older_advantages(inner, each, _named(key))
@@ -279,7 +284,7 @@ class _Reader:
         elif not node.visible or kind == "Experience":
             return
         elif sort in ("merit", "flaw"):
-            points = abs(node["level"].number or node["value"].number)
+            points = abs(node["value"].number or node["level"].number)
             entry = {"name": name, "flaw": sort == "flaw", "points": points, "text": text}
             yield _entry("merits", slots.FLAW if sort == "flaw" else slots.MERIT, entry)
         elif kind.endswith("Weapon"):
@@ -337,6 +342,9 @@ class _Reader:
         wounds = sum(health["damage"][kind].number for kind in ("bashing", "lethal", "aggravated"))
         if levels and (slot := self.vocabulary.exactly("Wound Levels")):
             yield self._given("health", "Wound Levels", str(levels), slot)
+        for key, node in self.system["conditions"].children():
+            if node.raw is True:
+                yield self._given("conditions", "Condition", _named(key.removeprefix("is")), None)
         if wounds:
             yield self._given("health", "Wounds", str(wounds), self.vocabulary.exactly("Wounds"))
 

@@ -58,7 +58,7 @@ def text_of(data: bytes) -> str:
     if len(data) > LARGEST_TEXT:
         raise BadInput(f"Text, CSV or JSON holds at most {LARGEST_TEXT // MB} MB. Split it up.")
     # With colour codes in it, text would be taken for a binary file.
-    return as_text(re.sub(COLOUR_CODES.pattern.encode(), b"", data))
+    return as_text(re.sub(COLOUR_CODES.pattern.encode(), b"", data)).rstrip()
 
 
 def is_workbook(data: bytes) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import accumulate, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 
 from rules.values import limits
 from rules.values.refusals import BadInput
@@ -27,7 +27,7 @@ MEASURES = frozenset(
 )
 HEADER_WITHIN = 30
 UNCLEAR = (
-    "In {place}, “{first}” could be a character or a skill. "
+    "In {place}, “{first}” could be a character or the title of a column. "
     "Say whether the table has a character to each row or to each column (“layout”)."
 )
 
@@ -73,6 +73,7 @@ class Layouts:
         """None if it has no header, or is one character's sheet laid out as on paper."""
         score, place = self.likeliest(rows)
         if not score:
+            self._refuse_if_nameless(rows)
             return None
         header, below = rows[place], rows[place + 1 :]
         if (named := self.name_column(header)) is None:
@@ -91,6 +92,14 @@ class Layouts:
 
     def _count(self, cells: Iterable[str]) -> int:
         return sum(self.known(cell) for cell in cells if 0 < len(cell) <= limits.NAME)
+
+    def _refuse_if_nameless(self, rows: list[Row]) -> None:
+        """As text, its rows would be taken for one character's skills."""
+        for header, below in pairwise(rows[:HEADER_WITHIN]):
+            titled = self._count(header.cells) > 2 and not any(map(is_rating, header.cells))
+            rated = sum(map(is_rating, below.cells))
+            if titled and 1 < rated < len(below.cells) and 2 * self._count(below.cells) < rated:
+                raise BadInput(f"The header in {header.place} needs a “Name” column.")
 
     def _corner(self, row: Row) -> int:
         first = next(place for place, cell in enumerate(row.cells) if cell)
@@ -126,7 +135,7 @@ class Layouts:
             return None
         if across or titles[1:]:
             return "rows" if across or (below and not self._is_form(header, below, named)) else None
-        if any(map(is_rating, body)):
+        if any(body):
             raise BadInput(UNCLEAR.format(place=header.place, first=titles[0][:80]), field="layout")
         return None
 

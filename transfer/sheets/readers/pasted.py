@@ -21,6 +21,8 @@ from transfer.sheets.readers.pieces import (
 from transfer.sheets.readers.ratings import is_rating
 from transfer.sheets.vocabulary import NAME, Slot, Vocabulary, label_key
 
+A_WHOLE_SHEET = 18
+"""Traits."""
 HEADING = Slot("Heading", ("heading",), "words")
 # A part of one sheet that gives some ratings again.
 SECTIONS = frozenset(
@@ -127,7 +129,7 @@ def _read(vocabulary: Vocabulary, lines: list[Line]) -> Iterator[Read]:
         elif vocabulary.is_heading(title := BUDGET.sub("", text[:LONGEST_PIECE])):
             yield line, [Given(place, text, HEADING, title.removesuffix(":"))]
         elif line.marked and not _has_a_place(vocabulary, line):
-            yield line, [Given(place, text, NO_RATING, text)]
+            yield line, [Given(place, text, NO_RATING, text, group=text)]
         else:
             prose = None
             yield line, givens_in(vocabulary, text, place)
@@ -166,7 +168,8 @@ def _grouped(vocabulary: Vocabulary, givens: Iterable[Given]) -> Iterator[Given]
     for given in givens:
         slot = given.slot
         listed = isinstance(slot, Slot) and not slot.new and vocabulary.is_skill(slot)
-        if slot is HEADING or (slot == NO_RATING and len(given.text.split()) <= MOST_WORDS):
+        titled = given.group == given.text or given.text.endswith(":") or given.text.count(" ") < 2
+        if slot is HEADING or (slot == NO_RATING and titled):
             group = given.value.removesuffix(":")
         elif listed and not vocabulary.heads_skills(group):
             group = ""
@@ -183,6 +186,8 @@ def _name_in(vocabulary: Vocabulary, line: Line, givens: list[Given]) -> tuple[s
         rest = givens_in(vocabulary, parts[2], line.place)
         if rest and isinstance(rest[0].slot, Slot) and not vocabulary.is_heading(parts[1]):
             return parts[1], rest
+    if any(map(vocabulary.is_heading, SEPARATOR.split(line.text[:LONGEST_PIECE]))):
+        return "", givens
     titled = first.slot == NO_RATING or (
         first.label and ":" not in first.text and not is_rating(first.value)
     )
@@ -214,7 +219,7 @@ def _characters(vocabulary: Vocabulary, read: Iterable[Read]) -> Iterator[list[R
 
 
 def _by_bare_names(vocabulary: Vocabulary, lines: list[Read]) -> Iterator[list[Read]]:
-    """A name after a blank line starts a character, if half of the traits are then given again."""
+    """A name after a blank line starts a character, if many traits are then given again."""
     starts = [
         at
         for at, (line, givens) in enumerate(lines)
@@ -227,7 +232,8 @@ def _by_bare_names(vocabulary: Vocabulary, lines: list[Read]) -> Iterator[list[R
     begun, traits = 0, _traits(lines[: starts[0]] if starts else [])
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         block = _traits(lines[start:end])
-        if block and 2 * len(block & traits) >= max(len(block), min(len(traits), 18)):
+        again = len(block & traits)
+        if again and 2 * again >= len(block) and 3 * again >= min(len(traits), A_WHOLE_SHEET):
             yield lines[begun:start]
             begun, traits = start, set()
         traits |= block

@@ -11,7 +11,9 @@ from rules.values.refusals import BadInput
 from transfer.sheets.givens import NOTHING, Given
 from transfer.sheets.previews import Unread
 from transfer.sheets.readers.grids import (
+    MOST_CELLS,
     SEPARATORS,
+    TOO_LARGE,
     Row,
     Tab,
     check_width,
@@ -72,6 +74,8 @@ def read_table(data: bytes, layouts: Layouts) -> Spreadsheet:
 
 def _csv(text: str, layouts: Layouts) -> list[Tab]:
     """Nothing, unless some separator makes a table of it."""
+    if text.count("\n") > MOST_CELLS // 2:
+        raise BadInput(TOO_LARGE)
 
     def top(separator: str) -> list[Row]:
         with suppress(BadInput):
@@ -79,11 +83,17 @@ def _csv(text: str, layouts: Layouts) -> list[Tab]:
         return []
 
     tops = {separator: top(separator) for separator in SEPARATORS}
-    best = max(tops, key=lambda separator: layouts.likeliest(tops[separator])[0])
+    best = max(
+        tops, key=lambda separator: (layouts.likeliest(tops[separator])[0], _size(tops[separator]))
+    )
     if layouts.table(tops[best]):
         return [Tab("", list(csv_rows(text, best, strict=True)))]
     spaced = _spaced(text, layouts)
     return [Tab("", list(csv_rows(spaced, "\t", strict=True)))] if spaced else []
+
+
+def _size(rows: list[Row]) -> int:
+    return sum(len(row.cells) for row in rows)
 
 
 def _spaced(text: str, layouts: Layouts) -> str:
