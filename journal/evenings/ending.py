@@ -8,7 +8,7 @@ from accounts.models import User
 from campaigns.access.viewers import viewer_of
 from campaigns.log.kinds import EVENING
 from campaigns.log.reading import EventView, project_events
-from campaigns.log.writing import campaign_write
+from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Campaign
 from characters.sheets.actions import perform_on_party
 from characters.sheets.experience import Award, give_award
@@ -57,7 +57,7 @@ def end_evening(user: User, campaign_id: UUID, ending: Ending) -> Ended:
         chosen_evening(open_evenings(write.viewer), ending.since)
         write.say(to_all("The evening ends.", "gold"))
         for place, step in enumerate(ending.party):
-            perform_on_party(write, _action(write.campaign, step, f"party.{place}"))
+            _perform(write, _action(write.campaign, step, f"party.{place}"))
         if ending.experience and write.campaign.system.prices is None:
             raise BadInput(f"{write.campaign.system.name} has no experience.", field="experience")
         if ending.experience:
@@ -69,6 +69,18 @@ def end_evening(user: User, campaign_id: UUID, ending: Ending) -> Ended:
         event = write.log(EVENING, title="Ending the evening")
         (seen,) = project_events(write.viewer, [event])
         return Ended(event=seen, recap=project_page(write.viewer, page) if page else None)
+
+
+def _perform(write: CampaignWrite, action: SheetAction) -> None:
+    """Or the card would be mostly of those who had nothing to heal or to refill."""
+    said, made = len(write.lines), len(write.changes)
+    perform_on_party(write, action)
+    changed = {change.row for change in write.changes[made:]}
+    write.lines[said:] = (
+        line
+        for line in write.lines[said:]
+        if line.attached or not line.about or changed.intersection(line.about)
+    )
 
 
 def _action(campaign: Campaign, step: PartyStep, place: str) -> SheetAction:

@@ -5,13 +5,14 @@ from typing import Any
 from campaigns.access.audience import readable_events
 from campaigns.access.viewers import Viewer, spectator_of
 from campaigns.log.kinds import EVENING, dice_kinds
+from campaigns.log.links import Links
 from campaigns.models import Campaign
 from campaigns.snapshots import shared
 from journal.mentions import ATTACHED
 from journal.models import Page
 from journal.selectors import page_url
+from journal.views.reading import parts_of
 from rules.visibility import LogLine, page_text, reads_page
-from web.markdown import as_html
 
 UNDER_WAY = 20
 """Open rolls and moves. With fewer, someone may only have tried the dice, or still be arriving."""
@@ -37,5 +38,8 @@ def greeting_panel(viewer: Viewer) -> dict[str, Any]:
     if last is None or not reads_page(viewer, last[0]):
         return {}
     page, greets = last
-    html = as_html(page_text(viewer, page.text)) if greets else ""
-    return {"recap": {"id": page.id, "title": page.title, "url": page_url(page.id), "html": html}}
+    recap = {"id": page.id, "title": page.title, "url": page_url(page.id), "greets": greets}
+    if greets:
+        text = page_text(viewer, page.text)
+        recap["parts"] = parts_of(text, Links(viewer).of(text))
+    return {"recap": recap}

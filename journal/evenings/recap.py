@@ -27,6 +27,7 @@ from rules.values.model import Model
 from rules.values.refusals import BadInput, NotNow
 from rules.values.words import listed
 from web.escaping import plain
+from web.markdown import as_words
 
 MOST_EVENINGS = 10
 MOST_EVENTS = 5_000
@@ -120,8 +121,9 @@ def _who_played(table: Viewer, people: Sequence[PersonAtTable]) -> list[str]:
 
 
 def _in_words(card: Card) -> str:
-    said = " · ".join(line.in_words() for line in card.lines)
-    return f"{card.event.actor or 'Someone'}: “{said}”" if card.event.kind == "chat" else said
+    if said := card.lines[0].said:
+        return f"{said.speaker or card.event.actor or 'Someone'}: “{as_words(said.words)}”"
+    return " · ".join(line.in_words() for line in card.lines)
 
 
 def _pages_shown(table: Viewer, events: QuerySet[Event]) -> list[str]:

@@ -23,7 +23,7 @@ FORMATS = {
 BACK_OFF = (5, 30, 5 * 60, 30 * 60, 2 * 3600, 6 * 3600, 16 * 3600)
 UNWANTED = (400, 413, 415, 422)
 """The receiver objects to this message. Trying again would only hold up the rest."""
-BOOKKEEPING = ("sheet", "character", "campaign", "member", "webhook", "post_edit")
+BOOKKEEPING = ("sheet", "character", "campaign", "member", "webhook", "post_edit", "pin")
 BATCH = 200
 KEPT = 50
 TEST = "This is a test of the webhook."

@@ -110,6 +110,6 @@ def test_the_form_has_all_that_a_system_does_for_the_party_and_its_experience(ta
     )
     assert len(names) == len(party_orders(Campaign.objects.get(id=table.id))) + 2
     table.gm.submit(f"{table.url}evenings/end/", dict.fromkeys(names, 1))
-    assert table.events(table.gm)[0]["text"].count("Milya") >= len(names) - 1
+    assert "already full" not in table.log(table.gm)
     assert table.player.get(f"characters/{character}/experience/")["balance"] == 1
     assert "Milya regains 8 Blood" in table.log(table.other)

@@ -109,13 +109,13 @@ def test_an_opponent_with_no_sheet_is_in_a_fights_ending(table):
 
 
 def test_pinned_talk_stays_text_and_only_pages_shown_to_all_are_listed(table):
-    said = say(table, "*Run*\n:::gm\n[[Plot]]")
+    said = say(table, "*Run*\n:::gm\n`[[Plot]]`", speaker="A voice")
     table.gm.post(f"events/{said}/pin/")
     pages = {"Map": "all", "Clue": [table.player.id], "Slip": "all"}
     for title, readers in pages.items():
         page = table.gm.post(f"{table.path}pages/", {"title": title, "shown_to": readers})
     table.gm.patch(f"pages/{page['id']}/", {"shown_to": "gm"})
-    assert section(table, "Moments") == [r"- Greta: “\*Run\* :::gm \[\[Plot\]\]”"]
+    assert section(table, "Moments") == [r"- A voice: “Run :::gm \[\[Plot\]\]”"]
     assert section(table, "Shown") == ["- [[Map]]"]
 
 
