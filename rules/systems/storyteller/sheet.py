@@ -132,6 +132,8 @@ class StorytellerSheet(Sheet):
         for field in ("weapons", "spells"):
             for key, each in getattr(self, field).items():
                 yield (field, key, "other_trait"), each.other_trait
+        for key, spell in self.spells.items():
+            yield ("spells", key, "condition_traits"), spell.condition_traits
 
     def rolled_with(self, gear: Weapon | Spell) -> str:
         usual = gear.ability if isinstance(gear, Weapon) else gear.trait

@@ -72,14 +72,11 @@ def spells(sheet: StorytellerSheet) -> Iterator[Entry]:
         traits, cost = (sheet.rolled_with(spell),), still_owed(sheet, spell.spend)
         details = [f"Level {spell.level}", _sum(sheet, traits, 0, spell.difficulty)]
         details += cost_in_words(sheet, cost)
-        if spell.effect != "none":
-            each = " per success" if spell.per_success else ""
-            details.append(f"{dice_count(spell.dice)} of {spell.effect}{each}")
-        if spell.resistible:
-            details.append("can be resisted")
+        details += spell.effects
         fills = _fills(spell.name, traits, difficulty=spell.difficulty)
         fills |= {f"spend.{track}": points for track, points in cost.items()}
-        yield Entry(spell.name, ", ".join(details), ("spells", key), fills)
+        text = " ".join(filter(None, (spell.description, spell.source and f"({spell.source})")))
+        yield Entry(spell.name, ", ".join(details), ("spells", key), fills, text=text)
 
 
 def saved_rolls(sheet: StorytellerSheet) -> Iterator[Entry]:

@@ -4,6 +4,7 @@ from rules.dice.rolls import RollResult, extra_dice, total
 from rules.dice.throwing import throw
 from rules.systems.storyteller.fight import exchanges, moves
 from rules.systems.storyteller.fight.draft import FightDraft
+from rules.systems.storyteller.fight.effects.shares import is_ruled
 from rules.systems.storyteller.fight.exchanges import TAKE_IT
 from rules.systems.storyteller.fight.initiative import luck_on_initiative
 from rules.systems.storyteller.fight.on_turn import ready
@@ -60,7 +61,7 @@ def open_rolls(reader: FightReader) -> dict[str, tuple[str, RollResult]]:
     rolls = {each.key: (who, each.roll) for who, each in fight.initiatives.items()}
     for exchange in filter(reader.intact, fight.exchanges):
         # Once the wounds are ruled, all that is left for Luck to do is to clear a botch.
-        ruled = exchange.ruled_wounds is not None or reader.wounds_were_set(exchange)
+        ruled = is_ruled(reader, exchange)
         for step in exchange.counted:
             thrown = exchange.thrown[step]
             botched = step in STOPS_FOR_LUCK and thrown.roll.outcome == "botch"

@@ -83,6 +83,10 @@ class FightDraft(FightReader):
             self.mark(key, casting=None if sign > 0 else effect.lost)
         if effect.fell and sign < 0:
             self.mark(key, fell_on=None)
+        if change := effect.condition:
+            others = {k: each for k, each in sheet.conditions.items() if k != change.key}
+            now = change.after if sign > 0 else change.before
+            self.write(key, sheet.but(conditions=others | ({change.key: now} if now else {})))
 
     def pay(self, character: str, spend: Mapping[str, int]) -> None:
         """From the template's tracks."""
@@ -167,8 +171,9 @@ class FightDraft(FightReader):
 
     def close_luck(self) -> None:
         """A new move settles the rolls before it, except on a card that is still growing."""
+        growing = self.pending[0].first_card if self.pending else None
         self.record(
-            exchanges=self.fight.exchanges[-1:] if self.pending else (),
+            exchanges=tuple(each for each in self.fight.exchanges if each.first_card == growing),
             turn_before=(),
             initiatives=self.fight.initiatives if self.fight.tick is None else {},
         )

@@ -12,6 +12,7 @@ from rules.systems.storyteller.fight.display.choices import RolledMove, preview_
 from rules.systems.storyteller.fight.display.projection import view_for
 from rules.systems.storyteller.fight.display.shapes import LadderView
 from rules.systems.storyteller.fight.draft import FightDraft
+from rules.systems.storyteller.fight.effects.conditions import keep_conditions
 from rules.systems.storyteller.fight.reader import Combatant, FightGame, FightReader
 from rules.systems.storyteller.fight.resolution import luck_can_change
 from rules.systems.storyteller.fight.state import Fight
@@ -135,6 +136,7 @@ def _unfinished(game: FightGame, perms: Permissions, dice: Dice) -> FightDraft:
         raise NotNow("This fight is over.")
     draft = FightDraft(game, perms, dice)
     draft.keep_wounds()
+    keep_conditions(draft)
     return draft
 
 

@@ -139,6 +139,9 @@ class CastSpell(RollingMove):
     has_odds: ClassVar = True
     spell: Name = Field(description="Its key or name.")
     target: Key | None = None
+    targets: tuple[Key, ...] = Field(
+        (), max_length=limits.COMBATANTS, description="Instead of `target`, for a spell on several."
+    )
     willpower: Willpower = False
     modifier: ExtraDice = 0
 

@@ -8,6 +8,7 @@ from rules.dice.throwing import check_pool, throw
 from rules.sheets.pools import still_owed, ticked_terms
 from rules.systems.storyteller.fight import exchanges, moves, turn_order
 from rules.systems.storyteller.fight.draft import FightDraft
+from rules.systems.storyteller.fight.effects.spells import chosen_targets
 from rules.systems.storyteller.fight.pools import action_penalty, arsenal, attack_pool, spell_pool
 from rules.systems.storyteller.fight.reader import on_tick
 from rules.systems.storyteller.fight.state import LAST_PHASE, Casting, Exchange, Pool, Step
@@ -78,9 +79,7 @@ def attack(draft: FightDraft, move: moves.LadderAttack) -> None:
 def cast(draft: FightDraft, move: moves.CastSpell) -> None:
     who = draft.mover(move.character, draft.up)
     spell = pick(draft.sheet(who).spells, move.spell, "spell")
-    target = draft.find(move.target, "target") if move.target else None
-    if target is None and spell.effect != "none":
-        raise BadInput(f"{spell.name} needs a target.", field="target")
+    targets = chosen_targets(draft, spell, move.target, move.targets)
     if draft.fighters[who].casting:
         raise NotNow(f"{draft.name(who)} is already casting a spell.")
     taken = _take_action(draft, who, force=move.force)
@@ -92,8 +91,9 @@ def cast(draft: FightDraft, move: moves.CastSpell) -> None:
     draft.pay(who, spell_cost(sheet, spell, move.spend))
     due = comes_off_on(taken.tick, spell.level)
     casting = Casting(
-        spell=spell,
-        target=target,
+        spell=spell.but(description=""),
+        target=next(iter(targets), None),
+        others=targets[1:],
         action=taken.number,
         modifier=move.modifier,
         due=due,

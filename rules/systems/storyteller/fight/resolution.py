@@ -9,6 +9,7 @@ from rules.dice.throwing import Dice
 from rules.sheets.actions import Line
 from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.pools import within_limit
+from rules.systems.storyteller.fight.reader import tick_name
 from rules.systems.storyteller.fight.state import (
     TARGETS_STEPS,
     Ask,
@@ -87,7 +88,9 @@ class Resolution:
         self.exchange = self.exchange.but(**changes)
 
     def say(self, text: str, about: str, **details: Any) -> None:
-        self.lines.append(Line(text, about, card=self.exchange.card, **details))
+        if self.exchange.share:
+            details["naming"] = (self.exchange.target,)
+        self.lines.append(Line(text, about, card=self.exchange.drawn_on, **details))
 
     def apply(self, effect: Effect) -> None:
         self.draft.apply(effect)
@@ -122,7 +125,9 @@ class Resolution:
             self.apply(Effect(character=who, willpower=int(stakes.willpower), luck=stakes.luck))
         roll = self._overruled(step, roll)
         self.counted.append(step)
-        self.say(label, who, roll=roll, roll_key=key)
+        one_of_several = self.exchange.share and step in TARGETS_STEPS
+        caption = f"{self.draft.name(who)}: {label}" if one_of_several else label
+        self.say(caption, who, roll=roll, roll_key=key)
         if undecided:
             raise Stop(Ask(kind="luck", character=who, step=step, label=label))
         return roll.successes or 0
@@ -132,6 +137,16 @@ class Resolution:
         """Whether the roll just made is a botch."""
         roll = self.lines[-1].roll
         return roll is not None and roll.outcome == "botch"
+
+    def if_botched(self, roller: str, otherwise: str = "") -> None:
+        if self.botched:
+            self.say("A botch: the GM says what goes wrong", roller, tone="bad")
+        elif otherwise:
+            self.say(otherwise, roller)
+
+    @property
+    def when(self) -> str:
+        return "stepping in" if self.exchange.held else tick_name(self.exchange.tick)
 
     def _new_key(self, step: Step) -> str:
         """From this move and not from the card, so that a roll after an undo is another roll."""

@@ -2,6 +2,7 @@
 
 from rules.systems.storyteller.fight import exchanges, moves, turn_order
 from rules.systems.storyteller.fight.draft import FightDraft
+from rules.systems.storyteller.fight.effects import shares
 from rules.systems.storyteller.fight.on_turn import drop_spell
 from rules.systems.storyteller.fight.reader import FightReader, on_tick
 from rules.systems.storyteller.fight.state import TARGETS_STEPS, Exchange, Step
@@ -72,6 +73,8 @@ def override(draft: FightDraft, move: moves.OverrideCard) -> None:
     exchange = _open_card(draft, move.card, aimed=move.wounds is not None)
     if {move.dice, move.difficulty, move.successes, move.wounds} == {None}:
         raise BadInput("Give the dice, difficulty, successes or wounds to rule.", field="successes")
+    if not move.card:
+        exchange = shares.meant(draft, exchange, move.roll)
     if move.dice is not None:
         step = _step(exchange, move.roll)
         exchange = exchange.but(ruled_dice=exchange.ruled_dice | {step: move.dice})
@@ -86,7 +89,9 @@ def override(draft: FightDraft, move: moves.OverrideCard) -> None:
         exchange = exchange.but(ruled_successes=exchange.ruled_successes | {step: move.successes})
         _announce(draft, exchange.roller(step), step, successes_count(move.successes))
     if move.wounds is not None:
-        if not {"damage", "healing"} & set(steps_of(exchange)):
+        if exchange.on_several:
+            raise BadInput("Wounds are ruled for one of its targets at a time.", field="card")
+        if not deals_wounds(exchange):
             raise NotNow("That card deals no damage. Set the wounds instead.", field="wounds")
         exchange = exchange.but(ruled_wounds=move.wounds)
         _announce(draft, exchange.roller("soak"), "wounds", counted(move.wounds, "Wound Level"))
@@ -106,15 +111,19 @@ def _rule_wounds_anew(draft: FightDraft, exchange: Exchange, dealt: int) -> None
 
 def correct(draft: FightDraft, move: moves.CorrectAttack) -> None:
     exchange = _open_card(draft, move.card, aimed=True)
+    if not move.card:
+        exchange = shares.meant(draft, exchange, None)
     target = draft.find(move.target, "target") if move.target else exchange.target
     kind = move.kind or exchange.kind
     if target is None or (target, kind) == (exchange.target, exchange.kind):
         raise BadInput("Give another target, or another kind of damage.", field="target")
     if target == exchange.actor and exchange.weapon:
         raise BadInput(f"{draft.name(target)} needs somebody else to attack.", field="target")
+    shares.check_new_target(draft, exchange, target)
     if target != exchange.target:
         # The attacker's dice are kept. The new target defends and soaks with dice of their own.
         exchange = exchange.without(*TARGETS_STEPS).but(target=target, guard=None, wounds_set=False)
+        exchange = exchange.but(condition_set=False)
     elif soak := exchange.thrown.get("soak"):
         resized = soak.but(base=soak_pool(draft.sheet(target), kind))
         exchange = exchange.but(thrown=exchange.thrown | {"soak": resized})
@@ -135,6 +144,12 @@ def steps_of(exchange: Exchange) -> tuple[Step, ...]:
     """The rolls on a card, and the one that it waits for."""
     ask = exchange.asks
     return (*exchange.counted, ask.step) if ask and ask.kind != "luck" else exchange.counted
+
+
+def deals_wounds(exchange: Exchange) -> bool:
+    """Or heals them."""
+    rolls = {"damage", "healing"} & set(steps_of(exchange))
+    return exchange.can_wound and (exchange.share.landed if exchange.share else bool(rolls))
 
 
 def _open_card(draft: FightDraft, card: str | None, *, aimed: bool) -> Exchange:

@@ -1,17 +1,21 @@
 """What is stored of a fight between moves. Wounds and points stay on the sheets."""
 
 from collections.abc import Mapping
+from operator import not_
 from typing import Literal, Self
 
 from pydantic import Field
 
 from rules.dice.rolls import RollResult, Term
+from rules.sheets.modifiers import Condition
 from rules.systems.storyteller.gear import DamageKind, Spell, Weapon
 from rules.systems.storyteller.rolls.dice import Stakes
 from rules.values.model import Model
 
 LAST_PHASE = -1
 """The place below tick 0, for those who botched initiative."""
+NO_TURN = 0
+"""The turn of whatever happens outside a fight."""
 
 Step = Literal["attack", "defence", "spell", "resistance", "damage", "healing", "soak", "other"]
 Armable = Literal["initiative", "attack", "defence", "spell", "damage", "soak"]
@@ -33,6 +37,12 @@ class Casting(Model):
     willpower: bool = False
     """A point is promised to this spell's roll, and to no other."""
     ticked: Pool = ()
+    others: tuple[str, ...] = Field((), exclude_if=not_)
+    """Its targets after the first."""
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return (self.target, *self.others) if self.target else ()
 
 
 class Fighter(Model):
@@ -94,6 +104,12 @@ class Ask(Model):
     stakes: Stakes = Stakes()
 
 
+class ConditionChange(Model):
+    key: str
+    before: Condition | None
+    after: Condition
+
+
 class Effect(Model):
     """What an exchange did to one combatant, so that just this can be taken back."""
 
@@ -105,6 +121,21 @@ class Effect(Model):
     held: int = 0
     lost: Casting | None = None
     fell: bool = False
+    condition: ConditionChange | None = Field(None, exclude_if=not_)
+
+
+class Share(Model):
+    """One target's part in a spell on several. The spell's own exchange made the shared rolls."""
+
+    spell_card: str
+    apart: bool = False
+    """It has a card to itself, so that nothing done for a hidden target redraws the spell's."""
+    successes: int = 0
+    rolled: int = 0
+    """The successes of the spell's damage or healing."""
+    reached: bool = False
+    """The spell has come at them, whatever was ruled since."""
+    landed: bool = False
 
 
 class Exchange(Model):
@@ -129,6 +160,9 @@ class Exchange(Model):
     weapon: Weapon | None = None
     casting: Casting | None = None
     kind: DamageKind = "physical"
+    share: Share | None = Field(None, exclude_if=not_)
+    hazard: bool = Field(False, exclude_if=not_)
+    """A fall or a trap: a spell that nobody casts, and that can't fail."""
 
     guard: Guard | None = None
     thrown: dict[Step, Thrown] = Field(default_factory=dict)
@@ -143,6 +177,8 @@ class Exchange(Model):
     """Before and after it, by which a later edit of the sheet is noticed."""
     wounds_set: bool = False
     """The target's wounds have been set by hand since."""
+    condition_set: bool = Field(False, exclude_if=not_)
+    """The condition that it left has been changed or ended since."""
 
     asks: Ask | None = None
     counted: tuple[Step, ...] = ()
@@ -153,6 +189,20 @@ class Exchange(Model):
 
     def roller(self, step: Step) -> str:
         return self.target if self.target and step in TARGETS_STEPS else self.actor
+
+    @property
+    def on_several(self) -> bool:
+        """It rolls a spell once, and each target's share follows as an exchange of its own."""
+        return self.casting is not None and self.casting.spell.targets > 1 and not self.share
+
+    @property
+    def first_card(self) -> str:
+        return self.share.spell_card if self.share else self.card
+
+    @property
+    def drawn_on(self) -> str:
+        """The card of the log that has its lines."""
+        return self.card if self.share and self.share.apart else self.first_card
 
     @property
     def can_wound(self) -> bool:
@@ -167,6 +217,8 @@ class Exchange(Model):
 
     @property
     def connected(self) -> bool:
+        if self.share:
+            return self.share.reached
         step: Step = "attack" if self.weapon else "spell"
         rolled = self.thrown[step].roll.successes if step in self.counted else 0
         return bool(self.ruled_successes.get(step, rolled))
@@ -211,7 +263,8 @@ class Fight(Model):
     exchanges: tuple[Exchange, ...] = ()
     """What the latest move played, still open to Luck. Only the last can be waiting."""
     shelved: tuple[Exchange, ...] = ()
-    """Spells taken back by Luck on an earlier roll. They come off again with the same dice."""
+    """Spells taken back by Luck on an earlier roll. They come off again with the same dice.
+    And the shares of a spell on several that are still to be played."""
     left: tuple[Fighter, ...] = ()
     """Who left during this turn, with the actions that they have if they come back."""
     departed: tuple[str, ...] = ()

@@ -11,6 +11,7 @@ from rules.values.refusals import BadInput
 
 
 def advance(draft: FightDraft) -> None:
+    exchanges.play_shares(draft)
     while draft.fight.tick is not None and not draft.pending:
         _catch_up(draft, draft.fight.tick)
         queue = draft.queue()
@@ -60,7 +61,7 @@ def _come_off(draft: FightDraft, caster: str, casting: Casting) -> None:
         turn=draft.fight.turn,
         tick=casting.due,
         actor=caster,
-        target=target,
+        target=target if spell.targets == 1 else None,
         label=pool[0].label,
         pool=pool + extra_dice(casting.modifier),
         difficulty=spell.difficulty,

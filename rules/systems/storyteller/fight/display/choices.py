@@ -135,7 +135,10 @@ def next_move(reader: FightReader, perms: Permissions, character: str, tick: int
             name=spell.name,
             preview=begun.but(button=f"Begin {spell.name}"),
             timing=f"Level {spell.level}: comes off {on_tick(comes_off_on(tick, spell.level))}",
-            needs_target=spell.effect != "none",
+            needs_target=spell.needs_target,
+            most_targets=spell.targets,
+            effects=", ".join(spell.effects),
+            description=spell.description,
             cost=listed(cost_in_words(sheet, spell.spend)),
             ticks=ticks(sheet, pool),
         )

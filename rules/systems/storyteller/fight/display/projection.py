@@ -62,6 +62,8 @@ def view_for(reader: FightReader, perms: Permissions) -> LadderView:
 
 def _open_card(reader: FightReader, exchange: Exchange) -> OpenCard:
     what = exchange.casting.spell.name if exchange.casting else exchange.label.lower()
+    if exchange.share and exchange.target:
+        what += f" on {reader.name(exchange.target)}"
     return OpenCard(
         card=exchange.card,
         title=f"{reader.name(exchange.actor)}'s {what}",
@@ -105,7 +107,8 @@ def _with_an_action(move: LadderMove) -> Iterator[Offer]:
             attack = _offer(moves.LadderAttack, "target", "weapon", main=True, character=who)
             yield attack.but(preview=weapon.preview)
         if move.spells:
-            yield _offer(moves.CastSpell, "spell", "target", character=who)
+            several = ["targets"] if any(each.most_targets > 1 for each in move.spells) else []
+            yield _offer(moves.CastSpell, "spell", "target", *several, character=who)
         yield _offer(moves.Flee, character=who)
     yield _offer(moves.OtherRoll, "traits", "difficulty", character=who)
     yield _offer(moves.HoldAction, character=who)

@@ -92,6 +92,7 @@ class LadderSpell(Model):
     name: str
     level: int
     caster: str
+    targets: tuple[str, ...] = Field((), description="The names of those in this viewer's sight.")
 
 
 class LadderTick(Model):
@@ -161,6 +162,9 @@ class SpellChoice(Model):
     preview: Preview
     timing: str
     needs_target: bool
+    most_targets: int = 1
+    effects: str = Field("", description="What it does, in words.")
+    description: str = ""
     cost: str = Field("", description="What beginning it takes from the template's tracks.")
     ticks: Ticks = Field(default_factory=dict)
 
@@ -210,6 +214,12 @@ class OpenCard(Model):
     target: str | None
     kind: DamageKind
     answered: bool = Field(description="An attack whose defence can be changed with `force`.")
+
+    @property
+    def rulable(self) -> str:
+        """The fields of an override that fit it."""
+        fields = ("dice difficulty successes" if self.steps else "", "wounds" * bool(self.target))
+        return " ".join(filter(None, fields))
 
 
 class LadderView(View):

@@ -36,7 +36,11 @@ def tick_rows(
         rows[tick].append(_row(reader, perms, fighter, now, up=fighter.id == up))
         if now is not None and fighter.casting and perms.reads(who):
             spell = fighter.casting.spell
-            listed = LadderSpell(name=spell.name, level=spell.level, caster=who.name)
+            aimed = (reader.cast[key] for key in fighter.casting.targets if key in reader.fighters)
+            targets = tuple(each.name for each in aimed if perms.sees(each))
+            listed = LadderSpell(
+                name=spell.name, level=spell.level, caster=who.name, targets=targets
+            )
             spells[fighter.casting.due].append(listed)
     ticks = sorted({*rows, *spells}, key=lambda tick: LAST_PHASE - 1 if tick is None else tick)
     return [
