@@ -259,7 +259,9 @@ def save_import(user: User, campaign_id: UUID, plan: Plan, *, partial: bool) -> 
                 raise NotNow(f"{draft.name} is already here.")
         grew = grow_template(write, preview.template)
         rows = [_add(write, draft, plan.gm_notes) for draft in preview.news]
-        title = f"Importing {counted(len(rows), 'character')}"
+        # Players may read the title, and must not learn how many came in unseen.
+        seen = sum(not row.hidden for row in rows) or len(rows)
+        title = f"Importing {counted(seen, 'character')}"
         write.log("character", undoer=Undoer.GM if grew else Undoer.ACTOR, title=title)
         views = [project_character(write.viewer, row) for row in rows]
     return ImportedCharacters(characters=views, unread=preview.unread, remarks=preview.remarks)

@@ -145,7 +145,9 @@ class Drafting:
         text = given.value
         if slot is slots.PLAYER:
             if label_key(text) not in self.players:
-                raise ValueError("That is nobody at this table to whom you can give a character.")
+                raise ValueError(
+                    "Nobody at this table has that name, or only the GM can name them."
+                )
             return nested(slot.path, self.players[label_key(text)]), text
         if slot.kind == "words":
             return nested(slot.path, " ".join(text.split())), text

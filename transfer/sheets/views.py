@@ -38,6 +38,9 @@ def _preview(
             context |= preview_context(viewer, read(data), foes=foes)
     except BadInput as refusal:
         context["refusal"] = refusal.message
+        # What was chosen outlasts a slip in the text.
+        sent = request.POST.items()
+        context["kept"] = [each for each in sent if each[0].startswith(("characters.", "doubts."))]
     return render(request, "transfer/preview.html", context)
 
 

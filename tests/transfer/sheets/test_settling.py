@@ -1,4 +1,5 @@
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -72,7 +73,8 @@ def test_each_character_is_skipped_seated_or_hidden_by_itself(table):
         ("Cy", True, True),
     ]
     assert made[0]["owner"] == table.player.id
-    assert "Cy" not in table.log(table.player)
+    table.undo()
+    assert not re.search("Cy|2 characters", table.log(table.player))
     save(
         table, "Name: Di", table.player, 403, choices={"characters": [{"name": "Di", "npc": True}]}
     )
@@ -99,6 +101,8 @@ def test_on_the_page_a_character_stays_hidden_while_its_name_is_mended(table):
     url = reverse("preview-characters", args=[table.id])
     answer = table.gm.submit(url, {"text": "Name: Assassin\nWits 2", **form})
     assert answer.context["preview"].drafts[0].hidden
+    slip = table.gm.submit(url, {"text": 'Name,Wits\n"Assassin,2', **form})
+    assert 'name="characters.a.hidden" value="true"' in slip.text
 
 
 def test_a_repeated_import_gets_the_first_answer(table):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import accumulate, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
 from rules.values import limits
 from rules.values.refusals import BadInput
@@ -151,10 +151,9 @@ class Layouts:
 def _stacked(upper: Row, lower: Row) -> tuple[Row, list[str]]:
     """The titles, and the groups above them. A merged cell is filled only at its left."""
     pairs = list(zip_longest(upper.cells, lower.cells, fillvalue=""))
-    tops: list[str] = [above for above, _ in pairs]
-    spread = accumulate(tops, lambda left, cell: cell or left)
-    titles, groups = [], []
-    for (above, title), group in zip(pairs, spread, strict=True):
+    titles, groups, group = [], [], ""
+    for above, title in pairs:
+        group = above or group
         part = PARTS_OF_A_POOL.get(label_key(title)) if group else None
         titles.append(f"{part.title()} {group}" if part else title or above)
         groups.append(group if title and not part and label_key(group) not in NAMES else "")
