@@ -4,12 +4,12 @@ from django.urls import path
 
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
-from characters.rolls import services
+from characters.rolls import judging, services
 from characters.rolls.selectors import RollView, roll_for
 from characters.selectors import character_for, controlled_for
 from rules.dice.rolls import Preview
 from rules.systems.registry import systems
-from rules.values.model import Json
+from rules.values.model import Json, parse
 from web.api.routes import Operation, any_of, created, resource
 
 
@@ -46,11 +46,17 @@ def reveal_roll(user: User, roll_id: UUID) -> RollView:
     return services.reveal_roll(user, roll_id)
 
 
+def judge_roll(user: User, roll_id: UUID, body: Json) -> RollView:
+    """The GM's new `difficulty` or `needed` for the same dice. Points spent and a Boost stay."""
+    return judging.judge_roll(user, roll_id, parse(judging.judgement_for(user, roll_id), body))
+
+
 def amend_roll(user: User, roll_id: UUID, amendment: str) -> RollView:
     return services.amend_roll(user, roll_id, amendment)
 
 
 ROLL = any_of("AnyRoll", (services.roll_fields(system) for system in systems().values()))
+JUDGEMENT = any_of("AnyJudgement", filter(None, (each.judgement for each in systems().values())))
 AMENDMENTS = {each.name: each for system in systems().values() for each in system.amendments}
 ROLLS = "characters/<uuid:character_id>/rolls/"
 
@@ -65,6 +71,11 @@ urlpatterns = [
     ),
     path("rolls/<uuid:roll_id>/", resource(get=get_roll), name="roll"),
     path("rolls/<uuid:roll_id>/reveal/", resource(post=reveal_roll), name="reveal"),
+    path(
+        "rolls/<uuid:roll_id>/judge/",
+        resource(post=Operation(judge_roll, body=JUDGEMENT)),
+        name="judge",
+    ),
     *(
         path(
             f"rolls/<uuid:roll_id>/{name}/",

@@ -1,7 +1,7 @@
 """Rolls as one viewer may see them."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from uuid import UUID
 
 from django.db.models import prefetch_related_objects
@@ -17,9 +17,21 @@ from characters.models import ROLL_FIELDS, Roll, Visibility
 from characters.pictures import ROLLER, Face, face_of, with_roller
 from characters.procedures.loading import loaded_run
 from rules.dice.rolls import Mark, Term
+from rules.procedures.judging import PENDING, Judgement
 from rules.systems.protocol import Amendment
-from rules.values.model import Json, Tone
+from rules.values.model import Json, Model, Tone
 from rules.visibility import Permissions, Sight, audience_tag, knows_of, parts_shown, sight
+
+
+class Judging(Model):
+    """What a page needs to let the GM judge a roll."""
+
+    field: str
+    title: str
+    usual: tuple[int, ...]
+    takes_others: bool
+    first: bool = True
+    """Whether a verdict that is due is given here. A Challenge under way asks for its own."""
 
 
 class RollView(Attached):
@@ -51,7 +63,12 @@ class RollView(Attached):
     rule: SkipJsonSchema[str] = Field("", exclude=True)
     reveal: SkipJsonSchema[str] = Field("", exclude=True)
     secrecy: SkipJsonSchema[str] = Field("", exclude=True)
+    judging: SkipJsonSchema[Judging | None] = Field(None, exclude=True)
     face: SkipJsonSchema[Face | None] = Field(None, exclude=True)
+
+    @property
+    def awaits_verdict(self) -> bool:
+        return self.outcome == PENDING and not self.undone
 
     @property
     def in_brief(self) -> str:
@@ -66,6 +83,23 @@ def reveal_label(roll: Roll) -> str:
     if roll.visibility != Visibility.PUBLIC:
         return "Reveal"
     return "Release the result" if roll.result_hidden else "Show the dice" if roll.closed else ""
+
+
+@cache
+def _form_of(judgement: type[Judgement]) -> Judging:
+    ((name, field),) = judgement.model_fields.items()
+    usual, others = judgement.usual, judgement.takes_others
+    return Judging(field=name, title=field.title or name, usual=usual, takes_others=others)
+
+
+def _judging(viewer: Viewer, roll: Roll) -> Judging | None:
+    judgement = viewer.campaign.system.judgement
+    if not (judgement and viewer.gm) or roll.undone or viewer.campaign.archived:
+        return None
+    routine = str(roll) == "Initiative" and roll.run_id
+    if routine or judgement.obstacle(roll.rolled):
+        return None
+    return _form_of(judgement).but(first=not (roll.run_id and viewer.campaign.system.call))
 
 
 def _player_names(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, str]:
@@ -143,6 +177,7 @@ def _view(viewer: Viewer, roll: Roll, amendable: tuple[str, ...], secrecy: str) 
         amendments=tuple(a for a in viewer.campaign.system.amendments if a.name in amendable),
         reveal=reveal_label(roll) if viewer.gm and not roll.undone else "",
         secrecy=secrecy,
+        judging=_judging(viewer, roll),
         face=face_of(viewer, getattr(roll, "roller", None)),
         **shown,
     )

@@ -174,13 +174,13 @@ def roll_again(user: User, character_id: UUID, chosen: Repeat) -> RollView:
 
 
 @contextmanager
-def _on_roll(user: User, roll_id: UUID) -> Iterator[tuple[CampaignWrite, Roll]]:
+def writing_roll(user: User, roll_id: UUID) -> Iterator[tuple[CampaignWrite, Roll]]:
     with campaign_write(user, campaign_of(Roll, roll_id)) as write:
         yield write, found(next(iter(rolls_in(write.viewer, [roll_id])), None))
 
 
 def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
-    with _on_roll(user, roll_id) as (write, roll):
+    with writing_roll(user, roll_id) as (write, roll):
         system, character = write.campaign.system, roll.character
         amendment = next((each for each in system.amendments if each.name == name), None)
         if amendment is None:
@@ -202,7 +202,7 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
             sheet, rolled = system.amend(name, character.in_play(write.campaign).sheet, roll.rolled)
             write.change(roll, result=rolled.stored())
             save_sheet(write, character, sheet)
-            _show_again(write, roll)
+            write.say(line_showing(roll))
         driver.sync_runs_of(write, character)
         write.log(name, title=amendment.label)
         return load_rolls(write.viewer, [roll_id])[roll_id]
@@ -210,7 +210,7 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
 
 def reveal_roll(user: User, roll_id: UUID) -> RollView:
     """First a secret roll or verdict; then, asked again, a closed NPC's dice."""
-    with _on_roll(user, roll_id) as (write, roll):
+    with writing_roll(user, roll_id) as (write, roll):
         write.viewer.require_gm("reveal a roll")
         if roll.redacted:
             raise NotNow("That roll is redacted. Undo the redaction first.")
@@ -225,13 +225,13 @@ def reveal_roll(user: User, roll_id: UUID) -> RollView:
                 driver.apply(write, run, released, keeps_step=True)
         else:
             write.change(roll, closed=False)
-        _show_again(write, roll)
+        write.say(line_showing(roll))
         write.log("reveal", title="Revealing a roll")
         return load_rolls(write.viewer, [roll_id])[roll_id]
 
 
-def _show_again(write: CampaignWrite, roll: Roll) -> None:
-    """Show the roll anew, to those who now may see it."""
+def line_showing(roll: Roll) -> LogLine:
+    """Shows the roll anew, to those who now may see it."""
     name = roll.character or roll.player or "Someone"
     text = f"{name} rolls {roll}"
     line = LogLine(
@@ -243,4 +243,4 @@ def _show_again(write: CampaignWrite, roll: Roll) -> None:
         attached=("rolls", roll.id),
     )
     unseen = roll.character and table_sight(roll.character) == Sight.NOTHING
-    write.say(kept(line, Visibility.GM if unseen else Visibility.PUBLIC, Source.of_roll(roll))[0])
+    return kept(line, Visibility.GM if unseen else Visibility.PUBLIC, Source.of_roll(roll))[0]

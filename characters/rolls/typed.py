@@ -30,6 +30,9 @@ class TypedRoll(Model):
     faces: Faces | None = Field(None, title="Real dice")
     visibility: Visibility = Visibility.PUBLIC
     hidden_difficulty: bool = Field(False, description="For the GM.")
+    await_verdict: bool = Field(
+        False, description="In the Unknown: if it sets no need, the GM judges it afterwards."
+    )
 
 
 class TypedReading(Model):
@@ -41,15 +44,18 @@ class TypedReading(Model):
     )
 
 
-def _read(viewer: Viewer, character: Character | None, text: str) -> SystemReading | PlainReading:
+def _read(
+    viewer: Viewer, character: Character | None, typed: TypedRoll
+) -> SystemReading | PlainReading:
     system = viewer.campaign.system
     sheet = character.in_play(viewer.campaign).sheet if character else None
-    return understand(text, system, sheet, viewer.campaign.house)
+    given = system.left_to_the_gm if typed.await_verdict else {}
+    return understand(typed.text, system, sheet, viewer.campaign.house, given)
 
 
 def understand_roll(viewer: Viewer, typed: TypedRoll) -> TypedReading:
     character = roller_in(viewer, typed.character)
-    reading = _read(viewer, character, typed.text)
+    reading = _read(viewer, character, typed)
     said = TypedReading(
         sentence=reading.sentence,
         request=None,
@@ -68,7 +74,7 @@ def make_typed_roll(write: CampaignWrite, typed: TypedRoll, source: Source) -> R
     character = roller_in(write.viewer, typed.character)
     if typed.hidden_difficulty:
         write.viewer.require_gm("hide a difficulty")
-    reading = _read(write.viewer, character, typed.text)
+    reading = _read(write.viewer, character, typed)
     visibility = Visibility(narrowest(typed.visibility, reading.visibility))
     if isinstance(reading, SystemReading):
         request = reading.request.but(faces=typed.faces)
@@ -95,6 +101,6 @@ def roll_by_command(user: User, campaign_id: UUID, text: str, visibility: str) -
         viewer = write.viewer
         own = [] if viewer.gm else controlled_by(viewer)
         character = own[0] if len(own) == 1 else None
-        typed = parse(TypedRoll, {"text": text, "visibility": visibility})
+        typed = parse(TypedRoll, {"text": text, "visibility": visibility, "await_verdict": True})
         typed = typed.but(character=character.id if character else None)
         return log_roll(write, make_typed_roll(write, typed, Source()))

@@ -1,9 +1,14 @@
-from django.template import Library
+from dataclasses import replace
+
+from django.template import Context, Library
 
 from campaigns.access.viewers import Viewer
 from characters.models import Visibility
 from characters.rolls.selectors import RollView
+from rules.dice.rolls import RollRequest
+from rules.sheets.template import SheetTemplate
 from rules.visibility import narrowest
+from web.fields import FormField, form_fields
 
 register = Library()
 
@@ -37,3 +42,14 @@ def audiences(viewer: Viewer, widest: str) -> list[tuple[str, str, str]]:
         for value, label in Visibility.choices
         if narrowest(value, widest) == value and (viewer.gm or value != Visibility.SECRET)
     ]
+
+
+@register.simple_tag(takes_context=True)
+def tray_fields(
+    context: Context, request: type[RollRequest], template: SheetTemplate
+) -> list[FormField]:
+    """A need that can be left to the GM starts blank."""
+    system = context["viewer"].campaign.system
+    blank = system.difficulty_field if system.left_to_the_gm else None
+    fields = form_fields(request, template=template)
+    return [replace(each, value=None) if each.name == blank else each for each in fields]

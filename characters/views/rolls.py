@@ -5,19 +5,20 @@ from django.shortcuts import render
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer
-from characters.rolls import services
+from characters.rolls import judging, services
 from characters.selectors import character_for, controlled_for, require_control
 from characters.sheets import actions
 from rules.sheets.actions import before_the_dice
 from rules.values.model import Json
 from rules.values.refusals import BadInput, NotNow
-from web.bodies import form_data, parse_form, with_types
+from web.bodies import form_data, parse_form, read_form, with_types
 from web.pages import done, submission
 
 
 def _read_roll(viewer: Viewer, fields: Json) -> services.RequestedRoll:
-    model = services.roll_fields(viewer.campaign.system)
-    return services.read_roll(viewer, with_types(model, fields))
+    system = viewer.campaign.system
+    fields = with_types(services.roll_fields(system), fields)
+    return services.read_roll(viewer, {**fields, **system.left_to_the_gm})
 
 
 def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
@@ -27,7 +28,7 @@ def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
     try:
         asked = _read_roll(viewer, before_the_dice(form_data(request.GET)))
         # An untouched tray stays idle, even in a system that can roll with no trait.
-        if asked.request != viewer.campaign.system.roll_request():
+        if asked.request != _read_roll(viewer, {}).request:
             context["preview"] = services.preview_roll(viewer, character, asked)
     except BadInput as refusal:
         context["refusal"] = refusal.message
@@ -73,4 +74,11 @@ def amend(request: SignedIn, roll_id: UUID, amendment: str) -> HttpResponse:
 @submission
 def reveal(request: SignedIn, roll_id: UUID) -> HttpResponse:
     services.reveal_roll(request.user, roll_id)
+    return done(request)
+
+
+@submission
+def judge(request: SignedIn, roll_id: UUID) -> HttpResponse:
+    kind = judging.judgement_for(request.user, roll_id)
+    judging.judge_roll(request.user, roll_id, read_form(request, kind))
     return done(request)

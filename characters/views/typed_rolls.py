@@ -30,7 +30,7 @@ def reading(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     try:
         if text.strip():
             typed = parse(TypedRoll, {"text": text, "character": form.get("character")})
-            context["understood"] = understand_roll(viewer, typed)
+            context["understood"] = understand_roll(viewer, typed.but(await_verdict=True))
     except BadInput as refusal:
         context["refusal"] = refusal.message
         if isinstance(refusal, Misread):
@@ -40,5 +40,5 @@ def reading(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 @submission
 def roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    roll_typed(request.user, campaign_id, read_form(request, TypedRoll))
+    roll_typed(request.user, campaign_id, read_form(request, TypedRoll).but(await_verdict=True))
     return done(request)

@@ -6,12 +6,12 @@ Every system's call has this shape, so one template draws them all. A system bri
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import Field
 
-from rules.dice.rolls import Preview, Term
+from rules.dice.rolls import Preview, RollResult, Term
 from rules.dice.throwing import Dice
 from rules.procedures.protocol import GameState, MoveResult, Offer, Procedure, View, Wait
 from rules.sheets.actions import Action, Line
@@ -63,6 +63,15 @@ class CallState(Model, Generic[P]):
     def having(self, *changed: P) -> Self:
         new = {part.character: part for part in changed}
         return self.but(parts=tuple(new.get(part.character, part) for part in self.parts))
+
+
+@dataclass(frozen=True)
+class MadeRoll:
+    """One of a call's rolls, as it is stored."""
+
+    key: str
+    character: str
+    roll: RollResult
 
 
 class CallRow(Model):
@@ -202,6 +211,10 @@ class Call(Procedure[C, S, H]):
     @abstractmethod
     def release_paid(self, game: GameState[C, S, H], part: Any, dice: Dice) -> MoveResult[C, S]:
         """Give out a result that was paid for, or refuse if that takes the GM's word."""
+
+    @abstractmethod
+    def judge(self, game: GameState[C, S, H], made: MadeRoll, judgement: Any) -> MoveResult[C, S]:
+        """Judge a roll anew. Its first line has the roll, unless the log's copy stays as it is."""
 
     def call_off(self, game: GameState[C, S, H], dice: Dice) -> MoveResult[C, S]:
         lines: tuple[Line, ...] = ()

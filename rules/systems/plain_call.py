@@ -14,6 +14,7 @@ from rules.procedures.calls import (
     CallState,
     CancelCall,
     Excuse,
+    MadeRoll,
     Part,
     check_cast,
     heading,
@@ -114,7 +115,11 @@ class RollCall(Call[RollCallState, Any, Any]):
         self.system = system
         settled = (system.difficulty_field, "hidden_difficulty", *system.called_fields, "modifier")
         fields = system.roll_request.model_fields
-        own = [name for name in fields if name not in (*settled, "traits", "label")]
+        own = [
+            name
+            for name in fields
+            if name not in (*settled, *system.left_to_the_gm, "traits", "label")
+        ]
         self.opening = self._extended(RollCallOpening, settled)
         self.rolling_move = self._extended(AnswerCall, own)
         self.moves = (self.rolling_move, RollForTheRest, ReleaseRolls, Excuse, CancelCall)
@@ -235,6 +240,12 @@ class RollCall(Call[RollCallState, Any, Any]):
         amended = part.but(roll=roll)
         line = _roll_line(game.state, amended, who, roll)
         return MoveResult(game.state.having(amended), (line,), {who.id: sheet})
+
+    def judge(self, game: RollGame, made: MadeRoll, judgement: Any) -> Rolled:
+        part = next(each for each in game.state.parts if each.character == made.character)
+        roll = judgement.of(made.roll)
+        line = _roll_line(game.state, part, game.cast[made.character], roll)
+        return MoveResult(game.state.having(part.but(roll=roll)), (line,))
 
     def roll_released(self, game: RollGame, roll_key: str) -> Rolled:
         out = (part.but(released=True) for part in game.state.parts if part.roll_key == roll_key)

@@ -23,6 +23,7 @@ from rules.dice.throwing import Dice
 from rules.display.charts import OddsGuide
 from rules.display.layout import Section
 from rules.display.sections import holds_traits, whole_sheet
+from rules.procedures.judging import Judgement
 from rules.procedures.protocol import Procedure
 from rules.sheets.actions import SheetAction
 from rules.sheets.editing import check_trait_uses, fitted_patch, within_template
@@ -120,6 +121,10 @@ class System(ABC, Generic[S, H, R]):
     harm: type[SheetAction] | None = None
     """The one of `actions` that a GM attaches to a post to deal damage."""
     amendments: tuple[Amendment, ...] = ()
+    judgement: type[Judgement] | None = None
+    """How the GM judges the same dice anew."""
+    left_to_the_gm: Mapping[str, bool] = MappingProxyType({})
+    """The roll fields that pages add, so that a roll with no need set waits for a verdict."""
     encounter: Procedure[Any, S, H] | None = None
     call: Procedure[Any, S, H] | None = None
     """How the GM asks for a test, if a plain request for a roll won't do."""

@@ -29,3 +29,13 @@ TENS_AGAIN = (
     "Tick a speciality for a roll that it fits, and tens are rolled again. Several count as one. "
     "A house rule makes it one more die, or nothing."
 )
+
+
+def judging(what: str, also: str = "") -> Rule:
+    return Rule(
+        "judging",
+        "Judging the same dice anew",
+        "The book leaves this to the table.",
+        f"The GM may give a roll another {what} after it is made. The faces and the points spent "
+        f"stay{also}. Both verdicts stay in the log.",
+    )

@@ -1,5 +1,6 @@
 """From typed text to a roll, with a sentence that says what was understood."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lark import Token, Tree
@@ -39,13 +40,18 @@ class PlainReading:
 
 
 def understand(
-    text: str, system: AnySystem, sheet: Sheet | None, house: Model
+    text: str,
+    system: AnySystem,
+    sheet: Sheet | None,
+    house: Model,
+    given: Mapping[str, bool] | None = None,
 ) -> SystemReading | PlainReading:
-    """Without a sheet, there are no traits to name."""
+    """Without a sheet, there are no traits to name. `given` are roll fields besides the text."""
     if len(text) > LONGEST:
         raise BadInput(f"A typed roll holds at most {LONGEST} characters.", field="text")
     typed, tree = read_typed(text)
     draft = _Draft(system, tree, typed)
+    draft.fields |= given or {}
     if not is_dice(tree):
         draft.take_pool(sheet)
         return draft.finish(sheet, house)

@@ -95,9 +95,15 @@ def understand(
         asked = _read(viewer, character, wanted, replacing)
         if isinstance(asked, TypedRoll):
             return understand_roll(viewer, asked)
-        if wanted.keys() - {"visibility"} == {"typed"} and wanted["typed"] and not replacing:
+        if (
+            wanted.keys() - {"visibility", "await_verdict"} == {"typed"}
+            and wanted["typed"]
+            and not replacing
+        ):
             typed = TypedRoll(text=wanted["typed"], character=character.id if character else None)
-            return understand_roll(viewer, typed)
+            return understand_roll(
+                viewer, typed.but(await_verdict=bool(wanted.get("await_verdict")))
+            )
         preview = preview_roll(viewer, character, asked)
         sentence = ", ".join(filter(None, (preview.sum_in_words, preview.against)))
         return TypedReading(sentence=sentence, request=asked.request.stored(), preview=preview)

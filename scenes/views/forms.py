@@ -123,7 +123,7 @@ def roll_asked(viewer: Viewer, form: QueryDict) -> Json:
     fields = [*_roll_fields(viewer), public]
     changed = _changed(fields, form_data(form).get("roll"))
     # The choice of who sees a roll outlasts the roll, so by itself it asks for none.
-    if changed.keys() == {"visibility"}:
+    if changed.keys() <= {"visibility", *viewer.campaign.system.left_to_the_gm}:
         return {}
     return with_types(roll_fields(viewer.campaign.system), changed)
 

@@ -76,7 +76,7 @@ def test_a_week_by_post(table, screen, server_rolls):
         gm.tap("Supersede", within=toms)
     expect(post_with(pia, "I try the window.").locator(".die")).to_have_text(["2", "3", "7", "7"])
     planned = post_with(gm, "barefoot")
-    for how, told in (("with the figure", "65% success"), ("in words", "likely")):
+    for how, told in (("with the exact odds", "65% success"), ("in words", "likely")):
         gm.tap("Answer", role="link", within=planned)
         type_roll(gm, planned, "dex + stealth 7")
         gm.tap(f"Answer {how}")

@@ -23,7 +23,7 @@ BOTCH = {"traits": ["Dexterity"], "faces": [1] * 4, "label": HUSH}
 SOURCES = {"roll_id", "post_id", "plan_id", "event_id", "character_id"}
 
 ON_AN_ENTRY = {"POST undo", "POST undo-events", "POST redact"}
-ON_A_ROLL = {"POST amend", "POST again"}
+ON_A_ROLL = {"POST amend", "POST judge", "POST again"}
 ON_A_POST = {"PATCH post", "POST rewrite", "POST post-roll", "POST supersede", "POST answer-plan"}
 ON_A_FOE = {
     *("PATCH character", "DELETE character", "POST restore", "POST duplicate", "POST act"),

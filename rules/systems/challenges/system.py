@@ -16,6 +16,7 @@ from rules.systems.challenges.experience import ChallengesPrices
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls import odds
 from rules.systems.challenges.rolls.boosting import verdict_without_difficulty
+from rules.systems.challenges.rolls.judging import ChallengesJudgement
 from rules.systems.challenges.rolls.odds import ChallengesOddsQuestion, ChallengesScoreQuestion
 from rules.systems.challenges.rolls.request import (
     ChallengesRollRequest,
@@ -44,6 +45,7 @@ class Challenges(System[ChallengesSheet, ChallengesHouseRules, ChallengesRollReq
     shared = SHARED | {"skills", "willpower", "strains"}
     actions = (ChallengesRest, ResistStrain, TakeStrain, RefillTrack)
     harm = TakeStrain
+    judgement = ChallengesJudgement
     call = CHALLENGE
     encounter = CONFLICT
     starters = STARTERS

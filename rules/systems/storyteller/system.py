@@ -24,6 +24,7 @@ from rules.systems.storyteller.gear import StorytellerCatalogue
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.rolls import odds
 from rules.systems.storyteller.rolls import request as requests
+from rules.systems.storyteller.rolls.judging import StorytellerJudgement
 from rules.systems.storyteller.rolls.odds import StorytellerOddsQuestion, StorytellerScoreQuestion
 from rules.systems.storyteller.rolls.request import StorytellerRollRequest
 from rules.systems.storyteller.rolls.rolling import open_to_luck, spend_luck
@@ -58,6 +59,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
     actions = (DivineIntervention, ResistSpell, StorytellerRest, Refill, TakeWounds, RefillTrack)
     harm = TakeWounds
     amendments = (LUCK,)
+    judgement = StorytellerJudgement
     encounter = LADDER
     starters = STARTERS
     reference = REFERENCE

@@ -1,3 +1,4 @@
+from types import MappingProxyType
 from typing import ClassVar
 
 from rules.dice.rolls import Fortune, PartialResult, Preview, RollResult
@@ -16,6 +17,7 @@ from rules.systems.unknown.fight.board import UnknownFight
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
 from rules.systems.unknown.rolls import request as requests
+from rules.systems.unknown.rolls.judging import UnknownJudgement
 from rules.systems.unknown.rolls.odds import UnknownOddsQuestion, UnknownScoreQuestion
 from rules.systems.unknown.rolls.request import UnknownRollRequest
 from rules.systems.unknown.sheet import UnknownSheet
@@ -49,6 +51,8 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
     called_fields = (*rival_fields, "defending", "target")
     actions = (*ACTIONS, RefillTrack)
     harm = Hit
+    judgement = UnknownJudgement
+    left_to_the_gm = MappingProxyType({"await_verdict": True})
     encounter = UnknownFight()
     starters = STARTERS
     reference = REFERENCE

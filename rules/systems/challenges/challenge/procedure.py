@@ -6,7 +6,16 @@ from typing import Any, ClassVar
 
 from rules.dice.rolls import Preview, trait_terms
 from rules.dice.throwing import Dice
-from rules.procedures.calls import Call, CallRow, CancelCall, Excuse, check_cast, heading, open_part
+from rules.procedures.calls import (
+    Call,
+    CallRow,
+    CancelCall,
+    Excuse,
+    MadeRoll,
+    check_cast,
+    heading,
+    open_part,
+)
 from rules.procedures.protocol import MoveResult, Offer, Wait
 from rules.procedures.spending import paid_for
 from rules.systems.challenges.challenge import steps
@@ -32,6 +41,7 @@ from rules.systems.challenges.challenge.steps import ChallengesCharacter
 from rules.systems.challenges.display import prompts
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls import odds
+from rules.systems.challenges.rolls.judging import ChallengesJudgement
 from rules.systems.challenges.rolls.scoring import NO_SKILL, Approach
 from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values.folding import named
@@ -125,6 +135,14 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
 
     def sync_cast(self, game: ChallengeGame, dice: Dice) -> ChallengeResult:
         return _telling_what_waited(game, super().sync_cast(game, dice))
+
+    def judge(
+        self, game: ChallengeGame, made: MadeRoll, judgement: ChallengesJudgement
+    ) -> ChallengeResult:
+        attempt = next(part for part in game.state.parts if part.character == made.character)
+        who = game.cast[made.character]
+        judged = steps.judge_anew(game.state, attempt, who, judgement.difficulty)
+        return _telling_what_waited(game, judged)
 
     def release_paid(self, game: ChallengeGame, part: Attempt, dice: Dice) -> ChallengeResult:
         return steps.release_paid(game.state, part, game.cast[part.character], dice)

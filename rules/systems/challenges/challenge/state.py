@@ -1,5 +1,6 @@
 """A Challenge in progress: its terms, and how far each character has come."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -38,6 +39,8 @@ class Attempt(Part):
     """The GM has turned a proposal down, so the next one isn't agreed in advance."""
     requested: bool = False
     """A player asked for it, and the GM has yet to answer."""
+    judged_at: Difficulty | None = Field(None, exclude_if=not_)
+    """The Difficulty at which the GM has judged this one anew."""
 
     @property
     def result_out(self) -> bool:
@@ -70,9 +73,12 @@ class ChallengeState(CallState[Attempt]):
         known = perms.gm or attempt.told or not self.hidden_difficulty
         return Stakes(
             approach=attempt.approach,
-            difficulty=self.difficulty if known else Difficulty(),
+            difficulty=self.faced_by(attempt) if known else Difficulty(),
             boost_table=attempt.boost_table,
         )
+
+    def faced_by(self, attempt: Attempt) -> Difficulty:
+        return attempt.judged_at or self.difficulty
 
     @property
     def hides_a_number(self) -> bool:

@@ -21,7 +21,7 @@ from rules.systems.challenges.challenge.state import (
     Step,
 )
 from rules.systems.challenges.rolls import boosting
-from rules.systems.challenges.rolls.scoring import NO_SKILL, best_first, judge
+from rules.systems.challenges.rolls.scoring import NO_SKILL, Difficulty, best_first, judge
 from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values.refusals import BadInput, NotNow
 from rules.visibility import Permissions
@@ -243,6 +243,17 @@ def release_paid(
     return MoveResult(released.state, lines + released.lines)
 
 
+def judge_anew(
+    state: ChallengeState, attempt: Attempt, who: ChallengesCharacter, difficulty: int
+) -> ChallengeResult:
+    """It takes the place of any earlier call. A hidden result still waits to be released."""
+    attempt = attempt.but(judged_at=Difficulty(least=difficulty), outcome=None)
+    if attempt.step == "committed" and state.hidden_difficulty:
+        return MoveResult(state.having(attempt))
+    attempt = attempt.but(step="released", outcome=state.outcome(attempt))
+    return MoveResult(state.having(attempt), (roll_line(state, attempt, f"{who.name}'s result"),))
+
+
 def telling_later(released: ChallengeResult, who: ChallengesCharacter) -> ChallengeResult:
     """The GM asked to tell the number with this result, while another player was still deciding."""
     state = released.state
@@ -256,7 +267,7 @@ def tell(state: ChallengeState, attempt: Attempt, who: ChallengesCharacter) -> C
     attempt = attempt.but(told=True, tell_later=False)
     lines = (
         roll_line(state, attempt, f"{who.name}'s result"),
-        Line(f"{who.name} faced {state.difficulty}.", who.id, card=state.card),
+        Line(f"{who.name} faced {state.faced_by(attempt)}.", who.id, card=state.card),
     )
     return MoveResult(state.having(attempt), lines)
 

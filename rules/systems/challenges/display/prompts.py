@@ -50,7 +50,7 @@ def row(game: ChallengeGame, perms: Permissions, attempt: Attempt) -> CallRow:
     if not perms.reads(who):
         return shown.but(text=roll.outcome.title(), tone=roll.tone) if attempt.done else shown
     if perms.controls(who.id) and (offers := _offers(game, perms, attempt)):
-        shown = shown.but(offers=offers, note=_note(game, attempt))
+        shown = shown.but(offers=offers, note=_note(game, perms, attempt))
     asked = who.id in perms.plays or (perms.gm and who.npc)
     match attempt.step:
         case "proposing":
@@ -71,7 +71,7 @@ def row(game: ChallengeGame, perms: Permissions, attempt: Attempt) -> CallRow:
     return shown.but(text=text, rating_terms=roll.rating_terms)
 
 
-def _note(game: ChallengeGame, attempt: Attempt) -> str:
+def _note(game: ChallengeGame, perms: Permissions, attempt: Attempt) -> str:
     sheet = game.cast[attempt.character].sheet
     match attempt.step:
         case "proposing" if attempt.approach.specialisation:
@@ -81,7 +81,8 @@ def _note(game: ChallengeGame, attempt: Attempt) -> str:
             price = f"{sheet.willpower} Willpower left, and a die costs {sheet.die_cost}{why}."
             if sheet.willpower < sheet.die_cost:
                 return price
-            return f"{price} The stand-in Boost table gives {game.house.boost_table}."
+            table = "stand-in Boost table" if perms.gm else "Boost table"
+            return f"{price} The {table} gives {game.house.boost_table}."
         case "choosing":
             return "One of them must be taken, and the others do nothing."
     return ""

@@ -2,7 +2,7 @@
 
 from rules.systems.challenges.house import BoostTable
 from rules.systems.protocol import Rule
-from rules.systems.shared_rules import sheet_rules
+from rules.systems.shared_rules import judging, sheet_rules
 
 REFERENCE = (
     Rule(
@@ -135,6 +135,7 @@ REFERENCE = (
         ours="The GM may award it, and may change these prices. Raising a Skill by 1 costs its "
         "present rating, and a new Skill costs 1. Nothing is bought above 10, nor is Willpower.",
     ),
+    judging("Difficulty", ", and so does a Boost"),
     *sheet_rules(
         "Its dice are added to the rating, and it takes no Difficulty below 2 or above 10.",
         "A speciality on the sheet is a note for the GM, and changes no number. The book's own "

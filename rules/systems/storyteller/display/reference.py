@@ -1,7 +1,7 @@
 """The rules in brief. What the book leaves open is settled in `ours`."""
 
 from rules.systems.protocol import Rule
-from rules.systems.shared_rules import TENS_AGAIN, sheet_rules
+from rules.systems.shared_rules import TENS_AGAIN, judging, sheet_rules
 
 _DICE = (
     Rule(
@@ -217,4 +217,4 @@ _SHEETS = sheet_rules(
     TENS_AGAIN,
 )
 
-REFERENCE = (*_DICE, *_FIGHTS, *_CHARACTERS, *_SHEETS)
+REFERENCE = (*_DICE, judging("difficulty"), *_FIGHTS, *_CHARACTERS, *_SHEETS)

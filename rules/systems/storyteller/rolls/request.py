@@ -49,7 +49,9 @@ class StorytellerRollRequest(RollRequest):
         description="Spend a point for one more success.",
         json_schema_extra=QUICK,
     )
-    dice: DiceChange | None = Field(None, title="Bare pool", description="Dice without a trait.")
+    dice: DiceChange | None = Field(
+        None, title="Number of dice", description="For a roll without traits."
+    )
     luck: int = Field(
         0,
         ge=0,

@@ -86,10 +86,11 @@ def spend_luck(sheet: StorytellerSheet, roll: RollResult) -> tuple[StorytellerSh
         raise NotNow("This roll has no 1 left for Luck to remove.", field="luck")
     stakes = Stakes.model_validate(roll.question)
     check_luck(sheet, 1)
-    luckier = stakes.but(luck=stakes.luck + 1)
-    again = judged(roll.label, roll.pool, roll.faces, luckier, typed=roll.typed)
-    from_tracks = roll.spent[len(_spent(stakes)) :]
-    return (
-        sheet.but(luck=sheet.luck.but(temporary=sheet.luck.temporary - 1)),
-        again.but(spent=(*again.spent, *from_tracks)),
-    )
+    paid = sheet.but(luck=sheet.luck.but(temporary=sheet.luck.temporary - 1))
+    return paid, with_stakes(roll, stakes.but(luck=stakes.luck + 1))
+
+
+def with_stakes(roll: RollResult, stakes: Stakes) -> RollResult:
+    again = judged(roll.label, roll.pool, roll.faces, stakes, typed=roll.typed)
+    from_tracks = roll.spent[len(_spent(Stakes.model_validate(roll.question))) :]
+    return again.but(spent=(*again.spent, *from_tracks))

@@ -1,7 +1,7 @@
 """The rules reference. `ours` holds what the book leaves open."""
 
 from rules.systems.protocol import Rule
-from rules.systems.shared_rules import TENS_AGAIN, sheet_rules
+from rules.systems.shared_rules import TENS_AGAIN, judging, sheet_rules
 from rules.systems.unknown.attributes import ATTRIBUTES
 
 REFERENCE = (
@@ -85,6 +85,13 @@ REFERENCE = (
         "Both sides roll, and the one with more successes wins. Either can fumble.",
         ours="A tie goes to the defender. A house rule gives it to an attacker with a success.",
     ),
+    Rule(
+        "verdict",
+        "A roll with no need set",
+        "Players may roll first, and the GM then judges what came of it.",
+        ours="With the need left blank, a roll shows its successes and waits for the GM's verdict.",
+    ),
+    judging("need"),
     Rule(
         "bands",
         "Health and Sanity",

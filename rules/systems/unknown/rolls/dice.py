@@ -1,6 +1,7 @@
 """How the Unknown's dice are judged."""
 
 from collections.abc import Sequence
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -35,6 +36,8 @@ class Scoring(Model):
     enough: int = 1
     """What succeeds where there is no need: one success, or as many as beat the other side."""
     chance: bool = False
+    pending: bool = Field(False, exclude_if=not_)
+    """The GM has yet to say what it needs."""
 
     def on(self, dice: int) -> "Scoring":
         """As they apply to a pool. A Chance roll's die answers to no target or Advantage."""
@@ -57,6 +60,9 @@ class UnknownScore(Model):
 
 
 def judge(faces: Sequence[int], scoring: Scoring) -> UnknownScore:
+    if scoring.needed == 0:  # It has dice only if the GM waived the need after the roll.
+        rolled = judge(faces, scoring.but(needed=None))
+        return UnknownScore(successes=rolled.successes, outcome="success")
     if scoring.chance and faces and faces[0] < 10:
         return UnknownScore(successes=0, outcome=missed_chance(faces[0], scoring))
     successes = sum(face >= scoring.target for face in faces)

@@ -1,6 +1,7 @@
 """A roll made from a sheet, outside any fight: against a need, open-ended or opposed."""
 
 from collections.abc import Iterator
+from operator import not_
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -18,11 +19,11 @@ from rules.systems.unknown.rolls.pools import (
     trait_pool,
     with_lacking_skill,
 )
-from rules.systems.unknown.rolls.rolling import make_roll
+from rules.systems.unknown.rolls.rolling import OPPOSED, make_roll
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import TRACKS
 from rules.values import limits
-from rules.values.model import Name
+from rules.values.model import Json, Name
 from rules.values.refusals import BadInput
 from rules.values.words import dice_count, successes_count
 
@@ -52,7 +53,15 @@ class UnknownRollRequest(QuickBonuses, RollRequest):
     )
     opposing_faces: Faces | None = Field(None, title="Their real dice")
     defending: bool = Field(False, title="Defending", description="It decides who wins a tie.")
-    dice: DiceChange | None = Field(None, title="Bare pool", description="Dice without a trait.")
+    dice: DiceChange | None = Field(
+        None, title="Number of dice", description="For a roll without traits."
+    )
+    await_verdict: bool = Field(
+        False,
+        description="With no `needed`, its outcome is `pending` until the GM judges it.",
+        exclude_if=not_,
+        json_schema_extra=UNLISTED,
+    )
 
     @model_validator(mode="after")
     def _one_opposition(self) -> Self:
@@ -66,6 +75,18 @@ class UnknownRollRequest(QuickBonuses, RollRequest):
     def blank(self) -> bool:
         return not self.traits and self.dice is None and not self.modifier
 
+    @property
+    def has_no_need(self) -> bool:
+        return bool(self.open_ended or self.opposing_dice or self.opposing_successes is not None)
+
+    @property
+    def pending(self) -> bool:
+        return self.await_verdict and not (self.has_no_need or "needed" in self.model_fields_set)
+
+    def stored(self) -> Json:
+        """A default that was spelled out would be a need that is set."""
+        return self.model_dump(mode="json", exclude={"needed" if self.pending else "await_verdict"})
+
 
 def roll(
     sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules, dice: Dice
@@ -76,7 +97,7 @@ def roll(
             _other_side(request.opposing_dice), dice, request.opposing_faces, field="opposing_faces"
         )
         count, faces = theirs.successes or 0, " ".join(map(str, theirs.faces))
-        opposition = f"opposed by {faces} ({theirs.verdict.lower()})"
+        opposition = f"{OPPOSED} {faces} ({theirs.verdict.lower()})"
     elif request.opposing_successes is not None:
         count = request.opposing_successes
         opposition = opposed_in_words(count)
@@ -105,10 +126,12 @@ def preview(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHous
         other = _other_side(request.opposing_dice)
         theirs = odds.successes(other.dice, other.scoring)
         forecast = odds.opposed_by(theirs, defending=request.defending, house=house)
-        shown = odds.preview(prepared, f"opposed by {dice_count(other.dice)}", forecast)
+        shown = odds.preview(prepared, f"{OPPOSED} {dice_count(other.dice)}", forecast)
     elif (count := request.opposing_successes) is not None:
         enough = to_win(count, defending=request.defending, house=house)
         shown = odds.preview(prepared.scored_with(enough=enough), opposed_in_words(count))
+    elif request.pending:
+        shown = odds.preview(prepared, "the GM judges it; odds of 1 success or more")
     else:
         needed = prepared.scoring.needed
         against = (
@@ -120,7 +143,7 @@ def preview(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHous
 
 
 def opposed_in_words(successes: int) -> str:
-    return f"opposed by {successes_count(successes)}"
+    return f"{OPPOSED} {successes_count(successes)}"
 
 
 def _prepared(
@@ -137,9 +160,9 @@ def _prepared(
     if request.dice is not None:
         pool += (Term(label="Dice", dice=request.dice),)
     label = request.label or traits or dice_count(max(0, (request.dice or 0) + request.modifier))
-    opposed = request.opposing_dice or request.opposing_successes is not None
-    needed = None if opposed or request.open_ended else request.needed
-    return prepare_roll(label, pool, sheet, request, house).scored_with(needed=needed)
+    needed = None if request.has_no_need or request.pending else request.needed
+    prepared = prepare_roll(label, pool, sheet, request, house)
+    return prepared.scored_with(needed=needed, pending=request.pending)
 
 
 def _other_side(dice: int) -> PreparedRoll:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from rules.dice.rolls import RollResult
+from rules.dice.rolls import RollResult, Term, total
 from rules.dice.throwing import Dice, check_pool, throw
+from rules.procedures.judging import PENDING
 from rules.systems.unknown.gear import advantage_name
 from rules.systems.unknown.rolls.dice import (
     TONES,
@@ -15,6 +16,8 @@ from rules.systems.unknown.rolls.dice import (
 )
 from rules.systems.unknown.rolls.pools import PreparedRoll
 from rules.values.words import successes_count
+
+OPPOSED = "opposed by"
 
 
 def faces_for(
@@ -35,14 +38,23 @@ def make_roll(
     """`opposition` says what an opposed roll is up against."""
     scoring = prepared.scoring
     faces = faces_for(prepared.dice, scoring, dice, typed, field)
+    return scored(prepared.label, prepared.pool, faces, scoring, opposition).but(typed=bool(typed))
+
+
+def scored(
+    label: str,
+    pool: tuple[Term, ...],
+    faces: tuple[int, ...],
+    scoring: Scoring,
+    opposition: str = "",
+) -> RollResult:
     score = judge(faces, scoring)
-    return RollResult(
-        label=prepared.label,
-        pool=prepared.pool,
+    roll = RollResult(
+        label=label,
+        pool=pool,
         faces=faces,
         marks=marks(faces, scoring),
-        rerolled=len(faces) - scoring.thrown(prepared.dice),
-        typed=bool(typed),
+        rerolled=len(faces) - scoring.thrown(total(pool)),
         against=terms_in_words(scoring, opposition),
         successes=score.successes,
         outcome=score.outcome,
@@ -51,10 +63,15 @@ def make_roll(
         rule="no-roll" if not faces else "chance" if scoring.chance else score.outcome,
         question=scoring.stored(),
     )
+    if not scoring.pending:
+        return roll
+    count = successes_count(score.successes)
+    return roll.but(outcome=PENDING, verdict=count, tone="gold", rule="verdict")
 
 
 def terms_in_words(scoring: Scoring, opposition: str = "") -> str:
-    terms = [opposition or ("open-ended" if scoring.needed is None else f"needs {scoring.needed}")]
+    need = "open-ended" if scoring.needed is None else f"needs {scoring.needed}"
+    terms = [opposition or ("no need set" if scoring.pending else need)]
     if scoring.needed == 0:
         return terms[0]
     if scoring.chance:
@@ -70,6 +87,8 @@ def _verdict(faces: Sequence[int], score: UnknownScore, scoring: Scoring) -> str
     if not faces:
         return "Success, with no roll"
     count = successes_count(score.successes)
+    if scoring.needed == 0:
+        return "Success"
     match score.outcome:
         case "overwhelming":
             return f"Overwhelming: {count}"

@@ -114,7 +114,6 @@ def test_each_step_brings_the_rule_that_matters_and_its_offers():
         "4 Willpower",
         "costs 2",
         "Impaired",
-        "stand-in",
         "1: Blunder",
         "6: +3",
     )
