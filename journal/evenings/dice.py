@@ -24,7 +24,8 @@ class JudgedRoll:
 
 def rolls_by_player(table: Viewer, first: int) -> dict[UUID, list[JudgedRoll]]:
     """From that event on. Odds would tell a difficulty, so only rolls that showed theirs count."""
-    system, judged = table.campaign.system, defaultdict(list)
+    system = table.campaign.system
+    judged: dict[UUID, list[JudgedRoll]] = defaultdict(list)
     events = table.campaign.events.filter(number__gte=first).values("id")
     rolls = Roll.objects.filter(event__in=events, undone=False).select_related("event")
     for roll in rolls.only(*ROLL_FIELDS).order_by("event__number", "at", "key"):
