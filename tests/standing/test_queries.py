@@ -15,7 +15,8 @@ def counts(world):
         for deed in readings():
             for name, send in deed.ways().items():
                 # An export reads everything, a stretch at a time.
-                if role in deed.who and "nobody" not in deed.who and "export" not in name:
+                whole = "export" in name or "archive" in name
+                if role in deed.who and "nobody" not in deed.who and not whole:
                     send(world, getattr(world.table, role))  # Marks what is unread as read.
                     with CaptureQueriesContext(connection) as queries:
                         send(world, getattr(world.table, role))

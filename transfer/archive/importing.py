@@ -29,6 +29,10 @@ from transfer.archive.zipped import ZIP_MARK, Archive
 from web.disk import database_has_room
 from web.problems import MB, NoRoom, TooLarge
 
+TOO_MUCH_JSON = (
+    f"An import may hold at most {LARGEST_FILE // MB} MB of JSON. Only an archive, sent as "
+    "application/zip, may be larger."
+)
 STORED_PER_BYTE = 2
 """A campaign takes more room in the database than in its file."""
 
@@ -72,10 +76,7 @@ def _opened(file: IO[bytes]) -> tuple[bytes, Archive | None]:
 
 def check_size(head: bytes, size: int) -> None:
     if head != ZIP_MARK and size > LARGEST_FILE:
-        raise TooLarge(
-            f"An import may hold at most {LARGEST_FILE // MB} MB of JSON. Only an archive, sent "
-            "as application/zip, may be larger."
-        )
+        raise TooLarge(TOO_MUCH_JSON)
 
 
 def digest_of(file: IO[bytes]) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeGuard, get_type_hints
 
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from pydantic import BaseModel
 
@@ -78,6 +79,8 @@ def documentation(
         parameters.append(OpenApiParameter("ETag", str, "header", response=[operation.status]))
     answer = operation.answer or hints["return"]
     success = {(operation.status, operation.media_type): _named(answer, "answer")}
+    if answer is OpenApiTypes.BINARY:  # Client generators know a file only by this type.
+        success[operation.status, "application/octet-stream"] = answer
     refusal = OpenApiResponse(_named(Problem, "answer"), "Refused.")
     return extend_schema(
         operation_id=name,

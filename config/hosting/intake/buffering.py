@@ -20,6 +20,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from accounts.tokens import BearerAuthentication
 from campaigns.live.asgi import App, Message, Receive, Send
 from config.hosting.intake.connections import IDLE_SECONDS
+from transfer.archive.importing import TOO_MUCH_JSON
 from transfer.archive.reading import LARGEST_FILE
 from transfer.archive.zipped import ZIP_MARK
 from web.disk import has_room
@@ -76,7 +77,10 @@ class Buffering:
 
         with Spool() as answer:
             with Spool() as body:
-                if await _worth_reading(scope) and not await _arrived(scope, body, receive, send):
+                if await _is_too_long_for_json(scope, body, receive):
+                    await _refuse(send, 413, TOO_MUCH_JSON)
+                    return
+                if await _worth_reading(scope) and not await _arrived(body, receive, send):
                     return
                 scope[BODY] = body.rewound()
                 await self.app(scope, receive, keep)
@@ -98,11 +102,14 @@ async def _worth_reading(scope: Message) -> bool:
     length = announced_length(scope)
     if length <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
         return length > 0
+    return length <= _largest_body(scope) and await asyncio.to_thread(_signed_in, scope)
+
+
+def _largest_body(scope: Message) -> int:
     try:
-        view = resolve(scope["path"]).func
+        return largest_body(resolve(scope["path"]).func)
     except Resolver404:
-        return False
-    return length <= largest_body(view) and await asyncio.to_thread(_signed_in, scope)
+        return 0
 
 
 def _signed_in(scope: Any) -> bool:
@@ -119,23 +126,23 @@ def _signed_in(scope: Any) -> bool:
         connection.close()
 
 
-async def _is_mislabelled_archive(body: Spool, receive: Receive) -> bool:
-    """Of a body that only an archive could be, and that isn't said to be one."""
+async def _is_too_long_for_json(scope: Message, body: Spool, receive: Receive) -> bool:
+    """Only an archive may be. One that isn't labelled so is known by its first bytes."""
+    length, kind = announced_length(scope), dict(scope["headers"]).get(b"content-type", b"").lower()
+    labelled = b"zip" in kind or b"multipart" in kind
+    if labelled or length <= LARGEST_FILE or length > _largest_body(scope):
+        return False
+    start = b""
     with suppress(TimeoutError):
         async with asyncio.timeout(PEEK_SECONDS):
             start = (await receive()).get("body", b"")
-        await body.write(start)
-        return bool(start) and ZIP_MARK.startswith(start[: len(ZIP_MARK)])
-    return False
+    await body.write(start)
+    return not (start and ZIP_MARK.startswith(start[: len(ZIP_MARK)]))
 
 
-async def _arrived(scope: Message, body: Spool, receive: Receive, send: Send) -> bool:
+async def _arrived(body: Spool, receive: Receive, send: Send) -> bool:
     """If it doesn't, the client has gone or is told why."""
-    kind = dict(scope["headers"]).get(b"content-type", b"").lower()
-    doubtful = announced_length(scope) > LARGEST_FILE and not (b"zip" in kind or b"multi" in kind)
     try:
-        if doubtful and not await _is_mislabelled_archive(body, receive):
-            return True  # The import refuses it by its length.
         while True:
             async with asyncio.timeout(IDLE_SECONDS):
                 message = await receive()

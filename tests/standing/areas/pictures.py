@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from django.http import HttpResponse
 from django.test import Client
 
-from campaigns.models import Picture
 from tests.campaigns.pictures.files import added, drawn, embedded, unzipped
 from tests.standing.random_campaigns import deed
 from tests.standing.routes import GM, MEMBERS, OWNER, PLAYERS, Deed, address
@@ -70,19 +69,16 @@ def doings(world):
     ]
 
 
-@deed("POST pictures", 0.2, lasting=True)
+@deed("POST pictures", 0.1, lasting=True)
 def add_a_picture(play):
-    """Each one before it is put to use, so that there is something to export."""
-    for picture in play.campaign.pictures.order_by("-created")[:1]:
-        _, ids = play.someone()
-        changes = {"portrait": str(picture.id), "sheet": {"notes": embedded(picture.id)}}
-        play.gm.api.patch(address("api:character", ids), changes, "application/json")
-        play.gm.api.patch(f"/api/v1/{play.path}", {"cover": str(picture.id)}, "application/json")
+    """Another is put to use on the way, so that there is something to export."""
+    picture, (_, ids) = added(play.table, play.gm), play.someone()
+    changes = {"portrait": picture, "sheet": {"notes": embedded(picture)}}
+    play.gm.api.patch(address("api:character", ids), changes, "application/json")
+    play.gm.api.patch(f"/api/v1/{play.path}", {"cover": picture}, "application/json")
     return play.pick((play.gm, play.table.player)), {}, drawn()
 
 
 @deed("DELETE picture", 0.1, lasting=True)
 def delete_a_picture(play):
-    pictures = Picture.objects.filter(campaign=play.id).order_by("created")
-    # The newest is unused yet, unless it is the only one.
-    return play.gm, {"picture_id": play.pick(list(pictures)[1:][-1:]).id}, {}
+    return play.gm, {"picture_id": added(play.table, play.table.player)}, {}
