@@ -8,6 +8,7 @@ from pydantic import Field, SerializeAsAny
 
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer
+from campaigns.log.kinds import apart_from_page_edits
 from campaigns.log.reading import EventView, newest_events
 from campaigns.models import Event
 from characters.models import ProcedureRun, RunKind
@@ -76,7 +77,7 @@ def fight_log(viewer: Viewer, row: ProcedureRun, limit: int) -> tuple[list[Event
         during = Q(run_id=row.id)
         if not row.over:
             fights = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER).values("id")
-            during |= ~Q(run_id__in=fights) & ~Q(kind__in=PLANNING)
+            during |= ~Q(run_id__in=fights) & ~Q(kind__in=PLANNING) & apart_from_page_edits()
         start = Event.objects.filter(run_id=row.id).order_by("number").values("number")[:1]
         return during & Q(number__gte=Subquery(start))
 

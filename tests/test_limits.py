@@ -12,6 +12,7 @@ from openpyxl import Workbook
 
 from campaigns.log import patches
 from scenes.models import Scene
+from tests.campaigns.pictures.files import zipped
 from tests.transfer.files import download, send
 from transfer.archive import reading
 from web.problems import MB
@@ -60,6 +61,11 @@ def excesses(table):
             book.active.append(line.split(","))
         book.save(saved)
         return saved.getvalue()
+
+    pages = f"{table.path}pages/"
+
+    def folder(files, ending):
+        return post(f"{pages}import/", zipped({f"{n}.{ending}": "" for n in range(files)}))
 
     def grid(rows, columns):
         titles = ",".join(["Name", "Wits", "Strength", *(f"Art{n}" for n in range(columns - 3))])
@@ -122,6 +128,11 @@ def excesses(table):
             *sheet(notes="x" * n),
             *(("PATCH", path, {"gm_notes": "x" * n}) for path in (hero, table.path)),
         ],
+        "Characters of a journal page": lambda n: post(pages, {"title": "Inn", "text": "x" * n}),
+        "Tags on a page": lambda n: post(pages, {"title": "Inn", "tags": list(entries(n))}),
+        "A zipped folder of notes": lambda n: post(f"{pages}import/", bytes(n * MB)),
+        "Files in it": lambda n: folder(n, "png"),
+        "Notes in it": lambda n: folder(n, "md"),
         "Plans in a post": lambda n: post(posts, {"text": "Go", "plans": ["Swim"] * n}),
         "Characters of a plan": lambda n: post(posts, {"text": "Go", "plans": ["x" * n]}),
         "Asides in a post": lambda n: post(posts, {"asides": [{"text": "Psst"}] * n}),

@@ -1,14 +1,12 @@
 """The demo's journals: a place with a secret, a clue for one player, and a player's own page."""
 
-import io
 import math
 import random
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from campaigns.pictures.encoding import encode
-from campaigns.pictures.services import add_picture
 from config.demo import Demo
+from config.demo.pictures import FINE, embedded
 from journal.services import NewPage, create_page
 
 PAPER, INK, WATER, RED, LEAF = "#e9dcbc", "#4a3826", "#8fb0b8", "#9c2f24", "#6f8355"
@@ -21,7 +19,7 @@ def _river_map(bridge: str, house: str, town: str) -> Image.Image:
     river = [(450 + 80 * math.sin(y / 85) + y / 7, y) for y in range(-20, 541, 10)]
     draw.line(river, WATER, 44, "curve")
     for _ in range(46):
-        x, y = chance.gauss(190, 75), chance.gauss(385, 45)
+        x, y = chance.triangular(40, 340), chance.triangular(290, 490)
         draw.polygon([(x, y - 24), (x - 11, y), (x + 11, y)], LEAF, INK)
     for x in range(40, 860, 22):
         draw.line([(x, 215 - x / 9), (x + 12, 214 - x / 9)], INK, 4)
@@ -47,10 +45,7 @@ def _token() -> Image.Image:
 
 
 def _embed(demo: Demo, words: str, image: Image.Image) -> str:
-    file = io.BytesIO()
-    image.save(file, "PNG", compress_level=1)
-    picture = add_picture(demo.gm, demo.campaign.id, encode(file.getvalue()))
-    return f"![{words}](picture:{picture.id})"
+    return embedded(demo, ImageOps.scale(image, FINE, Image.Resampling.BILINEAR), words)
 
 
 def _write(demo: Demo, **page: object) -> None:

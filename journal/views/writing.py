@@ -26,6 +26,7 @@ from journal.views.reading import other_players, parts_of
 from rules.values.folding import sort_key
 from rules.values.model import Json, Label, Model, Prose, parse
 from rules.values.refusals import BadInput
+from rules.visibility import players_of_page
 from web.bodies import form_data, parse_form, read_form
 from web.pages import done, submission
 
@@ -114,8 +115,15 @@ def save(request: SignedIn, page_id: UUID) -> HttpResponse:
 
 @submission
 def share(request: SignedIn, page_id: UUID) -> HttpResponse:
-    patch = parse(services.PagePatch, _fields(request.POST))
-    services.edit_page(request.user, page_id, patch)
+    viewer = viewer_of(request.user, campaign_of_page(page_id))
+    page = services.editable_page(viewer, page_id)
+    patch = parse(services.PagePatch, {"shown_to": _readers(request.POST)})
+    # The form has no box for its author, nor for a reader who has left.
+    owner = page.author_id if page.by_player else None
+    boxes = {each.id for each in other_players(viewer)} - {owner}
+    ticked = "all" if page.public else boxes & (players_of_page(page) or set())
+    if ticked != ("all" if patch.shown_to == "all" else set(patch.shown_to or ())):
+        services.edit_page(request.user, page_id, patch)
     return done(request)
 
 

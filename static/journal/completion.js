@@ -1,7 +1,8 @@
 // After `[[` in any long text, a list of the pages and characters that fit what is typed.
 
 const { targets } = document.getElementById("journal-pane").dataset;
-const list = document.body.appendChild(Object.assign(document.createElement("ul"), { id: "completions", className: "panel completions", hidden: true }));
+const landmark = document.body.appendChild(Object.assign(document.createElement("aside"), { ariaLabel: "Suggested links" }));
+const list = landmark.appendChild(Object.assign(document.createElement("ul"), { id: "completions", className: "panel completions", hidden: true }));
 list.setAttribute("role", "listbox");
 list.setAttribute("aria-label", "Link to");
 

@@ -9,6 +9,7 @@ const content = pane.querySelector(".pane-content");
 const [whole, waiting] = ["[data-whole]", "[data-waiting]"].map((each) => pane.querySelector(each));
 const { contents, reader } = pane.dataset;
 const inJournal = (path) => /^\/pages\/[^/]+\/(edit\/|history\/)?$/.test(path) || [contents, `${contents}new/`].includes(path);
+const roomy = () => matchMedia("(min-width: 1100px)").matches;
 const QUIET = 600; // A fight's news comes in bursts.
 
 // A browser may forbid storage.
@@ -71,7 +72,9 @@ document.addEventListener("click", (event) => {
   if (!link || link.origin !== location.origin || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (link === whole) return remembered("sessionStorage", "pane", "");
   const beside = pane.contains(link) || link.matches("[data-beside]") || (link.closest("main") && !inJournal(location.pathname) && link.pathname.startsWith("/pages/"));
-  if (!beside || !inJournal(link.pathname)) return;
+  // On a phone the button is also the journal's tab.
+  const asTab = link.matches(".top a") && inJournal(location.pathname) && !roomy();
+  if (!beside || asTab || !inJournal(link.pathname)) return;
   event.preventDefault();
   if (!pane.contains(link)) opener = link;
   if (link === waiting) waiting.hidden = true;
@@ -129,4 +132,4 @@ document.body.addEventListener("updated", ({ detail: { source } }) => source && 
 
 // On a phone it covers the page, so it doesn't follow to the next one.
 const left = remembered("sessionStorage", "pane");
-if (left && !inJournal(location.pathname) && matchMedia("(min-width: 1100px)").matches) load(left, { quietly: true });
+if (left && !inJournal(location.pathname) && roomy()) load(left, { quietly: true });

@@ -24,6 +24,10 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
         "view_as view_as_myself edit-character set-value experience-terms change-scene edit-post "
         "rewrite answer-plan mark-read"
     ),
+    "It changes only the journal.": (
+        "create-page save-page share-page show-page show-picture delete-page restore-page "
+        "import-pages preview-page"
+    ),
     "A repeat finds it done.": (
         "sign_out delete_own_account revoke_token delete_account delete_campaign remove_member "
         "revoke_invite redact remove_webhook delete-character restore decline delete-prepared "

@@ -85,8 +85,11 @@ def test_an_editor_that_is_saved_untouched_changes_nothing(table, write):
 def test_edits_stay_off_the_table_and_undo_from_the_history(table, write):
     long = "Rain. " * 100
     inn = write("Inn", long, shown_to="all")
+    table.character(table.player, "Milya")
+    fight = table.gm.post(f"{table.path}encounters/", {"party": True})["id"]
     table.gm.patch(inn, {"text": f"{long}Snow.", "title": "Tavern"})
     assert "Edited" not in table.gm.page(table.url) + table.log(table.player)
+    assert "Edited" not in table.gm.page(f"/encounters/{fight}/")
     newest, first = table.gm.get(f"{inn}history/")["results"]
     assert (newest["text_before"], newest["title_before"]) == (long, "Inn")
     assert (newest["changed"], first["changed"]) == (["text", "title"], ["deleted"])

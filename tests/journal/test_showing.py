@@ -1,19 +1,13 @@
-import io
-
 import pytest
-from PIL import Image
 
 from campaigns.live.updates import Update, updates_for
-from campaigns.pictures.encoding import encode
-from campaigns.pictures.services import add_picture
 from tests.campaigns.live.listening import listening
+from tests.campaigns.pictures.files import added
 
 
 @pytest.fixture
 def picture(table):
-    file = io.BytesIO()
-    Image.new("RGB", (8, 8), "red").save(file, "PNG")
-    return add_picture(table.gm.user, table.campaign.id, encode(file.getvalue())).id
+    return added(table, table.gm)
 
 
 def sees(person, picture):

@@ -2,8 +2,8 @@ import io
 import zipfile
 
 import pytest
-from PIL import Image
 
+from tests.campaigns.pictures.files import drawn, zipped
 from tests.cast import checked
 from transfer.journal.notes import read_note
 
@@ -22,14 +22,6 @@ Kept by [the drover](../People/The%20drover.md). %%He is a spy.%% See [[Yard#Wel
 """
 
 
-def zipped(files):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return file.getvalue()
-
-
 def bring(person, path, data, status=201):
     answer = person.api.post(f"/api/v1/{path}pages/import/", data, "application/zip")
     return checked(answer, status).json()
@@ -45,14 +37,12 @@ def pages(person, path):
 
 
 def vault():
-    picture = io.BytesIO()
-    Image.new("RGB", (8, 8), "red").save(picture, "PNG")
     files = {
         "Places/Inn.md": INN.replace("\n", "\r\n"),
         "People/The drover.md": "Drinks at [[The Goose]].".encode("utf-16"),
         "Yard.md": "",
         "Long.md": "x" * 50_001,
-        "art/map.png": picture.getvalue(),
+        "art/map.png": drawn(),
         "art/unused.png": b"",
         ".trash/Old.md": "Gone",
     }
