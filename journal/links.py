@@ -164,7 +164,7 @@ def linked_from(viewer: Viewer, row_id: UUID, name: str) -> list[Target]:
     """The pages that link to this page or character."""
     word = max(link_key(name).split() or [""], key=len)
     renamed = Exists(viewer.campaign.former_names.filter(target=row_id, deleted=False))
-    likely = Q(text__contains="[[") & (Q(words__contains=word) | renamed)
+    likely = Q(text__contains="[[") & (Q(words__contains=word) | Q(renamed))
     load = partial(stored_pages, viewer.campaign, likely, texts=True)
     pages = [x for x in shared(viewer.campaign, ("linking", row_id), load) if reads_page(viewer, x)]
     if not (pages := [page for page in pages if page.id != row_id and "[[" in page.text]):

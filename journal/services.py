@@ -127,8 +127,8 @@ def revise(write: CampaignWrite, page: Page, patch: PagePatch) -> PageView:
     values: Json = {"title": patch.title or page.title}
     if "text" in given:
         values["text"] = _saved_text(viewer, page.text, patch.text or "", patch.edited_from)
-        seen, before = (page_text(viewer, text) for text in (values["text"], page.text))
-        embed(viewer, page.id, seen, before=before)
+        seen, had = (page_text(viewer, text) for text in (values["text"], page.text))
+        embed(viewer, page.id, seen, before=had)
     if "folder" in given:
         values["folder"] = _folder(patch.folder or "")
     if "tags" in given:

@@ -67,9 +67,10 @@ class Folder:
         wrapped = len({parts[0] for parts, _ in entries}) == 1
         wrapped &= all(len(parts) > 1 for parts, _ in entries)
         self.files = {"/".join(parts[wrapped:]): entry for parts, entry in entries}
-        self._by_name: defaultdict[str, list[str]] = defaultdict(list)
+        self._by_name: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for path in sorted(self.files, key=lambda path: (path.count("/"), path)):
-            self._by_name[caseless(posixpath.basename(without_ending(path)))].append(path)
+            key = caseless(without_ending(path))
+            self._by_name[posixpath.basename(key)].setdefault(key, path)
 
     def read(self, path: str, largest: int) -> bytes:
         entry = self.files[path]
@@ -91,8 +92,7 @@ class Folder:
         for name in dict.fromkeys((named, unquote(named))):
             wanted = caseless(without_ending(name.strip()))
             near = posixpath.normpath(posixpath.join(caseless(posixpath.dirname(beside)), wanted))
-            alike = self._by_name.get(posixpath.basename(wanted), ())
-            paths = {caseless(without_ending(path)): path for path in alike}
+            paths = self._by_name.get(posixpath.basename(wanted), {})
             ending = (path for key, path in paths.items() if f"/{key}".endswith(f"/{wanted}"))
             if path := paths.get(wanted.lstrip("/")) or paths.get(near) or next(ending, None):
                 return path

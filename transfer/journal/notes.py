@@ -85,7 +85,7 @@ class _PlainLoader(yaml.BaseLoader):
     """Every value is text, so `no` stays a word. With aliases, a few lines could fill memory."""
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+        if self.check_event(yaml.AliasEvent):
             raise yaml.YAMLError
         return super().compose_node(parent, index)
 
