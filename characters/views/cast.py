@@ -31,7 +31,10 @@ def party_panel(viewer: Viewer) -> dict[str, Any]:
         "party_orders": party_orders(viewer.campaign) if viewer.gm else (),
         "on_offer": [each for each in cast if each.offered],
         "onlookers": sorted(others, key=lambda each: each.role),
-        "met": [{"id": it.id, "name": it.name, "status": it.status} for it in met_among(cast)],
+        "met": [
+            {name: getattr(npc, name) for name in ("id", "name", "portrait", "status")}
+            for npc in met_among(cast)
+        ],
     }
 
 

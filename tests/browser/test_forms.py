@@ -28,7 +28,7 @@ DO_SOMETHING_NEW = {
     "They roll, or make a move.": (
         "roll typed-roll act start-call roll-on-post supersede call-move/roll call-move/answer "
         "encounter-move/attack encounter-move/cast encounter-move/other_roll "
-        "encounter-move/challenge encounter-move/strike"
+        "encounter-move/challenge encounter-move/strike party"
     ),
     "They add or remove something.": (
         "create_campaign invite start-encounter add-combatants post "
