@@ -114,7 +114,7 @@ def test_the_gms_notes_reach_nobody_else(table):
     etag = table.player.call("GET", table.path)["ETag"]
     table.gm.submit(f"{table.url}change/", {"gm_notes": "The duke is a lich"})
     assert table.gm.get(table.path)["gm_notes"] == "The duke is a lich"
-    assert "The duke is a lich" in table.gm.page(f"{table.url}settings/")
+    assert "The duke is a lich" in table.gm.page(f"/pages/{table.id}/")
     for person in (table.player, table.spectator):
         assert "gm_notes" not in person.get(table.path)
         assert "is a lich" not in person.page(f"{table.url}settings/")
