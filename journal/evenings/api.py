@@ -8,7 +8,7 @@ from journal.evenings import ending, recap
 from web.api.routes import created, resource
 
 
-def draft_recap(user: User, campaign_id: UUID, query: recap.RecapQuery) -> recap.Draft:
+def draft_recap(user: User, campaign_id: UUID, query: recap.RecapQuery) -> recap.RecapDraft:
     """For a GM: the recap that ending the evening would write, from what every player could see."""
     return recap.draft_recap(viewer_of(user, campaign_id), query)
 

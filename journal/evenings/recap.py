@@ -42,7 +42,7 @@ class RecapQuery(Model):
     )
 
 
-class Draft(Model):
+class RecapDraft(Model):
     since: UUID
     title: str
     text: str = Field(description="Markdown.")
@@ -67,7 +67,7 @@ def chosen_evening(evenings: Sequence[EveningView], since: UUID | None) -> Eveni
     raise BadInput("That is no evening that is still to be ended.", field="since")
 
 
-def draft_recap(viewer: Viewer, query: RecapQuery) -> Draft:
+def draft_recap(viewer: Viewer, query: RecapQuery) -> RecapDraft:
     viewer.require_gm("draft a recap")
     evenings = open_evenings(viewer)
     evening, table = chosen_evening(evenings, query.since), spectator_of(viewer.campaign)
@@ -78,7 +78,7 @@ def draft_recap(viewer: Viewer, query: RecapQuery) -> Draft:
     ]
     text = Truncator("\n\n".join(sections)).chars(limits.TEXT // 2)
     title = f"Recap of {format_date(evening.day, 'l j F Y')}"
-    return Draft(since=evening.id, title=title, text=text, evenings=tuple(evenings))
+    return RecapDraft(since=evening.id, title=title, text=text, evenings=tuple(evenings))
 
 
 def _sections(table: Viewer, first: int) -> Iterator[tuple[str, list[str]]]:

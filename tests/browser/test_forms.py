@@ -107,7 +107,7 @@ def unusual(model):
 def leave_no_default(world):
     table, system, ids = world.table, world.system, world.ids
     gm, milya = table.gm, f"characters/{world.milya}/"
-    trait = world.ways["roll"]["traits"][-1]
+    trait = "Juggling"
     layout = system.sections(system.sheet(), system.house_rules())
     for row in (row for section in layout for row in section.rows if isinstance(row, Collection)):
         path = row.path if row.single else (*row.path, "odd")

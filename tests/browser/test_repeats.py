@@ -24,6 +24,9 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
         "view_as view_as_myself edit-character set-value experience-terms change-scene edit-post "
         "rewrite answer-plan mark-read"
     ),
+    "It changes only the template, to the same end each time.": (
+        "add-to-template change-template set-built-in supplied-template import-template"
+    ),
     "It changes only the journal.": (
         "create-page save-page share-page show-page show-picture delete-page restore-page "
         "import-pages preview-page"
@@ -32,7 +35,7 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
         "sign_out delete_own_account revoke_token delete_account delete_campaign remove_member "
         "revoke_invite redact remove_webhook delete-character restore decline delete-prepared "
         "reveal reveal-combatants undo-events nudge hand-over add-skill pin unpin end-evening "
-        "delete-picture offer-character withdraw-character claim-character"
+        "delete-picture offer-character withdraw-character claim-character rename-skill"
     ),
     "It adds something that is no part of play yet.": (
         "create_campaign invite add_webhook test_webhook save-entry add-stat-block open-scene talk "

@@ -38,6 +38,7 @@ def test_a_refused_move_changes_nothing_and_undo_goes_back_through_each_state(
     # Settings are stored with their defaults from the first change on.
     campaign = table.campaign
     campaign.house_rules, campaign.catalogue = campaign.house.stored(), campaign.gear.stored()
+    campaign.sheet_template = campaign.template.stored()
     campaign.save()
     if table.campaign.system.prices:
         table.gm.patch(f"{table.path}experience/", {"approval": True})
