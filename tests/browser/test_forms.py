@@ -40,7 +40,6 @@ MUST_BE_FOUND = {
     "gm": "answer-plan rewrite change-scene change_campaign edit-character set-value save-entry",
     "player": "edit-post edit-character set-value save-entry profile",
 }
-NAME_A_TRAIT = ("traits", "trait", "other_trait")
 NOT_PAGES = (
     "export",
     "archive",
@@ -107,14 +106,13 @@ def unusual(model):
 def leave_no_default(world):
     table, system, ids = world.table, world.system, world.ids
     gm, milya = table.gm, f"characters/{world.milya}/"
-    trait = "Juggling"
     layout = system.sections(system.sheet(), system.house_rules())
     for row in (row for section in layout for row in section.rows if isinstance(row, Collection)):
         path = row.path if row.single else (*row.path, "odd")
         values = unusual(row.model)
-        values |= {
-            name: [trait] if name == "traits" else trait for name in NAME_A_TRAIT if name in values
-        }
+        named = {"traits": ["Juggling"], "other_trait": "Juggling"}
+        named |= {"trait": "Juggling"} if row.path == ("specialities",) else {}
+        values |= {name: trait for name, trait in named.items() if name in values}
         gm.patch(milya, {"sheet": nested(path, values)})
     choices = {field.name for field in form_fields(system.house_rules) if field.choices}
     house = {name: value for name, value in unusual(system.house_rules).items() if name in choices}
