@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 from uuid import UUID
 
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
 from accounts.models import User
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Event, Picture, Tracked
@@ -66,6 +69,13 @@ class Waiting(Model):
     campaign_name: str
     text: str
     url: str
+    occasion: SkipJsonSchema[str] = Field("", exclude=True)
+    """What is asked, for an entry whose text also tells of other things, such as unread posts."""
+
+    @property
+    def key(self) -> str:
+        """Whoever it waits on is called back once for each key."""
+        return f"{self.id} {self.occasion or self.text}"
 
 
 attachments: dict[str, Attachment] = {}

@@ -1,1 +1,1 @@
-"""What is sent out of Tenfold: webhooks and mail."""
+"""What is sent out of Tenfold: webhooks, mail and pushes."""

@@ -2,6 +2,7 @@
 
 import uuid
 
+from django.contrib.sessions.models import Session
 from django.db import models
 from django.utils import timezone
 
@@ -115,3 +116,53 @@ class QueuedMail(Queued):
 
     def __str__(self) -> str:
         return f"{self.kind} mail"
+
+
+class PushKey(models.Model):
+    """What the install signs its pushes with. It has one row, so workers and backups share it."""
+
+    private_pem = models.TextField()
+
+    def __str__(self) -> str:
+        return "push key"
+
+
+class PushSubscription(Queued):
+    """One browser's address at its push service. It ends with the sign-in that made it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    session = models.OneToOneField(Session, models.CASCADE, related_name="+")
+    endpoint = models.TextField()
+    p256dh = models.CharField(max_length=100)
+    auth = models.CharField(max_length=30)
+    created = models.DateTimeField(default=timezone.now)
+    # When the inbox was last checked, and how many events the user's campaigns had by then.
+    checked = models.DateTimeField(default=timezone.now)
+    events_checked = models.PositiveBigIntegerField(default=0)
+    # Why the last push didn't arrive, if it didn't.
+    failure = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return "push subscription"
+
+
+class PushNotice(models.Model):
+    """An entry of the inbox, for as long as it is there. Its text is made as it is sent."""
+
+    TEST = "test"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    subscription = models.ForeignKey(
+        PushSubscription, models.CASCADE, related_name="notices", db_index=False
+    )
+    key = models.CharField(max_length=32)
+    created = models.DateTimeField(default=timezone.now)
+    # Null once it has been sent, given up, or seen on a page.
+    due = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("subscription", "key"), name="pushed_once"),)
+
+    def __str__(self) -> str:
+        return "push notice"

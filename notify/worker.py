@@ -1,4 +1,4 @@
-"""Sends webhooks and mail from threads of its own, so that no request waits for either.
+"""Sends webhooks, mail and pushes from threads of its own, so that no request waits for them.
 
 Each server process has one worker. They share the work through the database.
 """
@@ -12,6 +12,8 @@ from django.conf import settings
 from django.db import close_old_connections, connection
 
 from notify.mail import outbox, reminders
+from notify.push import notices
+from notify.push import outbox as pushes
 from notify.webhooks import deliveries
 
 POLL_SECONDS = 1.0
@@ -30,7 +32,13 @@ def jobs() -> dict[object, Job]:
         due["reminders"] = reminders.check_next
     if settings.MAIL and outbox.queue.due().exists():
         due["mail"] = outbox.send_next
-    return due | {each: partial(deliveries.send_next, each) for each in deliveries.due()}
+    if notices.available() and notices.due().exists():
+        due["notices"] = notices.check_next
+    due |= {each: partial(deliveries.send_next, each) for each in deliveries.due()}
+    if notices.available():
+        # By user, so that one person's slow services hold one thread.
+        due |= {each: partial(pushes.send_next, each) for each in pushes.users_due()}
+    return due
 
 
 class Worker:

@@ -176,10 +176,16 @@ def _entries(viewers: Sequence[Viewer], *, waiting: bool) -> list[Waiting]:
             campaign_name=names[scene.campaign],
             text=_summary(scene),
             url=reverse("scene", args=[scene.id], fragment="unread"),
+            occasion=_occasion(scene),
         )
         for scene in scenes_of(viewers, only_open=True)
         if scene.waiting_on_you == waiting
     ]
+
+
+def _occasion(scene: SceneView) -> str:
+    mine = [each for each in scene.awaited if each.mine]
+    return f"{scene.round} {'post' if mine else 'outcome'} {any(each.nudged for each in mine)}"
 
 
 def _summary(scene: SceneView) -> str:

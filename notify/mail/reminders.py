@@ -34,7 +34,7 @@ def _check(mailbox: Mailbox) -> None:
     # Of several workers, the one that books the next check makes this one.
     if not row.filter(next_look=mailbox.next_look).update(next_look=now + BETWEEN_CHECKS):
         return
-    waiting = {f"{each.id} {each.text}" for each in waiting_on(viewers_of(mailbox.user))}
+    waiting = {each.key for each in waiting_on(viewers_of(mailbox.user))}
     told = waiting & set(mailbox.told)
     news = (waiting & set(mailbox.noticed)) - told
     with transaction.atomic():

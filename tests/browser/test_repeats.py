@@ -31,6 +31,9 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
         "create-page save-page share-page show-page show-picture delete-page restore-page "
         "import-pages preview-page"
     ),
+    "It is about one browser's pushes, and a repeat does the same.": (
+        "start_push stop_push test_push"
+    ),
     "A repeat finds it done.": (
         "sign_out delete_own_account revoke_token delete_account delete_campaign remove_member "
         "revoke_invite redact remove_webhook delete-character restore decline delete-prepared "

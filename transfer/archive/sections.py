@@ -105,6 +105,9 @@ LEFT_OUT = {
     "exchange.delivery": "It belongs to a webhook.",
     "exchange.mailbox": "It belongs to an account.",
     "exchange.queuedmail": "It belongs to an account.",
+    "exchange.pushkey": "A secret.",
+    "exchange.pushsubscription": "It belongs to a browser.",
+    "exchange.pushnotice": "It belongs to a browser.",
     "http.answer": "It is kept for a day, to answer repeated requests.",
     "scenes.bookmark": "How far someone has read is their own business.",
 }

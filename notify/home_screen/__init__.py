@@ -1,0 +1,1 @@
+"""Installing to a phone's home screen."""
