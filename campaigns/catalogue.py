@@ -1,15 +1,30 @@
 """A campaign's catalogue as shelves of entries, whatever its system puts there."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+from uuid import UUID
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from accounts.models import User
+from campaigns.access.viewers import Viewer
+from campaigns.log.writing import campaign_write
 from campaigns.models import Campaign
+from campaigns.services import update_campaign
 from campaigns.wording import in_words
 from rules.values.explaining import model_within
-from rules.values.folding import sort_key
-from rules.values.model import Json
+from rules.values.folding import folded, sort_key
+from rules.values.model import Json, Model
 from web.fields import form_fields
+
+
+@runtime_checkable
+class Summarised(Protocol):
+    """An entry with too many fields to list says itself what matters."""
+
+    @property
+    def summary(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -18,6 +33,14 @@ class Entry:
     name: str
     summary: str
     values: Json
+
+    @property
+    def text(self) -> str:
+        return str(self.values.get("description", ""))
+
+    @property
+    def source(self) -> str:
+        return str(self.values.get("source", ""))
 
 
 @dataclass(frozen=True)
@@ -36,6 +59,8 @@ class CatalogueList:
 
     def _summary(self, values: Json) -> str:
         """Its numbers, and whatever else is out of the ordinary."""
+        if isinstance(entry := self.model.model_validate(values), Summarised):
+            return entry.summary
         usual = {field.name: field.value for field in form_fields(self.model)}
         return " · ".join(
             f"{field.label}: {in_words(field)}"
@@ -52,3 +77,30 @@ def catalogue_lists(campaign: Campaign) -> list[CatalogueList]:
         for key, field in campaign.system.catalogue.model_fields.items()
         if (model := model_within(field.annotation))
     ]
+
+
+class SuppliedEntries(Model):
+    catalogue: Json = Field(description="The entries, by list and id, as in a catalogue.")
+
+
+def supplied_entries(campaign: Campaign) -> SuppliedEntries:
+    """What a new campaign has beyond the books, and this one lacks.
+
+    It replaces only an entry that is still the book's own, and never adds a name twice.
+    """
+    system, present = campaign.system, campaign.gear.stored()
+    books, lacking = system.catalogue().stored(), defaultdict[str, Json](dict)
+    for shelf, entries in system.new_catalogue().items():
+        names = {folded(each["name"]) for each in present[shelf].values()}
+        for key, entry in entries.items():
+            own, book = present[shelf].get(key), books[shelf].get(key)
+            if entry != book and (own == book if own else folded(entry["name"]) not in names):
+                lacking[shelf][key] = entry
+    return SuppliedEntries(catalogue=lacking)
+
+
+def add_supplied(user: User, campaign_id: UUID) -> Viewer:
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_gm("change the catalogue")
+        patch = supplied_entries(write.campaign).stored()
+        return update_campaign(user, campaign_id, patch)

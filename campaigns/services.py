@@ -61,6 +61,7 @@ def create_campaign(user: User, new: NewCampaign) -> Viewer:
         name=new.name,
         system_key=system.key,
         house_rules=parse(system.house_rules, house, within="house_rules").stored(),
+        catalogue=system.new_catalogue(),
     )
     Member.objects.create(campaign=campaign, user=user, role=Role.GM)
     return Viewer(user, campaign, Role.GM)

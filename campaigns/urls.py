@@ -29,6 +29,9 @@ urlpatterns = [
     path("join/<slug:code>/", joining.join, name="join"),
     path("campaigns/<uuid:campaign_id>/catalogue/", catalogue.catalogue, name="catalogue"),
     path("campaigns/<uuid:campaign_id>/catalogue/save/", catalogue.save, name="save_entry"),
+    path(
+        "campaigns/<uuid:campaign_id>/catalogue/supplied/", catalogue.supplied, name="add_supplied"
+    ),
     *pictures.urlpatterns,
     path("account/tokens/", tokens.tokens, name="tokens"),
     path("account/tokens/<uuid:token_id>/revoke/", tokens.revoke, name="revoke_token"),

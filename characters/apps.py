@@ -16,6 +16,7 @@ class CharactersConfig(AppConfig):
         from characters.sheets.services import pass_to_the_gm
         from characters.views.calls import asking_panel, calls_panel
         from characters.views.cast import party_panel
+        from characters.views.effects import harm_panel
         from characters.views.typed_rolls import typed_roll_panel
 
         rolls = registry.Attachment(attached_rolls, RollView, "characters/rolls/roll.html")
@@ -25,6 +26,8 @@ class CharactersConfig(AppConfig):
         registry.panels["table"].append(
             registry.Panel(5, "characters/procedures/open.html", calls_panel)
         )
+        harm = registry.Panel(6, "characters/effects/harm.html", harm_panel)
+        registry.panels["table"].append(harm)
         registry.panels["banner"].append(registry.Panel(5, "characters/procedures/banner.html"))
         registry.panels["sheet"].append(
             registry.Panel(5, "characters/procedures/from_sheet.html", asking_panel)

@@ -78,6 +78,8 @@ class Character(Tracked):
 class RunKind(models.TextChoices):
     ENCOUNTER = "encounter"
     CALL = "call"
+    EFFECT = "effect"
+    """A spell or harm outside a fight."""
 
 
 class ProcedureRun(Tracked):

@@ -1,6 +1,16 @@
 from django.urls import path
 
-from characters.views import calls, cast, claims, experience, rolls, sheet, template, typed_rolls
+from characters.views import (
+    calls,
+    cast,
+    claims,
+    effects,
+    experience,
+    rolls,
+    sheet,
+    template,
+    typed_rolls,
+)
 
 CAMPAIGN = "campaigns/<uuid:campaign_id>/"
 CALL = "calls/<uuid:call_id>/"
@@ -48,4 +58,5 @@ urlpatterns = [
     path(CALL, calls.call, name="call"),
     path(f"{CALL}preview/", calls.preview, name="preview-call"),
     path(f"{CALL}moves/<slug:action>/", calls.move, name="call-move"),
+    *effects.urlpatterns,
 ]

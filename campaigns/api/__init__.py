@@ -1,7 +1,8 @@
-from campaigns.api import campaigns, log, members, pictures
+from campaigns.api import campaigns, catalogue, log, members, pictures
 
 urlpatterns = [
     *campaigns.urlpatterns,
+    *catalogue.urlpatterns,
     *members.urlpatterns,
     *log.urlpatterns,
     *pictures.urlpatterns,

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from campaigns.log.kinds import PIN
 from campaigns.log.reading import EventView, ShownLine
+from rules.procedures.effects import EFFECT_CARD, TakeBack
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Card:
     key: str = ""
     """What its lines call it, which a pin names."""
     pinned: bool = False
+
+    @property
+    def standing_effect(self) -> bool:
+        """A spell or harm outside a fight, which a GM can still overrule."""
+        gone = self.event.undone or self.event.undoes or self.event.title == TakeBack.title
+        return self.key.startswith(EFFECT_CARD) and not gone
 
 
 def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card]:

@@ -21,7 +21,7 @@ BOOKKEEPING = frozenset(
         *("undo", "redaction", PIN),
     }
 )
-_DICE = ("roll", "reveal", "judge", "supersede", "call", "encounter", "action")
+_DICE = ("roll", "reveal", "judge", "supersede", "call", "encounter", "effect", "action")
 
 Showing = Literal["story", "dice", "bookkeeping", "pinned"]
 

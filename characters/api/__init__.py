@@ -1,4 +1,14 @@
-from characters.api import calls, claims, experience, rolls, sheets, table, template, typed_rolls
+from characters.api import (
+    calls,
+    claims,
+    effects,
+    experience,
+    rolls,
+    sheets,
+    table,
+    template,
+    typed_rolls,
+)
 
 urlpatterns = [
     *sheets.urlpatterns,
@@ -6,6 +16,7 @@ urlpatterns = [
     *rolls.urlpatterns,
     *typed_rolls.urlpatterns,
     *calls.urlpatterns,
+    *effects.urlpatterns,
     *experience.urlpatterns,
     *claims.urlpatterns,
     *table.urlpatterns,

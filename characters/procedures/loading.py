@@ -22,7 +22,8 @@ AnyProcedure = Procedure[Any, Any, Any]
 
 
 def procedure_of(system: AnySystem, kind: str) -> AnyProcedure:
-    procedure = system.encounter if kind == RunKind.ENCOUNTER else call_of(system)
+    own = {RunKind.ENCOUNTER.value: system.encounter, RunKind.EFFECT.value: system.effects}
+    procedure = own[kind] if kind in own else call_of(system)
     if procedure is None:
         raise NotNow(f"{system.name} has no {kind}s.")
     return procedure

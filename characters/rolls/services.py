@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
-from characters.models import Character, Roll, Visibility
+from characters.models import Character, Roll, RunKind, Visibility
 from characters.procedures import driver
 from characters.procedures.loading import load_runs
 from characters.recording import check_real_dice, check_visibility, new_roll, save_sheet
@@ -198,6 +198,8 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
             game, perms = run.game(write.id.hex), run.perms(write.viewer)
             write.run_id = roll.run_id
             driver.apply(write, run, run.procedure.amend(game, perms, name, roll.key, write.dice))
+            if run.row.kind == RunKind.EFFECT:  # Its targets may be in a fight.
+                driver.sync_runs_of(write, *run.characters)
         else:
             sheet, rolled = system.amend(name, character.in_play(write.campaign).sheet, roll.rolled)
             write.change(roll, result=rolled.stored())

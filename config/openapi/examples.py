@@ -44,6 +44,9 @@ CHOSEN: dict[str, Json] = {
     "AddOpponent": {"label": "The duke's champion"},
     "ChangeOpponent": {"defeated": True},
     "OtherRoll": {"traits": ["Dexterity", "Athletics"], "label": "Leap the ditch"},
+    "StorytellerCast": {"spell": "Magic Missile", "targets": [ID]},
+    "StorytellerHazard": {"label": "A fall", "dice": 4},
+    "StorytellerAttackQuestion": {"dice": 7, "defence": 4, "damage": 6, "soak": 1},
     "OverrideCard": {"wounds": 1},
     "CorrectAttack": {"target": ID},
     "NewScene": {

@@ -3,11 +3,12 @@
 from django.urls import path
 from pydantic import Field
 
-from rules.dice.rolls import Odds
-from rules.display.charts import Effect, effects
+from rules.dice.rolls import AttackChances, Odds
+from rules.display.charts import Effect, WholeAttack, effects
 from rules.systems.protocol import Rule
 from rules.systems.registry import AnySystem, system_named, systems
 from rules.values.model import Json, Model, parse
+from rules.values.refusals import NotFound
 from web.api.routes import Operation, any_of, resource
 
 
@@ -57,6 +58,17 @@ def odds(system: str, body: Json) -> Model:
     return parse(system_named(system).odds_question, body).answer()
 
 
+def attack_of(system: AnySystem) -> WholeAttack:
+    if not (system.guide and system.guide.attack):
+        raise NotFound(f"{system.name} has no odds for a whole attack.")
+    return system.guide.attack
+
+
+def attack_odds(system: str, body: Json) -> Model:
+    """The exact odds of a whole attack: the roll, any defence, damage and soak."""
+    return parse(attack_of(system_named(system)).question, body).answer()
+
+
 _SCORES = [system.score_question for system in systems().values()]
 SCORE = Operation(
     score,
@@ -68,10 +80,19 @@ ODDS = Operation(
     body=any_of("AnyOddsQuestion", (system.odds_question for system in systems().values())),
     answer=Odds,
 )
+_ATTACKS = (each.guide and each.guide.attack for each in systems().values())
+ATTACK = Operation(
+    attack_odds,
+    body=any_of("AnyAttackQuestion", (each.question for each in _ATTACKS if each)),
+    answer=AttackChances,
+)
 
 urlpatterns = [
     path("systems/", resource(public=True, get=list_systems), name="systems"),
     path("systems/<slug:system>/", resource(public=True, get=get_system), name="system"),
     path("systems/<slug:system>/score/", resource(public=True, post=SCORE), name="score"),
     path("systems/<slug:system>/odds/", resource(public=True, post=ODDS), name="odds"),
+    path(
+        "systems/<slug:system>/odds/attack/", resource(public=True, post=ATTACK), name="attack-odds"
+    ),
 ]

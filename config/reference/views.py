@@ -8,6 +8,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from config.reference.api import attack_of
 from rules.dice.rolls import Question
 from rules.display import charts
 from rules.display.charts import OddsGuide
@@ -30,38 +31,46 @@ def any_odds(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
-def odds(request: HttpRequest, key: str) -> HttpResponse:
+def odds(request: HttpRequest, key: str, *, attack: bool = False) -> HttpResponse:
     system = system_named(key)
-    guide = system.guide
+    model, guide = system.odds_question, system.guide
     if guide is None:
         raise NotFound(f"{system.name} has no odds page.")
+    if attack:
+        whole = attack_of(system)
+        model, guide = whole.question, whole.guide
     usual = guide.opening | {"house_rules": system.house_rules().stored()}
-    asked = _asked(request, system.odds_question)
+    asked = _asked(request, model)
     # A link names only what differs, down to one cell of a table of house rules.
     values = (
         usual | asked | {"house_rules": merged(usual["house_rules"], asked.get("house_rules", {}))}
     )
-    context: dict[str, Any] = {"system": system, "systems": _guided()}
+    context: dict[str, Any] = {
+        "system": system,
+        "systems": _guided(),
+        "guide": guide,
+        "attack": attack,
+    }
     try:
-        question = parse_form(system.odds_question, values)
+        question = parse_form(model, values)
         values = question.stored()
         context |= _answer(question, guide)
-        context["link"] = public_link(request, odds_link(system, values))
+        context["link"] = public_link(request, odds_link(system, values, attack=attack))
     except BadInput as refusal:
         values["house_rules"] = usual["house_rules"]
         context["refusal"] = refusal.message
-    fields = [field for field in form_fields(system.odds_question, values) if "." not in field.name]
+    fields = [field for field in form_fields(model, values) if "." not in field.name]
     labels = {field.name: field.label for field in fields}
     context |= {
         "fields": fields,
-        "rule_fields": _rule_fields(system, values["house_rules"]),
+        "rule_fields": _rule_fields(system, guide, values["house_rules"]),
         "row_label": labels[guide.rows.field],
         "column_label": labels[guide.columns.field],
     }
     return render(request, "config/reference/odds.html", context)
 
 
-def _rule_fields(system: AnySystem, house: Json) -> list[FormField]:
+def _rule_fields(system: AnySystem, guide: OddsGuide, house: Json) -> list[FormField]:
     """A part of a table goes without the table's name, and without its hint."""
     return [
         replace(
@@ -71,7 +80,7 @@ def _rule_fields(system: AnySystem, house: Json) -> list[FormField]:
             hint=field.hint if field.choices else "",
         )
         for field in form_fields(system.house_rules, house)
-        if system.guide and field.name.partition(".")[0] in system.guide.asked_rules
+        if field.name.partition(".")[0] in guide.asked_rules
     ]
 
 

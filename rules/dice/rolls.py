@@ -179,6 +179,12 @@ class Odds(Model):
     successes: tuple[float, ...] | None = None
 
 
+class AttackChances(Odds):
+    """How a whole attack ends. `mean` is of the wounds."""
+
+    wounds: tuple[float, ...] = Field(description="The chances of dealing 0, 1, 2… wounds.")
+
+
 class Chance(Model):
     outcome: str
     tone: Tone

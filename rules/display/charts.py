@@ -51,6 +51,18 @@ class OddsGuide:
     """By house rule. One that changes no odds has none."""
     asked_rules: tuple[str, ...] = ()
     """The house rules that bear on an odds question."""
+    aim: str = "to succeed"
+    counts: str = "successes"
+    """What the answer's mean is of."""
+    attack: "WholeAttack | None" = None
+
+
+@dataclass(frozen=True)
+class WholeAttack:
+    """A second question for the odds page, from the swing to the wounds."""
+
+    question: type[Question]
+    guide: OddsGuide
 
 
 VISIBLE = 0.0005

@@ -100,6 +100,8 @@ class Entry:
     """Stands below it, in full."""
     count: bool = False
     """It has a `quantity`, which changes in play."""
+    casts: str = ""
+    """The key of a spell that is cast on somebody, so a tap asks on whom and fills no roll."""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from rules.dice.throwing import Dice
 from rules.display.charts import OddsGuide
 from rules.display.layout import Section
 from rules.display.sections import holds_traits, whole_sheet
+from rules.procedures.effects import Effects
 from rules.procedures.judging import Judgement
 from rules.procedures.protocol import Procedure
 from rules.sheets.actions import SheetAction
@@ -41,7 +42,7 @@ R = TypeVar("R", bound=RollRequest)
 
 
 class Catalogue(Model):
-    """A campaign's lists of things to put on a sheet. Its defaults are the starting lists."""
+    """A campaign's lists of things to put on a sheet. Its defaults are the books' lists."""
 
 
 class StatBlock(Model):
@@ -128,6 +129,10 @@ class System(ABC, Generic[S, H, R]):
     encounter: Procedure[Any, S, H] | None = None
     call: Procedure[Any, S, H] | None = None
     """How the GM asks for a test, if a plain request for a roll won't do."""
+    effects: Effects[Any, S, H] | None = None
+    """Spells and rolled harm outside a fight."""
+    supplied: Catalogue | None = None
+    """A new campaign's catalogue, if that has more than the books' lists."""
     starters: Mapping[str, StatBlock] = MappingProxyType({})
     reference: tuple[Rule, ...] = ()
     guide: OddsGuide | None = None
@@ -176,6 +181,9 @@ class System(ABC, Generic[S, H, R]):
         except NotNow as refusal:
             return preview.but(warning=refusal.message)
         return preview
+
+    def new_catalogue(self) -> Json:
+        return self.supplied.stored() if self.supplied else {}
 
     def read_sheet(self, values: Json, template: SheetTemplate) -> S:
         """One that is stored, or projected from a stored one."""

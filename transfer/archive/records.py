@@ -83,7 +83,7 @@ class PlayRecord(Model):
     """A fight or a call for a roll, finished or not."""
 
     id: UUID
-    kind: Literal["encounter", "call"]
+    kind: Literal["encounter", "call", "effect"]
     name: Label = ""
     state: Json
     foe_numbers: dict[Name, Annotated[int, Field(ge=0)]] | None = None

@@ -113,6 +113,11 @@ class Spell(Model):
             said.append("can be resisted")
         return said
 
+    @property
+    def summary(self) -> str:
+        rolled = f"{self.other_trait or self.trait} at {self.difficulty}"
+        return ", ".join((f"Level {self.level}", rolled, *self.effects))
+
 
 def in_words(condition: Condition) -> str:
     """As in 'Slowed (−2 to pools, for 3 turns)'."""

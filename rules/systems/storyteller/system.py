@@ -22,6 +22,8 @@ from rules.systems.storyteller.experience import StorytellerPrices
 from rules.systems.storyteller.fight.ladder import LADDER
 from rules.systems.storyteller.gear import StorytellerCatalogue
 from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.magic.procedure import EFFECTS
+from rules.systems.storyteller.magic.supplied import SUPPLIED
 from rules.systems.storyteller.rolls import odds
 from rules.systems.storyteller.rolls import request as requests
 from rules.systems.storyteller.rolls.judging import StorytellerJudgement
@@ -61,6 +63,8 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
     amendments = (LUCK,)
     judgement = StorytellerJudgement
     encounter = LADDER
+    effects = EFFECTS
+    supplied = SUPPLIED
     starters = STARTERS
     reference = REFERENCE
     guide = GUIDE

@@ -2,9 +2,10 @@
 
 from rules.dice.notation.dialect import Counting, Dialect, Switch
 from rules.dice.rolls import total
-from rules.display.charts import Axis, OddsGuide, Sample, Spread
+from rules.display.charts import Axis, OddsGuide, Sample, Spread, WholeAttack
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.rolls.attack_odds import Blow, blow_odds
+from rules.systems.storyteller.rolls.attack_question import ATTACK_TONES, StorytellerAttackQuestion
 from rules.systems.storyteller.rolls.dice import TONES, Stakes
 from rules.systems.storyteller.rolls.odds import pool_odds, successes_of
 from rules.systems.storyteller.rolls.pools import trait_pool
@@ -29,6 +30,16 @@ def _wounded(house: StorytellerHouseRules) -> float:
     return pool_odds(total(pool), Stakes(house_rules=house)).outcomes["success"]
 
 
+ATTACK_GUIDE = OddsGuide(
+    opening={"dice": 7, "damage": 6, "defence": 4, "soak": 1, "wounds_left": 3},
+    rows=Axis("dice", range(1, 13)),
+    columns=Axis("damage", range(2, 11)),
+    tones=ATTACK_TONES,
+    spread=lambda asked: Spread("Wound Levels lost", asked.answer().wounds, asked.wounds_left),
+    asked_rules=("botch", "willpower", "carry_over"),
+    aim="to put the target down",
+    counts="Wound Levels",
+)
 GUIDE = OddsGuide(
     opening={"dice": 5},
     rows=Axis("dice", range(1, 13)),
@@ -42,6 +53,7 @@ GUIDE = OddsGuide(
         "wound_penalties": Sample("4 dice at difficulty 6 succeed after 4 wounds", _wounded),
     },
     asked_rules=("botch", "willpower"),
+    attack=WholeAttack(StorytellerAttackQuestion, ATTACK_GUIDE),
 )
 
 

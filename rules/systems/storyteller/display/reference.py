@@ -175,6 +175,23 @@ _FIGHTS = (
         "tick, gives it up to defend, or the GM ends it.",
     ),
     Rule(
+        "spell-effects",
+        "What a spell does",
+        "The book names two spells, and leaves what any spell does to the GM.",
+        "A spell may deal damage, heal, and leave a condition, which replaces one of the same "
+        "name. On several targets the casting is rolled once, and so is the damage or healing. "
+        "Each target resists and soaks alone, and whoever weakens a spell of so many dice per "
+        "success faces a smaller roll of their own. Outside a fight it comes off at once. The "
+        "spells marked as Tenfold's own are ours, and so are Magic Missile's dice.",
+    ),
+    Rule(
+        "harm",
+        "A fall or a trap",
+        "The book deals damage only in a fight.",
+        "The GM names the dice and the kind of damage. It is rolled once, as a weapon's is, and "
+        "each victim soaks alone. Nobody defends.",
+    ),
+    Rule(
         "standing-orders",
         "Standing orders",
         "The book has the player at the table to say whether they defend or spend Luck.",

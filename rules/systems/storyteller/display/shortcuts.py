@@ -76,7 +76,8 @@ def spells(sheet: StorytellerSheet) -> Iterator[Entry]:
         fills = _fills(spell.name, traits, difficulty=spell.difficulty)
         fills |= {f"spend.{track}": points for track, points in cost.items()}
         text = " ".join(filter(None, (spell.description, spell.source and f"({spell.source})")))
-        yield Entry(spell.name, ", ".join(details), ("spells", key), fills, text=text)
+        casts = key if spell.needs_target or spell.resistible else ""
+        yield Entry(spell.name, ", ".join(details), ("spells", key), fills, text=text, casts=casts)
 
 
 def saved_rolls(sheet: StorytellerSheet) -> Iterator[Entry]:

@@ -88,6 +88,14 @@ def attack_odds(blow: Blow) -> AttackOdds:
 @lru_cache(maxsize=4096)
 def blow_odds(blow: Blow, rolled: int | None = None) -> BlowOdds:
     """Once the attack has `rolled` its successes, these are the odds of what is still to come."""
+    hit, wounds = wounds_dealt(blow, rolled)
+    drop = odds.at_least(wounds, blow.wounds_left)
+    lost = odds.mean(wounds[: blow.wounds_left]) + drop * blow.wounds_left
+    return BlowOdds(hit=hit, wounds=lost, drop=drop)
+
+
+def wounds_dealt(blow: Blow, rolled: int | None = None) -> tuple[float, Distribution]:
+    """The chance of a hit, and of each count of wounds through one. Those add up to the first."""
     if rolled is None:
         attack = _successes(
             blow, blow.attack, blow.attack_willpower, blow.difficulty, tens=blow.attack_tens
@@ -98,7 +106,7 @@ def blow_odds(blow: Blow, rolled: int | None = None) -> BlowOdds:
     margins = odds.reduced(attack, defence)
     hit = odds.at_least(margins, 1)
     if not hit:
-        return BlowOdds(hit=0, wounds=0, drop=0)
+        return 0, (0.0,)
 
     # The chance of each count of bonus damage dice. Misses are left out, as they do no harm.
     bonuses = margins[1:] if blow.house.carry_over == "on" else (hit,)
@@ -113,10 +121,7 @@ def blow_odds(blow: Blow, rolled: int | None = None) -> BlowOdds:
         if chance > odds.NEGLIGIBLE or not bonus
     )
     soak = _successes(blow, blow.soak, blow.soak_willpower, blow.soak_difficulty, tens=True)
-    wounds = odds.reduced(damage, soak)
-    drop = odds.at_least(wounds, blow.wounds_left)
-    lost = odds.mean(wounds[: blow.wounds_left]) + drop * blow.wounds_left
-    return BlowOdds(hit=hit, wounds=lost, drop=drop)
+    return hit, odds.reduced(damage, soak)
 
 
 def _successes(

@@ -18,7 +18,7 @@ def chosen_targets(
 ) -> tuple[str, ...]:
     if target and targets:
         raise BadInput("Give “target” or “targets”, not both.", field="targets")
-    field = "targets" if targets else "target"
+    field = "targets" if targets or draft.fight.turn == NO_TURN else "target"
     chosen = tuple(draft.find(each, field) for each in ([target] if target else targets))
     if twice := next((each for each in chosen if chosen.count(each) > 1), None):
         raise BadInput(f"{draft.name(twice)} is a target twice.", field=field)

@@ -1,0 +1,1 @@
+"""Tenfold's own spells, and spells and harm outside a fight."""

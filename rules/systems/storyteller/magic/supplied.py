@@ -1,0 +1,140 @@
+"""The catalogue of a new campaign. The book names two spells and gives neither any dice."""
+
+from typing import Any
+
+from rules.systems.storyteller.gear import SPELLS, Spell, StorytellerCatalogue
+
+
+def _ours(name: str, level: int, description: str, **details: Any) -> Spell:
+    return Spell(name=name, level=level, description=description, source="Tenfold's own", **details)
+
+
+OUR_SPELLS = {
+    "magic-missile": _ours(
+        "Magic Missile",
+        1,
+        "A dart of pale light that bends round shields and slips through mail.",
+        effect="damage",
+        dice=2,
+        per_success=True,
+    ).but(source="The book's name, with Tenfold's own dice"),
+    "fan-of-sparks": _ours(
+        "Fan of Sparks",
+        1,
+        "A sweep of the hand throws embers over whoever stands within a few paces.",
+        effect="damage",
+        dice=3,
+        kind="fire",
+        targets=3,
+    ),
+    "thunderstroke": _ours(
+        "Thunderstroke",
+        2,
+        "One white stroke, and a crack that leaves the ears ringing.",
+        effect="damage",
+        dice=7,
+        kind="lightning",
+        difficulty=7,
+        condition="Dazed",
+        condition_dice=-1,
+        condition_turns=1,
+    ),
+    "firestorm": _ours(
+        "Firestorm",
+        3,
+        "A patch of ground the size of a barn floor goes up in flame. It knows no friends.",
+        effect="damage",
+        dice=6,
+        kind="fire",
+        difficulty=8,
+        targets=6,
+    ),
+    "wither": _ours(
+        "Wither",
+        2,
+        "A pointed finger, and a hard year passes through the victim in one breath.",
+        effect="damage",
+        dice=3,
+        per_success=True,
+        resistible=True,
+    ),
+    "leaden-limbs": _ours(
+        "Leaden Limbs",
+        1,
+        "Arms and legs grow as heavy as if they were wading a river.",
+        resistible=True,
+        targets=3,
+        condition="Slowed",
+        condition_dice=-2,
+        condition_traits=("Dexterity",),
+        condition_turns=3,
+    ),
+    "creeping-dread": _ours(
+        "Creeping Dread",
+        2,
+        "Each victim becomes sure that something is standing just behind them.",
+        resistible=True,
+        targets=4,
+        condition="Afraid",
+        condition_difficulty=1,
+        condition_turns=2,
+    ),
+    "oakhide": _ours(
+        "Oakhide",
+        1,
+        "Skin roughens into bark, which turns blades and spells alike.",
+        condition="Bark-skinned",
+        condition_dice=2,
+        condition_traits=("Stamina",),
+        condition_turns=4,
+    ),
+    "owls-eyes": _ours(
+        "Owl's Eyes",
+        1,
+        "Starlight serves as well as noon. It ends at sunrise.",
+        targets=2,
+        condition="Night-sighted",
+        condition_dice=2,
+        condition_traits=("Perception",),
+    ),
+    "close-wounds": _ours(
+        "Close Wounds",
+        1,
+        "A hand on the hurt and a short prayer. The bleeding stops, and the edges knit.",
+        trait="Faith",
+        effect="healing",
+        dice=2,
+        per_success=True,
+    ),
+    "circle-of-mercy": _ours(
+        "Circle of Mercy",
+        3,
+        "All who join hands with the priest feel their pain ebb together.",
+        trait="Faith",
+        difficulty=7,
+        effect="healing",
+        dice=4,
+        targets=6,
+    ),
+    "steady-hearts": _ours(
+        "Steady Hearts",
+        2,
+        "A blessing called out over the din. Those who hear it stop fumbling.",
+        trait="Faith",
+        targets=4,
+        condition="Blessed",
+        condition_dice=1,
+        condition_turns=3,
+    ),
+    "rebuke": _ours(
+        "Rebuke",
+        2,
+        "The god's name, spoken as a sentence. It burns whoever won't bow.",
+        trait="Faith",
+        effect="damage",
+        dice=5,
+        resistible=True,
+        targets=2,
+    ),
+}
+SUPPLIED = StorytellerCatalogue(spells=SPELLS | OUR_SPELLS)
