@@ -32,7 +32,10 @@ def import_pages(request: Request, user: User, campaign_id: UUID, body: bytes) -
 PAGES = "campaigns/<uuid:campaign_id>/pages/"
 out = Operation(export_pages, answer=OpenApiTypes.BINARY, media_type=ZIP)
 back = created(
-    import_pages, body={ZIP: OpenApiTypes.BINARY}, answer=FolderImport, largest_body=LARGEST_ZIP
+    import_pages,
+    body={"application/octet-stream": OpenApiTypes.BINARY},
+    answer=FolderImport,
+    largest_body=LARGEST_ZIP,
 )
 
 urlpatterns = [
