@@ -89,6 +89,9 @@ document.addEventListener("click", ({ target }) => {
   picker.click();
 });
 
+// The text keeps the focus, without which a phone's talk box hides this button in mid-tap.
+document.addEventListener("mousedown", (event) => event.target.closest?.("[data-picture-for]") && event.preventDefault());
+
 document.addEventListener("paste", (event) => {
   const { target, clipboardData: { files, types } } = event;
   // A word processor offers a picture of the text that was copied, beside the text.
