@@ -24,9 +24,9 @@ addEventListener("push", (event) => {
   let message = { title: "Tenfold", body: "Something waits on you.", url: "/" };
   try { message = event.data.json(); } catch { /* It came empty. */ }
   const { title, body, url, waiting } = message;
-  navigator.setAppBadge?.(waiting).catch(() => { /* Not installed. */ });
   const look = { icon: "/icons/192.png", badge: "/icons/badge.png" };
-  event.waitUntil(registration.showNotification(title, { body, data: url, tag: "waiting", renotify: true, ...look }));
+  const shown = registration.showNotification(title, { body, data: url, tag: "waiting", renotify: true, ...look });
+  event.waitUntil(shown.then(() => navigator.setAppBadge?.(waiting).catch(() => { /* Not installed. */ })));
 });
 
 // No open page is sent elsewhere, as something may be typed in it.
