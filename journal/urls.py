@@ -15,6 +15,7 @@ urlpatterns = [
     path(f"{PAGE}edit/", writing.editor, name="page-editor"),
     path(f"{PAGE}history/", reading.history, name="page-revisions"),
     path(f"{PAGE}save/", writing.save, name="save-page"),
+    path(f"{PAGE}revert/", writing.save, name="revert-page"),
     path(f"{PAGE}share/", writing.share, name="share-page"),
     path(f"{PAGE}show/", writing.show, name="show-page"),
     path(f"{PAGE}delete/", writing.delete, name="delete-page"),

@@ -30,6 +30,7 @@ DO_SOMETHING_NEW = {
         "encounter-move/attack encounter-move/cast encounter-move/other_roll "
         "encounter-move/challenge encounter-move/strike party"
     ),
+    "It opens with an earlier text, to go back to.": "revert-page",
     "They add or remove something.": (
         "create_campaign invite start-encounter add-combatants post "
         "save-entry/new save_entry/new remove_member end-evening"

@@ -29,7 +29,7 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
     ),
     "It changes only the journal.": (
         "create-page save-page share-page show-page show-picture delete-page restore-page "
-        "import-pages preview-page"
+        "revert-page import-pages preview-page"
     ),
     "It is about one browser's pushes, and a repeat does the same.": (
         "start_push stop_push test_push"

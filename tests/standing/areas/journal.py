@@ -59,6 +59,7 @@ def doings(world):
         Deed(PLAYERS, "POST pages", "POST create-page", {"title": "Rumours", "text": "Many."}),
         Deed(OWNER, "PATCH page", "POST save-page", {"text": "Cold."}),
         Deed(OWNER, "PATCH page", "POST share-page", {"shown_to": [other]}, {"_readers": other}),
+        Deed(OWNER, "PATCH page", "POST revert-page", {"text": "As it was."}),
         Deed(OWNER, "DELETE page", "POST delete-page"),
         Deed(OWNER, "POST restore-page", "POST restore-page", ids={"page_id": world.torn_out}),
         Deed(GM, "POST show-page", "POST show-page", {"to": [other]}, {"to": other}),
