@@ -27,6 +27,7 @@ pytestmark = pytest.mark.slow
 DO_SOMETHING_NEW = {
     "They roll, or make a move.": (
         "roll typed-roll act start-call roll-on-post supersede call-move/roll call-move/answer "
+        "call-move/propose "
         "encounter-move/attack encounter-move/cast encounter-move/other_roll "
         "encounter-move/challenge encounter-move/strike party"
     ),
