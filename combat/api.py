@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
 from characters.api.routes import action_routes
-from characters.procedures.driver import move_named, run_for
+from characters.procedures.driver import run_for
 from combat import bestiary, prepared, services
-from combat.lineups import Lineup
+from combat.lineups import Lineup, NewEncounter
 from combat.selectors import EncounterSummary, EncounterView, encounters_of, project_encounter
 from rules.dice.rolls import Preview
 from rules.sheets.actions import before_the_dice
@@ -32,7 +32,7 @@ def list_encounters(
     return page_of(request, encounters_of(viewer_of(user, campaign_id)), query)
 
 
-def start_encounter(user: User, campaign_id: UUID, body: services.NewEncounter) -> EncounterView:
+def start_encounter(user: User, campaign_id: UUID, body: NewEncounter) -> EncounterView:
     return services.start_encounter(user, campaign_id, body)
 
 
@@ -49,14 +49,21 @@ def reveal_combatants(user: User, encounter_id: UUID, body: services.Revealing) 
     return services.reveal(user, encounter_id, body)
 
 
+def keep_combatants(user: User, encounter_id: UUID, body: services.Keeping) -> EncounterView:
+    """Make NPCs of foes that were made for this fight, whether they are still in it or not."""
+    return services.keep(user, encounter_id, body)
+
+
 def make_move(user: User, encounter_id: UUID, action: str, body: Json) -> EncounterView:
-    kind, step = move_named(user, services.ENCOUNTER, encounter_id, action), body.pop("step", None)
-    return services.make_move(user, encounter_id, parse(kind, body), step)
+    step = body.pop("step", None)
+    move = services.read_move(user, encounter_id, action, lambda kind: parse(kind, body))
+    return services.make_move(user, encounter_id, move, step)
 
 
 def preview_move(user: User, encounter_id: UUID, action: str, body: Json) -> Preview:
-    kind = move_named(user, services.ENCOUNTER, encounter_id, action)
-    return services.preview_move(user, encounter_id, parse(kind, before_the_dice(body)))
+    asked = before_the_dice(body)
+    move = services.read_move(user, encounter_id, action, lambda kind: parse(kind, asked))
+    return services.preview_move(user, encounter_id, move)
 
 
 def list_bestiary(
@@ -79,7 +86,7 @@ def list_prepared(
     return page_of(request, prepared.prepared_in(viewer_of(user, campaign_id)), query)
 
 
-def prepare(user: User, campaign_id: UUID, body: services.NewEncounter) -> prepared.PreparedView:
+def prepare(user: User, campaign_id: UUID, body: NewEncounter) -> prepared.PreparedView:
     return prepared.prepare(user, campaign_id, body)
 
 
@@ -106,6 +113,7 @@ urlpatterns = [
     path(ONE, resource(get=get_encounter), name="encounter"),
     path(f"{ONE}combatants/", resource(post=add_combatants), name="combatants"),
     path(f"{ONE}reveal/", resource(post=reveal_combatants), name="reveal-combatants"),
+    path(f"{ONE}keep/", resource(post=keep_combatants), name="keep-combatants"),
     *action_routes(f"{ONE}actions/", "encounter_move", make_move, MOVES, EncounterStep),
     *action_routes(f"{ONE}odds/", "encounter_odds", preview_move, [m for m in MOVES if m.has_odds]),
     path(

@@ -1,6 +1,7 @@
 """Who is to fight: characters that exist, and foes still to be made from stat blocks."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 from uuid import UUID
 
 from pydantic import Field
@@ -10,8 +11,9 @@ from characters.models import Character, Place
 from characters.procedures import foe_numbers
 from characters.procedures.foe_numbers import Numbers
 from combat import bestiary
+from rules.procedures.encounters.state import Side
 from rules.values import limits
-from rules.values.model import Model, Name
+from rules.values.model import Label, Model, Name
 from rules.values.refusals import BadInput, NotFound
 from web.api.shapes import AnyStatBlock
 
@@ -22,6 +24,7 @@ class FoeGroup(Model):
     stat_block: AnyStatBlock | None = Field(
         None, description="A new kind of foe. The bestiary keeps it."
     )
+    side: Side = "foes"
 
 
 class Lineup(Model):
@@ -29,6 +32,26 @@ class Lineup(Model):
     characters: tuple[UUID, ...] = Field((), max_length=limits.COMBATANTS)
     foes: tuple[FoeGroup, ...] = Field((), max_length=limits.COMBATANTS)
     hidden: bool = Field(True, description="Whether the new foes are hidden until revealed.")
+    sides: dict[UUID, Side] = Field(
+        default_factory=dict,
+        max_length=limits.COMBATANTS,
+        description="By character. Player characters start with the party, NPCs with the foes.",
+    )
+
+
+class NewEncounter(Lineup):
+    name: Label = Field("", description="Players read it, so leave surprises out.")
+    ambush: bool = Field(False, description="No player knows of it until the GM's `spring`.")
+    surprised: Side | None = Field(None, description="The side that loses the first turn.")
+
+
+class Newcomers(NamedTuple):
+    characters: list[Character]
+    numbers: Numbers
+    """Those that the players will then have seen."""
+    sides: dict[str, Side]
+    lurking: tuple[str, ...]
+    """The foes who come into sight when the ambush is sprung."""
 
 
 def check_size(size: int) -> None:
@@ -65,19 +88,30 @@ def stat_blocks_in(
     return groups
 
 
+def chosen_sides(lineup: Lineup, joining: Sequence[Character]) -> dict[str, Side]:
+    if not lineup.sides.keys() <= {each.id for each in joining}:
+        raise BadInput("A side is given for somebody who isn't joining.", field="sides")
+    return {str(key): side for key, side in lineup.sides.items()}
+
+
 def new_combatants(
-    write: CampaignWrite, lineup: Lineup, present: Sequence[Character], seen: Numbers
-) -> tuple[list[Character], Numbers]:
-    """Those of the lineup who aren't present yet, with its foes newly made, and the numbers that
-    the players will then have seen."""
+    write: CampaignWrite,
+    lineup: Lineup,
+    present: Sequence[Character],
+    seen: Numbers,
+    *,
+    in_ambush: bool,
+) -> Newcomers:
+    """Those of the lineup who aren't present yet, with its foes newly made."""
     joining = [each for each in characters_in(write, lineup) if each not in present]
+    sides = chosen_sides(lineup, joining)
     groups = stat_blocks_in(write, lineup)
     check_size(len(present) + len(joining) + sum(size for _, size in groups))
     kinds = {foe_numbers.kind_of(entry.name): 0 for entry, _ in groups}
     seen = foe_numbers.kinds_among(joining) | kinds | seen
     seen = foe_numbers.counting(seen, (each.name for each in present if not each.hidden))
     foes: list[Character] = []
-    for entry, size in groups:
+    for (entry, size), group in zip(groups, lineup.foes, strict=True):
         taken = foe_numbers.counting(seen, (each.name for each in (*present, *joining, *foes)))
         foes += [
             Character(
@@ -86,15 +120,18 @@ def new_combatants(
                 sheet=entry.sheet,
                 portrait=entry.portrait,
                 npc=True,
-                hidden=lineup.hidden,
+                hidden=lineup.hidden or in_ambush,
                 place=Place.FOE,
             )
             for name in foe_numbers.numbered(
                 entry.name, size, taken[foe_numbers.kind_of(entry.name)]
             )
         ]
+        sides |= {str(foe.id): group.side for foe in foes[-size:]}
     if foes:
         write.add(*foes)
     newcomers = joining + foes
     in_sight = [each for each in newcomers if not each.hidden]
-    return newcomers, foe_numbers.number_arrivals(write, seen, [*present, *newcomers], in_sight)
+    numbers = foe_numbers.number_arrivals(write, seen, [*present, *newcomers], in_sight)
+    lurking = tuple(str(foe.id) for foe in foes if foe.hidden and not lineup.hidden)
+    return Newcomers(newcomers, numbers, sides, lurking)

@@ -8,9 +8,16 @@ from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from combat import services
-from combat.lineups import FoeGroup, Lineup, characters_in, stat_blocks_in
+from combat.lineups import (
+    Lineup,
+    NewEncounter,
+    characters_in,
+    chosen_sides,
+    stat_blocks_in,
+)
 from combat.models import Prepared
 from combat.selectors import EncounterView
+from rules.procedures.encounters.state import Side
 from rules.values.model import Model
 from rules.values.refusals import BadInput
 from rules.visibility import to_gms
@@ -21,6 +28,8 @@ class PreparedView(Model):
     name: str
     summary: str
     lineup: Lineup
+    ambush: bool
+    surprised: Side | None
 
 
 def prepared_in(viewer: Viewer) -> list[PreparedView]:
@@ -37,26 +46,35 @@ def _names(viewer: Viewer) -> dict[str, str]:
 
 
 def _project(row: Prepared, names: dict[str, str]) -> PreparedView:
-    lineup = Lineup.model_validate(row.lineup)
+    new = NewEncounter.model_validate(row.lineup)
+    lineup = Lineup(**{name: getattr(new, name) for name in Lineup.model_fields})
     parts = [
         *(["the party"] if lineup.party else []),
         *(names[str(each)] for each in lineup.characters if str(each) in names),
         *(f"{each.count} × {names.get(each.name, 'a deleted foe')}" for each in lineup.foes),
     ]
-    return PreparedView(id=row.id, name=row.name, summary=", ".join(parts), lineup=lineup)
+    return PreparedView(
+        id=row.id,
+        name=row.name,
+        summary=", ".join(parts),
+        lineup=lineup,
+        ambush=new.ambush,
+        surprised=new.surprised,
+    )
 
 
-def prepare(user: User, campaign_id: UUID, new: services.NewEncounter) -> PreparedView:
+def prepare(user: User, campaign_id: UUID, new: NewEncounter) -> PreparedView:
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("prepare an encounter")
         if not new.name:
             raise BadInput("Give it a name, to find it by later.", field="name")
         if not (characters_in(write, new) or new.party or new.foes):
             raise BadInput("Pick who fights: the party, characters or foes.", field="characters")
-        groups = stat_blocks_in(write, new)
-        foes = tuple(FoeGroup(name=entry.id, count=size) for entry, size in groups)
-        lineup = Lineup(party=new.party, characters=new.characters, foes=foes, hidden=new.hidden)
-        row = Prepared(campaign=write.campaign, name=new.name, lineup=lineup.stored())
+        chosen_sides(new, characters_in(write, new))
+        groups = zip(stat_blocks_in(write, new), new.foes, strict=True)
+        foes = tuple(group.but(name=entry.id, stat_block=None) for (entry, _), group in groups)
+        lineup = new.but(foes=foes).model_dump(mode="json", exclude={"name"})
+        row = Prepared(campaign=write.campaign, name=new.name, lineup=lineup)
         write.add(row)
         write.say(to_gms(f"“{row.name}” is prepared."))
         write.log("prepared", title=f"Preparing {row.name}")
@@ -73,12 +91,14 @@ def _using(user: User, prepared_id: UUID) -> Iterator[tuple[CampaignWrite, Prepa
 def start_prepared(user: User, prepared_id: UUID) -> EncounterView:
     """It stays prepared, for another time. Whoever has been deleted since is left out."""
     with _using(user, prepared_id) as (write, row):
-        new, names = services.NewEncounter(name=row.name, **row.lineup), _names(write.viewer)
+        new, names = NewEncounter(name=row.name, **row.lineup), _names(write.viewer)
         remaining = new.but(
             characters=tuple(each for each in new.characters if str(each) in names),
             foes=tuple(each for each in new.foes if each.name in names),
         )
-        return services.start(write, remaining)
+        present = {each.id for each in characters_in(write, remaining)}
+        sides = {key: side for key, side in new.sides.items() if key in present}
+        return services.start(write, remaining.but(sides=sides))
 
 
 def delete_prepared(user: User, prepared_id: UUID) -> None:

@@ -13,6 +13,7 @@ from campaigns.log.reading import EventView, newest_events
 from campaigns.models import Event
 from characters.models import ProcedureRun, RunKind
 from characters.procedures.loading import LoadedRun
+from combat.aftermath import CombatantFate, FightSummary, fates, leavers, summary_of
 from combat.undo import NextUndo, next_redo, next_undo
 from rules.procedures.protocol import View, Wait
 from rules.values.model import Model
@@ -27,6 +28,7 @@ class EncounterSummary(Model):
     campaign: UUID
     name: str
     over: bool
+    ambush: bool | None = secret("For the GM: whether it is an ambush that is yet to be sprung.")
 
 
 class EncounterView(EncounterSummary):
@@ -36,6 +38,10 @@ class EncounterView(EncounterSummary):
     actions: tuple[str, ...] = Field(description="Those that this viewer has now.")
     view: Annotated[SerializeAsAny[View], VIEWS]
     hidden: tuple[UUID, ...] | None = secret("For the GM: who is still to be revealed.")
+    absent: tuple[CombatantFate, ...] | None = secret(
+        "For the GM, until it is over: who has left. `combatants/` brings them back."
+    )
+    summary: FightSummary | None = secret("Once it is over.")
     undo: NextUndo | None = secret("For the GM: the event to undo to go back one move.")
     redo: NextUndo | None = secret("For the GM: the undo to undo, if no move has followed it.")
     event: UUID | None = secret("In the answer to a move: the event that it made.")
@@ -43,10 +49,18 @@ class EncounterView(EncounterSummary):
 
 def encounters_of(viewer: Viewer) -> list[EncounterSummary]:
     """Those under way, then the rest, each with the newest first."""
-    runs = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER, deleted=False).defer("state")
+    runs = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER, deleted=False)
+    rows = runs.order_by("over", "-created").values_list("id", "name", "over", "state__ambush")
     return [
-        EncounterSummary(id=row.id, campaign=row.campaign_id, name=row.name, over=row.over)
-        for row in runs.order_by("over", "-created")
+        EncounterSummary(
+            id=key,
+            campaign=viewer.campaign.id,
+            name=name,
+            over=over,
+            ambush=ambush is not None if viewer.gm else None,
+        )
+        for key, name, over, ambush in rows
+        if viewer.gm or ambush is None
     ]
 
 
@@ -58,12 +72,15 @@ def project_encounter(viewer: Viewer, run: LoadedRun, event: UUID | None = None)
         campaign=row.campaign_id,
         name=row.name,
         over=row.over,
+        ambush=run.state.ambush is not None if viewer.gm else None,
         kind=run.procedure.kind,
         step=run.step(viewer),
         waiting=view.waiting,
         actions=view.actions(),
         view=view,
         hidden=hidden if viewer.gm else None,
+        absent=fates(viewer, run, leavers(run)) if viewer.gm and not row.over else None,
+        summary=summary_of(viewer, run) if row.over else None,
         undo=next_undo(viewer.campaign, row) if viewer.gm else None,
         redo=next_redo(viewer.campaign, row) if viewer.gm else None,
         event=event,

@@ -18,6 +18,7 @@ urlpatterns = [
     path(f"{ONE}newcomers/", encounters.newcomers, name="newcomers"),
     path(f"{ONE}add/", encounters.add, name="add-combatants"),
     path(f"{ONE}reveal/", encounters.reveal, name="reveal-combatants"),
+    path(f"{ONE}keep/", encounters.keep, name="keep-combatants"),
     path(f"{ONE}moves/<slug:action>/", encounters.move, name="encounter-move"),
     path(f"{ONE}odds/<slug:action>/", encounters.odds, name="encounter-odds"),
 ]

@@ -104,12 +104,16 @@ def make_move(
 ) -> tuple[CampaignWrite, LoadedRun]:
     """`step` names the one that the move answers, if the caller cares."""
     with writing_run(user, kind, run_id) as (write, run):
-        require_allowed(write.viewer, action)
-        if step is not None and step != str(run.step(write.viewer)):
-            raise NotNow(STALE, field="step")
+        check_move(write.viewer, run, action, step)
         take_move(write, run, action)
         share_when_committed(run)
         return write, run
+
+
+def check_move(viewer: Viewer, run: LoadedRun, action: Action, step: object) -> None:
+    require_allowed(viewer, action)
+    if step is not None and step != str(run.step(viewer)):
+        raise NotNow(STALE, field="step")
 
 
 def take_move(write: CampaignWrite, run: LoadedRun, action: Action) -> None:

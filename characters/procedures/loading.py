@@ -91,18 +91,23 @@ def share_when_committed(run: LoadedRun) -> None:
     transaction.on_commit(lambda: shared(run.campaign, run.row.id, lambda: present))
 
 
-def open_runs(*campaigns: Campaign, kind: RunKind | None = None) -> list[LoadedRun]:
-    """Those not yet over, the oldest first."""
+def open_runs(
+    *campaigns: Campaign, kind: RunKind | None = None, concealed: bool = False
+) -> list[LoadedRun]:
+    """Those not yet over, the oldest first. An unsprung ambush is among them only if asked for."""
 
     def load(kind: RunKind | None = None) -> list[LoadedRun]:
         runs = ProcedureRun.objects.filter(campaign__in=campaigns, over=False, deleted=False)
         rows = (runs.filter(kind=kind) if kind else runs).order_by("created")
         return load_runs(campaigns, list(rows))
 
-    if len(campaigns) != 1 or not may_share():
-        return load(kind)
-    runs = shared(campaigns[0], "open runs", load)
-    return [run for run in runs if kind in (None, run.row.kind)]
+    alone = len(campaigns) != 1 or not may_share()
+    runs = load(kind) if alone else shared(campaigns[0], "open runs", load)
+    return [
+        run
+        for run in runs
+        if kind in (None, run.row.kind) and (concealed or not run.procedure.concealed(run.state))
+    ]
 
 
 def interceptor(runs: Iterable[LoadedRun], character: Character, action: str) -> LoadedRun | None:

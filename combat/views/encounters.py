@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, campaign_of, system_for, viewer_of
@@ -15,12 +16,13 @@ from characters.pictures import portraits_of
 from characters.procedures import driver
 from characters.procedures.loading import LoadedRun, open_runs
 from combat import services
+from combat.aftermath import encounter_of
 from combat.lineups import Lineup
 from combat.selectors import fight_log, project_encounter
 from combat.services import ENCOUNTER
 from combat.views.lineup_form import lineup_choices, read_lineup
 from combat.views.planning import fights
-from rules.sheets.actions import before_the_dice
+from rules.sheets.actions import Action, before_the_dice
 from rules.values.refusals import BadInput, NotNow
 from web.bodies import form_data, parse_form, read_form
 from web.pages import done, submission
@@ -31,8 +33,13 @@ EVENTS_SHOWN = 12
 def running_panel(viewer: Viewer) -> dict[str, Any]:
     return {
         "running": [
-            {"id": run.row.id, "name": run.row.name, "headline": run.view(viewer).headline}
-            for run in open_runs(viewer.campaign, kind=ENCOUNTER)
+            {
+                "id": run.row.id,
+                "name": run.row.name,
+                "headline": run.view(viewer).headline,
+                "ambush": bool(run.state.ambush),
+            }
+            for run in open_runs(viewer.campaign, kind=ENCOUNTER, concealed=viewer.gm)
         ]
     }
 
@@ -51,6 +58,8 @@ def encounter(request: SignedIn, encounter_id: UUID) -> HttpResponse:
 def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
     shown = project_encounter(viewer, run)
     events, older = fight_log(viewer, run.row, EVENTS_SHOWN)
+    unfolded = request.GET.get("unfold", "")
+    inspected = viewer.gm and any(str(row.id) == unfolded for row in run.characters)
     context = {
         "viewer": viewer,
         "tab": "fight",
@@ -62,7 +71,8 @@ def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
         # What was undone stays, struck through, so the undo needs no card of its own here.
         "cards": with_folds(cards_of([event for event in events if not event.undoes])),
         "older": older,
-        "unfolded": request.GET.get("unfold", ""),
+        "unfolded": unfolded,
+        "stat_block": encounter_of(run).stat_block(run.game(), unfolded) if inspected else (),
     }
     return render(request, "combat/encounter.html", context)
 
@@ -77,8 +87,12 @@ def newcomers(request: SignedIn, encounter_id: UUID) -> HttpResponse:
 def odds(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
     context: dict[str, object] = {"ledger": "_ledger" in request.GET}
     try:
-        kind = driver.move_named(request.user, ENCOUNTER, encounter_id, action)
-        asked = parse_form(kind, before_the_dice(form_data(request.GET)))
+        asked = services.read_move(
+            request.user,
+            encounter_id,
+            action,
+            lambda kind: parse_form(kind, before_the_dice(form_data(request.GET))),
+        )
         context["preview"] = services.preview_move(request.user, encounter_id, asked)
     except (BadInput, NotNow) as refusal:
         context["refusal"] = refusal.message
@@ -87,22 +101,23 @@ def odds(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
 
 @submission
 def move(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
-    fields = form_data(request.POST)
-    kind, step = (
-        driver.move_named(request.user, ENCOUNTER, encounter_id, action),
-        fields.pop("step", None),
-    )
-    # A ruling does more than set its number, so one that was left as it opened is not made.
-    if any(request.POST.get(f"_was_{name}", ()) == value for name, value in fields.items()):
-        raise NotNow("That changes nothing. Type another number first.")
-    driver.make_move(request.user, ENCOUNTER, encounter_id, parse_form(kind, fields), step)
-    return done(request)
+    def read(kind: type[Action]) -> Action:
+        fields = {key: value for key, value in form_data(request.POST).items() if key != "step"}
+        # A ruling does more than set its number, so one that was left as it opened is not made.
+        if any(request.POST.get(f"_was_{name}", ()) == value for name, value in fields.items()):
+            raise NotNow("That changes nothing. Type another number first.")
+        return parse_form(kind, fields)
+
+    asked = services.read_move(request.user, encounter_id, action, read)
+    _, run = services.play(request.user, encounter_id, asked, request.POST.get("step") or None)
+    return done(request, reverse("fights", args=[run.campaign.id]) if run.row.deleted else None)
 
 
 @submission
 def add(request: SignedIn, encounter_id: UUID) -> HttpResponse:
-    system = system_for(request.user, campaign_of(ProcedureRun, encounter_id))
-    lineup = read_lineup(request.POST, Lineup, system)
+    with services.unless_concealed(request.user, encounter_id):
+        system = system_for(request.user, campaign_of(ProcedureRun, encounter_id))
+        lineup = read_lineup(request.POST, Lineup, system)
     services.add_combatants(request.user, encounter_id, lineup)
     return done(request)
 
@@ -110,4 +125,10 @@ def add(request: SignedIn, encounter_id: UUID) -> HttpResponse:
 @submission
 def reveal(request: SignedIn, encounter_id: UUID) -> HttpResponse:
     services.reveal(request.user, encounter_id, read_form(request, services.Revealing))
+    return done(request)
+
+
+@submission
+def keep(request: SignedIn, encounter_id: UUID) -> HttpResponse:
+    services.keep(request.user, encounter_id, read_form(request, services.Keeping))
     return done(request)

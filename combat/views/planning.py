@@ -1,5 +1,6 @@
 """Before a fight: the list of fights, the start form, prepared encounters and the bestiary."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -7,10 +8,14 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.models import SignedIn
-from campaigns.access.viewers import system_for, viewer_of
+from campaigns.access.viewers import Viewer, system_for, viewer_of
+from characters.procedures.driver import run_in
 from combat import bestiary, prepared, services
+from combat.aftermath import CombatantFate, everyone_in, fates
+from combat.lineups import NewEncounter
 from combat.selectors import encounters_of
 from combat.views.lineup_form import lineup_choices, read_lineup
+from rules.values.refusals import NotFound
 from web.bodies import read_form, with_types
 from web.pages import done, submission
 
@@ -19,13 +24,23 @@ def fights(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     context = {"viewer": viewer, "tab": "fight", "encounters": encounters_of(viewer)}
     if viewer.gm:
-        context |= {**lineup_choices(viewer), "prepared": prepared.prepared_in(viewer)}
+        context |= lineup_choices(viewer, returning=_returning(viewer, request.GET.get("back", "")))
+        context["prepared"] = prepared.prepared_in(viewer)
     return render(request, "combat/fights.html", context)
+
+
+def _returning(viewer: Viewer, fight: str) -> Sequence[CombatantFate]:
+    """Those of the fight that a link names. One that is gone since brings nobody."""
+    try:
+        run = run_in(viewer, services.ENCOUNTER, UUID(fight))
+    except (ValueError, NotFound):
+        return ()
+    return fates(viewer, run, everyone_in(run))
 
 
 @submission
 def start(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    new = read_lineup(request.POST, services.NewEncounter, system_for(request.user, campaign_id))
+    new = read_lineup(request.POST, NewEncounter, system_for(request.user, campaign_id))
     if "_later" in request.POST:
         prepared.prepare(request.user, campaign_id, new)
         return done(request)

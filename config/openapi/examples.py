@@ -49,6 +49,8 @@ CHOSEN: dict[str, Json] = {
     "StorytellerAttackQuestion": {"dice": 7, "defence": 4, "damage": 6, "soak": 1},
     "OverrideCard": {"wounds": 1},
     "CorrectAttack": {"target": ID},
+    "Keeping": {"characters": [ID]},
+    "ConflictNotice": {"skill": "Alertness", "difficulty": 5},
     "NewScene": {
         "title": "At the ford",
         "text": "The river is high, and the far bank is *silent*.",

@@ -143,6 +143,10 @@ class Procedure(ABC, Generic[T, S, H]):
         """Whether this viewer may know that it exists at all."""
         return True
 
+    def concealed(self, state: T) -> bool:
+        """Whether it is still only the GM's plan, which nothing else at the table may heed."""
+        return False
+
     def sync_cast(self, game: GameState[T, S, H], dice: Dice) -> MoveResult[T, S]:
         """Catch up with the cast: newcomers join, the missing leave, sheets have changed."""
         return MoveResult(game.state)

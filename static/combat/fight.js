@@ -9,7 +9,7 @@ document.addEventListener("change", ({ target }) => {
 
 // What belongs to an unticked kind is out of sight, where a browser refuses a wrong value in silence.
 function heedTicks(form) {
-  for (const foe of form.querySelectorAll(".foe")) foe.querySelector("[type=number]").disabled = !foe.querySelector(":checked");
+  for (const foe of form.querySelectorAll(".foe")) foe.querySelector("[type=number]").disabled = !foe.querySelector(".chip :checked");
   for (const field of form.querySelectorAll(".foes .stat-block [name]")) field.disabled = !form._new.checked;
 }
 document.addEventListener("click", ({ target }) => {
@@ -21,7 +21,7 @@ document.addEventListener("keydown", (event) => {
   const { form } = event.target;
   if (event.key !== "Enter" || event.isComposing || !event.target.matches("input") || !form?.querySelector(".foes")) return;
   event.preventDefault();
-  if (!event.repeat) form.querySelector("button[name=hidden][value=true]")?.focus();
+  if (!event.repeat) [...form.querySelectorAll("[data-discreet]")].find((each) => each.checkVisibility())?.focus();
 });
 
 // A move's odds follow the fields that shape its pool.

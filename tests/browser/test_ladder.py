@@ -186,19 +186,18 @@ def test_the_gm_corrects_and_overrules_and_gives_conditions(table, screen, serve
     fight.play("initiative")
     fight.play("attack", target="Goblin 1")
     gm = screen(table.gm, fight.url)
-    gm.page.get_by_text("Correct", exact=True).click()
+    gm.tap("Change this result")
     gm.page.locator("#rulings").get_by_label("Target").select_option(label="Goblin 2")
-    gm.tap("Correct it")
+    gm.tap("Change the target")
     gm.sees("Goblin 2 takes 2 Wound Levels")
     expect(row(gm, "Goblin 1").get_by_role("img")).to_have_accessible_name("Wounds 0 of 3")
-    gm.page.get_by_text("Override", exact=True).click()
     gm.page.get_by_label("Wound Levels dealt").fill("3")
-    gm.tap("Rule it so")
+    gm.tap("Change the numbers")
     expect(row(gm, "Goblin 2")).to_contain_text("down")
 
     row(gm, "Goblin 1").click()
     gm.page.get_by_text("Add a condition").click()
-    controls = gm.page.locator(".controls")
+    controls = gm.page.locator(".controls").first
     for label, value in (("Name", "Dazed"), ("Dice", "-1"), ("Turns left", "1")):
         controls.get_by_label(label).first.fill(value)
     gm.check_access()

@@ -182,6 +182,8 @@ class RandomPlay:
         def place(action):
             made = self.done[f"{route} {action.name}"]
             rare = action.name in ENDINGS and self.often(0.95 if made else 0.6)
+            if action.name == "spring" and not self.done[f"{route} notice"]:
+                rare = True
             return rare, bool(made), self.chance.random() * made**0.5
 
         never = [each for each in actions if not self.done[f"{route} {each.name}"]]
@@ -230,7 +232,7 @@ class RandomPlay:
         return {"party": True, "foes": foes, "hidden": self.often()}
 
     def run(self, kind):
-        return self.pick(open_runs(self.campaign, kind=kind)[-1:])
+        return self.pick(open_runs(self.campaign, kind=kind, concealed=True)[-1:])
 
     def newest_events(self, count):
         """An import brings no seats and no webhooks, so their events differ in a copy."""
@@ -481,9 +483,10 @@ class RandomPlay:
 
     @deed("POST encounters", 2)
     def start_fight(self):
-        if open_runs(self.campaign, kind="encounter"):
+        if open_runs(self.campaign, kind="encounter", concealed=True):
             raise NothingAtHand
-        return self.gm, {}, self.lineup()
+        untried = not all(self.done[f"POST encounter_move {each}"] for each in ("notice", "spring"))
+        return self.gm, {}, self.lineup() | {"ambush": untried}
 
     @deed("POST encounter_move", 10)
     def fight(self):

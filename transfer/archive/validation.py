@@ -23,7 +23,7 @@ from campaigns.log.writing import CampaignWrite
 from campaigns.models import Tracked
 from characters.models import Character, Place, ProcedureRun, Standing
 from characters.procedures.loading import LoadedRun, load_runs, procedure_of
-from combat.lineups import Lineup
+from combat.lineups import NewEncounter
 from rules.dice.rolls import RollResult
 from rules.dice.throwing import ServerDice
 from rules.sheets.experience import Advance
@@ -39,7 +39,7 @@ from transfer.archive.reading import check_storable
 from transfer.archive.sections import BY_MODEL, Section
 
 LARGEST_IN_PLAY = 100_000
-NEVER_CHANGED = {"id", "system", "kind", "key", "place", "lines", "redraws", "at", "created"}
+NEVER_CHANGED = {"id", "system", "kind", "key", "lines", "redraws", "at", "created"}
 
 
 class Validator:
@@ -90,7 +90,7 @@ class Validator:
             case "plays", "state":
                 self._check_state(row_id, value)
             case "prepared", "lineup":
-                for character in parse(Lineup, value, within=name).characters:
+                for character in parse(NewEncounter, value, within=name).characters:
                     self._require(character, Character, name)
             case "experience_rules", "prices":
                 parse(system.prices or Model, value, within=name)

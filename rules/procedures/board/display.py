@@ -1,9 +1,8 @@
 """The shape of a board as one viewer sees it."""
 
-from typing import Literal
-
 from pydantic import Field
 
+from rules.procedures.encounters.state import Side
 from rules.procedures.protocol import Offer, View
 from rules.sheets.sheet import Gauge
 from rules.values.model import Model, Tone
@@ -17,7 +16,7 @@ class BoardTag(Model):
 class BoardRow(Model):
     id: str
     name: str
-    side: Literal["party", "foes"]
+    side: Side
     character: str | None = Field(None, description="Its sheet, if this viewer may read one.")
     acted: bool | None = Field(None, description="Null for something that takes no turns.")
     out: bool = False
@@ -54,7 +53,6 @@ class BoardView(View):
 
     def sides(self) -> list[tuple[str, str, list[BoardRow]]]:
         """Each side's key, title and rows."""
-        return [
-            (side, title, [row for row in self.rows if row.side == side])
-            for side, title in (("foes", "Foes"), ("party", "The party"))
-        ]
+        titles = {"foes": "Foes", "party": "The party", "neutral": "Neutral"}
+        sides = [(k, titles[k], [row for row in self.rows if row.side == k]) for k in titles]
+        return [each for each in sides if each[2] or each[0] != "neutral"]

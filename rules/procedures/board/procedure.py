@@ -1,14 +1,12 @@
 """The board as a procedure."""
 
-from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from rules.dice.throwing import Dice
 from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag, BoardView
 from rules.procedures.board.state import (
     B,
-    BoardOpening,
     CloseBoard,
     H,
     MarkActed,
@@ -16,40 +14,42 @@ from rules.procedures.board.state import (
     S,
     Withdraw,
     a_round_later,
+    check_unsurprised,
     controlled_member,
     having_acted,
     members_present,
 )
-from rules.procedures.protocol import GameState, MoveResult, Offer, Procedure, View, Wait
+from rules.procedures.encounters.moves import SetSide, SpringAmbush
+from rules.procedures.encounters.procedure import UNSPRUNG_HEADLINE, Encounter
+from rules.procedures.protocol import GameState, MoveResult, Offer, View, Wait
 from rules.sheets.actions import Action, Line
-from rules.sheets.sheet import CastMember, Status
+from rules.sheets.sheet import CastMember
 from rules.values import limits
-from rules.values.model import Model
 from rules.values.refusals import BadInput, NotAllowed, NotNow
 from rules.visibility import Permissions
 
+CHANGES_OF_SIDE = {"party": "Join the party", "foes": "Join the foes", "neutral": "Turn neutral"}
 
-class Board(Procedure[B, S, H]):
+
+class Board(Encounter[B, S, H]):
     kind: ClassVar = "board"
-    noun: ClassVar = "fight"
-    opening: type[Model] = BoardOpening
+    turn_noun: ClassVar = "round"
+    surprise_rule: ClassVar = "They don't act in the first round."
     view_type: type[View] = BoardView
-    moves: tuple[type[Action], ...] = (MarkActed, Withdraw, NextRound, CloseBoard)
+    leaving = Withdraw
+    ending = CloseBoard
+    moves: tuple[type[Action], ...] = (
+        *(MarkActed, Withdraw, NextRound, CloseBoard),
+        *(SetSide, SpringAmbush),
+    )
 
-    @abstractmethod
-    def status(self, sheet: S, house: H) -> Status: ...
+    def begin(self, game: GameState[B, S, H], dice: Dice) -> B:
+        _check_size(game.cast)
+        return game.state.but(members=tuple(game.cast))
 
-    def start(
-        self,
-        opening: Any,
-        cast: Mapping[str, CastMember[S]],
-        house: H,
-        perms: Permissions,
-        dice: Dice,
-        token: str,
-    ) -> MoveResult[B, S]:
-        _check_size(cast)
-        return MoveResult(self.state(members=tuple(cast)), (Line(f"The {self.noun} begins."),))
+    def turns(self, game: GameState[B, S, H]) -> int:
+        seen = (who.id for who in game.cast.values() if not who.hidden)
+        return game.state.round - set(game.state.acted).isdisjoint(seen)
 
     def over(self, state: B) -> bool:
         return state.over
@@ -57,10 +57,8 @@ class Board(Procedure[B, S, H]):
     def members(self, state: B) -> tuple[str, ...]:
         return state.members
 
-    def sync_cast(self, game: GameState[B, S, H], dice: Dice) -> MoveResult[B, S]:
+    def follow_cast(self, game: GameState[B, S, H], dice: Dice) -> MoveResult[B, S]:
         state = game.state
-        if state.over:
-            return MoveResult(state)
         _check_size(game.cast)
         staying = [member.id for member in members_present(game)]
         joining = [each for each in game.cast.values() if each.id not in state.members]
@@ -69,17 +67,9 @@ class Board(Procedure[B, S, H]):
             tuple(Line(f"{each.name} joins the {self.noun}.", about=each.id) for each in joining),
         )
 
-    def play(
-        self, game: GameState[B, S, H], perms: Permissions, move: Any, dice: Dice
-    ) -> MoveResult[B, S]:
-        if game.state.over:
-            raise NotNow(f"This {self.noun} is over.")
-        return self.resolve(game, perms, move, dice)
-
     def resolve(
         self, game: GameState[B, S, H], perms: Permissions, move: Action, dice: Dice
     ) -> MoveResult[B, S]:
-        """Make a move on a board that is still open."""
         match move:
             case MarkActed():
                 return self._mark(game, perms, move)
@@ -98,6 +88,11 @@ class Board(Procedure[B, S, H]):
         self, game: GameState[B, S, H], perms: Permissions, move: MarkActed
     ) -> MoveResult[B, S]:
         who, state = controlled_member(game, perms, move.character, "character"), game.state
+        if not move.acted and perms.gm and state.is_surprised(who.id):
+            alert = tuple(each for each in state.surprised if each != who.id)
+            line = Line(f"{who.name} is surprised no longer.", who.id)
+            return MoveResult(state.but(surprised=alert), (line,))
+        check_unsurprised(state, who, "character")
         if move.acted == (who.id in state.acted):
             raise NotNow(f"{who.name} has {'already' if move.acted else 'not yet'} acted.")
         if move.acted:
@@ -123,12 +118,13 @@ class Board(Procedure[B, S, H]):
         return [
             each
             for each in members_present(game)
-            if each.id not in game.state.acted and not self.status(each.sheet, game.house).out
+            if each.id not in game.state.acted
+            and not (game.state.is_surprised(each.id) or self.is_down(game, each))
         ]
 
     def waiting(self, game: GameState[B, S, H]) -> tuple[Wait, ...]:
         """The players, then the GM. Foes don't bear on it, so it gives no hidden one away."""
-        if game.state.over:
+        if game.state.over or game.state.ambush:
             return ()
         players = [each for each in self.yet_to_act(game) if not (each.npc or each.hidden)]
         waits = tuple(Wait(character=each.id, text=f"{each.name} to act") for each in players)
@@ -139,6 +135,14 @@ class Board(Procedure[B, S, H]):
         if state.over:
             rows = tuple(row.but(offers=()) for row in rows)
             return BoardView(headline="Over", over=True, round=state.round, rows=rows)
+        if state.ambush:
+            allowed = (SetSide.name, Withdraw.name)
+            rows = tuple(
+                row.but(acted=None, offers=tuple(o for o in row.offers if o.action in allowed))
+                for row in rows
+            )
+            offers = self.ambush_offers(game) if perms.gm else ()
+            return BoardView(headline=UNSPRUNG_HEADLINE, round=1, rows=rows, offers=offers)
         marks = [row.acted for row in rows if row.acted is not None and not row.out]
         return BoardView(
             headline=f"Round {state.round} · {sum(marks)} of {len(marks)} have acted",
@@ -167,12 +171,15 @@ class Board(Procedure[B, S, H]):
             tags += self.tags(who.sheet, game.house)
         if who.hidden:
             tags.append(BoardTag(label="hidden", tone="magic"))
+        surprised = game.state.is_surprised(who.id) and not game.state.over
+        if surprised:
+            tags.append(BoardTag(label="surprised", tone="bad"))
         return BoardRow(
             id=who.id,
             name=who.name,
-            side="foes" if who.npc else "party",
+            side=game.state.side_of(who),
             character=who.id if reads else None,
-            acted=who.id in game.state.acted,
+            acted=None if surprised else who.id in game.state.acted,
             out=status.out,
             tags=tuple(tags),
             gauges=status.gauges if reads else (),
@@ -188,12 +195,21 @@ class Board(Procedure[B, S, H]):
     ) -> tuple[Offer, ...]:
         if not perms.controls(who.id):
             return ()
-        leave = Offer.of(Withdraw, character=who.id).but(minor=True)
-        if who.id not in game.state.acted:
-            done = Offer.of(MarkActed, character=who.id)
-            return (leave,) if self.status(who.sheet, game.house).out else (done, leave)
-        again = Offer.of(MarkActed, "Act again", character=who.id, acted=False)
-        return (again.but(minor=True), leave) if perms.gm else (leave,)
+        state, label = game.state, f"Remove from the {self.noun}" if perms.gm else ""
+        rare = [Offer.of(Withdraw, label, character=who.id)]
+        if perms.gm:
+            rare[:0] = (
+                Offer.of(SetSide, text, character=who.id, side=side)
+                for side, text in CHANGES_OF_SIDE.items()
+                if side != state.side_of(who)
+            )
+        done = []
+        if who.id in state.acted or state.is_surprised(who.id):
+            again = "Not surprised" if state.is_surprised(who.id) else "Act again"
+            rare[:0] = [Offer.of(MarkActed, again, character=who.id, acted=False)] * perms.gm
+        elif not self.status(who.sheet, game.house).out:
+            done.append(Offer.of(MarkActed, character=who.id))
+        return *done, *(offer.but(minor=True) for offer in rare)
 
     def offers(self, game: GameState[B, S, H], perms: Permissions) -> tuple[Offer, ...]:
         """The moves that belong to no one row."""

@@ -4,15 +4,16 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import Field
 
+from rules.procedures.encounters.state import EncounterState
 from rules.procedures.protocol import GameState
 from rules.sheets.actions import Action
 from rules.sheets.sheet import CastMember, Sheet
 from rules.values.model import Key, Model
-from rules.values.refusals import NotAllowed, NotFound
+from rules.values.refusals import NotAllowed, NotFound, NotNow
 from rules.visibility import Permissions
 
 
-class BoardState(Model):
+class BoardState(EncounterState):
     round: int = 1
     members: tuple[str, ...] = ()
     acted: tuple[str, ...] = ()
@@ -20,6 +21,9 @@ class BoardState(Model):
     acted_with: dict[str, dict[str, int]] = Field(default_factory=dict)
     """By character: the turns that were left of each condition when they acted."""
     over: bool = False
+
+    def is_surprised(self, character: str) -> bool:
+        return self.round == 1 and character in self.surprised
 
 
 B = TypeVar("B", bound=BoardState)
@@ -50,6 +54,11 @@ def members_present(game: GameState[B, S, H]) -> list[CastMember[S]]:
     return [game.cast[member] for member in game.state.members if member in game.cast]
 
 
+def check_unsurprised(state: BoardState, who: CastMember[Any], field: str) -> None:
+    if state.is_surprised(who.id):
+        raise NotNow(f"{who.name} is surprised, and doesn't act in the first round.", field=field)
+
+
 def having_acted(state: B, who: CastMember[Any], *, with_conditions: bool = True) -> B:
     conditions = who.sheet.conditions if with_conditions else {}
     turns = {key: each.turns for key, each in conditions.items() if each.turns}
@@ -70,10 +79,6 @@ def a_round_later(state: BoardState, who: CastMember[S]) -> S:
         if each.turns != state.acted_with[who.id].get(key)
     }
     return later.but(conditions=later.conditions | unused)
-
-
-class BoardOpening(Model):
-    """A board needs nothing but its cast."""
 
 
 class MarkActed(Action):

@@ -38,7 +38,9 @@ def someone(name, sheet=None, **flags):
 def opened(*extras):
     everyone = (someone("Ann"), someone("Bob"), someone("Orc", npc=True), *extras)
     cast = {each.id: each for each in everyone}
-    return GameState(BOARD.start(None, cast, Model(), GM, scripted(), "t").state, cast, Model())
+    return GameState(
+        BOARD.start(BOARD.opening(), cast, Model(), GM, scripted(), "t").state, cast, Model()
+    )
 
 
 def after(game, *moves, perms=GM):

@@ -9,6 +9,7 @@ from pydantic import Field
 from rules.dice.throwing import Dice
 from rules.procedures.board.state import (
     BoardState,
+    check_unsurprised,
     controlled_member,
     having_acted,
     members_present,
@@ -85,12 +86,12 @@ ConflictResult = MoveResult[ConflictState, ChallengesSheet]
 
 
 def opponents_for(game: ConflictGame, perms: Permissions) -> dict[str, Opponent]:
-    """The NPCs that this viewer sees, then the opponents that have no sheet."""
+    """The NPCs that this viewer sees outside the party, then the opponents that have no sheet."""
     kept = {each.id: each for each in game.state.opponents}
     npcs = {
         who.id: as_opponent(who, kept.get(who.id))
         for who in members_present(game)
-        if who.npc and perms.sees(who)
+        if who.npc and perms.sees(who) and game.state.side_of(who) != "party"
     }
     return npcs | {key: each for key, each in kept.items() if not each.has_sheet}
 
@@ -147,6 +148,8 @@ def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> Conflict
         raise NotNow(f"{opponent.name} is already defeated.", field="opponent")
     if who.id in state.bouts:
         raise NotNow(f"{who.name} has a Challenge to finish first.", field="character")
+    if not perms.gm:
+        check_unsurprised(state, who, "character")
     if who.id in state.acted and not perms.gm:
         raise NotNow(f"{who.name} has already acted.", field="character")
     opening = ChallengeOpening(

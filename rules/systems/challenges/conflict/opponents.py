@@ -1,17 +1,24 @@
 """What the party faces in a conflict, and the moves that concern it."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from pydantic import Field
 
-from rules.dice.rolls import QUICK, TRAIT
+from rules.dice.rolls import QUICK, TRAIT, RollResult
+from rules.dice.throwing import Dice
 from rules.procedures.board.display import BoardRow, BoardTag
+from rules.procedures.encounters.moves import RollToNotice
 from rules.procedures.protocol import Offer
 from rules.sheets.actions import Action
-from rules.sheets.sheet import CastMember
+from rules.sheets.sheet import CastMember, Sheet
+from rules.systems.challenges.house import ChallengesHouseRules
+from rules.systems.challenges.rolls.request import ChallengesRollRequest, quick_challenge
 from rules.systems.challenges.rolls.scoring import Level
 from rules.systems.challenges.sheet import ChallengesSheet
-from rules.values.model import Key, Label, Model, Name
+from rules.values.folding import spelling
+from rules.values.model import Key, Label, Model, Name, suggestion
+from rules.values.refusals import BadInput
 from rules.visibility import Permissions
 
 
@@ -73,6 +80,35 @@ class FaceOpponent(Action):
     skill: Label = Field(
         "", description="Blank leaves the choice for later.", json_schema_extra=TRAIT
     )
+
+
+class ConflictNotice(RollToNotice):
+    """Test one side in secret, before an ambush is sprung. Who fails is marked as surprised.
+
+    Nobody knows to Boost, so there are no dice.
+    """
+
+    skill: Name = Field(description="Whoever lacks it is rated as unskilled.")
+    difficulty: Level
+
+    def check(self, sheets: Sequence[Sheet]) -> None:
+        known = [name for sheet in sheets for name in sheet.labelled()]
+        if self.faces:
+            raise BadInput("Nobody knows to Boost, so there are no dice.", field="faces")
+        if not spelling(self.skill, known):
+            hint = suggestion(self.skill, known)
+            raise BadInput(f"None of them has the Skill “{self.skill}”.{hint}", field="skill")
+
+    def roll(
+        self,
+        sheet: ChallengesSheet,
+        house: ChallengesHouseRules,
+        dice: Dice,
+        typed: Sequence[int] | None,
+    ) -> RollResult:
+        traits = (self.skill,) if spelling(self.skill, sheet.labelled()) else ()
+        request = ChallengesRollRequest(traits=traits, label="Notice", difficulty=self.difficulty)
+        return quick_challenge(sheet, request, house, dice)[1]
 
 
 def opponent_row(opponent: Opponent, perms: Permissions, challenge: tuple[Offer, ...]) -> BoardRow:

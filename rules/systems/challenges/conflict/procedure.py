@@ -27,6 +27,7 @@ from rules.systems.challenges.conflict.facing import (
 from rules.systems.challenges.conflict.opponents import (
     AddOpponent,
     ChangeOpponent,
+    ConflictNotice,
     FaceOpponent,
     Opponent,
     opponent_row,
@@ -42,13 +43,21 @@ CHALLENGE_MOVES = tuple(move for move in CHALLENGE.moves if move is not CancelCa
 class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
     noun: ClassVar = "conflict"
     state = ConflictState
-    moves = (*Board.moves, AddOpponent, ChangeOpponent, FaceOpponent, *CHALLENGE_MOVES)
+    moves = (
+        *Board.moves,
+        AddOpponent,
+        ChangeOpponent,
+        FaceOpponent,
+        *CHALLENGE_MOVES,
+        ConflictNotice,
+    )
+    notice = ConflictNotice
 
     def status(self, sheet: ChallengesSheet, house: ChallengesHouseRules) -> Status:
         return status(sheet)
 
-    def sync_cast(self, game: ConflictGame, dice: Dice) -> ConflictResult:
-        synced = super().sync_cast(game, dice)
+    def follow_cast(self, game: ConflictGame, dice: Dice) -> ConflictResult:
+        synced = super().follow_cast(game, dice)
         return facing.tell_what_waited(game, replace(synced, state=synced.state.without_leavers()))
 
     def play(self, game: ConflictGame, perms: Permissions, move: Any, dice: Dice) -> ConflictResult:
@@ -82,7 +91,7 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         return self.visible_waits(game, steps.GM)
 
     def visible_waits(self, game: ConflictGame, perms: Permissions) -> tuple[Wait, ...]:
-        if game.state.over:
+        if game.state.over or game.state.ambush:
             return ()
         waits = [
             wait
@@ -93,9 +102,9 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         turns = super().waiting(game)
         return (*waits, *(wait for wait in turns if wait.character or not waits))
 
-    def yet_to_act(self, game: ConflictGame) -> list[steps.ChallengesCharacter]:
-        defeated = {each.id for each in game.state.opponents if each.defeated}
-        return [who for who in super().yet_to_act(game) if who.id not in defeated]
+    def is_down(self, game: ConflictGame, who: steps.ChallengesCharacter) -> bool:
+        defeated = any(each.id == who.id and each.defeated for each in game.state.opponents)
+        return defeated or super().is_down(game, who)
 
     def preview(self, game: ConflictGame, perms: Permissions, move: Any) -> Preview:
         if not isinstance(move, Boost):
@@ -143,7 +152,8 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
             who
             for who in self.yet_to_act(game)
             if perms.controls(who.id) and who.id not in game.state.bouts
-            if not (who.npc and opponent.has_sheet)
+            if who.id != opponent.id
+            and (game.state.side_of(who) != "foes" or not opponent.has_sheet)
         ]
         offer = Offer.of(FaceOpponent, opponent=opponent.id)
         if len(free) == 1:

@@ -20,7 +20,7 @@ from rules.values.refusals import NotAllowed, NotNow
 def defend(draft: FightDraft, move: moves.Defend) -> None:
     asked = bool(draft.pending and draft.pending[1].kind == "defence")
     if move.force and not asked:
-        exchange, who = _reopen_defence(draft)
+        exchange, who = _reopen_defence(draft, move.card)
     else:
         exchange, ask = _answering(draft, move, "defence", "no attack to answer")
         who = ask.character
@@ -104,10 +104,15 @@ def _answering(
     return pending
 
 
-def _reopen_defence(draft: FightDraft) -> tuple[Exchange, str]:
+def _reopen_defence(draft: FightDraft, card: str | None) -> tuple[Exchange, str]:
     """The newest attack, waiting once more for a defence that its target may not be owed."""
-    for exchange in draft.fight.exchanges:
-        if exchange.guard and exchange.target and draft.intact(exchange):
+    for exchange in reversed(draft.fight.exchanges):
+        if (
+            card in (None, exchange.card)
+            and exchange.guard
+            and exchange.target
+            and draft.intact(exchange)
+        ):
             exchanges.take_back(draft, exchange)
             reopened = exchange.without("defence").but(guard=None, effects=())
             draft.record(exchanges=(*draft.fight.exchanges, reopened))

@@ -188,6 +188,8 @@ def _helplessness(resolution: Resolution, target: str) -> str:
     sheet, fighter = resolution.draft.sheet(target), resolution.draft.fighters[target]
     if sheet.down:
         return "already down"
+    if resolution.draft.surprised(target):
+        return "surprised"
     if sheet.pinned:
         return "armour takes Dexterity below 0"
     if fighter.casting:

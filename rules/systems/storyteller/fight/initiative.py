@@ -21,6 +21,7 @@ def tick_of(roll: RollResult) -> int:
 def declare(draft: FightDraft, move: moves.DeclareActions) -> None:
     who = draft.mover(move.character)
     fighter = draft.fighters[who]
+    _check_unsurprised(draft, who)
     if draft.fight.tick is not None or who in draft.fight.initiatives:
         draft.forbid(who, "Actions are declared before initiative is rolled.", force=move.force)
     if draft.fight.tick is None:
@@ -63,14 +64,15 @@ def hand_in(draft: FightDraft, move: moves.OwnInitiative) -> None:
         raise NotNow(f"{draft.name(who)} has already rolled initiative for this turn.")
     if draft.sheet(who).down:
         raise NotNow(f"{draft.name(who)} is down.")
+    _check_unsurprised(draft, who)
     draft.record(initiatives=draft.fight.initiatives | {who: _roll(draft, who, move.faces)})
 
 
 def roll_all(draft: FightDraft, move: moves.RollInitiative) -> None:
     _check_declaring(draft)
     typed, rolled = move.faces or {}, dict(draft.fight.initiatives)
-    standing = [who for who in draft.fighters if not draft.sheet(who).down]
-    if not standing:
+    standing = [who for who in draft.fighters if draft.takes_turn(who)]
+    if all(draft.sheet(who).down for who in draft.fighters):
         raise NotNow("Nobody is standing. Add a combatant, or end the fight.")
     for who in typed:
         if draft.find(who, "faces") in rolled or who not in standing:
@@ -101,7 +103,7 @@ def start_ticks(draft: FightDraft, fighters: Sequence[Fighter]) -> None:
     before = [each for each in draft.fighters.values() if each.id in concerned or each.unspent]
     draft.place(fighters)
     for who, fighter in draft.fighters.items():
-        if fighter.tick is None and not draft.sheet(who).down:
+        if fighter.tick is None and draft.takes_turn(who):
             # A reopened card has left them standing after all.
             draft.mark(who, tick=tick_of(_roll(draft, who, None).roll), actions=1)
     ticks = [each.tick for each in draft.fighters.values() if each.tick is not None]
@@ -140,6 +142,11 @@ def luck_on_initiative(draft: FightDraft, character: str) -> None:
     name = draft.name(character)
     draft.say(f"{name} spends Luck, and acts {on_tick(tick_of(roll))}.", character, vague="")
     draft.say(name, character, roll=luckier.roll, roll_key=luckier.key)
+
+
+def _check_unsurprised(draft: FightDraft, who: str) -> None:
+    if draft.surprised(who):
+        raise NotNow(f"{draft.name(who)} is surprised, and has no action in the first turn.")
 
 
 def _check_declaring(draft: FightDraft) -> None:

@@ -5,22 +5,27 @@ from typing import Any, ClassVar
 
 from rules.dice.rolls import Preview
 from rules.dice.throwing import Dice, TypedDice
-from rules.procedures.protocol import GameState, MoveResult, Procedure, Wait
+from rules.procedures.encounters.moves import SetSide, SpringAmbush
+from rules.procedures.encounters.procedure import Encounter
+from rules.procedures.protocol import MoveResult, Wait
 from rules.sheets.actions import Action
+from rules.sheets.sheet import Status
 from rules.systems.storyteller.fight import answers, initiative, moves, on_turn, rulings, turn_order
 from rules.systems.storyteller.fight.display.choices import RolledMove, preview_move
 from rules.systems.storyteller.fight.display.projection import view_for
 from rules.systems.storyteller.fight.display.shapes import LadderView
+from rules.systems.storyteller.fight.display.stat_block import stat_block
 from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.effects.conditions import keep_conditions
+from rules.systems.storyteller.fight.moves import LadderNotice
 from rules.systems.storyteller.fight.reader import Combatant, FightGame, FightReader
 from rules.systems.storyteller.fight.resolution import luck_can_change
 from rules.systems.storyteller.fight.state import Fight
 from rules.systems.storyteller.fight.turn_order import advance
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.sheet import StorytellerSheet
-from rules.values.model import Model
-from rules.values.refusals import NotAllowed, NotNow
+from rules.systems.storyteller.status import status
+from rules.values.refusals import NotNow
 from rules.visibility import Permissions
 
 PLAYS: Mapping[type[Action], Callable[[FightDraft, Any], None]] = {
@@ -52,42 +57,38 @@ PLAYS: Mapping[type[Action], Callable[[FightDraft, Any], None]] = {
 FightResult = MoveResult[Fight, StorytellerSheet]
 
 
-class LadderOpening(Model):
-    """A fight on the ladder needs nothing but its combatants."""
-
-
-class Ladder(Procedure[Fight, StorytellerSheet, StorytellerHouseRules]):
+class Ladder(Encounter[Fight, StorytellerSheet, StorytellerHouseRules]):
     kind: ClassVar = "ladder"
+    surprise_rule: ClassVar = "They neither act nor defend in the first turn."
     state = Fight
-    opening = LadderOpening
     view_type = LadderView
-    moves = tuple(PLAYS)
+    leaving = moves.LeaveLadder
+    ending = moves.EndLadder
+    notice = LadderNotice
+    moves = (*PLAYS, SetSide, SpringAmbush, LadderNotice)
 
-    def start(
-        self,
-        opening: LadderOpening,
-        cast: Mapping[str, Combatant],
-        house: StorytellerHouseRules,
-        perms: Permissions,
-        dice: Dice,
-        token: str,
-    ) -> FightResult:
-        draft = FightDraft(GameState(Fight(), cast, house, token), perms, dice)
-        draft.say("The fight begins.")
-        turn_order.sync_fighters(draft, quietly=True)
-        return draft.result()
+    def status(self, sheet: StorytellerSheet, house: StorytellerHouseRules) -> Status:
+        return status(sheet, house)
 
-    def play(self, game: FightGame, perms: Permissions, move: Action, dice: Dice) -> FightResult:
-        if not perms.gm and (move.gm_only or getattr(move, "force", False)):
-            raise NotAllowed("Only the GM can do that.")
+    def is_down(self, game: FightGame, who: Combatant) -> bool:
+        return who.sheet.down
+
+    def stat_block(self, game: FightGame, character: str) -> list[tuple[str, str]]:
+        return stat_block(game.cast[character].sheet, game.house) if character in game.cast else []
+
+    def turns(self, game: FightGame) -> int:
+        return game.state.turn - (game.state.tick is None)
+
+    def begin(self, game: FightGame, dice: Dice) -> Fight:
+        return self.follow_cast(game, dice).state
+
+    def resolve(self, game: FightGame, perms: Permissions, move: Action, dice: Dice) -> FightResult:
         draft = _unfinished(game, perms, dice)
         PLAYS[type(move)](draft, move)
         advance(draft)
         return draft.result()
 
-    def sync_cast(self, game: FightGame, dice: Dice) -> FightResult:
-        if game.state.over:
-            return MoveResult(game.state)
+    def follow_cast(self, game: FightGame, dice: Dice) -> FightResult:
         draft = FightDraft(game, Permissions(gm=True), dice)
         turn_order.sync_fighters(draft)
         advance(draft)
@@ -116,10 +117,11 @@ class Ladder(Procedure[Fight, StorytellerSheet, StorytellerHouseRules]):
         return draft.result()
 
     def view(self, game: FightGame, perms: Permissions) -> LadderView:
-        return view_for(FightReader(game), perms)
+        ambush = self.ambush_offers(game) if game.state.ambush and perms.gm else ()
+        return view_for(FightReader(game), perms, ambush)
 
     def waiting(self, game: FightGame) -> tuple[Wait, ...]:
-        if game.state.over:
+        if game.state.over or game.state.ambush:
             return ()
         reader = FightReader(game)
         return (reader.wait(Permissions(gm=True)), *reader.yet_to_declare())

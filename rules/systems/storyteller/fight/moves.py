@@ -1,15 +1,22 @@
 """What can be asked for in a fight. The GM can make any player's move, and the rulings too."""
 
+from collections.abc import Sequence
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from rules.dice.rolls import QUICK, UNLISTED, DiceChange, Spend, Using
-from rules.dice.throwing import Faces
+from rules.dice.rolls import QUICK, UNLISTED, DiceChange, RollResult, Spend, Using
+from rules.dice.throwing import Dice, Faces
+from rules.procedures.encounters.moves import RollToNotice
 from rules.sheets.actions import Action
-from rules.systems.storyteller.fight.pools import MOST_ACTIONS
+from rules.systems.storyteller.fight.pools import MOST_ACTIONS, within_limit
 from rules.systems.storyteller.fight.state import LAST_PHASE, Armable, Step
 from rules.systems.storyteller.gear import DamageKind, Difficulty
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.dice import Stakes
+from rules.systems.storyteller.rolls.pools import trait_pool
+from rules.systems.storyteller.rolls.rolling import roll_pool
+from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values import limits
 from rules.values.model import Key, Label, Name
 
@@ -18,6 +25,10 @@ ExtraDice = Annotated[
     DiceChange, Field(title="Extra dice", description="Negative takes dice away.")
 ]
 Willpower = Annotated[bool, Field(title="Spend Willpower", json_schema_extra=QUICK)]
+WhichCard = Annotated[
+    Label | None,
+    Field(description="Left out, the newest that fits.", json_schema_extra=UNLISTED),
+]
 
 
 class FighterMove(Action):
@@ -82,6 +93,24 @@ class RollInitiative(Action):
     )
 
 
+class LadderNotice(RollToNotice):
+    """Roll in secret for one side, before an ambush is sprung. Who fails is marked as surprised."""
+
+    traits: tuple[Name, ...] = Field(("Perception", "Alertness"), min_length=1, max_length=10)
+    difficulty: Difficulty = 6
+
+    def roll(
+        self,
+        sheet: StorytellerSheet,
+        house: StorytellerHouseRules,
+        dice: Dice,
+        typed: Sequence[int] | None,
+    ) -> RollResult:
+        pool = within_limit(trait_pool(sheet, self.traits, house))
+        stakes = Stakes(difficulty=self.difficulty, house_rules=house).on(pool)
+        return roll_pool("Notice", pool, stakes, dice, typed)
+
+
 class LadderAttack(RollingMove):
     """Attack with the next action. Defence, damage, soak and wounds follow on the same card."""
 
@@ -108,6 +137,7 @@ class Defend(RollingMove):
     continues: ClassVar = True
     defence: Literal["dodge", "parry", "take"] = Field(json_schema_extra=QUICK)
     give_up_spell: bool = Field(False, description="Defend with the action of a spell being cast.")
+    card: WhichCard = None
     willpower: Willpower = False
     modifier: ExtraDice = 0
     faces: RealDice = None
@@ -196,12 +226,6 @@ class Flee(ForcibleMove):
     title: ClassVar = "Flee"
 
 
-WhichCard = Annotated[
-    Label | None,
-    Field(description="Left out, the newest that fits.", json_schema_extra=UNLISTED),
-]
-
-
 class Ruling(Action):
     gm_only: ClassVar = True
 
@@ -232,28 +256,28 @@ class GoFirst(FighterRuling):
     """Reorder a tie: put a combatant at the head of their tick."""
 
     name: ClassVar = "go_first"
-    title: ClassVar = "Go first on the tick"
+    title: ClassVar = "Go next"
 
 
 class FizzleSpell(FighterRuling):
     """Make a spell fail before it comes off."""
 
     name: ClassVar = "fizzle"
-    title: ClassVar = "Fizzle the spell"
+    title: ClassVar = "Stop the spell"
 
 
 class LeaveLadder(FighterRuling):
     """Take a combatant out of the fight. Their wounds stay on the sheet."""
 
     name: ClassVar = "leave"
-    title: ClassVar = "Take out of the fight"
+    title: ClassVar = "Remove from the fight"
 
 
 class OverrideCard(Ruling):
     """Overrule the newest card's pool, difficulty, result or wounds. Its dice are kept."""
 
     name: ClassVar = "override"
-    title: ClassVar = "Override"
+    title: ClassVar = "Change the numbers"
     card: WhichCard = None
     roll: Step | None = Field(None, title="Which roll")
     dice: int | None = Field(None, ge=0, le=limits.POOL, title="Dice in its pool")
@@ -266,7 +290,7 @@ class CorrectAttack(Ruling):
     """Change the newest attack's or spell's target, or its kind of damage. Its dice are kept."""
 
     name: ClassVar = "correct"
-    title: ClassVar = "Correct"
+    title: ClassVar = "Change the target or damage"
     card: WhichCard = None
     target: Key | None = None
     kind: DamageKind | None = Field(None, title="Kind of damage")

@@ -186,8 +186,9 @@ def flee(draft: FightDraft, move: moves.Flee) -> None:
     who = draft.mover(move.character, draft.up)
     if draft.fight.tick is not None:
         _take_action(draft, who, force=move.force)
-    elif draft.sheet(who).down:
-        draft.forbid(who, f"{draft.name(who)} is down.", force=move.force)
+    elif not draft.takes_turn(who):
+        why = "down" if draft.sheet(who).down else "surprised"
+        draft.forbid(who, f"{draft.name(who)} is {why}.", force=move.force)
     _check_unpinned(draft, who, force=move.force)
     draft.say(f"{draft.name(who)} flees.", who)
     turn_order.remove(draft, who)
@@ -227,6 +228,8 @@ def _take_action(draft: FightDraft, who: str, *, force: bool, unnoticed: bool = 
     if not up and not draft.may_cut_in(who):
         if not draft.able(who, tick):
             reason = f"{name} is down."
+        elif draft.surprised(who):
+            reason = f"{name} is surprised."
         elif not fighter.unspent:
             reason = f"{name} has no action left this turn."
         else:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.dice.rolls import total
+from rules.procedures.encounters.state import Side
 from rules.procedures.protocol import GameState, Wait
 from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.fight.pools import action_penalty, defence_pool, within_limit
@@ -56,6 +57,19 @@ class FightReader:
 
     def sheet(self, character: str) -> StorytellerSheet:
         return self.cast[character].sheet
+
+    def side(self, character: str) -> Side:
+        return self.fight.side_of(self.cast[character])
+
+    def opposed(self, character: str, other: str) -> bool:
+        return self.fight.opposed(self.cast[character], self.cast[other])
+
+    def surprised(self, character: str) -> bool:
+        return self.fight.turn == 1 and character in self.fight.surprised
+
+    def takes_turn(self, character: str) -> bool:
+        """Whether they roll initiative, and so have actions, in this turn."""
+        return not (self.sheet(character).down or self.surprised(character))
 
     def orders(self, character: str) -> StandingOrders:
         """Unless the sheet says otherwise, players are asked and NPCs answer by themselves."""
@@ -196,7 +210,7 @@ class FightReader:
     def yet_to_declare(self) -> Iterator[Wait]:
         """Between turns. Handing in initiative is how a player says that they are ready."""
         for who in (self.cast[key] for key in self.fighters if self.fight.tick is None):
-            if not (who.npc or who.sheet.down or who.id in self.fight.initiatives):
+            if self.takes_turn(who.id) and not (who.npc or who.id in self.fight.initiatives):
                 text = f"{who.name} may declare actions and roll initiative"
                 yield Wait(character=who.id, text=text)
 

@@ -17,6 +17,7 @@ def set_tick(draft: FightDraft, move: moves.SetTick) -> None:
         raise NotNow(reason, field="character")
     casting, actions = draft.fighters[who].casting, max(1, draft.fighters[who].actions)
     draft.close_luck()
+    draft.record(surprised=tuple(each for each in draft.fight.surprised if each != who))
     draft.mark(who, tick=move.tick, moved=True, actions=actions, held=0, cutting_in=False)
     draft.mark(who, no_sooner=casting.due if casting else None)
     # Those who have acted have nothing left to come up, so the ladder can safely climb back.

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from rules.dice.rolls import RollResult, Term
+from rules.procedures.encounters.state import EncounterState
 from rules.sheets.modifiers import Condition
 from rules.systems.storyteller.gear import DamageKind, Spell, Weapon
 from rules.systems.storyteller.rolls.dice import Stakes
@@ -250,7 +251,7 @@ class TurnAhead(Model):
     """Empty if its ticks had not started."""
 
 
-class Fight(Model):
+class Fight(EncounterState):
     turn: int = 1
     tick: int | None = None
     """None while actions are declared. The fighters then still show the turn that has ended."""

@@ -107,7 +107,7 @@ def _age_conditions(draft: FightDraft, character: str) -> None:
             draft.say(f"{condition.name} ends for {draft.name(character)}.", character, vague="")
 
 
-def sync_fighters(draft: FightDraft, *, quietly: bool = False) -> None:
+def sync_fighters(draft: FightDraft) -> None:
     """Bring the ladder in line with the cast and its sheets."""
     if len(draft.cast) > limits.COMBATANTS:
         most = limits.COMBATANTS
@@ -117,7 +117,7 @@ def sync_fighters(draft: FightDraft, *, quietly: bool = False) -> None:
             remove(draft, fighter.id)
     for character in draft.cast:
         if character not in draft.fighters:
-            _join(draft, character, quietly=quietly)
+            _join(draft, character)
     if draft.pending:
         # A changed sheet or standing order may have answered what was asked.
         exchanges.resume(draft, draft.pending[0])
@@ -138,13 +138,12 @@ def remove(draft: FightDraft, character: str) -> None:
     )
 
 
-def _join(draft: FightDraft, character: str, *, quietly: bool) -> None:
+def _join(draft: FightDraft, character: str) -> None:
     back = next((each for each in draft.fight.left if each.id == character), None)
     draft.fighters[character] = back or Fighter(id=character, acted_under={})
     draft.record(left=tuple(each for each in draft.fight.left if each is not back))
-    if not quietly:
-        draft.say(f"{draft.name(character)} joins the fight.", character)
-    if draft.fight.tick is None or draft.sheet(character).down:
+    draft.say(f"{draft.name(character)} joins the fight.", character)
+    if draft.fight.tick is None or not draft.takes_turn(character):
         return
     if back is None or back.tick is None:
         if character not in draft.fight.departed:

@@ -34,6 +34,7 @@ from rules.systems.unknown.fight.moves import (
     Resist,
     Strike,
     Survive,
+    UnknownNotice,
 )
 from rules.systems.unknown.fight.resolver import AttackResolver
 from rules.systems.unknown.fight.state import Blow, FightGame, FightState
@@ -51,6 +52,7 @@ from rules.visibility import Permissions
 class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
     state = FightState
     moves = (*MOVES, *Board.moves)
+    notice = UnknownNotice
     intercepts = MappingProxyType({Wake.name: Rally})
 
     def status(self, sheet: UnknownSheet, house: UnknownHouseRules) -> Status:
@@ -94,8 +96,8 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
     def preview(self, game: FightGame, perms: Permissions, move: Action) -> Preview:
         return previews.of_move(game, perms, move) or super().preview(game, perms, move)
 
-    def sync_cast(self, game: FightGame, dice: Dice) -> Result:
-        return _advanced(game, super().sync_cast(game, dice), dice)
+    def follow_cast(self, game: FightGame, dice: Dice) -> Result:
+        return _advanced(game, super().follow_cast(game, dice), dice)
 
     def waiting(self, game: FightGame) -> tuple[Wait, ...]:
         answers = (_wait(game, blows) for blows in _grouped(game.state.blows))
@@ -149,12 +151,12 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
         if not perms.gm:
             return ()
         next_round, close = super().offers(game, perms)
-        foes = [each for each in members_present(game) if each.npc]
+        foes = [each for each in members_present(game) if game.state.side_of(each) == "foes"]
         if game.state.blows:
             next_round = next_round.but(main=False, hint="Rolls whatever still waits.")
         elif foes and all(is_out(each.sheet) for each in foes):
             next_round, close = next_round.but(main=False), close.but(main=True)
-        several = offers.group_attack(self.yet_to_act(game), offers.targets(game, perms))
+        several = offers.group_attack(game, self.yet_to_act(game), offers.targets(game, perms))
         return (next_round, *several, close)
 
 

@@ -6,7 +6,12 @@ Every refusal comes before the server's dice, so that none can throw away a bad 
 from hashlib import blake2s
 
 from rules.dice.throwing import Dice, TypedDice
-from rules.procedures.board.state import controlled_member, having_acted, visible_member
+from rules.procedures.board.state import (
+    check_unsurprised,
+    controlled_member,
+    having_acted,
+    visible_member,
+)
 from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import has_real_dice
 from rules.systems.unknown import harm
@@ -98,8 +103,10 @@ def checked_attack(
         raise BadInput(f"{attacker.name} can't be both attacker and target.", field="defender")
     if is_out(attacker.sheet):
         raise NotNow(f"{attacker.name} is out of the fight.", field="attackers")
-    if attacker.id in game.state.acted and not (perms.gm and move.extra_action):
-        raise NotNow(f"{attacker.name} has already acted this round.", field="attackers")
+    if not (perms.gm and move.extra_action):
+        check_unsurprised(game.state, attacker, "attackers")
+        if attacker.id in game.state.acted:
+            raise NotNow(f"{attacker.name} has already acted this round.", field="attackers")
     changes = move.model_dump(
         include={"attribute", "resisted_with", "track", "damage_dice"}, exclude_none=True
     )

@@ -1,18 +1,25 @@
 """What can be done in a fight, besides the board's own moves."""
 
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 from pydantic import Field
 
-from rules.dice.rolls import QUICK, Spend
-from rules.dice.throwing import Faces
+from rules.dice.rolls import QUICK, RollResult, Spend
+from rules.dice.throwing import Dice, Faces
+from rules.procedures.encounters.moves import RollToNotice
 from rules.sheets.actions import Action
 from rules.systems.unknown.actions import Points
 from rules.systems.unknown.attributes import AttributeName
+from rules.systems.unknown.fight.pools import open_ended
 from rules.systems.unknown.gear import TrackKey
+from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls.pools import Bonuses, QuickBonuses
+from rules.systems.unknown.rolls.rolling import make_roll
+from rules.systems.unknown.sheet import UnknownSheet
 from rules.values import limits
-from rules.values.model import Key, Label, Name
+from rules.values.model import Key, Label, Name, suggestion
+from rules.values.refusals import BadInput
 
 
 class FightMove(Action):
@@ -119,4 +126,25 @@ class Harm(FightMove):
     faces: Faces | None = Field(None, title="Real dice for a survival roll")
 
 
-MOVES = (Strike, Resist, DealDamage, Survive, Rally, Harm)
+class UnknownNotice(RollToNotice):
+    """Roll in secret for one side, before an ambush is sprung. Who fails is marked as surprised."""
+
+    attribute: AttributeName = Field("Wits", title="Rolled with")
+    skill: Label = Field("", description="It counts for those who have it.")
+    needed: int = Field(1, ge=1, le=limits.POOL, title="Successes needed")
+
+    def check(self, sheets: Sequence[Any]) -> None:
+        if self.skill and not any(sheet.skill_named(self.skill) for sheet in sheets):
+            hint = suggestion(self.skill, (name for each in sheets for name in each.every_skill()))
+            raise BadInput(f"None of them has the skill “{self.skill}”.{hint}", field="skill")
+
+    def roll(
+        self, sheet: UnknownSheet, house: UnknownHouseRules, dice: Dice, typed: Sequence[int] | None
+    ) -> RollResult | None:
+        prepared = open_ended("Notice", sheet, self.attribute, self.skill, house)
+        if prepared.dice <= 0 and typed is None:
+            return None  # Nobody is made to take a Chance roll.
+        return make_roll(prepared.scored_with(needed=self.needed), dice, typed)
+
+
+MOVES = (Strike, Resist, DealDamage, Survive, Rally, Harm, UnknownNotice)

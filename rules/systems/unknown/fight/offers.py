@@ -28,8 +28,15 @@ MOST_SHORTCUTS = 3
 def attacks_on(
     game: FightGame, perms: Permissions, target: UnknownCharacter, ready: Sequence[UnknownCharacter]
 ) -> list[Offer]:
-    """One tap each. A player's characters strike at foes; the GM's foes take turns."""
-    rivals = [each for each in ready if each.npc != target.npc and perms.controls(each.id)]
+    """One tap each. A player's characters strike at the other side; the GM's take turns."""
+    state = game.state
+    rivals = [
+        each
+        for each in ready
+        if perms.controls(each.id)
+        and state.opposed(each, target)
+        and state.side_of(each) != "neutral"
+    ]
     if HEALTH.is_gone(target.sheet) or (target.npc and is_out(target.sheet)):
         return []
     if perms.gm:
@@ -102,10 +109,18 @@ def own_moves(
         else:
             yield roll.but(preview=odds.preview(rallying), main=True)
             yield full.but(label=f"{roll.label} another way", minor=True)
-    # A foe lists only the party, or a large board's offers would grow with its square.
-    others = [each for each in targets if each.id != who.id and not (each.npc and who.npc)]
-    if others and not is_out(sheet) and (perms.gm or who.id not in game.state.acted):
-        yield _full_attack(game, perms, who, sorted(others, key=lambda each: each.npc == who.npc))
+    # A foe lists no other foe, or a large board's offers would grow with its square.
+    state = game.state
+    lone = not who.npc or state.side_of(who) != "foes"
+    others = [
+        each
+        for each in targets
+        if each.id != who.id and (lone or not each.npc or state.side_of(each) != "foes")
+    ]
+    free = perms.gm or who.id not in state.acted
+    if others and free and not (is_out(sheet) or state.is_surprised(who.id)):
+        others.sort(key=lambda each: not state.opposed(who, each))
+        yield _full_attack(game, perms, who, others)
     if perms.gm and not HEALTH.is_gone(sheet):
         yield Offer.of(Harm, character=who.id).but(asks=("track", "damage", "faces"), minor=True)
 
@@ -136,7 +151,7 @@ def _full_attack(
 
 
 def group_attack(
-    ready: Sequence[UnknownCharacter], targets: Sequence[UnknownCharacter]
+    game: FightGame, ready: Sequence[UnknownCharacter], targets: Sequence[UnknownCharacter]
 ) -> Iterator[Offer]:
     foes = [each for each in ready if each.npc]
     if foes and len(targets) > 1:
@@ -146,7 +161,9 @@ def group_attack(
             asks=("attackers", "defender", "circumstance", "advantage", "modifier", "damage"),
             options={
                 "attackers": _people(foes),
-                "defender": _people(sorted(targets, key=lambda each: each.npc)),
+                "defender": _people(
+                    sorted(targets, key=lambda each: game.state.side_of(each) != "party")
+                ),
             },
         )
 

@@ -56,7 +56,7 @@ def attack_roll(
     house: UnknownHouseRules,
     bonuses: Bonuses = NO_BONUSES,
 ) -> PreparedRoll:
-    return _open_ended("Attack", sheet, attack.attribute, attack.skill, house, bonuses)
+    return open_ended("Attack", sheet, attack.attribute, attack.skill, house, bonuses)
 
 
 def defence_roll(
@@ -70,7 +70,7 @@ def defence_roll(
     if skill is None:
         physical = ATTRIBUTES[attack.resisted_with].group == "Physical"
         skill = usual_defence_skill(sheet) if physical else ""
-    return _open_ended("Defence", sheet, attack.resisted_with, skill, house, bonuses)
+    return open_ended("Defence", sheet, attack.resisted_with, skill, house, bonuses)
 
 
 def usual_defence_skill(sheet: UnknownSheet) -> str:
@@ -94,18 +94,18 @@ def damage_roll(
     bonuses: Bonuses = NO_BONUSES,
 ) -> PreparedRoll:
     if attack.damage_dice is None:
-        return _open_ended("Damage", sheet, "Strength", "", house, bonuses)
+        return open_ended("Damage", sheet, "Strength", "", house, bonuses)
     pool = (Term(label=attack.name, dice=attack.damage_dice, rule="fights"),)
     return prepare_roll("Damage", pool, sheet, bonuses, house).scored_with(needed=None)
 
 
-def _open_ended(
+def open_ended(
     label: str,
     sheet: UnknownSheet,
     attribute: str,
     skill: str,
     house: UnknownHouseRules,
-    bonuses: Bonuses,
+    bonuses: Bonuses = NO_BONUSES,
 ) -> PreparedRoll:
     traits = [attribute, *filter(None, [sheet.skill_named(skill)])]
     pool = with_lacking_skill(trait_pool(sheet, traits, house), sheet, skill)

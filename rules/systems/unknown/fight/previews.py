@@ -89,7 +89,7 @@ def attack_odds_in_words(
         if harm.knocks_down(defender, track, points, house)
     )
     if drops and not track.is_down(defender):
-        figures.append(f"{percent(hits * drops)} to drop")
+        figures.append(f"{percent(hits * drops)} to knock out")
     return " · ".join(figures)
 
 

@@ -25,6 +25,7 @@ from rules.systems.storyteller.rolls.dice import Stakes
 from rules.systems.storyteller.rolls.odds import pool_odds, preview_pool
 from rules.systems.storyteller.rolls.pools import PINNED, damage_pool, soak_pool, with_ticks
 from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.systems.storyteller.status import condition
 from rules.values.folding import sort_key
 from rules.values.words import listed
 from rules.visibility import Permissions
@@ -92,7 +93,9 @@ def next_move(reader: FightReader, perms: Permissions, character: str, tick: int
             LadderTarget(
                 id=key,
                 name=each.name,
-                ally=each.npc == who.npc,
+                ally=not reader.opposed(character, key),
+                side=reader.side(key),
+                condition=condition(each.sheet, house),
                 down=each.sheet.down,
                 hidden=each.hidden,
             )
@@ -145,8 +148,9 @@ def next_move(reader: FightReader, perms: Permissions, character: str, tick: int
         spells.append(choice)
 
     rivals = [each.id for each in targets if not each.ally]
+    first = None if reader.side(character) == "neutral" else next(iter(rivals), None)
     return LadderMove(
-        likely_target=fighter.opponent if fighter.opponent in rivals else next(iter(rivals), None),
+        likely_target=fighter.opponent if fighter.opponent in rivals else first,
         key=f"{reader.fight.turn}-{number}-{character}",
         caster=bool(spells) and spells[0].preview.dice > weapons[0].preview.dice,
         character=character,

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from rules.procedures.encounters.moves import SetSide
+from rules.procedures.encounters.procedure import UNSPRUNG_HEADLINE
 from rules.procedures.protocol import Offer
 from rules.sheets.actions import Action
 from rules.systems.storyteller.fight import moves
@@ -23,16 +25,22 @@ ASIDES: dict[type[Action], tuple[str, ...]] = {
     moves.SetTick: ("tick",),
     moves.GoFirst: (),
     moves.SetWounds: ("wounds",),
+    SetSide: ("side",),
     moves.LeaveLadder: (),
 }
 """The moves that rows list, with what each asks for besides its character."""
 
 
-def view_for(reader: FightReader, perms: Permissions) -> LadderView:
+def view_for(reader: FightReader, perms: Permissions, ambush: tuple[Offer, ...]) -> LadderView:
+    """`ambush` has the offers of one that is not yet sprung."""
     fight = reader.fight
     if fight.over:
         ladder = tuple(tick_rows(reader, perms, None, None))
         return LadderView(headline="Over", over=True, turn=fight.turn, phase="over", rungs=ladder)
+    if ambush:
+        ladder = tuple(tick_rows(reader, perms, None, None))
+        view = LadderView(headline=UNSPRUNG_HEADLINE, turn=1, phase="declaring", rungs=ladder)
+        return view.but(offers=(*ambush, *_asides(view)))
     wait, tick, pending = reader.wait(perms), reader.tick_for(perms), reader.pending
     view = LadderView(
         headline=f"Turn {fight.turn} · declaring",
@@ -48,7 +56,7 @@ def view_for(reader: FightReader, perms: Permissions) -> LadderView:
     )
     if tick is None:
         own = (key for key in reader.fighters if perms.controls(key))
-        standing = (key for key in own if not reader.sheet(key).down)
+        standing = (key for key in own if reader.takes_turn(key))
         view = view.but(declarations=tuple(declaration(reader, key) for key in standing))
     else:
         view = view.but(headline=f"Turn {fight.turn} · {tick_name(tick)} · {wait.text}")
@@ -86,18 +94,22 @@ def _offers(reader: FightReader, perms: Permissions, view: LadderView) -> Iterat
     if any(not each.handed_in for each in view.declarations):
         yield _offer(moves.DeclareActions, "character", "actions")
         yield _offer(moves.OwnInitiative, "character", "faces")
-    if perms.gm and view.declarations:
+    if perms.gm and view.tick is None and not all(row.down for row in view.rows):
         yield _offer(moves.RollInitiative, main=not view.decided)
-    listed = {name for row in view.rows if row.controls for name in row.controls.actions}
-    for move, asks in ASIDES.items():
-        if move.name in listed:
-            yield _offer(move, "character", *asks)
+    yield from _asides(view)
     if view.open_cards:
         yield _offer(moves.OverrideCard, "roll", "dice", "difficulty", "successes", "wounds")
     if any(card.target for card in view.open_cards):
         yield _offer(moves.CorrectAttack, "target", "kind")
     if perms.gm:
         yield _offer(moves.EndLadder, main=view.decided)
+
+
+def _asides(view: LadderView) -> Iterator[Offer]:
+    listed = {name for row in view.rows if row.controls for name in row.controls.actions}
+    for move, asks in ASIDES.items():
+        if move.name in listed:
+            yield _offer(move, "character", *asks)
 
 
 def _with_an_action(move: LadderMove) -> Iterator[Offer]:
@@ -116,6 +128,6 @@ def _with_an_action(move: LadderMove) -> Iterator[Offer]:
 
 
 def _one_side_is_down(reader: FightReader) -> bool:
-    everyone = [reader.cast[key] for key in reader.fighters]
-    sides = {who.npc for who in everyone}
-    return sides != {who.npc for who in everyone if not who.sheet.down}
+    fighting = [key for key in reader.fighters if reader.side(key) != "neutral"]
+    standing = [key for key in fighting if not reader.sheet(key).down]
+    return set(map(reader.side, fighting)) != set(map(reader.side, standing))

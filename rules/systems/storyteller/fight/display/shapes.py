@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from rules.dice.rolls import Preview
+from rules.procedures.encounters.state import SIDE_NAMES, Side
 from rules.procedures.protocol import Offer, View
 from rules.sheets.modifiers import Condition
 from rules.sheets.sheet import Gauge
@@ -45,7 +46,10 @@ class LadderControls(Model):
     open: bool = Field(description="An NPC whose sheet, dice and odds the players may read.")
     conditions: dict[str, Condition]
     actions: tuple[str, ...] = Field(description="Moves open to them while someone else is up.")
+    declared: int = Field(description="Their actions in this turn, spent or not.")
+    due: bool = Field(description="They have an action on the present tick.")
 
+    sides: ClassVar = SIDE_NAMES
     new_condition: ClassVar = Condition
     plea: ClassVar = DivineIntervention
 
@@ -59,9 +63,11 @@ class LadderRow(Model):
     id: str
     name: str
     npc: bool
+    side: Side
     tick: int | None = Field(description="From initiative. −1 is the last phase.")
     hidden: bool = False
     up: bool = False
+    surprised: bool = False
     down: bool = False
     condition: str
     wounds: int | None = None
@@ -138,7 +144,9 @@ class LadderDeclaration(Model):
 class LadderTarget(Model):
     id: str
     name: str
-    ally: bool
+    ally: bool = Field(description="On the mover's side, or neutral.")
+    side: Side
+    condition: str
     down: bool = False
     hidden: bool = False
     hit: float | None = None

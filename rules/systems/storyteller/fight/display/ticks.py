@@ -1,9 +1,11 @@
 """The ladder itself, row by row. Of a closed NPC it tells a name, a tick and a condition."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
+from rules.procedures.encounters.moves import SetSide
+from rules.procedures.encounters.state import SIDE_NAMES, Side, usual_side
 from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.display.shapes import (
     LadderControls,
@@ -16,8 +18,11 @@ from rules.systems.storyteller.fight.reader import FightReader, Upcoming
 from rules.systems.storyteller.fight.rulings import why_no_tick
 from rules.systems.storyteller.fight.state import LAST_PHASE, Fighter
 from rules.systems.storyteller.status import condition
+from rules.values.model import Tone
 from rules.values.words import counted, signed
 from rules.visibility import Permissions
+
+SIDE_TONES: Mapping[Side, Tone] = {"party": "good", "foes": "bad", "neutral": "plain"}
 
 
 def tick_rows(
@@ -87,14 +92,18 @@ def _row(
             open=who.open,
             conditions=sheet.conditions,
             actions=tuple(_asides(reader, perms, fighter)),
+            declared=fighter.actions if ticking else fighter.declared,
+            due=now in reader.slots(fighter),
         )
     return LadderRow(
         id=who.id,
         name=who.name,
         npc=who.npc,
+        side=reader.side(who.id),
         tick=fighter.tick if ticking else None,
         hidden=who.hidden,
         up=up,
+        surprised=reader.surprised(who.id),
         down=sheet.down,
         condition=condition(sheet, reader.house),
         wounds=sheet.wounds if reads else None,
@@ -110,8 +119,12 @@ def _seen_tags(reader: FightReader, fighter: Fighter, *, ticking: bool) -> Itera
     who = reader.cast[fighter.id]
     if who.hidden:
         yield LadderTag(label="hidden")
+    if (side := reader.side(who.id)) != usual_side(who):
+        yield LadderTag(label=SIDE_NAMES[side].lower(), tone=SIDE_TONES[side])
     if who.sheet.down:
         yield LadderTag(label="down", tone="bad")
+    elif reader.surprised(who.id) and not reader.fight.over:
+        yield LadderTag(label="surprised", tone="bad")
     elif ticking and fighter.tick == LAST_PHASE and not fighter.moved:
         yield LadderTag(label="botched", tone="bad")
     if ticking and fighter.casting:
@@ -147,13 +160,16 @@ def _read_tags(
 
 def _asides(reader: FightReader, perms: Permissions, fighter: Fighter) -> Iterator[str]:
     ticking, sheet = reader.fight.tick is not None, reader.sheet(fighter.id)
+    if reader.fight.ambush:
+        yield from (SetSide.name, moves.LeaveLadder.name)
+        return
     if sheet.willpower.temporary or fighter.armed:
         yield moves.ArmWillpower.name
     if ticking and reader.may_cut_in(fighter.id) and not (reader.pending or fighter.cutting_in):
         yield moves.UseHeldAction.name
     if fighter.casting:
         yield moves.GiveUpSpell.name
-    if not (ticking or sheet.down or sheet.pinned):
+    if reader.takes_turn(fighter.id) and not (ticking or sheet.pinned):
         yield moves.Flee.name
     if perms.gm:
         if fighter.casting:
@@ -162,4 +178,4 @@ def _asides(reader: FightReader, perms: Permissions, fighter: Fighter) -> Iterat
             yield moves.SetTick.name
         if ticking:
             yield moves.GoFirst.name
-        yield from (moves.SetWounds.name, moves.LeaveLadder.name)
+        yield from (moves.SetWounds.name, SetSide.name, moves.LeaveLadder.name)

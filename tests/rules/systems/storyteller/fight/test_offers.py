@@ -75,6 +75,7 @@ def test_a_defender_sees_each_answers_odds_and_the_gm_may_rule_on_the_card():
         "set_tick(character?, tick?)",
         "go_first(character?)",
         "set_wounds(character?, wounds?)",
+        "set_side(character?, side?)",
         "leave(character?)",
         "override(roll?, dice?, difficulty?, successes?, wounds?)",
         "correct(target?, kind?)",

@@ -76,7 +76,9 @@ class RandomFight:
             )
         for _ in range(rng.randint(1, 2)):
             self.add_foe()
-        self.state = LADDER.start(None, self.cast, self.house, GM, self.dice, "start").state
+        self.state = LADDER.start(
+            LADDER.opening(), self.cast, self.house, GM, self.dice, "start"
+        ).state
         self.taken = Counter()
         self.spells = Counter()
 

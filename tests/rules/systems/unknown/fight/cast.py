@@ -39,7 +39,7 @@ class Fight:
         members = {each.id: each for each in cast or (wren(), foe())}
         rules = UnknownHouseRules(**house)
         self.game = GameState(
-            BOARD.start(None, members, rules, GM, scripted(), "0").state, members, rules
+            BOARD.start(BOARD.opening(), members, rules, GM, scripted(), "0").state, members, rules
         )
         self.lines, self.tokens = [], count(1)
 

@@ -42,7 +42,7 @@ def test_the_odds_against_an_open_foe_are_those_of_playing_every_roll(ties):
     assert offer.preview.success == pytest.approx(hit, abs=1e-9)
     assert offer.hint == (
         f"2 dice · {hit:.0%} to hit · 51% undefended · "
-        f"{damage:.1f} damage expected · {drop:.0%} to drop"
+        f"{damage:.1f} damage expected · {drop:.0%} to knock out"
     )
 
 

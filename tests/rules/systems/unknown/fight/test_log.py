@@ -83,7 +83,9 @@ def test_the_gms_foes_take_turns_or_attack_together():
         ("Attack again", True),
         ("Damage", True),
         ("Act again", True),
-        ("Leave", True),
+        ("Join the party", True),
+        ("Turn neutral", True),
+        ("Remove from the fight", True),
     ]
     again = fight.row(GM, "hound").offers[0]
     assert (again.fields["extra_action"], again.asks[-2:]) == (
@@ -252,7 +254,7 @@ def test_the_gm_deals_damage_without_an_attack_and_the_dying_roll_for_it():
     fight.play(GM, "harm", "8 2", character="hound", damage=0)
     fight.play(GM, "harm", character="cat", damage=0, faces="2 2")
     assert [fight.status(who).health.state for who in ("hound", "cat")] == ["unconscious", "dead"]
-    assert [each.label for each in fight.row(GM, "cat").offers] == ["Leave"]
+    assert {each.action for each in fight.row(GM, "cat").offers} == {"set_side", "withdraw"}
     assert [each.label for each in fight.view(GM).offers if each.main] == ["End the fight"]
 
 
@@ -275,6 +277,7 @@ def test_the_boards_own_moves_are_logged_about_whom_they_concern():
         Said("cat", "Cat", "leaves"),
         Said("", "Round 2", "begins"),
         Said("", "ends"),
+        Said("", "1 round"),
     ]
     assert fight.view(GM).all_offers() == ()
 

@@ -1,0 +1,109 @@
+"""How a fight ended, and who is no longer in it."""
+
+from typing import Literal, cast
+from uuid import UUID
+
+from django.db.models import Sum
+from pydantic import Field
+
+from campaigns.access.audience import secret
+from campaigns.access.viewers import Viewer
+from characters.models import Character, LedgerEntry, Place
+from characters.procedures.loading import LoadedRun
+from rules.procedures.encounters.procedure import AnyEncounter
+from rules.procedures.encounters.state import Side, winner
+from rules.values.model import Model
+from rules.values.words import counted
+from rules.visibility import Sight, sight
+
+VERDICTS = {"party": "The party won", "foes": "The foes won", None: "It ended"}
+
+
+class CombatantFate(Model):
+    id: UUID
+    name: str
+    npc: bool
+    side: Side
+    fate: Literal["standing", "down", "left"]
+    condition: str = Field(description="At the end of the fight, or now if they left it.")
+    readable: bool = Field(description="Whether this viewer may read their sheet.")
+    in_cast: bool | None = secret("For the GM: false for a foe that `keep/` can make an NPC.")
+
+
+class FightSummary(Model):
+    text: str
+    winner: Side | None = Field(description="As far as this viewer can tell.")
+    turns: int | None = Field(description="Or rounds. Null for a fight that ended uncounted.")
+    combatants: tuple[CombatantFate, ...]
+    experience: int | None = secret("For the GM: all that has been awarded under its name since.")
+
+    @property
+    def party(self) -> list[CombatantFate]:
+        return [each for each in self.combatants if not each.npc]
+
+    @property
+    def has_foes(self) -> bool:
+        return any(each.in_cast is False for each in self.combatants)
+
+
+def encounter_of(run: LoadedRun) -> AnyEncounter:
+    return cast(AnyEncounter, run.procedure)
+
+
+def leavers(run: LoadedRun) -> list[Character]:
+    """Who has left and not come back. It makes a query only if there is someone."""
+    members = set(run.procedure.members(run.state))
+    ids = [UUID(each) for each in run.state.former if each not in members]
+    rows = run.campaign.characters.filter(deleted=False).in_bulk(ids) if ids else {}
+    return [rows[each] for each in ids if each in rows]
+
+
+def everyone_in(run: LoadedRun) -> list[Character]:
+    members = set(run.procedure.members(run.state))
+    present = (row for row in run.characters if str(row.id) in members and not row.deleted)
+    return [*present, *leavers(run)]
+
+
+def fates(viewer: Viewer, run: LoadedRun, rows: list[Character]) -> tuple[CombatantFate, ...]:
+    if not rows:
+        return ()
+    procedure, game, ending = encounter_of(run), run.game(), run.state.ending
+    members = set(procedure.members(run.state))
+
+    def fate(row: Character) -> CombatantFate:
+        who = row.in_play(run.campaign)
+        condition = ending.conditions.get(who.id) if ending else None
+        down = who.id in ending.down if ending else procedure.is_down(game, who)
+        return CombatantFate(
+            id=row.id,
+            name=row.name,
+            npc=row.npc,
+            side=run.state.side_of(who),
+            fate="left" if who.id not in members else "down" if down else "standing",
+            condition=condition or procedure.status(who.sheet, game.house).condition,
+            readable=sight(viewer, row) >= Sight.SHEET,
+            in_cast=row.place == Place.CAST if viewer.gm else None,
+        )
+
+    return tuple(fate(row) for row in rows if sight(viewer, row))
+
+
+def summary_of(viewer: Viewer, run: LoadedRun) -> FightSummary:
+    combatants = fates(viewer, run, everyone_in(run))
+    won = winner((each.side, each.fate == "standing") for each in combatants)
+    turns = run.state.ending.turns if run.state.ending else None
+    took = f" after {counted(turns, encounter_of(run).turn_noun)}" if turns else ""
+    return FightSummary(
+        text=f"{VERDICTS[won]}{took}.",
+        winner=won,
+        turns=turns,
+        combatants=combatants,
+        experience=_awarded(run) if viewer.gm and run.campaign.system.prices else None,
+    )
+
+
+def _awarded(run: LoadedRun) -> int:
+    entries = LedgerEntry.objects.filter(
+        campaign=run.campaign, reason=run.row.name, at__gte=run.row.created, deleted=False
+    )
+    return entries.filter(advance__isnull=True).aggregate(all=Sum("points"))["all"] or 0
