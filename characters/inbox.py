@@ -8,6 +8,7 @@ from django.urls import reverse
 from campaigns.access.viewers import Viewer
 from campaigns.registry import Waiting
 from characters.models import Character
+from characters.procedures import long_tasks
 from characters.procedures.calls import CALL, CallDetail, calls_among, runs_on_show
 from characters.procedures.loading import LoadedRun, interceptor, open_runs
 from characters.selectors import characters_of
@@ -26,7 +27,7 @@ def _answers_for(viewer: Viewer, character: Character | None) -> bool:
 
 def moves_due(viewers: Sequence[Viewer]) -> list[Waiting]:
     by_campaign = {viewer.campaign.id: viewer for viewer in viewers}
-    runs = open_runs(*(viewer.campaign for viewer in viewers))
+    runs = long_tasks.awaited(open_runs(*(viewer.campaign for viewer in viewers)))
     return [each for run in runs for each in waits_in(by_campaign[run.campaign.id], run)]
 
 
@@ -78,7 +79,8 @@ def banner_for(viewer: Viewer, *, with_fights: bool) -> Banner:
     """The calls and the fights that their characters are in."""
     if viewer.gm or not viewer.plays:
         return Banner()
-    shown = runs_on_show(viewer, with_fights=with_fights)
+    runs = runs_on_show(viewer, with_fights=with_fights)
+    shown = long_tasks.apart_from(long_tasks.folded_among(viewer, runs), runs)
     return Banner(
         [call for call in calls_among(viewer, shown) if any(row.mine for row in call.view.rows)],
         [

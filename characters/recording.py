@@ -56,11 +56,14 @@ def record_lines(
     known = Roll.objects.select_related("event").only(*ROLL_FIELDS).in_bulk(keyed)
     redacted = {roll.key for roll in known.values() if roll.redacted}
     redacted_cards = {line.card for line in lines if line.card and line.roll_key in redacted}
+    sums_up = run and any(line.sums_up_rolls for line in lines)
+    tainted = sums_up and Roll.objects.filter(run=run, undone=False, event__redacted=True).exists()
     made: dict[UUID, Roll] = {}
     for line in lines:
         # After a blind roll, any word of what came of it would tell the result.
         tells = visibility == Visibility.BLIND and made and not line.roll
-        asked = Visibility.SECRET if tells or line.card in redacted_cards else visibility
+        hushed = line.card in redacted_cards or (tainted and line.sums_up_rolls)
+        asked = Visibility.SECRET if tells or hushed else visibility
         log_line, seen = kept(addressed(line, cast), asked)
         if line.roll:
             key = roll_id(write.campaign.id, line.roll_key)

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
 from characters.api.routes import action_routes
-from characters.procedures import calls
+from characters.procedures import asking, calls
 from characters.procedures.calls import CallDetail
 from characters.procedures.driver import move_named, run_for
 from rules.dice.rolls import Preview
@@ -30,9 +30,19 @@ def list_calls(request: Request, user: User, campaign_id: UUID, query: Paging) -
 
 def start_call(user: User, campaign_id: UUID, body: Json) -> CallDetail:
     """Ask for a roll or start a Challenge, with the fields of the campaign's system."""
-    call = calls.call_for(viewer_of(user, campaign_id))
-    whom = parse(calls.Whom, {"characters": body.pop("characters", ())})
-    return calls.start_call(user, campaign_id, whom, parse(call.opening, body))
+    asked = asking.read_call(viewer_of(user, campaign_id), body)
+    return asking.start_call(user, campaign_id, asked)
+
+
+def read_call(user: User, campaign_id: UUID, body: Json) -> asking.CallReading:
+    """Who would roll what, and the exact chance of a contest or a task, without asking for it."""
+    viewer = viewer_of(user, campaign_id)
+    return asking.preview_call(viewer, asking.read_call(viewer, body))
+
+
+def ask_again(user: User, call_id: UUID) -> CallDetail:
+    """A new call on the terms of one that is over, for those of its characters who are left."""
+    return asking.ask_again(user, call_id)
 
 
 def get_call(user: User, call_id: UUID) -> CallDetail:
@@ -53,7 +63,7 @@ def preview_answer(user: User, call_id: UUID, body: Json) -> Preview:
 
 
 CALLS = [call_of(system) for system in systems().values()]
-OPENING = any_of("AnyCall", (with_fields(call.opening, calls.Whom) for call in CALLS))
+OPENING = any_of("AnyCall", (with_fields(call.opening, asking.Whom) for call in CALLS))
 ANSWER = any_of("AnyRollingMove", (call.rolling_move for call in CALLS))
 MOVES = [move for call in CALLS for move in call.moves]
 ONE = "calls/<uuid:call_id>/"
@@ -64,7 +74,13 @@ urlpatterns = [
         resource(get=list_calls, post=created(start_call, body=OPENING)),
         name="calls",
     ),
+    path(
+        "campaigns/<uuid:campaign_id>/calls/preview/",
+        resource(post=Operation(read_call, body=OPENING)),
+        name="call-reading",
+    ),
     path(ONE, resource(get=get_call), name="call"),
+    path(f"{ONE}again/", resource(post=created(ask_again)), name="ask-again"),
     path(
         f"{ONE}preview/", resource(post=Operation(preview_answer, body=ANSWER)), name="preview-call"
     ),

@@ -1,6 +1,7 @@
 """Calls: the GM asks for a roll or starts a Challenge, and the players answer."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from typing import Any, cast
 from uuid import UUID
 
@@ -9,33 +10,20 @@ from pydantic import Field
 
 from accounts.models import User
 from campaigns.access.audience import may_read, readable_events, secret
-from campaigns.access.viewers import Viewer, found
-from campaigns.log.writing import campaign_write
+from campaigns.access.viewers import Viewer
 from campaigns.models import Event
 from campaigns.snapshots import shared
-from characters.models import Character, ProcedureRun, Roll, RunKind
+from characters.models import ProcedureRun, Roll, RunKind
 from characters.procedures import driver
 from characters.procedures.loading import LoadedRun, loaded_run, open_runs
-from characters.selectors import party_of, require_control
 from rules.dice.rolls import Preview
-from rules.procedures.calls import Call, CallView
+from rules.procedures.calls import Call, CallView, Tally
 from rules.procedures.protocol import Wait
 from rules.sheets.actions import Action
-from rules.systems.plain_call import call_of
-from rules.values import limits
 from rules.values.model import Model
 from rules.values.words import listed
-from rules.visibility import sight
 
 CALL = RunKind.CALL
-
-
-class Whom(Model):
-    characters: tuple[UUID, ...] = Field(
-        (),
-        max_length=limits.COMBATANTS,
-        description="With none, the GM asks the whole party, and a player asks for their own.",
-    )
 
 
 class CallDetail(Model):
@@ -46,6 +34,8 @@ class CallDetail(Model):
     waiting: tuple[Wait, ...] = Field(description="Whose answer is due.")
     actions: tuple[str, ...] = Field(description="Those that this viewer has now.")
     view: CallView
+    tally: Tally | None = secret("Of a contest, a long task or a group roll.")
+    can_ask_again: bool = Field(False, description="At `calls/{id}/again/`.")
     event: UUID | None = secret("In the answer to a move: the event that it made.")
 
     @property
@@ -55,18 +45,42 @@ class CallDetail(Model):
         return listed([wait.text for wait in self.waiting if wait.character in mine])
 
 
-def _without_redacted(viewer: Viewer, run: LoadedRun, view: CallView) -> CallView:
-    """A call keeps its own copy of each result, which a redaction of the roll doesn't touch."""
-    if viewer.gm or not any(row.done for row in view.rows):
+def call_in(run: LoadedRun) -> Call[Any, Any, Any]:
+    return cast(Call[Any, Any, Any], run.procedure)
+
+
+def redacted_rollers(viewer: Viewer, runs: Sequence[LoadedRun]) -> defaultdict[UUID, set[str]]:
+    """By run. A call keeps its own copy of each result, which a redaction doesn't touch."""
+    rollers = defaultdict(set)
+    if runs and not viewer.gm:
+        rolls = Roll.objects.filter(run__in=[run.row.id for run in runs], undone=False)
+        for run, character in rolls.filter(event__redacted=True).values_list("run", "character"):
+            rollers[run].add(str(character))
+    return rollers
+
+
+def _without_results_of(rollers: Collection[str], view: CallView) -> CallView:
+    if not rollers:
         return view
-    redacted = Roll.objects.filter(run=run.row, undone=False, event__redacted=True)
-    rollers = set(map(str, redacted.values_list("character", flat=True)))
-    rows = (row.unsaid() if row.done and row.character in rollers else row for row in view.rows)
-    return view.but(rows=tuple(rows))
+    rows = (
+        row.unsaid() if row.character in rollers and (row.done or view.tally) else row
+        for row in view.rows
+    )
+    return view.but(rows=tuple(rows), progress=None, tally=view.tally and Tally())
+
+
+def project_calls(viewer: Viewer, runs: Sequence[LoadedRun]) -> list[CallDetail]:
+    redacted = redacted_rollers(viewer, runs)
+    return [_project(viewer, run, redacted[run.row.id]) for run in runs]
 
 
 def project_call(viewer: Viewer, run: LoadedRun, event: UUID | None = None) -> CallDetail:
-    view = _without_redacted(viewer, run, cast(CallView, run.view(viewer)))
+    return project_calls(viewer, [run])[0].but(event=event)
+
+
+def _project(viewer: Viewer, run: LoadedRun, redacted: Collection[str]) -> CallDetail:
+    view = _without_results_of(redacted, cast(CallView, run.view(viewer)))
+    asks = viewer.gm and view.over and not viewer.campaign.archived
     return CallDetail(
         id=run.row.id,
         campaign=run.row.campaign_id,
@@ -75,13 +89,14 @@ def project_call(viewer: Viewer, run: LoadedRun, event: UUID | None = None) -> C
         waiting=view.waiting,
         actions=view.actions(),
         view=view,
-        event=event,
+        tally=view.tally,
+        can_ask_again=asks and call_in(run).reopening(run.state) is not None,
     )
 
 
 def open_calls(viewer: Viewer) -> list[CallDetail]:
     """The oldest first. One that waits only on hidden characters is over for the players."""
-    calls = (project_call(viewer, run) for run in open_runs(viewer.campaign, kind=CALL))
+    calls = project_calls(viewer, open_runs(viewer.campaign, kind=CALL))
     return [call for call in calls if not call.over]
 
 
@@ -112,39 +127,11 @@ def _newest_call(viewer: Viewer) -> UUID | None:
 
 def calls_among(viewer: Viewer, shown: Sequence[LoadedRun]) -> list[CallDetail]:
     """The open ones first."""
-    calls = [project_call(viewer, run) for run in shown if run.row.kind == CALL]
+    calls = project_calls(viewer, [run for run in shown if run.row.kind == CALL])
     ended = [call for call in calls if call.over and call.view.rows]
     # One that waits only on hidden characters must leave the screen as if it had ended.
     newest = _newest_call(viewer) if ended else None
     return [call for call in calls if not call.over] + [call for call in ended if call.id == newest]
-
-
-def call_for(viewer: Viewer) -> Call[Any, Any, Any]:
-    """The kind of call that this viewer may start."""
-    call = call_of(viewer.campaign.system)
-    viewer.require_player(f"ask for {call.noun}")
-    if not call.request_fields:
-        viewer.require_gm(f"ask for {call.noun}")
-    return call
-
-
-def start_call(user: User, campaign_id: UUID, whom: Whom, opening: Model) -> CallDetail:
-    with campaign_write(user, campaign_id) as write:
-        viewer, call = write.viewer, call_for(write.viewer)
-        run = driver.start(write, CALL, call.title, opening, _asked(viewer, whom.characters))
-        event = write.log(CALL.value, title=call.title)
-        return project_call(viewer, run, event.id)
-
-
-def _asked(viewer: Viewer, ids: Sequence[UUID]) -> list[Character]:
-    if not ids:
-        return [row for row in party_of(viewer) if viewer.gm or row.player_id == viewer.user.id]
-    rows = viewer.campaign.characters.filter(deleted=False).in_bulk(ids)
-    seen = {key: row for key, row in rows.items() if sight(viewer, row)}
-    asked = [found(seen.get(key)) for key in dict.fromkeys(ids)]
-    for character in asked:
-        require_control(viewer, character)
-    return asked
 
 
 def answer_call(user: User, call_id: UUID, action: Action, step: object = None) -> CallDetail:

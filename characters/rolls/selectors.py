@@ -15,8 +15,9 @@ from campaigns.models import Campaign, Role
 from campaigns.registry import Attached
 from characters.models import ROLL_FIELDS, Roll, Visibility
 from characters.pictures import ROLLER, Face, face_of, with_roller
-from characters.procedures.loading import loaded_run
+from characters.procedures.loading import LoadedRun, loaded_run
 from rules.dice.rolls import Mark, Term
+from rules.procedures.calls import Call
 from rules.procedures.judging import PENDING, Judgement
 from rules.systems.protocol import Amendment
 from rules.values.model import Json, Model, Tone
@@ -96,8 +97,8 @@ def _judging(viewer: Viewer, roll: Roll) -> Judging | None:
     judgement = viewer.campaign.system.judgement
     if not (judgement and viewer.gm) or roll.undone or viewer.campaign.archived:
         return None
-    routine = str(roll) == "Initiative" and roll.run_id
-    if routine or judgement.obstacle(roll.rolled):
+    rolled = roll.rolled
+    if judgement.obstacle(rolled) or (roll.run_id and not judgement.offered_in_a_run(rolled)):
         return None
     return _form_of(judgement).but(first=not (roll.run_id and viewer.campaign.system.call))
 
@@ -125,6 +126,10 @@ def _in_words(shown: Json) -> str:
     return " → ".join(filter(None, (faces, verdict))) + spent
 
 
+def leaves_to_the_sheet(run: LoadedRun) -> bool:
+    return isinstance(run.procedure, Call) and run.procedure.amended_by_the_sheet
+
+
 def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[str, ...]]:
     """The run that a roll was made in decides, or else its character's sheet."""
     system = viewer.campaign.system
@@ -138,15 +143,21 @@ def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[s
         and any(each.die in roll.result["marks"] for each in system.amendments)
     ]
     open_now: dict[UUID, tuple[str, ...]] = {}
-    for run_id in {roll.run_id for roll in marked if roll.run_id}:
-        if (run := loaded_run(viewer.campaign, run_id)) and (
-            perms := run.perms(viewer)
-        ) != Permissions():
-            by_key = run.procedure.amendments(run.game(), perms)
-            open_now |= {
-                r.id: by_key[r.key] for r in marked if r.run_id == run_id and r.key in by_key
-            }
     loose = [roll for roll in marked if not roll.run_id]
+    for run_id in {roll.run_id for roll in marked if roll.run_id}:
+        run, its = loaded_run(viewer.campaign, run_id), [r for r in marked if r.run_id == run_id]
+        if run is None or (perms := run.perms(viewer)) == Permissions():
+            continue
+        game = run.game()
+        if leaves_to_the_sheet(run):
+            open_now |= {
+                roll.id: system.may_amend(game.cast[who].sheet, roll.rolled)
+                for roll in its
+                if (who := str(roll.character_id)) in game.cast and perms.controls(who)
+            }
+        else:
+            by_key = run.procedure.amendments(game, perms)
+            open_now |= {roll.id: by_key[roll.key] for roll in its if roll.key in by_key}
     prefetch_related_objects(loose, "character")
     for roll in loose:
         character = roll.character

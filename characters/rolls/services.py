@@ -13,11 +13,20 @@ from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, Roll, RunKind, Visibility
 from characters.procedures import driver
-from characters.procedures.loading import load_runs
+from characters.procedures.calls import call_in
+from characters.procedures.loading import LoadedRun, load_runs
 from characters.recording import check_real_dice, check_visibility, new_roll, save_sheet
-from characters.rolls.selectors import RollView, load_rolls, project_rolls, reveal_label, rolls_in
+from characters.rolls.selectors import (
+    RollView,
+    leaves_to_the_sheet,
+    load_rolls,
+    project_rolls,
+    reveal_label,
+    rolls_in,
+)
 from characters.selectors import require_control, writing_character
 from rules.dice import rolls
+from rules.procedures.calls import MadeRoll
 from rules.sheets.actions import Line
 from rules.systems.registry import AnySystem
 from rules.values.model import Json, Model, parse
@@ -193,21 +202,34 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
             raise NotNow("That roll was undone.")
         if roll.visibility == Visibility.BLIND:
             raise NotNow("A blind roll can't be changed.")
-        if roll.run:
-            (run,) = load_runs([write.campaign], [roll.run])
+        run = next(iter(load_runs([write.campaign], [roll.run] if roll.run else [])), None)
+        write.run_id = roll.run_id
+        if run and not leaves_to_the_sheet(run):
             game, perms = run.game(write.id.hex), run.perms(write.viewer)
-            write.run_id = roll.run_id
             driver.apply(write, run, run.procedure.amend(game, perms, name, roll.key, write.dice))
             if run.row.kind == RunKind.EFFECT:  # Its targets may be in a fight.
                 driver.sync_runs_of(write, *run.characters)
         else:
             sheet, rolled = system.amend(name, character.in_play(write.campaign).sheet, roll.rolled)
-            write.change(roll, result=rolled.stored())
             save_sheet(write, character, sheet)
-            write.say(line_showing(roll))
+            if run:
+                _change_in_call(write, run, roll, rolled)
+            else:
+                write.change(roll, result=rolled.stored())
+                write.say(line_showing(roll))
         driver.sync_runs_of(write, character)
         write.log(name, title=amendment.label)
         return load_rolls(write.viewer, [roll_id])[roll_id]
+
+
+def _change_in_call(
+    write: CampaignWrite, run: LoadedRun, roll: Roll, rolled: rolls.RollResult
+) -> None:
+    game, who = run.game(write.id.hex), str(roll.character_id)
+    if who not in game.cast:
+        raise NotNow(f"{roll.character} is no longer in that call.")
+    changed = call_in(run).roll_changed(game, MadeRoll(roll.key, who, rolled))
+    driver.apply(write, run, changed, keeps_step=True)
 
 
 def reveal_roll(user: User, roll_id: UUID) -> RollView:
@@ -222,12 +244,13 @@ def reveal_roll(user: User, roll_id: UUID) -> RollView:
             raise NotNow(f"{roll.character.name} is hidden. Reveal the character first.")
         if roll.visibility != Visibility.PUBLIC or roll.result_hidden:
             write.change(roll, visibility=Visibility.PUBLIC.value, released=roll.hidden_difficulty)
+            write.say(line_showing(roll))
             for run in load_runs([write.campaign], [roll.run] if roll.run else []):
                 released = run.procedure.roll_released(run.game(), roll.key)
                 driver.apply(write, run, released, keeps_step=True)
         else:
             write.change(roll, closed=False)
-        write.say(line_showing(roll))
+            write.say(line_showing(roll))
         write.log("reveal", title="Revealing a roll")
         return load_rolls(write.viewer, [roll_id])[roll_id]
 

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Protocol
 from uuid import UUID
 
@@ -7,8 +8,12 @@ from django.template import Context, Library
 from campaigns.access.viewers import Viewer
 from characters.inbox import Banner, banner_for
 from characters.procedures.calls import CallDetail
+from rules.display.layout import Dots
 from rules.procedures.protocol import Offer
+from rules.sheets.template import SheetTemplate
 from rules.systems.plain_call import call_of
+from rules.systems.plain_call.moves import MOST_GOAL
+from rules.systems.registry import AnySystem
 from rules.values.folding import sort_key
 from web.fields import FormField, form_fields, offer_fields, split_quick, with_traits
 
@@ -51,6 +56,48 @@ def call_offer(
         "unfolded": place == 1 and (offer.main or offer.preview),
         "reference": context.get("reference"),
         **_split_quick(viewer, fields),
+    }
+
+
+def _trait_groups(
+    system: AnySystem, template: SheetTemplate, names: set[str]
+) -> list[tuple[str, list[str]]]:
+    """Under the sheet's own headings, and then whatever skills the characters have of their own."""
+    sections = system.sections(system.sheet().under(template), system.house_rules())
+    groups = [
+        (
+            each.title,
+            [row.trait for row in each.rows if isinstance(row, Dots) and row.trait in names],
+        )
+        for each in sections
+    ]
+    own = names.difference(*(traits for _, traits in groups))
+    return [each for each in (*groups, ("Their own", sorted(own, key=sort_key))) if each[1]]
+
+
+@register.inclusion_tag("characters/procedures/ask.html", takes_context=True)
+def roll_call_form(
+    context: Context, askable: Askable | list[Askable], template: SheetTemplate
+) -> dict[str, Any]:
+    """The form that asks for a roll, a contest or a long task."""
+    viewer = context["viewer"]
+    system = viewer.campaign.system
+    characters = askable if isinstance(askable, list) else [askable]
+    fields = {each.name: each for each in form_fields(call_of(system).opening)}
+    del fields["traits"]
+    # Blank, or a default would seem to contradict what is typed.
+    difficulty = fields.pop(system.difficulty_field)
+    return {
+        "viewer": viewer,
+        "characters": characters,
+        "groups": _trait_groups(system, template, {t for each in characters for t in each.traits}),
+        "difficulty": difficulty,
+        "blank": "Judge it later" if system.left_to_the_gm else difficulty.value,
+        "fields": [fields.pop(name) for name in ("label", "hidden_difficulty")],
+        "more": [
+            replace(each, value=None) if each.kind == "number" else each for each in fields.values()
+        ],
+        "most": MOST_GOAL,
     }
 
 

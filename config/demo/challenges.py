@@ -5,7 +5,7 @@ from uuid import UUID
 
 from accounts.models import User
 from campaigns.log import chat
-from characters.procedures import calls
+from characters.procedures import asking, calls
 from characters.sheets.services import NewCharacter, create_character
 from combat import services as combat
 from config.demo import Demo, pictures, stories
@@ -45,8 +45,8 @@ def build(demo: Demo) -> None:
 
     def start(user: User, *characters: str, **terms: Any) -> UUID:
         opening = parse(call_of(demo.campaign.system).opening, terms)
-        whom = parse(calls.Whom, {"characters": characters})
-        return calls.start_call(user, campaign, whom, opening).id
+        asked = asking.AskedCall(opening, [UUID(each) for each in characters])
+        return asking.start_call(user, campaign, asked).id
 
     def answer(user: User, call: UUID, action: str, who: str, **fields: Any) -> None:
         make_move(user, call, action, {"character": who, **fields}, calls.CALL)

@@ -5,11 +5,12 @@ Every system's call has this shape, so one template draws them all. A system bri
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Final, Generic, Literal, Self, TypeVar
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from rules.dice.rolls import Preview, RollResult, Term
 from rules.dice.throwing import Dice
@@ -17,7 +18,7 @@ from rules.procedures.protocol import GameState, MoveResult, Offer, Procedure, V
 from rules.sheets.actions import Action, Line
 from rules.sheets.sheet import CastMember, Sheet
 from rules.values import limits
-from rules.values.model import Key, Model, Tone
+from rules.values.model import Json, Key, Model, Tone
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from rules.values.words import listed
 from rules.visibility import Permissions
@@ -92,11 +93,44 @@ class CallRow(Model):
         return self.but(text="Only the GM knows", note="", tone="plain", rating_terms=())
 
 
+Result = Literal["success", "failure"]
+UNTOLD: Final = "untold"
+Lull = Literal["mid_try", "between_tries", "set_aside"]
+
+
+def _left_out(description: str) -> Any:
+    return Field(None, description=description, exclude_if=lambda value: value is None)
+
+
+class Tally(Model):
+    """Each part is left out unless the viewer may know all that it follows from."""
+
+    successes: int | None = _left_out("Not capped at the goal. For a contest, the margin.")
+    outcome: Result | SkipJsonSchema[Literal["untold"]] | None = Field(
+        default_factory=lambda: UNTOLD,
+        description="Null while it is open, or if it was called off.",
+        exclude_if=lambda value: value == UNTOLD,
+    )
+    chance: float | None = _left_out("Of success from here, with no points spent. It is exact.")
+
+
+class Progress(Model):
+    """How a contest, a task or a group stands, for a page to draw."""
+
+    text: str
+    tone: Tone = "plain"
+    value: int | None = None
+    goal: int | None = Field(None, description="With `value`, it makes a bar.")
+    chance_of: str = Field("", description="What the tally's chance is, as in 'to finish in time'.")
+
+
 class CallView(View):
     """Its headline is the aim."""
 
     facts: tuple[str, ...] = Field((), description="Its terms, as in 'Difficulty hidden'.")
     rows: tuple[CallRow, ...] = ()
+    progress: Progress | None = _left_out("Of a contest, a long task or a group.")
+    tally: SkipJsonSchema[Tally | None] = Field(None, exclude=True)
 
     def all_offers(self) -> tuple[Offer, ...]:
         return (*(offer for row in self.rows for offer in row.offers), *self.offers)
@@ -106,7 +140,7 @@ class Excuse(Action):
     """Let one character off. A result that they have paid for is released instead."""
 
     name: ClassVar = "excuse"
-    title: ClassVar = "Excuse"
+    title: ClassVar = "Leave them out"
     keeps_step: ClassVar = True
     character: Key
 
@@ -181,6 +215,8 @@ class Call(Procedure[C, S, H]):
     rolling_move: type[Action]
     """The move that throws dice."""
     view_type: type[View] = CallView
+    amended_by_the_sheet: ClassVar[bool] = False
+    """Its rolls stay open to Luck and the like, and it hears of that through `roll_changed`."""
 
     @abstractmethod
     def resolve(
@@ -193,14 +229,36 @@ class Call(Procedure[C, S, H]):
         """The dice and odds of a `rolling_move`, as far as this viewer may know them."""
 
     @abstractmethod
-    def wait(self, part: Any, who: CastMember[S]) -> Wait:
-        """Whose answer an unfinished part needs."""
+    def waits(self, game: GameState[C, S, H], parts: list[Any]) -> tuple[Wait, ...]:
+        """Whose answers these parts need."""
 
     @abstractmethod
     def row(self, game: GameState[C, S, H], perms: Permissions, part: Any) -> CallRow: ...
 
     @abstractmethod
-    def facts(self, state: C, perms: Permissions) -> tuple[str, ...]: ...
+    def facts(self, game: GameState[C, S, H], perms: Permissions) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def reopening(self, state: C) -> tuple[Json, tuple[str, ...]] | None:
+        """The opening and the characters that would ask for the same again, if that is known."""
+
+    def also_cast(self, opening: Any) -> tuple[str, ...]:
+        """Those whom the opening itself names."""
+        return ()
+
+    def tally(self, game: GameState[C, S, H], perms: Permissions) -> Tally | None:
+        return None
+
+    def progress(self, game: GameState[C, S, H], perms: Permissions) -> Progress | None:
+        return None
+
+    def lull(self, state: C) -> Lull | None:
+        """Where one that may stay open for weeks has paused. None for any other."""
+        return None
+
+    def roll_changed(self, game: GameState[C, S, H], made: MadeRoll) -> MoveResult[C, S]:
+        """For a call whose rolls the sheet amends, as it does any other."""
+        raise NotNow("That roll is settled.")
 
     def offers(self, game: GameState[C, S, H]) -> tuple[Offer, ...]:
         """The GM's moves that belong to no one row."""
@@ -256,10 +314,12 @@ class Call(Procedure[C, S, H]):
             case Excuse():
                 part, who = open_part(game, perms, move.character)
                 if not (perms.gm or self.may_leave(part)):
-                    raise NotAllowed("Only the GM can excuse a character.")
+                    raise NotAllowed("Only the GM can leave a character out.")
                 if part.paid:
                     return self.release_paid(game, part, dice)
-                text = f"{who.name} is excused." if perms.gm else f"{who.name} thinks better of it."
+                text = (
+                    f"{who.name} is left out." if perms.gm else f"{who.name} thinks better of it."
+                )
                 line = Line(text, who.id, card=state.card)
                 return MoveResult(state.having(part.but(excused=True)), (line,))
         return self.resolve(game, perms, move, dice)
@@ -283,28 +343,35 @@ class Call(Procedure[C, S, H]):
         return perms.gm or bool(self.visible_parts(game, perms))
 
     def waiting(self, game: GameState[C, S, H]) -> tuple[Wait, ...]:
-        return self._waits(game, self.visible_parts(game, Permissions(gm=True)))
+        return self.waits(game, self.visible_parts(game, Permissions(gm=True)))
 
-    def _waits(self, game: GameState[C, S, H], parts: list[Any]) -> tuple[Wait, ...]:
-        return tuple(self.wait(part, game.cast[part.character]) for part in parts if not part.done)
-
-    def _row(self, game: GameState[C, S, H], perms: Permissions, part: Part) -> CallRow:
+    def _shown_row(
+        self,
+        game: GameState[C, S, H],
+        perms: Permissions,
+        part: Part,
+        awaited: Container[str | None],
+    ) -> CallRow:
         who, mine = game.cast[part.character], part.character in perms.plays
         if part.excused:
             return CallRow(character=who.id, name=who.name, text="Called off", done=True, mine=mine)
-        players_move = not (part.done or who.npc) and self.wait(part, who).character is not None
-        return self.row(game, perms, part).but(mine=mine, standing_in=perms.gm and players_move)
+        row = self.row(game, perms, part)
+        players_move = not who.npc and who.id in awaited
+        return row.but(mine=mine, standing_in=row.standing_in or (perms.gm and players_move))
 
     def view(self, game: GameState[C, S, H], perms: Permissions) -> CallView:
         parts = self.visible_parts(game, perms)
         if not self.shown(game, perms):
             return CallView(headline=self.title, over=True)
-        over = all(part.done for part in parts)
+        over, waiting = all(part.done for part in parts), self.waits(game, parts)
+        awaited = {wait.character for wait in waiting}
         return CallView(
             headline=game.state.aim or self.title,
             over=over,
-            facts=self.facts(game.state, perms),
-            rows=tuple(self._row(game, perms, part) for part in parts),
-            waiting=self._waits(game, parts),
+            facts=self.facts(game, perms),
+            progress=self.progress(game, perms),
+            tally=self.tally(game, perms),
+            rows=tuple(self._shown_row(game, perms, part, awaited) for part in parts),
+            waiting=waiting,
             offers=self.offers(game) if perms.gm and not over else (),
         )

@@ -24,6 +24,11 @@ class Judgement(Model):
         """Why this roll can't be judged anew, if so."""
         return "" if roll.question else NOTHING_TO_BEAT
 
+    @classmethod
+    def offered_in_a_run(cls, roll: RollResult) -> bool:
+        """Whether a page offers it on this roll of a call or a fight."""
+        return True
+
     @abstractmethod
     def of(self, roll: RollResult) -> RollResult:
         """With the same faces, and the same points spent."""

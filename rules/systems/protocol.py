@@ -23,6 +23,7 @@ from rules.dice.throwing import Dice
 from rules.display.charts import OddsGuide
 from rules.display.layout import Section
 from rules.display.sections import holds_traits, whole_sheet
+from rules.procedures.contests import ContestRules
 from rules.procedures.effects import Effects
 from rules.procedures.judging import Judgement
 from rules.procedures.protocol import Procedure
@@ -122,6 +123,8 @@ class System(ABC, Generic[S, H, R]):
     harm: type[SheetAction] | None = None
     """The one of `actions` that a GM attaches to a post to deal damage."""
     amendments: tuple[Amendment, ...] = ()
+    contests: ContestRules | None = None
+    """With these, a call for a roll can be a contest, a long task or a group roll."""
     judgement: type[Judgement] | None = None
     """How the GM judges the same dice anew."""
     left_to_the_gm: Mapping[str, bool] = MappingProxyType({})

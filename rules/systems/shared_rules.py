@@ -39,3 +39,26 @@ def judging(what: str, also: str = "") -> Rule:
         f"The GM may give a roll another {what} after it is made. The faces and the points spent "
         f"stay{also}. Both verdicts stay in the log.",
     )
+
+
+def task_rules(botch: str) -> tuple[Rule, ...]:
+    """`botch` is the system's worst outcome, with its article."""
+    return (
+        Rule(
+            "long-tasks",
+            "Long tasks",
+            "The book leaves these to the table.",
+            "Successes add up over tries until they reach the goal. The task fails when the tries "
+            f"run out. {botch.capitalize()} loses all that was gathered, and the task goes on. A "
+            "house rule makes it count as no successes instead.",
+        ),
+        Rule(
+            "groups",
+            "Group rolls",
+            "The book leaves these to the table.",
+            "Everyone rolls once a try. The GM says whether all their successes add up, or the "
+            f"best roll counts, or the worst. When they add up, {botch} counts 0, and loses what "
+            f"was gathered only if nobody succeeded in that try. Otherwise {botch} is the lowest "
+            "of rolls, and does its harm only if it is the one that counts.",
+        ),
+    )

@@ -120,9 +120,8 @@ def test_the_gm_asks_the_party_for_a_roll_and_rolls_for_the_absent(table, screen
     table.character(table.other, "Tom", WATCHFUL)
     gm, milya = screen(table.gm, table.url), screen(table.player, "/", size=PHONE)
     gm.page.get_by_text("Ask for a roll").click()
-    picks = gm.page.locator("#start-call-form").get_by_role("combobox")
-    picks.nth(0).select_option("Wits")
-    picks.nth(1).select_option("Alertness")
+    gm.tap("Wits", role="checkbox")
+    gm.tap("Alertness", role="checkbox")
     gm.tap("Ask", exact=True)
     gm.sees("Yet to roll")
     milya.page.reload()
@@ -155,3 +154,45 @@ def test_the_gm_opens_the_terms_as_they_stand_and_takes_them_away(table, screen)
     form.get_by_label("Grant a Breakthrough").uncheck()
     form.get_by_role("button", name="Change the terms").click()
     ann.sees("Stand at 6")
+
+
+def ask_by_typing(gm, text):
+    """Typing is an action too, though no click."""
+    gm.page.get_by_text("Ask for a roll").click()
+    expect(gm.page.get_by_label("Type what to roll")).to_be_focused()
+    gm.page.keyboard.type(text)
+    gm.clicks += 1
+
+
+def test_a_contest_takes_the_gm_four_actions_and_a_five_try_task_eight(table, screen, server_rolls):
+    table.character(table.player, "Milya", WATCHFUL | {"abilities": {"Stealth": 2}})
+    table.character(table.other, "Tom", WATCHFUL)
+    table.character(table.gm, "Guard", WATCHFUL, npc=True)
+    gm, milya = screen(table.gm, table.url), screen(table.player, table.url, size=PHONE)
+
+    with gm.budget(4):
+        ask_by_typing(gm, "dex + stealth vs guard's per + alertness")
+        gm.tap("Milya", role="checkbox")
+        gm.sees("chance that Milya wins")
+        gm.check_access()
+        gm.tap("Ask", exact=True)
+    server_rolls("6 7 8  9 2")
+    with milya.budget(1):
+        milya.tap("Roll 3 dice")
+    gm.sees("Milya wins by 2")
+    with gm.budget(1):
+        gm.tap("Ask again")
+    gm.tap("Call it off")
+
+    server_rolls("6 7  6 2  1 2  8 9  9 2")
+    with gm.budget(8):
+        ask_by_typing(gm, "tom's wits goal 4 in 5 tries")
+        gm.tap("Ask", exact=True)
+        for number in range(1, 6):
+            gm.tap(f"Roll try {number} for Tom")
+    milya.sees("Failure · 3 of 4 successes")
+    milya.check_access()
+    with gm.budget(2):
+        gm.page.get_by_text("Judge anew").filter(visible=True).click()
+        gm.tap("Difficulty 2")
+    milya.sees("Success · 4 of 4 successes")

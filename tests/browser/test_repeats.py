@@ -38,7 +38,7 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
         "sign_out delete_own_account revoke_token delete_account delete_campaign remove_member "
         "revoke_invite redact remove_webhook delete-character restore decline delete-prepared "
         "reveal reveal-combatants undo-events nudge hand-over add-skill pin unpin end-evening "
-        "delete-picture offer-character withdraw-character claim-character rename-skill"
+        "delete-picture offer-character withdraw-character claim-character rename-skill judge"
     ),
     "It adds something that is no part of play yet.": (
         "create_campaign invite add_webhook test_webhook save-entry add-stat-block open-scene talk "
@@ -100,6 +100,11 @@ def buttons(world):
         asked = {"characters": [world.milya], "traits": ["Wits"]}
         return {"call_id": gm.post(f"{path}calls/", asked)["id"]}
 
+    def ended_call():
+        ids = call()
+        gm.post(f"calls/{ids['call_id']}/actions/cancel/")
+        return ids
+
     def edit():
         player.patch(milya, {"sheet": {"notes": next(traits)}})
         return {"event_id": table.events(player)[0]["id"]}
@@ -128,6 +133,7 @@ def buttons(world):
         "buy": Button("player", "experience", before=no_approval),
         "award": Button("gm", "experience", {"points": "2"}),
         "party": Button("gm", "table", ids={"action": "refill"}),
+        "ask-again": Button("gm", "call", before=ended_call),
         "start-call": Button("gm", "table", {"traits[]": "Wits"}),
         "new-character": Button("player", "cast", {"name": "Ann"}),
         "add-combatants": Button("gm", "encounter", {"_foes": ""}, opener="#add > summary"),

@@ -32,6 +32,16 @@ class StorytellerHouseRules(Model):
         title="Wound penalties",
         description="Classic: 4 of 7 Wound Levels cost 2 dice, not on damage, soak or Willpower.",
     )
+    contest_ties: Literal["resister", "actor"] = Field(
+        "resister",
+        title="A tied contest goes to the",
+        description="2 successes against 2 lose under Resister, and win under Actor.",
+    )
+    task_botch: Literal["loses_all", "counts_zero"] = Field(
+        "loses_all",
+        title="A botch in a long task",
+        description="With 6 successes gathered, it leaves none under Loses all, or else all 6.",
+    )
     specialities: SpecialityRule = Field(
         "tens_again",
         title="A speciality",

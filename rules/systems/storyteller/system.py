@@ -26,6 +26,7 @@ from rules.systems.storyteller.magic.procedure import EFFECTS
 from rules.systems.storyteller.magic.supplied import SUPPLIED
 from rules.systems.storyteller.rolls import odds
 from rules.systems.storyteller.rolls import request as requests
+from rules.systems.storyteller.rolls.contests import StorytellerContests
 from rules.systems.storyteller.rolls.judging import StorytellerJudgement
 from rules.systems.storyteller.rolls.odds import StorytellerOddsQuestion, StorytellerScoreQuestion
 from rules.systems.storyteller.rolls.request import StorytellerRollRequest
@@ -61,6 +62,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
     actions = (DivineIntervention, ResistSpell, StorytellerRest, Refill, TakeWounds, RefillTrack)
     harm = TakeWounds
     amendments = (LUCK,)
+    contests = StorytellerContests()
     judgement = StorytellerJudgement
     encounter = LADDER
     effects = EFFECTS

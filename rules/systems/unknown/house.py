@@ -27,6 +27,11 @@ class UnknownHouseRules(Model):
         title="A tie goes to the",
         description="2 successes against 2 miss under Defender, and hit under Attacker.",
     )
+    task_fumble: Literal["loses_all", "counts_zero"] = Field(
+        "loses_all",
+        title="An awful fumble in a long task",
+        description="With 6 successes gathered, it leaves none under Loses all, or else all 6.",
+    )
     specialities: SpecialityRule = Field(
         "tens_again",
         title="A speciality",

@@ -17,6 +17,7 @@ from rules.systems.unknown.fight.board import UnknownFight
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
 from rules.systems.unknown.rolls import request as requests
+from rules.systems.unknown.rolls.contests import UnknownContests
 from rules.systems.unknown.rolls.judging import UnknownJudgement
 from rules.systems.unknown.rolls.odds import UnknownOddsQuestion, UnknownScoreQuestion
 from rules.systems.unknown.rolls.request import UnknownRollRequest
@@ -51,6 +52,7 @@ class Unknown(System[UnknownSheet, UnknownHouseRules, UnknownRollRequest]):
     called_fields = (*rival_fields, "defending", "target")
     actions = (*ACTIONS, RefillTrack)
     harm = Hit
+    contests = UnknownContests()
     judgement = UnknownJudgement
     left_to_the_gm = MappingProxyType({"await_verdict": True})
     encounter = UnknownFight()

@@ -12,6 +12,7 @@ from rules.procedures.calls import (
     CancelCall,
     Excuse,
     MadeRoll,
+    Progress,
     check_cast,
     heading,
     open_part,
@@ -45,6 +46,7 @@ from rules.systems.challenges.rolls.judging import ChallengesJudgement
 from rules.systems.challenges.rolls.scoring import NO_SKILL, Approach
 from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values.folding import named
+from rules.values.model import Json
 from rules.values.refusals import BadInput, NotAllowed, NotNow
 from rules.visibility import Permissions
 
@@ -75,6 +77,9 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         if not perms.gm:
             self._check_request(opening, cast, perms)
         state = initial_state(opening, cast, token, requested=not perms.gm)
+        if perms.gm:
+            given = opening.model_dump(mode="json", exclude_defaults=True)
+            state = state.but(opened_with=given | {"aim": opening.aim})
         lines = [heading(state, cast, "A secret Challenge" if state.secret else self.title)]
         if state.secret:
             return _each_advanced(
@@ -171,6 +176,9 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
     def may_leave(self, part: Attempt) -> bool:
         return part.requested
 
+    def waits(self, game: ChallengeGame, parts: list[Attempt]) -> tuple[Wait, ...]:
+        return tuple(self.wait(part, game.cast[part.character]) for part in parts if not part.done)
+
     def wait(self, part: Attempt, who: ChallengesCharacter) -> Wait:
         character = None if part.step in prompts.GM_STEPS else who.id
         return Wait(character=character, text=prompts.DUE[part.step].format(name=who.name))
@@ -178,7 +186,20 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
     def row(self, game: ChallengeGame, perms: Permissions, part: Attempt) -> CallRow:
         return prompts.row(game, perms, part)
 
-    def facts(self, state: ChallengeState, perms: Permissions) -> tuple[str, ...]:
+    def reopening(self, state: ChallengeState) -> tuple[Json, tuple[str, ...]] | None:
+        return (state.opened_with, self.members(state)) if state.opened_with else None
+
+    def progress(self, game: ChallengeGame, perms: Permissions) -> Progress | None:
+        group = [part for part in self.visible_parts(game, perms) if not part.excused]
+        results = [game.state.roll(part, perms).outcome for part in group if part.result_out]
+        if len(group) < 2 or not results:
+            return None
+        passed, so_far = results.count("success"), " so far" * (len(results) < len(group))
+        text = f"{passed} of {len(group)} passed{so_far}"
+        return Progress(text=text, value=passed, goal=len(group))
+
+    def facts(self, game: ChallengeGame, perms: Permissions) -> tuple[str, ...]:
+        state = game.state
         if any(attempt.requested for attempt in state.parts):
             return ("A player's request",)
         difficulty = str(state.difficulty) or "The GM calls it"

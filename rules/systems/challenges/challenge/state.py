@@ -12,6 +12,7 @@ from rules.systems.challenges.house import BoostTable, ChallengesHouseRules
 from rules.systems.challenges.rolls.boosting import BoostDiceRolled, as_roll
 from rules.systems.challenges.rolls.scoring import Approach, Difficulty, Outcome, Stakes, judge
 from rules.systems.challenges.sheet import ChallengesSheet
+from rules.values.model import Json
 from rules.visibility import Permissions
 
 Step = Literal[
@@ -67,6 +68,8 @@ class ChallengeState(CallState[Attempt]):
     """Required of everyone from the start."""
     any_skill: bool = False
     """The GM has agreed in advance to whatever is proposed."""
+    opened_with: Json = Field(default_factory=dict, exclude_if=not_)
+    """The GM's terms, to ask for the same again."""
 
     def stakes(self, attempt: Attempt, perms: Permissions) -> Stakes:
         """As this viewer knows them. All that a player is shown is judged from these alone."""

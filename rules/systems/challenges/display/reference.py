@@ -135,6 +135,12 @@ REFERENCE = (
         ours="The GM may award it, and may change these prices. Raising a Skill by 1 costs its "
         "present rating, and a new Skill costs 1. Nothing is bought above 10, nor is Willpower.",
     ),
+    Rule(
+        "groups",
+        "Groups",
+        "The book leaves these to the table.",
+        "Each faces the Challenge alone, and its card shows how many passed.",
+    ),
     judging("Difficulty", ", and so does a Boost"),
     *sheet_rules(
         "Its dice are added to the rating, and it takes no Difficulty below 2 or above 10.",

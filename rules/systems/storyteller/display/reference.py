@@ -1,7 +1,7 @@
 """The rules in brief. What the book leaves open is settled in `ours`."""
 
 from rules.systems.protocol import Rule
-from rules.systems.shared_rules import TENS_AGAIN, judging, sheet_rules
+from rules.systems.shared_rules import TENS_AGAIN, judging, sheet_rules, task_rules
 
 _DICE = (
     Rule(
@@ -228,10 +228,23 @@ _CHARACTERS = (
     ),
 )
 
+_BETWEEN_FIGHTS = (
+    Rule(
+        "contests",
+        "Contests",
+        "The book has only the attack against the dodge.",
+        "Both roll at one difficulty. The margin is the actor's successes less the resister's, and "
+        "above 0 wins. A botch counts 0, and is shown as a botch. A tie goes to the resister, as "
+        "it does for a dodge. A house rule gives it to an actor who has a success.",
+    ),
+    *task_rules("a botch"),
+    judging("difficulty"),
+)
+
 _SHEETS = sheet_rules(
     "A difficulty stays within 2 to 10. Only a modifier that names the trait bears on damage, soak "
     "or Willpower.",
     TENS_AGAIN,
 )
 
-REFERENCE = (*_DICE, judging("difficulty"), *_FIGHTS, *_CHARACTERS, *_SHEETS)
+REFERENCE = (*_DICE, *_BETWEEN_FIGHTS, *_FIGHTS, *_CHARACTERS, *_SHEETS)

@@ -23,6 +23,10 @@ class StorytellerJudgement(Judgement):
 
     difficulty: Difficulty = Field(title="Difficulty")
 
+    @classmethod
+    def offered_in_a_run(cls, roll: RollResult) -> bool:
+        return roll.label != "Initiative"
+
     def of(self, roll: RollResult) -> RollResult:
         stakes = Stakes.model_validate(roll.question)
         return with_stakes(roll, stakes.but(difficulty=shifted(self.difficulty, roll.pool)))

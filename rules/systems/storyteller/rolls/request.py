@@ -83,7 +83,7 @@ def preview(
 ) -> Preview:
     if request.blank:
         return Preview(label=request.label, pool=(), warning=NOTHING_PICKED)
-    pool = _pool(sheet, request, house)
+    pool = pool_of(sheet, request, house)
     stakes = request.stakes(house).on(pool)
     try:
         _check(sheet, request, pool)
@@ -108,7 +108,7 @@ def roll(
 ) -> tuple[StorytellerSheet, RollResult]:
     if request.blank:
         raise BadInput(NOTHING_PICKED, field="traits")
-    pool = _pool(sheet, request, house)
+    pool = pool_of(sheet, request, house)
     stakes = request.stakes(house).on(pool)
     # Every refusal comes before the dice, so that none can throw away a bad roll.
     _check(sheet, request, pool)
@@ -120,7 +120,7 @@ def roll(
     return sheet, rolled
 
 
-def _pool(
+def pool_of(
     sheet: StorytellerSheet, request: StorytellerRollRequest, house: StorytellerHouseRules
 ) -> tuple[Term, ...]:
     terms = sheet.terms(request.traits)

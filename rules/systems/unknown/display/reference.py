@@ -1,7 +1,7 @@
 """The rules reference. `ours` holds what the book leaves open."""
 
 from rules.systems.protocol import Rule
-from rules.systems.shared_rules import TENS_AGAIN, judging, sheet_rules
+from rules.systems.shared_rules import TENS_AGAIN, judging, sheet_rules, task_rules
 from rules.systems.unknown.attributes import ATTRIBUTES
 
 REFERENCE = (
@@ -92,6 +92,7 @@ REFERENCE = (
         ours="With the need left blank, a roll shows its successes and waits for the GM's verdict.",
     ),
     judging("need"),
+    *task_rules("an awful fumble"),
     Rule(
         "bands",
         "Health and Sanity",

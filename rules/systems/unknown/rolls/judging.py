@@ -5,7 +5,7 @@ from typing import ClassVar
 from pydantic import Field
 
 from rules.dice.rolls import RollResult
-from rules.procedures.judging import Judgement
+from rules.procedures.judging import PENDING, Judgement
 from rules.systems.unknown.rolls.dice import Scoring, Successes
 from rules.systems.unknown.rolls.rolling import OPPOSED, scored
 from rules.values.model import Json
@@ -23,6 +23,11 @@ class UnknownJudgement(Judgement):
         if not roll.faces:
             return "No dice were rolled for that. Ask for a roll instead."
         return super().obstacle(roll)
+
+    @classmethod
+    def offered_in_a_run(cls, roll: RollResult) -> bool:
+        """Not on damage, a contest or a task, where the successes are the amount."""
+        return roll.outcome == PENDING or roll.question["needed"] is not None
 
     def of(self, roll: RollResult) -> RollResult:
         scoring = Scoring.model_validate(roll.question).but(needed=self.needed, pending=False)

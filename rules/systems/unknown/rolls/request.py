@@ -91,7 +91,7 @@ class UnknownRollRequest(QuickBonuses, RollRequest):
 def roll(
     sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules, dice: Dice
 ) -> RollResult:
-    prepared = _prepared(sheet, request, house)
+    prepared = prepared_from(sheet, request, house)
     if request.opposing_dice:
         theirs = make_roll(
             _other_side(request.opposing_dice), dice, request.opposing_faces, field="opposing_faces"
@@ -119,7 +119,7 @@ def _contested(rolled: RollResult, *, won: bool) -> str:
 
 def preview(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules) -> Preview:
     try:
-        prepared = _prepared(sheet, request, house)
+        prepared = prepared_from(sheet, request, house)
     except BadInput as unfinished:
         return Preview(label=request.label, pool=(), warning=unfinished.message)
     if request.opposing_dice:
@@ -146,7 +146,7 @@ def opposed_in_words(successes: int) -> str:
     return f"{OPPOSED} {successes_count(successes)}"
 
 
-def _prepared(
+def prepared_from(
     sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHouseRules
 ) -> PreparedRoll:
     if request.blank:

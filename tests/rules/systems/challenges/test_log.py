@@ -225,14 +225,14 @@ def test_the_gm_changes_the_terms_until_the_player_commits():
     call.play(GM, "agree", character="ann", specialisation=True)
     call.play(ANN, "propose", character="ann", skill="Neurosurgery", specialist="Biology")
     call.play(GM, "propose", character="ann", skill="Biology")
-    call.tap(GM, "Excuse")
+    call.tap(GM, "Leave them out")
     assert call.lines[3:] == [
         Said("ann", "Ann", "another Skill", to="readers"),
         Said("ann", "Ann", "proposes", "Biology 6", to="readers"),
         Said("ann", "specialisation", "Ann", to="readers"),
         Said("ann", "Ann", "proposes", "Neurosurgery 3", "Biology 6", to="readers"),
         Said("ann", "Ann", "starts", "Biology 6", to="readers"),
-        Said("ann", "Ann", "excused"),
+        Said("ann", "Ann", "left out"),
     ]
     assert [(row.text, row.done) for row in call.view(ANN).rows] == [("Called off", True)]
 

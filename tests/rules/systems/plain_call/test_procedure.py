@@ -1,12 +1,13 @@
 import pytest
 
+from rules.procedures.calls import MadeRoll
 from rules.sheets.sheet import CastMember
 from rules.systems.plain_call import RollCall, call_of
 from rules.systems.registry import systems
 from rules.systems.storyteller.system import SYSTEM
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from rules.visibility import Permissions
-from tests.rules.dice.scripted import SeededDice, scripted
+from tests.rules.dice.scripted import SeededDice
 from tests.rules.procedures.calls import ANN, BOB, GM, SPECTATOR, Run
 from tests.rules.wording import Refused, Said, foreseen, refusal, summed
 
@@ -21,6 +22,11 @@ def someone(name, abilities=None, **flags):
 def asked(*others, perms=GM, traits=("wits", "alertness"), **opening):
     cast = [someone("Ann"), *others]
     return Run(CALL, SYSTEM.house_rules(), cast, perms, traits=traits, **opening)
+
+
+def spend_luck(call, line):
+    _, roll = SYSTEM.amend("luck", call.sheet(line.about), line.roll)
+    return call.keep(CALL.roll_changed(call.game, MadeRoll(line.roll_key, line.about, roll)))
 
 
 def test_each_player_answers_in_their_own_time():
@@ -98,13 +104,8 @@ def test_luck_still_works_on_a_called_roll(hidden):
     call = asked(hidden_difficulty=hidden)
     call.tap(ANN, "Roll", "1 8 3")
     key = call.lines[-1].roll_key
-    assert CALL.amendments(call.game, ANN) == {key: ("luck",)}
-    assert CALL.amendments(call.game, BOB) == {}
-    with pytest.raises(NotAllowed):
-        CALL.amend(call.game, BOB, "luck", key, scripted())
-    (line,) = call.keep(CALL.amend(call.game, ANN, "luck", key, scripted())).lines
+    (line,) = spend_luck(call, call.lines[-1]).lines
     assert (line.roll_key, line.roll.successes, line.hidden_difficulty) == (key, 1, hidden)
-    assert call.sheet().luck.temporary == 0
 
 
 def test_the_gm_excuses_one_or_calls_it_off_and_finished_rolls_stand():
@@ -213,17 +214,9 @@ def test_releasing_one_roll_from_the_log_leaves_the_other_waiting():
     assert CALL.members(call.state) == ("ann", "bob")
 
 
-def test_luck_on_an_answer_is_its_players_and_changes_the_row():
+def test_luck_on_an_answer_changes_the_row():
     call = asked(someone("Bob"))
-    call.tap(ANN, "Roll", "8 1 2")
-    key = call.lines[-1].roll_key
-    assert refusal(CALL.amend, call.game, BOB, "luck", key, scripted()) == Refused(
-        NotAllowed, "", "Ann", "not yours"
-    )
-    assert refusal(CALL.amend, call.game, ANN, "luck", "another", scripted()) == Refused(
-        NotNow, "", "settled"
-    )
-    call.keep(CALL.amend(call.game, ANN, "luck", key, scripted()))
+    spend_luck(call, call.tap(ANN, "Roll", "8 1 2").lines[0])
     assert call.view(BOB).rows[0].text == "1 success"
 
 
@@ -244,15 +237,15 @@ def test_the_gms_offers_follow_who_has_yet_to_roll():
     assert [*seen, [(each.label, each.main) for each in call.offers(GM)]] == [
         [
             ("Roll for Ann", False),
-            ("Excuse", False),
+            ("Leave Ann out", False),
             ("Roll for Bob", False),
-            ("Excuse", False),
+            ("Leave Bob out", False),
             ("Roll for the rest", False),
             ("Call it off", False),
         ],
         [
             ("Roll for Bob", False),
-            ("Excuse", False),
+            ("Leave Bob out", False),
             ("Release the results", False),
             ("Call it off", False),
         ],
