@@ -7,7 +7,7 @@ class CharactersConfig(AppConfig):
     def ready(self) -> None:
         from campaigns import registry
         from characters import inbox, pictures
-        from characters.procedures import driver
+        from characters.procedures import driver, effects
         from characters.procedures.loading import runs_seen
         from characters.rolls import history, typed
         from characters.rolls.selectors import RollView, attached_rolls
@@ -39,7 +39,7 @@ class CharactersConfig(AppConfig):
         registry.after_undo += [claims.keep_notes_private, driver.after_undo]
         registry.after_leaving.append(pass_to_the_gm)
         registry.origins.append(history.makings_of_rolls_in)
-        registry.sequels.append(history.sequels_of_rolls_made_by)
+        registry.sequels += [history.sequels_of_rolls_made_by, effects.rest_of_cards]
         registry.characters.append(party.names_in_sight)
         registry.speakers.append(visible_characters)
         registry.hidden_among.append(hidden_among)

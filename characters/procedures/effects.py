@@ -1,6 +1,6 @@
 """Spells, falls and traps outside a fight. Each is found again through any event on its card."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 from uuid import UUID
 
@@ -21,7 +21,7 @@ from rules.sheets.actions import Action
 from rules.values import limits
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotNow
-from rules.visibility import Permissions, sight
+from rules.visibility import Permissions, confined, sight
 
 EFFECT = RunKind.EFFECT
 
@@ -108,5 +108,13 @@ def rule(user: User, event_id: UUID, ruling: Action) -> EventView:
     with driver.writing_run(user, EFFECT, effect_of(user, event_id)[1].row.id) as (write, run):
         game, perms = run.game(write.id.hex), run.perms(write.viewer)
         driver.apply(write, run, run.procedure.play(game, perms, ruling, write.dice))
+        if write.campaign.events.filter(run_id=run.row.id, redacted=True).exists():
+            write.lines[:] = map(confined, write.lines)
         driver.sync_runs_of(write, *run.characters)
         return project_events(write.viewer, [write.log(EFFECT.value, title=ruling.title)])[0]
+
+
+def rest_of_cards(events: Collection[Event]) -> Iterable[UUID]:
+    """The other events of these spells and hazards, for a redaction to take with them."""
+    runs = {event.run_id for event in events if event.kind == EFFECT}
+    return Event.objects.filter(run_id__in=runs).values_list("id", flat=True) if runs else ()

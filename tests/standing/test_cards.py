@@ -23,6 +23,7 @@ FOES = ("Orc", "Lurker", "Shade")
 SPELLS = {
     "bolt": {"name": "Bolt", "level": 1, "effect": "damage", "dice": 4},
     "mend": {"name": "Mend", "level": 0, "effect": "healing", "dice": 3},
+    "blast": {"name": "Blast", "level": 0, "effect": "damage", "dice": 3, "targets": 3},
 }
 STURDY = {"wound_levels": LEVELS, "luck": {"permanent": 10}, "spellcasting": 4, "spells": SPELLS}
 
@@ -86,8 +87,10 @@ class RandomFight:
         elif not view["move"]:
             self.play("own_initiative", character=self.anyone())
             self.play("initiative")
-        elif self.rng.random() < 0.3:
-            self.play("cast", spell=self.rng.choice(list(SPELLS)), target=self.anyone())
+        elif self.rng.random() < 0.5:
+            spell = self.rng.choice([*SPELLS, "blast"])
+            targets = self.rng.sample(list(self.ids.values()), SPELLS[spell].get("targets", 1))
+            self.done[spell] += self.play("cast", spell=spell, targets=targets)
         elif not self.play("attack", target=self.anyone()):
             self.play("hold")
 
@@ -100,11 +103,11 @@ class RandomFight:
         if not (cards := seen["view"]["open_cards"]):
             return False
         rng, card = self.rng, self.rng.choice(cards)
-        on_it = {"card": card["card"]}
+        on_it, steps = {"card": card["card"]}, card["steps"] or ["soak"]
         action, fields = rng.choice(
             (
-                ("override", {**on_it, "roll": card["steps"][0], "successes": 0}),
-                ("override", {**on_it, "roll": rng.choice(card["steps"]), "successes": 3}),
+                ("override", {**on_it, "roll": steps[0], "successes": 0}),
+                ("override", {**on_it, "roll": rng.choice(steps), "successes": 3}),
                 ("override", {**on_it, "wounds": rng.randint(0, 4)}),
                 ("correct", {**on_it, "target": self.anyone()}),
                 ("defend", {"defence": rng.choice(("dodge", "take")), "force": True}),
@@ -116,7 +119,7 @@ class RandomFight:
     def edit(self, seen):
         """Once each, because several edits of a sheet gather on one card, out of their order."""
         cards = seen["view"]["open_cards"]
-        who, wounds = cards[-1]["target"] if cards else self.anyone(), self.rng.randint(0, 6)
+        who, wounds = (cards and cards[-1]["target"]) or self.anyone(), self.rng.randint(0, 6)
         if who in self.edited:
             return False
         self.edited.add(who)
@@ -155,4 +158,6 @@ def test_the_wounds_on_each_viewers_cards_add_up_to_the_sheet(table, seed, monke
     for _ in range(MOVES):
         fight.move()
         fight.check()
-    assert all(fight.done[each] for each in ("attack", "luck", "override", "reveal", "undo"))
+    assert all(
+        fight.done[each] for each in ("attack", "blast", "luck", "override", "reveal", "undo")
+    )

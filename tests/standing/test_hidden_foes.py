@@ -20,6 +20,8 @@ CHANCE = re.compile(
     r"[0-9a-f-]{24,}|\d{4}-\d\d-\d\d[T ][\d:.+Z]+|\d\d:\d\d"
     r'|name="(?:csrfmiddlewaretoken|csrf-token|_key)" \w+="[^"]*"|data-panel="\w+"'
 )
+BLAST = {"name": "Blast", "level": 0, "effect": "damage", "dice": 2, "targets": 4}
+MAGE = {"spellcasting": 4, "spells": {"blast": BLAST}}
 ENDINGS = ("end", "close", "flee")
 
 
@@ -98,7 +100,9 @@ class Fight:
             self.post("actions/initiative", {"faces": faces})
         elif move := view.get("move"):
             targets = [each["id"] for each in move["weapons"][0]["foes"] if not each["hidden"]]
-            if targets and rng.random() < 0.8:
+            if targets and move["spells"] and rng.random() < 0.6:
+                self.blast(targets[:2])
+            elif targets and rng.random() < 0.8:
                 self.post("actions/attack", {"target": rng.choice(targets)})
             else:
                 self.post("actions/hold", {})
@@ -107,6 +111,14 @@ class Fight:
             bodies = [self.filled(offer, hidden, step) for offer in offers]
             action, body = rng.choice([each for each in bodies if each])
             self.post(f"actions/{action}", body)
+
+    def blast(self, targets):
+        """The hidden are caught in it too. Their soak is the last that the server rolls."""
+        self.post("actions/cast", {"spell": "Blast", "targets": self.extras[:2] + targets})
+        while (prompt := self.gm.get(self.path)["view"]["prompt"]) and (
+            prompt["character"] in self.extras
+        ):
+            self.post("actions/roll", {})
 
     def filled(self, offer, hidden, step):
         """An offer with its choices made, unless it is about somebody hidden."""
@@ -166,7 +178,7 @@ def rows_of(view):
 def test_players_see_the_same_fight_with_and_without_hidden_foes(table, seed, monkeypatch):
     sheets = [block.to_sheet() for block in table.campaign.system.starters.values()]
     for person, name in ((table.player, "Milya"), (table.other, "Tom")):
-        lucky = {"luck": {"permanent": 3}} if hasattr(sheets[0], "luck") else {}
+        lucky = {"luck": {"permanent": 3}, **MAGE} if hasattr(sheets[0], "luck") else {}
         table.character(table.gm, name, sheets[1].stored() | lucky, owner=person.id)
     for person in (table.gm, table.player, table.spectator):
         assert person.api
@@ -178,6 +190,7 @@ def test_players_see_the_same_fight_with_and_without_hidden_foes(table, seed, mo
             views = (json.dumps(each, indent=0) for each in fight.seen_at_each_step())
             seen.append([CHANCE.sub("", each.replace('\\"', '"')).splitlines() for each in views])
         assert len(+fight.done) > 3
+        assert fight.done["cast"] or fight.system.effects is None
     for step, views in enumerate(zip(*seen, strict=True)):
         differing = (pair for pair in zip_longest(*views) if pair[0] != pair[1])
         assert (step, next(differing, None)) == (step, None)

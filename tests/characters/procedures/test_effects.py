@@ -112,6 +112,26 @@ def test_the_gm_overrules_one_target(camp, table):
     assert "5" not in table.log(table.player)
 
 
+def test_later_wounds_close_luck_and_outlast_any_ruling(camp, table):
+    event = camp.cast("blast", camp.milya, camp.orc, dice="8 2 2  8 8 1  2  2")
+    camp.harm(camp.milya, dice=2, kind="fire", rolled="8 8  2")
+    table.player.post(f"rolls/{event['data']['rolls'][1]['id']}/luck/", status=409)
+    card = table.gm.get(f"events/{event['id']}/effect/")["offers"][1]["fields"]["card"]
+    for ruled, wounds in ((3, 5), (0, 2), (2, 4)):
+        camp.rule(event, "override", card=card, wounds=ruled)
+        assert camp.wounds(camp.milya, camp.orc) == [wounds, 1]
+    camp.rule(event, "take_back")
+    assert camp.wounds(camp.milya, camp.orc) == [2, 0]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_redaction_hides_the_rulings_before_it_and_after(camp, table, order):
+    event = camp.cast("blast", camp.milya, dice="8 2 2  8 8 2  2")
+    for step in ("redact", "effect/actions/take_back")[::order]:
+        table.gm.post(f"events/{event['id']}/{step}/")
+    assert "Blast" not in table.log(table.other)
+
+
 def test_a_spell_is_paid_for_and_refunded(camp, table):
     table.gm.patch(f"{table.path}template/", {"tracks": {"mana": {"name": "Mana", "max": 3}}})
     table.player.patch(

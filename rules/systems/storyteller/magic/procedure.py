@@ -1,12 +1,12 @@
 """Spells and harm outside a fight. Each is a fight of one card, so it has the fight's own rules."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from pydantic import Field
 
-from rules.dice.rolls import Preview, Spend
+from rules.dice.rolls import Preview, RollResult, Spend
 from rules.dice.throwing import Dice
 from rules.procedures.effects import Effects, KnownSpell, TakeBack
 from rules.procedures.protocol import GameState, MoveResult, Offer, Option, View
@@ -16,13 +16,12 @@ from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.fight import answers, exchanges, rulings
 from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.effects.conditions import keep_conditions
-from rules.systems.storyteller.fight.effects.wounds import WOUNDS_STAND
 from rules.systems.storyteller.fight.moves import OverrideCard
 from rules.systems.storyteller.fight.on_turn import pick, spell_cost
 from rules.systems.storyteller.fight.pools import spell_pool
 from rules.systems.storyteller.fight.reader import Combatant, FightGame, FightReader
 from rules.systems.storyteller.fight.resolution import luck_can_change
-from rules.systems.storyteller.fight.state import NO_TURN, Fight, Fighter
+from rules.systems.storyteller.fight.state import NO_TURN, Effect, Exchange, Fight, Fighter
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.magic import openings
 from rules.systems.storyteller.magic.requests import StorytellerCast, StorytellerHazard
@@ -98,6 +97,34 @@ def _reopened(game: EffectGame, perms: Permissions, dice: Dice) -> EffectDraft:
     return draft
 
 
+def _open_to_luck(reader: FightReader) -> dict[str, tuple[str, RollResult]]:
+    """No next move closes it here. A change to any target's wounds does."""
+    moved_on = not _is_open(reader) or any(map(reader.wounds_were_set, reader.fight.exchanges))
+    return {} if moved_on else answers.open_rolls(reader)
+
+
+def _dealt(exchange: Exchange) -> int:
+    before, after = exchange.target_wounds or (0, 0)
+    return after - before
+
+
+def _override(draft: EffectDraft, move: OverrideCard) -> None:
+    """A ruling on wounds may come long after, so it counts from the wounds as they are by then."""
+
+    def recount(dealt: Callable[[Exchange, int], int]) -> None:
+        def counted(each: Exchange) -> Exchange:
+            if not (each.target and each.wounds_stand):
+                return each
+            now = draft.sheet(each.target).wounds
+            return each.but(target_wounds=(now - dealt(each, now), now))
+
+        draft.record(exchanges=tuple(map(counted, draft.fight.exchanges)))
+
+    recount(lambda each, now: _dealt(each))
+    rulings.override(draft, move)
+    recount(lambda each, now: now - (each.target_wounds or (now,))[0])
+
+
 def _take_back(draft: EffectDraft) -> None:
     """By differences, so that whatever has happened to anyone since then stays."""
     if not (played := draft.fight.exchanges):
@@ -115,9 +142,8 @@ def _take_back(draft: EffectDraft) -> None:
             borne = draft.sheet(effect.character).conditions
             if not effect.condition or effect.condition.key in borne:
                 draft.apply(effect, -1)
-        if exchange.wounds_stand and exchange.target in draft.fighters:
-            text = WOUNDS_STAND.format(draft.name(exchange.target))
-            draft.say(text, exchange.target, card=exchange.drawn_on)
+        if (target := exchange.target) in draft.fighters and exchange.wounds_stand:
+            draft.apply(Effect(character=target, wounds=_dealt(exchange)), -1)
     for track, points in draft.state.cost.items() if known else ():
         sheet = draft.sheet(actor)
         if track in sheet.template.tracks:
@@ -182,7 +208,7 @@ class StorytellerEffects(Effects[OneCard, StorytellerSheet, StorytellerHouseRule
             raise NotAllowed("Only the GM can do that.")
         if isinstance(move, OverrideCard):
             draft = _reopened(game, perms, dice)
-            rulings.override(draft, move)
+            _override(draft, move)
         else:
             draft = EffectDraft(game, perms, dice)
             _take_back(draft)
@@ -190,10 +216,9 @@ class StorytellerEffects(Effects[OneCard, StorytellerSheet, StorytellerHouseRule
 
     def amendments(self, game: EffectGame, perms: Permissions) -> Mapping[str, tuple[str, ...]]:
         reader = FightReader(_as_fight(game))
-        rolls = answers.open_rolls(reader) if _is_open(reader) else {}
         return {
             key: ("luck",)
-            for key, (who, roll) in rolls.items()
+            for key, (who, roll) in _open_to_luck(reader).items()
             if who != HAZARD and perms.controls(who) and luck_can_change(reader.sheet(who), roll)
         }
 
@@ -201,7 +226,7 @@ class StorytellerEffects(Effects[OneCard, StorytellerSheet, StorytellerHouseRule
         self, game: EffectGame, perms: Permissions, name: str, roll_key: str, dice: Dice
     ) -> EffectResult:
         draft = _reopened(game, perms, dice)
-        if name != "luck" or roll_key not in answers.open_rolls(draft):
+        if name != "luck" or roll_key not in _open_to_luck(draft):
             raise NotNow("What came of that roll is settled, so Luck can no longer change it.")
         answers.luck_on(draft, roll_key)
         return draft.outcome()

@@ -46,6 +46,8 @@ def random_sheet(rng):
         effect=rng.choice(("none", "damage", "damage", "healing")),
         dice=rng.randint(1, 4),
         per_success=rng.random() < 0.5,
+        targets=rng.choice((1, 3)),
+        condition=rng.choice(("", "", "Dazed")),
     )
     return StorytellerSheet(
         attributes=StorytellerAttributes(
@@ -156,7 +158,9 @@ class RandomFight:
             return self.play("hold")
         self.taken[self.state.turn, who] += 1
         assert self.taken[self.state.turn, who] <= declared, "acted twice"
-        if luck < 0.3 and self.attempt("cast", spell="spell", target=rng.choice(enemies)):
+        most = min(len(self.cast), self.cast[who].sheet.spells["spell"].targets)
+        targets = (rng.choice(enemies),) if most == 1 else tuple(rng.sample(list(self.cast), most))
+        if luck < 0.3 and self.attempt("cast", spell="spell", targets=targets):
             return None
         # Whoever is pinned by their armour can't attack, and takes it off.
         if not self.attempt("attack", target=rng.choice(enemies), willpower=luck > 0.95):
@@ -191,12 +195,17 @@ class RandomFight:
                 ("defend", {"defence": rng.choice(("dodge", "take")), "force": True}),
             ]
         )
+        if action in ("correct", "override") and self.state.exchanges and rng.random() < 0.5:
+            fields["card"] = rng.choice(self.state.exchanges).card
         return self.attempt(action, **fields)
 
     def check(self, before):
         reader, now = FightReader(self.table), self.state.tick
         assert max(self.spells.values(), default=1) == 1, "a spell came off twice"
         assert now is None or reader.pending or reader.up, "stalled"
+        cards = {each.card for each in self.state.shelved}
+        waiting = (e for e in self.state.shelved if e.share and e.first_card not in cards)
+        assert reader.pending or not any(map(reader.intact, waiting)), "a target was skipped"
         for fighter in self.state.fighters:
             sheet = self.cast[fighter.id].sheet
             assert 0 <= sheet.wounds <= sheet.wound_levels
