@@ -25,7 +25,9 @@ def _new_key() -> str:
 
 def _signer() -> Vapid:
     """Of workers that make a key at once, all end up with the one that was stored first."""
-    stored, _ = PushKey.objects.get_or_create(id=1, defaults={"private_pem": _new_key})
+    stored = PushKey.objects.first()
+    if stored is None:
+        stored, _ = PushKey.objects.get_or_create(id=1, defaults={"private_pem": _new_key()})
     signer = Vapid.from_pem(stored.private_pem.encode())
     signer.conf["no-strict"] = True  # Or it refuses a contact whose host has no dot.
     return signer

@@ -30,7 +30,7 @@ BATCH = 20
 
 
 def available() -> bool:
-    return settings.PUBLIC_URL.startswith("https://")
+    return str(settings.PUBLIC_URL).startswith("https://")
 
 
 def inbox_of(user: User) -> dict[str, Waiting]:
@@ -39,18 +39,18 @@ def inbox_of(user: User) -> dict[str, Waiting]:
     return {blake2s(each.key.encode(), digest_size=16).hexdigest(): each for each in waits}
 
 
-def due() -> QuerySet[PushSubscription]:
+def due() -> QuerySet[PushSubscription, tuple[UUID, datetime, int]]:
+    """Each one's id, its last check, and how many events its user's campaigns have now."""
     now = timezone.now()
     events = Sum("user__memberships__campaign__events_logged", default=0)
-    rested = PushSubscription.objects.filter(checked__lte=now - SOONEST_CHECK).annotate(
-        events=events
-    )
-    return rested.filter(~Q(events=F("events_checked")) | Q(checked__lte=now - LATEST_CHECK))
+    rested = PushSubscription.objects.filter(checked__lte=now - SOONEST_CHECK)
+    behind = ~Q(events=F("events_checked")) | Q(checked__lte=now - LATEST_CHECK)
+    return rested.annotate(events=events).filter(behind).values_list("id", "checked", "events")
 
 
 def check_next() -> bool:
     """True if more may be due."""
-    found = list(due().order_by("checked").values_list("id", "checked", "events")[:BATCH])
+    found = list(due().order_by("checked")[:BATCH])
     for key, checked, events in found:
         # Of several workers, the one that notes the check makes it.
         row = PushSubscription.objects.filter(id=key)
