@@ -12,8 +12,8 @@ from pydantic.json_schema import SkipJsonSchema
 from accounts.models import User
 from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Event, Picture, Tracked
-from rules.values.model import Model
-from rules.visibility import StoredCharacter
+from rules.values.model import Json, Model
+from rules.visibility import Source, StoredCharacter
 from web.links import Link
 
 
@@ -61,6 +61,16 @@ class Speaker(StoredCharacter, Protocol):
     def portrait(self) -> UUID | None: ...
 
 
+@dataclass(frozen=True)
+class TypedRolls:
+    """Both take a text, and the other fields of a typed roll as a form gives them."""
+
+    roll: Callable[[User, UUID, str, Json], object]
+    """Makes and logs one, given the user and the campaign's id."""
+    inline: Callable[[Any, str, Json, Source], str]
+    """Makes those inside a text in a `CampaignWrite`, and gives the text as it is then told."""
+
+
 class Waiting(Model):
     """Something that waits on this person."""
 
@@ -102,8 +112,8 @@ sequels: list[Callable[[Collection[Event]], Iterable[UUID]]] = []
 """The events that follow from what these made. A redaction takes them too."""
 hidden_among: list[Callable[[Collection[UUID]], Iterable[StoredCharacter]]] = []
 """Which of the characters that some lines are about are hidden now."""
-roll_commands: list[Callable[[User, UUID, str, str], object]] = []
-"""Makes a roll from a talk box, given the user, the campaign's id, the text and the visibility."""
+typed_rolls: list[TypedRolls] = []
+"""Holds the one way in which a talk box rolls."""
 characters: list[Callable[[Viewer], Iterable[tuple[str, str]]]] = []
 """The ids and names by which a viewer can filter the log."""
 picture_texts: list[Callable[[Viewer, Collection[UUID]], Iterable[tuple[UUID, str]]]] = []

@@ -17,7 +17,7 @@ class CharactersConfig(AppConfig):
         from characters.views.calls import asking_panel, calls_panel
         from characters.views.cast import party_panel
         from characters.views.effects import harm_panel
-        from characters.views.typed_rolls import typed_roll_panel
+        from characters.views.typed_rolls import box_panel
 
         rolls = registry.Attachment(attached_rolls, RollView, "characters/rolls/roll.html")
         registry.attachments["rolls"] = rolls
@@ -33,8 +33,7 @@ class CharactersConfig(AppConfig):
             registry.Panel(5, "characters/procedures/from_sheet.html", asking_panel)
         )
         registry.inbox += [inbox.moves_due, inbox.rolls_due, experience.purchases_due]
-        typed_roll = registry.Panel(10, "characters/rolls/typed_roll.html", typed_roll_panel)
-        registry.panels["log"].append(typed_roll)
+        registry.panels["talk"].append(registry.Panel(10, "characters/rolls/box.html", box_panel))
         registry.seen_by_players += [characters_seen, runs_seen]
         registry.after_undo += [claims.keep_notes_private, driver.after_undo]
         registry.after_leaving.append(pass_to_the_gm)
@@ -43,7 +42,7 @@ class CharactersConfig(AppConfig):
         registry.characters.append(party.names_in_sight)
         registry.speakers.append(visible_characters)
         registry.hidden_among.append(hidden_among)
-        registry.roll_commands.append(typed.roll_by_command)
+        registry.typed_rolls.append(registry.TypedRolls(typed.roll_from_a_box, typed.roll_inline))
         registry.picture_holders.append(pictures.portraits_seen)
         registry.picture_texts.append(pictures.notes_read)
         registry.before_picture_deletion.append(pictures.forget_portraits)

@@ -20,7 +20,6 @@ urlpatterns = [
     path(f"{CAMPAIGN}characters/", cast.cast, name="cast"),
     path(f"{CAMPAIGN}characters/new/", cast.create, name="new-character"),
     path(f"{CAMPAIGN}party/<slug:action>/", cast.act_on_party, name="party"),
-    path(f"{CAMPAIGN}typed-roll/", typed_rolls.roll, name="typed-roll"),
     path(f"{CAMPAIGN}typed-roll/reading/", typed_rolls.reading, name="typed-reading"),
     path(ONE, sheet.sheet, name="sheet"),
     path(f"{ONE}history/", sheet.history, name="history"),

@@ -14,9 +14,9 @@ from campaigns.log.writing import campaign_write
 from campaigns.models import Undoer
 from rules.values import limits
 from rules.values.folding import named
-from rules.values.model import Model, Name
+from rules.values.model import Json, Model, Name
 from rules.values.refusals import BadInput, NotAllowed, NotNow
-from rules.visibility import Sight, sight, table_sight, to_all, to_gms
+from rules.visibility import Sight, Source, sight, table_sight, to_all, to_gms
 
 
 class Message(Model):
@@ -28,23 +28,38 @@ class Message(Model):
     speaker: Name | None = Field(
         None, description="For GMs: an NPC's name or a passing one. All who hear it read it."
     )
+    inline_rolls: bool = Field(
+        False, description="Roll each `[[2d6]]` or `[[/r dex + melee]]` in it, as a page does."
+    )
 
 
-def say(user: User, campaign_id: UUID, message: Message) -> EventView:
+def say(user: User, campaign_id: UUID, message: Message, terms: Json | None = None) -> EventView:
+    """`terms` are those of a typed roll, for the rolls in it."""
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_player("talk at the table")
         embed(write.viewer, write.id, message.text)
         speaker, about = _speaker(write.viewer, message)
         lead = f"{speaker}: " if speaker else ""
-        if message.whisper_to is None:
-            line = to_all(lead + message.text)
-        else:
+        hearers, member = None, None
+        if message.whisper_to:
             member = write.campaign.current_members().filter(user=message.whisper_to).first()
             if member is None:
                 raise BadInput("Nobody at this table has that id.", field="whisper_to")
-            line = to_gms(f"{lead}To {member.user.name}: {message.text}", user.id, member.user_id)
-        write.say(line.but(speaker=speaker, about=about))
-        event = write.log("whisper" if message.whisper_to else "chat", undoer=Undoer.NOBODY)
+            hearers = (user.id, member.user_id)
+        text = message.text
+        if message.inline_rolls:
+            source = Source().on_post(redacted=False, readers=hearers)
+            text = registry.typed_rolls[0].inline(write, text, terms or {}, source)
+        if member is None:
+            line = to_all(lead + text)
+        else:
+            line = to_gms(f"{lead}To {member.user.name}: {text}", user.id, member.user_id)
+        # Its rolls follow it on one card, and can be undone as any roll can.
+        rolls, card = write.lines, write.lines[0].card if write.lines else ""
+        said = line.but(speaker=speaker, about=about, card=card)
+        write.lines = [said, *(each.but(card=card) for each in rolls)]
+        undoer, title = (Undoer.GM, "Talk with a roll") if rolls else (Undoer.NOBODY, "")
+        event = write.log("whisper" if member else "chat", undoer=undoer, title=title)
         return project_events(write.viewer, [event])[0]
 
 

@@ -10,7 +10,7 @@ from campaigns.log.chat import Message, say
 from campaigns.models import Role
 from rules.dice.notation.habits import COMMANDS as ROLLS
 from rules.values.folding import folded
-from rules.values.model import parse
+from rules.values.model import Json, parse
 from rules.values.refusals import BadInput
 from rules.values.words import listed
 
@@ -24,34 +24,41 @@ AS_ANOTHER = re.compile(
 ON_A_LATER_LINE = re.compile(rf"^[ \t]*/({_KNOWN})\s", re.I | re.M)
 
 
-def send(user: User, campaign_id: UUID, message: Message) -> None:
-    """Say it, or carry out the command that it is."""
-    command = COMMAND.match(message.text)
+def send(user: User, campaign_id: UUID, message: Message, terms: Json) -> None:
+    """Say it, or carry out the command that it is. `terms` are for any rolls in it."""
+    command, message = COMMAND.match(message.text), message.but(inline_rolls=True)
     if command is None:
         refuse_commands(message.text)
-        say(user, campaign_id, message)
+        say(user, campaign_id, message, terms)
         return
     viewer, name, rest = viewer_of(user, campaign_id), command[1].lower(), command[2]
     viewer.require_player("talk at the table")
     if name in WHISPERS:
-        say(user, campaign_id, _whisper(viewer, rest).but(speaker=message.speaker))
+        whisper = _whisper(viewer, rest).but(speaker=message.speaker, inline_rolls=True)
+        say(user, campaign_id, whisper, terms)
     elif name == "as":
-        say(user, campaign_id, _as_another(message, rest))
+        say(user, campaign_id, _as_another(message, rest).but(inline_rolls=True), terms)
     elif name not in ROLLS:
         known = "/roll, /gmroll, /blindroll, /w and /as"
         raise _unsent(f"There is no command “/{name[:40]}”. This box takes {known}.")
-    elif message.whisper_to and ROLLS[name] == "public":
-        raise _unsent("A roll can't be whispered. Use /gmroll, or choose “To everyone”.")
     else:
-        for roll in registry.roll_commands:
-            roll(user, campaign_id, rest, ROLLS[name])
+        roll(user, campaign_id, message, terms)
+
+
+def roll(user: User, campaign_id: UUID, message: Message, terms: Json) -> None:
+    """All of its text is a roll, with or without a command."""
+    command = COMMAND.match(message.text)
+    commanded = ROLLS.get(command[1].lower() if command else "", "public")
+    if message.whisper_to and commanded == terms.get("visibility", "public") == "public":
+        raise _unsent("A roll can't be whispered. Use /gmroll, or choose “To everyone”.")
+    registry.typed_rolls[0].roll(user, campaign_id, message.text, terms)
 
 
 def refuse_commands(text: str) -> None:
     """For a box that carries out none."""
     if command := COMMAND.match(text) or ON_A_LATER_LINE.search(text):
         raise _unsent(
-            f"“/{command[1][:40]}” looks like a command. Those work only in the Table's talk box, "
+            f"“/{command[1][:40]}” looks like a command. Those work only in the table's talk box, "
             "one at a time."
         )
 

@@ -16,7 +16,16 @@ PAGE_EDIT = "page"
 """The Table leaves it out, as its page has a history of its own."""
 BOOKKEEPING = frozenset(
     {
-        *("campaign", "member", "webhook", "bestiary", "prepared", PAGE_EDIT, "picture"),
+        *(
+            "campaign",
+            "member",
+            "webhook",
+            "template",
+            "bestiary",
+            "prepared",
+            PAGE_EDIT,
+            "picture",
+        ),
         *("character", "sheet", "experience", "post_edit", "rewrite", "nudge"),
         *("undo", "redaction", PIN),
     }

@@ -17,9 +17,8 @@ from campaigns.log.evenings import page_of_evenings
 from campaigns.log.folds import by_evening
 from campaigns.log.kinds import BOOKKEEPING
 from campaigns.log.reading import LogQuery, read_log
-from campaigns.members import at_the_table
 from rules.values.model import parse
-from web.bodies import read_form
+from web.bodies import form_data, parse_form, read_form
 from web.pages import done, submission
 from web.paging import Paging
 
@@ -41,8 +40,6 @@ def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         "characters": [each for named in registry.characters for each in named(viewer)],
         "cards": by_evening(cards, folded=not (query.kind or query.show == "bookkeeping")),
         "older": older,
-        "others": [each for each in at_the_table(viewer) if each.user_id != viewer.user.id],
-        "speakers": [each for each in chat.speakers_for(viewer) if each.npc] if viewer.gm else [],
         "waiting": waiting_on([viewer]),
     }
     return render(request, "campaigns/table.html", context)
@@ -73,7 +70,12 @@ def live(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 @submission
 def say(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    commands.send(request.user, campaign_id, read_form(request, chat.Message))
+    fields = form_data(request.POST)
+    terms = terms if isinstance(terms := fields.pop("roll", {}), dict) else {}
+    if request.POST.get("roll.character") == "":  # Chosen: no character.
+        terms["character"] = None
+    carry_out = commands.roll if "_roll" in request.POST else commands.send
+    carry_out(request.user, campaign_id, parse_form(chat.Message, fields), terms)
     return done(request)
 
 

@@ -13,13 +13,17 @@ from characters.models import Character, Roll, Visibility
 from characters.rolls.selectors import RollView
 from characters.rolls.services import RequestedRoll, check_dice, log_roll, make_roll, record_roll
 from characters.selectors import controlled_by, roller_in
+from rules.dice.notation.habits import read_typed
+from rules.dice.notation.inline import inline_rolls, with_results
 from rules.dice.notation.plain import roll_plain
+from rules.dice.notation.syntax import Misread
 from rules.dice.rolls import Preview, RollRequest
 from rules.dice.throwing import Faces
 from rules.systems.typed_rolls import LONGEST, PlainReading, SystemReading, understand
-from rules.values.model import Json, Model, parse
+from rules.values.model import Json, Model
 from rules.values.refusals import BadInput
 from rules.visibility import Source, narrowest
+from web.bodies import parse_form
 
 
 class TypedRoll(Model):
@@ -95,12 +99,41 @@ def roll_typed(user: User, campaign_id: UUID, typed: TypedRoll) -> RollView:
         return log_roll(write, make_typed_roll(write, typed, Source()))
 
 
-def roll_by_command(user: User, campaign_id: UUID, text: str, visibility: str) -> RollView:
-    """A player who has one character rolls for it. Anyone else rolls as themselves."""
+def _from_a_box(viewer: Viewer, text: str, terms: Json) -> TypedRoll:
+    """Unless it says who rolls, a player who has one character rolls for it."""
+    if len(text) > LONGEST:
+        raise BadInput(f"A typed roll holds at most {LONGEST} characters.", field="text")
+    if "character" not in terms and not viewer.gm and len(own := controlled_by(viewer)) == 1:
+        terms = terms | {"character": str(own[0].id)}
+    return parse_form(TypedRoll, terms | {"text": text, "await_verdict": True})
+
+
+def roll_from_a_box(user: User, campaign_id: UUID, text: str, terms: Json) -> RollView:
     with campaign_write(user, campaign_id) as write:
-        viewer = write.viewer
-        own = [] if viewer.gm else controlled_by(viewer)
-        character = own[0] if len(own) == 1 else None
-        typed = parse(TypedRoll, {"text": text, "visibility": visibility, "await_verdict": True})
-        typed = typed.but(character=character.id if character else None)
+        typed = _from_a_box(write.viewer, text, terms)
         return log_roll(write, make_typed_roll(write, typed, Source()))
+
+
+def roll_inline(write: CampaignWrite, text: str, terms: Json, source: Source) -> str:
+    """Make the rolls in a text, and give it with what its readers may know of each."""
+    found, results = inline_rolls(text), []
+    if len(found) > 1 and terms.get("faces"):
+        raise BadInput("Real dice go with one roll at a time.", field="faces")
+    for each in found:
+        try:
+            typed = _from_a_box(write.viewer, each.typed, terms)
+            results.append(_in_a_text(make_typed_roll(write, typed, source), typed, source))
+        except Misread as fault:
+            raise BadInput(f"In [[{each.typed}]]: {fault.message}", field="text") from None
+    return with_results(text, found, results)
+
+
+def _in_a_text(roll: Roll, typed: TypedRoll, source: Source) -> str:
+    """A result that Luck or the GM could still change is left to its card."""
+    asked = narrowest(typed.visibility, read_typed(typed.text)[0].visibility)
+    if asked != Visibility.PUBLIC or roll.visibility != source.visibility or roll.closed:
+        return "…"
+    rolled = roll.rolled
+    if rolled.question:
+        return f"`{rolled.label.replace('`', '')}`"
+    return f"**{rolled.verdict.removeprefix('Total ')}**"

@@ -9,8 +9,9 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.models import SignedIn
-from campaigns.access.viewers import campaign_of, system_for
-from campaigns.log.cards import cards_of
+from campaigns.access.viewers import Viewer, campaign_of, system_for
+from campaigns.log.cards import Card, cards_of
+from campaigns.log.kinds import BOOKKEEPING
 from campaigns.log.reading import LogQuery, read_log
 from characters.models import Character
 from characters.rolls.services import last_roll
@@ -39,7 +40,7 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
     character = project_character(viewer, row)
     editing = character.editable and "edit" in request.GET
     page = SheetPage.of(viewer, character, editing=editing)
-    events, _ = read_log(viewer, LogQuery(character=character_id, limit=8), recent_only=True)
+    with_log = not editing and request.COOKIES.get("sheet_log") == "1"
     context = {
         "viewer": viewer,
         "tab": "cast",
@@ -48,7 +49,8 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
         "page": page,
         "offerable": claims.offerable(viewer, row),
         "shows_experience": experience.shows_experience(viewer, row),
-        "cards": cards_of([event for event in events if event.kind != "sheet"])[:4],
+        "with_log": with_log,
+        "cards": _table_log(viewer) if with_log else _recent(viewer, character_id),
         "owners": possible_owners(viewer, row.owner_id) if editing else (),
     }
     if page.rolls:
@@ -66,6 +68,16 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
             for each in getattr(character.status, "due", ())
         ]
     return render(request, "characters/sheets/sheet.html", context)
+
+
+def _recent(viewer: Viewer, character_id: UUID) -> list[Card]:
+    events, _ = read_log(viewer, LogQuery(character=character_id, limit=8), recent_only=True)
+    return cards_of([event for event in events if event.kind != "sheet"])[:4]
+
+
+def _table_log(viewer: Viewer) -> list[Card]:
+    events, _ = read_log(viewer, LogQuery(limit=20))
+    return cards_of([event for event in events if event.kind not in BOOKKEEPING])
 
 
 def history(request: SignedIn, character_id: UUID) -> HttpResponse:

@@ -1,6 +1,7 @@
 // A campaign's page: it follows the campaign's stream, and tells of what is new.
 import { complain } from "../web/forms.js";
 import "../journal/pane.js";
+import "./box.js";
 import "./choices.js";
 import "./greeting.js";
 import "./keys.js";
@@ -11,7 +12,7 @@ import { showPresence } from "./presence.js";
 import { follow } from "./stream.js";
 
 const connection = document.getElementById("connection");
-const { stream, character } = document.getElementById("live").dataset;
+const { stream } = document.getElementById("live").dataset;
 
 // For what lives outside the page's panels.
 const tell = (detail) => document.body.dispatchEvent(new CustomEvent("news", { detail }));
@@ -24,6 +25,7 @@ function hear(text) {
   if (text.startsWith("here ")) return showPresence(text.split(" ").slice(1));
   // A sheet passes over news that is only about talk, or about other characters, unless it
   // shows a fight or a call, which those can change.
+  const { character } = document.getElementById("live").dataset;
   const alone = character && !document.querySelector("main > .notice, main > .call");
   const { events, about, shown } = JSON.parse(text);
   tell({ about, shown });

@@ -32,8 +32,8 @@ def test_a_later_tap_and_a_quick_key_both_roll_again(table, screen):
 def test_the_typed_box_reads_traits_again_after_a_roll(table, screen):
     table.character(table.player, "Milya", MILYA)
     desk = screen(table.player, table.url)
-    box = desk.page.get_by_role("textbox", name="Type a roll")
-    box.fill("dex + melee 7")
+    box = desk.page.get_by_role("textbox", name="type a roll")
+    box.fill("/r dex + melee 7")
     box.press("Enter")
     expect(box).to_have_value("")
     box.fill("str + melee 8")

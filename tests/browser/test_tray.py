@@ -54,7 +54,8 @@ def test_the_trays_audience_shows_on_its_buttons_and_lasts_until_a_tap(table, mi
 def test_the_typed_box_and_a_post_keep_their_audience_too(table, milya, screen):
     scene = table.gm.post(f"{table.path}scenes/", {"title": "The ford", "text": "Rain."})["id"]
     gm = screen(table.gm, table.url)
-    box = gm.page.locator("#typed")
+    box = gm.page.locator("#chat")
+    box.get_by_role("textbox", name="type a roll").focus()
     choose(box, "More", "GMs only (no player knows of it)")
     for _ in range(2):
         box.get_by_role("textbox", name="Type a roll").fill("2d6")
@@ -99,3 +100,22 @@ def test_an_unfinished_pool_can_be_cleared(table, screen):
     pia.sees("Add an attribute")
     pia.tap("Clear")
     pia.sees("Tap traits to build a roll")
+
+
+def test_one_box_talks_and_rolls_on_a_sheet_and_in_a_fight(table, milya, screen, server_rolls):
+    fight = table.gm.post(f"{table.path}encounters/", {"party": True})["id"]
+    pia, gm = screen(table.player, milya, PHONE), screen(table.gm, f"/encounters/{fight}/")
+    pia.check_access()
+    pia.tap("Talk and the log")
+    for person, text in ((gm, "Roll for it, **Milya**."), (pia, "Here goes: [[2d6+1]]")):
+        server_rolls("3 4")
+        person.page.get_by_label("Say something").fill(text)
+        person.page.keyboard.press("Enter")
+        person.settled()
+    pia.sees("Roll for it, Milya.")
+    gm.sees("Here goes: 8")
+    gm.page.get_by_label("Say something").fill("/gmroll dex + melee")
+    gm.page.get_by_label("Who rolls").select_option(label="Roll as Milya")
+    expect(gm.page.locator("#typed-reading")).to_contain_text("Dexterity")
+    pia.check_access()
+    gm.check_access()

@@ -70,3 +70,55 @@ def test_a_scenes_boxes_refuse_commands(table, box, text):
     scene = table.gm.post(f"{table.path}scenes/", {"title": "The ford", "text": "Rain."})["id"]
     url = reverse(box, args=[scene])
     assert table.player.submit(url, {"text": text}, status=400).json()["field"] == "text"
+
+
+def rolls_seen(table, person):
+    return [roll for event in table.events(person) for roll in event["data"]["rolls"]]
+
+
+def test_inline_rolls_are_made_with_the_talk_and_links_and_code_are_not(table, server_rolls):
+    table.character(table.player, "Milya")
+    server_rolls("3 4  7")
+    type_in(table, table.player, "For [[2d6+1]], with [[/r wits]], at [[The inn]]: `[[d6]]`")
+    (event, *_) = table.events(table.other)
+    assert event["text"].splitlines()[0] == "For **8**, with `Wits`, at [[The inn]]: `[[d6]]`"
+    assert [roll["faces"] for roll in event["data"]["rolls"]] == [[3, 4], [7]]
+    table.gm.post(f"events/{event['id']}/undo/")
+    assert all(roll["undone"] for roll in rolls_seen(table, table.gm))
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("I try [[/gmroll 1d100+500]]", {}),
+        ("I try [[1d100+500]]", {"roll.visibility": "blind"}),
+        ("/w gm I try [[1d100+500]]", {}),
+    ],
+)
+def test_a_secret_inline_roll_leaves_nothing_in_the_talk(table, server_rolls, text, fields):
+    server_rolls("77")
+    type_in(table, table.player, text, **fields)
+    assert "577" in table.log(table.gm)
+    assert not any(each in table.log(table.other) for each in ("577", "500"))
+    assert rolls_seen(table, table.other) == []
+
+
+def test_a_hidden_npcs_inline_roll_tells_the_table_nothing(table, server_rolls):
+    spy = table.character(table.gm, "Spy", npc=True, hidden=True)
+    server_rolls("77")
+    type_in(table, table.gm, "Rain. [[1d100+500]]", **{"roll.character": spy})
+    assert table.log(table.player) == "Rain. …"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("[[2d6]] and [[2d6+]]", "In [[2d6+]]"), ("[[d6]]" * 11, "at most 10")]
+)
+def test_a_faulty_inline_roll_sends_nothing(table, text, cause):
+    assert cause in type_in(table, table.player, text, 400).json()["detail"]
+    assert table.log(table.gm) == ""
+
+
+def test_the_api_rolls_inline_only_when_asked(table):
+    say = f"{table.path}chat/"
+    assert table.player.post(say, {"text": "[[2d6]]"})["data"]["rolls"] == []
+    assert table.player.post(say, {"text": "[[2d6]]", "inline_rolls": True})["data"]["rolls"]

@@ -144,7 +144,7 @@ def test_every_box_on_a_page_leaves_the_need_to_the_gm_and_the_api_does_not(tabl
     for text in ("wits", "wits needs 1", "wits open", "2d6"):
         post = {"character": ann, "roll.typed": f"{text} # Post", "roll.await_verdict": "true"}
         table.player.submit(f"/scenes/{scene}/post/", post)
-        table.player.submit(f"{table.url}typed-roll/", {"text": f"{text} # Box", "character": ann})
+        table.player.submit(f"{table.url}say/", {"text": f"/r {text} # Box", "roll.character": ann})
         table.player.submit(f"{table.url}say/", {"text": f"/r {text} # Talk"})
     roll(table.player, ann, traits=["Wits"])
     table.player.post(f"{table.path}rolls/typed/", {"text": "wits", "character": ann})
