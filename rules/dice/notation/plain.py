@@ -85,7 +85,7 @@ def _add_up(plain: Sum, label: str, dice: Dice) -> RollResult:
         faces += shown
         addends.append(Term(label=f"{handful}:", dice=handful.sign * sum(shown)))
     if plain.added:
-        addends.append(Term(label="DiceChange", dice=plain.added))
+        addends.append(Term(label="Modifier", dice=plain.added))
     result = sum(addend.dice for addend in addends)
     return RollResult(
         label=label,

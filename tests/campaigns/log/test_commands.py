@@ -83,6 +83,7 @@ def test_inline_rolls_are_made_with_the_talk_and_links_and_code_are_not(table, s
     (event, *_) = table.events(table.other)
     assert event["text"].splitlines()[0] == "For **8**, with `Wits`, at [[The inn]]: `[[d6]]`"
     assert [roll["faces"] for roll in event["data"]["rolls"]] == [[3, 4], [7]]
+    assert event["data"]["rolls"][0]["rating_terms"][-1]["label"] == "Modifier"
     table.gm.post(f"events/{event['id']}/undo/")
     assert all(roll["undone"] for roll in rolls_seen(table, table.gm))
 
