@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from hashlib import blake2b
 from threading import Condition
 from typing import TypeVar
@@ -19,7 +19,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from web import links
+from web import links, mentions, spoilers
 from web.pictures import picture_rule
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ DEEPEST = 16
 FREE_STEPS = 6_000
 FREE_STEPS_FOR_WORDS = 300
 """Fewer, as a page has many excerpts, and loses little if one keeps its marks."""
-MARK_STEPS = {"\n": 2, "<": 8, ">": 1, "*": 1, "_": 1, "~": 1, "`": 1}
+MARK_STEPS = {"\n": 2, "<": 8, ">": 1, "*": 1, "_": 1, "~": 1, "`": 1, "||": 2}
 CHARACTERS_A_STEP = 2
 LINK_ADDRESS = re.compile(r"\]\((?=\s*(<[^<>\n]*|[^\s()]*(?=\))|\S*))")
 CACHE_BYTES = 16 * 1024 * 1024
@@ -103,7 +103,11 @@ def _parser(*extras: str) -> MarkdownIt:
     parser.inline.ruler.before("text", "step", _inline_step)
     parser.inline.ruler.before("link", "picture", picture_rule)
     parser.inline.ruler.before("link", "page_link", links.link_rule)
-    for drawn in ("picture", "page_link"):
+    parser.inline.ruler.before("link", "mention", mentions.mention_rule)
+    # Before the pieces of text are joined, while an escaped bar is still told from a plain one.
+    parser.core.ruler.before("text_join", "spoilers", spoilers.spoiler_rule)
+    parser.core.ruler.push("quoted_mentions", mentions.quoted_mentions_rule)
+    for drawn in ("picture", "page_link", "mention", "spoiler"):
         parser.add_render_rule(drawn, lambda _, tokens, at, *__: tokens[at].meta["html"])
     ends = ["paragraph", "blockquote", "list"]
     parser.block.ruler.before("table", "step", _block_step, {"alt": ends})
@@ -131,7 +135,7 @@ CLEANER = nh3.Cleaner(
         "a": {"href", "title"},
         "ol": {"start"},
         "img": {"src", "alt", "loading"},
-        "span": links.ATTRIBUTES,
+        "span": links.ATTRIBUTES | mentions.ATTRIBUTES | spoilers.ATTRIBUTES,
     },
     url_schemes=SCHEMES,
     link_rel="nofollow noopener noreferrer",
@@ -163,10 +167,21 @@ def _cached(work: Callable[[str], T]) -> Callable[[str], T]:
 
 
 def as_html(
-    text: str, leading_to: Mapping[str, links.Link] | None = None, *, outline: bool = False
+    text: str,
+    leading_to: Mapping[str, links.Link] | None = None,
+    *,
+    outline: bool = False,
+    mentioned: Container[str] = (),
 ) -> SafeString:
-    """`leading_to` has the links that its reader can follow. `outline` keeps headings' levels."""
-    return mark_safe(links.linked((_page_html if outline else _post_html)(text), leading_to or {}))
+    """`leading_to` has the links that its reader can follow, and `mentioned` the keys of the names
+    that mean someone. `outline` keeps headings' levels."""
+    html = (_page_html if outline else _post_html)(text)
+    return mark_safe(mentions.marked(links.linked(html, leading_to or {}), mentioned))
+
+
+def mentions_drawn(text: str) -> set[str]:
+    """The keys of a post's mentions, without those in code or in quotes."""
+    return mentions.keys_in(_post_html(text)) if "@" in text else set()
 
 
 def links_drawn(text: str) -> list[str]:
@@ -188,13 +203,14 @@ def _page_html(text: str) -> str:
 def _html(text: str, tokens: list[Token] | None) -> str:
     if tokens is None:
         lines = re.sub(r"(\r?\n){2,}", "\n\n", escape(text)).replace("\n", "<br>\n")
-        return f"<p>{lines}</p>\n"
+        return f"<p>{spoilers.hidden_in(lines)}</p>\n"
     return CLEANER.clean(WITH_TABLES.renderer.render(tokens, WITH_TABLES.options, {}))
 
 
 @_cached
 def as_words(text: str) -> str:
-    """On one line, without the marks."""
+    """On one line, without the marks or the spoilers."""
+    text = spoilers.without_spoilers(text)
     tokens = _tokens(text, FREE_STEPS_FOR_WORDS)
     return " ".join((text if tokens is None else "".join(_words(tokens))).split())
 
@@ -208,4 +224,4 @@ def _words(tokens: list[Token]) -> Iterator[str]:
 
 
 def excerpt(text: str, length: int = 200) -> str:
-    return Truncator(as_words(text[: 5 * length])).chars(length)
+    return Truncator(as_words(spoilers.without_spoilers(text)[: 5 * length])).chars(length)
