@@ -106,12 +106,17 @@ def ruling_named(user: User, event_id: UUID, name: str) -> type[Action]:
 
 def rule(user: User, event_id: UUID, ruling: Action) -> EventView:
     with driver.writing_run(user, EFFECT, effect_of(user, event_id)[1].row.id) as (write, run):
-        game, perms = run.game(write.id.hex), run.perms(write.viewer)
-        driver.apply(write, run, run.procedure.play(game, perms, ruling, write.dice))
-        if write.campaign.events.filter(run_id=run.row.id, redacted=True).exists():
-            write.lines[:] = map(confined, write.lines)
-        driver.sync_runs_of(write, *run.characters)
-        return project_events(write.viewer, [write.log(EFFECT.value, title=ruling.title)])[0]
+        return project_events(write.viewer, [take_ruling(write, run, ruling)])[0]
+
+
+def take_ruling(write: CampaignWrite, run: LoadedRun, ruling: Action) -> Event:
+    write.run_id = run.row.id
+    game, perms = run.game(write.id.hex), run.perms(write.viewer)
+    driver.apply(write, run, run.procedure.play(game, perms, ruling, write.dice))
+    if write.campaign.events.filter(run_id=run.row.id, redacted=True).exists():
+        write.lines[:] = map(confined, write.lines)
+    driver.sync_runs_of(write, *run.characters)
+    return write.log(EFFECT.value, title=ruling.title)
 
 
 def rest_of_cards(events: Collection[Event]) -> Iterable[UUID]:

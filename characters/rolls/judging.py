@@ -9,12 +9,13 @@ from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found, spectator_of, viewer_of
 from campaigns.log.writing import CampaignWrite
 from characters.models import Roll, RunKind, Visibility
-from characters.procedures import driver
+from characters.procedures import driver, effects
 from characters.procedures.loading import LoadedRun, load_runs
 from characters.rolls.selectors import RollView, load_rolls, rolls_in
 from characters.rolls.services import line_showing, writing_roll
 from rules.dice.rolls import RollResult
 from rules.procedures.calls import Call, MadeRoll
+from rules.procedures.effects import Effects
 from rules.procedures.judging import PENDING, Judgement
 from rules.values.model import Json
 from rules.values.refusals import NotFound, NotNow
@@ -52,11 +53,14 @@ def judge_roll(user: User, roll_id: UUID, judgement: Judgement) -> RollView:
         run = _run_of(write, roll)
         if run and run.row.kind == RunKind.ENCOUNTER and not run.row.over:
             move = judgement.fight_move(run.game(), roll.key)
+        elif run and isinstance(run.procedure, Effects):
+            move = run.procedure.ruling_for(run.game(), judgement, roll.key)
         else:
             move = None
         if run and move:
             _check(roll, judgement)
-            driver.take_move(write, run, move)
+            take = effects.take_ruling if run.row.kind == RunKind.EFFECT else driver.take_move
+            take(write, run, move)
         elif judge(write, roll, judgement):
             write.log("judge", title=TITLE)
         return load_rolls(write.viewer, [roll_id])[roll_id]

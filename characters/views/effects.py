@@ -39,7 +39,6 @@ def casting(request: SignedIn, character_id: UUID) -> HttpResponse:
         "tab": "cast",
         "caster": {"id": caster.id, "name": caster.name},
         "fight": fight and {"id": fight.row.id, "name": fight.row.name},
-        "spells": spells,
         "spell": next((each for each in spells if each.key == wanted), None),
         "targets": [
             {

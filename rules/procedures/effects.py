@@ -10,6 +10,7 @@ from uuid import UUID
 from pydantic import Field
 
 from rules.dice.rolls import UNLISTED, Preview
+from rules.procedures.judging import Judgement
 from rules.procedures.protocol import GameState, Procedure, View, Wait
 from rules.sheets.actions import Action
 from rules.sheets.sheet import CastMember, Sheet
@@ -74,6 +75,12 @@ class Effects(Procedure[T, S, H]):
     @abstractmethod
     def preview_cast(self, who: CastMember[S], house: H, cast: Any) -> Preview:
         """The casting roll. It tells nothing of the targets."""
+
+    @abstractmethod
+    def ruling_for(
+        self, game: GameState[T, S, H], judgement: Judgement, roll_key: str
+    ) -> Action | None:
+        """The move that judges one of its rolls anew, and works out again what followed."""
 
     def over(self, state: T) -> bool:
         return True

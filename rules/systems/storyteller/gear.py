@@ -62,7 +62,7 @@ class Spell(Model):
     condition: Label = Field(
         "",
         title="Leaves the condition",
-        description="As in Slowed. Blank leaves none.",
+        description="As in Slowed. One with dice and no name takes the spell's.",
         json_schema_extra=QUICK,
     )
     condition_dice: DiceChange = Field(
@@ -82,10 +82,10 @@ class Spell(Model):
 
     @property
     def leaves(self) -> Condition | None:
-        if not self.condition:
+        if not (self.condition or self.condition_dice or self.condition_difficulty):
             return None
         return Condition(
-            name=self.condition,
+            name=self.condition or self.name,
             dice=self.condition_dice,
             difficulty=self.condition_difficulty,
             traits=self.condition_traits,
@@ -95,7 +95,7 @@ class Spell(Model):
     @property
     def needs_target(self) -> bool:
         """Otherwise the GM says what it does."""
-        return self.effect != "none" or bool(self.condition)
+        return self.effect != "none" or self.leaves is not None
 
     @property
     def effects(self) -> list[str]:

@@ -112,6 +112,12 @@ def test_the_gm_overrules_one_target(camp, table):
     assert "5" not in table.log(table.player)
 
 
+def test_judging_a_roll_anew_works_out_again_what_followed(camp, table):
+    event = camp.cast("blast", camp.milya, camp.orc, dice="7 2 2  8 8 2  2  2")
+    camp.post(table.gm, f"rolls/{event['data']['rolls'][0]['id']}/judge/", difficulty=8)
+    assert camp.wounds(camp.milya, camp.orc) == [0, 0]
+
+
 def test_later_wounds_close_luck_and_outlast_any_ruling(camp, table):
     event = camp.cast("blast", camp.milya, camp.orc, dice="8 2 2  8 8 1  2  2")
     camp.harm(camp.milya, dice=2, kind="fire", rolled="8 8  2")

@@ -37,3 +37,20 @@ def test_the_page_needs_no_login_and_links_to_what_was_asked(client):
     assert "12%</b> to put the target down" in page.text
     assert "/odds/storyteller/attack/?dice=1&amp;damage=1" in page.text
     assert client.get("/odds/challenges/attack/").status_code == 404
+
+
+@pytest.mark.django_db
+def test_in_the_unknown_a_tie_is_the_defenders_and_a_minion_drops_at_once(client):
+    def outcomes(**more):
+        body = {"dice": 1, "defence": 1, "damage": 1, **more}
+        path = ODDS.replace("storyteller", "unknown")
+        return client.post(path, body, "application/json").json()["outcomes"]
+
+    hit = 0.3 * 0.7
+    expected = {"miss": 1 - hit, "unharmed": hit * 0.7, "wounded": hit * 0.3, "down": 0}
+    assert outcomes() == pytest.approx(expected)
+    assert outcomes(health=1)["down"] == pytest.approx(hit)
+    assert outcomes(health=3, damage=3)["down"] == 0
+    assert outcomes(health=3, damage=3, minion=True)["down"] == pytest.approx(hit * 0.3**3)
+    assert outcomes(house_rules={"opposed_ties": "attacker"})["miss"] == pytest.approx(0.7)
+    assert "to wound or drop the target" in client.get("/odds/unknown/attack/").text

@@ -9,6 +9,7 @@ from pydantic import Field
 from rules.dice.rolls import Preview, RollResult, Spend
 from rules.dice.throwing import Dice
 from rules.procedures.effects import Effects, KnownSpell, TakeBack
+from rules.procedures.judging import Judgement
 from rules.procedures.protocol import GameState, MoveResult, Offer, Option, View
 from rules.sheets.actions import Action, Line
 from rules.sheets.pools import cost_in_words, paid, still_owed, ticks
@@ -164,13 +165,15 @@ def _title(reader: FightReader, state: OneCard) -> str:
 def _overrides(reader: FightReader) -> Iterator[Offer]:
     for exchange in reader.fight.exchanges:
         steps = exchange.counted
-        asks = ("roll", "dice", "difficulty", "successes") if steps else ()
+        asks: tuple[str, ...] = ("roll", "dice", "difficulty", "successes") if steps else ()
         asks += ("wounds",) if rulings.deals_wounds(exchange) else ()
-        about = exchange.target if exchange.share and exchange.target else exchange.actor
+        what = "the damage" if exchange.hazard else "the spell"
+        if exchange.share and exchange.target:
+            what = f"for {reader.name(exchange.target)}"
         if asks:
             yield Offer(
                 action=OverrideCard.name,
-                label=f"Override for {reader.name(about)}",
+                label=f"Override {what}",
                 fields={"card": exchange.card} | ({"roll": steps[0]} if steps else {}),
                 asks=asks,
                 options={"roll": tuple(Option(value=step, label=step.title()) for step in steps)},
@@ -230,6 +233,9 @@ class StorytellerEffects(Effects[OneCard, StorytellerSheet, StorytellerHouseRule
             raise NotNow("What came of that roll is settled, so Luck can no longer change it.")
         answers.luck_on(draft, roll_key)
         return draft.outcome()
+
+    def ruling_for(self, game: EffectGame, judgement: Judgement, roll_key: str) -> Action | None:
+        return judgement.fight_move(_as_fight(game), roll_key)
 
     def view(self, game: EffectGame, perms: Permissions) -> View:
         reader = FightReader(_as_fight(game))

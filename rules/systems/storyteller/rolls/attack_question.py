@@ -25,7 +25,7 @@ ATTACK_TONES: dict[str, Tone] = {
 
 class StorytellerAttackQuestion(Question):
     dice: int = Field(ge=0, le=limits.POOL, title="Attack dice")
-    difficulty: Difficulty = Field(6, title="The weapon's difficulty")
+    difficulty: Difficulty = 6
     damage: int = Field(ge=0, le=limits.POOL, title="Damage dice", description="With Strength.")
     defence: int = Field(
         0, ge=0, le=limits.POOL, title="Dodge or parry dice", description="0 doesn't defend."

@@ -2,7 +2,8 @@
 
 from rules.dice.notation.dialect import Counting, Dialect, Switch
 from rules.dice.rolls import Term
-from rules.display.charts import Axis, OddsGuide, Sample, Spread
+from rules.display.charts import Axis, OddsGuide, Sample, Spread, WholeAttack
+from rules.systems.unknown.fight.attack_question import ATTACK_TONES, UnknownAttackQuestion
 from rules.systems.unknown.harm import knocks_down, rally_roll
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
@@ -48,6 +49,16 @@ def _spread(asked: UnknownOddsQuestion) -> Spread:
     return Spread("Successes", odds.successes(asked.dice, scoring), scoring.to_succeed)
 
 
+ATTACK_GUIDE = OddsGuide(
+    opening={"dice": 6, "damage": 4, "defence": 3},
+    rows=Axis("dice", range(1, 13)),
+    columns=Axis("defence", range(9)),
+    tones=ATTACK_TONES,
+    spread=lambda asked: Spread("Damage dealt", asked.answer().wounds, 1),
+    asked_rules=("knockout", "opposed_ties"),
+    aim="to wound or drop the target",
+    counts="damage",
+)
 GUIDE = OddsGuide(
     opening={"dice": 5},
     rows=Axis("dice", range(13)),
@@ -60,6 +71,7 @@ GUIDE = OddsGuide(
         "sanity_rolls": Sample("Conviction 4 regains control while Going Mad", _rallying),
         "opposed_ties": Sample("An attack of 5 dice beats a defence of 5", _even_match),
     },
+    attack=WholeAttack(UnknownAttackQuestion, ATTACK_GUIDE),
 )
 
 

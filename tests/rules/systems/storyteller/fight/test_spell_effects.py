@@ -1,7 +1,11 @@
 """Spells on several targets, and the conditions that spells leave."""
 
+import json
+
 import pytest
 
+from rules.systems.storyteller.fight.state import Fight
+from rules.values.model import parse
 from rules.values.refusals import BadInput, NotFound, NotNow
 from tests.rules.systems.storyteller.fight.skirmish import (
     SPECTATOR,
@@ -208,3 +212,27 @@ def test_a_closed_foes_condition_keeps_its_numbers_and_one_who_resists_has_none(
     assert "Slowed" not in told
     with pytest.raises(NotNow, match="deals no damage"):
         fight.play("override", card=card_of(fight, "A"), wounds=1)
+
+
+def test_a_condition_with_dice_and_no_name_takes_the_spells():
+    fight = facing({"name": "Hex", "condition_dice": -1})
+    fight.play("cast", spell="it", target="A", dice="8 2 2")
+    assert slowed(fight) == [("Hex", None)]
+
+
+SAVED_BY_VERSION_1 = """{"turn": 1, "tick": 1, "over": false, "fighters": [{"id": "Tom", "declared":
+1, "armed": [], "real_dice": false, "opponent": null, "tick": 2, "actions": 1, "spent": 1, "held":
+0, "cutting_in": false, "casting": {"spell": {"name": "Bolt", "level": 2, "trait": "Spellcasting",
+"difficulty": 6, "resistible": false, "effect": "damage", "dice": 2, "per_success": false, "kind":
+"magic"}, "target": "Goblin", "action": 1, "modifier": 0, "due": 0, "card": "move-3:spell"},
+"no_sooner": 0, "fell_on": null}, {"id": "Goblin", "declared": 1, "armed": [], "real_dice": false,
+"opponent": null, "tick": 1, "actions": 1, "spent": 0, "held": 0, "cutting_in": false, "casting":
+null, "no_sooner": null, "fell_on": null}], "first": [], "initiatives": {}, "exchanges": [],
+"shelved": [], "departed": [], "aged": 0}"""
+
+
+def test_a_spell_that_was_pending_in_version_1_comes_off():
+    fight = Skirmish(tom(), dummy("Goblin"))
+    fight.state = parse(Fight, json.loads(SAVED_BY_VERSION_1))
+    fight.play("pass", "Goblin", dice="8 2 2  8 8  2")
+    assert fight.wounds("Goblin") == 2
