@@ -9,6 +9,7 @@ from campaigns.access.viewers import viewer_of
 from characters.api.routes import action_routes
 from characters.procedures.driver import run_for
 from combat import bestiary, prepared, services
+from combat.forecast import api as forecasts
 from combat.lineups import Lineup, NewEncounter
 from combat.selectors import EncounterSummary, EncounterView, encounters_of, project_encounter
 from rules.dice.rolls import Preview
@@ -126,4 +127,5 @@ urlpatterns = [
     ),
     path(PREPARED, resource(delete=delete_prepared), name="delete-prepared"),
     path(f"{PREPARED}start/", resource(post=created(start_prepared)), name="start-prepared"),
+    *forecasts.urlpatterns,
 ]

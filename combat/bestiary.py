@@ -7,6 +7,7 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.viewers import Viewer
 from campaigns.log.writing import CampaignWrite, campaign_write
+from campaigns.models import Campaign
 from characters.models import Character, Place
 from rules.values.folding import folded, sort_key, spelling
 from rules.values.model import Json, Model, Name, parse, suggestion
@@ -82,10 +83,15 @@ def keep(
     return _entry(write.viewer, str(row.id), name, sheet, portrait)
 
 
-def sheet_from(write: CampaignWrite, stat_block: Json) -> Json:
-    block = parse(write.campaign.system.stat_block, stat_block, within="stat_block")
-    sheet: Json = write.campaign.system.sheet_of(block, write.campaign.template).stored()
+def sheet_from(campaign: Campaign, stat_block: Json) -> Json:
+    block = parse(campaign.system.stat_block, stat_block, within="stat_block")
+    sheet: Json = campaign.system.sheet_of(block, campaign.template).stored()
     return sheet
+
+
+def unkept(viewer: Viewer, name: str, stat_block: Json) -> BestiaryEntry:
+    """A kind of foe that is only being tried."""
+    return _entry(viewer, "", name, sheet_from(viewer.campaign, stat_block))
 
 
 def add_stat_block(user: User, campaign_id: UUID, new: NewStatBlock) -> BestiaryEntry:
@@ -95,6 +101,6 @@ def add_stat_block(user: User, campaign_id: UUID, new: NewStatBlock) -> Bestiary
             original = entry_named(bestiary_of(write.viewer), new.copy_of, "copy_of")
             entry = keep(write, new.name, original.sheet, original.portrait)
         else:
-            entry = keep(write, new.name, sheet_from(write, new.stat_block))
+            entry = keep(write, new.name, sheet_from(write.campaign, new.stat_block))
         write.log("bestiary", title=f"Adding {new.name}")
         return entry

@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import Field
 
 from campaigns.log.writing import CampaignWrite
+from campaigns.models import Campaign
 from characters.models import Character, Place
 from characters.procedures import foe_numbers
 from characters.procedures.foe_numbers import Numbers
@@ -60,8 +61,8 @@ def check_size(size: int) -> None:
         raise BadInput(f"A fight holds at most {most} combatants, not {size}.", field="foes")
 
 
-def characters_in(write: CampaignWrite, lineup: Lineup) -> list[Character]:
-    living = write.campaign.characters.filter(deleted=False).exclude(place=Place.BESTIARY)
+def characters_in(campaign: Campaign, lineup: Lineup) -> list[Character]:
+    living = campaign.characters.filter(deleted=False).exclude(place=Place.BESTIARY)
     named = living.in_bulk(lineup.characters)
     if len(named) < len(set(lineup.characters)):
         raise NotFound("There is no such character in this campaign.", field="characters")
@@ -80,7 +81,7 @@ def stat_blocks_in(
         if group.stat_block is None:
             entry = bestiary.entry_named(known, group.name, "foes")
         else:
-            sheet = bestiary.sheet_from(write, group.stat_block)
+            sheet = bestiary.sheet_from(write.campaign, group.stat_block)
             same = (each for each in known if (each.name, each.sheet) == (group.name, sheet))
             entry = next(same, None) or bestiary.keep(write, group.name, sheet)
             known.append(entry)
@@ -103,7 +104,7 @@ def new_combatants(
     in_ambush: bool,
 ) -> Newcomers:
     """Those of the lineup who aren't present yet, with its foes newly made."""
-    joining = [each for each in characters_in(write, lineup) if each not in present]
+    joining = [each for each in characters_in(write.campaign, lineup) if each not in present]
     sides = chosen_sides(lineup, joining)
     groups = stat_blocks_in(write, lineup)
     check_size(len(present) + len(joining) + sum(size for _, size in groups))

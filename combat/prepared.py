@@ -68,9 +68,9 @@ def prepare(user: User, campaign_id: UUID, new: NewEncounter) -> PreparedView:
         write.viewer.require_gm("prepare an encounter")
         if not new.name:
             raise BadInput("Give it a name, to find it by later.", field="name")
-        if not (characters_in(write, new) or new.party or new.foes):
+        if not (characters_in(write.campaign, new) or new.party or new.foes):
             raise BadInput("Pick who fights: the party, characters or foes.", field="characters")
-        chosen_sides(new, characters_in(write, new))
+        chosen_sides(new, characters_in(write.campaign, new))
         groups = zip(stat_blocks_in(write, new), new.foes, strict=True)
         foes = tuple(group.but(name=entry.id, stat_block=None) for (entry, _), group in groups)
         lineup = new.but(foes=foes).model_dump(mode="json", exclude={"name"})
@@ -96,7 +96,7 @@ def start_prepared(user: User, prepared_id: UUID) -> EncounterView:
             characters=tuple(each for each in new.characters if str(each) in names),
             foes=tuple(each for each in new.foes if each.name in names),
         )
-        present = {each.id for each in characters_in(write, remaining)}
+        present = {each.id for each in characters_in(write.campaign, remaining)}
         sides = {key: side for key, side in new.sides.items() if key in present}
         return services.start(write, remaining.but(sides=sides))
 

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from combat.forecast import views as forecasts
 from combat.views import encounters, planning
 
 CAMPAIGN = "campaigns/<uuid:campaign_id>/"
@@ -14,6 +15,8 @@ urlpatterns = [
     path(f"{CAMPAIGN}bestiary/new/", planning.add_stat_block, name="add-stat-block"),
     path(f"{PREPARED}start/", planning.start_prepared, name="start-prepared"),
     path(f"{PREPARED}delete/", planning.delete_prepared, name="delete-prepared"),
+    path(f"{CAMPAIGN}forecast/", forecasts.of_lineup, name="forecast"),
+    path(f"{ONE}forecast/", forecasts.of_encounter, name="encounter-forecast"),
     path(ONE, encounters.encounter, name="encounter"),
     path(f"{ONE}newcomers/", encounters.newcomers, name="newcomers"),
     path(f"{ONE}add/", encounters.add, name="add-combatants"),

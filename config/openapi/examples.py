@@ -40,6 +40,8 @@ CHOSEN: dict[str, Json] = {
     "TakeStrain": {"label": "Broken ribs", "severity": 2},
     "NewStatBlock": {"name": "Goblin chief", "copy_of": "Goblin"},
     "NewEncounter": {"name": "Ambush at the ford", "party": True, "foes": [GOBLINS]},
+    "LineupToForecast": {"party": True, "foes": [GOBLINS], "runs": 20, "seed": 7},
+    "ForecastOptions": {"runs": 20, "chart": True},
     "Lineup": {"foes": [GOBLINS], "hidden": False},
     "AddOpponent": {"label": "The duke's champion"},
     "ChangeOpponent": {"defeated": True},

@@ -27,6 +27,8 @@ LONG_WORK = {
     "campaign imports": r"POST (/api/v1)?/campaigns/([^/]+/pages/)?import/",
     "deletions": r"DELETE /api/v1/campaigns/[^/]+/"
     r"|POST (/api/v1/me|/account|/(accounts|campaigns)/[^/]+)/delete/",
+    "forecasts": r"POST /api/v1/(campaigns|encounters)/[^/]+/forecast/",
+    "forecasts on pages": r"POST /(campaigns|encounters)/[^/]+/forecast/",
     "sheet imports and searches": r"\w+ (/api/v1)?/campaigns/.*/(import(/preview|/save)?|search)/",
 }
 """Each pool, and the methods and paths that it takes."""

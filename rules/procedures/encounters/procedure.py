@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, ClassVar, TypeVar
 
 from rules.dice.throwing import Dice
+from rules.procedures.encounters.forecast import Tactics
 from rules.procedures.encounters.moves import RollToNotice, SetSide, SpringAmbush
 from rules.procedures.encounters.state import EncounterOpening, EncounterState, Ending
 from rules.procedures.protocol import GameState, MoveResult, Offer, Option, Procedure
@@ -70,6 +71,10 @@ class Encounter(Procedure[E, S, H]):
     def stat_block(self, game: GameState[E, S, H], character: str) -> list[tuple[str, str]]:
         """For the GM: what a combatant rolls, as labelled lines."""
         return []
+
+    def tactics(self) -> Tactics[E, S, H] | None:
+        """How a forecast plays it, if it can be played without people."""
+        return None
 
     def combatants(self, game: GameState[E, S, H]) -> list[CastMember[S]]:
         return [game.cast[key] for key in self.members(game.state) if key in game.cast]

@@ -21,6 +21,7 @@ from rules.systems.storyteller.fight.moves import LadderNotice
 from rules.systems.storyteller.fight.reader import Combatant, FightGame, FightReader
 from rules.systems.storyteller.fight.resolution import luck_can_change
 from rules.systems.storyteller.fight.state import Fight
+from rules.systems.storyteller.fight.tactics import LadderTactics
 from rules.systems.storyteller.fight.turn_order import advance
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.sheet import StorytellerSheet
@@ -75,6 +76,9 @@ class Ladder(Encounter[Fight, StorytellerSheet, StorytellerHouseRules]):
 
     def stat_block(self, game: FightGame, character: str) -> list[tuple[str, str]]:
         return stat_block(game.cast[character].sheet, game.house) if character in game.cast else []
+
+    def tactics(self) -> LadderTactics:
+        return LadderTactics(PLAYS)
 
     def turns(self, game: FightGame) -> int:
         return game.state.turn - (game.state.tick is None)

@@ -37,7 +37,8 @@ from rules.systems.unknown.fight.moves import (
     UnknownNotice,
 )
 from rules.systems.unknown.fight.resolver import AttackResolver
-from rules.systems.unknown.fight.state import Blow, FightGame, FightState
+from rules.systems.unknown.fight.state import Blow, FightGame, FightState, after
+from rules.systems.unknown.fight.tactics import BoardTactics
 from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.sheet import UnknownSheet
@@ -57,6 +58,9 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
 
     def status(self, sheet: UnknownSheet, house: UnknownHouseRules) -> Status:
         return status_of(sheet, house)
+
+    def tactics(self) -> BoardTactics:
+        return BoardTactics(self)
 
     def used_up(self, state: FightState, character: str) -> list[tuple[str, Json]]:
         tracks = (track for who, track in state.rallied if who == character)
@@ -91,7 +95,7 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
         resolver = AttackResolver(game, dice, ask=False)
         resolver.advance_all()
         rolled = resolver.result(game.state.but(rallied=()))
-        return _joined(rolled, super().resolve(_after(game, rolled), perms, move, dice))
+        return _joined(rolled, super().resolve(after(game, rolled), perms, move, dice))
 
     def preview(self, game: FightGame, perms: Permissions, move: Action) -> Preview:
         return previews.of_move(game, perms, move) or super().preview(game, perms, move)
@@ -215,16 +219,9 @@ def _knows_of(game: FightGame, perms: Permissions, blow: Blow) -> bool:
 
 
 def _advanced(game: FightGame, result: Result, dice: Dice) -> Result:
-    resolver = AttackResolver(_after(game, result), dice)
+    resolver = AttackResolver(after(game, result), dice)
     resolver.advance_all()
     return _joined(result, resolver.result())
-
-
-def _after(game: FightGame, result: Result) -> FightGame:
-    cast = {
-        key: replace(who, sheet=result.sheets.get(key, who.sheet)) for key, who in game.cast.items()
-    }
-    return replace(game, state=result.state, cast=cast)
 
 
 def _joined(first: Result, second: Result) -> Result:

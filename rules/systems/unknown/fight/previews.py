@@ -64,7 +64,7 @@ def of_attack(
     if not perms.reads(defender):
         return odds.preview(prepared, "before any defence")
     defence = usual_defence(defender.sheet, attack, house)
-    forecast = odds.opposed_by(_successes(defence), defending=False, house=house)
+    forecast = odds.opposed_by(successes_of(defence), defending=False, house=house)
     against = f"opposed by {dice_count(defence.dice)}" if defence else "undefended"
     return odds.preview(prepared, against, forecast)
 
@@ -77,7 +77,7 @@ def attack_odds_in_words(
     house: UnknownHouseRules,
 ) -> str:
     """What an attack on a foe whose sheet is open is likely to do."""
-    damage, track = _successes(damage_roll(attacker, attack, house)), TRACKS[attack.track]
+    damage, track = successes_of(damage_roll(attacker, attack, house)), TRACKS[attack.track]
     figures = [f"{percent(hits)} to hit"]
     if usual_defence(defender, attack, house):
         unopposed = odds.succeeding(odds.alone(attack_roll(attacker, attack, house)))
@@ -112,7 +112,7 @@ def of_survival(
     return odds.preview(harm.survival_roll(defender, track, blow.damage or 0, house, bonuses))
 
 
-def _successes(prepared: PreparedRoll | None) -> Distribution:
+def successes_of(prepared: PreparedRoll | None) -> Distribution:
     """Nobody is made to take a Chance roll."""
     if prepared is None or prepared.dice <= 0:
         return NOTHING

@@ -1,7 +1,8 @@
+from dataclasses import replace
 from typing import Literal
 
 from rules.procedures.board.state import BoardState
-from rules.procedures.protocol import GameState
+from rules.procedures.protocol import GameState, MoveResult
 from rules.systems.unknown.gear import TrackKey, UnknownAttack
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.sheet import UnknownSheet
@@ -40,3 +41,8 @@ class FightState(BoardState):
 
 
 FightGame = GameState[FightState, UnknownSheet, UnknownHouseRules]
+
+
+def after(game: FightGame, result: MoveResult[FightState, UnknownSheet]) -> FightGame:
+    changed = {key: replace(game.cast[key], sheet=sheet) for key, sheet in result.sheets.items()}
+    return GameState(result.state, {**game.cast, **changed}, game.house, game.token)

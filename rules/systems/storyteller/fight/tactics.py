@@ -1,0 +1,200 @@
+"""What combatants on the ladder do in a forecast."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, ClassVar
+
+from rules.dice import odds
+from rules.dice.odds import Distribution
+from rules.dice.rolls import rolls_again, shifted, total
+from rules.procedures.encounters.forecast import MOST_TURNS, SeededDice, Tactics
+from rules.sheets.actions import Action
+from rules.sheets.pools import paid
+from rules.systems.storyteller.fight import moves
+from rules.systems.storyteller.fight.draft import FightDraft
+from rules.systems.storyteller.fight.on_turn import spell_cost
+from rules.systems.storyteller.fight.pools import arsenal, attack_pool, spell_pool, within_limit
+from rules.systems.storyteller.fight.reader import Combatant, FightGame, FightReader
+from rules.systems.storyteller.fight.state import Fight, Fighter, Pool
+from rules.systems.storyteller.fight.turn_order import advance, sync_fighters
+from rules.systems.storyteller.gear import Spell, Weapon
+from rules.systems.storyteller.house import StorytellerHouseRules
+from rules.systems.storyteller.rolls.attack_odds import Blow, blow_odds
+from rules.systems.storyteller.rolls.dice import Stakes
+from rules.systems.storyteller.rolls.odds import successes_of
+from rules.systems.storyteller.rolls.pools import (
+    RESISTANCE_DIFFICULTY,
+    damage_pool,
+    resistance_pool,
+    soak_pool,
+)
+from rules.systems.storyteller.sheet import StandingOrders, StorytellerSheet
+from rules.values import limits
+from rules.values.refusals import NotNow
+from rules.visibility import Permissions
+
+ROLL_INITIATIVE = moves.RollInitiative()
+
+
+class LadderTactics(Tactics[Fight, StorytellerSheet, StorytellerHouseRules]):
+    in_words: ClassVar = (
+        "Each takes one action a turn, and attacks a standing enemy picked at random, with the "
+        "weapon or damaging spell that should wound most. Standing orders decide defence and "
+        "Luck, and “ask” counts as “always”. Nobody spends Willpower, heals or flees, and a fight "
+        f"is given up after {MOST_TURNS} turns."
+    )
+
+    def __init__(self, plays: Mapping[type[Action], Callable[[FightDraft, Any], None]]) -> None:
+        self.plays = plays
+
+    def is_down(self, sheet: StorytellerSheet) -> bool:
+        return sheet.down
+
+    def unhurt(self, sheet: StorytellerSheet) -> StorytellerSheet:
+        return sheet.but(wounds=0)
+
+    def unattended(self, game: FightGame) -> FightGame:
+        cast = {key: replace(who, sheet=_never_asked(who.sheet)) for key, who in game.cast.items()}
+        fighters = tuple(map(_by_the_book, game.state.fighters))
+        exchanges = tuple(each.but(typed={}) for each in game.state.exchanges)
+        state = game.state.but(fighters=fighters, exchanges=exchanges)
+        return replace(game, state=state, cast=cast)
+
+    def play_out(self, game: FightGame, dice: SeededDice) -> tuple[int, Mapping[str, Combatant]]:
+        # As `Ladder.resolve` does it, but on one draft: nobody edits a sheet between these moves.
+        draft = FightDraft(game, Permissions(gm=True), dice)
+        turns = int(game.state.tick is not None and not self.decided(game.state, game.cast))
+        sync_fighters(draft)
+        advance(draft)
+        for number, move in enumerate(self.moves(draft, dice, MOST_TURNS - turns)):
+            turns += move is ROLL_INITIATIVE
+            draft.game = replace(game, token=str(number))
+            self.plays[type(move)](draft, move)
+            advance(draft)
+        return turns, draft.cast
+
+    def moves(self, reader: FightReader, dice: SeededDice, turns: int) -> Iterator[Action]:
+        """Each is played before the next is chosen. A turn is played to its end, as whoever
+        falls on a tick still strikes on it."""
+        for who in reader.fighters:
+            while reader.fight.tick is not None and reader.may_cut_in(who):
+                yield self._action(reader, who, dice)
+        while True:
+            if who := reader.up:
+                yield self._action(reader, who, dice)
+            elif turns and not self.decided(reader.fight, reader.cast):
+                turns -= 1
+                yield ROLL_INITIATIVE
+            else:
+                return
+
+    def _action(self, reader: FightReader, who: str, dice: SeededDice) -> Action:
+        sheet, enemies = reader.sheet(who), self.enemies(reader.fight, reader.cast, who)
+        if not enemies or sheet.pinned:
+            return moves.PassAction(character=who)
+        spells = {} if reader.fighters[who].casting else _damaging_spells(sheet)
+        most = min(len(enemies), max((spell.targets for spell in spells.values()), default=1))
+        targets = [dice.take(enemies) for _ in range(most)]
+        weapons = {
+            key: _wounds_by_weapon(reader, sheet, weapon, targets[0])
+            for key, weapon in arsenal(sheet).items()
+        }
+        magic = {
+            key: sum(_wounds_by_spell(reader, sheet, spell, x) for x in targets[: spell.targets])
+            for key, spell in spells.items()
+        }
+        weapon = max(weapons, key=weapons.__getitem__)
+        if magic and magic[spell := max(magic, key=magic.__getitem__)] > weapons[weapon]:
+            aimed_at = tuple(targets[: spells[spell].targets])
+            return moves.CastSpell(character=who, spell=spell, targets=aimed_at)
+        if weapons[weapon] < 0:
+            return moves.PassAction(character=who)
+        return moves.LadderAttack(character=who, target=targets[0], weapon=weapon)
+
+
+def _never_asked(sheet: StorytellerSheet) -> StorytellerSheet:
+    orders = {name: "never" if order == "never" else "always" for name, order in sheet.orders}
+    return sheet.but(orders=StandingOrders.model_validate(orders))
+
+
+def _by_the_book(fighter: Fighter) -> Fighter:
+    casting = fighter.casting and fighter.casting.but(willpower=False)
+    return fighter.but(declared=1, armed=(), real_dice=False, casting=casting)
+
+
+def _damaging_spells(sheet: StorytellerSheet) -> dict[str, Spell]:
+    spells = sorted(sheet.spells.items())
+    return {key: each for key, each in spells if each.effect == "damage" and _affords(sheet, each)}
+
+
+def _affords(sheet: StorytellerSheet, spell: Spell) -> bool:
+    try:
+        paid(sheet, spell_cost(sheet, spell, {}))
+    except NotNow:
+        return False
+    return True
+
+
+def _wounds_by_weapon(
+    reader: FightReader, sheet: StorytellerSheet, weapon: Weapon, target: str
+) -> float:
+    """Against the defence that the target would make now. Below 0 if it can't be rolled at all."""
+    attack, victim = attack_pool(sheet, weapon, reader.house), reader.sheet(target)
+    if total(attack) > limits.POOL:
+        return -1
+    guards = reader.guards(target, weapon) if victim.orders.defence != "never" else []
+    blow = Blow.of(
+        weapon.difficulty,
+        attack=attack,
+        defence=guards[0].pool if guards else (),
+        damage=damage_pool(sheet, weapon),
+        soak=soak_pool(victim, weapon.kind),
+        wounds_left=victim.wound_levels - victim.wounds,
+        house=reader.house,
+    )
+    return blow_odds(blow).wounds
+
+
+def _wounds_by_spell(
+    reader: FightReader, sheet: StorytellerSheet, spell: Spell, target: str
+) -> float:
+    victim, house = reader.sheet(target), reader.house
+    resistance = resistance_pool(victim) if spell.resistible else ()
+    return _spell_wounds(
+        _successes(spell_pool(sheet, spell, house), spell.difficulty, house),
+        _successes(resistance, RESISTANCE_DIFFICULTY, house),
+        _successes(soak_pool(victim, spell.kind), 6, house, tens=True),
+        spell.dice,
+        spell.per_success,
+        victim.wound_levels - victim.wounds,
+        house,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _spell_wounds(
+    casting: Distribution,
+    resistance: Distribution,
+    soak: Distribution,
+    dice: int,
+    per_success: bool,
+    wounds_left: int,
+    house: StorytellerHouseRules,
+) -> float:
+    stakes = Stakes(reroll_tens=True, house_rules=house)
+    damage = odds.mixed(
+        (chance, successes_of(min(limits.POOL, dice * (left if per_success else 1)), stakes))
+        for left, chance in enumerate(odds.reduced(casting, resistance))
+        if left
+    )
+    wounds = odds.reduced(damage or odds.NOTHING, soak)
+    return sum(chance * min(count, wounds_left) for count, chance in enumerate(wounds))
+
+
+def _successes(
+    pool: Pool, difficulty: int, house: StorytellerHouseRules, *, tens: bool = False
+) -> Distribution:
+    tens = tens or bool(rolls_again(pool))
+    stakes = Stakes(difficulty=shifted(difficulty, pool), reroll_tens=tens, house_rules=house)
+    return successes_of(total(within_limit(pool)), stakes)

@@ -1,0 +1,107 @@
+"""What combatants on the Unknown's board do in a forecast."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import ClassVar
+
+from rules.dice import odds
+from rules.dice.odds import Distribution
+from rules.procedures.board.state import NextRound
+from rules.procedures.encounters.forecast import MOST_TURNS, SeededDice, Tactics
+from rules.procedures.protocol import Procedure
+from rules.sheets.actions import Action
+from rules.systems.unknown.fight.moves import Strike
+from rules.systems.unknown.fight.pools import (
+    attack_named,
+    attack_roll,
+    damage_roll,
+    usual_defence,
+)
+from rules.systems.unknown.fight.previews import successes_of
+from rules.systems.unknown.fight.state import FightGame, FightState, after
+from rules.systems.unknown.gear import UNARMED, UnknownAttack
+from rules.systems.unknown.harm import UnknownCharacter
+from rules.systems.unknown.house import UnknownHouseRules
+from rules.systems.unknown.rolls.dice import to_win
+from rules.systems.unknown.rolls.odds import successes
+from rules.systems.unknown.sheet import UnknownHarm, UnknownSheet
+from rules.systems.unknown.tracks import SANITY, is_out
+from rules.visibility import Permissions
+
+GM = Permissions(gm=True)
+
+
+class BoardTactics(Tactics[FightState, UnknownSheet, UnknownHouseRules]):
+    in_words: ClassVar = (
+        "Each acts once a round, in a random order, and attacks a standing enemy picked at random, "
+        "with the attack that should do most damage. Everyone makes their usual defence. The "
+        "Insane fight on, and the Lost count as down. Nobody heals, wakes or flees, and a fight "
+        f"is given up after {MOST_TURNS} rounds."
+    )
+
+    def __init__(self, board: Procedure[FightState, UnknownSheet, UnknownHouseRules]) -> None:
+        self.board = board
+
+    def is_down(self, sheet: UnknownSheet) -> bool:
+        return is_out(sheet) or SANITY.is_gone(sheet)
+
+    def unhurt(self, sheet: UnknownSheet) -> UnknownSheet:
+        return sheet.but(health=UnknownHarm(), sanity=UnknownHarm())
+
+    def unattended(self, game: FightGame) -> FightGame:
+        cast = {
+            key: replace(who, sheet=who.sheet.but(orders=who.sheet.orders.but(defence="always")))
+            for key, who in game.cast.items()
+        }
+        blows = tuple(blow.but(hold_damage=False) for blow in game.state.blows)
+        return replace(game, state=game.state.but(blows=blows), cast=cast)
+
+    def play_out(
+        self, game: FightGame, dice: SeededDice
+    ) -> tuple[int, Mapping[str, UnknownCharacter]]:
+        rounds = int(not self.decided(game.state, game.cast))
+        game = after(game, self.board.sync_cast(game, dice))
+        waiting = self._yet_to_act(game)
+        while not self.decided(game.state, game.cast):
+            if waiting:
+                who = dice.take(waiting)
+                if not self.is_down(game.cast[who].sheet):
+                    game = after(
+                        game, self.board.play(game, GM, self._action(game, who, dice), dice)
+                    )
+            elif rounds < MOST_TURNS:
+                game = after(game, self.board.play(game, GM, NextRound(), dice))
+                rounds, waiting = rounds + 1, self._yet_to_act(game)
+            else:
+                break
+        return rounds, game.cast
+
+    def _yet_to_act(self, game: FightGame) -> list[str]:
+        state = game.state
+        return [key for key in game.cast if not (key in state.acted or state.is_surprised(key))]
+
+    def _action(self, game: FightGame, who: str, dice: SeededDice) -> Action:
+        target = dice.take(self.enemies(game.state, game.cast, who))
+        sheet, victim = game.cast[who].sheet, game.cast[target].sheet
+        names = sorted(sheet.attacks) or [UNARMED.name]
+        if names[1:]:
+            names.sort(key=lambda x: -_damage(sheet, attack_named(sheet, x), victim, game.house))
+        return Strike(attackers=(who,), defender=target, attack=names[0])
+
+
+def _damage(
+    sheet: UnknownSheet, attack: UnknownAttack, victim: UnknownSheet, house: UnknownHouseRules
+) -> float:
+    attempt = attack_roll(sheet, attack, house)
+    defence = successes_of(usual_defence(victim, attack, house))
+    hits = _hits(successes(attempt.dice, attempt.scoring), defence, house)
+    return hits * odds.mean(successes_of(damage_roll(sheet, attack, house)))
+
+
+@lru_cache(maxsize=4096)
+def _hits(attack: Distribution, defence: Distribution, house: UnknownHouseRules) -> float:
+    return sum(
+        chance * odds.at_least(attack, to_win(count, defending=False, house=house))
+        for count, chance in enumerate(defence)
+    )
