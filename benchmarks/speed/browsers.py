@@ -21,13 +21,13 @@ NOTE_NEWS = f"""() => {{ window.news = new Promise(shown => new MutationObserver
 
 
 @contextmanager
-def _chromium() -> Iterator[Browser]:
+def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
         yield playwright.chromium.launch(executable_path=path)
 
 
-def _tab(browser: Browser, server: Server, person: Person) -> Page:
+def tab_of(browser: Browser, server: Server, person: Person) -> Page:
     address = f"http://{HOST}:{server.port}"
     context = browser.new_context(base_url=address)
     context.add_cookies([{"name": "sessionid", "value": person.session, "url": address}])
@@ -40,8 +40,8 @@ def click_to_screen(server: Server) -> None:
     table.age(200)
     table.roll()
     waits, loads = [], []
-    with _chromium() as browser:
-        roller, watcher = (_tab(browser, server, each) for each in table.players[:2])
+    with chromium() as browser:
+        roller, watcher = (tab_of(browser, server, each) for each in table.players[:2])
         roller.goto(f"/characters/{table.hero}/")
         for _ in range(ROUNDS):
             watcher.goto(f"/{table.path}")
@@ -71,9 +71,9 @@ def first_loads(server: Server) -> None:
         "A scene": f"/scenes/{scene}/",
     }
     heading("The GM's first load", "Transferred", "Requests", "Under 100 kB")
-    with _chromium() as browser:
+    with chromium() as browser:
         for name, url in pages.items():
-            tab = _tab(browser, server, table.gm)
+            tab = tab_of(browser, server, table.gm)
             requests: list[Request] = []
             tab.on("requestfinished", requests.append)
             tab.goto(url)

@@ -3,7 +3,16 @@ from functools import partial
 
 from django.core.management import call_command
 
-from benchmarks.speed import answers, browsers, crowd, neighbours, search, storage, streams
+from benchmarks.speed import (
+    answers,
+    browsers,
+    crowd,
+    forecasts,
+    neighbours,
+    search,
+    storage,
+    streams,
+)
 from benchmarks.speed.models import Tally
 from benchmarks.speed.server import Server, serving
 
@@ -19,6 +28,7 @@ PARTS: dict[str, Callable[[Server], None]] = {
     "log": answers.in_a_long_log,
     "search": search.in_a_long_log,
     "neighbours": neighbours.beside_a_neighbour,
+    "forecast": forecasts.of_twelve,
     "crowd": partial(crowd.many_tables, tables=100),
 }
 

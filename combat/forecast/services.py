@@ -18,6 +18,8 @@ from rules.procedures.encounters.forecast import PartyChance, Scenario, Tally
 from rules.values.model import Model
 
 SECONDS = 15.0
+SECONDS_TO_FINISH = 0.2
+"""No run is begun this near the end, as a child that overruns has to be killed."""
 USUAL_RUNS = 400
 MOST_RUNS = 5000
 RUNS_FOR_A_BAR = 0.25
@@ -72,7 +74,7 @@ class Forecasting:
 
     def still_to_play(self) -> list[tuple[int, int]]:
         """In an order that sharpens every figure together."""
-        if self.seconds >= SECONDS:
+        if self.seconds >= SECONDS - SECONDS_TO_FINISH:
             return []
         own, *bars = self.tallies
         due = [(number - HEAD_START, 0, number) for number in range(own.runs, self.runs)]
@@ -85,8 +87,10 @@ class Forecasting:
         """For about that long, and never past the limit for the whole."""
         if not (runs := self.still_to_play()):
             return
-        began, job = time.monotonic(), Job(list(self.by_count.values()), self.seed, runs, seconds)
-        for place, outcome in children.play(job, SECONDS - self.seconds, asker):
+        began, left = time.monotonic(), SECONDS - self.seconds
+        seconds = min(seconds, left - SECONDS_TO_FINISH)
+        job = Job(list(self.by_count.values()), self.seed, runs, seconds)
+        for place, outcome in children.play(job, left, asker):
             self.tallies[place].add(outcome)
         self.seconds += time.monotonic() - began
 

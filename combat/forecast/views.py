@@ -22,7 +22,7 @@ ON_A_PAGE = ForecastOptions(seed=0, chart=True)
 FIRST_SECONDS = 0.25
 LATER_SECONDS = 0.75
 NAMED_IN_A_SENTENCE = 12
-ENOUGH_FOR_A_BAR = 5
+ENOUGH_FOR_A_BAR = 10
 
 
 @require_POST

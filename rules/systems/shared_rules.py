@@ -62,3 +62,12 @@ def task_rules(botch: str) -> tuple[Rule, ...]:
             "of rolls, and does its harm only if it is the one that counts.",
         ),
     )
+
+
+def forecast_rule(tactics: str) -> Rule:
+    return Rule(
+        "forecast",
+        "The forecast of a fight",
+        "The book has no way to tell how hard a fight will be.",
+        f"The GM's forecast plays it many times by these rules. {tactics}",
+    )

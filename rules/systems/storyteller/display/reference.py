@@ -1,7 +1,8 @@
 """The rules in brief. What the book leaves open is settled in `ours`."""
 
 from rules.systems.protocol import Rule
-from rules.systems.shared_rules import TENS_AGAIN, judging, sheet_rules, task_rules
+from rules.systems.shared_rules import TENS_AGAIN, forecast_rule, judging, sheet_rules, task_rules
+from rules.systems.storyteller.fight.tactics import LadderTactics
 
 _DICE = (
     Rule(
@@ -237,6 +238,7 @@ _BETWEEN_FIGHTS = (
         "above 0 wins. A botch counts 0, and is shown as a botch. A tie goes to the resister, as "
         "it does for a dodge. A house rule gives it to an actor who has a success.",
     ),
+    forecast_rule(LadderTactics.in_words),
     *task_rules("a botch"),
     judging("difficulty"),
 )

@@ -1,8 +1,9 @@
 """The rules reference. `ours` holds what the book leaves open."""
 
 from rules.systems.protocol import Rule
-from rules.systems.shared_rules import TENS_AGAIN, judging, sheet_rules, task_rules
+from rules.systems.shared_rules import TENS_AGAIN, forecast_rule, judging, sheet_rules, task_rules
 from rules.systems.unknown.attributes import ATTRIBUTES
+from rules.systems.unknown.fight.tactics import BoardTactics
 
 REFERENCE = (
     Rule(
@@ -92,6 +93,7 @@ REFERENCE = (
         ours="With the need left blank, a roll shows its successes and waits for the GM's verdict.",
     ),
     judging("need"),
+    forecast_rule(BoardTactics.in_words),
     *task_rules("an awful fumble"),
     Rule(
         "bands",
