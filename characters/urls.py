@@ -52,6 +52,7 @@ urlpatterns = [
     path(f"{ONE}again/", rolls.again, name="again"),
     path("rolls/<uuid:roll_id>/reveal/", rolls.reveal, name="reveal"),
     path("rolls/<uuid:roll_id>/judge/", rolls.judge, name="judge"),
+    path("rolls/<uuid:roll_id>/resist/", rolls.resist, name="resist"),
     path("rolls/<uuid:roll_id>/amend/<slug:amendment>/", rolls.amend, name="amend"),
     path(f"{CAMPAIGN}calls/new/", calls.start, name="start-call"),
     path(f"{CAMPAIGN}calls/reading/", calls.reading, name="call-reading"),

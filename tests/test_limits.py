@@ -91,6 +91,10 @@ def excesses(table):
             *post(f"{table.path}calls/", {"characters": [str(uuid4())] * n}),
             *post(f"{table.path}awards/", {"points": 1, "characters": [str(uuid4())] * n}),
         ],
+        "A long task's goal, and its tries unless they have no end": lambda n: [
+            *post(f"{table.path}calls/", {"goal": n}),
+            *post(f"{table.path}calls/", {"goal": 1, "tries": n}),
+        ],
         "Points in an award": lambda n: post(f"{table.path}awards/", {"points": n}),
         "Specialities, merits or things in the inventory on a sheet": lambda n: sheet(
             specialities=entries(n), merits=entries(n), inventory=entries(n)

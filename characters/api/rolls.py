@@ -4,7 +4,7 @@ from django.urls import path
 
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
-from characters.rolls import judging, services
+from characters.rolls import judging, resisting, services
 from characters.rolls.selectors import RollView, roll_for
 from characters.selectors import character_for, controlled_for
 from rules.dice.rolls import Preview
@@ -51,6 +51,11 @@ def judge_roll(user: User, roll_id: UUID, body: Json) -> RollView:
     return judging.judge_roll(user, roll_id, parse(judging.judgement_for(user, roll_id), body))
 
 
+def resist_roll(user: User, roll_id: UUID, body: resisting.Resisting) -> RollView:
+    """Resist this roll of Spellcasting or Faith, outside a fight. Answers the resister's roll."""
+    return resisting.resist(user, roll_id, body)
+
+
 def amend_roll(user: User, roll_id: UUID, amendment: str) -> RollView:
     return services.amend_roll(user, roll_id, amendment)
 
@@ -71,6 +76,7 @@ urlpatterns = [
     ),
     path("rolls/<uuid:roll_id>/", resource(get=get_roll), name="roll"),
     path("rolls/<uuid:roll_id>/reveal/", resource(post=reveal_roll), name="reveal"),
+    path("rolls/<uuid:roll_id>/resist/", resource(post=created(resist_roll)), name="resist"),
     path(
         "rolls/<uuid:roll_id>/judge/",
         resource(post=Operation(judge_roll, body=JUDGEMENT)),

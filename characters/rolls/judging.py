@@ -9,14 +9,15 @@ from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found, spectator_of, viewer_of
 from campaigns.log.writing import CampaignWrite
 from characters.models import Roll, RunKind, Visibility
-from characters.procedures import driver, effects
+from characters.procedures import driver
 from characters.procedures.loading import LoadedRun, load_runs
 from characters.rolls.selectors import RollView, load_rolls, rolls_in
-from characters.rolls.services import line_showing, writing_roll
+from characters.rolls.services import follow_casting, line_showing, writing_roll
 from rules.dice.rolls import RollResult
 from rules.procedures.calls import Call, MadeRoll
 from rules.procedures.effects import Effects
 from rules.procedures.judging import PENDING, Judgement
+from rules.sheets.actions import Action
 from rules.values.model import Json
 from rules.values.refusals import NotFound, NotNow
 from rules.visibility import LogLine, confined, parts_shown
@@ -51,16 +52,15 @@ def judge_roll(user: User, roll_id: UUID, judgement: Judgement) -> RollView:
     with writing_roll(user, roll_id) as (write, roll):
         write.viewer.require_gm("judge a roll")
         run = _run_of(write, roll)
-        if run and run.row.kind == RunKind.ENCOUNTER and not run.row.over:
-            move = judgement.fight_move(run.game(), roll.key)
-        elif run and isinstance(run.procedure, Effects):
-            move = run.procedure.ruling_for(run.game(), judgement, roll.key)
-        else:
-            move = None
-        if run and move:
+        if run and (move := _move_that_judges(run, roll, judgement)):
             _check(roll, judgement)
-            take = effects.take_ruling if run.row.kind == RunKind.EFFECT else driver.take_move
-            take(write, run, move)
+            game, write.run_id = run.game(write.id.hex), run.row.id
+            played = run.procedure.play(game, run.perms(write.viewer), move, write.dice)
+            driver.apply(write, run, played)
+            follow_casting(write, roll)
+            if run.row.kind == RunKind.EFFECT:  # Its targets may be in a fight.
+                driver.sync_runs_of(write, *run.characters)
+            write.log(run.row.kind, title=TITLE)
         elif judge(write, roll, judgement):
             write.log("judge", title=TITLE)
         return load_rolls(write.viewer, [roll_id])[roll_id]
@@ -73,10 +73,11 @@ def judge(write: CampaignWrite, roll: Roll, judgement: Judgement) -> bool:
     if run and isinstance(run.procedure, Call):
         card, with_consequences = _judge_in_call(write, run, roll, judgement), False
     else:
-        card, with_consequences = _judge_alone(write, roll, judgement), roll.request is None
+        card, with_consequences = _judge_alone(write, roll, judgement), _did_something(roll)
     if card is None:
         return False
     roll.refresh_from_db(fields=["result"])
+    follow_casting(write, roll)
     lines = _verdicts(write, roll, judgement, before, shown)
     if with_consequences:
         lines.append(_for_those_who_know(roll, "What has already come of it stands."))
@@ -87,11 +88,24 @@ def judge(write: CampaignWrite, roll: Roll, judgement: Judgement) -> bool:
     return True
 
 
+def _move_that_judges(run: LoadedRun, roll: Roll, judgement: Judgement) -> Action | None:
+    """A fight under way, or a spell, plays out what follows from a roll that it still holds."""
+    if isinstance(run.procedure, Effects):
+        return run.procedure.ruling_for(run.game(), judgement, roll.key)
+    under_way = run.row.kind == RunKind.ENCOUNTER and not run.row.over
+    return judgement.fight_move(run.game(), roll.key) if under_way else None
+
+
 def _check(roll: Roll, judgement: Judgement) -> None:
     if roll.undone:
         raise NotNow("That roll was undone.")
     if reason := judgement.obstacle(roll.rolled):
         raise NotNow(reason)
+
+
+def _did_something(roll: Roll) -> bool:
+    """One of a fight, or of a sheet's action, and not a roll for its own sake or to resist one."""
+    return bool(roll.run_id) or (roll.request is None and not roll.key)
 
 
 def _run_of(write: CampaignWrite, roll: Roll) -> LoadedRun | None:

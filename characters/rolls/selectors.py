@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
 from uuid import UUID
 
-from django.db.models import prefetch_related_objects
+from django.db.models import F, prefetch_related_objects
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
@@ -13,9 +13,10 @@ from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.models import Campaign, Role
 from campaigns.registry import Attached
-from characters.models import ROLL_FIELDS, Roll, Visibility
+from characters.models import ROLL_FIELDS, ProcedureRun, Roll, RunKind, Visibility
 from characters.pictures import ROLLER, Face, face_of, with_roller
-from characters.procedures.loading import LoadedRun, loaded_run
+from characters.procedures.loading import LoadedRun, load_runs, loaded_run
+from characters.selectors import controlled_by
 from rules.dice.rolls import Mark, Term
 from rules.procedures.calls import Call
 from rules.procedures.judging import PENDING, Judgement
@@ -65,6 +66,7 @@ class RollView(Attached):
     reveal: SkipJsonSchema[str] = Field("", exclude=True)
     secrecy: SkipJsonSchema[str] = Field("", exclude=True)
     judging: SkipJsonSchema[Judging | None] = Field(None, exclude=True)
+    resisters: SkipJsonSchema[tuple[tuple[UUID, str], ...]] = Field((), exclude=True)
     face: SkipJsonSchema[Face | None] = Field(None, exclude=True)
 
     @property
@@ -166,12 +168,43 @@ def open_amendments(viewer: Viewer, rolls: Sequence[Roll]) -> dict[UUID, tuple[s
     return open_now
 
 
+def open_to_resistance(viewer: Viewer, rolls: Sequence[Roll]) -> set[UUID]:
+    """Castings whose successes the viewer sees. A fight or a spell's targets resist unasked."""
+    system = viewer.campaign.system
+    if system.resistance is None or viewer.campaign.archived or not viewer.plays:
+        return set()
+    castings = [
+        roll
+        for roll in rolls
+        if roll.result["successes"]
+        and not roll.undone
+        and getattr(roll, "run_kind", None) != RunKind.ENCOUNTER
+        and system.resistance.is_casting(roll.rolled)
+        and parts_shown(viewer, roll, system.partial_result).get("successes")
+    ]
+    spells = [roll.run_id for roll in castings if getattr(roll, "run_kind", None) == RunKind.EFFECT]
+    runs = load_runs([viewer.campaign], list(ProcedureRun.objects.filter(id__in=spells)))
+    aimed = {run.row.id for run in runs if len(run.characters) > 1}
+    return {roll.id for roll in castings if roll.run_id not in aimed}
+
+
+def _with_resisters(viewer: Viewer, views: list[RollView], castings: set[UUID]) -> list[RollView]:
+    mine = [(each.id, each.name) for each in controlled_by(viewer)] if castings else []
+    return [
+        view.but(resisters=tuple(each for each in mine if each[0] != view.character))
+        if view.id in castings
+        else view
+        for view in views
+    ]
+
+
 def project_rolls(viewer: Viewer, rolls: Sequence[Roll]) -> list[RollView]:
     seen = [roll for roll in rolls if knows_of(viewer, roll)]
     amendable, players = open_amendments(viewer, seen), _player_names(viewer, seen)
-    return [
+    views = [
         _view(viewer, roll, amendable.get(roll.id, ()), _secrecy(roll, players)) for roll in seen
     ]
+    return _with_resisters(viewer, views, open_to_resistance(viewer, seen))
 
 
 def _view(viewer: Viewer, roll: Roll, amendable: tuple[str, ...], secrecy: str) -> RollView:
@@ -194,7 +227,11 @@ def _view(viewer: Viewer, roll: Roll, amendable: tuple[str, ...], secrecy: str) 
     )
 
 
-_ROLLS = Roll.objects.select_related("event").only(*ROLL_FIELDS).annotate(**ROLLER)
+_ROLLS = (
+    Roll.objects.select_related("event")
+    .only(*ROLL_FIELDS)
+    .annotate(**ROLLER, run_kind=F("run__kind"))
+)
 
 
 def _stored(campaign: Campaign, ids: Collection[UUID]) -> list[Roll]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Annotated
+from typing import Annotated, cast
 from uuid import UUID, uuid4
 
 from pydantic import BaseModel, Field
@@ -16,6 +16,7 @@ from characters.procedures import driver
 from characters.procedures.calls import call_in
 from characters.procedures.loading import LoadedRun, load_runs
 from characters.recording import check_real_dice, check_visibility, new_roll, save_sheet
+from characters.rolls.history import card_of, resistances_to
 from characters.rolls.selectors import (
     RollView,
     leaves_to_the_sheet,
@@ -217,9 +218,19 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
             else:
                 write.change(roll, result=rolled.stored())
                 write.say(line_showing(roll))
+        follow_casting(write, roll)
         driver.sync_runs_of(write, character)
         write.log(name, title=amendment.label)
         return load_rolls(write.viewer, [roll_id])[roll_id]
+
+
+def follow_casting(write: CampaignWrite, casting: Roll) -> None:
+    """Those who have resisted a roll that has changed now meet its new successes."""
+    rules = write.campaign.system.resistance
+    if rules and rules.is_casting(casting.rolled):
+        now = cast(Roll, write.touched.get(casting.id, casting)).rolled
+        for roll in resistances_to(write.campaign.id, [casting.id]).filter(undone=False):
+            write.change(roll, result=rules.against(roll.rolled, now).stored())
 
 
 def _change_in_call(
@@ -264,7 +275,7 @@ def line_showing(roll: Roll) -> LogLine:
         public=text,
         readers=(roll.player_id,) if roll.player_id else (),
         about=(roll.character_id,) if roll.character_id else (),
-        card=roll.id.hex,
+        card=card_of(roll) if roll.key and not roll.run_id else roll.id.hex,
         attached=("rolls", roll.id),
     )
     unseen = roll.character and table_sight(roll.character) == Sight.NOTHING

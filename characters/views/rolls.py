@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer
-from characters.rolls import judging, services
+from characters.rolls import judging, resisting, services
 from characters.selectors import character_for, controlled_for, require_control
 from characters.sheets import actions
 from rules.sheets.actions import before_the_dice
@@ -81,4 +81,10 @@ def reveal(request: SignedIn, roll_id: UUID) -> HttpResponse:
 def judge(request: SignedIn, roll_id: UUID) -> HttpResponse:
     kind = judging.judgement_for(request.user, roll_id)
     judging.judge_roll(request.user, roll_id, read_form(request, kind))
+    return done(request)
+
+
+@submission
+def resist(request: SignedIn, roll_id: UUID) -> HttpResponse:
+    resisting.resist(request.user, roll_id, read_form(request, resisting.Resisting))
     return done(request)

@@ -27,6 +27,7 @@ from rules.procedures.contests import ContestRules
 from rules.procedures.effects import Effects
 from rules.procedures.judging import Judgement
 from rules.procedures.protocol import Procedure
+from rules.procedures.resisting import Resistance
 from rules.sheets.actions import SheetAction
 from rules.sheets.editing import check_trait_uses, fitted_patch, within_template
 from rules.sheets.experience import Prices
@@ -125,6 +126,7 @@ class System(ABC, Generic[S, H, R]):
     amendments: tuple[Amendment, ...] = ()
     contests: ContestRules | None = None
     """With these, a call for a roll can be a contest, a long task or a group roll."""
+    resistance: Resistance | None = None
     judgement: type[Judgement] | None = None
     """How the GM judges the same dice anew."""
     left_to_the_gm: Mapping[str, bool] = MappingProxyType({})

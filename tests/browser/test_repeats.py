@@ -38,7 +38,8 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
         "sign_out delete_own_account revoke_token delete_account delete_campaign remove_member "
         "revoke_invite redact remove_webhook delete-character restore decline delete-prepared "
         "reveal reveal-combatants undo-events nudge hand-over add-skill pin unpin end-evening "
-        "delete-picture offer-character withdraw-character claim-character rename-skill judge"
+        "delete-picture offer-character withdraw-character claim-character rename-skill "
+        "judge resist"
     ),
     "It adds something that is no part of play yet.": (
         "create_campaign invite add_webhook test_webhook save-entry add-stat-block open-scene talk "

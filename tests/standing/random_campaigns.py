@@ -423,10 +423,12 @@ class RandomPlay:
 
     # Rolls
 
-    @deed("POST rolls", 2)
+    @deed("POST rolls", 2, leads_to=("POST resist",))
     def roll(self):
         person, ids = self.someone()
-        return person, ids, self.ways["roll"] | self.secrecy(person)
+        casts = self.system.resistance and self.often()
+        roll = {"traits": ["Spellcasting"], "difficulty": 3} if casts else self.ways["roll"]
+        return person, ids, roll | self.secrecy(person)
 
     @deed("POST again")
     def roll_again(self):
@@ -475,6 +477,10 @@ class RandomPlay:
             raise NothingAtHand
         called = [self.someone()[1]["character_id"] for _ in range(2)]
         terms = self.ways["call"] | self.pick(self.ways["terms"])
+        if self.system.contests and (self.often() or not self.done["POST call_move set_aside"]):
+            contest = {"against": {"character": called[1], "traits": terms["traits"]}}
+            terms |= self.pick(({"goal": 6, "tries": 3}, {"goal": 3, "tries": None}, contest))
+            called = called[:1] if "against" in terms else called
         return self.gm, {}, {"characters": list(dict.fromkeys(called)), **terms}
 
     @deed("POST call_move", 4)

@@ -23,7 +23,7 @@ BOTCH = {"traits": ["Dexterity"], "faces": [1] * 4, "label": HUSH}
 SOURCES = {"roll_id", "post_id", "plan_id", "event_id", "character_id"}
 
 ON_AN_ENTRY = {"POST undo", "POST undo-events", "POST redact"}
-ON_A_ROLL = {"POST amend", "POST judge", "POST again"}
+ON_A_ROLL = {"POST amend", "POST judge", "POST resist", "POST again"}
 ON_A_POST = {"PATCH post", "POST rewrite", "POST post-roll", "POST supersede", "POST answer-plan"}
 ON_A_FOE = {
     *("PATCH character", "DELETE character", "POST restore", "POST duplicate", "POST act"),
@@ -58,8 +58,9 @@ def secret_rolls(world):
         ("redacted", world.milya, "public"),
         ("a hidden foe's", world.spy, "public"),
     ):
-        body = BOTCH | {"visibility": visibility}
-        roll = world.table.gm.post(f"characters/{character}/rolls/", body)
+        # With a 1 for Luck, and a success to resist.
+        spell = {"traits": ["Spellcasting"], "faces": [1, 8, 9], "visibility": visibility}
+        roll = world.table.gm.post(f"characters/{character}/rolls/", BOTCH | spell)
         if name == "redacted":
             redacted(world, roll["event"])
         ids = {"roll_id": roll["id"], "event_id": roll["event"], "character_id": character}
@@ -155,6 +156,7 @@ def deeds_on(secret, listed, operations):
     bodies = {
         "POST undo-events": {"events": [event]},
         "POST typed-rolls": {"text": "2d6", "character": foe},
+        "POST judge": {"difficulty": 7},
         "POST award": {"points": 3, "characters": [foe]},
         "POST posts": {"text": HUSH, "character": foe, "roll": {"typed": "dex"}},
         "POST calls": {"characters": [foe], "traits": ["Dexterity"]},

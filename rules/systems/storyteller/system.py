@@ -30,6 +30,7 @@ from rules.systems.storyteller.rolls.contests import StorytellerContests
 from rules.systems.storyteller.rolls.judging import StorytellerJudgement
 from rules.systems.storyteller.rolls.odds import StorytellerOddsQuestion, StorytellerScoreQuestion
 from rules.systems.storyteller.rolls.request import StorytellerRollRequest
+from rules.systems.storyteller.rolls.resisting import SpellResistance
 from rules.systems.storyteller.rolls.rolling import open_to_luck, spend_luck
 from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.systems.storyteller.status import StorytellerStatus, status
@@ -63,6 +64,7 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
     harm = TakeWounds
     amendments = (LUCK,)
     contests = StorytellerContests()
+    resistance = SpellResistance()
     judgement = StorytellerJudgement
     encounter = LADDER
     effects = EFFECTS

@@ -1,13 +1,9 @@
 """Contests, long tasks, and asking again."""
 
-from tests.standing.random_campaigns import OWN_WAYS, deed
+from tests.standing.random_campaigns import deed
 from tests.standing.routes import GM, Deed
 
 NOT_PLAY = {"It stores nothing.": "POST call-reading"}
-TASKS = ({"goal": 6, "tries": 3}, {"goal": 3, "tries": None, "hidden_difficulty": True})
-
-for key in ("storyteller", "unknown"):
-    OWN_WAYS[key]["terms"] += TASKS
 
 
 def furnish(world):
