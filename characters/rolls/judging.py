@@ -9,7 +9,7 @@ from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found, spectator_of, viewer_of
 from campaigns.log.writing import CampaignWrite
 from characters.models import Roll, RunKind, Visibility
-from characters.procedures import driver
+from characters.procedures import driver, effects
 from characters.procedures.loading import LoadedRun, load_runs
 from characters.rolls.selectors import RollView, load_rolls, rolls_in
 from characters.rolls.services import follow_casting, line_showing, writing_roll
@@ -54,13 +54,9 @@ def judge_roll(user: User, roll_id: UUID, judgement: Judgement) -> RollView:
         run = _run_of(write, roll)
         if run and (move := _move_that_judges(run, roll, judgement)):
             _check(roll, judgement)
-            game, write.run_id = run.game(write.id.hex), run.row.id
-            played = run.procedure.play(game, run.perms(write.viewer), move, write.dice)
-            driver.apply(write, run, played)
-            follow_casting(write, roll)
-            if run.row.kind == RunKind.EFFECT:  # Its targets may be in a fight.
-                driver.sync_runs_of(write, *run.characters)
-            write.log(run.row.kind, title=TITLE)
+            follow_casting(write, roll, judgement.of(roll.rolled))
+            take = effects.take_ruling if run.row.kind == RunKind.EFFECT else driver.take_move
+            take(write, run, move)
         elif judge(write, roll, judgement):
             write.log("judge", title=TITLE)
         return load_rolls(write.viewer, [roll_id])[roll_id]
@@ -77,7 +73,7 @@ def judge(write: CampaignWrite, roll: Roll, judgement: Judgement) -> bool:
     if card is None:
         return False
     roll.refresh_from_db(fields=["result"])
-    follow_casting(write, roll)
+    follow_casting(write, roll, roll.rolled)
     lines = _verdicts(write, roll, judgement, before, shown)
     if with_consequences:
         lines.append(_for_those_who_know(roll, "What has already come of it stands."))

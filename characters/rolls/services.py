@@ -218,17 +218,16 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
             else:
                 write.change(roll, result=rolled.stored())
                 write.say(line_showing(roll))
-        follow_casting(write, roll)
+        follow_casting(write, roll, cast(Roll, write.touched.get(roll.id, roll)).rolled)
         driver.sync_runs_of(write, character)
         write.log(name, title=amendment.label)
         return load_rolls(write.viewer, [roll_id])[roll_id]
 
 
-def follow_casting(write: CampaignWrite, casting: Roll) -> None:
+def follow_casting(write: CampaignWrite, casting: Roll, now: rolls.RollResult) -> None:
     """Those who have resisted a roll that has changed now meet its new successes."""
     rules = write.campaign.system.resistance
-    if rules and rules.is_casting(casting.rolled):
-        now = cast(Roll, write.touched.get(casting.id, casting)).rolled
+    if rules and rules.is_casting(now):
         for roll in resistances_to(write.campaign.id, [casting.id]).filter(undone=False):
             write.change(roll, result=rules.against(roll.rolled, now).stored())
 

@@ -112,4 +112,4 @@ def preview_roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         context["refusal"] = refusal.message
         if isinstance(refusal, Misread):
             context["place"] = refusal.within(request.GET.get("roll.typed", ""))
-    return render(request, "characters/rolls/typed_roll.html#reading", context)
+    return render(request, "characters/rolls/box.html#reading", context)
