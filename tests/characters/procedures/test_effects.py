@@ -185,6 +185,13 @@ def test_nobody_casts_from_a_sheet_in_a_fight_or_while_down(camp, table):
     assert "in a fight" in camp.cast("mend", camp.tom, status=409)["detail"]
 
 
+def test_an_ambush_that_has_not_been_sprung_stops_no_spell(camp, table):
+    ambush = {"party": True, "foes": [{"name": "Goblin"}], "ambush": True}
+    table.gm.post(f"{table.path}encounters/", ambush)
+    assert "is in a fight" not in table.player.page(f"/characters/{camp.tom}/spells/")
+    assert "Blessed" in camp.cast("bless", camp.tom, dice="8 2 2")["text"]
+
+
 def test_a_fall_is_rolled_once_for_the_party_and_each_soaks_alone(camp, table):
     event = camp.harm(label="A fall", dice=3, rolled="10 8 8 8  2  8 8 2")
     assert camp.wounds(camp.tom, camp.milya, camp.orc) == [4, 2, 0]
