@@ -95,6 +95,10 @@ def excesses(table):
             *post(f"{table.path}calls/", {"goal": n}),
             *post(f"{table.path}calls/", {"goal": 1, "tries": n}),
         ],
+        "Targets of a spell, or victims of a trap": lambda n: [
+            *sheet(spells={"a": {"name": "Blast", "targets": n}}),
+            *post(f"{table.path}harm/", {"dice": 1, "characters": [str(uuid4())] * n}),
+        ],
         "Points in an award": lambda n: post(f"{table.path}awards/", {"points": n}),
         "Specialities, merits or things in the inventory on a sheet": lambda n: sheet(
             specialities=entries(n), merits=entries(n), inventory=entries(n)

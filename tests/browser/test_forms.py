@@ -29,7 +29,7 @@ DO_SOMETHING_NEW = {
         "roll act start-call roll-on-post supersede call-move/roll call-move/answer "
         "call-move/propose "
         "encounter-move/attack encounter-move/cast encounter-move/other_roll "
-        "encounter-move/challenge encounter-move/strike party"
+        "cast-spell encounter-move/challenge encounter-move/strike party"
     ),
     "It opens with an earlier text, to go back to.": "revert-page",
     "They add or remove something.": (
@@ -37,7 +37,7 @@ DO_SOMETHING_NEW = {
         "save-entry/new save_entry/new remove_member end-evening"
     ),
 }
-ASK_FOR_A_CHANGE = ("encounter-move/correct", "encounter-move/override")
+ASK_FOR_A_CHANGE = ("effect-move/override", "encounter-move/correct", "encounter-move/override")
 MUST_BE_FOUND = {
     "gm": "answer-plan rewrite change-scene change_campaign edit-character set-value save-entry",
     "player": "edit-post edit-character set-value save-entry profile",
@@ -50,6 +50,7 @@ NOT_PAGES = (
     "reference",
     "odds",
     "any_odds",
+    "attack_odds",
     "join",
     "sign_in",
 )

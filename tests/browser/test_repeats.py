@@ -45,6 +45,7 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
         "create_campaign invite add_webhook test_webhook save-entry add-stat-block open-scene talk "
         "add-picture import import-characters import-bestiary"
     ),
+    "It sets what a card did, or a catalogue's entries.": "effect-move add_supplied",
     "It changes nothing.": "preview-post-text preview-characters preview-bestiary",
 }
 
@@ -110,6 +111,11 @@ def buttons(world):
         player.patch(milya, {"sheet": {"notes": next(traits)}})
         return {"event_id": table.events(player)[0]["id"]}
 
+    def harmless():
+        spells = {"a": {"name": "Alarm"}}
+        gm.patch(f"characters/{world.spy}/", {"sheet": {"spells": spells, "wounds": 0}})
+        return {}
+
     def fight():
         return {"encounter_id": gm.post(f"{path}encounters/", {"party": True})["id"]}
 
@@ -132,6 +138,8 @@ def buttons(world):
         "approve": Button("gm", "experience", before=purchase),
         "buy": Button("player", "experience", before=no_approval),
         "award": Button("gm", "experience", {"points": "2"}),
+        "harm": Button("gm", "table", {"dice": "1", "characters[]": world.spy}),
+        "cast-spell": Button("gm", "casting", ids={"character_id": world.spy}, before=harmless),
         "party": Button("gm", "table", ids={"action": "refill"}),
         "ask-again": Button("gm", "call", before=ended_call),
         "start-call": Button("gm", "table", {"traits[]": "Wits"}),

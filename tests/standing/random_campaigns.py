@@ -139,6 +139,7 @@ class RandomPlay:
             "POST amend": system.amendments,
             "POST call_move": call_of(system).moves,
             "POST encounter_move": system.encounter.moves,
+            "POST effect_move": system.effects.moves if system.effects else (),
         }
         named = {f"{route} {each.name}" for route in actions for each in actions[route]}
         return named | (self.deeds.keys() - actions.keys())

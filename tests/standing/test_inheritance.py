@@ -28,7 +28,7 @@ ON_A_POST = {"PATCH post", "POST rewrite", "POST post-roll", "POST supersede", "
 ON_A_FOE = {
     *("PATCH character", "DELETE character", "POST restore", "POST duplicate", "POST act"),
     *("POST rolls", "POST again", "POST typed-rolls", "POST award", "POST buy", "POST posts"),
-    *("POST calls", "POST combatants", "POST prepared"),
+    *("POST calls", "POST combatants", "POST prepared", "POST cast-spell", "POST harm"),
 }
 EXCUSED = {
     "It is a reveal.": {"POST reveal"},
@@ -36,6 +36,7 @@ EXCUSED = {
     "It stores nothing, and answers only whoever plays the character.": {
         "POST preview",
         "POST action_odds",
+        "POST preview-cast",
     },
 }
 
@@ -128,7 +129,16 @@ def secret_messages(world):
     yield Secret("a redacted wound", {"event_id": wounded})
 
 
+def secret_harm(world):
+    trap = {"characters": [world.tom], "dice": 1, "faces": [2], "label": HUSH}
+    event = world.table.gm.post(f"{world.table.path}harm/", trap)["id"]
+    redacted(world, event)
+    yield Secret("redacted", {"event_id": event})
+    yield Secret("to a hidden NPC", {"event_id": world.trap})
+
+
 KINDS = {
+    secret_harm: {"POST effect_move"},
     secret_rolls: ON_A_ROLL | ON_AN_ENTRY,
     secret_posts: ON_A_POST | ON_AN_ENTRY,
     secret_rolls_on_open_posts: {"POST supersede"},
@@ -160,6 +170,8 @@ def deeds_on(secret, listed, operations):
         "POST award": {"points": 3, "characters": [foe]},
         "POST posts": {"text": HUSH, "character": foe, "roll": {"typed": "dex"}},
         "POST calls": {"characters": [foe], "traits": ["Dexterity"]},
+        "POST cast-spell": {"spell": "bolt", "targets": [foe]},
+        "POST harm": {"characters": [foe], "dice": 1, "label": HUSH},
         "POST combatants": {"characters": [foe]},
         "POST prepared": {"name": HUSH, "characters": [foe]},
     }
