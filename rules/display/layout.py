@@ -155,7 +155,7 @@ class Section:
 def conditions_section(sheet: Sheet, *, bears_on: str = "pools", unit: str = "turn") -> Section:
     def detail(condition: Condition) -> str:
         turns = f"{counted(condition.turns, unit)} left" if condition.turns else ""
-        return ", ".join(filter(None, (condition.effect(bears_on), turns)))
+        return ", ".join(filter(None, (sheet.effect_of(condition, bears_on), turns)))
 
     entries = tuple(
         Entry(each.name, detail(each), ("conditions", key), ticks=tick_of("conditions", key, each))

@@ -65,7 +65,7 @@ def _specialities(sheet: Sheet) -> Section:
     entries = tuple(
         Entry(
             each.name,
-            each.trait,
+            sheet.label_of(each.trait),
             ("specialities", key),
             ticks=("using", tick_value("specialities", key)),
         )
@@ -79,7 +79,7 @@ def _merits(sheet: Sheet, bears_on: str) -> Section:
     def entry(key: str, merit: Merit) -> Entry:
         kind = "Flaw" if merit.flaw else "Merit"
         points = counted(merit.points, "point") if merit.points else ""
-        detail = ", ".join(filter(None, (kind, points, merit.effect(bears_on))))
+        detail = ", ".join(filter(None, (kind, points, sheet.effect_of(merit, bears_on))))
         ticks = tick_of("merits", key, merit)
         return Entry(merit.name, detail, ("merits", key), ticks=ticks, text=merit.text)
 
@@ -94,7 +94,7 @@ def _inventory(sheet: Sheet, bears_on: str) -> Section:
     entries = tuple(
         Entry(
             each.name,
-            each.effect(bears_on),
+            sheet.effect_of(each, bears_on),
             ("inventory", key),
             ticks=tick_of("inventory", key, each),
             text=each.text,
@@ -160,8 +160,8 @@ def _among(rows: tuple[Row, ...], added: tuple[Dots, ...]) -> tuple[Row, ...]:
     """After the ratings that are there, or among them if those are in the order of their names."""
     last = max((at + 1 for at, row in enumerate(rows) if isinstance(row, Dots)), default=0)
     dots = [row for row in rows[:last] if isinstance(row, Dots)]
-    names = [sort_key(row.trait) for row in dots]
-    if len(dots) == last and names == sorted(names):
+    names = ([sort_key(row.trait) for row in dots], [sort_key(row.label) for row in dots])
+    if len(dots) == last and any(each == sorted(each) for each in names):
         return (*sorted([*dots, *added], key=lambda row: sort_key(row.label)), *rows[last:])
     return (*rows[:last], *added, *rows[last:])
 

@@ -130,6 +130,14 @@ class Sheet(Model):
         names = self.trait_names()
         return names.get(spelling(name, names) or "")
 
+    def label_of(self, name: str) -> str:
+        """A trait as pages name it, however it was typed and whatever it was called then."""
+        trait = self.trait_named(name)
+        return self._label(trait, self.ratings()) if trait else name
+
+    def effect_of(self, modifier: Modifier, bears_on: str) -> str:
+        return modifier.but(traits=tuple(map(self.label_of, modifier.traits))).effect(bears_on)
+
     def terms(self, names: Sequence[str], field: str = "traits") -> tuple[Term, ...]:
         """These traits as the start of a pool, however they are typed."""
         ratings = self.ratings()
