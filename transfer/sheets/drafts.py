@@ -75,9 +75,9 @@ class Drafting:
         lines = [self.found.base.get(key, "")]
         for given in self.found.givens:
             if isinstance(given.slot, Slot) and given.slot.path == slot.path:
-                lines.append(given.text if given.slot.new else given.value)
+                lines += filter(None, (given.text if given.slot.new else given.value, given.prose))
             elif slot is slots.NOTES and given in self.refused and given.text not in lines[-1:]:
-                lines.append(given.text)
+                lines += filter(None, (given.text, given.prose))
         if len(text := "\n".join(filter(None, lines))) > limits.TEXT:
             most = f"{limits.TEXT:,} characters"
             raise BadInput(
@@ -155,6 +155,8 @@ class Drafting:
             return nested(slot.path, read_flag(text)), "yes" if read_flag(text) else "no"
         if slot.kind == "gear":
             entry = given.entry or self._entry(slot, text)
+            if slot is slots.SPECIALITY and entry.get("trait"):
+                entry = entry | {"trait": self.vocabulary.template.label(entry["trait"])}
             path = slot.path if slot.single else (*slot.path, self._new_key(slot))
             return nested(path, entry), text
         numbers = read_rating(text)

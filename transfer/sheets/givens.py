@@ -27,6 +27,8 @@ class Given:
     """A weapon or the like, if the file describes it."""
     most: int = 0
     """Its maximum, if the file says."""
+    prose: str = ""
+    """What the file says of it, which goes with it into the notes."""
 
 
 @dataclass

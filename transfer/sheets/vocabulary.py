@@ -184,6 +184,8 @@ class Vocabulary:
                 self._attributes |= {label_key(slot.label)} if name in self._attributes else set()
             if built_in in template.hidden:
                 slots[name] = slots[label_key(slot.label)] = replace(slot, hidden=True)
+        unused = {slot.current for slot in slots.values() if slot.hidden}
+        slots |= {name: replace(s, hidden=True) for name, s in slots.items() if s.path in unused}
         self._parts = {
             "traits": {
                 key: Slot(each.name, ("traits", key), trait=each.name, most=each.max)

@@ -107,3 +107,29 @@ def test_an_actor_with_any_value_in_any_place_is_read_or_refused(table):
             continue
         read += bool(Drafting(vocabulary, found).draft().understood)
     assert read > 15
+
+
+def test_a_powers_text_goes_into_the_notes_while_there_is_room(table):
+    actor = actors.pc()
+    texts = {"Awe": "<p>All eyes turn.</p>", "Dread": "o" * 30_000, "Majesty": "a" * 30_000}
+    for name, text in texts.items():
+        actor["items"].append(actors.item("Power", name, "disciplinepower", description=text))
+    read = preview(table, actor)
+    notes = read["drafts"][0]["sheet"]["notes"]
+    assert "Awe\nAll eyes turn.\nDiscipline power: Dread\nooo" in notes
+    assert "Majesty" in notes
+    assert "aaa" not in notes
+    assert any("no room" in each and "Majesty" in each for each in read["remarks"])
+
+
+def test_the_gm_is_told_of_the_experience_that_a_player_brings(table):
+    save(table, actors.pc(), table.player, partial=True)
+    assert "brings 5 unspent experience" in table.events(table.gm)[0]["text"]
+    assert "experience" not in table.events(table.other)[0]["text"]
+
+
+def test_an_import_goes_by_the_templates_names_and_offers_nothing_hidden(table):
+    table.gm.patch(f"{table.path}template/", {"labels": {"Melee": "Blades"}, "hidden": ["Luck"]})
+    sheet = preview(table, actors.pc())["drafts"][0]["sheet"]
+    assert [each["trait"] for each in sheet["specialities"].values()] == ["Blades"]
+    assert "hides Luck" in unread(preview(table, "Name: Bo\nTemporary Luck 1"))["Temporary Luck 1"]

@@ -30,6 +30,11 @@ LINES = {
     "Backgrounds\nAllies 2\nSkills\nFalconry 1": ({"Falconry": "1"}, ["Allies 2"]),
     "\x1b[1;32mFalconry\x1b[0m 2": ({"Falconry": "2"}, []),
     "Concept: Knight, retired; Wits 3": ({"Concept": "Knight, retired", "Wits": "3"}, []),
+    "Money;1.200,50 €;Dodge;3": ({"Money": "1.200,50 €", "Dodge": "3"}, []),
+    "Money: 1,200 gold, 3 silver, Wits 2": ({"Money": "1,200 gold, 3 silver", "Wits": "2"}, []),
+    "Concept: Widow, 3 sons": ({"Concept": "Widow, 3 sons"}, []),
+    "Dex;3 (quick);Wits;2": ({"Dexterity": "3", "Wits": "2"}, ["Dex 3 (quick)"]),
+    "Occult\t4 - rituals": ({"Occult": "4"}, ["Occult 4 (rituals)"]),
     "Nature: Bon vivant, mostly": ({}, ["Nature: Bon vivant, mostly"]),
 }
 

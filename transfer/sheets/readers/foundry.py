@@ -117,11 +117,22 @@ def read_actor(vocabulary: Vocabulary, file: Json) -> Found:
     if len(actor["items"].each()) > MOST_ITEMS:
         raise BadInput(f"An actor has at most {MOST_ITEMS:,} items.")
     reader = _Reader(vocabulary, actor.system, actor["items"].each())
-    givens = list(reader.givens())
+    givens = list(_within_the_notes(list(reader.givens()), reader.remarks))
     if reader.unseen:
         reader.remarks.append(f"Hidden in Foundry, and so left out: {listed(reader.unseen[:20])}.")
     character = FoundCharacter("the file", actor["name"].text, givens)
     return Found([character], remarks=reader.remarks)
+
+
+def _within_the_notes(givens: list[Given], remarks: list[str]) -> Iterator[Given]:
+    """The texts of many powers may not all fit, and must not keep the character out."""
+    room, cut = limits.TEXT - sum(len(given.text) + 1 for given in givens), []
+    for given in givens:
+        if given.prose and (room := room - len(given.prose) - 1) < 0:
+            cut.append(given.value)
+        yield replace(given, prose="") if room < 0 else given
+    if cut:
+        remarks.append(f"The notes have no room for the texts from that of {cut[0]} on.")
 
 
 @dataclass
@@ -297,7 +308,7 @@ class _Reader:
             label = re.sub(
                 "(?<=.)power$", " power", _named(sort if "." in node["type"].text else kind)
             )
-            yield self._given("items", label, name, None)
+            yield replace(self._given("items", label, name, None), prose=text)
             return
         if node["bonuslist"].each():
             yield self._given("items", "Bonus", f"that of {name}", None)

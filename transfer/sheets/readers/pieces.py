@@ -33,6 +33,7 @@ RATED = re.compile(
     rf"[ /·•&]*+(?:and )?(?P<name>.+?)(?>(?:[ :=.…_–—]|(?<! )-|-(?= ))*)"
     rf"(?P<rating>{RATING})(?: ?\((?P<aside>[^()]+)\))?\.?(?:(?= |/|$)|(?<=[{FULL}{EMPTY})]))"
 )
+WITH_ASIDE = re.compile(rf"({RATING}) *(?:\(([^()]+)\)|[-–—] +([^()\d]+))")
 RATING_FIRST = re.compile(rf"(?P<rating>{RATING}) +(?P<name>\D+)")
 
 
@@ -64,7 +65,7 @@ def givens_in(vocabulary: Vocabulary, line: str, place: str) -> list[Given]:
                 givens.append(Given(place, piece, slot or NO_PLACE, labelled[2], labelled[1]))
             wording = bool(labelled[2]) and not slot
         elif wording:
-            givens[-1:] = _continued(givens[-1], piece)
+            givens[-1:] = _continued(givens[-1], piece, line)
         elif any(map(str.isalnum, piece)) and not vocabulary.is_heading(piece):
             givens.append(Given(place, piece, NO_RATING, piece, group=group))
     if givens and all(given.slot == NO_RATING for given in givens):
@@ -84,11 +85,20 @@ def _rejoined(vocabulary: Vocabulary, pieces: list[str]) -> list[str]:
         slot = slot_labelled(vocabulary, last[:LONGEST_PIECE])
         if last and is_rating(piece) and not (slot and not slot.numeric):
             joined[-1] += f"{',' if last[-1].isdigit() else ' '}{piece}"
+        elif (
+            aside := len(piece) <= LONGEST_PIECE and WITH_ASIDE.fullmatch(piece)
+        ) and _awaits_rating(vocabulary, last):
+            joined[-1] += f" {aside[1]} ({aside[2] or aside[3]})"
         elif ":" not in piece and (last.endswith(":") or (slot and not slot.numeric)):
             joined[-1] = f"{last.removesuffix(':')}: {piece}"
         else:
             joined.append(piece)
     return joined
+
+
+def _awaits_rating(vocabulary: Vocabulary, piece: str) -> bool:
+    slot = vocabulary.rated(piece[:LONGEST_PIECE])
+    return isinstance(slot, Slot) and slot.numeric and not slot.new and not RATED.match(piece)
 
 
 def _parts(vocabulary: Vocabulary, piece: str) -> Iterator[str]:
@@ -125,15 +135,22 @@ def _borrowed(vocabulary: Vocabulary, piece: str, rated: list[Given]) -> bool:
 
 
 def _goes_on_with(last: Given, rated: list[Given]) -> bool:
-    """In `Merits: Ambidextrous 1, Iron Will 3`, the second is a merit too."""
-    listing = isinstance(last.slot, Slot) and last.slot.kind == "gear"
+    """In `Merits: Ambidextrous 1, Iron Will 3`, the second is a merit too.
+
+    And in `Money: 5 gold, 3 silver`, nobody has a skill in silver.
+    """
+    listing = isinstance(last.slot, Slot) and (
+        last.slot.kind == "gear" or rated[0].text[0].isdigit()
+    )
     return listing and not any(isinstance(each.slot, Slot) and not each.slot.new for each in rated)
 
 
-def _continued(last: Given, piece: str) -> list[Given]:
+def _continued(last: Given, piece: str, line: str) -> list[Given]:
     if isinstance(last.slot, Slot) and last.slot.kind == "gear":
         return [last, replace(last, text=piece, value=piece)]
-    return [replace(last, text=f"{last.text}, {piece}", value=f"{last.value}, {piece}")]
+    one_number = last.value[-1:].isdigit() and piece[:1].isdigit()
+    more = f",{piece}" if one_number and f"{last.value},{piece}" in line else f", {piece}"
+    return [replace(last, text=last.text + more, value=last.value + more)]
 
 
 def rated_in(vocabulary: Vocabulary, piece: str, place: str) -> list[Given]:
