@@ -25,6 +25,7 @@ from characters.selectors import (
     writing_character,
 )
 from characters.sheets.services import edit_sheet
+from rules.display.layout import Dots
 from rules.sheets.actions import Line
 from rules.sheets.experience import Advance, Prices
 from rules.systems.registry import systems
@@ -57,6 +58,7 @@ class Award(Model):
 class Purchase(Model):
     trait: Name
     new: bool = Field(False, description="It is a skill that the sheet doesn't have yet.")
+    cost: int | None = Field(None, description="The price expected. At any other it is refused.")
 
 
 class LedgerLine(Model):
@@ -119,6 +121,18 @@ def ledger_of(viewer: Viewer, character: Character) -> Ledger:
     )
 
 
+def under_headings(
+    campaign: Campaign, character: Character, advances: Sequence[Advance]
+) -> list[tuple[str, list[Advance]]]:
+    """As on the sheet, so that a trait is found where its player knows it to be."""
+    left = {each.path: each for each in advances}
+    groups = []
+    for section in campaign.system.sections(character.read_sheet(campaign), campaign.house):
+        paths = (row.path for row in section.rows if isinstance(row, Dots))
+        groups.append((section.title, [left.pop(path) for path in paths if path in left]))
+    return [each for each in (*groups, ("Other traits", [*left.values()])) if each[1]]
+
+
 def set_terms(user: User, campaign_id: UUID, patch: Json) -> ExperienceTerms:
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("set the prices")
@@ -161,6 +175,11 @@ def buy(user: User, character_id: UUID, purchase: Purchase) -> Ledger:
     with writing_character(user, character_id) as (write, character):
         advance, balance = _advance(write, character, purchase), character.experience()
         dot = f"{advance.trait} {advance.to}"
+        if purchase.cost not in (None, advance.cost):
+            raise NotNow(
+                f"{dot} costs {advance.cost}, not {purchase.cost}. Nothing was bought.",
+                field="trait",
+            )
         if advance.cost > balance:
             raise NotNow(
                 f"{dot} costs {advance.cost}, and {character} has {balance}.", field="trait"
@@ -204,6 +223,9 @@ def _advance(write: CampaignWrite, character: Character, purchase: Purchase) -> 
     sheet = character.in_play(write.campaign).sheet
     advances = {each.trait: each for each in prices.on_offer(sheet)}
     wanted = spelling(purchase.trait, [*advances, *sheet.trait_names()])
+    if (hidden := sheet.trait_named(purchase.trait)) in sheet.template.hidden:
+        label = sheet.template.label(hidden or "")
+        raise NotNow(f"This campaign's sheet hides {label}.", field="trait")
     wanted = wanted if wanted in advances else sheet.template.label(wanted)
     if wanted in advances:
         return advances[wanted]

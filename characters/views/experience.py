@@ -15,13 +15,15 @@ from web.pages import done, submission
 def ledger(request: SignedIn, character_id: UUID) -> HttpResponse:
     viewer, character = character_for(request.user, character_id)
     ledger = experience.ledger_of(viewer, character)
+    affordable = [each for each in ledger.advances if each.cost <= ledger.balance]
+    dearer = [each for each in ledger.advances if each.cost > ledger.balance]
     context = {
         "viewer": viewer,
         "tab": "cast",
         "character": project_character(viewer, character),
         "ledger": ledger,
-        "affordable": [each for each in ledger.advances if each.cost <= ledger.balance],
-        "dearer": [each for each in ledger.advances if each.cost > ledger.balance],
+        "affordable": experience.under_headings(viewer.campaign, character, affordable),
+        "dearer": experience.under_headings(viewer.campaign, character, dearer),
         "new_skill_price": experience.price_of_a_new_skill(viewer.campaign),
         "terms": experience.terms_of(viewer.campaign),
     }
