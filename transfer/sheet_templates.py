@@ -3,7 +3,6 @@
 from typing import Final, Literal
 from uuid import UUID
 
-from django.contrib import messages
 from django.http import HttpResponse
 from django.urls import path
 from pydantic import Field
@@ -11,15 +10,15 @@ from pydantic import Field
 from accounts.models import SignedIn, User
 from campaigns.access.viewers import viewer_of
 from characters.sheets.template import CHANGING, LoadedTemplate, load_template
+from characters.views.template import after_loading
 from rules.sheets.template import SheetTemplate, TemplateParts
 from rules.values.model import Model, Name, parse
 from rules.values.refusals import BadInput
-from rules.values.words import listed
 from transfer.decoding import as_text, uploaded
 from transfer.downloads import Download
 from web.api.routes import Operation, resource
 from web.bodies import read_json
-from web.pages import done, submission
+from web.pages import submission
 
 FORMAT: Final = "tenfold-template"
 
@@ -58,11 +57,8 @@ def download(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 @submission
 def upload(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    if unread := import_template(request.user, campaign_id, uploaded(request)).unread:
-        messages.warning(
-            request, f"Not renamed or hidden, as this game has none: {listed(unread)}."
-        )
-    return done(request)
+    loaded = import_template(request.user, campaign_id, uploaded(request))
+    return after_loading(request, campaign_id, loaded)
 
 
 EXPORT, IMPORT = (f"campaigns/<uuid:campaign_id>/template/{way}/" for way in ("export", "import"))

@@ -1,6 +1,6 @@
 """The campaign's template, which its GM changes and every sheet follows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from uuid import UUID
 
 from pydantic import Field
@@ -14,6 +14,7 @@ from rules.sheets.editing import renamed, renamings
 from rules.sheets.template import Kind, SheetTemplate
 from rules.values.model import Json, Label, Model, Name, suggestion
 from rules.values.refusals import BadInput
+from rules.values.words import listed
 from rules.visibility import LogLine
 
 CHANGING = "change the sheet for everyone"
@@ -26,6 +27,15 @@ class Supplied(Model):
 class LoadedTemplate(Model):
     template: SheetTemplate
     unread: tuple[str, ...] = Field(description="Traits to rename or hide that this system lacks.")
+    clashes: tuple[str, ...] = Field(
+        (), description="Names that were left out, as they already mean another trait."
+    )
+
+    def warnings(self) -> Iterator[str]:
+        if self.clashes:
+            yield f"Left out, as this sheet already has a trait so named: {listed(self.clashes)}."
+        if self.unread:
+            yield f"Not renamed or hidden, as this game has none: {listed(self.unread)}."
 
 
 class BuiltIn(Model):
@@ -61,10 +71,14 @@ def add(write: CampaignWrite, kind: Kind, parts: Sequence[Json]) -> SheetTemplat
 def _logged(user: User, campaign_id: UUID, patch: Callable[[SheetTemplate], Json]) -> SheetTemplate:
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm(CHANGING)
-        template = change(write, patch(write.campaign.template))
-        if write.changes:
-            write.log("template", title="Changing the sheet")
-        return template
+        return _log(write, patch(write.campaign.template))
+
+
+def _log(write: CampaignWrite, patch: Json) -> SheetTemplate:
+    template = change(write, patch)
+    if write.changes:
+        write.log("template", title="Changing the sheet")
+    return template
 
 
 def change_template(user: User, campaign_id: UUID, patch: Json) -> SheetTemplate:
@@ -90,15 +104,12 @@ def set_built_in(user: User, campaign_id: UUID, wanted: BuiltIn) -> SheetTemplat
 
 def load_template(user: User, campaign_id: UUID, other: SheetTemplate) -> LoadedTemplate:
     """Add another template to the campaign's. It takes nothing out."""
-    unread: list[str] = []
-    built_in = viewer_of(user, campaign_id).campaign.system.built_in
-
-    def patch(now: SheetTemplate) -> Json:
-        changes, foreign = template_changes.loading(now, other, built_in)
-        unread.extend(foreign)
-        return changes
-
-    return LoadedTemplate(template=_logged(user, campaign_id, patch), unread=tuple(unread))
+    with campaign_write(user, campaign_id) as write:
+        write.viewer.require_gm(CHANGING)
+        campaign = write.campaign
+        loading = template_changes.loading(campaign.template, other, campaign.system.built_in)
+        template = _log(write, loading.patch)
+    return LoadedTemplate(template=template, unread=loading.foreign, clashes=loading.clashes)
 
 
 def load_supplied(user: User, campaign_id: UUID, supplied: Supplied) -> LoadedTemplate:

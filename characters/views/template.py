@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import viewer_of
@@ -138,5 +140,15 @@ def set_built_in(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 
 @submission
 def load_supplied(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    service.load_supplied(request.user, campaign_id, read_form(request, service.Supplied))
-    return done(request)
+    loaded = service.load_supplied(request.user, campaign_id, read_form(request, service.Supplied))
+    return after_loading(request, campaign_id, loaded)
+
+
+def after_loading(
+    request: SignedIn, campaign_id: UUID, loaded: service.LoadedTemplate
+) -> HttpResponse:
+    """A message shows only on a page that is loaded anew."""
+    warnings = list(loaded.warnings())
+    for warning in warnings:
+        messages.warning(request, warning)
+    return done(request, reverse("template", args=[campaign_id]) if warnings else None)

@@ -1,6 +1,7 @@
 """Changing a template: by a patch, by adding parts, or by loading another into it."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from rules.sheets.template import (
     KINDS,
@@ -46,10 +47,37 @@ def adding(template: SheetTemplate, kind: Kind, parts: Sequence[Json]) -> Json:
     return {kind: patch}
 
 
-def loading(
+class Loading(NamedTuple):
+    patch: Json
+    foreign: list[str]
+    """Traits to rename or hide that this system lacks."""
+    clashes: list[str]
+    """Names that are left out, as they already mean another trait."""
+
+
+def _without_clashes(
     template: SheetTemplate, other: SheetTemplate, built_in: Collection[str]
-) -> tuple[Json, list[str]]:
-    """The patch that adds another template to this one, and the traits that it has no place for."""
+) -> tuple[SheetTemplate, list[str]]:
+    """A name that is taken here must not keep the rest out: Presence may be an attribute."""
+    taken = [*built_in, *(trait.name for trait in template.traits.values())]
+    labels, clashes = {}, []
+    for name, shown in other.labels.items():
+        ours = spelling(name, built_in)
+        others = [*taken, *(to for each, to in template.labels.items() if each != ours)]
+        if ours and spelling(shown, others) not in (None, ours):
+            clashes.append(shown)
+        else:
+            labels[ours or name] = shown
+    shown_here = (to for name, to in (template.labels | labels).items() if name in built_in)
+    fixed = [*built_in, *shown_here]
+    traits = {key: each for key, each in other.traits.items() if not spelling(each.name, fixed)}
+    clashes += (each.name for key, each in other.traits.items() if key not in traits)
+    return other.but(traits=traits, labels=labels), sorted(clashes)
+
+
+def loading(template: SheetTemplate, other: SheetTemplate, built_in: Collection[str]) -> Loading:
+    """The patch that adds another template to this one, and what it has no place for."""
+    other, clashes = _without_clashes(template, other, built_in)
     patch: Json = {}
     for kind in KINDS:
         patch[kind] = {}
@@ -65,7 +93,16 @@ def loading(
     patch["hidden"] = [*template.hidden, *(name for name in other.hidden if name not in foreign)]
     if other.budget != CreationBudget():
         patch["budget"] = other.budget.stored()
-    return patch, sorted(set(foreign))
+    return Loading(patch, sorted(set(foreign)), clashes)
+
+
+def _changed_terms(before: Model, after: Model) -> Iterator[str]:
+    for name, field in type(after).model_fields.items():
+        was, now = getattr(before, name), getattr(after, name)
+        if name == "shown" and was != now:
+            yield f"{'now' if now else 'no longer'} on the party panel and in fights"
+        elif name != "name" and was != now:
+            yield f"{(field.title or name).lower()} {was} → {now}"
 
 
 def in_words(before: SheetTemplate, after: SheetTemplate) -> Iterator[str]:
@@ -78,8 +115,8 @@ def in_words(before: SheetTemplate, after: SheetTemplate) -> Iterator[str]:
         for key, each in by_name(new):
             if key in old and old[key].name != each.name:
                 yield f"{old[key].name} is now called {each.name}."
-            if key in old and old[key].but(name=each.name) != each:
-                yield f"Changed the terms of {each.name}."
+            if key in old and (terms := list(_changed_terms(old[key], each))):
+                yield f"{each.name}: {', '.join(terms)}."
     for name in sorted(before.labels.keys() | after.labels.keys()):
         if before.label(name) != after.label(name):
             yield f"{before.label(name)} is now called {after.label(name)}."

@@ -296,3 +296,60 @@ def test_the_price_list_follows_labels_and_leaves_out_what_is_hidden(game):
     advances = game.table.player.get(f"{game.path}experience/")["advances"]
     listed = [(each["trait"], each["to"]) for each in advances]
     assert [each for each in listed if each[0] in ("Faith", "Firearms")] == [("Firearms", 3)]
+
+
+def test_a_name_that_is_taken_keeps_nothing_else_out_of_a_loaded_template(game):
+    gm = game.table.gm
+    game.shape({"traits": {"guns": {"name": "firearms"}}, "labels": {"Stealth": "Obfuscate"}})
+    loaded = gm.post(f"{game.template}supplied/", {"key": "vampires"})
+    assert loaded["clashes"] == ["Firearms", "Obfuscate"]
+    assert loaded["template"]["labels"]["Ride"] == "Drive"
+    file = json.loads(gm.api.get(f"/api/v1/{game.template}export/").content)
+    other = gm.post("campaigns/", {"name": "Another", "system": "unknown"})["id"]
+    there = gm.post(f"campaigns/{other}/template/import/", file)
+    assert there["clashes"] == ["Presence"]
+    assert there["template"]["traits"].keys() == loaded["template"]["traits"].keys() - {"presence"}
+
+
+def test_the_log_says_which_terms_changed(game):
+    game.shape({"tracks": {"blood": {"max": 5, "shown": False}}})
+    assert game.told.startswith("Blood Pool: maximum 10 → 5, no longer on the party panel")
+
+
+def test_entries_name_a_trait_as_the_sheet_does_now(game):
+    effect = {"x": {"name": "Aim", "dice": 1, "traits": ["missile weapon"]}}
+    game.edit(dict.fromkeys(("merits", "inventory", "conditions"), effect))
+    game.edit({"specialities": {"s": {"name": "Pistols", "trait": "Missile Weapon"}}})
+    game.shape({"labels": {"Missile Weapon": "Firearms"}})
+    page = game.table.other.page(f"/{game.path}")
+    assert page.count("+1 to pools with Firearms") == 3
+    assert "missile weapon" not in page.lower()
+
+
+def test_added_and_renamed_abilities_stand_in_the_order_of_their_names(game):
+    added = {"com": {"name": "Computers", "group": "Knowledges"}}
+    game.shape({"labels": {"Culture": "Academics"}, "traits": added})
+    page = game.table.other.page(f"/{game.path}")
+    assert page.index("Academics") < page.index("Computers") < page.index("Enigmas")
+
+
+def test_a_dot_is_bought_only_at_the_price_that_was_shown(game):
+    table, buy = game.table, f"{game.path}purchases/"
+    game.shape({"traits": {"aus": {"first_price": 10}}, "hidden": ["Faith"]})
+    table.gm.post(f"{table.path}awards/", {"points": 20})
+    page = table.player.page(f"/{game.path}experience/")
+    assert page.index("Strength 2") < page.index("Disciplines") < page.index("Auspex 1")
+    assert "Other traits" not in page
+    refused = table.player.post(buy, {"trait": "auspex", "new": True, "cost": 3}, status=409)
+    assert "Auspex 1 costs 10, not 3" in refused["detail"]
+    assert "hides Faith" in table.player.post(buy, {"trait": "faith"}, status=409)["detail"]
+    assert table.player.post(buy, {"trait": "Auspex", "cost": 10})["balance"] == 10
+
+
+def test_the_page_says_what_a_loaded_template_left_out(game):
+    game.shape({"labels": {"Stealth": "Obfuscate"}})
+    gm = game.table.gm
+    answer = gm.browser.post(
+        f"/{game.template}supplied/", {"key": "vampires"}, headers={"HX-Request": "true"}
+    )
+    assert "a trait so named: Obfuscate" in gm.page(answer["HX-Redirect"])
