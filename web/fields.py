@@ -93,17 +93,11 @@ def _with_options(field: FormField, offer: Offer) -> FormField:
 
 
 def with_traits(fields: Iterable[FormField], traits: Iterable[str]) -> list[FormField]:
-    """A field that takes a trait becomes a pick among these. One that takes several, two picks."""
+    """A field that takes a trait becomes a pick among these."""
     choices = (("", "—"), *((name, name) for name in traits))
-    drawn = []
-    for field in fields:
-        pick = replace(field, kind="choice", choices=choices)
-        if field.trait and field.kind == "list":
-            first = replace(pick, name=f"{field.name}[]")
-            drawn += [first, replace(first, label="And", hint="")]
-        else:
-            drawn.append(pick if field.trait else field)
-    return drawn
+    return [
+        replace(each, kind="choice", choices=choices) if each.trait else each for each in fields
+    ]
 
 
 def split_quick(fields: Iterable[FormField], *, keep: int = 0) -> dict[str, list[FormField]]:

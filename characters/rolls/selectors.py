@@ -182,7 +182,8 @@ def open_to_resistance(viewer: Viewer, rolls: Sequence[Roll]) -> set[UUID]:
         and system.resistance.is_casting(roll.rolled)
         and parts_shown(viewer, roll, system.partial_result).get("successes")
     ]
-    spells = [roll.run_id for roll in castings if getattr(roll, "run_kind", None) == RunKind.EFFECT]
+    effects = (each for each in castings if getattr(each, "run_kind", None) == RunKind.EFFECT)
+    spells = [roll.run_id for roll in effects if roll.run_id]
     runs = load_runs([viewer.campaign], list(ProcedureRun.objects.filter(id__in=spells)))
     aimed = {run.row.id for run in runs if len(run.characters) > 1}
     return {roll.id for roll in castings if roll.run_id not in aimed}

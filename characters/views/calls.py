@@ -110,7 +110,10 @@ def reading(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     context: dict[str, object] = {}
     try:
-        context["reading"] = asking.preview_call(viewer, _read_call(viewer, request.GET))
+        shown = asking.preview_call(viewer, _read_call(viewer, request.GET))
+        # Until there is a pool to show, the examples are of more use.
+        if any(each.preview and each.preview.pool for each in shown.pools):
+            context["reading"] = shown
     except (BadInput, NotFound) as refusal:
         context["refusal"] = refusal.message
         if isinstance(refusal, Misread):

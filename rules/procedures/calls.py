@@ -98,6 +98,11 @@ UNTOLD: Final = "untold"
 Lull = Literal["mid_try", "between_tries", "set_aside"]
 
 
+def _untold() -> Literal["untold"]:
+    """As a factory, so that the schema shows no default."""
+    return UNTOLD
+
+
 def _left_out(description: str) -> Any:
     return Field(None, description=description, exclude_if=lambda value: value is None)
 
@@ -107,7 +112,7 @@ class Tally(Model):
 
     successes: int | None = _left_out("Not capped at the goal. For a contest, the margin.")
     outcome: Result | SkipJsonSchema[Literal["untold"]] | None = Field(
-        default_factory=lambda: UNTOLD,
+        default_factory=_untold,
         description="Null while it is open, or if it was called off.",
         exclude_if=lambda value: value == UNTOLD,
     )

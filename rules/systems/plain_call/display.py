@@ -157,7 +157,8 @@ def gms_offers(game: RollGame) -> Iterator[Offer]:
     if state.holding:
         yield Offer.of(ReleaseRolls).but(main=decided or not absent)
     if state.task and absent and not decided:
-        whom = game.cast[absent[0].character].name if len(absent) == 1 else "the rest"
+        several = "the rest" if state.scores_in(state.tries_made) else "everyone"
+        whom = game.cast[absent[0].character].name if len(absent) == 1 else several
         which = "" if state.task.tries == 1 else f" try {state.tries_made + 1}"
         yield Offer.of(RollForTheRest, f"Roll{which} for {whom}", **_this_try(state))
     elif len(absent) > 1 and not state.task:

@@ -55,7 +55,13 @@ def preview_of(
         return Preview(label=asked["label"], pool=(), warning=refusal.message)
     if preview.pool:
         preview = preview.but(pool=preview.pool + lacking(system, asked, who))
-    return preview.but(against="", chances=(), buys=()) if result_hidden else preview
+    if result_hidden:
+        return preview.but(against="", chances=(), buys=())
+    sides = [game.cast.get(each.character) for each in game.state.sides or ()]
+    if game.state.task or (sides and all(each and perms.sees(each) for each in sides)):
+        # Or its “success” would be read as winning, or as reaching the goal.
+        return preview.but(against=f"{preview.against}; odds of 1 success or more", buys=())
+    return preview
 
 
 def odds_of(

@@ -1,4 +1,4 @@
-"""A call typed as text: `milya's dex + stealth vs guard's per + alertness`, `int goal 10 in 5`."""
+"""A call typed as text: `milya's dex + stealth vs guard's per + alertness`, `wits goal 9 in 5`."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -53,9 +53,10 @@ class CallReader:
         if label.strip():
             self.read.fields["label"] = label.strip()[: limits.NAME]
         text = self._without_endings(text)
-        versus, *others = list(VERSUS.finditer(text)) or [None]
-        if others and others[0]:
-            raise _misread("a contest has two sides.", others[0])
+        splits = VERSUS.finditer(text)
+        versus = next(splits, None)
+        if another := next(splits, None):
+            raise _misread("a contest has two sides.", another)
         named, ours = self._owners(text[: versus.start()] if versus else text)
         self.read.characters = [who.id for who in named]
         self.read.fields.update(self._pool(ours, named or self.actors, resisting=False))

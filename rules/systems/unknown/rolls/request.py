@@ -97,7 +97,7 @@ def roll(
             _other_side(request.opposing_dice), dice, request.opposing_faces, field="opposing_faces"
         )
         count, faces = theirs.successes or 0, " ".join(map(str, theirs.faces))
-        opposition = f"{OPPOSED} {faces} ({theirs.verdict.lower()})"
+        opposition = f"{OPPOSED} by {faces} ({theirs.verdict.lower()})"
     elif request.opposing_successes is not None:
         count = request.opposing_successes
         opposition = opposed_in_words(count)
@@ -126,7 +126,7 @@ def preview(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHous
         other = _other_side(request.opposing_dice)
         theirs = odds.successes(other.dice, other.scoring)
         forecast = odds.opposed_by(theirs, defending=request.defending, house=house)
-        shown = odds.preview(prepared, f"{OPPOSED} {dice_count(other.dice)}", forecast)
+        shown = odds.preview(prepared, f"{OPPOSED} by {dice_count(other.dice)}", forecast)
     elif (count := request.opposing_successes) is not None:
         enough = to_win(count, defending=request.defending, house=house)
         shown = odds.preview(prepared.scored_with(enough=enough), opposed_in_words(count))
@@ -143,7 +143,7 @@ def preview(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHous
 
 
 def opposed_in_words(successes: int) -> str:
-    return f"{OPPOSED} {successes_count(successes)}"
+    return f"{OPPOSED} by {successes_count(successes)}"
 
 
 def prepared_from(

@@ -17,7 +17,7 @@ from rules.systems.unknown.rolls.dice import (
 from rules.systems.unknown.rolls.pools import PreparedRoll
 from rules.values.words import successes_count
 
-OPPOSED = "opposed by"
+OPPOSED = "opposed"
 
 
 def faces_for(

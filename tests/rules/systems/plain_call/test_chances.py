@@ -5,6 +5,7 @@ from functools import cache
 import icepool
 import pytest
 
+from rules.dice.tallies import ScoreOdds, joint_odds
 from tests.rules.systems.plain_call.cast import called, contest, rolls, tally
 
 BOTCH = -1
@@ -106,3 +107,13 @@ def test_a_hundred_tries_at_a_goal_of_a_hundred():
     expected = finishing([(score("storyteller", 4, 6),)] * 100, 100, "total")
     assert 0.01 < expected < 0.99
     assert tally(called(ann=4, goal=100, tries=100))["chance"] == exactly(expected)
+
+
+def test_the_largest_group_with_the_largest_pools_works_on_lists_no_longer_than_the_goal():
+    one = ScoreOdds((0.999, *[0.001 / 300] * 300))
+    assert len(joint_odds((one,) * 200, "total", 100).successes) == 101
+    crowd = {f"c{number}": 10 for number in range(199)}
+    terms = {"modifier": 90, "difficulty": 10, "reroll_tens": True, "together": "worst"}
+    assert tally(called(ann=10, others=crowd, goal=100, tries=None, **terms))["chance"] == exactly(
+        1
+    )
