@@ -3,13 +3,16 @@
 from typing import Literal, cast
 from uuid import UUID
 
-from django.db.models import Sum
+from django.db.models import Subquery, Sum
+from django.utils import timezone
 from pydantic import Field
 
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer
-from characters.models import Character, LedgerEntry, Place
-from characters.procedures.loading import LoadedRun
+from campaigns.log.evenings import SILENCE
+from campaigns.models import Event
+from characters.models import Character, LedgerEntry, Place, RunKind
+from characters.procedures.loading import LoadedRun, loaded_run
 from rules.procedures.encounters.procedure import AnyEncounter
 from rules.procedures.encounters.state import Side, winner
 from rules.values.model import Model
@@ -48,6 +51,15 @@ class FightSummary(Model):
 
 def encounter_of(run: LoadedRun) -> AnyEncounter:
     return cast(AnyEncounter, run.procedure)
+
+
+def just_ended(viewer: Viewer) -> LoadedRun | None:
+    """The newest fight that is over, if its last move was this evening."""
+    ended = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER, over=True, deleted=False)
+    newest = ended.order_by("-created").values("id")[:1]
+    moves = Event.objects.filter(run_id=Subquery(newest), at__gte=timezone.now() - SILENCE)
+    run_id = moves.values_list("run_id", flat=True).first()
+    return loaded_run(viewer.campaign, run_id) if run_id else None
 
 
 def leavers(run: LoadedRun) -> list[Character]:

@@ -1,12 +1,30 @@
 """Events gathered into the cards that a page draws."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from campaigns.log.kinds import PIN
 from campaigns.log.reading import EventView, ShownLine
 from rules.procedures.effects import EFFECT_CARD, TakeBack
+from rules.values.card_parts import read_part
+
+
+@dataclass(frozen=True)
+class CardPart:
+    """One of several moves that were made with one press."""
+
+    id: str
+    lines: tuple[ShownLine, ...]
+
+    @property
+    def outcome(self) -> ShownLine | None:
+        """Its last line, unless it has stopped at a roll."""
+        return self.lines[-1] if self.lines[1:] and not self.lines[-1].attached else None
+
+    @property
+    def amendable(self) -> bool:
+        return any(getattr(line.attached, "amendments", ()) for line in self.lines)
 
 
 @dataclass(frozen=True)
@@ -24,6 +42,8 @@ class Card:
     key: str = ""
     """What its lines call it, which a pin names."""
     pinned: bool = False
+    parts: tuple[CardPart, ...] = ()
+    """If it has any, they share out its lines."""
 
     @property
     def standing_effect(self) -> bool:
@@ -53,7 +73,29 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             pinned = card in event.pins or bool(earlier and earlier.pinned)
             actor, revealer = _signed(earlier, event)
             cards[key] = Card(key, _grown(kept, lines), event, title, actor, revealer, card, pinned)
-    return list(reversed(cards.values()))
+    return _with_parts_joined(list(reversed(cards.values())))
+
+
+def _with_parts_joined(cards: list[Card]) -> list[Card]:
+    wholes: dict[str, list[tuple[int, Card]]] = {}
+    for card in cards:
+        whole, number = read_part(card.key) or (card.id, 0)
+        if card.id not in (card.key, whole):
+            whole = f"{card.event.id}-{whole}"
+        wholes.setdefault(whole, []).append((number, card))
+    return [
+        each[0][1] if whole == each[0][1].id else _joined(whole, each)
+        for whole, each in wholes.items()
+    ]
+
+
+def _joined(key: str, numbered: list[tuple[int, Card]]) -> Card:
+    """The newest part, or else the one that is pinned, stands for the whole."""
+    lead = next((card for _, card in numbered if card.pinned), numbered[0][1])
+    in_order = [card for _, card in sorted(numbered, key=lambda each: each[0])]
+    lines = tuple(line for card in in_order for line in card.lines)
+    parts = tuple(CardPart(card.id, card.lines) for card in in_order)
+    return replace(lead, id=key, lines=lines, parts=parts)
 
 
 def _signed(earlier: Card | None, event: EventView) -> tuple[str | None, str]:

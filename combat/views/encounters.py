@@ -1,6 +1,7 @@
 """The page of one encounter, whatever its kind, and the moves made from it."""
 
 from typing import Any
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -16,7 +17,7 @@ from characters.pictures import portraits_of
 from characters.procedures import driver
 from characters.procedures.loading import LoadedRun, open_runs
 from combat import services
-from combat.aftermath import encounter_of
+from combat.aftermath import encounter_of, just_ended
 from combat.lineups import Lineup
 from combat.selectors import fight_log, project_encounter
 from combat.services import ENCOUNTER
@@ -45,10 +46,14 @@ def running_panel(viewer: Viewer) -> dict[str, Any]:
 
 
 def current(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    """The Fight tab. Whoever waits on it is taken into a fight as soon as one starts."""
+    """The Fight tab. Whoever waits on it is taken into a fight as soon as one starts.
+
+    A player stays with its summary for the rest of the evening. The GM gets the next one's form.
+    """
     viewer = viewer_of(request.user, campaign_id)
     running = open_runs(viewer.campaign, kind=ENCOUNTER)
-    return _page(request, viewer, running[-1]) if running else fights(request, campaign_id)
+    run = running[-1] if running else None if viewer.gm else just_ended(viewer)
+    return _page(request, viewer, run) if run else fights(request, campaign_id)
 
 
 def encounter(request: SignedIn, encounter_id: UUID) -> HttpResponse:
@@ -110,7 +115,12 @@ def move(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
 
     asked = services.read_move(request.user, encounter_id, action, read)
     _, run = services.play(request.user, encounter_id, asked, request.POST.get("step") or None)
-    return done(request, reverse("fights", args=[run.campaign.id]) if run.row.deleted else None)
+    if run.row.deleted:
+        return done(request, reverse("fights", args=[run.campaign.id]))
+    # The GM's Fight tab would turn into the list of fights, and pass over the summary.
+    summary = reverse("encounter", args=[encounter_id])
+    elsewhere = urlsplit(request.headers.get("HX-Current-URL", summary)).path != summary
+    return done(request, summary if run.row.over and elsewhere else None)
 
 
 @submission

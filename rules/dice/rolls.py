@@ -198,6 +198,18 @@ class Buy(Model):
     success: float
 
 
+class TargetOdds(Model):
+    """What an attack will do to its target, with the defence that the target will make."""
+
+    id: str
+    name: str
+    hit: float = Field(description="Before any defence.")
+    defence: str = Field("", description="What they answer with. Empty for no defence.")
+    lands: float | None = Field(None, description="Null, as is the rest, if their sheet is closed.")
+    wounds: float | None = Field(None, description="On average, misses included.")
+    down: float | None = Field(None, description="The chance that it knocks them out.")
+
+
 class Preview(Model):
     """A roll before it is made."""
 
@@ -209,6 +221,7 @@ class Preview(Model):
     buys: tuple[Buy, ...] = ()
     warning: str = ""
     button: str = "Roll"
+    target: TargetOdds | None = Field(None, exclude_if=not_, description="Of an attack.")
 
     @property
     def dice(self) -> int:

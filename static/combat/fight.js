@@ -30,9 +30,24 @@ document.addEventListener("input", ({ target }) => {
   target.form.querySelector(".live-odds")?.dispatchEvent(new Event("preview"));
 });
 
+// The chosen target stays in view, and the odds on show are those against it.
+function followTarget() {
+  const picked = [...document.querySelectorAll(".ways .targets [type=radio]:checked")].find((each) => each.checkVisibility());
+  if (!picked) return;
+  const [list, choice] = [picked.closest(".targets"), picked.parentElement];
+  const [box, own] = [list, choice].map((each) => each.getBoundingClientRect());
+  if (own.top < box.top || own.bottom > box.bottom) list.scrollTop += own.top - box.top;
+  const odds = picked.form.querySelector(".live-odds");
+  if (odds && odds.querySelector("[data-target]")?.dataset.target !== picked.value) odds.dispatchEvent(new Event("preview"));
+}
+const soon = () => setTimeout(followTarget);
+document.addEventListener("input", ({ target }) => target.matches(".ways [type=radio]") && soon());
+document.body.addEventListener("updated", soon);
+addEventListener("load", soon);
+
 // Each weapon has a form of its own, and a change of weapon is no change of target.
 document.addEventListener("input", ({ target }) => {
-  if (!target.matches(".ways .targets input")) return;
+  if (!target.matches(".ways .targets [type=radio]")) return;
   for (const same of target.closest(".ways").querySelectorAll(`.targets [value="${target.value}"]`)) {
     same.checked = true;
     same.closest(".targets details")?.setAttribute("open", "");

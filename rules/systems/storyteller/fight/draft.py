@@ -105,6 +105,11 @@ class FightDraft(FightReader):
         self.count_turn(character)
         return effect
 
+    def engage(self, attacker: str, target: str) -> None:
+        self.mark(attacker, opponent=target)
+        if not self.cast[attacker].hidden:
+            self.mark(target, opponent=self.fighters[target].opponent or attacker)
+
     def count_turn(self, character: str) -> None:
         """They act, so this turn counts against the conditions that they bear now."""
         if (counted := self.fighters[character].acted_under) is not None:

@@ -12,6 +12,7 @@ from rules.systems.storyteller.gear import Weapon
 from rules.systems.storyteller.rolls.pools import (
     damage_pool,
 )
+from rules.values.card_parts import read_part
 from rules.visibility import Permissions
 
 
@@ -88,8 +89,8 @@ def take_back(draft: FightDraft, first: Exchange) -> None:
             draft.apply(effect, -1)
         if exchange.card == first.card:
             break
-        # Only spells follow an exchange without a move, and they go back to being cast.
-        if not exchange.share:
+        # Only a group's attacks and spells follow without a move. Spells go back to being cast.
+        if exchange.casting and not exchange.share:
             draft.mark(exchange.actor, casting=exchange.casting)
         draft.record(shelved=(exchange.but(told=0), *draft.fight.shelved))
         if exchange.drawn_on == exchange.card:
@@ -104,8 +105,9 @@ def retract(draft: FightDraft) -> None:
         if card not in draft.redrawn or not draft.intact(old):
             continue
         lines = [line for line in draft.lines if line.card == card]
+        what = "attack" if old.weapon else "spell"
         if not lines:
-            text = f"{draft.name(old.actor)}'s spell is taken back"
+            text = f"{draft.name(old.actor)}'s {what} is taken back"
             draft.say(text, old.actor, card=card, naming=(old.target,) if old.share else ())
         if not (old.target and old.connected and draft.cast[old.actor].hidden):
             continue
@@ -115,12 +117,12 @@ def retract(draft: FightDraft) -> None:
             all(victim.sees(draft.cast[each]) for each in (line.about, *line.naming) if each)
             for line in lines
         ):
-            what = "attack" if old.weapon else "spell"
             text = f"The unseen {what} does not touch {target.name} after all"
             draft.say(text, target.id, card=card, tone="good")
 
 
 TAKE_IT = Guard(way="take")
+HELPLESS = "can't defend"
 
 
 def unfold(resolution: Resolution) -> None:
@@ -140,7 +142,8 @@ def unfold(resolution: Resolution) -> None:
 def _attack(resolution: Resolution, weapon: Weapon, target: str) -> None:
     draft, exchange, actor = resolution.draft, resolution.exchange, resolution.exchange.actor
     heading = f"{draft.name(actor)} attacks {draft.name(target)}"
-    resolution.say(f"{heading} · {weapon.name} · {resolution.when}", actor, naming=(target,))
+    when = "" if read_part(exchange.card) else f" · {resolution.when}"
+    resolution.say(f"{heading} · {weapon.name}{when}", actor, naming=(target,))
     if exchange.unseen and not draft.cast[actor].hidden:
         resolution.say(f"{draft.name(actor)} attacks something unseen", actor)
     hits = resolution.roll("attack", exchange.label, exchange.pool, difficulty=exchange.difficulty)
@@ -179,7 +182,7 @@ def _guard(resolution: Resolution, weapon: Weapon, target: str) -> Guard:
         raise Stop(Ask(kind="defence", character=target, step="defence"))
     guard = guards[0] if guards and order == "always" else TAKE_IT
     if not guards and order != "never":
-        guard = guard.but(remark=f"can't defend: {_helplessness(resolution, target)}")
+        guard = guard.but(remark=f"{HELPLESS}: {_helplessness(resolution, target)}")
     resolution.note(guard=guard)
     return guard
 

@@ -10,7 +10,15 @@ from rules.procedures.encounters.procedure import Encounter
 from rules.procedures.protocol import MoveResult, Wait
 from rules.sheets.actions import Action
 from rules.sheets.sheet import Status
-from rules.systems.storyteller.fight import answers, initiative, moves, on_turn, rulings, turn_order
+from rules.systems.storyteller.fight import (
+    answers,
+    groups,
+    initiative,
+    moves,
+    on_turn,
+    rulings,
+    turn_order,
+)
 from rules.systems.storyteller.fight.display.choices import RolledMove, preview_move
 from rules.systems.storyteller.fight.display.projection import view_for
 from rules.systems.storyteller.fight.display.shapes import LadderView
@@ -35,6 +43,7 @@ PLAYS: Mapping[type[Action], Callable[[FightDraft, Any], None]] = {
     moves.OwnInitiative: initiative.hand_in,
     moves.RollInitiative: initiative.roll_all,
     moves.LadderAttack: on_turn.attack,
+    moves.GroupAttack: groups.attack,
     moves.CastSpell: on_turn.cast,
     moves.OtherRoll: on_turn.other_roll,
     moves.HoldAction: on_turn.hold,

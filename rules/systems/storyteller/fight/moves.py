@@ -129,6 +129,23 @@ class LadderAttack(RollingMove):
     soak_faces: Faces | None = Field(None, title="Real dice for soak")
 
 
+class GroupAttack(Action):
+    """NPCs of one side who share the present tick attack once each, with their usual weapons.
+
+    It stops for whatever a single attack stops for, and then goes on by itself. Those who are left
+    with nobody standing to attack keep their actions.
+    """
+
+    name: ClassVar = "group_attack"
+    title: ClassVar = "Group attack"
+    gm_only: ClassVar = True
+    characters: tuple[Key, ...] | None = Field(
+        None, max_length=limits.COMBATANTS, description="Left out, all who can."
+    )
+    target: Key | None = Field(None, description="Left out, they spread over their enemies.")
+    modifier: ExtraDice = 0
+
+
 class Defend(RollingMove):
     """Answer an attack that connected. With `force`, the GM changes the newest attack's answer."""
 

@@ -63,9 +63,7 @@ def attack(draft: FightDraft, move: moves.LadderAttack) -> None:
     if move.soak_faces is not None:
         typed["soak"] = move.soak_faces
         _count(draft, soak_pool(draft.sheet(target), weapon.kind), move.soak_faces, "soak_faces")
-    draft.mark(who, opponent=target)
-    if not draft.cast[who].hidden:
-        draft.mark(target, opponent=draft.fighters[target].opponent or who)
+    draft.engage(who, target)
     difficulty = move.difficulty or weapon.difficulty
     exchange = _exchange(draft, who, taken, "Attack", pool, difficulty).but(
         target=target,

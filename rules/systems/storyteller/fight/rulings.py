@@ -137,7 +137,7 @@ def correct(draft: FightDraft, move: moves.CorrectAttack) -> None:
 
 
 def end(draft: FightDraft, move: moves.EndLadder) -> None:
-    draft.record(over=True, tick=None, exchanges=(), shelved=(), initiatives={})
+    draft.record(over=True, tick=None, exchanges=(), shelved=(), initiatives={}, group=None)
     draft.say("The fight is over.")
 
 

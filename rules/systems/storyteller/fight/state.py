@@ -251,6 +251,20 @@ class TurnAhead(Model):
     """Empty if its ticks had not started."""
 
 
+class Group(Model):
+    """Several NPCs' attacks, made with one press. It is kept while one of them waits."""
+
+    card: str
+    tick: int
+    waiting: tuple[str, ...]
+    """Those who are still to attack."""
+    target: str | None
+    """None spreads them out."""
+    modifier: int
+    attacked: tuple[str, ...] = ()
+    """The target of each attack so far."""
+
+
 class Fight(EncounterState):
     turn: int = 1
     tick: int | None = None
@@ -275,3 +289,4 @@ class Fight(EncounterState):
     turn_ahead: TurnAhead | None = None
     aged: int = 0
     """The last turn that was taken off the conditions."""
+    group: Group | None = Field(None, exclude_if=not_)

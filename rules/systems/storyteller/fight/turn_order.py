@@ -1,7 +1,7 @@
 """Who takes part, and moving down the ladder until somebody has something to decide."""
 
 from rules.dice.rolls import extra_dice
-from rules.systems.storyteller.fight import exchanges
+from rules.systems.storyteller.fight import exchanges, groups
 from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.initiative import arrive_late, arrive_on, start_ticks
 from rules.systems.storyteller.fight.pools import action_penalty, spell_pool
@@ -13,6 +13,8 @@ from rules.values.refusals import BadInput
 def advance(draft: FightDraft) -> None:
     exchanges.play_shares(draft)
     while draft.fight.tick is not None and not draft.pending:
+        if groups.go_on(draft):
+            continue
         _catch_up(draft, draft.fight.tick)
         queue = draft.queue()
         if not queue:
@@ -25,6 +27,7 @@ def advance(draft: FightDraft) -> None:
             break
         _come_off(draft, due.character, casting)
     exchanges.retract(draft)
+    groups.close_older(draft)
 
 
 def lose_spell(draft: FightDraft, caster: str, verb: str) -> None:

@@ -5,9 +5,10 @@ from functools import lru_cache
 from rules.dice.rolls import Preview, extra_dice, total
 from rules.dice.throwing import check_pool
 from rules.sheets.pools import cost_in_words, paid, ticks
-from rules.systems.storyteller.fight import moves, pools
+from rules.systems.storyteller.fight import groups, moves, pools
 from rules.systems.storyteller.fight.display.shapes import (
     ActionsChoice,
+    GroupMember,
     LadderDeclaration,
     LadderMove,
     LadderTarget,
@@ -15,15 +16,14 @@ from rules.systems.storyteller.fight.display.shapes import (
     SpendablePool,
     WeaponChoice,
 )
+from rules.systems.storyteller.fight.display.targets import Swing, armed
 from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.on_turn import comes_off_on, other_pool, pick, spell_cost
 from rules.systems.storyteller.fight.reader import FightReader, on_tick
 from rules.systems.storyteller.fight.state import Pool, Step
-from rules.systems.storyteller.gear import Weapon
-from rules.systems.storyteller.rolls.attack_odds import Blow, attack_odds
 from rules.systems.storyteller.rolls.dice import Stakes
 from rules.systems.storyteller.rolls.odds import pool_odds, preview_pool
-from rules.systems.storyteller.rolls.pools import PINNED, damage_pool, soak_pool, with_ticks
+from rules.systems.storyteller.rolls.pools import PINNED, with_ticks
 from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.systems.storyteller.status import condition
 from rules.values.folding import sort_key
@@ -79,11 +79,6 @@ def preview(
     )
 
 
-def armed(reader: FightReader, character: str, step: Step) -> bool:
-    points = reader.sheet(character).willpower.temporary
-    return points > 0 and step in reader.armed(character)
-
-
 def next_move(reader: FightReader, perms: Permissions, character: str, tick: int) -> LadderMove:
     who, fighter, house = reader.cast[character], reader.fighters[character], reader.house
     sheet, number = who.sheet, fighter.spent + 1
@@ -105,21 +100,24 @@ def next_move(reader: FightReader, perms: Permissions, character: str, tick: int
         key=lambda target: (target.ally, target.down, target.hidden),
     )
     targets = tuple(each for each in everyone if each.id != character and not each.down)
+    rivals = [each.id for each in targets if not each.ally]
+    likely = None if reader.side(character) == "neutral" else next(iter(rivals), None)
+    likely = fighter.opponent if fighter.opponent in rivals else likely
 
     weapons = []
     for place, (key, weapon) in enumerate(pools.arsenal(sheet).items()):
         pool = pools.attack_pool(sheet, weapon, house) + penalty
         stakes = Stakes(difficulty=weapon.difficulty)
-        swing = preview(reader, character, "attack", weapon.name, pool, stakes)
-        aimed = targets
+        roll = preview(reader, character, "attack", weapon.name, pool, stakes)
+        swing, aimed = Swing(reader, perms, character, weapon, roll), targets
         if place < WEAPONS_WITH_TARGET_ODDS:
-            aimed = tuple(_aim(reader, perms, character, weapon, swing, each) for each in targets)
+            roll, aimed = swing.at(likely), tuple(map(swing.listed, targets))
         foes, allies = (tuple(t for t in aimed if t.ally == ally) for ally in (False, True))
         weapons.append(
             WeaponChoice(
                 key=key,
                 name=weapon.name,
-                preview=swing,
+                preview=roll,
                 foes=foes,
                 allies=allies,
                 ticks=ticks(sheet, pool),
@@ -147,10 +145,9 @@ def next_move(reader: FightReader, perms: Permissions, character: str, tick: int
         )
         spells.append(choice)
 
-    rivals = [each.id for each in targets if not each.ally]
-    first = None if reader.side(character) == "neutral" else next(iter(rivals), None)
     return LadderMove(
-        likely_target=fighter.opponent if fighter.opponent in rivals else first,
+        likely_target=likely,
+        group=_group(reader) if perms.gm else (),
         key=f"{reader.fight.turn}-{number}-{character}",
         caster=bool(spells) and spells[0].preview.dice > weapons[0].preview.dice,
         character=character,
@@ -174,38 +171,25 @@ def pools_of(sheet: StorytellerSheet) -> tuple[SpendablePool, ...]:
     return tuple(SpendablePool(id=k, name=each.name, left=sheet.level(k)[0]) for k, each in pools)
 
 
-def _aim(
-    reader: FightReader,
-    perms: Permissions,
-    actor: str,
-    weapon: Weapon,
-    swing: Preview,
-    target: LadderTarget,
-) -> LadderTarget:
-    if not perms.reads(reader.cast[target.id]):
-        return target.but(hit=swing.success)
-    sheet, guards = reader.sheet(target.id), reader.guards(target.id, weapon)
-    odds = attack_odds(
-        Blow.of(
-            weapon.difficulty,
-            attack=swing.pool,
-            defence=guards[0].pool if guards else (),
-            damage=damage_pool(reader.sheet(actor), weapon),
-            soak=soak_pool(sheet, weapon.kind),
-            wounds_left=sheet.wound_levels - sheet.wounds,
-            attack_willpower=armed(reader, actor, "attack"),
-            damage_willpower=armed(reader, actor, "damage"),
-            defence_willpower=armed(reader, target.id, "defence"),
-            soak_willpower=armed(reader, target.id, "soak"),
-            house=reader.house,
+def _group(reader: FightReader) -> tuple[GroupMember, ...]:
+    ready = groups.ready_together(reader)
+    if len(ready) < 2:
+        return ()
+
+    def member(key: str) -> GroupMember:
+        sheet, fighter = reader.sheet(key), reader.fighters[key]
+        weapon = next(iter(pools.arsenal(sheet).values()))
+        dice = total(pools.attack_pool(sheet, weapon, reader.house))
+        spells = (pools.spell_pool(sheet, each, reader.house) for each in sheet.spells.values())
+        return GroupMember(
+            id=key,
+            name=reader.name(key),
+            weapon=weapon.name,
+            dice=max(0, dice + total(pools.action_penalty(fighter.spent + 1, fighter.actions))),
+            caster=any(total(pool) > dice for pool in spells),
         )
-    )
-    return target.but(
-        hit=odds.undefended.hit,
-        hit_if_defended=odds.defended.hit if odds.defended else None,
-        wounds=odds.undefended.wounds,
-        drop=odds.undefended.drop,
-    )
+
+    return tuple(map(member, ready))
 
 
 RolledMove = moves.LadderAttack | moves.CastSpell | moves.OtherRoll
@@ -241,4 +225,9 @@ def preview_move(draft: FightDraft, move: RolledMove) -> Preview:
         draft.check_willpower(who, pool)
     stakes = Stakes(difficulty=difficulty, willpower=move.willpower)
     shown = preview(draft, who, step, label, pool, stakes)
+    if isinstance(move, moves.LadderAttack):
+        swing = Swing(
+            draft, draft.perms, who, weapon, shown, difficulty=difficulty, willpower=move.willpower
+        )
+        return swing.at(draft.find(move.target, "target"))
     return shown.but(button=f"Begin {label}") if step == "spell" else shown

@@ -14,6 +14,7 @@ from rules.systems.storyteller.fight.display.ticks import tick_rows
 from rules.systems.storyteller.fight.reader import FightReader, tick_name
 from rules.systems.storyteller.fight.rulings import steps_of
 from rules.systems.storyteller.fight.state import Exchange
+from rules.values.card_parts import read_part
 from rules.visibility import Permissions
 
 ASIDES: dict[type[Action], tuple[str, ...]] = {
@@ -70,7 +71,7 @@ def view_for(reader: FightReader, perms: Permissions, ambush: tuple[Offer, ...])
 
 def _open_card(reader: FightReader, exchange: Exchange) -> OpenCard:
     what = exchange.casting.spell.name if exchange.casting else exchange.label.lower()
-    if exchange.share and exchange.target:
+    if exchange.target and (exchange.share or read_part(exchange.card)):
         what += f" on {reader.name(exchange.target)}"
     return OpenCard(
         card=exchange.card,
@@ -114,6 +115,8 @@ def _asides(view: LadderView) -> Iterator[Offer]:
 
 def _with_an_action(move: LadderMove) -> Iterator[Offer]:
     who, weapon = move.character, move.weapons[0]
+    if move.group:
+        yield _offer(moves.GroupAttack, "characters", "target")
     if not move.warning:
         if weapon.foes or weapon.allies:
             attack = _offer(moves.LadderAttack, "target", "weapon", main=True, character=who)

@@ -1,12 +1,13 @@
 """A fight's stops, as the one who must answer sees them."""
 
 from rules.dice.odds import at_least
-from rules.dice.rolls import total
+from rules.dice.rolls import rolls_again, total
 from rules.procedures.protocol import Offer
 from rules.sheets.pools import ticks
 from rules.systems.storyteller.fight import moves
-from rules.systems.storyteller.fight.display.choices import armed, pools_of, preview
+from rules.systems.storyteller.fight.display.choices import pools_of, preview
 from rules.systems.storyteller.fight.display.shapes import LadderPrompt
+from rules.systems.storyteller.fight.display.targets import armed
 from rules.systems.storyteller.fight.reader import FightReader
 from rules.systems.storyteller.fight.resolution import luck_to_clear
 from rules.systems.storyteller.fight.state import Ask, Exchange, Guard
@@ -14,7 +15,7 @@ from rules.systems.storyteller.gear import Weapon
 from rules.systems.storyteller.rolls.attack_odds import Blow, blow_odds
 from rules.systems.storyteller.rolls.dice import Stakes
 from rules.systems.storyteller.rolls.odds import successes_of
-from rules.systems.storyteller.rolls.pools import damage_pool, soak_pool
+from rules.systems.storyteller.rolls.pools import damage_pool, soak_pool, with_ticks
 from rules.values.words import dice_count, percent, successes_count
 from rules.visibility import Permissions
 
@@ -34,6 +35,7 @@ def prompt(reader: FightReader, perms: Permissions, exchange: Exchange, ask: Ask
         character=ask.character,
         name=reader.name(ask.character),
         text=text,
+        hopeless=_hopelessness(reader, perms, exchange) if ask.kind == "defence" else "",
         willpower=reader.sheet(ask.character).willpower.temporary,
         real_dice=reader.fighters[ask.character].real_dice,
         ticks=_defence_ticks(reader, ask.character) if ask.kind == "defence" else {},
@@ -50,15 +52,45 @@ def _defence_ticks(reader: FightReader, who: str) -> dict[str, str]:
     return ticks(sheet, sheet.terms(("Dexterity", "Dodge", "Melee")))
 
 
+def _known_hits(reader: FightReader, perms: Permissions, exchange: Exchange) -> int | None:
+    if not perms.sees(reader.cast[exchange.actor]):
+        return None
+    return exchange.ruled_successes.get("attack") or exchange.thrown["attack"].roll.successes or 0
+
+
+def _guards(reader: FightReader, who: str, weapon: Weapon) -> list[Guard]:
+    return reader.guards(who, weapon) or reader.guards(who, weapon, by_spell=True)
+
+
+def _hopelessness(reader: FightReader, perms: Permissions, exchange: Exchange) -> str:
+    """With successes carried over to damage, even a defence that fails is worth making."""
+    hits, who = _known_hits(reader, perms, exchange), exchange.target
+    if not (hits and who and exchange.weapon) or reader.house.carry_over == "on":
+        return ""
+    sheet, most = reader.sheet(who), 0
+    for guard in _guards(reader, who, exchange.weapon):
+        ticked = [
+            with_ticks(sheet, guard.pool, (k,), reader.house) for k in ticks(sheet, guard.pool)
+        ]
+        if any(map(rolls_again, (guard.pool, *ticked))):
+            return ""
+        dice = total(guard.pool)
+        most = max(most, dice + sum(max(0, total(pool) - dice) for pool in ticked))
+    willpower = sheet.willpower.temporary > 0
+    if most + willpower >= hits:
+        return ""
+    means = dice_count(most) + (", even with Willpower" if willpower else "")
+    return f"No defence can stop it: the best has {means}."
+
+
 def _defence(
     reader: FightReader, perms: Permissions, exchange: Exchange, weapon: Weapon, who: str
 ) -> Asked:
-    attacker, hits = reader.cast[exchange.actor], None
+    attacker, hits = reader.cast[exchange.actor], _known_hits(reader, perms, exchange)
     text = "An unseen attack connects."
-    if perms.sees(attacker):
-        hits = exchange.ruled_successes.get("attack") or exchange.thrown["attack"].roll.successes
-        text = f"{attacker.name}'s attack connects with {successes_count(hits or 0)}."
-    guards = reader.guards(who, weapon) or reader.guards(who, weapon, by_spell=True)
+    if hits is not None:
+        text = f"{attacker.name}'s attack connects with {successes_count(hits)}."
+    guards = _guards(reader, who, weapon)
     answers = [_guard_offer(reader, who, guard, hits) for guard in guards]
     hint = ""
     if hits and perms.reads(attacker):

@@ -1,6 +1,7 @@
 """The shape of a fight as one viewer sees it. What a viewer may not know is null or left out."""
 
 from typing import Annotated, ClassVar, Literal
+from zlib import crc32
 
 from pydantic import Field
 
@@ -163,6 +164,20 @@ class WeaponChoice(Model):
     allies: tuple[LadderTarget, ...]
     ticks: Ticks = Field(default_factory=dict)
 
+    @property
+    def stamp(self) -> int:
+        """It changes with anything that a target's odds follow from."""
+        odds = [(each.hit_if_defended, each.drop) for each in (*self.foes, *self.allies)]
+        return crc32(repr((odds, self.preview.target)).encode())
+
+
+class GroupMember(Model):
+    id: str
+    name: str
+    weapon: str
+    dice: int
+    caster: bool = Field(description="A spell is likelier than a blow.")
+
 
 class SpellChoice(Model):
     key: str
@@ -196,6 +211,18 @@ class LadderMove(Model):
     warning: str = ""
     ticks: Ticks = Field(default_factory=dict)
     pools: tuple[SpendablePool, ...] = ()
+    group: tuple[GroupMember, ...] = Field((), description="Who can make one `group_attack` now.")
+
+    @property
+    def group_has_casters(self) -> bool:
+        return any(each.caster for each in self.group)
+
+    @property
+    def likely_way(self) -> Literal["group", "spell", "weapon"]:
+        if self.caster:
+            return "spell"
+        several = sum(not each.caster for each in self.group) > 1
+        return "group" if several and self.likely_target and not self.real_dice else "weapon"
 
 
 class LadderPrompt(Model):
@@ -209,6 +236,7 @@ class LadderPrompt(Model):
     willpower: int
     real_dice: bool
     answers: tuple[Offer, ...]
+    hopeless: str = Field("", description="Why no defence is of any use, if none is.")
     ticks: Ticks = Field(default_factory=dict)
     pools: tuple[SpendablePool, ...] = ()
 

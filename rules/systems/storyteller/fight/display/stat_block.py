@@ -28,11 +28,11 @@ def stat_block(sheet: StorytellerSheet, house: StorytellerHouseRules) -> list[tu
     ]
     dodge, parry = (_dice(pools.defence_pool(sheet, way, house)) for way in ("dodge", "parry"))
     armour = f", with {sheet.armour.name}" if sheet.armour else ""
-    rated = (f"{name} {rating}" for name, rating in sheet.labelled().items() if rating)
+    rated = (f"{name} {rating}" for name, rating in sheet.labelled().items() if rating > 1)
     return [
         *lines,
         ("Defence", f"dodge {dodge}, parry {parry}"),
         ("Soak", _dice(soak_pool(sheet, "physical")) + armour),
         ("Initiative", _dice(pools.initiative_pool(sheet, house))),
-        ("Ratings", ", ".join(rated)),
+        ("Above 1", ", ".join(rated) or "nothing"),
     ]

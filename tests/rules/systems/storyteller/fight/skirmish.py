@@ -85,12 +85,13 @@ def dummy(name="Dummy", **changes):
 class Skirmish:
     """`dice` are the server's, and a move must use all of them. `faces` are typed in."""
 
-    def __init__(self, *cast, **house):
+    def __init__(self, *cast, opening=None, **house):
         self.cast = {who.id: who for who in cast}
         self.house = StorytellerHouseRules(**house)
         self.tokens = (f"move-{number}" for number in count())
         self.log = []
-        self._keep(LADDER.start(LADDER.opening(), self.cast, self.house, GM, scripted(), "start"))
+        opening = parse(LADDER.opening, opening or {})
+        self._keep(LADDER.start(opening, self.cast, self.house, GM, scripted(), "start"))
 
     @property
     def table(self):
@@ -132,6 +133,9 @@ class Skirmish:
             for line in reversed(self.log)
             if line.roll and (line.about, line.roll.label) == (key(who), label)
         )
+        return self.amend(roll_key, dice=dice, perms=perms)
+
+    def amend(self, roll_key, *, dice="", perms=GM):
         return self._with_dice(
             dice, lambda source: LADDER.amend(self.table, perms, "luck", roll_key, source)
         )
@@ -142,7 +146,8 @@ class Skirmish:
     def ticks(self, *ticks):
         """Have the server roll these ticks, in the cast's order. -1 is a botch."""
         dice = []
-        standing = [who for who in self.cast.values() if not who.sheet.down]
+        reader = FightReader(self.table)
+        standing = [who for who in self.cast.values() if reader.takes_turn(who.id)]
         for who, tick in zip(standing, ticks, strict=True):
             pool = next(each for each in self.view().declarations if each.character == who.id)
             shown = [1] if tick < 0 else [8] * tick

@@ -76,7 +76,7 @@ class RandomFight:
             self.cast[f"pc{number}"] = CastMember(
                 f"pc{number}", f"Hero {number}", random_sheet(rng)
             )
-        for _ in range(rng.randint(1, 2)):
+        for _ in range(rng.choice((1, 2, 2, 3))):
             self.add_foe()
         self.state = LADDER.start(
             LADDER.opening(), self.cast, self.house, GM, self.dice, "start"
@@ -156,6 +156,8 @@ class RandomFight:
         luck = rng.random()
         if luck < 0.1:
             return self.play("hold")
+        if luck > 0.7 and self.attempt("group_attack"):
+            return None
         self.taken[self.state.turn, who] += 1
         assert self.taken[self.state.turn, who] <= declared, "acted twice"
         most = min(len(self.cast), self.cast[who].sheet.spells["spell"].targets)
@@ -203,6 +205,7 @@ class RandomFight:
         reader, now = FightReader(self.table), self.state.tick
         assert max(self.spells.values(), default=1) == 1, "a spell came off twice"
         assert now is None or reader.pending or reader.up, "stalled"
+        assert reader.pending or not self.state.group, "a group stalled"
         cards = {each.card for each in self.state.shelved}
         waiting = (e for e in self.state.shelved if e.share and e.first_card not in cards)
         assert reader.pending or not any(map(reader.intact, waiting)), "a target was skipped"

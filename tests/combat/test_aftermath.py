@@ -1,0 +1,65 @@
+"""The summary of a fight, and what becomes of its foes."""
+
+from tests.combat.ambush import INITIATIVE
+from tests.transfer.files import download, imported
+
+
+def fates(summary):
+    return {each["name"]: (each["fate"], each["condition"]) for each in summary["combatants"]}
+
+
+def test_the_summary_stays_as_the_fight_ended_and_tells_players_nothing_hidden(table, fight):
+    fight.initiative(INITIATIVE)
+    milya = fight.id_of("Milya")
+    for name, wounds in (("Goblin 1", 3), ("Goblin 2", 1), ("Milya", 5)):
+        fight.play("set_wounds", character=name, wounds=wounds)
+    fight.play("leave", character="Goblin 2")
+    fight.add("Spy", hidden=True)
+    fight.play("end")
+    table.gm.patch(f"characters/{milya}/", {"sheet": {"wounds": 0}})
+
+    seen = fight.seen(table.player)["summary"]
+    assert seen["text"] == "The party won after 1 turn."
+    assert fates(seen) == {
+        "Milya": ("standing", "Badly hurt"),
+        "Tom": ("standing", "Unhurt"),
+        "Bill": ("standing", "Unhurt"),
+        "Goblin 1": ("down", "Down"),
+        "Goblin 2": ("left", "Hurt"),
+    }
+    assert "experience" not in seen
+    assert "Award experience" not in table.player.page(fight.url)
+    assert fight.seen()["summary"]["winner"] is None
+
+    table.gm.post(f"{table.path}awards/", {"points": 2, "reason": "Ambush at the ford"})
+    assert "6 awarded so far" in table.gm.page(fight.url)
+
+
+def test_a_foe_who_left_is_brought_back_or_kept_as_an_npc(table, fight):
+    goblin = fight.id_of("Goblin 2")
+    (absent,) = fight.play("leave", character="Goblin 2")["absent"]
+    assert (absent["id"], absent["in_cast"]) == (goblin, False)
+    assert "absent" not in fight.seen(table.player)
+    assert table.gm.post(f"{fight.path}combatants/", {"characters": [goblin]})["absent"] == []
+    fight.play("leave", character="Goblin 2")
+    fight.play("end")
+    assert f'value="{goblin}" checked' in table.gm.page(f"{table.url}fights/?back={fight.id}")
+
+    def cast(path=table.path, by=table.player):
+        return {each["name"] for each in by.get(f"{path}characters/")["results"]}
+
+    table.gm.post(f"{fight.path}keep/", {"characters": [goblin]})
+    assert "Goblin 2" in cast() & cast(imported(table.gm, download(table.gm, table.path)), table.gm)
+    table.gm.post(f"{fight.path}keep/", {"characters": [goblin]}, status=409)
+    assert fight.seen()["undo"]["title"] == "End fight"
+    table.undo()
+    assert "Goblin 2" not in cast()
+
+
+def test_the_gm_changes_declared_actions_after_initiative_from_the_page(table, fight):
+    fight.initiative(INITIATIVE)
+    milya = fight.id_of("Milya")
+    assert "Set actions" in table.gm.page(f"{fight.url}?unfold={milya}")
+    form = {"character": milya, "force": "true", "_was_actions": "1", "actions": "2"}
+    table.gm.submit(f"{fight.url}moves/declare/", form)
+    assert fight.seen()["view"]["move"]["action"] == "first of two actions"
