@@ -8,6 +8,7 @@ from campaigns.log import chat
 from characters.procedures import asking, calls
 from characters.sheets.services import NewCharacter, create_character
 from combat import services as combat
+from combat.lineups import NewEncounter
 from config.demo import Demo, pictures, stories
 from config.demo.playing import make_move
 from rules.systems.plain_call import call_of
@@ -76,7 +77,7 @@ def build(demo: Demo) -> None:
 
 
 def _hold_the_stair(demo: Demo, captain: str, party: list[str]) -> None:
-    new = parse(combat.NewEncounter, {"name": "Hold the sickroom stair", "characters": party})
+    new = parse(NewEncounter, {"name": "Hold the sickroom stair", "characters": party})
     conflict = combat.start_encounter(demo.gm, demo.campaign.id, new).id
 
     def move(user: User, action: str, **fields: Any) -> None:

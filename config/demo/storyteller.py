@@ -13,7 +13,7 @@ from characters.sheets.services import (
     edit_character,
 )
 from combat import bestiary, prepared, services
-from combat.lineups import FoeGroup, Lineup
+from combat.lineups import FoeGroup, Lineup, NewEncounter
 from config.demo import Demo, dice_showing, journal, pictures, stories
 from config.demo.playing import make_move, roll_character
 from rules.values.model import Json
@@ -36,7 +36,7 @@ def build(demo: Demo) -> None:
     journal.the_road(demo)
     stories.the_ferry_house(demo)
     _the_road(demo, party)
-    later = services.NewEncounter(
+    later = NewEncounter(
         name="The toll bridge",
         party=True,
         foes=(FoeGroup(name="Bandit", count=4), FoeGroup(name="Ogre")),
@@ -115,7 +115,7 @@ def _the_ambush(demo: Demo, party: dict[str, UUID]) -> None:
     )
     pictures.hood(demo, UUID(assassin.id))
     goblins = (FoeGroup(name="Goblin", count=4),)
-    new = services.NewEncounter(name="Ambush at the ford", party=True, foes=goblins, hidden=False)
+    new = NewEncounter(name="Ambush at the ford", party=True, foes=goblins, hidden=False)
     fight = services.start_encounter(gm, demo.campaign.id, new).id
     services.add_combatants(gm, fight, Lineup(foes=(FoeGroup(name="Assassin"),)))
     ids = {row.name: str(row.id) for row in demo.campaign.characters.exclude(place=Place.BESTIARY)}

@@ -4,8 +4,8 @@ from uuid import UUID
 
 from accounts.models import User
 from characters.sheets.services import NewCharacter, create_character
-from combat.lineups import FoeGroup, Lineup
-from combat.services import NewEncounter, add_combatants, start_encounter
+from combat.lineups import FoeGroup, Lineup, NewEncounter
+from combat.services import add_combatants, start_encounter
 from config.demo import Demo, pictures, stories
 from config.demo.playing import act, act_on_party, make_move, roll_character
 from rules.values.model import Json

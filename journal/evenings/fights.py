@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, get_args
 from uuid import UUID
 
 from campaigns.access.viewers import Viewer
@@ -13,6 +13,7 @@ from characters.models import Character, RunKind
 from characters.procedures.loading import LoadedRun, load_runs
 from characters.selectors import project_character
 from rules.procedures.board.display import BoardView
+from rules.procedures.encounters.state import Side
 from rules.values.words import listed
 from rules.visibility import sight
 
@@ -24,7 +25,7 @@ StoredChange = tuple[int, UUID, list[str], list[Any]]
 @dataclass(frozen=True)
 class Combatant:
     name: str
-    foe: bool
+    side: Side
     out: bool
     condition: str = ""
     """If it is worth a mention."""
@@ -69,26 +70,25 @@ def _combatants(table: Viewer, fight: LoadedRun) -> Iterator[Combatant]:
         if sight(table, character) and not character.deleted:
             status = project_character(table, character, fights=()).status
             condition = "" if status.tone in ("plain", "good") else status.condition.lower()
-            seen[str(character.id)] = Combatant(
-                character.name, character.npc, status.out, condition
-            )
+            side = fight.state.side_of(character.in_play(table.campaign))
+            seen[str(character.id)] = Combatant(character.name, side, status.out, condition)
     view = fight.view(table)
     if not isinstance(view, BoardView):
         yield from seen.values()
         return
     # A board may have opponents with no sheet, and the GM may call one with a sheet defeated.
     for row in view.rows:
-        known = seen.get(row.id, Combatant(row.name, row.side == "foes", row.out))
+        known = seen.get(row.id, Combatant(row.name, row.side, row.out))
         yield replace(known, out=row.out)
 
 
 def _ending(combatants: Sequence[Combatant]) -> str:
-    foes, party = ([each for each in combatants if each.foe is side] for side in (True, False))
+    party, foes, neutral = ([e for e in combatants if e.side == side] for side in get_args(Side))
     won, lost = (bool(side) and all(each.out for each in side) for side in (foes, party))
     out = [each.name for each in combatants if each.out]
     standing = [
         f"{each.name} ({each.condition})" if each.condition else each.name
-        for each in (*party, *foes)
+        for each in (*party, *foes, *neutral)
         if not each.out
     ]
     sentences = (

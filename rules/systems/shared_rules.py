@@ -71,3 +71,22 @@ def forecast_rule(tactics: str) -> Rule:
         "The book has no way to tell how hard a fight will be.",
         f"The GM's forecast plays it many times by these rules. {tactics}",
     )
+
+
+def fight_rules(surprise: str, notice: str) -> tuple[Rule, ...]:
+    return (
+        Rule(
+            "sides",
+            "Sides",
+            "The book leaves these to the table.",
+            "Each combatant is with the party, with the foes, or neutral. Player characters start "
+            "with the party and NPCs with the foes, and the GM may change that at any time.",
+        ),
+        Rule(
+            "surprise",
+            "Ambush and surprise",
+            "The book leaves these to the table.",
+            f"{surprise} The GM says who is surprised, or has one side try to notice, in secret: "
+            f"{notice}",
+        ),
+    )

@@ -62,6 +62,6 @@ document.addEventListener("click", ({ target, detail }) => {
 
 // A form that unfolds at the foot of a phone would open out of sight, and its odds with it.
 document.addEventListener("click", ({ target }) => {
-  const offer = target.closest(".board-play details.offer > summary")?.parentElement;
+  const offer = target.closest(":is(.board-play details.offer, .ambush details, .tools) > summary")?.parentElement;
   if (offer) setTimeout(() => offer.open && offer.scrollIntoView({ block: "nearest" }));
 });

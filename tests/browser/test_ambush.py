@@ -28,17 +28,14 @@ def test_an_ambush_is_sprung_on_a_party_with_an_ally_and_a_turn_of_ten_takes_fiv
         gm.tap("Goblin", "checkbox", exact=True)
         gm.page.keyboard.type("6")
         gm.tap("An ambush", "checkbox")
-        shot(gm, "start")
         gm.tap("Lay the ambush")
     now(gm, "Not yet sprung")
     gm.page.get_by_text("Roll to notice").first.click()
     server_rolls("8 2  2 2 2  2 2  2 2")
-    shot(gm, "notice")
     gm.check_access()
     gm.tap("Roll to notice")
     expect(gm.page.get_by_role("checkbox", name="Milya")).not_to_be_checked()
     ann.sees("No fight is under way")
-    shot(gm, "noticed")
     gm.tap("Spring the ambush")
     now(ann, "Turn 1 · declaring")
     expect(row(ann, "Guard")).to_contain_text(re.compile(r"with the party\s+surprised"))
@@ -48,18 +45,14 @@ def test_an_ambush_is_sprung_on_a_party_with_an_ally_and_a_turn_of_ten_takes_fiv
     with gm.budget(5):
         gm.tap("Roll initiative", exact=True)
         now(gm, "Goblin 1's move")
-        shot(gm, "group")
         gm.tap("Roll their attacks")
         now(ann, "Milya may defend")
-        shot(ann, "defend")
         ann.tap("Take it")
         for lead in (3, 5):
             now(gm, f"Goblin {lead}'s move")
             expect(card(gm).locator(".card-part")).to_have_count(2)
-            shot(gm, f"group{lead}")
             gm.tap("Roll their attacks")
         now(ann, "Milya's move")
-        shot(ann, "after-group")
         expect(desk(ann).get_by_role("radio", name="Goblin 1")).to_be_checked()
         ann.tap("Pass", exact=True)
         now(gm, "Turn 2 · declaring")
@@ -67,9 +60,7 @@ def test_an_ambush_is_sprung_on_a_party_with_an_ally_and_a_turn_of_ten_takes_fiv
     row(gm, "Goblin 6").click()
     expect(gm.page.locator(".stats")).to_contain_text("3 dice at difficulty 6, damage 5 dice")
     assert gm.page.locator(".controls :is(button, .button):visible").count() <= 3
-    shot(gm, "stats")
     gm.page.get_by_text("More for Goblin 6").click()
-    shot(gm, "tools")
     gm.tap("Remove from the fight")
     gm.sees("No longer in the fight: 1")
     gm.tap("End fight")
@@ -79,8 +70,6 @@ def test_an_ambush_is_sprung_on_a_party_with_an_ally_and_a_turn_of_ten_takes_fiv
     gm.sees("6 awarded so far")
     gm.tap("Keep Goblin 6 as an NPC")
     expect(gm.page.locator(".fates .tag", has_text="NPC")).to_have_count(2)
-    shot(gm, "summary")
-    shot(ann, "summary-phone")
     gm.check_access()
 
 
@@ -101,17 +90,14 @@ def test_with_eight_foes_the_target_the_roll_and_the_result_are_in_view(
     expect(odds).to_contain_text(re.compile(r"Goblin 8:\s+84% to hit, \d+% after a dodge"))
     gm.tap("Spend Willpower", "checkbox")
     expect(odds).to_contain_text(re.compile(r"100% to hit.*% to knock out", re.S))
-    gm.tap("Goblin 8", "radio")
     with ann.budget(2):
         ann.tap("Goblin 8", "radio")
-        shot(ann, "aim")
         server_rolls("8 8 8 2 2  2 2 2 2  8 2 2 2 2 2 2  2")
         ann.tap("Roll 5 dice")
     for each in (ann, gm):
         result = card(each).get_by_text(re.compile("Goblin 8 (is wounded|takes 1 Wound Level)"))
         chosen = desk(each).locator(".targets .choice:visible:has(:checked)")
         expect(chosen).to_have_text(re.compile(r"Goblin 8\s+Hurt"))
-        shot(each, f"result{each is gm}")
         in_view(chosen, desk(each).get_by_role("button", name="Roll 4 dice"), result)
         assert each.page.evaluate("scrollY") == 0
     ann.check_access()
@@ -121,9 +107,3 @@ def test_with_eight_foes_the_target_the_roll_and_the_result_are_in_view(
     fight.play("attack", target="Tom", modifier=6)
     gm.sees("No defence can stop it")
     expect(desk(gm).locator(".asking").get_by_role("button")).to_have_text([re.compile("Take it")])
-    shot(gm, "hopeless")
-
-
-def shot(screen, name):
-    screen.settled()
-    screen.page.screenshot(path=f"/tmp/fights-s/{name}.png")

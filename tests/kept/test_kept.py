@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from campaigns.log.writing import CampaignWrite
 from characters.models import ProcedureRun
 from tests.config.hosting.host import Host
+from tests.rules.dice.scripted import SeededDice
 from tests.transfer.files import download, imported, send
 
 KEPT = Path(__file__).parent
@@ -47,6 +49,29 @@ def test_a_kept_campaign_imports_whole_and_its_fight_undoes_to_its_start(table, 
     while back := gm.get(fight).get("undo"):
         gm.post(f"events/{back['event']}/undo/")
     assert run.get().state != kept_state
+
+
+def test_a_fight_kept_in_mid_turn_plays_on_with_groups_and_sides_and_undoes(table, monkeypatch):
+    monkeypatch.setattr(CampaignWrite, "dice", SeededDice(1))
+    gm = table.gm
+    path = imported(gm, (KEPT / "campaign-1-storyteller.json").read_bytes())
+    fight = f"encounters/{gm.get(f'{path}encounters/')['results'][0]['id']}/"
+    run, seen = ProcedureRun.objects.filter(id=fight.split("/")[1]), gm.get(fight)
+    kept_state, turn, made = run.get().state, seen["view"]["turn"], []
+    assert seen["view"]["phase"] == "ticks"
+    action, body = "set_side", {"character": seen["hidden"][0], "side": "neutral"}
+    while seen["view"]["turn"] < turn + 2:
+        seen = gm.post(f"{fight}actions/{action}/", body)
+        made.append((action, seen["event"]))
+        if prompt := seen["view"]["prompt"]:
+            action, body = prompt["answers"][-1]["action"], prompt["answers"][-1]["fields"]
+        elif move := seen["view"]["move"]:
+            action, body = "group_attack" if move["name"].startswith("Goblin") else "pass", {}
+        else:
+            action, body = "initiative", {}
+    assert "group_attack" in dict(made)
+    gm.post(f"{path}undo/", {"events": [event for _, event in reversed(made)]})
+    assert run.get().state == kept_state
 
 
 def test_a_kept_note_undoes_from_its_patch(table):

@@ -2,7 +2,7 @@
 
 from rules.systems.challenges.house import BoostTable
 from rules.systems.protocol import Rule
-from rules.systems.shared_rules import judging, sheet_rules
+from rules.systems.shared_rules import fight_rules, judging, sheet_rules
 
 REFERENCE = (
     Rule(
@@ -127,6 +127,10 @@ REFERENCE = (
         ours="A board shows who has acted this round. An opponent is a name and a Difficulty to "
         "face in a Challenge, and the GM says when it is defeated. An NPC on the board is an "
         "opponent too: its Difficulty is its best Skill, kept hidden, until the GM sets another.",
+    ),
+    *fight_rules(
+        "The surprised don't act in the first round.",
+        "a Skill against a Difficulty, with no Boost.",
     ),
     Rule(
         "experience",

@@ -1,7 +1,14 @@
 """The rules in brief. What the book leaves open is settled in `ours`."""
 
 from rules.systems.protocol import Rule
-from rules.systems.shared_rules import TENS_AGAIN, forecast_rule, judging, sheet_rules, task_rules
+from rules.systems.shared_rules import (
+    TENS_AGAIN,
+    fight_rules,
+    forecast_rule,
+    judging,
+    sheet_rules,
+    task_rules,
+)
 from rules.systems.storyteller.fight.tactics import LadderTactics
 
 _DICE = (
@@ -249,4 +256,9 @@ _SHEETS = sheet_rules(
     TENS_AGAIN,
 )
 
-REFERENCE = (*_DICE, *_BETWEEN_FIGHTS, *_FIGHTS, *_CHARACTERS, *_SHEETS)
+_SIDES = fight_rules(
+    "The surprised roll no initiative in the first turn, and can neither act nor defend in it.",
+    "Perception + Alertness at difficulty 6, unless the GM names others. One success is enough.",
+)
+
+REFERENCE = (*_DICE, *_BETWEEN_FIGHTS, *_FIGHTS, *_SIDES, *_CHARACTERS, *_SHEETS)

@@ -1,7 +1,14 @@
 """The rules reference. `ours` holds what the book leaves open."""
 
 from rules.systems.protocol import Rule
-from rules.systems.shared_rules import TENS_AGAIN, forecast_rule, judging, sheet_rules, task_rules
+from rules.systems.shared_rules import (
+    TENS_AGAIN,
+    fight_rules,
+    forecast_rule,
+    judging,
+    sheet_rules,
+    task_rules,
+)
 from rules.systems.unknown.attributes import ATTRIBUTES
 from rules.systems.unknown.fight.tactics import BoardTactics
 
@@ -165,6 +172,10 @@ REFERENCE = (
         ours="An attack with no success misses without a defence, and the unconscious make none. "
         "Strength takes its Physical penalty on damage; a weapon's own dice take none. An attack "
         "may name other attributes, such as Conviction against a horror.",
+    ),
+    *fight_rules(
+        "The surprised don't act in the first round. They still defend.",
+        "Wits, with any skill that the GM names, needing 1 success unless the GM asks for more.",
     ),
     Rule(
         "experience",
