@@ -85,7 +85,7 @@ class RollCall(Call[RollCallState, Any, Any]):
         check_cast(cast)
         state = initial_state(self.system, opening, cast, house, token)
         game = GameState(state, cast, house, token)
-        begun = MoveResult(state, opening_lines(state, cast))
+        begun: Rolled = MoveResult(state, opening_lines(state, cast))
         return self._tallied(game, self._with_npcs(game, begun, dice))
 
     def play(self, game: RollGame, perms: Permissions, move: Any, dice: Dice) -> Rolled:
