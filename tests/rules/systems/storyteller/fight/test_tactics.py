@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from rules.procedures.encounters.forecast import SeededDice
+from rules.procedures.encounters.forecast import MOST_TURNS, SeededDice
 from rules.sheets.template import SheetTemplate
 from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.reader import FightReader
@@ -15,6 +15,7 @@ from rules.systems.storyteller.system import SYSTEM
 from rules.values.model import parse
 from tests.rules.dice.scripted import scripted
 from tests.rules.procedures.forecasts import after, fight, near, scenario, tally
+from tests.rules.systems.storyteller.fight.test_random_fights import RandomFight
 
 RUNS = 1200
 TACTICS = SYSTEM.encounter.tactics()
@@ -263,3 +264,22 @@ def test_a_fight_that_is_already_won_takes_no_turns():
     game = fight(SYSTEM, {"Tom": TOM}, {"G": GOBLIN | {"wounds": 3}})
     hidden = replace(game, cast=game.cast | {"G": replace(game.cast["G"], hidden=True)})
     assert scenario(SYSTEM, hidden).run(1, 0) == (True, 0, ())
+
+
+class ForecastAtEachMove(RandomFight):
+    def check(self, before):
+        if self.state.over or not self.cast:
+            return
+        game = self.table
+        aside = game.state.taking_sides([(self.cast[self.anyone()], "neutral")])
+        ready = scenario(SYSTEM, replace(game, state=aside) if self.moves % 3 else game)
+        foes = list(TACTICS.standing(game.state, ready.game.cast, "foes"))
+        others = list(ready.by_number(foes).values()) if foes else [ready]
+        turns, cast = TACTICS.play_out(self.rng.choice(others).game, SeededDice(self.moves))
+        assert turns == MOST_TURNS or TACTICS.decided(game.state, cast)
+        assert all(0 <= who.sheet.wounds <= who.sheet.wound_levels for who in cast.values())
+
+
+def test_it_plays_to_an_end_from_any_moment_of_a_fight():
+    for seed in range(10):
+        ForecastAtEachMove(seed, watched=True).run()
