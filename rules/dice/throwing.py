@@ -96,7 +96,7 @@ def throw(
             raise BadInput(f"A roll holds at most {most}, re-rolls included.", field=field)
         wave = (real or dice).roll(due, sides)
         faces += wave
-        due = sum(face >= again for face in wave) if again else 0
+        due = len([face for face in wave if face >= again]) if again else 0
     if real:
         real.finish()
     return tuple(faces)

@@ -22,8 +22,10 @@ def paid_for(
     result: R, game: GameState[Any, Any, Any], payers: Iterable[str], spend: Mapping[str, int]
 ) -> R:
     """Charged once the move has passed, so that a refusal tells of no sheet but the mover's own."""
+    if not spend:
+        return result
     sheets, lines = dict(result.sheets), []
-    for who in (game.cast[key] for key in dict.fromkeys(payers) if spend):
+    for who in (game.cast[key] for key in dict.fromkeys(payers)):
         sheet = paid(sheets.get(who.id, who.sheet), spend)
         if any(spend.values()):
             sheets[who.id] = sheet

@@ -29,6 +29,8 @@ class TrackLevel(Model):
 
 
 class Sheet(Model):
+    __slots__ = ("derived",)  # For `per_sheet`. A slot is neither copied, compared nor pickled.
+
     skills_field: ClassVar = "skills"
     """The field that rates skills by name, the player's own among them."""
 
@@ -51,7 +53,8 @@ class Sheet(Model):
 
     @property
     def template(self) -> SheetTemplate:
-        return self._template or NO_TEMPLATE
+        # `self._template` would go the slow way round, through `__getattr__`.
+        return (self.__pydantic_private__ or {}).get("_template") or NO_TEMPLATE
 
     def under(self, template: SheetTemplate) -> Self:
         """As it is read in a campaign with this template."""

@@ -24,6 +24,7 @@ Name = Annotated[
 Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.NAME), _UNTURNED]
 Prose = Annotated[str, StringConstraints(max_length=limits.TEXT)]
 Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_:-]{1,80}$")]
+_assign = object.__setattr__
 
 
 class Model(BaseModel):
@@ -34,7 +35,13 @@ class Model(BaseModel):
     do_not_call_in_templates: ClassVar = True
 
     def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
+        """As `model_copy(update=changes)`, in a third of its time: a fight makes a thousand."""
+        copy, private = object.__new__(type(self)), self.__pydantic_private__
+        _assign(copy, "__dict__", self.__dict__ | changes)
+        _assign(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))
+        _assign(copy, "__pydantic_extra__", self.__pydantic_extra__)
+        _assign(copy, "__pydantic_private__", private and dict(private))
+        return copy
 
     def stored(self) -> Json:
         return self.model_dump(mode="json")

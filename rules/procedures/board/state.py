@@ -70,6 +70,8 @@ def having_acted(state: B, who: CastMember[Any], *, with_conditions: bool = True
 
 def a_round_later(state: BoardState, who: CastMember[S]) -> S:
     """A condition that came, or was set anew, after its bearer acted has had no turn yet."""
+    if not who.sheet.conditions:
+        return who.sheet
     later = who.sheet.a_turn_later()
     if who.id not in state.acted or who.id not in state.acted_with:
         return later

@@ -1,7 +1,7 @@
 """How a fight is likely to go, found by playing it many times with its own procedure."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import sqrt
 from random import Random
@@ -20,6 +20,7 @@ S = TypeVar("S", bound=Sheet)
 H = TypeVar("H", bound=Model)
 AnyGame = GameState[Any, Any, Any]
 
+SIDES: tuple[Side, Side] = ("party", "foes")
 MOST_TURNS = 50
 Z_95 = 1.959964
 POINTS_IN_A_CHART = 7
@@ -62,18 +63,16 @@ class Tactics(ABC, Generic[E, S, H]):
         The game is an `unattended` one, whose state may have yet to catch up with its cast.
         """
 
-    def standing(self, state: E, cast: Mapping[str, CastMember[S]], side: Side) -> list[str]:
-        return [
-            key
-            for key, who in cast.items()
-            if state.side_of(who) == side and not self.is_down(who.sheet)
-        ]
+    def standing(self, state: E, cast: Mapping[str, CastMember[S]], side: Side) -> Iterator[str]:
+        is_down, side_of = self.is_down, state.side_of
+        return (key for key, who in cast.items() if side_of(who) == side and not is_down(who.sheet))
 
     def enemies(self, state: E, cast: Mapping[str, CastMember[S]], of: str) -> list[str]:
-        return self.standing(state, cast, "foes" if state.side_of(cast[of]) == "party" else "party")
+        side: Side = "foes" if state.side_of(cast[of]) == "party" else "party"
+        return list(self.standing(state, cast, side))
 
     def decided(self, state: E, cast: Mapping[str, CastMember[S]]) -> bool:
-        return not (self.standing(state, cast, "party") and self.standing(state, cast, "foes"))
+        return not all(any(self.standing(state, cast, side)) for side in SIDES)
 
 
 AnyTactics = Tactics[Any, Any, Any]
@@ -109,7 +108,7 @@ class Scenario:
 
     def run(self, seed: int, number: int, source: type[SeededDice] = SeededDice) -> Outcome:
         turns, cast = self.tactics.play_out(self.game, source(f"{seed}:{number}"))
-        party, foes = (self.tactics.standing(self.game.state, cast, x) for x in ("party", "foes"))
+        party, foes = (set(self.tactics.standing(self.game.state, cast, side)) for side in SIDES)
         down = tuple(who.id for who in self.on_side("party") if who.id not in party)
         return Outcome(bool(party and not foes), turns, down)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from rules.dice.rolls import RollResult
 from rules.dice.throwing import Dice, TypedDice
 from rules.sheets.actions import Done, Line
+from rules.sheets.derived import per_sheet
 from rules.sheets.sheet import CastMember
 from rules.systems.unknown.display import reminders
 from rules.systems.unknown.house import UnknownHouseRules
@@ -57,6 +58,7 @@ def rally_roll(
     return track_roll(track.rally, RALLY_NEED, sheet, track, house, bonuses)
 
 
+@per_sheet
 def beyond_harm(sheet: UnknownSheet, track: Track) -> str:
     """'dead' or 'Lost', if that puts this track past changing. The Lost can still bleed."""
     return next((each.gone for each in (HEALTH, track) if each.is_gone(sheet)), "")

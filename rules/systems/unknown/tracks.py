@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rules.sheets.derived import per_sheet
 from rules.systems.unknown.attributes import GROUPS, AttributeName, Group
 from rules.systems.unknown.gear import TrackKey
 from rules.systems.unknown.house import UnknownHouseRules
@@ -147,6 +148,7 @@ SANITY = Track(
 TRACKS: dict[TrackKey, Track] = {"health": HEALTH, "sanity": SANITY}
 
 
+@per_sheet
 def is_out(sheet: UnknownSheet) -> bool:
     """Unable to act. The Insane still do, and the Lost do as the GM's."""
     return HEALTH.is_gone(sheet) or HEALTH.is_down(sheet) or SANITY.fells_minion(sheet)

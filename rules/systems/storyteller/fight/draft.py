@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from rules.dice.rolls import total
 from rules.dice.throwing import Dice
@@ -28,6 +28,9 @@ from rules.visibility import Permissions
 
 
 class FightDraft(FightReader):
+    tells: ClassVar = True
+    """Whether anybody will read its lines."""
+
     def __init__(self, game: FightGame, perms: Permissions, dice: Dice) -> None:
         super().__init__(game)
         self.game = game
@@ -51,13 +54,16 @@ class FightDraft(FightReader):
         )
 
     def say(self, text: str, about: str | None = None, **details: Any) -> None:
-        self.lines.append(Line(text, about, **details))
+        if self.tells:
+            self.lines.append(Line(text, about, **details))
 
     def record(self, **changes: Any) -> None:
         self.fight = self.fight.but(**changes)
 
     def mark(self, character: str, **changes: Any) -> None:
-        self.fighters[character] = self.fighters[character].but(**changes)
+        fighter = self.fighters[character]
+        if not changes.items() <= vars(fighter).items():
+            self.fighters[character] = fighter.but(**changes)
 
     def write(self, character: str, sheet: StorytellerSheet) -> None:
         self.cast[character] = replace(self.cast[character], sheet=sheet)

@@ -8,7 +8,7 @@ from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.pools import INITIATIVE_DIFFICULTY, initiative_pool
 from rules.systems.storyteller.fight.reader import on_tick
 from rules.systems.storyteller.fight.state import LAST_PHASE, Fighter, Initiative
-from rules.systems.storyteller.rolls.dice import Stakes
+from rules.systems.storyteller.rolls.dice import plain_stakes
 from rules.systems.storyteller.rolls.rolling import roll_pool, spend_luck, spend_willpower
 from rules.values.refusals import BadInput, NotNow
 from rules.values.words import counted
@@ -159,7 +159,8 @@ def _roll(draft: FightDraft, who: str, typed: Sequence[int] | None, card: str = 
     willpower = draft.use_armed(who, "initiative", pool)
     if willpower:
         draft.write(who, spend_willpower(draft.sheet(who)))
-    stakes = Stakes(difficulty=INITIATIVE_DIFFICULTY, willpower=willpower, house_rules=draft.house)
+    stakes = plain_stakes(INITIATIVE_DIFFICULTY, False, draft.house)
+    stakes = stakes.but(willpower=True) if willpower else stakes
     try:
         roll = _as_tick(roll_pool("Initiative", pool, stakes.on(pool), draft.dice, typed))
     except BadInput as wrong:

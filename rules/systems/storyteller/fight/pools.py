@@ -1,6 +1,7 @@
 """The pools of a fight: a sheet's dice, less what several actions cost."""
 
 from rules.dice.rolls import Term, total
+from rules.sheets.derived import per_sheet
 from rules.systems.storyteller.fight.state import Pool
 from rules.systems.storyteller.gear import BRAWL, Spell, Weapon
 from rules.systems.storyteller.house import StorytellerHouseRules
@@ -35,22 +36,27 @@ def within_limit(pool: Pool) -> Pool:
     return (*pool, Term(label="Over the limit", dice=-excess)) if excess > 0 else pool
 
 
+@per_sheet
 def initiative_pool(sheet: StorytellerSheet, house: StorytellerHouseRules) -> Pool:
     return within_limit(trait_pool(sheet, ("Wits", "Alertness"), house))
 
 
+@per_sheet
 def attack_pool(sheet: StorytellerSheet, weapon: Weapon, house: StorytellerHouseRules) -> Pool:
     return trait_pool(sheet, ("Dexterity", sheet.rolled_with(weapon)), house)
 
 
+@per_sheet
 def defence_pool(sheet: StorytellerSheet, way: str, house: StorytellerHouseRules) -> Pool:
     return trait_pool(sheet, ("Dexterity", "Dodge" if way == "dodge" else "Melee"), house)
 
 
+@per_sheet
 def spell_pool(sheet: StorytellerSheet, spell: Spell, house: StorytellerHouseRules) -> Pool:
     return trait_pool(sheet, (sheet.rolled_with(spell),), house)
 
 
+@per_sheet
 def arsenal(sheet: StorytellerSheet) -> dict[str, Weapon]:
     """Weapons by key with the hardest-hitting first, since that is the default. Then bare hands."""
     carried = sorted(sheet.weapons.items(), key=lambda entry: (-entry[1].damage, entry[0]))

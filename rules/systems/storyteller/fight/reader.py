@@ -1,11 +1,13 @@
 """Reading a fight: who is up, who can still act, and what it waits for."""
 
 from collections.abc import Iterator
+from operator import is_
 from typing import NamedTuple
 
 from rules.dice.rolls import total
 from rules.procedures.encounters.state import Side
 from rules.procedures.protocol import GameState, Wait
+from rules.sheets.derived import per_sheet
 from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.fight.pools import action_penalty, defence_pool, within_limit
 from rules.systems.storyteller.fight.state import (
@@ -50,6 +52,7 @@ class FightReader:
         self.fight = game.state
         self.house = game.house
         self.cast = dict(game.cast)
+        self._queued: tuple[tuple[object, ...], list[Upcoming]] = (), []
         self.fighters = {each.id: each for each in self.fight.fighters if each.id in self.cast}
 
     def name(self, character: str) -> str:
@@ -75,6 +78,8 @@ class FightReader:
         """Unless the sheet says otherwise, players are asked and NPCs answer by themselves."""
         given = self.sheet(character).orders
         default: Order = "always" if self.cast[character].npc else "ask"
+        if given.defence and given.luck:
+            return given
         return StandingOrders(defence=given.defence or default, luck=given.luck or default)
 
     def armed(self, character: str) -> tuple[Armable | Step, ...]:
@@ -111,22 +116,29 @@ class FightReader:
         if fighter.tick is None:
             return []
         top = fighter.tick if fighter.no_sooner is None else min(fighter.tick, fighter.no_sooner)
-        apart = self.house.extra_actions == "one_per_tick"
-        return [
-            min(top, max(0, fighter.tick - number)) if apart else top
-            for number in range(fighter.spent + fighter.held, fighter.actions)
-        ]
+        numbers = range(fighter.spent + fighter.held, fighter.actions)
+        if self.house.extra_actions == "same_tick":
+            return [top] * len(numbers)
+        return [min(top, max(0, fighter.tick - number)) for number in numbers]
 
     def queue(self) -> list[Upcoming]:
         """Everyone's next entry on the ladder, in the order of play."""
-        if self.fight.tick is None:
+        fight, (known, queue) = self.fight, self._queued
+        if fight.tick is None:
             return []
-        return sorted(self._entries(self.fight.tick), key=self.precedence)
+        # A move asks several times. This is all that the order follows from.
+        basis = fight.tick, fight.first, *self.cast.values(), *self.fighters.values()
+        if len(basis) != len(known) or not all(map(is_, basis, known)):
+            queue = sorted(self._entries(fight.tick), key=self.precedence)
+            self._queued = basis, queue
+        return queue
 
     def _entries(self, now: int) -> Iterator[Upcoming]:
         for fighter in self.fighters.values():
             if fighter.casting:
                 yield Upcoming(fighter.casting.due, fighter.id, spell=True)
+            if fighter.spent >= fighter.actions and not fighter.cutting_in:
+                continue
             ticks = [now] if fighter.cutting_in else self.slots(fighter)
             if ticks and self.able(fighter.id, ticks[0]):
                 yield Upcoming(ticks[0], fighter.id)
@@ -194,18 +206,7 @@ class FightReader:
         if sheet.down or sheet.pinned or not (fighter.casting if by_spell else fighter.unspent):
             return []
         number = fighter.casting.action if by_spell and fighter.casting else fighter.spent + 1
-        penalty = action_penalty(number, fighter.actions)
-        guards = [
-            Guard(
-                way=way,
-                pool=within_limit(defence_pool(sheet, way, self.house) + penalty),
-                costs="spell" if by_spell else "action",
-            )
-            for way in ("dodge", "parry")
-            if way == "dodge" or weapon.ability != "Missile Weapon"
-        ]
-        guards.sort(key=lambda guard: -total(guard.pool))
-        return [guard for guard in guards if total(guard.pool) > 0]
+        return list(_guards(sheet, weapon, self.house, number, fighter.actions, by_spell))
 
     def yet_to_declare(self) -> Iterator[Wait]:
         """Between turns. Handing in initiative is how a player says that they are ready."""
@@ -232,3 +233,25 @@ class FightReader:
         if not perms.controls(who.id) and (who.npc or who.hidden):
             return WAITING_FOR_THE_GM
         return Wait(character=who.id, text=text)
+
+
+@per_sheet
+def _guards(
+    sheet: StorytellerSheet,
+    weapon: Weapon,
+    house: StorytellerHouseRules,
+    number: int,
+    actions: int,
+    by_spell: bool,
+) -> tuple[Guard, ...]:
+    guards = [
+        Guard(
+            way=way,
+            pool=within_limit(defence_pool(sheet, way, house) + action_penalty(number, actions)),
+            costs="spell" if by_spell else "action",
+        )
+        for way in ("dodge", "parry")
+        if way == "dodge" or weapon.ability != "Missile Weapon"
+    ]
+    guards.sort(key=lambda guard: -total(guard.pool))
+    return tuple(guard for guard in guards if total(guard.pool) > 0)

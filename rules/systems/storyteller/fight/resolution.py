@@ -20,7 +20,7 @@ from rules.systems.storyteller.fight.state import (
     Thrown,
 )
 from rules.systems.storyteller.house import StorytellerHouseRules
-from rules.systems.storyteller.rolls.dice import TONES, Stakes, judge
+from rules.systems.storyteller.rolls.dice import TONES, Stakes, judge, plain_stakes
 from rules.systems.storyteller.rolls.rolling import judged, roll_pool, spend_luck
 from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values.refusals import BadInput
@@ -83,11 +83,15 @@ class Resolution:
         self.lines: list[Line] = []
         self.effects: list[Effect] = []
         self.counted: list[Step] = []
+        self.botched = False
+        """Of the roll just made."""
 
     def note(self, **changes: Any) -> None:
         self.exchange = self.exchange.but(**changes)
 
     def say(self, text: str, about: str, **details: Any) -> None:
+        if not self.draft.tells:
+            return
         if self.exchange.share:
             details["naming"] = (self.exchange.target,)
         self.lines.append(Line(text, about, card=self.exchange.drawn_on, **details))
@@ -125,18 +129,13 @@ class Resolution:
             self.apply(Effect(character=who, willpower=int(stakes.willpower), luck=stakes.luck))
         roll = self._overruled(step, roll)
         self.counted.append(step)
+        self.botched = roll.outcome == "botch"
         one_of_several = self.exchange.share and step in TARGETS_STEPS
         caption = f"{self.draft.name(who)}: {label}" if one_of_several else label
         self.say(caption, who, roll=roll, roll_key=key)
         if undecided:
             raise Stop(Ask(kind="luck", character=who, step=step, label=label))
         return roll.successes or 0
-
-    @property
-    def botched(self) -> bool:
-        """Whether the roll just made is a botch."""
-        roll = self.lines[-1].roll
-        return roll is not None and roll.outcome == "botch"
 
     def if_botched(self, roller: str, otherwise: str = "") -> None:
         if self.botched:
@@ -155,7 +154,7 @@ class Resolution:
     def _throw(self, step: Step, label: str, pool: Pool, difficulty: int) -> RollResult:
         draft, who = self.draft, self.exchange.roller(step)
         tens = step in TENS_AGAIN or bool(rolls_again(pool))
-        stakes = Stakes(difficulty=difficulty, reroll_tens=tens, house_rules=draft.house)
+        stakes = plain_stakes(difficulty, tens, draft.house)
         if total(pool) <= 0:
             return judged(label, pool, (), stakes, typed=False)
         roll, asked = None, self._rolls_by_hand(step)
@@ -193,7 +192,8 @@ class Resolution:
         return judged(roll.label, pool, faces, stakes, typed=roll.typed)
 
     def _ruled(self, step: Step, pool: Pool) -> Pool:
-        change = self.exchange.ruled_dice.get(step, total(pool)) - total(pool)
+        ruled = self.exchange.ruled_dice.get(step)
+        change = 0 if ruled is None else ruled - total(pool)
         return (*pool, Term(label="GM's ruling", dice=change)) if change else pool
 
     def _overruled(self, step: Step, roll: RollResult) -> RollResult:

@@ -9,14 +9,16 @@ from rules.dice import odds
 from rules.dice.odds import Distribution
 from rules.dice.rolls import rolls_again, shifted, total
 from rules.procedures.encounters.forecast import MOST_TURNS, SeededDice, Tactics
+from rules.procedures.protocol import GameState
 from rules.sheets.actions import Action
+from rules.sheets.derived import met_before, per_sheet
 from rules.sheets.pools import paid
 from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.on_turn import spell_cost
 from rules.systems.storyteller.fight.pools import arsenal, attack_pool, spell_pool, within_limit
 from rules.systems.storyteller.fight.reader import Combatant, FightGame, FightReader
-from rules.systems.storyteller.fight.state import Fight, Fighter, Pool
+from rules.systems.storyteller.fight.state import Fight, Fighter, Guard, Pool
 from rules.systems.storyteller.fight.turn_order import advance, sync_fighters
 from rules.systems.storyteller.gear import Spell, Weapon
 from rules.systems.storyteller.house import StorytellerHouseRules
@@ -35,6 +37,15 @@ from rules.values.refusals import NotNow
 from rules.visibility import Permissions
 
 ROLL_INITIATIVE = moves.RollInitiative()
+
+
+class UntoldDraft(FightDraft):
+    tells: ClassVar = False
+
+    def write(self, character: str, sheet: StorytellerSheet) -> None:
+        """Run after run comes to the same few sheets, whose pools are then known."""
+        likeness = sheet.wounds, sheet.luck, *sheet.conditions.items(), *sheet.tracks.items()
+        super().write(character, met_before(self.game.cast[character].sheet, sheet, likeness))
 
 
 class LadderTactics(Tactics[Fight, StorytellerSheet, StorytellerHouseRules]):
@@ -63,13 +74,13 @@ class LadderTactics(Tactics[Fight, StorytellerSheet, StorytellerHouseRules]):
 
     def play_out(self, game: FightGame, dice: SeededDice) -> tuple[int, Mapping[str, Combatant]]:
         # As `Ladder.resolve` does it, but on one draft: nobody edits a sheet between these moves.
-        draft = FightDraft(game, Permissions(gm=True), dice)
+        draft = UntoldDraft(game, Permissions(gm=True), dice)
         turns = int(game.state.tick is not None and not self.decided(game.state, game.cast))
         sync_fighters(draft)
         advance(draft)
         for number, move in enumerate(self.moves(draft, dice, MOST_TURNS - turns)):
             turns += move is ROLL_INITIATIVE
-            draft.game = replace(game, token=str(number))
+            draft.game = GameState(game.state, game.cast, game.house, str(number))
             self.plays[type(move)](draft, move)
             advance(draft)
         return turns, draft.cast
@@ -81,8 +92,8 @@ class LadderTactics(Tactics[Fight, StorytellerSheet, StorytellerHouseRules]):
             while reader.fight.tick is not None and reader.may_cut_in(who):
                 yield self._action(reader, who, dice)
         while True:
-            if who := reader.up:
-                yield self._action(reader, who, dice)
+            if up := reader.up:
+                yield self._action(reader, up, dice)
             elif turns and not self.decided(reader.fight, reader.cast):
                 turns -= 1
                 yield ROLL_INITIATIVE
@@ -96,13 +107,14 @@ class LadderTactics(Tactics[Fight, StorytellerSheet, StorytellerHouseRules]):
         spells = {} if reader.fighters[who].casting else _damaging_spells(sheet)
         most = min(len(enemies), max((spell.targets for spell in spells.values()), default=1))
         targets = [dice.take(enemies) for _ in range(most)]
+        house, victims = reader.house, [reader.sheet(each) for each in targets]
         weapons = {
-            key: _wounds_by_weapon(reader, sheet, weapon, targets[0])
-            for key, weapon in arsenal(sheet).items()
+            key: _wounds_by_weapon(sheet, each, victims[0], _guard(reader, targets[0], each), house)
+            for key, each in arsenal(sheet).items()
         }
         magic = {
-            key: sum(_wounds_by_spell(reader, sheet, spell, x) for x in targets[: spell.targets])
-            for key, spell in spells.items()
+            key: sum(_wounds_by_spell(sheet, each, x, house) for x in victims[: each.targets])
+            for key, each in spells.items()
         }
         weapon = max(weapons, key=weapons.__getitem__)
         if magic and magic[spell := max(magic, key=magic.__getitem__)] > weapons[weapon]:
@@ -110,9 +122,15 @@ class LadderTactics(Tactics[Fight, StorytellerSheet, StorytellerHouseRules]):
             return moves.CastSpell(character=who, spell=spell, targets=aimed_at)
         if weapons[weapon] < 0:
             return moves.PassAction(character=who)
-        return moves.LadderAttack(character=who, target=targets[0], weapon=weapon)
+        return _attack(who, targets[0], weapon)
 
 
+@lru_cache(maxsize=4096)
+def _attack(who: str, target: str, weapon: str) -> Action:
+    return moves.LadderAttack(character=who, target=target, weapon=weapon)
+
+
+@per_sheet
 def _never_asked(sheet: StorytellerSheet) -> StorytellerSheet:
     orders = {name: "never" if order == "never" else "always" for name, order in sheet.orders}
     return sheet.but(orders=StandingOrders.model_validate(orders))
@@ -123,6 +141,7 @@ def _by_the_book(fighter: Fighter) -> Fighter:
     return fighter.but(declared=1, armed=(), real_dice=False, casting=casting)
 
 
+@per_sheet
 def _damaging_spells(sheet: StorytellerSheet) -> dict[str, Spell]:
     spells = sorted(sheet.spells.items())
     return {key: each for key, each in spells if each.effect == "damage" and _affords(sheet, each)}
@@ -136,30 +155,40 @@ def _affords(sheet: StorytellerSheet, spell: Spell) -> bool:
     return True
 
 
+def _guard(reader: FightReader, target: str, weapon: Weapon) -> Guard | None:
+    """The defence that the target would make now."""
+    guards = reader.guards(target, weapon)
+    return guards[0] if guards and reader.orders(target).defence != "never" else None
+
+
+@per_sheet
 def _wounds_by_weapon(
-    reader: FightReader, sheet: StorytellerSheet, weapon: Weapon, target: str
+    sheet: StorytellerSheet,
+    weapon: Weapon,
+    victim: StorytellerSheet,
+    guard: Guard | None,
+    house: StorytellerHouseRules,
 ) -> float:
-    """Against the defence that the target would make now. Below 0 if it can't be rolled at all."""
-    attack, victim = attack_pool(sheet, weapon, reader.house), reader.sheet(target)
+    """Below 0 if it can't be rolled at all."""
+    attack = attack_pool(sheet, weapon, house)
     if total(attack) > limits.POOL:
         return -1
-    guards = reader.guards(target, weapon) if victim.orders.defence != "never" else []
     blow = Blow.of(
         weapon.difficulty,
         attack=attack,
-        defence=guards[0].pool if guards else (),
+        defence=guard.pool if guard else (),
         damage=damage_pool(sheet, weapon),
         soak=soak_pool(victim, weapon.kind),
         wounds_left=victim.wound_levels - victim.wounds,
-        house=reader.house,
+        house=house,
     )
     return blow_odds(blow).wounds
 
 
+@per_sheet
 def _wounds_by_spell(
-    reader: FightReader, sheet: StorytellerSheet, spell: Spell, target: str
+    sheet: StorytellerSheet, spell: Spell, victim: StorytellerSheet, house: StorytellerHouseRules
 ) -> float:
-    victim, house = reader.sheet(target), reader.house
     resistance = resistance_pool(victim) if spell.resistible else ()
     return _spell_wounds(
         _successes(spell_pool(sheet, spell, house), spell.difficulty, house),

@@ -42,6 +42,8 @@ def _catch_up(draft: FightDraft, now: int) -> None:
     for fighter in list(draft.fighters.values()):
         if fighter.casting and not draft.able(fighter.id, fighter.casting.due):
             lose_spell(draft, fighter.id, "is down and loses")
+        if fighter.tick is None or fighter.tick <= now or fighter.spent >= fighter.actions:
+            continue
         missed = sum(tick > now for tick in draft.slots(fighter))
         if missed and not draft.sheet(fighter.id).down:
             draft.mark(fighter.id, held=fighter.held + missed)
@@ -79,7 +81,8 @@ def _end_turn(draft: FightDraft) -> None:
     fight, turn, ahead = draft.fight, draft.fight.turn, draft.fight.turn_ahead
     if fight.aged < turn:
         for character in draft.fighters:
-            _age_conditions(draft, character)
+            if draft.sheet(character).conditions:
+                _age_conditions(draft, character)
     handed_in = ahead.initiatives if ahead else {}
     draft.record(
         turn=turn + 1,

@@ -1,6 +1,7 @@
 """How Storyteller dice are judged."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, Self
 
 from rules.dice.rolls import Mark, Term, rolls_again, shifted
@@ -39,6 +40,12 @@ class Stakes(Model):
         return f"difficulty {self.difficulty}{', tens again' if self.reroll_tens else ''}"
 
 
+@lru_cache(maxsize=256)
+def plain_stakes(difficulty: int, reroll_tens: bool, house: StorytellerHouseRules) -> Stakes:
+    """With no points spent."""
+    return Stakes(difficulty=difficulty, reroll_tens=reroll_tens, house_rules=house)
+
+
 class StorytellerScore(Model):
     successes: int
     outcome: Outcome
@@ -49,13 +56,21 @@ def check_willpower(dice: int, stakes: Stakes) -> None:
         raise BadInput("Willpower can't be spent on a roll with no dice.", field="willpower")
 
 
+def hits_and_ones(faces: Sequence[int], stakes: Stakes) -> tuple[int, int]:
+    return len([face for face in faces if face >= stakes.difficulty]), faces.count(1)
+
+
 def judge(faces: Sequence[int], stakes: Stakes) -> StorytellerScore:
-    check_willpower(len(faces), stakes)
-    if stakes.luck > faces.count(1):
-        ones = counted(faces.count(1), "1")
-        raise BadInput(f"Luck only removes 1s, and this roll has {ones}.", field="luck")
-    hits = sum(face >= stakes.difficulty for face in faces)
-    ones_left = faces.count(1) - stakes.luck
+    return score_of(bool(faces), *hits_and_ones(faces, stakes), stakes)
+
+
+def score_of(any_dice: bool, hits: int, ones: int, stakes: Stakes) -> StorytellerScore:
+    check_willpower(any_dice, stakes)
+    if stakes.luck > ones:
+        raise BadInput(
+            f"Luck only removes 1s, and this roll has {counted(ones, '1')}.", field="luck"
+        )
+    ones_left = ones - stakes.luck
     house = stakes.house_rules
     if stakes.willpower:
         floor = 1 if house.willpower == "guaranteed" else 0
@@ -69,12 +84,13 @@ def judge(faces: Sequence[int], stakes: Stakes) -> StorytellerScore:
 
 def marks(faces: Sequence[int], stakes: Stakes) -> tuple[Mark, ...]:
     """Luck removes the first 1s, and those left cancel the lowest hits."""
-    ones = [place for place, face in enumerate(faces) if face == 1]
-    hits = [place for place, face in enumerate(faces) if face >= stakes.difficulty]
-    hits.sort(key=faces.__getitem__)
-    marked: dict[int, Mark] = {}
-    for count, place in enumerate(ones):
-        marked[place] = "removed" if count < stakes.luck else "one"
-    for count, place in enumerate(hits):
-        marked[place] = "cancelled" if count < len(ones) - stakes.luck else "hit"
-    return tuple(marked.get(place, "plain") for place in range(len(faces)))
+    difficulty = stakes.difficulty
+    marked: list[Mark] = ["hit" if face >= difficulty else "plain" for face in faces]
+    if 1 in faces:
+        ones = [place for place, face in enumerate(faces) if face == 1]
+        for count, place in enumerate(ones):
+            marked[place] = "removed" if count < stakes.luck else "one"
+        hits = sorted([(face, place) for place, face in enumerate(faces) if face >= difficulty])
+        for _, place in hits[: max(0, len(ones) - stakes.luck)]:
+            marked[place] = "cancelled"
+    return tuple(marked)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import ceil
 
 from rules.dice.rolls import Term, total
+from rules.sheets.derived import per_sheet
 from rules.sheets.pools import standing_terms, ticked_terms
 from rules.systems.storyteller.gear import DamageKind, Weapon
 from rules.systems.storyteller.house import StorytellerHouseRules
@@ -79,6 +80,7 @@ def check_takes_willpower(pool: Sequence[Term]) -> None:
     check_willpower(total(pool), Stakes(willpower=True))
 
 
+@per_sheet
 def damage_pool(sheet: StorytellerSheet, weapon: Weapon) -> tuple[Term, ...]:
     terms = [_attribute(sheet, "Strength")] if weapon.adds_strength else []
     if weapon.damage:
@@ -86,6 +88,7 @@ def damage_pool(sheet: StorytellerSheet, weapon: Weapon) -> tuple[Term, ...]:
     return spared_pool(sheet, terms)
 
 
+@per_sheet
 def soak_pool(sheet: StorytellerSheet, kind: DamageKind) -> tuple[Term, ...]:
     terms = [_attribute(sheet, "Stamina")]
     armour = sheet.armour
@@ -94,6 +97,7 @@ def soak_pool(sheet: StorytellerSheet, kind: DamageKind) -> tuple[Term, ...]:
     return spared_pool(sheet, terms)
 
 
+@per_sheet
 def resistance_pool(sheet: StorytellerSheet) -> tuple[Term, ...]:
     willpower, *modifiers = spared_pool(sheet, sheet.terms(["Willpower"]))
     return (willpower.but(rule="resisting"), *modifiers)

@@ -1,10 +1,18 @@
 """Making a roll, and paying Willpower or Luck for it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rules.dice.rolls import RollResult, Term, total
 from rules.dice.throwing import Dice, throw
-from rules.systems.storyteller.rolls.dice import TONES, Stakes, StorytellerScore, judge, marks
+from rules.systems.storyteller.rolls.dice import (
+    TONES,
+    Stakes,
+    StorytellerScore,
+    hits_and_ones,
+    marks,
+    score_of,
+)
 from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values.refusals import NotNow
 from rules.values.words import successes_count
@@ -13,21 +21,32 @@ from rules.values.words import successes_count
 def judged(
     label: str, pool: tuple[Term, ...], faces: tuple[int, ...], stakes: Stakes, *, typed: bool
 ) -> RollResult:
-    score = judge(faces, stakes)
-    return RollResult(
+    return _result(bool(faces), *hits_and_ones(faces, stakes), stakes).but(
         label=label,
-        pool=pool,
-        faces=faces,
+        pool=tuple(pool),
+        faces=tuple(faces),
         marks=marks(faces, stakes),
         rerolled=len(faces) - max(0, total(pool)),
         typed=typed,
+    )
+
+
+@lru_cache(maxsize=2048)
+def _result(any_dice: bool, hits: int, ones: int, stakes: Stakes) -> RollResult:
+    """All that rolls with these counts share, which is all of their wording."""
+    score = score_of(any_dice, hits, ones, stakes)
+    return RollResult(
+        label="",
+        pool=(),
+        faces=(),
+        marks=(),
         against=stakes.against,
         spent=_spent(stakes),
         successes=score.successes,
         outcome=score.outcome,
         verdict=_verdict(score, stakes),
         tone=TONES[score.outcome],
-        rule=score.outcome if faces else "no-dice",
+        rule=score.outcome if any_dice else "no-dice",
         question=stakes.stored(),
     )
 

@@ -43,6 +43,7 @@ from rules.values.refusals import BadInput, NotAllowed, NotNow
 from rules.visibility import Permissions
 
 Result = MoveResult[FightState, UnknownSheet]
+CHANGEABLE = ("attribute", "resisted_with", "track", "damage_dice")
 GMS_NUMBER = "Only the GM can give damage as a number."
 
 
@@ -107,12 +108,12 @@ def checked_attack(
         check_unsurprised(game.state, attacker, "attackers")
         if attacker.id in game.state.acted:
             raise NotNow(f"{attacker.name} has already acted this round.", field="attackers")
-    changes = move.model_dump(
-        include={"attribute", "resisted_with", "track", "damage_dice"}, exclude_none=True
-    )
+    given = ((name, getattr(move, name)) for name in CHANGEABLE)
+    changes = {name: value for name, value in given if value is not None}
     if move.skill is not None:
         changes["skill"] = chosen_skill(attacker.sheet, move.skill)
-    attack = attack_named(attacker.sheet, move.attack).but(**changes)
+    attack = attack_named(attacker.sheet, move.attack)
+    attack = attack.but(**changes) if changes else attack
     harm.refuse_if_beyond_harm(defender, TRACKS[attack.track])
     if move.defence_faces is not None:
         defence = defence_roll(defender.sheet, attack, game.house)

@@ -1,6 +1,7 @@
 """The dice of an attack, a defence and damage."""
 
 from rules.dice.rolls import Term
+from rules.sheets.derived import per_sheet
 from rules.systems.unknown.attributes import ATTRIBUTES
 from rules.systems.unknown.gear import UNARMED, UnknownAttack
 from rules.systems.unknown.house import UnknownHouseRules
@@ -32,6 +33,7 @@ def _unarmed(sheet: UnknownSheet) -> UnknownAttack:
     return UNARMED.but(skill=max(skills, key=sheet.every_skill().__getitem__, default=""))
 
 
+@per_sheet
 def attack_named(sheet: UnknownSheet, name: str | None) -> UnknownAttack:
     if name is None:
         return attacks_of(sheet)[0]
@@ -50,6 +52,7 @@ def chosen_skill(sheet: UnknownSheet, name: str | None) -> str | None:
     return name
 
 
+@per_sheet
 def attack_roll(
     sheet: UnknownSheet,
     attack: UnknownAttack,
@@ -79,6 +82,7 @@ def usual_defence_skill(sheet: UnknownSheet) -> str:
     return sheet.skill_named(skill) if skill == UnknownOrders().skill else skill
 
 
+@per_sheet
 def usual_defence(
     sheet: UnknownSheet, attack: UnknownAttack, house: UnknownHouseRules
 ) -> PreparedRoll | None:
@@ -87,6 +91,7 @@ def usual_defence(
     return defence if defence.dice > 0 and not is_out(sheet) else None
 
 
+@per_sheet
 def damage_roll(
     sheet: UnknownSheet,
     attack: UnknownAttack,

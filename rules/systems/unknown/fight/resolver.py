@@ -38,7 +38,10 @@ class AttackResolver:
 
     def result(self, state: FightState | None = None) -> MoveResult[FightState, UnknownSheet]:
         state = (state or self.game.state).but(blows=tuple(self.blows.values()))
-        changed = {key: who.sheet for key, who in self.cast.items() if who != self.game.cast[key]}
+        before = self.game.cast
+        changed = {
+            k: x.sheet for k, x in self.cast.items() if x is not before[k] and x != before[k]
+        }
         return MoveResult(state, tuple(self.lines), changed)
 
     def begin(self, blow: Blow, roll: RollResult, defence_faces: Typed, *, again: bool) -> None:

@@ -9,8 +9,9 @@ from rules.dice import odds
 from rules.dice.odds import Distribution
 from rules.procedures.board.state import NextRound
 from rules.procedures.encounters.forecast import MOST_TURNS, SeededDice, Tactics
-from rules.procedures.protocol import Procedure
+from rules.procedures.protocol import MoveResult, Procedure
 from rules.sheets.actions import Action
+from rules.sheets.derived import met_before, per_sheet
 from rules.systems.unknown.fight.moves import Strike
 from rules.systems.unknown.fight.pools import (
     attack_named,
@@ -44,34 +45,34 @@ class BoardTactics(Tactics[FightState, UnknownSheet, UnknownHouseRules]):
         self.board = board
 
     def is_down(self, sheet: UnknownSheet) -> bool:
-        return is_out(sheet) or SANITY.is_gone(sheet)
+        return _out_or_lost(sheet)
 
     def unhurt(self, sheet: UnknownSheet) -> UnknownSheet:
         return sheet.but(health=UnknownHarm(), sanity=UnknownHarm())
 
     def unattended(self, game: FightGame) -> FightGame:
-        cast = {
-            key: replace(who, sheet=who.sheet.but(orders=who.sheet.orders.but(defence="always")))
-            for key, who in game.cast.items()
-        }
+        cast = {key: replace(who, sheet=_never_asked(who.sheet)) for key, who in game.cast.items()}
         blows = tuple(blow.but(hold_damage=False) for blow in game.state.blows)
         return replace(game, state=game.state.but(blows=blows), cast=cast)
 
     def play_out(
         self, game: FightGame, dice: SeededDice
     ) -> tuple[int, Mapping[str, UnknownCharacter]]:
-        rounds = int(not self.decided(game.state, game.cast))
-        game = after(game, self.board.sync_cast(game, dice))
+        start, rounds = game, int(not self.decided(game.state, game.cast))
+
+        def played(result: MoveResult[FightState, UnknownSheet]) -> FightGame:
+            sheets = {key: _known(start.cast[key].sheet, x) for key, x in result.sheets.items()}
+            return after(game, MoveResult(result.state, sheets=sheets))
+
+        game = played(self.board.sync_cast(game, dice))
         waiting = self._yet_to_act(game)
         while not self.decided(game.state, game.cast):
             if waiting:
                 who = dice.take(waiting)
                 if not self.is_down(game.cast[who].sheet):
-                    game = after(
-                        game, self.board.play(game, GM, self._action(game, who, dice), dice)
-                    )
+                    game = played(self.board.play(game, GM, self._action(game, who, dice), dice))
             elif rounds < MOST_TURNS:
-                game = after(game, self.board.play(game, GM, NextRound(), dice))
+                game = played(self.board.play(game, GM, NextRound(), dice))
                 rounds, waiting = rounds + 1, self._yet_to_act(game)
             else:
                 break
@@ -83,11 +84,34 @@ class BoardTactics(Tactics[FightState, UnknownSheet, UnknownHouseRules]):
 
     def _action(self, game: FightGame, who: str, dice: SeededDice) -> Action:
         target = dice.take(self.enemies(game.state, game.cast, who))
-        sheet, victim = game.cast[who].sheet, game.cast[target].sheet
-        names = sorted(sheet.attacks) or [UNARMED.name]
-        if names[1:]:
-            names.sort(key=lambda x: -_damage(sheet, attack_named(sheet, x), victim, game.house))
-        return Strike(attackers=(who,), defender=target, attack=names[0])
+        attack = _best_attack(game.cast[who].sheet, game.cast[target].sheet, game.house)
+        return _strike(who, target, attack)
+
+
+@per_sheet
+def _out_or_lost(sheet: UnknownSheet) -> bool:
+    return is_out(sheet) or SANITY.is_gone(sheet)
+
+
+@per_sheet
+def _never_asked(sheet: UnknownSheet) -> UnknownSheet:
+    return sheet.but(orders=sheet.orders.but(defence="always"))
+
+
+def _known(original: UnknownSheet, sheet: UnknownSheet) -> UnknownSheet:
+    """Run after run comes to the same few sheets, whose pools are then known."""
+    return met_before(original, sheet, (sheet.health, sheet.sanity, *sheet.conditions.items()))
+
+
+@lru_cache(maxsize=4096)
+def _strike(who: str, target: str, attack: str) -> Action:
+    return Strike(attackers=(who,), defender=target, attack=attack)
+
+
+@per_sheet
+def _best_attack(sheet: UnknownSheet, victim: UnknownSheet, house: UnknownHouseRules) -> str:
+    keys = sorted(sheet.attacks) or [UNARMED.name]
+    return max(keys, key=lambda key: _damage(sheet, attack_named(sheet, key), victim, house))
 
 
 def _damage(

@@ -43,7 +43,7 @@ class Scoring(Model):
         """As they apply to a pool. A Chance roll's die answers to no target or Advantage."""
         if dice <= 0:
             return self.but(chance=True, target=USUAL_TARGET, again=10)
-        return self.but(again=self.again and max(self.again, self.target))
+        return self.but(again=max(self.again, self.target)) if self.again else self
 
     def thrown(self, dice: int) -> int:
         """How many dice leave the hand."""
@@ -95,6 +95,7 @@ def to_win(theirs: int, *, defending: bool, house: UnknownHouseRules) -> int:
 
 def marks(faces: Sequence[int], scoring: Scoring) -> tuple[Mark, ...]:
     """A 1 is marked only where it matters: on a roll with no success."""
-    if judge(faces, scoring).successes:
-        return tuple("hit" if face >= scoring.target else "plain" for face in faces)
-    return tuple("one" if face == 1 else "plain" for face in faces)
+    hits: list[Mark] = ["hit" if face >= scoring.target else "plain" for face in faces]
+    if judge(faces, scoring).successes if scoring.chance else "hit" in hits:
+        return tuple(hits)
+    return tuple(["one" if face == 1 else "plain" for face in faces])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from pydantic import Field
@@ -59,16 +60,16 @@ class PreparedRoll:
     pool: tuple[Term, ...]
     asked: Scoring
 
-    @property
+    @cached_property
     def dice(self) -> int:
         return total(self.pool)
 
-    @property
+    @cached_property
     def scoring(self) -> Scoring:
         return self.asked.on(self.dice)
 
     def scored_with(self, **changes: Any) -> "PreparedRoll":
-        return replace(self, asked=self.asked.but(**changes))
+        return PreparedRoll(self.label, self.pool, self.asked.but(**changes))
 
     def adding(self, *terms: Term) -> "PreparedRoll":
         return replace(self, pool=(*self.pool, *terms))

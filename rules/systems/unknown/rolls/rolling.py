@@ -1,6 +1,7 @@
 """Making a roll, and putting its result in words."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rules.dice.rolls import RollResult, Term, total
 from rules.dice.throwing import Dice, check_pool, throw
@@ -38,7 +39,8 @@ def make_roll(
     """`opposition` says what an opposed roll is up against."""
     scoring = prepared.scoring
     faces = faces_for(prepared.dice, scoring, dice, typed, field)
-    return scored(prepared.label, prepared.pool, faces, scoring, opposition).but(typed=bool(typed))
+    roll = scored(prepared.label, prepared.pool, faces, scoring, opposition)
+    return roll.but(typed=True) if typed else roll
 
 
 def scored(
@@ -48,13 +50,25 @@ def scored(
     scoring: Scoring,
     opposition: str = "",
 ) -> RollResult:
-    score = judge(faces, scoring)
-    roll = RollResult(
+    # Rolls with as many hits and as many 1s share their wording, but for a Chance roll.
+    alike = [scoring.target if face >= scoring.target else min(face, 2) for face in faces]
+    return _result(tuple(faces if scoring.chance else sorted(alike)), scoring, opposition).but(
         label=label,
-        pool=pool,
-        faces=faces,
+        pool=tuple(pool),
+        faces=tuple(faces),
         marks=marks(faces, scoring),
         rerolled=len(faces) - scoring.thrown(total(pool)),
+    )
+
+
+@lru_cache(maxsize=2048)
+def _result(faces: tuple[int, ...], scoring: Scoring, opposition: str) -> RollResult:
+    score = judge(faces, scoring)
+    roll = RollResult(
+        label="",
+        pool=(),
+        faces=(),
+        marks=(),
         against=terms_in_words(scoring, opposition),
         successes=score.successes,
         outcome=score.outcome,
