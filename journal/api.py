@@ -17,7 +17,8 @@ def list_pages(request: Request, user: User, campaign_id: UUID, query: PageQuery
     """Those that this viewer may read, by folder and title."""
     viewer = viewer_of(user, campaign_id)
     listed = page_of(request, selectors.list_pages(viewer, query), query)
-    return Page(results=selectors.with_texts(viewer, listed.results), next=listed.next)
+    pages = selectors.with_texts(viewer, listed.results)
+    return Page(results=links.as_read(viewer, pages), next=listed.next)
 
 
 def create_page(user: User, campaign_id: UUID, body: services.NewPage) -> PageView:
@@ -26,7 +27,8 @@ def create_page(user: User, campaign_id: UUID, body: services.NewPage) -> PageVi
 
 def get_page(user: User, page_id: UUID) -> PageView:
     """The campaign's `gm_notes` are a page too, with the campaign's id."""
-    return selectors.project_page(*selectors.page_for(user, page_id))
+    viewer, page = selectors.page_for(user, page_id)
+    return links.as_read(viewer, [selectors.project_page(viewer, page)])[0]
 
 
 def edit_page(user: User, page_id: UUID, body: services.PagePatch) -> PageView:

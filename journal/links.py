@@ -1,7 +1,8 @@
 """What `[[Title]]` leads to, among the pages and characters that one viewer may see."""
 
-from collections.abc import Iterator
-from functools import cached_property, partial
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property, partial
 from typing import Literal
 from urllib.parse import urlencode
 from uuid import UUID
@@ -16,11 +17,12 @@ from campaigns.snapshots import shared
 from characters.models import Place
 from characters.selectors import visible_characters
 from journal.models import FormerName, Page
-from journal.selectors import page_url, stored_pages
+from journal.selectors import PageView, page_url, stored_pages
 from rules.values.folding import sort_key
 from rules.values.gm_blocks import passages
 from rules.values.model import Label, Model
 from rules.visibility import page_text, reads_page, table_sight
+from web.escaping import plain
 from web.links import LINK, Link, link_key, link_name, names_in
 from web.markdown import links_drawn
 
@@ -70,7 +72,7 @@ class Directory:
             self.characters += visible_characters(viewer, Place.BESTIARY)
         self.names = {each.id: each.title for each in self.pages}
         self.names |= {each.id: each.name for each in self.characters}
-        self._page_ids = {page.id for page in self.pages}
+        self._pages = {page.id: page for page in self.pages}
         self._by_key: dict[str, UUID] = {}
         for row_id, name in self.names.items():
             self._by_key.setdefault(link_key(name), row_id)
@@ -100,10 +102,10 @@ class Directory:
         return all(self._by_key.get(each) != row_id for each in _readings(key))
 
     def url(self, row_id: UUID) -> str:
-        return page_url(row_id) if row_id in self._page_ids else reverse("sheet", args=[row_id])
+        return page_url(row_id) if row_id in self._pages else reverse("sheet", args=[row_id])
 
     def target(self, row_id: UUID) -> Target:
-        kind: Literal["page", "character"] = "page" if row_id in self._page_ids else "character"
+        kind: Literal["page", "character"] = "page" if row_id in self._pages else "character"
         return Target(id=row_id, kind=kind, title=self.names[row_id], url=self.url(row_id))
 
     def of_page(self, text: str, *, in_prep: bool, writable: bool) -> dict[str, Link]:
@@ -118,6 +120,26 @@ class Directory:
                 query = urlencode({"title": link_name(name.removesuffix("\\"))})
                 links[key] = Link(f"{new}?{query}", unwritten=True)
         return links
+
+    def as_read(self, page_id: UUID, text: str) -> str:
+        """A page's Markdown, with no name between brackets that reading it wouldn't tell."""
+        page, drawn = self._pages.get(page_id), set(links_drawn(text))
+
+        def told(link: re.Match[str]) -> str:
+            key, words = link_key(link["name"]), (link["words"] or "").strip()
+            if key not in drawn:
+                return link[0]
+            row_id = self.find(key, in_prep=page is not None and not page.by_player)
+            if row_id is None:
+                return plain(words) or link[0]
+            if not self.renamed(key, row_id):
+                return link[0]
+            target = self._pages.get(row_id)
+            name = self.name_for(target) if target else link_name(self.names[row_id])
+            bar = "\\|" if link["name"].endswith("\\") else "|"
+            return f"[[{name}{bar * bool(words)}{words}]]"
+
+        return LINK.sub(told, text)
 
     def _drawn_in(self, page: Page) -> Iterator[UUID]:
         for part in passages(page_text(self.viewer, page.text)):
@@ -147,7 +169,6 @@ class Directory:
             (row_id for row_id, key in keys.items() if sought in key),
             key=lambda each: (not keys[each].startswith(sought), sort_key(self.names[each])),
         )
-        pages = {page.id: page for page in self.pages}
         hidden = {each.id for each in self.characters if not table_sight(each)}
         return [
             Suggestion(
@@ -156,8 +177,19 @@ class Directory:
                 folder=page.folder if page else "",
                 private=not page.public if page else row_id in hidden,
             )
-            for row_id, page in ((each, pages.get(each)) for each in fitting[:MOST_SUGGESTED])
+            for row_id, page in ((each, self._pages.get(each)) for each in fitting[:MOST_SUGGESTED])
         ]
+
+
+def as_read(viewer: Viewer, pages: Iterable[PageView]) -> list[PageView]:
+    """For wherever a page's Markdown is handed out. Only its editors need it as it was typed."""
+    directory = cache(lambda: Directory(viewer))
+    return [
+        page.but(text=directory().as_read(page.id, page.text))
+        if not page.editable and "[[" in page.text
+        else page
+        for page in pages
+    ]
 
 
 def linked_from(viewer: Viewer, row_id: UUID, name: str) -> list[Target]:

@@ -1,6 +1,6 @@
 """Pages in the log. A line never holds a title: it is looked up for each reader, as it is now."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from uuid import UUID
 
 from campaigns.access.viewers import Viewer
@@ -9,6 +9,7 @@ from campaigns.registry import AsOf, Attached
 from journal.models import Page
 from journal.selectors import page_url
 from rules.values.gm_blocks import without_blocks
+from rules.values.model import Json
 from rules.visibility import LogLine, edits_page, players_of_page, reads_page, to_all, to_gms
 
 ATTACHED = "pages"
@@ -61,3 +62,9 @@ def who_notices(before: Page, after: Page) -> set[UUID]:
 def page_shown_by(event: Event) -> str:
     lines = (LogLine.model_validate(line) for line in event.lines)
     return next((page_url(line.attached[1]) for line in lines if line.attached), "")
+
+
+def pages_named(lines: Iterable[Json]) -> list[UUID]:
+    """In an event's stored lines."""
+    shown = (LogLine.model_validate(line).attached for line in lines if "attached" in line)
+    return [each[1] for each in shown if each and each[0] == ATTACHED]

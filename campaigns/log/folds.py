@@ -22,6 +22,7 @@ class Fold:
     label: str
     summary: str
     cards: tuple[Card, ...]
+    gm_only: bool
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,9 @@ def _initiative(cards: tuple[Card, ...]) -> Fold:
 
 
 def _fold(cards: tuple[Card, ...], label: str, summary: str) -> Fold:
+    gm_only = all(line.gm_only for card in cards for line in card.lines)
     # Named for its oldest card, so that it stays open on a page as it grows.
-    return Fold(cards[-1].id, label, summary[:LONGEST_SUMMARY], cards)
+    return Fold(cards[-1].id, label, summary[:LONGEST_SUMMARY], cards, gm_only)
 
 
 def by_evening(cards: Sequence[Card], *, folded: bool = True) -> list[Card | Fold | Heading]:

@@ -8,11 +8,11 @@ from campaigns.log.kinds import EVENING, dice_kinds
 from campaigns.log.links import Links
 from campaigns.models import Campaign
 from campaigns.snapshots import shared
-from journal.mentions import ATTACHED
+from journal.mentions import pages_named
 from journal.models import Page
 from journal.selectors import page_url
 from journal.views.reading import parts_of
-from rules.visibility import LogLine, page_text, reads_page
+from rules.visibility import page_text, reads_page
 
 UNDER_WAY = 20
 """Open rolls and moves. With fewer, someone may only have tried the dice, or still be arriving."""
@@ -24,9 +24,9 @@ def _last_recap(campaign: Campaign) -> tuple[Page, bool] | None:
     ending = events.filter(kind=EVENING).order_by("-number").values_list("number", "lines").first()
     if ending is None:
         return None
-    shown = (LogLine.model_validate(line).attached for line in ending[1] if "attached" in line)
-    pages = [each[1] for each in shown if each and each[0] == ATTACHED]
-    page = campaign.pages.filter(id__in=pages, deleted=False).defer("words").first()
+    page = (
+        campaign.pages.filter(id__in=pages_named(ending[1]), deleted=False).defer("words").first()
+    )
     if page is None:
         return None
     since = events.filter(number__gt=ending[0], kind__in=dice_kinds(campaign))

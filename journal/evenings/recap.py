@@ -1,7 +1,7 @@
 """The draft of a recap. It is read off the log through a stranger's eyes, so it holds no secret."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import chain, count, islice, takewhile
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -12,7 +12,7 @@ from pydantic import Field
 from campaigns.access.viewers import Viewer, spectator_of
 from campaigns.log.cards import Card
 from campaigns.log.evenings import EveningView, evenings_of, first_of
-from campaigns.log.kinds import BOOKKEEPING
+from campaigns.log.kinds import BOOKKEEPING, EVENING
 from campaigns.log.pins import pinned_cards
 from campaigns.log.reading import project_events, readable
 from campaigns.models import Event, Role
@@ -20,7 +20,8 @@ from characters.selectors import party_of
 from characters.sheets.party import PersonAtTable, people_of
 from journal.evenings.dice import against_the_odds, rolls_by_player
 from journal.evenings.fights import fights_among
-from journal.mentions import ATTACHED
+from journal.mentions import ATTACHED, pages_named
+from journal.models import Page
 from journal.services import SHARED, SHOWN
 from rules.values import limits
 from rules.values.model import Model
@@ -77,8 +78,25 @@ def draft_recap(viewer: Viewer, query: RecapQuery) -> RecapDraft:
         if items
     ]
     text = Truncator("\n\n".join(sections)).chars(limits.TEXT // 2)
-    title = f"Recap of {format_date(evening.day, 'l j F Y')}"
+    title = _free_title(viewer, f"Recap of {format_date(evening.day, 'l j F Y')}")
     return RecapDraft(since=evening.id, title=title, text=text, evenings=tuple(evenings))
+
+
+def _free_title(viewer: Viewer, title: str) -> str:
+    """A day may have two evenings. Only pages that all read count, as all will read the title."""
+    alike = viewer.campaign.pages.filter(public=True, deleted=False, title__startswith=title)
+    taken = set(alike.values_list("title", flat=True))
+    titles = chain([title], (f"{title}, part {number}" for number in count(2)))
+    return next(each for each in titles if each not in taken)
+
+
+def recap_taken_back(viewer: Viewer, since: UUID) -> Page | None:
+    """The one that went when the ending of this evening was last undone."""
+    viewer.require_gm("draft a recap")
+    first = first_of(spectator_of(viewer.campaign), since, "since")
+    endings = viewer.campaign.events.filter(kind=EVENING, undone=True, number__gte=first)
+    lines = endings.order_by("-number").values_list("lines", flat=True).first()
+    return viewer.campaign.pages.filter(id__in=pages_named(lines or ()), deleted=True).first()
 
 
 def _sections(table: Viewer, first: int) -> Iterator[tuple[str, list[str]]]:

@@ -14,18 +14,26 @@ from characters.procedures.driver import action_named
 from characters.selectors import open_fights, party_of
 from characters.sheets.party import PartyOrder, party_orders
 from journal.evenings.ending import Ending, end_evening
-from journal.evenings.recap import RecapQuery, draft_recap
+from journal.evenings.recap import RecapQuery, draft_recap, recap_taken_back
 from rules.values.model import Json
 from rules.values.refusals import BadInput, NotNow
 from web.bodies import form_data, parse_form, read_form, with_types
 from web.pages import done, submission
 
 
+class Opening(RecapQuery):
+    afresh: bool = False
+
+
 def form(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     context: dict[str, Any] = {"viewer": viewer, "tab": "table"}
     try:
-        context["draft"] = draft_recap(viewer, read_form(request, RecapQuery))
+        opening = read_form(request, Opening)
+        context["draft"] = draft = draft_recap(viewer, opening)
+        if not opening.afresh and (earlier := recap_taken_back(viewer, draft.since)):
+            context["draft"] = draft.but(title=earlier.title, text=earlier.text)
+            context["taken_back"] = True
     except NotNow as nothing:
         context["nothing"] = nothing.message
     if party_of(viewer):

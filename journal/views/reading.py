@@ -86,7 +86,11 @@ def _readers(page: PageSummary, names: dict[UUID, str]) -> str:
     known = [names[each] for each in page.also_read_by if each in names]
     if not page.editable:
         return "Shown to you"
-    return f"GM and {', '.join(sorted(known, key=sort_key))}" if known else "GM only"
+    known.sort(key=sort_key)
+    # It is theirs again if they come back, or are handed their place after an import.
+    if away := len(page.also_read_by) - len(known):
+        known.append(f"{away} former player{'s' * (away > 1)}")
+    return f"GM and {', '.join(known)}" if known else "GM only"
 
 
 def parts_of(text: str, links: dict[str, Link]) -> list[Json]:

@@ -30,7 +30,10 @@ from rules.visibility import players_of_page
 from web.bodies import form_data, parse_form, read_form
 from web.pages import done, submission
 
-MERGED = "Someone else saved this page meanwhile. It now has both your changes and theirs."
+MERGED = (
+    "Someone else saved this page meanwhile. It now has both your changes and theirs: "
+    "where you both changed the same words, one version follows the other."
+)
 
 
 class Start(Model):

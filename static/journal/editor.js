@@ -1,8 +1,10 @@
 // Writing a page: its draft, and the buttons that add a link or a GM block. Also the talk box's Enter.
 import { discard, isBlank, restore } from "../scenes/drafts.js";
 
+const DRAFTED = ".page-editor, #end-evening";
+
 export function resumeDrafts(within) {
-  for (const form of within.querySelectorAll(".page-editor")) {
+  for (const form of within.querySelectorAll(DRAFTED)) {
     const start = form.elements.edited_from;
     const stored = start?.value;
     restore(form);
@@ -31,7 +33,7 @@ const ADDS = {
 };
 
 document.addEventListener("click", ({ target }) => {
-  const form = target.closest(".page-editor");
+  const form = target.closest(DRAFTED);
   if (form && target.matches("[data-drops]")) discard(form);
   else if (form && target.dataset.adds) ADDS[target.dataset.adds](form.elements.text);
 }, true);

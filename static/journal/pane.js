@@ -46,7 +46,10 @@ async function load(url, { quietly = false } = {}) {
 function draw(text, another) {
   const focused = content.contains(document.activeElement);
   pane.hidden = false;
+  // They are sent once, so an update must leave them.
+  const notices = another ? [] : content.querySelectorAll(":scope > .notice[role=status]");
   content.innerHTML = text;
+  content.prepend(...notices);
   htmx.process(content);
   resumeDrafts(content);
   if (another) pane.scrollTop = 0;

@@ -34,6 +34,8 @@ def test_an_evening_is_played_pinned_ended_and_taken_back(table, screen):
     assert "We cross at dawn" in text.input_value()
     text.fill("The ford was **held**.")
     gm.page.get_by_label("Wound Levels to heal").fill("2")
+    gm.page.reload()
+    gm.sees("You left this unsaved")
     table.other.post(f"{table.path}rolls/", {"dice": 1})
     gm.check_access()
     gm.tap("End the evening")

@@ -54,6 +54,22 @@ def test_a_gm_writes_a_clue_and_shows_it_to_one_player_in_a_fight(table, screen)
     table.gm.patch(f"pages/{page['id']}/", {"shown_to": "gm"})
     expect(hers).not_to_contain_text("A wet letter")
 
+    # A notice outlasts the next update, in the pane and on a whole page.
+    expect(pane).not_to_contain_text("GM and Pia")
+    expect(pane).to_contain_text("Someone else saved")
+    gm.go(f"{page['url']}edit/")
+    text.fill("Burnt.")
+    table.gm.patch(f"pages/{page['id']}/", {"text": "Wet."})
+    gm.tap("Save")
+    gm.sees("Someone else saved")
+    table.gm.patch(f"pages/{page['id']}/", {"title": "Ashes"})
+    gm.sees("Ashes")
+    gm.sees("Someone else saved")
+
+    gm.page.set_viewport_size(PHONE)
+    tabs = gm.page.locator(".top nav a:visible")
+    assert len(set(tabs.evaluate_all("all => all.map((each) => each.offsetTop)"))) == 1
+
 
 def test_a_gm_chooses_a_folder_of_notes(table, screen, tmp_path):
     (places := tmp_path / "Vault" / "Plätze").mkdir(parents=True)

@@ -1,7 +1,10 @@
+import io
 import re
+import zipfile
 
 import pytest
 
+from tests.transfer.test_journal import taken_out
 from web.links import Link
 from web.markdown import as_html, as_words
 
@@ -90,3 +93,25 @@ def test_posts_talk_and_notes_link_for_those_who_may_follow(table, write):
         assert f'<strong>See</strong> <a class="linked" href="/{clue}">' in table.player.page(url)
         assert clue not in table.other.page(url)
     assert "<strong>See</strong> Clue" in table.other.page(table.url)
+
+
+def handed_out(table, person, page):
+    """Every form in which a page's Markdown leaves."""
+    with zipfile.ZipFile(io.BytesIO(taken_out(person, table.path))) as folder:
+        notes = [folder.read(name).decode() for name in folder.namelist()]
+    paths = (page, f"{table.path}pages/", f"{table.path}export/")
+    return [" ".join(notes), *(person.call("GET", path).text for path in paths)]
+
+
+def test_a_pages_source_names_nothing_that_reading_it_does_not(table, write):
+    write("Forgery", shown_to=[table.player.id])
+    lich = table.character(table.gm, "Lich", npc=True, hidden=True)
+    text = "[[Forgery|A *note*]] from [[Lich]], [[Nothing|unsigned]]. `[[a|b]]`"
+    inn = write("Inn", text, shown_to="all")
+    table.gm.patch(f"characters/{lich}/", {"name": "Old man", "hidden": False})
+    assert table.other.get(inn)["text"] == r"A \*note\* from [[Old man]], unsigned. `[[a|b]]`"
+    for each in handed_out(table, table.other, inn):
+        assert ("unsigned" in each, "Forgery" in each, "Lich" in each) == (True, False, False)
+    assert table.other.get(f"{table.path}search/?q=forgery")["results"] == []
+    assert all("[[Forgery|" in each for each in handed_out(table, table.player, inn))
+    assert table.gm.get(inn)["text"] == text

@@ -66,7 +66,7 @@ def test_a_vault_comes_in_for_the_gm_alone_and_only_once(table):
     table.gm.post(f"pages/{inn['id']}/show/")
     (picture,) = table.player.get(f"{table.path}pictures/")["results"]
     assert table.player.get(f"pages/{inn['id']}/")["text"] == (
-        "Kept by [[The drover|the drover]].  See [[Yard#Well]]. #damp\n\n"
+        "Kept by the drover.  See [[Yard#Well]]. #damp\n\n"
         f"![picture](picture:{picture['id']}) ![[gone.png]] `[[People/The drover]] %%code%%`"
     )
     again = bring(table.gm, table.path, vault())
@@ -78,6 +78,18 @@ def test_a_vault_comes_in_for_the_gm_alone_and_only_once(table):
         assert b"spy" not in own.read(own.namelist()[0])
     copy = table.gm.post("campaigns/", {"name": "Copy", "system": "unknown"})["id"]
     assert bring(table.gm, f"campaigns/{copy}/", taken_out(table.gm, table.path))["pictures"] == 1
+
+
+def test_a_link_by_an_alias_keeps_its_words(table):
+    notes = {
+        "Duke.md": "---\naliases: The Mask\n---",
+        "Ball.md": "[[the mask]] bows.\n\n| a | b |\n|---|---|\n| [[The Mask]] | late |",
+    }
+    for page in bring(table.gm, table.path, zipped(notes))["pages"]:
+        table.gm.post(f"pages/{page['id']}/show/")
+    ball = table.player.page(pages(table.player, table.path)["/Ball"]["url"])
+    assert (">the mask</a> bows" in ball, ">The Mask</a></td>" in ball) == (True, True)
+    assert "Duke" not in ball
 
 
 def test_the_journal_goes_out_and_comes_back_as_it_was(table):

@@ -12,6 +12,7 @@ from characters.procedures.loading import load_runs
 from characters.selectors import CharacterView, cast_of, character_in
 from characters.sheets.experience import LedgerLine, ledger_of
 from combat.selectors import EncounterView, project_encounter
+from journal.links import as_read
 from journal.selectors import PageView, pages_of
 from rules.values.model import Model
 from scenes.posts.projection import PostView
@@ -55,7 +56,7 @@ def view_file(viewer: Viewer) -> bytes:
         "encounters": _encounters(viewer),
         "scenes": scenes_of([viewer]),
         "posts": _posts(viewer),
-        "pages": pages_of(viewer),
+        "pages": as_read(viewer, pages_of(viewer)),
         "events": whole_log(viewer),
     }
     return document(head, {name: map(Model.stored, views) for name, views in lists.items()})

@@ -12,11 +12,10 @@ import yaml
 from campaigns.access.viewers import Viewer
 from campaigns.embeds import seen_among
 from campaigns.models import PictureFile
-from journal.links import Directory
+from journal.links import Directory, as_read
 from journal.models import Page
-from journal.selectors import readable_pages
+from journal.selectors import project_page, readable_pages
 from rules.values.folding import caseless
-from rules.visibility import page_text
 from transfer.downloads import LargeZip
 from transfer.journal.notes import PROPERTIES, Reference, with_references
 from web.links import LINK, link_key, link_name
@@ -52,7 +51,8 @@ def _paths(pages: Iterable[Page]) -> dict[UUID, str]:
 class _Notes:
     def __init__(self, viewer: Viewer) -> None:
         self.pages, self.directory = readable_pages(viewer), Directory(viewer)
-        self.texts = {page.id: page_text(viewer, page.text) for page in self.pages}
+        seen = as_read(viewer, (project_page(viewer, page) for page in self.pages))
+        self.texts = {page.id: page.text for page in seen}
         self.paths = _paths(self.pages)
         self.namesakes = Counter(caseless(path.rpartition("/")[2]) for path in self.paths.values())
         named = {each for text in self.texts.values() for each in pictures_in(text)}

@@ -66,6 +66,7 @@ class _Import:
         self.pictures: dict[str, UUID | None] = {}
         self.notes = {note.path: note for note in self._read()}
         self.namesakes = Counter(link_key(note.title) for note in self.notes.values())
+        self.aliases = {link_key(name) for note in self.notes.values() for name in note.aliases}
 
     def _read(self) -> Iterator[Note]:
         paths = sorted(filter(is_note, self.folder.files))
@@ -161,6 +162,9 @@ class _Import:
             if reference.embedded and _is_picture(name):
                 remote = "It is on another site, from which pages load nothing."
                 self.left_out[name] = remote if "://" in name else "It is not in the folder."
+            elif reference.wiki and not reference.words and link_key(name) in self.aliases:
+                # Without words it would read as the page's title, which may be who they really are.
+                return f"[[{reference.target}{reference.bar}{name.strip()}]]"
             return None
         if other := self.notes.get(path):
             alone = self.namesakes[link_key(other.title)] == 1 or not other.folder

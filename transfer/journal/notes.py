@@ -177,6 +177,8 @@ def with_references(text: str, rewrite: Callable[[Reference], str | None]) -> st
         target = found["name"] or found["spaced"] or found["address"]
         words = found["words"] or found["label"] or ""
         kind = bool(found["embed"]), bool(found["name"])
-        return rewrite(Reference(target, words, *kind, found["bar"] or "|")) or found[0]
+        in_table = text.startswith("|", text.rfind("\n", 0, found.start()) + 1)
+        bar = found["bar"] or ("\\|" if in_table else "|")
+        return rewrite(Reference(target, words, *kind, bar)) or found[0]
 
     return REFERENCE.sub(rewritten, text)

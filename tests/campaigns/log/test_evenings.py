@@ -110,3 +110,12 @@ def test_the_filter_offers_only_characters_in_sight_and_opens_with_its_choice(ta
     page = table.other.page(f"{table.url}?character={milya}&show=")
     assert f'<option value="{milya}" selected>' in page
     assert ("Spy" in page, "Rain" in page) == (False, False)
+
+
+def test_a_folded_line_says_when_only_gms_read_it(table):
+    table.character(table.player, "Milya")
+    say(table, "Hello")
+    table.character(table.gm, "Spy", npc=True, hidden=True)
+    say(table, "Welcome")
+    folds = [text for sort, text in rows(table.gm, table.url) if sort == "fold"]
+    assert [("Spy" in each, "GM only" in each) for each in folds] == [(1, 1), (0, 0)]

@@ -52,6 +52,25 @@ def test_one_form_heals_refills_awards_and_recaps_and_one_undo_takes_it_all_back
     assert table.player.get(page)["text"] == "We swam."
 
 
+def test_a_recap_that_was_undone_is_offered_again_and_a_days_second_has_its_own_title(table, milya):
+    def offered(query=""):
+        form = LexborHTMLParser(table.gm.page(f"{table.url}evenings/ending/{query}"))
+        title = form.css_first("[name=title]").attributes["value"]
+        return title, form.css_first("#recap-text").text().strip()
+
+    fresh = offered()
+    ended = end(table, {"title": "The ford", "text": "We crossed."})
+    table.gm.patch(f"pages/{ended['recap']['id']}/", {"text": "We swam."})
+    table.gm.post(f"events/{ended['event']['id']}/undo/")
+    assert offered() == ("The ford", "We swam.")
+    assert offered("?afresh=true") == fresh
+    # A program that sends no text never publishes what was taken back.
+    assert "swam" not in end(table)["recap"]["text"]
+    say(table, "One more thing")
+    title, text = offered()
+    assert (title, "swam" in text) == (f"{fresh[0]}, part 2", False)
+
+
 def test_a_form_left_blank_only_ends_the_evening(table, milya):
     blank = {"orders.rest.levels": "", "experience.points": "", "experience.reason": "", "text": ""}
     table.gm.submit(f"{table.url}evenings/end/", blank)
