@@ -66,7 +66,7 @@ def test_a_gm_writes_a_clue_and_shows_it_to_one_player_in_a_fight(table, screen)
     gm.sees("Ashes")
     gm.sees("Someone else saved")
 
-    gm.page.set_viewport_size(PHONE)
+    gm.page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
     tabs = gm.page.locator(".top nav a:visible")
     assert len(set(tabs.evaluate_all("all => all.map((each) => each.offsetTop)"))) == 1
 

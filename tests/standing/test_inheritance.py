@@ -22,15 +22,23 @@ HUSH = "Hushed"
 BOTCH = {"traits": ["Dexterity"], "faces": [1] * 4, "label": HUSH}
 SOURCES = {"roll_id", "post_id", "plan_id", "event_id", "character_id"}
 
-ON_AN_ENTRY = {"POST undo", "POST undo-events", "POST redact"}
+ON_AN_ENTRY = {"POST undo", "POST undo-events", "POST redact", "POST pin", "POST unpin"}
 ON_A_ROLL = {"POST amend", "POST judge", "POST resist", "POST again"}
 ON_A_POST = {"PATCH post", "POST rewrite", "POST post-roll", "POST supersede", "POST answer-plan"}
 ON_A_FOE = {
     *("PATCH character", "DELETE character", "POST restore", "POST duplicate", "POST act"),
     *("POST rolls", "POST again", "POST typed-rolls", "POST award", "POST buy", "POST posts"),
     *("POST calls", "POST combatants", "POST prepared", "POST cast-spell", "POST harm"),
+    *("POST offer-character", "DELETE offer-character", "POST rename-skill"),
+}
+# These come to nothing unless another was done first.
+FIRST = {
+    "POST unpin": ("POST", "events/{event_id}/pin/"),
+    "POST offer-character": ("DELETE", "characters/{character_id}/offer/"),
+    "DELETE offer-character": ("POST", "characters/{character_id}/offer/"),
 }
 EXCUSED = {
+    "It is refused while the character is hidden.": {"POST claim-character"},
     "It is a reveal.": {"POST reveal"},
     "It moves only the reader's own bookmark.": {"POST read"},
     "It stores nothing, and answers only whoever plays the character.": {
@@ -106,6 +114,7 @@ def secret_rolls_on_open_posts(world):
 def secret_foes(world):
     table, gm = world.table, world.table.gm
     gm.post(f"{table.path}awards/", {"points": 50, "characters": [world.spy]})
+    gm.patch(f"characters/{world.spy}/", {"sheet": {world.ways["skills"]: {"Juggling": 1}}})
     world.roll(gm, world.spy)
     yield Secret("a hidden NPC", {"character_id": world.spy})
     yield Secret("a hidden foe in a fight", {"character_id": world.lurker})
@@ -202,6 +211,9 @@ def drawn_for(world, person):
 
 def carried_out(world, deed):
     """Whether it came to anything."""
+    if deed.api in FIRST:
+        method, path = FIRST[deed.api]
+        world.table.gm.api.generic(method, f"/api/v1/{path.format(**deed.ids)}")
     logged = Event.objects.count()
     assert deed.by_api(world, world.table.gm).status_code < 500
     return Event.objects.count() > logged

@@ -56,7 +56,7 @@ def test_only_open_dice_count_against_the_odds_and_as_they_fell(table, milya):
     table.gm.post(f"rolls/{hidden['id']}/reveal/")
     for taken_back in ("undo", "redact"):
         table.gm.post(f"events/{roll(table.player, milya, [7])['event']}/{taken_back}/")
-    table.player.submit(f"{table.url}typed-roll/", {"text": "2d6"})
+    table.player.post(f"{table.path}rolls/typed/", {"text": "2d6"})
     assert section(table, "The dice") == told
 
 
