@@ -19,7 +19,7 @@ from rules.procedures.protocol import View, Wait
 from rules.values.model import Model
 from web.api.shapes import per_system
 
-PLANNING = ("bestiary", "prepared")
+PLANNING = ("bestiary", "prepared", "template")
 VIEWS = per_system(lambda system: system.encounter.view_type if system.encounter else None)
 
 
