@@ -8,6 +8,7 @@ from campaigns.log.reading import LogQuery, read_log
 from campaigns.log.writing import CampaignWrite
 from tests.cast import Table
 from tests.rules.dice.scripted import scripted
+from tests.transfer.files import download, imported
 
 SPELLS = {
     "blast": {"name": "Blast", "effect": "damage", "dice": 3, "targets": 3},
@@ -224,6 +225,15 @@ def test_what_a_deleted_character_was_in_is_closed_but_can_be_taken_back(camp, t
     table.player.post(f"rolls/{event['data']['rolls'][1]['id']}/luck/", status=409)
     camp.rule(event, "take_back")
     assert camp.wounds(camp.milya) == [0]
+
+
+def test_an_imported_copy_can_still_take_a_spell_back(camp, table):
+    camp.cast("blast", camp.milya, camp.orc, dice="8 2 2  8 8 2  2  2")
+    copy = imported(table.gm, download(table.gm, table.path))
+    event = table.gm.get(f"{copy}events/?kind=effect")["results"][0]
+    camp.rule(event, "take_back")
+    assert {e["sheet"]["wounds"] for e in table.gm.get(f"{copy}characters/")["results"]} == {0}
+    assert camp.wounds(camp.milya, camp.orc) == [2, 2]
 
 
 def test_the_pages_offer_it(camp, table):
