@@ -37,9 +37,13 @@ def per_sheet(derive: F) -> F:
     def cached(sheet: Sheet, *others: object, **named: object) -> Any:
         if named:
             return derive(sheet, *others, **named)
-        kept, key = _kept_on(sheet), (derive, *map(id, others)) if others else derive
+        key = (derive, *map(id, others)) if others else derive
+        try:
+            return _SLOT.__get__(sheet)[key][0]
+        except (AttributeError, KeyError):
+            pass
         # With the result go the values themselves, so that no other can come by one of their ids.
-        return (kept.get(key) or _keep(kept, key, (derive(sheet, *others), others)))[0]
+        return _keep(_kept_on(sheet), key, (derive(sheet, *others), others))[0]
 
     return cast(F, cached)
 

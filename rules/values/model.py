@@ -24,7 +24,15 @@ Name = Annotated[
 Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.NAME), _UNTURNED]
 Prose = Annotated[str, StringConstraints(max_length=limits.TEXT)]
 Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_:-]{1,80}$")]
-_assign = object.__setattr__
+_SET_VALUES, _SET_GIVEN, _SET_EXTRA, _SET_PRIVATE = (
+    vars(BaseModel)[slot].__set__
+    for slot in (
+        "__dict__",
+        "__pydantic_fields_set__",
+        "__pydantic_extra__",
+        "__pydantic_private__",
+    )
+)
 
 
 class Model(BaseModel):
@@ -36,11 +44,11 @@ class Model(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """As `model_copy(update=changes)`, in a third of its time: a fight makes a thousand."""
-        copy, private = object.__new__(type(self)), self.__pydantic_private__
-        _assign(copy, "__dict__", self.__dict__ | changes)
-        _assign(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))
-        _assign(copy, "__pydantic_extra__", self.__pydantic_extra__)
-        _assign(copy, "__pydantic_private__", private and dict(private))
+        copy, given = object.__new__(type(self)), self.__pydantic_fields_set__
+        _SET_VALUES(copy, self.__dict__ | changes)
+        _SET_GIVEN(copy, given if given.issuperset(changes) else given.union(changes))
+        _SET_EXTRA(copy, self.__pydantic_extra__)
+        _SET_PRIVATE(copy, (private := self.__pydantic_private__) and dict(private))
         return copy
 
     def stored(self) -> Json:

@@ -33,3 +33,9 @@ def test_the_wheel_serves_the_demo_away_from_the_checkout(tmp_path):
         assert "/static/web/base.css" in files
         for file in files:
             server.client.get(file).raise_for_status()
+        # A forecast's child process has to find the installed code too.
+        campaigns = re.findall(r'href="(/campaigns/[\w-]{36}/)', home.text)
+        form = {"_foes": "Goblin", "party": "true"}
+        form["csrfmiddlewaretoken"] = server.client.cookies["csrftoken"]
+        forecasts = (server.client.post(f"{each}forecast/", data=form) for each in campaigns)
+        assert any("The party wins" in each.text for each in forecasts)

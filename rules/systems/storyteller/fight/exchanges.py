@@ -30,7 +30,9 @@ def play_shares(draft: FightDraft) -> None:
 def _play(draft: FightDraft, exchange: Exchange) -> None:
     target = exchange.target
     hidden = [draft.cast[each].hidden for each in (exchange.actor, target) if target and each]
-    as_now = exchange.but(unseen=sum(hidden) == 1, both_hidden=sum(hidden) == 2)
+    as_now = exchange
+    if sum(hidden) != exchange.unseen + 2 * exchange.both_hidden:
+        as_now = exchange.but(unseen=sum(hidden) == 1, both_hidden=sum(hidden) == 2)
     before = draft.sheet(target).wounds if target else 0
     as_now = shares.placed(draft, as_now)
     resolution, asks = Resolution(draft, as_now), None

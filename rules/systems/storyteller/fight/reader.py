@@ -127,7 +127,7 @@ class FightReader:
         if fight.tick is None:
             return []
         # A move asks several times. This is all that the order follows from.
-        basis = fight.tick, fight.first, *self.cast.values(), *self.fighters.values()
+        basis = fight.tick, fight.first, *self.fighters.values(), *self.cast.values()
         if len(basis) != len(known) or not all(map(is_, basis, known)):
             queue = sorted(self._entries(fight.tick), key=self.precedence)
             self._queued = basis, queue

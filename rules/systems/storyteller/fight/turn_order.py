@@ -21,7 +21,8 @@ def advance(draft: FightDraft) -> None:
             _end_turn(draft)
             continue
         due = queue[0]
-        draft.record(tick=due.tick)
+        if due.tick != draft.fight.tick:
+            draft.record(tick=due.tick)
         casting = draft.fighters[due.character].casting
         if not (due.spell and casting):
             break

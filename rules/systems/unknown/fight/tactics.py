@@ -31,6 +31,7 @@ from rules.systems.unknown.tracks import SANITY, is_out
 from rules.visibility import Permissions
 
 GM = Permissions(gm=True)
+NEXT_ROUND = NextRound()
 
 
 class BoardTactics(Tactics[FightState, UnknownSheet, UnknownHouseRules]):
@@ -66,16 +67,16 @@ class BoardTactics(Tactics[FightState, UnknownSheet, UnknownHouseRules]):
 
         game = played(self.board.sync_cast(game, dice))
         waiting = self._yet_to_act(game)
-        while not self.decided(game.state, game.cast):
-            if waiting:
-                who = dice.take(waiting)
-                if not self.is_down(game.cast[who].sheet):
-                    game = played(self.board.play(game, GM, self._action(game, who, dice), dice))
-            elif rounds < MOST_TURNS:
-                game = played(self.board.play(game, GM, NextRound(), dice))
+        over = self.decided(game.state, game.cast)
+        while not over and (waiting or rounds < MOST_TURNS):
+            if not waiting:
+                game = played(self.board.play(game, GM, NEXT_ROUND, dice))
                 rounds, waiting = rounds + 1, self._yet_to_act(game)
-            else:
-                break
+            elif not self.is_down(game.cast[who := dice.take(waiting)].sheet):
+                result = self.board.play(game, GM, self._action(game, who, dice), dice)
+                game = played(result)
+                fell = any(self.is_down(game.cast[key].sheet) for key in result.sheets)
+                over = fell and self.decided(game.state, game.cast)
         return rounds, game.cast
 
     def _yet_to_act(self, game: FightGame) -> list[str]:
