@@ -81,7 +81,7 @@ def change_template(play):
 
 @deed("POST supplied-template", 0.1, needs=lambda system: system.templates)
 def load_supplied(play):
-    return play.gm, {}, {"key": "vampires"}
+    return play.gm, {}, {"key": "mortals"}  # The other hides Luck, which play must reach.
 
 
 @deed("POST import-template", 0.2)
