@@ -32,6 +32,8 @@ class GameState(Generic[T, S, H]):
     house: H
     token: str = ""
     """Unique to this move, even after an undo. New cards and rolls take their keys from it."""
+    told: bool = True
+    """False where nobody will read the move's lines, so that they needn't be written."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from math import sqrt
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -100,14 +101,15 @@ class Scenario:
             for key, who in game.cast.items()
             if game.state.side_of(who) != "neutral"
         }
-        in_the_open = GameState(game.state.but(ambush=None), cast, game.house)
+        in_the_open = GameState(game.state.but(ambush=None), cast, game.house, told=False)
         return cls(tactics, tactics.unattended(in_the_open))
 
     def on_side(self, side: Side) -> list[CastMember[Any]]:
         return [who for who in self.game.cast.values() if self.game.state.side_of(who) == side]
 
     def run(self, seed: int, number: int, source: type[SeededDice] = SeededDice) -> Outcome:
-        turns, cast = self.tactics.play_out(self.game, source(f"{seed}:{number}"))
+        game = replace(self.game, house=_first_equal(self.game.house))
+        turns, cast = self.tactics.play_out(game, source(f"{seed}:{number}"))
         party, foes = (set(self.tactics.standing(self.game.state, cast, side)) for side in SIDES)
         down = tuple(who.id for who in self.on_side("party") if who.id not in party)
         return Outcome(bool(party and not foes), turns, down)
@@ -132,6 +134,12 @@ class Scenario:
             state = state.but(surprised=(*state.surprised, *(who.id for who in more)))
         cast |= {who.id: who for who in more}
         return replace(self, game=replace(self.game, state=state, cast=cast))
+
+
+@lru_cache(maxsize=64)
+def _first_equal(house: Model) -> Model:
+    """The rules' caches find the very same value far sooner than one that is only equal."""
+    return house
 
 
 @dataclass

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, ClassVar
+from functools import lru_cache
+from typing import Any
 
 from rules.dice.rolls import total
 from rules.dice.throwing import Dice
@@ -28,9 +29,6 @@ from rules.visibility import Permissions
 
 
 class FightDraft(FightReader):
-    tells: ClassVar = True
-    """Whether anybody will read its lines."""
-
     def __init__(self, game: FightGame, perms: Permissions, dice: Dice) -> None:
         super().__init__(game)
         self.game = game
@@ -54,7 +52,7 @@ class FightDraft(FightReader):
         )
 
     def say(self, text: str, about: str | None = None, **details: Any) -> None:
-        if self.tells:
+        if self.game.told:
             self.lines.append(Line(text, about, **details))
 
     def record(self, **changes: Any) -> None:
@@ -105,7 +103,7 @@ class FightDraft(FightReader):
     def spend_action(self, character: str, *, due: bool = False) -> Effect:
         """Their next action: a held one if there is any, unless it is the one `due` now."""
         held = 0 if due else min(1, self.fighters[character].held)
-        effect = Effect(character=character, actions=1, held=held)
+        effect = _an_action(character, held)
         self.apply(effect)
         self.mark(character, cutting_in=False)
         self.count_turn(character)
@@ -118,8 +116,8 @@ class FightDraft(FightReader):
 
     def count_turn(self, character: str) -> None:
         """They act, so this turn counts against the conditions that they bear now."""
-        if (counted := self.fighters[character].acted_under) is not None:
-            conditions = self.sheet(character).conditions.items()
+        conditions = self.sheet(character).conditions.items()
+        if conditions and (counted := self.fighters[character].acted_under) is not None:
             timed = {key: each.turns for key, each in conditions if each.turns}
             self.mark(character, acted_under=counted | timed)
 
@@ -223,6 +221,11 @@ class FightDraft(FightReader):
             raise NotNow(reason, field="force" if self.perms.gm else None)
         vague = f"The GM sets a rule aside for {self.name(character)}."
         self.say(f"The GM goes on despite a rule: {reason}", character, vague=vague, tone="gold")
+
+
+@lru_cache(maxsize=1024)
+def _an_action(character: str, held: int) -> Effect:
+    return Effect(character=character, actions=1, held=held)
 
 
 def _less(points: Points, spent: int) -> Points:

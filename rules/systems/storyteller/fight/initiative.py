@@ -162,14 +162,15 @@ def _roll(draft: FightDraft, who: str, typed: Sequence[int] | None, card: str = 
     stakes = plain_stakes(INITIATIVE_DIFFICULTY, False, draft.house)
     stakes = stakes.but(willpower=True) if willpower else stakes
     try:
-        roll = _as_tick(roll_pool("Initiative", pool, stakes.on(pool), draft.dice, typed))
+        roll = roll_pool("Initiative", pool, stakes.on(pool), draft.dice, typed)
     except BadInput as wrong:
         field = f"faces.{who}" if card else wrong.field
         raise BadInput(f"{draft.name(who)}'s initiative: {wrong.message}", field=field) from None
     draft.mark(who, real_dice=typed is not None)
     key = f"{draft.game.token}:{who}"
-    caption = draft.name(who) if card else f"{draft.name(who)}'s initiative"
-    draft.say(caption, who, roll=roll, roll_key=key, card=card)
+    if draft.game.told:
+        roll, name = _as_tick(roll), draft.name(who)
+        draft.say(name if card else f"{name}'s initiative", who, roll=roll, roll_key=key, card=card)
     return Initiative(key=key, roll=roll)
 
 

@@ -90,7 +90,7 @@ class Resolution:
         self.exchange = self.exchange.but(**changes)
 
     def say(self, text: str, about: str, **details: Any) -> None:
-        if not self.draft.tells:
+        if not self.draft.game.told:
             return
         if self.exchange.share:
             details["naming"] = (self.exchange.target,)

@@ -39,9 +39,7 @@ from rules.visibility import Permissions
 ROLL_INITIATIVE = moves.RollInitiative()
 
 
-class UntoldDraft(FightDraft):
-    tells: ClassVar = False
-
+class ForecastDraft(FightDraft):
     def write(self, character: str, sheet: StorytellerSheet) -> None:
         """Run after run comes to the same few sheets, whose pools are then known."""
         likeness = sheet.wounds, sheet.luck, *sheet.conditions.items(), *sheet.tracks.items()
@@ -74,13 +72,13 @@ class LadderTactics(Tactics[Fight, StorytellerSheet, StorytellerHouseRules]):
 
     def play_out(self, game: FightGame, dice: SeededDice) -> tuple[int, Mapping[str, Combatant]]:
         # As `Ladder.resolve` does it, but on one draft: nobody edits a sheet between these moves.
-        draft = UntoldDraft(game, Permissions(gm=True), dice)
+        draft = ForecastDraft(game, Permissions(gm=True), dice)
         turns = int(game.state.tick is not None and not self.decided(game.state, game.cast))
         sync_fighters(draft)
         advance(draft)
         for number, move in enumerate(self.moves(draft, dice, MOST_TURNS - turns)):
             turns += move is ROLL_INITIATIVE
-            draft.game = GameState(game.state, game.cast, game.house, str(number))
+            draft.game = GameState(game.state, game.cast, game.house, str(number), game.told)
             self.plays[type(move)](draft, move)
             advance(draft)
         return turns, draft.cast

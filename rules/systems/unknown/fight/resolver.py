@@ -159,7 +159,8 @@ class AttackResolver:
     def record(self, who: UnknownCharacter, done: Done[UnknownSheet], card: str = "") -> None:
         """These lines name nobody else, so a player reads them whoever struck the blow."""
         self.cast[who.id] = replace(who, sheet=done.sheet)
-        self.lines += (replace(line, card=card) for line in done.lines)
+        if self.game.told:
+            self.lines += (replace(line, card=card) for line in done.lines)
 
     def _miss(self, blow: Blow) -> None:
         attacker, defender = self.cast[blow.attacker], self.cast[blow.defender]
@@ -175,5 +176,6 @@ class AttackResolver:
         tone: Tone = "plain",
         roll: RollResult | None = None,
     ) -> None:
-        both = (blow.attacker, blow.defender)
-        self.lines.append(Line(text, who.id, both, tone=tone, roll=roll, card=blow.id))
+        if self.game.told:
+            both = (blow.attacker, blow.defender)
+            self.lines.append(Line(text, who.id, both, tone=tone, roll=roll, card=blow.id))

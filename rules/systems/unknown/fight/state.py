@@ -45,4 +45,4 @@ FightGame = GameState[FightState, UnknownSheet, UnknownHouseRules]
 
 def after(game: FightGame, result: MoveResult[FightState, UnknownSheet]) -> FightGame:
     changed = {key: replace(game.cast[key], sheet=sheet) for key, sheet in result.sheets.items()}
-    return GameState(result.state, {**game.cast, **changed}, game.house, game.token)
+    return GameState(result.state, {**game.cast, **changed}, game.house, game.token, game.told)

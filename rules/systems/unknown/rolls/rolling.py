@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from rules.dice.rolls import RollResult, Term, total
 from rules.dice.throwing import Dice, check_pool, throw
@@ -52,7 +53,8 @@ def scored(
 ) -> RollResult:
     # Rolls with as many hits and as many 1s share their wording, but for a Chance roll.
     alike = [scoring.target if face >= scoring.target else min(face, 2) for face in faces]
-    return _result(tuple(faces if scoring.chance else sorted(alike)), scoring, opposition).but(
+    shared = _result(tuple(faces if scoring.chance else sorted(alike)), opposition, **vars(scoring))
+    return shared.but(
         label=label,
         pool=tuple(pool),
         faces=tuple(faces),
@@ -62,7 +64,9 @@ def scored(
 
 
 @lru_cache(maxsize=2048)
-def _result(faces: tuple[int, ...], scoring: Scoring, opposition: str) -> RollResult:
+def _result(faces: tuple[int, ...], opposition: str, **terms: Any) -> RollResult:
+    """It takes a scoring's values, which are quicker to look up than the model."""
+    scoring = Scoring(**terms)
     score = judge(faces, scoring)
     roll = RollResult(
         label="",

@@ -166,7 +166,7 @@ def test_a_run_ends_as_the_same_moves_and_dice_do_at_a_table(house):
         SYSTEM, fight(SYSTEM, {"Tom": TOM, "Mage": MAGE, "Ann": TOM}, foes, house)
     ).game
     for seed in range(8):
-        game, dice, reader = start, SeededDice(seed), Following(start)
+        game, dice, reader = replace(start, told=True), SeededDice(seed), Following(start)
         for move in TACTICS.moves(reader, dice, 50):
             game = after(SYSTEM, game, move, dice)
             reader.follow(game)
