@@ -40,9 +40,10 @@ def _play(draft: FightDraft, exchange: Exchange) -> None:
         unfold(resolution)
     except Stop as stop:
         asks = stop.ask
+    wounded = {}
     if target and exchange.can_wound and not exchange.wounds_stand:
         changed = None if asks else (before, draft.sheet(target).wounds)
-        resolution.note(target_wounds=changed, wounds_set=False)
+        wounded = {"target_wounds": changed, "wounds_set": False}
     told, thrown = exchange.told, resolution.exchange.thrown
     # During the wait somebody may have come into sight, or a new standing order have spent Luck.
     if told and (
@@ -57,6 +58,7 @@ def _play(draft: FightDraft, exchange: Exchange) -> None:
         counted=tuple(resolution.counted),
         effects=tuple(resolution.effects),
         told=len(resolution.lines),
+        **wounded,
     )
     draft.record(exchanges=(*draft.fight.exchanges, resolution.exchange))
 

@@ -1,7 +1,7 @@
 """What a combatant does with an action."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from rules.dice.rolls import extra_dice, rolls_again, total
 from rules.dice.throwing import check_pool, throw
@@ -65,12 +65,8 @@ def attack(draft: FightDraft, move: moves.LadderAttack) -> None:
         _count(draft, soak_pool(draft.sheet(target), weapon.kind), move.soak_faces, "soak_faces")
     draft.engage(who, target)
     difficulty = move.difficulty or weapon.difficulty
-    exchange = _exchange(draft, who, taken, "Attack", pool, difficulty).but(
-        target=target,
-        weapon=weapon,
-        kind=weapon.kind,
-        typed=typed,
-    )
+    aim = {"target": target, "weapon": weapon, "kind": weapon.kind}
+    exchange = _exchange(draft, who, taken, "Attack", pool, difficulty, typed=typed, **aim)
     exchanges.begin(draft, exchange)
 
 
@@ -128,9 +124,7 @@ def other_roll(draft: FightDraft, move: moves.OtherRoll) -> None:
     pool += taken.penalty + extra_dice(move.modifier)
     typed = ready(draft, who, "other", pool, move.faces, willpower=move.willpower)
     label = move.label or " + ".join(traits) or "Roll"
-    exchanges.begin(
-        draft, _exchange(draft, who, taken, label, pool, move.difficulty).but(typed=typed)
-    )
+    exchanges.begin(draft, _exchange(draft, who, taken, label, pool, move.difficulty, typed=typed))
 
 
 def pass_action(draft: FightDraft, move: moves.PassAction) -> None:
@@ -241,7 +235,8 @@ def _take_action(draft: FightDraft, who: str, *, force: bool, unnoticed: bool = 
     number = fighter.spent + 1 if fighter.unspent else 0
     if number:
         draft.spend_action(who, due=up and not fighter.cutting_in)
-    draft.mark(who, cutting_in=False)
+    else:
+        draft.mark(who, cutting_in=False)
     return Taken(tick, number, action_penalty(number, fighter.actions), held)
 
 
@@ -252,7 +247,7 @@ def _check_unpinned(draft: FightDraft, who: str, *, force: bool) -> None:
 
 
 def _exchange(
-    draft: FightDraft, who: str, taken: Taken, label: str, pool: Pool, difficulty: int
+    draft: FightDraft, who: str, taken: Taken, label: str, pool: Pool, difficulty: int, **more: Any
 ) -> Exchange:
     return Exchange(
         card=draft.game.token,
@@ -263,6 +258,7 @@ def _exchange(
         label=label,
         pool=pool,
         difficulty=difficulty,
+        **more,
     )
 
 

@@ -103,24 +103,16 @@ class LadderTactics(Tactics[Fight, StorytellerSheet, StorytellerHouseRules]):
         if not enemies or sheet.pinned:
             return moves.PassAction(character=who)
         spells = {} if reader.fighters[who].casting else _damaging_spells(sheet)
-        most = min(len(enemies), max((spell.targets for spell in spells.values()), default=1))
-        targets = [dice.take(enemies) for _ in range(most)]
-        house, victims = reader.house, [reader.sheet(each) for each in targets]
-        weapons = {
-            key: _wounds_by_weapon(sheet, each, victims[0], _guard(reader, targets[0], each), house)
-            for key, each in arsenal(sheet).items()
-        }
-        magic = {
-            key: sum(_wounds_by_spell(sheet, each, x, house) for x in victims[: each.targets])
-            for key, each in spells.items()
-        }
-        weapon = max(weapons, key=weapons.__getitem__)
-        if magic and magic[spell := max(magic, key=magic.__getitem__)] > weapons[weapon]:
-            aimed_at = tuple(targets[: spells[spell].targets])
-            return moves.CastSpell(character=who, spell=spell, targets=aimed_at)
-        if weapons[weapon] < 0:
-            return moves.PassAction(character=who)
-        return _attack(who, targets[0], weapon)
+        target = dice.take(enemies)
+        weapon, wounds = _best_weapon(reader, sheet, target)
+        if spells:
+            most = min(len(enemies), max(spell.targets for spell in spells.values()) - 1)
+            targets = target, *(dice.take(enemies) for _ in range(most))
+            spell, by_magic = _best_spell(reader, sheet, targets)
+            if by_magic > wounds:
+                aimed_at = targets[: spells[spell].targets]
+                return moves.CastSpell(character=who, spell=spell, targets=aimed_at)
+        return moves.PassAction(character=who) if wounds < 0 else _attack(who, target, weapon)
 
 
 @lru_cache(maxsize=4096)
@@ -153,10 +145,26 @@ def _affords(sheet: StorytellerSheet, spell: Spell) -> bool:
     return True
 
 
-def _guard(reader: FightReader, target: str, weapon: Weapon) -> Guard | None:
-    """The defence that the target would make now."""
-    guards = reader.guards(target, weapon)
-    return guards[0] if guards and reader.orders(target).defence != "never" else None
+def _best_weapon(reader: FightReader, sheet: StorytellerSheet, target: str) -> tuple[str, float]:
+    """Against the defence that the target would make now."""
+    victim, best = reader.sheet(target), ("", -1.0)
+    defends = reader.fighters[target].unspent and victim.orders.defence != "never"
+    for key, weapon in arsenal(sheet).items():
+        guard = next(iter(reader.guards(target, weapon)), None) if defends else None
+        if (wounds := _wounds_by_weapon(sheet, weapon, victim, guard, reader.house)) > best[1]:
+            best = key, wounds
+    return best
+
+
+def _best_spell(
+    reader: FightReader, sheet: StorytellerSheet, targets: tuple[str, ...]
+) -> tuple[str, float]:
+    victims = [reader.sheet(each) for each in targets]
+    wounds = {
+        key: sum(_wounds_by_spell(sheet, spell, x, reader.house) for x in victims[: spell.targets])
+        for key, spell in _damaging_spells(sheet).items()
+    }
+    return max(wounds.items(), key=lambda each: each[1])
 
 
 @per_sheet
