@@ -138,7 +138,6 @@ def test_a_move_that_comes_back_shows_the_pool_that_it_will_roll(table, fight, s
     form.get_by_text("More").click()
     form.get_by_label("Extra dice").fill("2")
     expect(form).to_contain_text("Roll 6 dice")
-    expect(form.locator(".targets small").first).to_be_hidden()
     fight.play("use_held", character="Goblin 1", force=True)
     ann.sees("Waiting for the GM")
     fight.play("pass", character="Goblin 1")

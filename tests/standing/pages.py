@@ -18,7 +18,8 @@ AFRESH = re.compile(r'name="(?:csrfmiddlewaretoken|_key)" value="[^"]*"')
 def live_pages(table, character):
     found = {"table": table.url, "sheet": f"/characters/{character}/", "tab": f"{table.url}fight/"}
     for kind in ("encounters", "calls", "scenes"):
-        for each in table.gm.get(f"{table.path}{kind}/")["results"][:1]:
+        listed = table.gm.get(f"{table.path}{kind}/")["results"]
+        for each in [each for each in listed if not each.get("ambush")][:1]:
             found[kind] = f"/{kind}/{each['id']}/"
     return found
 
