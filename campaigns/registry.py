@@ -106,6 +106,8 @@ after_undo: list[Callable[[Any, Sequence[Tracked]], None]] = []
 """Given the undo's `CampaignWrite`, and the rows that it has restored."""
 after_leaving: list[Callable[[Any, UUID], None]] = []
 """Given the `CampaignWrite` in which a member leaves or is removed, and their user's id."""
+after_asking_again: list[Callable[[UUID, UUID], None]] = []
+"""Given the ids of a call that is over, and of the new one on its terms."""
 origins: list[Callable[[Event], Iterable[UUID]]] = []
 """The events that made what this one shows again. A redaction starts from them."""
 sequels: list[Callable[[Collection[Event]], Iterable[UUID]]] = []

@@ -7,8 +7,8 @@ class ScenesConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns import registry
-        from scenes import progress, selectors
-        from scenes.posts import history, projection, rolls
+        from scenes import inbox, selectors
+        from scenes.posts import history, projection, rolls, runs
         from scenes.search import index
 
         post_migrate.connect(index.install, sender=self)
@@ -17,8 +17,9 @@ class ScenesConfig(AppConfig):
         )
         registry.attachments[projection.ATTACHED] = mentions
         registry.tabs.append(registry.Tab(40, "Scenes", "scenes"))
-        registry.inbox.append(progress.posts_due)
-        registry.under_way.append(progress.scenes_under_way)
+        registry.inbox += [inbox.posts_due, inbox.mentions_due]
+        registry.under_way.append(inbox.scenes_under_way)
         registry.origins.append(history.makings_of_posts_in)
         registry.sequels += [rolls.events_of_rolls_on, history.revisions_of_posts_made_by]
+        registry.after_asking_again.append(runs.follow_call)
         registry.picture_texts.append(selectors.texts_of_posts)

@@ -1,8 +1,10 @@
 """What a GM does to a scene as a whole."""
 
+from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
-from pydantic import Field
+from django.utils import dateformat, timezone
+from pydantic import AwareDatetime, Field
 
 from accounts.models import User
 from campaigns.log.writing import CampaignWrite, campaign_write
@@ -20,6 +22,8 @@ from scenes.progress import SceneView, project_scene
 from scenes.selectors import writing_scene
 
 ELSEWHERE = "Those of the party whom the scene doesn't wait for."
+REMINDER_AHEAD = timedelta(days=1)
+FARTHEST_DEADLINE = timedelta(days=366)
 
 
 class NewScene(Model):
@@ -35,6 +39,9 @@ class ScenePatch(Model):
     elsewhere: tuple[UUID, ...] | None = Field(
         None, max_length=limits.COMBATANTS, description=ELSEWHERE
     )
+    deadline: AwareDatetime | None = Field(
+        None, description="For the round that is open. Null takes it away."
+    )
 
 
 class Nudge(Model):
@@ -43,13 +50,17 @@ class Nudge(Model):
 
 def open_scene(user: User, campaign_id: UUID, new: NewScene) -> SceneView:
     with campaign_write(user, campaign_id) as write:
-        write.viewer.require_gm("open a scene")
-        elsewhere = _ids_in(_party(write), new.elsewhere)
-        scene = Scene(campaign=write.campaign, title=new.title, elsewhere=elsewhere)
-        write.add(scene)
-        add_posts(write, scene, NewPost(text=new.text, asides=new.asides))
-        write.log("scene", title=f"Opening “{scene}”")
-        return project_scene(write.viewer, scene)
+        return open_in(write, new)
+
+
+def open_in(write: CampaignWrite, new: NewScene) -> SceneView:
+    write.viewer.require_gm("open a scene")
+    elsewhere = party_ids(write, new.elsewhere)
+    scene = Scene(campaign=write.campaign, title=new.title, elsewhere=elsewhere)
+    write.add(scene)
+    add_posts(write, scene, NewPost(text=new.text, asides=new.asides))
+    write.log("scene", title=f"Opening “{scene}”")
+    return project_scene(write.viewer, scene)
 
 
 def change_scene(user: User, scene_id: UUID, patch: ScenePatch) -> SceneView:
@@ -63,25 +74,47 @@ def change_scene(user: User, scene_id: UUID, patch: ScenePatch) -> SceneView:
             write.change(scene, closed=patch.closed)
         if patch.elsewhere is not None:
             _recast(write, scene, patch.elsewhere)
+        if "deadline" in patch.model_fields_set and patch.deadline != scene.deadline:
+            _set_deadline(write, scene, patch.deadline)
         if write.lines:
             write.log("scene", title=f"Changing “{scene}”")
         return project_scene(write.viewer, scene)
+
+
+def _set_deadline(write: CampaignWrite, scene: Scene, deadline: datetime | None) -> None:
+    """The reminder comes a day ahead, or halfway there if that is later."""
+    where = f"Round {scene.round} of “{scene}”"
+    if deadline is None:
+        write.change(scene, deadline=None, reminder=None)
+        write.say(to_all(f"{where} no longer has a deadline."))
+        return
+    if scene.closed:
+        raise NotNow("This scene is closed. Reopen it first.", field="deadline")
+    left = deadline - timezone.now()
+    if left <= timedelta(0):
+        raise BadInput("That time has passed. A deadline lies ahead.", field="deadline")
+    if left > FARTHEST_DEADLINE:
+        raise BadInput("A deadline is at most a year away.", field="deadline")
+    deadline = deadline.astimezone(UTC)
+    reminder = (deadline - min(REMINDER_AHEAD, left / 2)).replace(microsecond=0)
+    write.change(scene, deadline=deadline, reminder=reminder)
+    write.say(to_all(f"{where} has a deadline: {dateformat.format(deadline, 'j M Y, H:i')} UTC."))
 
 
 def _party(write: CampaignWrite) -> dict[str, Character]:
     return {str(each.id): each for each in party_of(write.viewer)}
 
 
-def _ids_in(party: dict[str, Character], wanted: tuple[UUID, ...]) -> list[str]:
+def party_ids(write: CampaignWrite, wanted: tuple[UUID, ...]) -> list[str]:
     ids = sorted({str(each) for each in wanted})
-    if not party.keys() >= set(ids):
+    if ids and not _party(write).keys() >= set(ids):
         raise BadInput("Nobody in the party has that id.", field="elsewhere")
     return ids
 
 
 def _recast(write: CampaignWrite, scene: Scene, wanted: tuple[UUID, ...]) -> None:
     party = _party(write)
-    elsewhere = _ids_in(party, wanted)
+    elsewhere = party_ids(write, wanted)
     lines = [
         Line(f"{each.name} {'leaves' if key in elsewhere else 'joins'} “{scene}”.", about=key)
         for key, each in party.items()

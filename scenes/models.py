@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaigns.models import Campaign, Event, Tracked
-from characters.models import Character, Roll
+from characters.models import Character, ProcedureRun, Roll
 from rules.values import limits
 from rules.values.folding import folded
 from rules.values.refusals import NotNow
@@ -52,6 +52,10 @@ class Scene(Searched):
     """The ids of characters that the scene doesn't wait for."""
     nudged = models.JSONField(default=list)
     """The ids of characters whose players were nudged in this round."""
+    deadline = models.DateTimeField(null=True)
+    """Of this round. Nothing happens then, but that the GM is told."""
+    reminder = models.DateTimeField(null=True)
+    """When those who have yet to post are reminded of it."""
     deleted = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 
@@ -68,6 +72,21 @@ class Scene(Searched):
             raise NotNow(f"“{self}” has been posted in since. Close it instead.")
         if standing.filter(round__gt=self.round).exclude(kind=Kind.TALK).exists():
             raise NotNow(f"Round {self.round + 1} already has posts. Undo those first.")
+
+
+class SceneDraft(Tracked):
+    """It is no scene until it is opened, so nothing that reads scenes or posts can tell of it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scene_drafts")
+    title = models.CharField(max_length=limits.NAME)
+    text = models.TextField()
+    asides = models.JSONField(default=list)
+    elsewhere = models.JSONField(default=list)
+    deleted = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.title
 
 
 class Kind(models.TextChoices):
@@ -128,13 +147,44 @@ class Post(Searched):
 
 
 class PostRoll(models.Model):
-    """A roll made on a post. The newest that isn't undone supersedes the others."""
+    """A roll made on a post."""
 
     roll = models.OneToOneField(Roll, models.CASCADE, primary_key=True, related_name="+")
     post = models.ForeignKey(Post, models.CASCADE, related_name="rolls")
+    # It counts secret rolls too, so it never leaves the server.
+    place = models.PositiveIntegerField(default=0)
+    """Of the rolls in one place, the newest that isn't undone replaces the others."""
+    plan = models.ForeignKey("Plan", models.CASCADE, null=True, related_name="+")
+    """The plan, of an earlier post, that it carries out."""
 
     def __str__(self) -> str:
         return str(self.roll)
+
+
+class PostRun(models.Model):
+    """A call or a fight that was started from a post, and is shown under it."""
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="runs")
+    run = models.ForeignKey(ProcedureRun, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.run)
+
+
+class Mention(models.Model):
+    """A post has named someone. Whether it still does, and they may read it, is asked each time."""
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    key = models.TextField()
+    """The name that was used, as `web.mentions.mention_key` gives it."""
+    seen = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = (models.Index(fields=("user", "seen"), name="mentions_to_see"),)
+
+    def __str__(self) -> str:
+        return f"@{self.key}"
 
 
 class Plan(Searched):
@@ -144,7 +194,7 @@ class Plan(Searched):
     place = models.PositiveSmallIntegerField()
     text = models.TextField()
     answer = models.JSONField(default=dict)
-    """A `scenes.posts.projection.answers.Forecast`, or empty."""
+    """A `scenes.posts.answers.StoredAnswer`, or empty."""
 
     def __str__(self) -> str:
         return self.text

@@ -1,4 +1,4 @@
-"""How scenes stand for one viewer: who has posted, what is unread, and what waits on them."""
+"""How scenes stand for one viewer: who has posted, who is awaited, and what is unread."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,21 +7,23 @@ from uuid import UUID
 
 from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
-from django.urls import reverse
+from django.utils import timezone
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer
-from campaigns.registry import Waiting
 from characters.models import Character
 from characters.selectors import characters_of
+from rules.sheets.sheet import Gauge
 from rules.values.model import Model, Tone
 from rules.values.words import listed
 from rules.visibility import Sight, sight
 from scenes.models import Bookmark, Kind, Post, Scene
 from scenes.posts.unread import Unread
 from scenes.selectors import readable_posts
+
+MOST_NAMED = 5
 
 
 class Participant(Model):
@@ -36,6 +38,8 @@ class Participant(Model):
     mine: bool
     nudged: bool | None = secret("For the GM and the character's player.")
     tone: SkipJsonSchema[Tone] = Field(exclude=True)
+    portrait: SkipJsonSchema[UUID | None] = Field(exclude=True)
+    gauges: SkipJsonSchema[tuple[Gauge, ...]] = Field(exclude=True)
 
 
 class SceneView(Model):
@@ -51,6 +55,9 @@ class SceneView(Model):
     unread: int
     unread_talk: int
     active_at: datetime
+    deadline: datetime | None = Field(description="Of this round. Its outcome takes it away.")
+    overdue: bool = Field(description="The deadline has passed. Posts are taken all the same.")
+    reminding: SkipJsonSchema[bool] = Field(exclude=True)
 
     @property
     def progress(self) -> str:
@@ -64,6 +71,18 @@ class SceneView(Model):
     @property
     def awaited(self) -> list[Participant]:
         return [each for each in self.party if each.awaited]
+
+    @property
+    def awaited_names(self) -> str:
+        names = [each.name for each in self.awaited]
+        if len(names) > MOST_NAMED:
+            names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
+        return listed(names)
+
+    @property
+    def waiting_for(self) -> str:
+        whom = "the GM" if self.outcome_due else self.awaited_names
+        return whom and f"waiting for {whom}"
 
 
 def scenes_of(viewers: Sequence[Viewer], *, only_open: bool = False) -> list[SceneView]:
@@ -91,12 +110,13 @@ def project_scenes(viewers: Sequence[Viewer], scenes: Sequence[Scene]) -> list[S
     for character in characters_of(*(viewer.campaign for viewer in viewers)):
         if not character.npc:
             parties[character.campaign_id].append(character)
-    views = []
+    views, now = [], timezone.now()
     for scene in scenes:
         viewer = by_campaign[scene.campaign_id]
         here = tuple(_party(viewer, scene, parties[scene.campaign_id], posted))
         done = sum(each.posted for each in here)
         awaited = [each for each in here if each.awaited]
+        deadline = None if scene.closed else scene.deadline
         view = SceneView(
             id=scene.id,
             campaign=scene.campaign_id,
@@ -110,6 +130,9 @@ def project_scenes(viewers: Sequence[Viewer], scenes: Sequence[Scene]) -> list[S
             unread=unread[scene.id, False],
             unread_talk=unread[scene.id, True],
             active_at=newest.get(scene.id, scene.created),
+            deadline=deadline,
+            overdue=bool(deadline and deadline <= now),
+            reminding=bool(deadline and scene.reminder and scene.reminder <= now),
         )
         views.append(view.but(waiting_on_you=True) if viewer.gm and view.outcome_due else view)
     return views
@@ -151,52 +174,11 @@ def _party(
                 name=character.name,
                 condition=status.condition,
                 tone=status.tone,
+                portrait=character.portrait,
+                gauges=status.gauges if seen >= Sight.SHEET else (),
                 posted=done,
                 elsewhere=away,
                 awaited=not (done or away or status.out or scene.closed),
                 mine=viewer.plays and character.player_id == viewer.user.id,
                 nudged=str(character.id) in scene.nudged if seen >= Sight.OWN else None,
             )
-
-
-def posts_due(viewers: Sequence[Viewer]) -> list[Waiting]:
-    return _entries(viewers, waiting=True)
-
-
-def scenes_under_way(viewers: Sequence[Viewer]) -> list[Waiting]:
-    return _entries(viewers, waiting=False)
-
-
-def _entries(viewers: Sequence[Viewer], *, waiting: bool) -> list[Waiting]:
-    names = {viewer.campaign.id: viewer.campaign.name for viewer in viewers}
-    return [
-        Waiting(
-            id=str(scene.id),
-            campaign=scene.campaign,
-            campaign_name=names[scene.campaign],
-            text=_summary(scene),
-            url=reverse("scene", args=[scene.id], fragment="unread"),
-            occasion=_occasion(scene),
-        )
-        for scene in scenes_of(viewers, only_open=True)
-        if scene.waiting_on_you == waiting
-    ]
-
-
-def _occasion(scene: SceneView) -> str:
-    mine = [each for each in scene.awaited if each.mine]
-    return f"{scene.round} {'post' if mine else 'outcome'} {any(each.nudged for each in mine)}"
-
-
-def _summary(scene: SceneView) -> str:
-    mine = [each for each in scene.awaited if each.mine]
-    parts = (
-        f"{scene.title}, round {scene.round}",
-        f"post as {listed([each.name for each in mine])}" if mine else "",
-        "the GM nudges you" if any(each.nudged for each in mine) else "",
-        "post the outcome" if scene.waiting_on_you and not mine else "",
-        scene.progress,
-        f"{scene.unread} unread" if scene.unread else "",
-        f"{scene.unread_talk} in talk" if scene.unread_talk else "",
-    )
-    return " · ".join(filter(None, parts))

@@ -1,13 +1,14 @@
 from django.urls import path
 
-from scenes.views import composer, pages, tools
+from scenes.views import composer, opening, pages, tools
 
 CAMPAIGN, SCENE = "campaigns/<uuid:campaign_id>/", "scenes/<uuid:scene_id>/"
-POST = "posts/<uuid:post_id>/"
+POST, PLAN = "posts/<uuid:post_id>/", "plans/<uuid:plan_id>/"
+DRAFT = "scene-drafts/<uuid:draft_id>/"
 
 urlpatterns = [
     path(f"{CAMPAIGN}scenes/", pages.scenes, name="scenes"),
-    path(f"{CAMPAIGN}scenes/new/", composer.open_scene, name="open-scene"),
+    path(f"{CAMPAIGN}scenes/new/", opening.open_scene, name="open-scene"),
     path(f"{CAMPAIGN}scenes/preview/roll/", composer.preview_roll, name="preview-post-roll"),
     path(f"{CAMPAIGN}scenes/preview/text/", composer.preview_text, name="preview-post-text"),
     path(f"{CAMPAIGN}scenes/traits/", composer.traits, name="post-traits"),
@@ -24,5 +25,11 @@ urlpatterns = [
     path(f"{POST}roll/", tools.roll, name="roll-on-post"),
     path(f"{POST}supersede/", tools.supersede, name="supersede"),
     path(f"{POST}rewrite/", tools.rewrite, name="rewrite"),
-    path("plans/<uuid:plan_id>/answer/", tools.answer, name="answer-plan"),
+    path(f"{POST}call/", tools.start_call, name="call-from-post"),
+    path(f"{POST}fight/", tools.start_encounter, name="fight-from-post"),
+    path(f"{PLAN}answer/", tools.answer, name="answer-plan"),
+    path(f"{PLAN}do/", tools.do_plan, name="do-plan"),
+    path(DRAFT, opening.draft, name="scene-draft"),
+    path(f"{DRAFT}save/", opening.save_draft, name="save-draft"),
+    path(f"{DRAFT}delete/", opening.delete_draft, name="delete-draft"),
 ]

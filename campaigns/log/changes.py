@@ -1,6 +1,7 @@
 """What an event stores of the values that it changed, and the way back to them."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -58,6 +59,8 @@ def changes_to(row: Tracked, name: str, value: object) -> Iterator[Change]:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat()
     return str(value) if isinstance(value, UUID) else value
 
 

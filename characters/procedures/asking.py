@@ -9,6 +9,7 @@ from uuid import UUID
 from pydantic import Field, StringConstraints
 
 from accounts.models import User
+from campaigns import registry
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import CampaignWrite, campaign_write
@@ -134,7 +135,10 @@ def ask_again(user: User, call_id: UUID) -> CallDetail:
         asked = [UUID(each) for each in characters if each in present]
         if not asked or not present.keys() >= set(call.also_cast(opening)):
             raise NotNow("That can't be asked for as it was. Ask anew.")
-        return _logged(write, open_call(write, AskedCall(opening, asked)))
+        again = open_call(write, AskedCall(opening, asked))
+        for react in registry.after_asking_again:
+            react(call_id, again.row.id)
+        return _logged(write, again)
 
 
 def preview_call(viewer: Viewer, asked: AskedCall) -> CallReading:

@@ -164,7 +164,8 @@ def last_roll(viewer: Viewer, character: Character) -> Roll | None:
     """The newest roll from this sheet that the viewer made and still sees, so can make again."""
     made = character.rolls.filter(request__isnull=False, event__actor=viewer.user)
     if not viewer.gm:
-        made = made.filter(event__redacted=False).exclude(visibility=Visibility.SECRET)
+        made = made.filter(event__redacted=False, hidden_difficulty=False)
+        made = made.exclude(visibility=Visibility.SECRET)
     return made.select_related("event").order_by("-at").first()
 
 

@@ -4,6 +4,7 @@ from typing import Any, Protocol
 from uuid import UUID
 
 from django.template import Context, Library
+from django.urls import reverse
 
 from campaigns.access.viewers import Viewer
 from characters.inbox import Banner, banner_for
@@ -59,6 +60,17 @@ def call_offer(
     }
 
 
+def _placing(context: Context) -> dict[str, Any]:
+    """A page that has set `ask_at` gets the form unfolded, and posting there."""
+    viewer, elsewhere = context["viewer"], context.get("ask_at")
+    return {
+        "viewer": viewer,
+        "action": elsewhere or reverse("start-call", args=[viewer.campaign.id]),
+        "unfolded": bool(elsewhere),
+        "first_asked": context.get("first_asked"),
+    }
+
+
 def _trait_groups(
     system: AnySystem, template: SheetTemplate, names: set[str]
 ) -> list[tuple[str, list[str]]]:
@@ -88,7 +100,7 @@ def roll_call_form(
     # Blank, or a default would seem to contradict what is typed.
     difficulty = fields.pop(system.difficulty_field)
     return {
-        "viewer": viewer,
+        **_placing(context),
         "characters": characters,
         "groups": _trait_groups(system, template, {t for each in characters for t in each.traits}),
         "difficulty": difficulty,
@@ -110,7 +122,7 @@ def call_form(context: Context, askable: Askable | list[Askable]) -> dict[str, A
     traits = {name for each in characters for name in each.traits}
     fields = [f for f in form_fields(call.opening) if viewer.gm or f.name in call.request_fields]
     return {
-        "viewer": viewer,
+        **_placing(context),
         "label": call.start_label if viewer.gm else f"Ask for {call.noun}",
         "characters": [{"id": each.id, "name": each.name} for each in characters],
         **_split_quick(viewer, with_traits(fields, sorted(traits, key=sort_key))),

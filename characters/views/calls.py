@@ -74,7 +74,7 @@ def call(request: SignedIn, call_id: UUID) -> HttpResponse:
     return render(request, "characters/procedures/page.html", context)
 
 
-def _read_call(viewer: Viewer, form: QueryDict) -> asking.AskedCall:
+def read_call_form(viewer: Viewer, form: QueryDict) -> asking.AskedCall:
     """The form holds the fields of every kind of call. Only the chosen kind's are meant."""
     call, system, kind = asking.call_for(viewer), viewer.campaign.system, form.get("_kind")
     fields = with_types(with_fields(call.opening, asking.Whom), form_data(form))
@@ -101,7 +101,7 @@ def _read_call(viewer: Viewer, form: QueryDict) -> asking.AskedCall:
 
 @submission
 def start(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    asked = _read_call(viewer_of(request.user, campaign_id), request.POST)
+    asked = read_call_form(viewer_of(request.user, campaign_id), request.POST)
     asking.start_call(request.user, campaign_id, asked)
     return done(request)
 
@@ -110,7 +110,7 @@ def reading(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     context: dict[str, object] = {}
     try:
-        shown = asking.preview_call(viewer, _read_call(viewer, request.GET))
+        shown = asking.preview_call(viewer, read_call_form(viewer, request.GET))
         # Until there is a pool to show, the examples are of more use.
         if any(each.preview and each.preview.pool for each in shown.pools):
             context["reading"] = shown

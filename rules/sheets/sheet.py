@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Generic, Self, TypeVar
 
 from pydantic import Field, PrivateAttr
+from pydantic.json_schema import SkipJsonSchema
 
 from rules.dice.rolls import Term, trait_terms
 from rules.sheets.modifiers import Condition, Merit, Modifier, Possession, Speciality
@@ -252,6 +253,7 @@ class Status(Model):
     tone: Tone = "plain"
     out: bool = Field(False, description="Can't act.")
     forfeit: bool = Field(False, description="The character has passed to the GM.")
+    dead: SkipJsonSchema[bool] = Field(False, exclude=True)
     gauges: tuple[Gauge, ...] = ()
     due: tuple[Due, ...] = ()
 

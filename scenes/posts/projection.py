@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from pydantic import Field, computed_field
 from pydantic.json_schema import SkipJsonSchema
@@ -20,10 +21,14 @@ from campaigns.models import Campaign, Event
 from campaigns.registry import Attached
 from characters.pictures import Face, face_of
 from characters.rolls.selectors import RollView, load_rolls
+from combat.selectors import EncounterSummary
 from rules.values.model import Model
 from rules.visibility import Sight, sight
-from scenes.models import Kind, Plan, Post, PostRoll
+from scenes.models import Kind, Plan, Post, PostRoll, PostRun
+from scenes.posts import runs
 from scenes.posts.answers import PlanAnswerView, project_answer
+from scenes.posts.mentions import Names
+from scenes.posts.rolls import MOST_ROLLS
 from scenes.selectors import readable_posts
 from web.links import Link
 from web.markdown import as_html, excerpt
@@ -40,6 +45,8 @@ class PlanView(Model):
     id: UUID
     text: str
     answer: PlanAnswerView | None
+    done: bool = Field(description="Its roll has been made, on a later post.")
+    doable: bool = Field(description="This viewer can carry it out now, at `plans/{id}/do/`.")
 
 
 class PostView(Model):
@@ -59,14 +66,23 @@ class PostView(Model):
     edited: bool
     first_text: str | None = secret("For the author and the GMs: the text before any edit.")
     rewrite: str | None = Field(description="What the character does instead, in the GM's words.")
-    roll: RollView | None
+    roll: RollView | None = Field(description="The first of `rolls`.")
+    rolls: tuple[RollView, ...] = Field(description="Those that stand.")
     superseded: tuple[RollView, ...] = Field(description="Earlier rolls, replaced or undone.")
     plans: tuple[PlanView, ...]
+    calls: tuple[runs.PostCall, ...] = Field(description="Those that were asked for from it.")
+    encounters: tuple[EncounterSummary, ...] = Field(description="Those started from it.")
     harm: tuple[str, ...] = Field(description="The damage that came with it.")
     unread: bool
     undone: bool
     redacted: bool = Field(description="Only GMs still see it.")
     tools: tuple[Tool, ...] = Field(description="What this viewer can do to it now.")
+    further_tools: tuple[str, ...] = Field(
+        description="More of them, at `posts/{id}/{name}/`: `rolls`, `calls` and `encounters`."
+    )
+    current: SkipJsonSchema[bool] = Field(exclude=True)
+    """It is of the round that is open, or began it."""
+    mentioned: SkipJsonSchema[tuple[str, ...]] = Field(exclude=True)
     harm_lines: SkipJsonSchema[tuple[ShownLine, ...]] = Field(exclude=True)
     face: SkipJsonSchema[Face | None] = Field(None, exclude=True)
     links: SkipJsonSchema[dict[str, Link]] = Field(exclude=True)
@@ -75,16 +91,25 @@ class PostView(Model):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def html(self) -> str:
-        return as_html(self.text, self.links)
+        return as_html(self.text, self.links, mentioned=self.mentioned)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def rewrite_html(self) -> str | None:
-        return as_html(self.rewrite, self.links) if self.rewrite else None
+        if not self.rewrite:
+            return None
+        return as_html(self.rewrite, self.links, mentioned=self.mentioned)
 
     @property
     def beginning(self) -> str:
         return excerpt(self.rewrite or self.text)
+
+    @property
+    def quotable(self) -> bool:
+        """A quote is posted to the whole table."""
+        return bool(self.text or self.rewrite) and not (
+            self.private or self.redacted or self.undone
+        )
 
     @property
     def url(self) -> str:
@@ -132,18 +157,39 @@ def _beginning(post: Post) -> str:
     return f"{own} (Instead, in the GM's words: {excerpt(post.rewrite)})" if post.rewrite else own
 
 
+def _may_act(viewer: Viewer, post: Post) -> bool:
+    return viewer.plays and not (post.undone or viewer.campaign.archived)
+
+
+def _may_roll(viewer: Viewer, post: Post) -> bool:
+    character = post.character
+    if not _may_act(viewer, post) or post.kind == Kind.TALK or (character and character.deleted):
+        return False
+    own = sight(viewer, character) >= Sight.OWN if character else post.author_id == viewer.user.id
+    return viewer.gm or (own and not post.scene.closed)
+
+
 def _tools(viewer: Viewer, post: Post, *, rolled: bool, planned: bool) -> tuple[Tool, ...]:
-    if post.undone or viewer.campaign.archived or not viewer.plays:
+    if not _may_act(viewer, post):
         return ()
-    wrote, character = post.author_id == viewer.user.id, post.character
-    rolls = post.kind != Kind.TALK and not (character and character.deleted)
-    plays = sight(viewer, character) >= Sight.OWN if character else wrote
+    rolls = _may_roll(viewer, post)
     offered: dict[Tool, bool] = {
-        "roll": rolls and not rolled and (viewer.gm or (plays and not post.scene.closed)),
+        "roll": rolls and not rolled,
         "supersede": rolls and rolled and viewer.gm,
         "answer": planned and viewer.gm,
         "rewrite": post.kind == Kind.ACTION and viewer.gm,
-        "edit": wrote,
+        "edit": post.author_id == viewer.user.id,
+    }
+    return tuple(tool for tool, on in offered.items() if on)
+
+
+def _further_tools(viewer: Viewer, post: Post, *, rolled: int) -> tuple[str, ...]:
+    """Apart from `tools`, whose values a generated client takes for all that there can be."""
+    starts = viewer.gm and _may_act(viewer, post) and not runs.obstacle(post)
+    offered = {
+        "rolls": _may_roll(viewer, post) and rolled < MOST_ROLLS,
+        "calls": starts,
+        "encounters": starts and viewer.campaign.system.encounter is not None,
     }
     return tuple(tool for tool, on in offered.items() if on)
 
@@ -158,42 +204,82 @@ def project_posts(
     """`unread` holds post numbers. The queries don't grow with the posts."""
     # Few people write many posts, so each is loaded once rather than joined to every row.
     rows = readable.select_related("event").only(*POST_FIELDS)
+    rows = rows.annotate(has_runs=Exists(PostRun.objects.filter(post=OuterRef("id"))))
     posts = list(rows.prefetch_related("author", "to", "character", "scene"))
-    rolls, plans = _rolls(viewer, posts), _plans(viewer, posts)
+    plans = list(Plan.objects.filter(post__in=posts).order_by("place"))
+    rolls, done = _rolls(viewer, posts, plans)
+    planned = _plans(viewer, posts, plans, done)
+    started = runs.started_from(viewer, [post.id for post in posts if post.has_runs])  # type: ignore[attr-defined]
     harmed = [post.event_id for post in posts if post.harms]
     harmful = list(Event.objects.filter(id__in=harmed).select_related("actor")) if harmed else []
     told = {event.id: event.lines for event in project_events(viewer, harmful)}
-    links = Links(viewer)
+    links, names = Links(viewer), Names(viewer)
     return [
         _project(
             viewer,
             post,
-            rolls[post.id],
-            plans[post.id],
-            _harm(told.get(post.event_id, ()) if post.harms else (), rolls[post.id]),
-            links.of(post.text, post.rewrite),
+            _Parts(
+                rolls=rolls[post.id],
+                plans=planned[post.id],
+                started=started[post.id],
+                lines=told.get(post.event_id, ()) if post.harms else (),
+                links=links.of(post.text, post.rewrite),
+                mentioned=tuple(names.in_post(post)),
+            ),
             unread=post.number in unread and post.author_id != viewer.user.id,
         )
         for post in posts
     ]
 
 
-def _rolls(viewer: Viewer, posts: Sequence[Post]) -> defaultdict[UUID, list[RollView]]:
-    made = PostRoll.objects.filter(post__in=posts).order_by("roll__event__number")
-    pairs = list(made.values_list("post_id", "roll_id"))
-    seen = load_rolls(viewer, [roll for _, roll in pairs])
-    by_post = defaultdict(list)
-    for post, roll in pairs:
+Placed = tuple[int, RollView]
+
+
+@dataclass(frozen=True)
+class _Parts:
+    """What is loaded for a post, together with its neighbours'."""
+
+    rolls: Sequence[Placed]
+    plans: Sequence[PlanView]
+    started: runs.Started
+    lines: Sequence[ShownLine]
+    links: dict[str, Link]
+    mentioned: tuple[str, ...]
+
+
+def _rolls(
+    viewer: Viewer, posts: Sequence[Post], plans: Sequence[Plan]
+) -> tuple[defaultdict[UUID, list[Placed]], set[UUID]]:
+    """The rolls that this viewer sees by post, and the plans that they show to be done."""
+    made = PostRoll.objects.filter(Q(post__in=posts) | Q(plan__in=plans))
+    rows = list(
+        made.order_by("place", "roll__event__number").values_list("post", "roll", "place", "plan")
+    )
+    seen = load_rolls(viewer, [roll for _, roll, _, _ in rows])
+    by_post, done = defaultdict(list), set()
+    for post, roll, place, plan in rows:
         if roll in seen:
-            by_post[post].append(seen[roll])
-    return by_post
+            by_post[post].append((place, seen[roll]))
+            if plan and not seen[roll].undone:
+                done.add(plan)
+    return by_post, done
 
 
-def _plans(viewer: Viewer, posts: Sequence[Post]) -> defaultdict[UUID, list[PlanView]]:
-    by_post = defaultdict(list)
-    for plan in Plan.objects.filter(post__in=posts).order_by("place"):
-        answer = project_answer(viewer, plan.answer)
-        by_post[plan.post_id].append(PlanView(id=plan.id, text=plan.text, answer=answer))
+def _plans(
+    viewer: Viewer, posts: Sequence[Post], plans: Sequence[Plan], done: Container[UUID]
+) -> defaultdict[UUID, list[PlanView]]:
+    by_id, by_post = {post.id: post for post in posts}, defaultdict(list)
+    for plan in plans:
+        post, waits = by_id[plan.post_id], plan.answer.get("roll") and plan.id not in done
+        by_post[post.id].append(
+            PlanView(
+                id=plan.id,
+                text=plan.text,
+                answer=project_answer(viewer, plan.answer),
+                done=plan.id in done,
+                doable=bool(waits) and _may_roll(viewer, post) and not post.scene.closed,
+            )
+        )
     return by_post
 
 
@@ -207,18 +293,15 @@ def _harm(lines: Iterable[ShownLine], rolls: Sequence[RollView]) -> tuple[ShownL
     )
 
 
-def _project(
-    viewer: Viewer,
-    post: Post,
-    rolls: Sequence[RollView],
-    plans: Sequence[PlanView],
-    harm: tuple[ShownLine, ...],
-    links: dict[str, Link],
-    *,
-    unread: bool,
-) -> PostView:
+def _is_current(post: Post) -> bool:
+    return not post.scene.closed and post.round + (post.kind == Kind.OUTCOME) >= post.scene.round
+
+
+def _project(viewer: Viewer, post: Post, parts: _Parts, *, unread: bool) -> PostView:
     # Among the rolls that this viewer sees, so that a secret one leaves no trace.
-    standing = next((roll for roll in reversed(rolls) if not roll.undone), None)
+    standing = tuple({place: roll for place, roll in parts.rolls if not roll.undone}.values())
+    rolls, standing_ids = [roll for _, roll in parts.rolls], {roll.id for roll in standing}
+    harm = _harm(parts.lines, rolls)
     sees_first_text = post.edited and (viewer.gm or post.author_id == viewer.user.id)
     return PostView.model_construct(
         id=post.id,
@@ -237,15 +320,23 @@ def _project(
         edited=post.edited,
         first_text=post.first_text if sees_first_text else None,
         rewrite=post.rewrite or None,
-        roll=standing,
-        superseded=tuple(roll.but(amendments=()) for roll in rolls if roll is not standing),
-        plans=tuple(plans),
+        roll=next(iter(standing), None),
+        rolls=standing,
+        superseded=tuple(
+            roll.but(amendments=(), judging=None) for roll in rolls if roll.id not in standing_ids
+        ),
+        plans=tuple(parts.plans),
+        calls=tuple(parts.started.calls),
+        encounters=tuple(parts.started.encounters),
         harm=tuple(line.in_words() for line in harm),
         unread=unread and not post.undone,
         undone=post.undone,
         redacted=post.event.redacted,
-        tools=_tools(viewer, post, rolled=standing is not None, planned=bool(plans)),
+        tools=_tools(viewer, post, rolled=bool(standing), planned=bool(parts.plans)),
+        further_tools=_further_tools(viewer, post, rolled=len(standing)),
+        current=_is_current(post),
+        mentioned=parts.mentioned,
         harm_lines=harm,
-        links=links,
+        links=parts.links,
         face=face_of(viewer, post.character),
     )

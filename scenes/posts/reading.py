@@ -8,6 +8,7 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.viewers import Viewer
 from scenes.models import Bookmark, Kind, Post, Scene
+from scenes.posts.mentions import mark_seen
 from scenes.posts.projection import PostView, project_posts
 from scenes.posts.unread import Unread
 from scenes.selectors import post_for, readable_posts, thread
@@ -34,6 +35,15 @@ class PostPage:
     @property
     def first_unread(self) -> PostView | None:
         return next((post for post in self.posts if post.unread), None)
+
+    @property
+    def shows_the_round_judged(self) -> bool:
+        """It has all of the open round, and no roll on it waits for a verdict."""
+        if self.later or (self.earlier and any(post.current for post in self.posts[:1])):
+            return False
+        # A call may have more rolls than it shows.
+        asked = any(post.calls for post in self.posts if post.current)
+        return not (asked or any(roll.awaits_verdict for post in self.posts for roll in post.rolls))
 
 
 def _bookmark(viewer: Viewer, scene: Scene, talk: bool) -> Bookmark:
@@ -93,6 +103,9 @@ def mark_read(user: User, post_id: UUID) -> None:
     viewer.require_own_eyes()
     bookmark = _bookmark(viewer, post.scene, post.kind == Kind.TALK)
     _move_bookmark(bookmark, _now(bookmark).after_reading_up_to(post.number), _at_opening(bookmark))
+    mark_seen(
+        viewer, thread(viewer, post.scene, talk=bookmark.talk).filter(number__lte=post.number)
+    )
 
 
 def open_thread(
@@ -116,8 +129,13 @@ def open_thread(
     if shown and not viewer.real_user:
         now = _now(bookmark).after_showing(range(shown[0], shown[-1] + 1), others)
         _move_bookmark(bookmark, now, unread)
+    views = project_posts(viewer, posts.filter(id__in=ids[start:end]), unread=unread)
+    # A tab that updates itself may be out of sight, and then a mention must still call its reader.
+    calling = [each.id for each in views if "@" in f"{each.text}{each.rewrite}"]
+    if calling and not (refreshing or viewer.real_user):
+        mark_seen(viewer, calling)
     return PostPage(
-        posts=project_posts(viewer, posts.filter(id__in=ids[start:end]), unread=unread),
+        posts=views,
         earlier=ids[max(0, start - PAGE)] if start else None,
         later=ids[end] if ids[end:] else None,
         skipped=[others[each] for each in others if each < shown[0] and each in _now(bookmark)],

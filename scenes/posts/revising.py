@@ -18,6 +18,7 @@ from rules.visibility import LogLine, closed_on_post, confined
 from scenes.models import Kind, Plan, Post
 from scenes.posts import rolls
 from scenes.posts.answers import Odds, StoredAnswer
+from scenes.posts.mentions import note_mentions
 from scenes.posts.projection import PostView, project_post
 from scenes.posts.rolls import AnyPostRoll
 from scenes.posts.writing import Markdown, PlanText, Written, mention
@@ -41,7 +42,7 @@ class PlanAnswer(Model):
 
 
 @contextmanager
-def _on_post(user: User, post_id: UUID) -> Iterator[tuple[CampaignWrite, Post]]:
+def writing_post(user: User, post_id: UUID) -> Iterator[tuple[CampaignWrite, Post]]:
     with campaign_write(user, campaign_of(Post, post_id)) as write:
         post = post_in(write.viewer, post_id)
         write.viewer.require_player("change a post")
@@ -61,13 +62,14 @@ def _all_texts(post: Post) -> str:
 
 
 def edit(user: User, post_id: UUID, change: PostEdit) -> PostView:
-    with _on_post(user, post_id) as (write, post):
+    with writing_post(user, post_id) as (write, post):
         if post.author_id != user.id:
             raise NotAllowed("Only its author can edit a post. A GM can rewrite an action.")
         if change.text != post.text:
             embed(write.viewer, post.id, change.text, before=_all_texts(post))
             first = post.first_text if post.edited else post.text
             write.change(post, text=change.text, first_text=first, edited=True)
+            note_mentions(write.viewer, [post])
             write.say(_mention(post, f"{user.name} edits {post} in “{post.scene}”"))
             # A player's undo would take the mark of the edit away, so they edit again instead.
             write.log("post_edit", title=f"Editing {post}")
@@ -75,22 +77,23 @@ def edit(user: User, post_id: UUID, change: PostEdit) -> PostView:
 
 
 def rewrite(user: User, post_id: UUID, change: Rewrite) -> PostView:
-    with _on_post(user, post_id) as (write, post):
+    with writing_post(user, post_id) as (write, post):
         write.viewer.require_gm("rewrite an action")
         if post.kind != Kind.ACTION:
             raise NotNow("Only a character's action can be rewritten.")
         if change.text != post.rewrite:
             embed(write.viewer, post.id, change.text, before=_all_texts(post))
             write.change(post, rewrite=change.text)
+            note_mentions(write.viewer, [post])
             verb = "rewrites" if change.text else "restores"
             write.say(_mention(post, f"{user.name} {verb} {post} in “{post.scene}”"))
             write.log("rewrite", title=f"Rewriting {post}")
         return project_post(write.viewer, post_id)
 
 
-def roll(user: User, post_id: UUID, wanted: Json) -> PostView:
-    """On a post that has none."""
-    with _on_post(user, post_id) as (write, post):
+def roll(user: User, post_id: UUID, wanted: Json, *, another: bool = False) -> PostView:
+    """On a post that has none, unless `another` is meant."""
+    with writing_post(user, post_id) as (write, post):
         viewer = write.viewer
         if post.character:
             require_control(viewer, post.character)
@@ -98,17 +101,23 @@ def roll(user: User, post_id: UUID, wanted: Json) -> PostView:
             viewer.require_gm("roll on someone else's post")
         if post.scene.closed:
             viewer.require_gm("roll in a closed scene")
-        if project_post(viewer, post_id).roll:
-            raise NotNow("That post already has a roll. A GM can supersede it.")
+        made = project_post(viewer, post_id).rolls
+        if made and not another:
+            raise NotNow("That post already has a roll. Add another, or have a GM replace it.")
+        if len(made) >= rolls.MOST_ROLLS:
+            raise NotNow(f"A post holds at most {rolls.MOST_ROLLS} rolls. Write another post.")
         return _roll(write, post, wanted, None)
 
 
-def supersede(user: User, post_id: UUID, wanted: Json) -> PostView:
-    with _on_post(user, post_id) as (write, post):
-        write.viewer.require_gm("supersede a roll")
-        old = rolls.standing_roll(post)
+def supersede(user: User, post_id: UUID, wanted: Json, roll_id: UUID | None = None) -> PostView:
+    """Without `roll_id`, the first of the post's rolls is replaced."""
+    with writing_post(user, post_id) as (write, post):
+        write.viewer.require_gm("replace a roll")
+        old = rolls.standing_roll(post, roll_id)
+        if old is None and roll_id:
+            raise NotNow("That roll is not on this post, or has been replaced or undone.")
         if old is None:
-            raise NotNow("That post has no roll to supersede.")
+            raise NotNow("That post has no roll to replace.")
         return _roll(write, post, wanted, old)
 
 
@@ -125,10 +134,8 @@ def _roll(write: CampaignWrite, post: Post, wanted: Json, old: Roll | None) -> P
 
     where = f"{post} in “{post.scene}”"
     if old:
-        write.lines.insert(0, beside(old.id.hex, f"The earlier roll on {where} is superseded."))
-    write.say(
-        beside(rolled.card, f"It supersedes the roll on {where}." if old else f"For {where}.")
-    )
+        write.lines.insert(0, beside(old.id.hex, f"The earlier roll on {where} is replaced."))
+    write.say(beside(rolled.card, f"It replaces the roll on {where}." if old else f"For {where}."))
     write.log("supersede" if old else "roll", title=str(made))
     return project_post(write.viewer, post.id)
 
@@ -139,7 +146,7 @@ def post_of_plan(plan_id: UUID) -> UUID:
 
 def answer(user: User, plan_id: UUID, given: PlanAnswer, *, keep_roll: bool = False) -> PostView:
     """Nothing is rolled. A second answer replaces the first, or with `keep_roll` only its words."""
-    with _on_post(user, post_of_plan(plan_id)) as (write, post):
+    with writing_post(user, post_of_plan(plan_id)) as (write, post):
         write.viewer.require_gm("answer a plan")
         plan, character = post.plans.get(id=plan_id), post.character
         before = StoredAnswer.model_validate(plan.answer)

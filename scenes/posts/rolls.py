@@ -1,4 +1,4 @@
-"""The roll that comes with a post: picked field by field, typed as text, or some of each."""
+"""A roll on a post: picked field by field, typed as text, or some of each."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Annotated
 from uuid import UUID
 
+from django.db.models import Max
 from pydantic import BaseModel, Field
 
 from campaigns.access.viewers import Viewer
@@ -20,6 +21,8 @@ from rules.values.refusals import BadInput, Refusal
 from rules.visibility import Source, narrowest
 from scenes.models import Post, PostRoll
 from web.api.shapes import Shapes, with_fields
+
+MOST_ROLLS = 10
 
 
 class Typed(Model):
@@ -109,11 +112,11 @@ def understand(
         return TypedReading(sentence=sentence, request=asked.request.stored(), preview=preview)
 
 
-def standing_roll(post: Post) -> Roll | None:
-    """The one that a GM would supersede."""
+def standing_roll(post: Post, roll_id: UUID | None = None) -> Roll | None:
+    """One that a GM can replace: the one with this id, or else the first."""
     made = post.rolls.filter(roll__undone=False).select_related("roll__event")
-    newest = made.order_by("roll__event__number").last()
-    return newest.roll if newest else None
+    newest = {each.place: each.roll for each in made.order_by("place", "roll__event__number")}
+    return next((roll for roll in newest.values() if roll_id in (None, roll.id)), None)
 
 
 def source_of(post: Post, replacing: Roll | None) -> Source:
@@ -133,10 +136,18 @@ def roll_on(write: CampaignWrite, post: Post, wanted: Json, replacing: Roll | No
             roll = make_typed_roll(write, asked, source)
         else:
             roll = make_roll(write, post.character, replace(asked, source=source))
-    PostRoll.objects.create(post=post, roll=roll)
+    if replacing:
+        place = post.rolls.get(roll=replacing).place
+    else:
+        place = post.rolls.aggregate(last=Max("place", default=-1))["last"] + 1
+    PostRoll.objects.create(post=post, roll=roll, place=place)
     return roll
 
 
 def events_of_rolls_on(posted: Collection[Event]) -> Iterable[UUID]:
-    """The rolls that were made, at any time, on the posts of these events."""
-    return PostRoll.objects.filter(post__event__in=posted).values_list("roll__event", flat=True)
+    """The rolls that were made, at any time, on the posts of these events or for their plans."""
+    made = (
+        PostRoll.objects.filter(**{on: posted})
+        for on in ("post__event__in", "plan__post__event__in")
+    )
+    return [event for each in made for event in each.values_list("roll__event", flat=True)]

@@ -15,14 +15,16 @@ from characters.procedures.driver import sync_runs_of
 from characters.selectors import character_in, controlled_in, visible_characters
 from characters.sheets.actions import perform
 from rules.values import limits
-from rules.values.model import Model, parse
+from rules.values.folding import named
+from rules.values.model import Json, Model, Name, parse
 from rules.values.refusals import BadInput, NotNow
 from rules.values.words import listed
 from rules.visibility import LogLine, Sight, table_sight
 from scenes.models import Kind, Plan, Post, Scene
+from scenes.posts.mentions import mark_seen, note_mentions
 from scenes.posts.projection import ATTACHED, PostView, project_post
-from scenes.posts.rolls import AnyPostRoll, refusals_within, roll_on
-from scenes.selectors import writing_scene
+from scenes.posts.rolls import MOST_ROLLS, AnyPostRoll, refusals_within, roll_on
+from scenes.selectors import thread, writing_scene
 from web.api.shapes import per_system, with_fields
 
 MOST_PLANS = 10
@@ -58,7 +60,13 @@ class NewPost(Model):
     character: UUID | None = Field(
         None, description="Without one a GM narrates, and a player posts as their only character."
     )
+    speaker: Name | None = Field(
+        None, description="For a GM, in place of `character`: an NPC's name or a passing one."
+    )
     roll: AnyPostRoll | None = Field(None, description="As for `posts/{id}/roll/`.")
+    rolls: tuple[AnyPostRoll, ...] = Field(
+        (), max_length=MOST_ROLLS, description="Several, made in this order after any `roll`."
+    )
     plans: tuple[PlanText, ...] = Field((), max_length=MOST_PLANS)
     asides: tuple[Aside, ...] = Field(
         (),
@@ -70,6 +78,10 @@ class NewPost(Model):
     )
     harm: tuple[AnyHarm, ...] = Field((), max_length=limits.COMBATANTS, description="For a GM.")
     outcome: bool = Field(False, description="For a GM: it ends the round and opens the next.")
+
+    @property
+    def all_rolls(self) -> tuple[Json, ...]:
+        return self.rolls if self.roll is None else (self.roll, *self.rolls)
 
 
 class Remark(Model):
@@ -88,8 +100,8 @@ def talk(user: User, scene_id: UUID, remark: Remark) -> PostView:
     """Out of character. It goes on after the scene has closed."""
     with writing_scene(user, scene_id) as (write, scene):
         write.viewer.require_player("talk at the table")
-        said = _draft(write, scene, Kind.TALK, remark.text, None)
-        _add(write, scene, [said])
+        said = unsaved_post(write, scene, Kind.TALK, remark.text, None)
+        store_posts(write, scene, [said])
         write.log("talk", title=str(said))
         return project_post(write.viewer, said.id)
 
@@ -101,27 +113,37 @@ def add_posts(write: CampaignWrite, scene: Scene, new: NewPost) -> Post:
     posts = [_aside(write, scene, character, aside) for aside in new.asides]
     if new.text or new.outcome or new.harm or not posts:
         posts.insert(0, _main_post(write, scene, character, new))
-    _add(write, scene, posts)
+    if new.speaker and not character:
+        for each in posts:
+            each.speaker = " ".join(new.speaker.split())
+    store_posts(write, scene, posts)
     first = posts[0]
     Plan.objects.bulk_create(
         Plan(post=first, place=place, text=text) for place, text in enumerate(new.plans)
     )
-    if new.roll is not None:
-        roll_on(write, first, new.roll)
+    for wanted in new.all_rolls:
+        roll_on(write, first, wanted)
     _deal(write, new.harm)
     if new.outcome:
-        write.change(scene, round=scene.round + 1, nudged=[])
+        write.change(scene, round=scene.round + 1, nudged=[], deadline=None, reminder=None)
     return first
 
 
 def _check(write: CampaignWrite, scene: Scene, new: NewPost) -> None:
     if new.outcome or new.harm:
         write.viewer.require_gm("post an outcome" if new.outcome else "deal damage")
-    if not (new.text or new.roll or new.plans or new.asides or new.harm):
+    if not (new.text or new.roll or new.rolls or new.plans or new.asides or new.harm):
         raise BadInput("Write something first.", field="text")
-    if new.character and (new.outcome or new.harm):
-        raise BadInput("Outcomes and damage come from the narrator.", field="character")
-    if new.round and new.round > scene.round:
+    if len(new.all_rolls) > MOST_ROLLS:
+        raise BadInput(f"A post holds at most {MOST_ROLLS} rolls.", field="rolls")
+    if new.speaker:
+        write.viewer.require_gm("post under another name")
+    if new.speaker and new.character:
+        raise BadInput("Give a character or a passing name, not both.", field="speaker")
+    if (new.character or new.speaker) and (new.outcome or new.harm):
+        field = "character" if new.character else "speaker"
+        raise BadInput("Outcomes and damage come from the narrator.", field=field)
+    if new.round and new.round > scene.round and not _was_reached(scene, new.round):
         raise BadInput(f"The scene is only in round {scene.round}.", field="round")
     if scene.closed:
         raise NotNow(CLOSED)
@@ -132,10 +154,18 @@ def _check(write: CampaignWrite, scene: Scene, new: NewPost) -> None:
         )
 
 
+def _was_reached(scene: Scene, number: int) -> bool:
+    """A post that was begun before an outcome was undone goes into the round that is open again."""
+    return scene.posts.filter(kind=Kind.OUTCOME, round=number - 1).exists()
+
+
 def _speaker(write: CampaignWrite, new: NewPost) -> Character | None:
     viewer = write.viewer
     if new.character:
         return controlled_in(viewer, new.character)
+    if new.speaker:
+        met = (each for each in visible_characters(viewer) if each.npc and table_sight(each))
+        return named(new.speaker, {each.name: each for each in met})
     if viewer.gm:
         return None
     own = [each for each in visible_characters(viewer) if each.player_id == viewer.user.id]
@@ -145,7 +175,7 @@ def _speaker(write: CampaignWrite, new: NewPost) -> Character | None:
     return next(iter(own), None)
 
 
-def _draft(
+def unsaved_post(
     write: CampaignWrite, scene: Scene, kind: Kind, text: str, character: Character | None
 ) -> Post:
     return Post(
@@ -165,31 +195,35 @@ def _main_post(
     write: CampaignWrite, scene: Scene, character: Character | None, new: NewPost
 ) -> Post:
     narrated = Kind.OUTCOME if new.outcome else Kind.NARRATION
-    kind = narrated if write.viewer.gm and not character else Kind.ACTION
-    main = _draft(write, scene, kind, new.text, character)
+    kind = narrated if write.viewer.gm and not (character or new.speaker) else Kind.ACTION
+    main = unsaved_post(write, scene, kind, new.text, character)
     main.harms = bool(new.harm)
     if new.round and new.round < scene.round:
         main.written_for = new.round
     if character and table_sight(character) == Sight.NOTHING:
         main.private, main.to_id = True, character.player_id
-    # A post that holds nothing but a secret roll would tell that one was made.
+    # A post that holds nothing but secret rolls would tell that one was made.
     bare = not (new.text or new.plans or new.harm or new.outcome)
-    if bare and new.roll and new.roll.get("visibility") == Visibility.SECRET:
+    if bare and all(roll.get("visibility") == Visibility.SECRET for roll in new.all_rolls):
         main.private, main.to_id = True, None
     return main
 
 
-def _aside(write: CampaignWrite, scene: Scene, character: Character | None, aside: Aside) -> Post:
+def require_reader(write: CampaignWrite, aside: Aside) -> None:
     if aside.to and not write.campaign.current_members().filter(user=aside.to).exists():
         raise BadInput("Nobody at this table has that id.", field="asides.to")
+
+
+def _aside(write: CampaignWrite, scene: Scene, character: Character | None, aside: Aside) -> Post:
+    require_reader(write, aside)
     # Its reader must not learn of a hidden character from the name on it.
-    named = character if character and table_sight(character) else None
-    private = _draft(write, scene, Kind.ASIDE, aside.text, named)
+    in_sight = character if character and table_sight(character) else None
+    private = unsaved_post(write, scene, Kind.ASIDE, aside.text, in_sight)
     private.private, private.to_id = True, aside.to
     return private
 
 
-def _add(write: CampaignWrite, scene: Scene, posts: Sequence[Post]) -> None:
+def store_posts(write: CampaignWrite, scene: Scene, posts: Sequence[Post]) -> None:
     last = scene.posts.aggregate(last=Max("number", default=0))["last"]
     for number, each in enumerate(posts, last + 1):
         each.number = number
@@ -198,6 +232,9 @@ def _add(write: CampaignWrite, scene: Scene, posts: Sequence[Post]) -> None:
         )
         write.say(mention(each, _announcement(each)))
     write.add(*posts)
+    # Whoever writes in a thread has answered those who called them to it.
+    mark_seen(write.viewer, thread(write.viewer, scene, talk=posts[0].kind == Kind.TALK))
+    note_mentions(write.viewer, posts)
 
 
 def _announcement(post: Post) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -18,11 +18,12 @@ from rules.dice.notation.syntax import Misread
 from rules.sheets.actions import before_the_dice
 from rules.values.model import Model, parse
 from rules.values.refusals import BadInput
-from scenes import directing
+from scenes.models import Post
 from scenes.posts import rolls, writing
+from scenes.posts.mentions import Names
 from scenes.posts.projection import PostView
 from scenes.selectors import post_in, scene_for
-from scenes.views.forms import RollForm, asides_asked, post_asked
+from scenes.views.forms import RollForm, post_asked
 from scenes.views.present_rolls import roll_changed
 from web.bodies import form_data, parse_form, read_form
 from web.markdown import as_html
@@ -33,8 +34,9 @@ class Speaker(Model):
     character: UUID | None = None
 
 
-class Superseding(Model):
+class Replacing(Model):
     post: UUID | None = None
+    roll: UUID | None = None
 
 
 class Unsent(Model):
@@ -48,15 +50,6 @@ def show(request: SignedIn, post: PostView) -> HttpResponse:
     # For a page that loses this answer, and whose user writes on meanwhile.
     response["Edit-Location"] = reverse("edit-post", args=[post.id])
     return response
-
-
-@submission
-def open_scene(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    fields = form_data(request.POST) | {"asides": asides_asked(request.POST)}
-    new = parse_form(directing.NewScene, fields)
-    refuse_commands(new.text)
-    opened = directing.open_scene(request.user, campaign_id, new)
-    return done(request, reverse("scene", args=[opened.id]))
 
 
 @submission
@@ -76,9 +69,10 @@ def talk(request: SignedIn, scene_id: UUID) -> HttpResponse:
 
 @require_POST
 def preview_text(request: SignedIn, campaign_id: UUID) -> HttpResponse:
-    links = Links(viewer_of(request.user, campaign_id))
+    viewer = viewer_of(request.user, campaign_id)
     unsent = parse(Unsent, {"text": form_data(request.POST).get("text", "")})
-    html = as_html(unsent.text, links.of(unsent.text))
+    named = Names(viewer).in_post(Post(text=unsent.text))
+    html = as_html(unsent.text, Links(viewer).of(unsent.text), mentioned=named)
     return render(request, "scenes/writing.html#preview", {"html": html})
 
 
@@ -88,9 +82,16 @@ def _roller(request: SignedIn, viewer: Viewer) -> Character | None:
     return roller_in(viewer, parse_form(Speaker, {"character": named}).character)
 
 
-def _superseded(request: SignedIn, viewer: Viewer) -> Roll | None:
-    post_id = parse_form(Superseding, {"post": request.GET.get("_supersedes") or None}).post
-    return rolls.standing_roll(post_in(viewer, post_id)) if post_id and viewer.gm else None
+def replaced_in(form: QueryDict) -> Replacing:
+    named = {"post": form.get("_supersedes") or None, "roll": form.get("_replaces") or None}
+    return parse_form(Replacing, named)
+
+
+def _replaced(request: SignedIn, viewer: Viewer) -> Roll | None:
+    named = replaced_in(request.GET)
+    if not (named.post and viewer.gm):
+        return None
+    return rolls.standing_roll(post_in(viewer, named.post), named.roll)
 
 
 def traits(request: SignedIn, campaign_id: UUID) -> HttpResponse:
@@ -106,7 +107,7 @@ def preview_roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     try:
         if wanted := before_the_dice(roll_changed(viewer, character, request.GET)):
             context["understood"] = rolls.understand(
-                viewer, character, wanted, _superseded(request, viewer)
+                viewer, character, wanted, _replaced(request, viewer)
             )
     except BadInput as refusal:
         context["refusal"] = refusal.message

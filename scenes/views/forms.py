@@ -2,21 +2,36 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from django import forms
 from django.http import QueryDict
+from django.utils import timezone
 
 from accounts.models import User
+from accounts.zones import known_zones
 from campaigns.access.viewers import Viewer
-from campaigns.models import Role, by_name
-from characters.models import Character, Place, Visibility
+from campaigns.models import Member, Role
+from characters.models import Character, Place, RunKind, Visibility
+from characters.procedures.loading import open_runs
 from characters.rolls.services import roll_fields
-from characters.selectors import controlled_by, visible_characters
+from characters.selectors import visible_characters
+from rules.sheets.actions import before_the_dice
 from rules.sheets.pools import ticks
 from rules.values.model import Json, Model
+from rules.values.refusals import BadInput
+from rules.visibility import Sight, sight
+from scenes.posts.mentions import members_at, names_at_table
+from scenes.posts.plans import rollers_fields
+from scenes.posts.writing import MOST_ASIDES
+from scenes.progress import SceneView
 from web.bodies import form_data, with_types
 from web.fields import FormField, form_fields
+from web.mentions import handle_of
+
+NO_TIME = "A deadline is a date and a time, like 2031-05-04 18:00."
 
 
 @dataclass(frozen=True)
@@ -87,7 +102,7 @@ class RollForm:
     @property
     def _undrawn(self) -> Json:
         drawn = {field.name.removeprefix("roll.") for field in self.fields}
-        drawn |= {"typed", "hidden_difficulty"}
+        drawn |= {"typed", "hidden_difficulty", *self.viewer.campaign.system.left_to_the_gm}
         return {name: value for name, value in self.terms.items() if name not in drawn}
 
     def _chips(self, character: Character) -> Iterator[Chip]:
@@ -141,20 +156,36 @@ class Composer:
     """What one viewer's form for a new post offers."""
 
     viewer: Viewer
+    scene: SceneView | None = None
+
+    @cached_property
+    def cast(self) -> list[Character]:
+        return visible_characters(self.viewer)
+
+    @property
+    def party(self) -> list[Character]:
+        return [each for each in self.cast if not each.npc]
 
     @cached_property
     def speakers(self) -> list[Character]:
-        return controlled_by(self.viewer)
+        return [each for each in self.cast if sight(self.viewer, each) >= Sight.OWN]
+
+    @cached_property
+    def _members(self) -> list[Member]:
+        return members_at(self.viewer.campaign)
 
     @cached_property
     def listeners(self) -> list[User]:
         """Those whom an aside can be for, besides the GMs."""
-        others = (
-            self.viewer.campaign.current_members()
-            .exclude(role=Role.GM)
-            .exclude(user=self.viewer.user)
-        )
-        return [member.user for member in sorted(by_name(others), key=lambda each: each.role)]
+        members = sorted(self._members, key=lambda each: each.role)
+        return [x.user for x in members if x.role != Role.GM and x.user_id != self.viewer.user.id]
+
+    @cached_property
+    def handles(self) -> str:
+        """What can follow an @, with spaces between."""
+        names = names_at_table(self._members, self.party)
+        others = (handle_of(name) for name, user in names if user != self.viewer.user.id)
+        return " ".join(dict.fromkeys(filter(None, others)))
 
     @cached_property
     def roll(self) -> RollForm:
@@ -170,7 +201,22 @@ class Composer:
         blank = [replace(field, required=False, hint="") for field in fields]
         return [
             (each, [replace(field, name=f"harm.{each.id}.{field.name}") for field in blank])
-            for each in (*self.speakers, *visible_characters(self.viewer, Place.FOE))
+            for each in self._in_the_story()
+        ]
+
+    def _in_the_story(self) -> list[Character]:
+        """Not the dead, nor those who are elsewhere, nor foes whose fight is over."""
+        campaign, party = self.viewer.campaign, self.scene.party if self.scene else ()
+        away = {each.character for each in party if each.elsewhere and not each.posted}
+        fighting = (
+            x for run in open_runs(campaign, kind=RunKind.ENCOUNTER) for x in run.characters
+        )
+        foes = (each for each in fighting if each.place == Place.FOE and not each.deleted)
+        return [
+            each
+            for each in dict.fromkeys((*self.speakers, *foes))
+            if each.id not in away
+            and not campaign.system.status(each.read_sheet(campaign), campaign.house).dead
         ]
 
 
@@ -195,8 +241,48 @@ def post_asked(viewer: Viewer, form: QueryDict) -> Json:
 
 
 def asides_asked(form: QueryDict) -> list[Json]:
-    text = _own_text(form, "_aside_text")
-    return [{"text": text, "to": form.get("_aside_to") or None}] if text else []
+    """A drafted scene's form has numbered ones, before the blank one that every form has."""
+    return [
+        {"text": text, "to": form.get(f"_aside_to{number}") or None}
+        for number in (*range(1, MOST_ASIDES + 1), "")
+        if (text := _own_text(form, f"_aside_text{number}"))
+    ]
+
+
+def attempt_fields(viewer: Viewer, noted: Json) -> list[FormField]:
+    """What a player may add to the roll that the GM noted for a plan."""
+    model = viewer.campaign.system.roll_request
+    return [
+        replace(field, name=f"roll.{field.name}")
+        for field in form_fields(model, before_the_dice(noted), template=viewer.campaign.template)
+        if field.name.partition(".")[0] in rollers_fields(model)
+        and (viewer.types_dice or field.kind != "faces")
+    ]
+
+
+def attempt_asked(viewer: Viewer, form: QueryDict) -> Json:
+    """In the shape of a `PlanAttempt`."""
+    data = form_data(form)
+    added = _changed(_roll_fields(viewer), data.get("roll"))
+    return data | {"roll": with_types(viewer.campaign.system.roll_request, added)}
+
+
+def deadline_asked(form: QueryDict, present: datetime | None) -> Json:
+    """It is typed in the zone that its form named. One that is left as it opened stays."""
+    if "_deadline" not in form:
+        return {}
+    if "_no_deadline" in form or not form["_deadline"]:
+        return {"deadline": None}
+    zone = form.get("_zone", "")
+    with timezone.override(zone if zone in known_zones() else timezone.get_current_timezone()):
+        if present and form["_deadline"] == f"{timezone.localtime(present):%Y-%m-%dT%H:%M}":
+            return {}
+        try:
+            return {"deadline": forms.DateTimeField().clean(form["_deadline"]).isoformat()}
+        except forms.ValidationError as invalid:
+            twice = invalid.code == "ambiguous_timezone"
+            reason = "The clocks change at that hour. Pick another." if twice else NO_TIME
+            raise BadInput(reason, field="_deadline") from None
 
 
 def answer_asked(form: QueryDict, roll: Json) -> Json:

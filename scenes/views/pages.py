@@ -1,5 +1,6 @@
 """The pages that are read: a campaign's scenes, one scene, and search."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -7,9 +8,12 @@ from django.shortcuts import render
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import viewer_of
-from characters.selectors import party_of
-from rules.values.model import Model
+from characters.selectors import project_character
+from rules.values.model import Json, Model
+from scenes.drafting import drafts_of
+from scenes.posts.projection import PostView
 from scenes.posts.reading import open_thread
+from scenes.posts.verdicts import verdicts_due
 from scenes.progress import project_scene, scenes_of
 from scenes.search import results as searching
 from scenes.selectors import scene_for
@@ -27,7 +31,7 @@ def scenes(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         "viewer": viewer,
         "scenes": scenes_of([viewer]),
         "composer": Composer(viewer),
-        "party": party_of(viewer),
+        "drafts": drafts_of(viewer) if viewer.gm else (),
     }
     return render(request, "scenes/scenes.html", context)
 
@@ -37,15 +41,47 @@ def scene(request: SignedIn, scene_id: UUID, talk: bool = False) -> HttpResponse
     at, refreshing = read_form(request, SceneQuery).at, "HX-Request" in request.headers
     # First, so that what this page shows isn't counted as unread on it.
     stretch = open_thread(viewer, row, talk=talk, at=at, refreshing=refreshing)
+    shown = project_scene(viewer, row)
+    composer = Composer(viewer, shown)
+    judges = viewer.gm and not (talk or shown.closed or viewer.campaign.archived)
     context = {
         "viewer": viewer,
         "tab": "scenes",
-        "scene": project_scene(viewer, row),
+        "scene": shown,
         "talk": talk,
         "stretch": stretch,
-        "composer": Composer(viewer),
+        "composer": composer,
+        "npcs": _npcs(composer, stretch.posts),
+        "verdicts": verdicts_due(viewer, row)
+        if judges and not stretch.shows_the_round_judged
+        else (),
+        "own_plans": [
+            (post, plan)
+            for post in (() if viewer.gm else stretch.posts)
+            for plan in post.plans
+            if plan.doable and post.round == shown.round - 1
+        ],
+        "calls_on_page": [each.call.id for post in stretch.posts for each in post.calls],
     }
     return render(request, "scenes/scene.html", context)
+
+
+def _npcs(composer: Composer, posts: Sequence[PostView]) -> list[Json]:
+    """Those who have spoken on this page, and are in sight."""
+    spoken = {post.character for post in posts if not post.undone}
+    present = (each for each in composer.cast if each.npc and each.id in spoken)
+    views = (project_character(composer.viewer, each, ()) for each in present)
+    return [
+        {
+            "character": each.id,
+            "name": each.name,
+            "portrait": each.portrait,
+            "condition": each.status.condition,
+            "tone": each.status.tone,
+            "gauges": getattr(each.status, "gauges", ()),
+        }
+        for each in views
+    ]
 
 
 def search(request: SignedIn, campaign_id: UUID) -> HttpResponse:

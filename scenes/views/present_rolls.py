@@ -1,4 +1,4 @@
-"""A roll form that opens on a roll that is there: a plan's answer, or one to be superseded."""
+"""A roll form that opens on a roll that is there: a plan's answer, or one to be replaced."""
 
 from contextlib import suppress
 
@@ -43,7 +43,8 @@ def _opened_with(form: QueryDict) -> Json:
 
 
 def is_untouched(viewer: Viewer, form: QueryDict) -> bool:
-    return roll_asked(viewer, form) == _opened_with(form)
+    always_sent = dict(viewer.campaign.system.left_to_the_gm)
+    return roll_asked(viewer, form) | always_sent == _opened_with(form) | always_sent
 
 
 def roll_changed(viewer: Viewer, character: Character | None, form: QueryDict) -> Json:

@@ -7,7 +7,7 @@ const valueOf = (field) => (ticks(field) ? field.checked : field.value);
 const fieldsOf = (form) => [...form.querySelectorAll("textarea, select, input:not([type=hidden]), [data-drafted]")];
 
 function touched(field) {
-  if (field.options) return field.selectedIndex > 0;
+  if (field.options) return field.selectedIndex > 0 && !field.selectedOptions[0].defaultSelected;
   return valueOf(field) !== (ticks(field) ? field.defaultChecked : field.defaultValue);
 }
 

@@ -3,6 +3,8 @@
 import "../web/forms.js";
 import { discard, isBlank, restore, save } from "./drafts.js";
 import { resumeSending } from "./landed.js";
+import "./mentions.js";
+import "./quoting.js";
 
 const composer = document.getElementById("composer");
 const late = document.getElementById("late");
@@ -16,6 +18,8 @@ function noteRound() {
   if (!composer) return;
   if (isBlank(composer)) round.value = composer.dataset.round;
   late.hidden = round.value === composer.dataset.round;
+  // After an outcome is undone. It keeps its round, so it isn't late if the outcome is told again.
+  late.classList.toggle("early", Number(round.value) > Number(composer.dataset.round));
 }
 
 late?.querySelector("button").addEventListener("click", () => {
@@ -53,13 +57,13 @@ document.addEventListener("keydown", (event) => {
 
 function closeTool(slot) {
   slot.replaceChildren();
-  slot.closest(".post").focus({ preventScroll: true });
+  slot.parentElement.focus({ preventScroll: true });
 }
 
 document.addEventListener("click", (event) => {
   const cancel = event.target.closest("[data-cancel]");
   if (!cancel) return;
-  discard(cancel.closest("form"));
+  if (cancel.closest("form")) discard(cancel.closest("form"));
   if (!cancel.closest(".slot")) return;
   event.preventDefault();
   closeTool(cancel.closest(".slot"));
@@ -70,11 +74,23 @@ function resume(form) {
   if (!isBlank(form) || form.elements._opened) readRoll(form);
 }
 
+// Two forms of one post, or two that ask for a roll, would share their ids.
+function opened(slot) {
+  const form = slot.querySelector("form");
+  for (const twin of form ? document.querySelectorAll(`.slot #${form.id}`) : []) {
+    if (twin !== form) twin.closest(".slot").replaceChildren();
+  }
+  if (form?.dataset.draft) resume(form);
+  const typed = matchMedia("(pointer: fine)").matches && slot.querySelector("#start-call-text");
+  (typed || slot.querySelector(".more :is(a, button)"))?.focus({ preventScroll: true });
+  slot.scrollIntoView({ block: "nearest" });
+}
+
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   const source = ctx.sourceElement;
   if (!(ctx.response?.status < 300)) return;
-  if (source.matches(".slot > form")) closeTool(source.parentElement);
-  if (source.matches(".post a[hx-target]")) resume(source.closest(".post").querySelector(".slot > form"));
+  if (ctx.request.method === "POST" && source.matches(".slot form, .slot .more button")) closeTool(source.closest(".slot"));
+  if (source.matches("a[hx-target^='#slot-']")) opened(document.querySelector(source.getAttribute("hx-target")));
   if (source.id === "composer-chips") {
     restore(composer);
     readRoll(composer);
@@ -85,7 +101,7 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
 document.body.addEventListener("updated", noteRound);
 
 document.addEventListener("landed", ({ detail: { source } }) => {
-  if (source.matches(".slot > form")) closeTool(source.parentElement);
+  if (source.matches(".slot form")) closeTool(source.closest(".slot"));
   setTimeout(noteRound);
 });
 

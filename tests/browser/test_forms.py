@@ -26,7 +26,8 @@ pytestmark = pytest.mark.slow
 # By route, or by route and action. Any other form that has a field must leave all as it is.
 DO_SOMETHING_NEW = {
     "They roll, or make a move.": (
-        "roll act start-call roll-on-post supersede call-move/roll call-move/answer "
+        "roll act start-call roll-on-post supersede do-plan call-from-post "
+        "fight-from-post call-move/roll call-move/answer "
         "call-move/propose "
         "encounter-move/attack encounter-move/cast encounter-move/other_roll "
         "cast-spell encounter-move/challenge encounter-move/strike party"

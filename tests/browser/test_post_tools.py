@@ -53,18 +53,23 @@ def test_a_superseding_roll_starts_from_the_terms_of_the_first(table, screen):
     gm = screen(table.gm, week.url)
     slot = gm.page.locator(".slot")
 
+    def open_the_form():
+        gm.tap("Roll", "link", exact=True)
+        gm.tap("Replace", "link")
+        gm.sees("New dice in place of")
+
     def supersede():
-        gm.tap("Supersede", within=slot)
+        gm.tap("Replace the roll", within=slot)
         expect(slot.locator("form")).to_have_count(0)
         roll = week.posts(week.gm)[-1]["roll"]
         return [term["label"] for term in roll["pool"]], roll["against"]
 
     first = week.posts(week.gm)[-1]["roll"]
-    gm.tap("Supersede", "link")
+    open_the_form()
     expect(slot.locator("[name='roll.needed']")).to_have_value("2")
     expect(slot.locator(".typed-reading")).to_contain_text("Dexterity 2 + Stealth 1")
     assert supersede() == (["Dexterity", "Stealth", "Extra dice"], first["against"])
-    gm.tap("Supersede", "link")
+    open_the_form()
     slot.get_by_label("Type a roll").fill("constitution + stealth")
     expect(slot.get_by_role("checkbox", name="Dexterity")).not_to_be_checked()
     assert supersede() == (["Constitution", "Stealth", "Extra dice"], first["against"])

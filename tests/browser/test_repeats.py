@@ -22,7 +22,7 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
     "It sets a value, which a repeat sets again.": (
         "set_reminders mail allow_sign_up change_status change_campaign save_entry change_role "
         "view_as view_as_myself edit-character set-value experience-terms change-scene edit-post "
-        "rewrite answer-plan mark-read"
+        "rewrite answer-plan mark-read save-draft delete-draft"
     ),
     "It changes only the template, to the same end each time.": (
         "add-to-template change-template set-built-in supplied-template import-template"
@@ -125,6 +125,11 @@ def buttons(world):
     def post(**fields):
         return lambda: {"post_id": player.post(posts, {"text": "I run.", **fields})["id"]}
 
+    def plan():
+        (planned,) = player.post(posts, {"text": "I wait.", "plans": ["Swim"]})["plans"]
+        gm.post(f"plans/{planned['id']}/answer/", {"roll": {"typed": "dex"}})
+        return {"plan_id": planned["id"]}
+
     traits = iter(("Charisma", "Perception", "Stamina", "Intelligence"))
     return {
         "roll": Button("player", "sheet", {"traits[]": "Dexterity", "willpower": "true"}),
@@ -154,11 +159,14 @@ def buttons(world):
         ),
         "supersede": Button(
             "gm",
-            "scene",
+            "post-tool",
             dex,
             before=post(character=world.milya, roll={"typed": "dex"}),
-            opener=TOOL % "supersede",
+            query="?tool=supersede",
         ),
+        "do-plan": Button("player", "scene", before=plan, opener="#plan-{plan_id} a"),
+        "call-from-post": Button("gm", "scene", before=post(), opener=TOOL % "call"),
+        "fight-from-post": Button("gm", "post-tool", before=post(), query="?tool=fight"),
     }
 
 

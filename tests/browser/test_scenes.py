@@ -71,9 +71,11 @@ def test_a_week_by_post(table, screen, server_rolls):
         gm.tap("Roll", within=toms)
     expect(toms.locator(".die")).to_have_text(["2", "3"])
     with gm.budget(3):
-        gm.tap("Supersede", role="link", within=toms)
+        gm.tap("Roll", role="link", within=toms)
+        gm.tap("Replace Dexterity", role="link", within=toms)
+        gm.sees("New dice in place of Dexterity")
         type_roll(gm, toms, "str + stealth")
-        gm.tap("Supersede", within=toms)
+        gm.tap("Replace the roll", within=toms)
     expect(post_with(pia, "I try the window.").locator(".die")).to_have_text(["2", "3", "7", "7"])
     planned = post_with(gm, "barefoot")
     for how, told in (("with the exact odds", "65% success"), ("in words", "likely")):
@@ -88,7 +90,7 @@ def test_a_week_by_post(table, screen, server_rolls):
     pia.go("/")
     pia.sees("3 of 4 have posted")
     gm.tap("Nudge Ann")
-    gm.sees("nudged")
+    gm.sees("Nudge again")
     gm.page.get_by_label("Who posts").select_option(label="As Ann")
     gm.page.get_by_label("Your post").fill("Ann holds the horses.")
     gm.tap("Post", exact=True)
@@ -153,6 +155,15 @@ def test_a_post_outlasts_all_that_can_go_wrong(table, screen):
     pia.page.reload()
     expect(box).to_have_value("")
     assert week.texts(week.gm).count(speech) == 1
+
+    outcome = week.post(week.gm, "Noon.", outcome=True)
+    pia.sees("Round 3")
+    box.fill("I eat.")
+    week.gm.post(f"events/{outcome['event']}/undo/")
+    pia.sees("The outcome that you were answering was taken back")
+    pia.tap("Post", exact=True)
+    expect(box).to_have_value("")
+    assert [week.posts(week.gm)[-1][part] for part in ("round", "written_for")] == [2, None]
 
 
 @pytest.mark.parametrize("system", ["unknown"])

@@ -34,7 +34,7 @@ def test_the_new_roll_is_as_secret_as_the_first(table, posted, visibility):
     roll = supersede(table, post)
     assert roll["visibility"] == visibility
     assert table.player.get(f"posts/{post}/")["roll"]["id"] == roll["id"]
-    assert "supersede" not in table.log(table.other)
+    assert "replace" not in table.log(table.other)
     assert 'value="public"' not in table.gm.page(
         reverse("post-tool", args=[post]) + "?tool=supersede"
     )
@@ -71,12 +71,12 @@ def test_a_hidden_need_stays_hidden(table, scene):
     assert table.player.get(f"posts/{post}/")["roll"].keys().isdisjoint({"against", "outcome"})
 
 
-def test_the_old_card_in_the_log_says_that_it_is_superseded(table, posted):
+def test_the_old_card_in_the_log_says_that_it_is_replaced(table, posted):
     post = posted()
     old = table.gm.get(f"posts/{post}/")["roll"]["id"].replace("-", "")
     supersede(table, post)
     card = table.other.page(table.url).partition(f'id="card-{old}"')[2].partition("</article>")[0]
-    assert "is superseded" in card
+    assert "is replaced" in card
 
 
 def test_redacting_a_post_takes_the_rolls_made_on_it_since(table, posted):

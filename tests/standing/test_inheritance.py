@@ -24,7 +24,15 @@ SOURCES = {"roll_id", "post_id", "plan_id", "event_id", "character_id"}
 
 ON_AN_ENTRY = {"POST undo", "POST undo-events", "POST redact", "POST pin", "POST unpin"}
 ON_A_ROLL = {"POST amend", "POST judge", "POST resist", "POST again"}
-ON_A_POST = {"PATCH post", "POST rewrite", "POST post-roll", "POST supersede", "POST answer-plan"}
+ON_A_POST = {
+    "PATCH post",
+    "POST rewrite",
+    "POST post-roll",
+    "POST supersede",
+    "POST answer-plan",
+    "POST post-rolls",
+    "POST do-plan",
+}
 ON_A_FOE = {
     *("PATCH character", "DELETE character", "POST restore", "POST duplicate", "POST act"),
     *("POST rolls", "POST again", "POST typed-rolls", "POST award", "POST buy", "POST posts"),
@@ -39,6 +47,10 @@ FIRST = {
 }
 EXCUSED = {
     "It is refused while the character is hidden.": {"POST claim-character"},
+    "It is refused on a post that the table can't read.": {
+        "POST post-calls",
+        "POST post-encounters",
+    },
     "It is a reveal.": {"POST reveal"},
     "It moves only the reader's own bookmark.": {"POST read"},
     "It stores nothing, and answers only whoever plays the character.": {
@@ -81,6 +93,7 @@ def secret_posts(world):
 
     def posted(name, **fields):
         post = table.gm.post(posts, {"plans": [HUSH], **fields})
+        table.gm.post(f"plans/{post['plans'][0]['id']}/answer/", {"roll": {"typed": "dex"}})
         if name.startswith("redacted"):
             redacted(world, post["event"])
         ids = {"post_id": post["id"], "plan_id": post["plans"][0]["id"], "event_id": post["event"]}

@@ -84,6 +84,8 @@ def _replace(campaign: Campaign, old: UUID, new: UUID) -> None:
         ),
     )
     campaign.pages.exclude(readers=[]).update(readers=within("readers"))
-    CHANGES.rows_of(campaign).filter(Q(path=["owner_id"]) | Q(path=["readers"])).update(
+    campaign.scene_drafts.update(asides=within("asides"))
+    naming_people = Q(path=["owner_id"]) | Q(path=["readers"]) | Q(path=["asides"])
+    CHANGES.rows_of(campaign).filter(naming_people).update(
         before=within("before"), after=within("after")
     )

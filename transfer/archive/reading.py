@@ -60,6 +60,10 @@ class RollLinking(msgspec.Struct):
     row: UUID = msgspec.field(name="roll")
 
 
+class PlayLinking(msgspec.Struct):
+    row: UUID = msgspec.field(name="play")
+
+
 class PictureLinking(msgspec.Struct):
     row: UUID = msgspec.field(name="picture")
 
@@ -67,6 +71,7 @@ class PictureLinking(msgspec.Struct):
 LINKS: dict[str, Any] = {
     "changes": list[Linking],
     "post_rolls": list[RollLinking],
+    "post_plays": list[PlayLinking],
     "embeds": list[PictureLinking],
 }
 

@@ -15,6 +15,7 @@ from journal.models import LONGEST_STORED
 from rules.values import limits
 from rules.values.model import Json, Label, Model, Name, Prose
 from rules.visibility import LogLine
+from scenes.posts.writing import MOST_ASIDES, Aside, Written
 
 FORMAT: Final = "tenfold-campaign"
 VERSION: Final = 1
@@ -124,6 +125,18 @@ class SceneRecord(Model):
     closed: bool = False
     elsewhere: list[UUID] = Field(default_factory=list)
     nudged: list[UUID] = Field(default_factory=list)
+    deadline: Moment | None = None
+    reminder: Moment | None = None
+    deleted: bool = False
+    created: Moment
+
+
+class SceneDraftRecord(Model):
+    id: UUID
+    title: Name
+    text: Written
+    asides: list[Aside] = Field(default_factory=list, max_length=MOST_ASIDES)
+    elsewhere: list[UUID] = Field(default_factory=list, max_length=limits.COMBATANTS)
     deleted: bool = False
     created: Moment
 
@@ -211,6 +224,15 @@ class PostRecord(Model):
 class PostRollRecord(Model):
     roll: UUID
     post: UUID
+    place: int = Field(0, ge=0, le=1_000_000, description="A later roll in its place replaces it.")
+    plan: UUID | None = Field(None, description="The plan that it carries out.")
+
+
+class PostPlayRecord(Model):
+    """A call or a fight that was started from a post."""
+
+    post: UUID
+    play: UUID
 
 
 class PlanRecord(Model):
@@ -254,11 +276,13 @@ class CampaignFile(Model):
     experience_rules: list[ExperienceRulesRecord] = Field(default_factory=list, max_length=1)
     ledger: list[LedgerRecord] = Field(default_factory=list)
     scenes: list[SceneRecord] = Field(default_factory=list)
+    scene_drafts: list[SceneDraftRecord] = Field(default_factory=list)
     pages: list[PageRecord] = Field(default_factory=list)
     former_names: list[FormerNameRecord] = Field(default_factory=list)
     events: list[EventRecord] = Field(default_factory=list)
     rolls: list[RollRecord] = Field(default_factory=list)
     posts: list[PostRecord] = Field(default_factory=list)
-    post_rolls: list[PostRollRecord] = Field(default_factory=list)
     plans: list[PlanRecord] = Field(default_factory=list)
+    post_rolls: list[PostRollRecord] = Field(default_factory=list)
+    post_plays: list[PostPlayRecord] = Field(default_factory=list)
     changes: list[ChangeRecord] = Field(default_factory=list)

@@ -13,7 +13,7 @@ from characters.models import Character, ExperienceRules, LedgerEntry, Procedure
 from combat.models import Prepared
 from journal.models import FormerName, Page
 from rules.values.model import Model
-from scenes.models import Plan, Post, PostRoll, Scene
+from scenes.models import Plan, Post, PostRoll, PostRun, Scene, SceneDraft
 from transfer.archive import records
 
 RENAMED = {"system": "system_key", "play": "run_id", "stirs": "refreshes_players"}
@@ -78,6 +78,7 @@ SECTIONS = (
     Section("experience_rules", ExperienceRules, records.ExperienceRulesRecord, ("id",)),
     Section("ledger", LedgerEntry, records.LedgerRecord, ("at", "id")),
     Section("scenes", Scene, records.SceneRecord, remade=("words",)),
+    Section("scene_drafts", SceneDraft, records.SceneDraftRecord),
     Section("pages", Page, records.PageRecord, remade=("words",)),
     Section("former_names", FormerName, records.FormerNameRecord),
     EVENTS,
@@ -85,10 +86,15 @@ SECTIONS = (
     Section(
         "posts", Post, records.PostRecord, ("event__number", "number"), remade=("number", "words")
     ),
-    Section(
-        "post_rolls", PostRoll, records.PostRollRecord, ("roll__event__number",), "post__campaign"
-    ),
     Section("plans", Plan, records.PlanRecord, ("post", "place"), "post__campaign", ("words",)),
+    Section(
+        "post_rolls",
+        PostRoll,
+        records.PostRollRecord,
+        ("roll__event__number", "place"),
+        "post__campaign",
+    ),
+    Section("post_plays", PostRun, records.PostPlayRecord, ("id",), "post__campaign", ("id",)),
     CHANGES,
 )
 BY_LABEL = {section.label: section for section in (CAMPAIGN, *SECTIONS)}
@@ -109,6 +115,7 @@ LEFT_OUT = {
     "exchange.pushsubscription": "It belongs to a browser.",
     "exchange.pushnotice": "It belongs to a browser.",
     "http.answer": "It is kept for a day, to answer repeated requests.",
+    "scenes.mention": "It only calls someone to a post, until they have seen it.",
     "scenes.bookmark": "How far someone has read is their own business.",
 }
 """Every other model of the project, and why."""

@@ -97,7 +97,9 @@ class Validator:
             case "ledger", "advance" if value is not None:
                 if not 0 < len(parse(Advance, value, within=name).path) < 8:
                     raise BadInput("A purchase needs the path of a trait.", field="advance.path")
-            case "scenes", "elsewhere" | "nudged":
+            case "scene_drafts", "asides":
+                return [aside.stored() for aside in value]
+            case "scenes" | "scene_drafts", "elsewhere" | "nudged":
                 for character in value:
                     self._require(character, Character, name)
                 return [str(character) for character in value]
@@ -148,6 +150,8 @@ class Validator:
                 self._link(self.campaign_id, "A campaign has one set of experience rules.")
             case records.PostRollRecord():
                 self._link(record.roll, "A roll belongs to one post.")
+            case records.PostPlayRecord():
+                self._link(record.play, "A play belongs to one post.")
             case records.EmbedRecord():
                 self._link((record.picture, record.row), "It repeats another embed.")
             case records.PostRecord():

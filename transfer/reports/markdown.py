@@ -88,8 +88,14 @@ def _post(post: PostView) -> Iterator[str]:
     if post.rewrite:
         yield from ("*Instead, in the GM's words:*", _quoted(post.rewrite))
     facts = [
-        *(f"Superseded: {_roll(roll)}" for roll in post.superseded),
-        *([f"Roll: {_roll(post.roll)}"] if post.roll else []),
+        *(f"Replaced: {_roll(roll)}" for roll in post.superseded),
+        *(f"Roll: {_roll(roll)}" for roll in post.rolls),
+        *(
+            f"{each.call.view.headline}, {row.name}: {row.text}"
+            for each in post.calls
+            for row in each.call.view.rows
+        ),
+        *(f"Fight: {fight.name}" for fight in post.encounters),
         *(f"Harm: {harm}" for harm in post.harm),
         *(
             f"Plan: {plan.text}" + (f" → {plan.answer.text}" if plan.answer else "")

@@ -41,6 +41,7 @@ def status_of(sheet: UnknownSheet, house: UnknownHouseRules) -> UnknownStatus:
         tone=tone,
         out=is_out(sheet),
         forfeit=SANITY.is_gone(sheet),
+        dead=HEALTH.is_gone(sheet),
         gauges=(*(_gauge(sheet, each, house) for each in TRACKS.values()), *sheet.track_gauges()),
         due=tuple(due for track in TRACKS.values() for due in rolls_due(sheet, track, house)),
         health=UnknownHealth.model_validate(_standing(sheet, HEALTH, house)),

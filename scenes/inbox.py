@@ -1,0 +1,126 @@
+"""What scenes put in the inbox: a post or an outcome that is due, a deadline, a mention.
+
+All of it follows from what is stored and from the clock, so nothing has to run when a time comes.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from django.db.models import Exists, OuterRef
+from django.urls import reverse
+from django.utils import dateformat, timezone
+
+from accounts.zones import known_zones
+from campaigns.access.viewers import Viewer
+from campaigns.registry import Waiting
+from rules.values.words import listed
+from scenes.models import Kind, Mention, Post
+from scenes.posts.projection import post_url
+from scenes.progress import SceneView, scenes_of
+from scenes.selectors import readable_posts
+from web.markdown import mentions_drawn
+
+MOST_MENTIONS = 20
+
+
+def posts_due(viewers: Sequence[Viewer]) -> list[Waiting]:
+    entries = []
+    for viewer, scene in _open_scenes(viewers):
+        if scene.waiting_on_you:
+            entries.append(_entry(viewer, scene, _summary(viewer, scene), _occasion(scene)))
+        if text := _of_the_deadline(viewer, scene):
+            entry = _entry(viewer, scene, text, f"{scene.round} {scene.deadline}")
+            entries.append(entry.but(id=f"{scene.id}-deadline"))
+    return entries
+
+
+def scenes_under_way(viewers: Sequence[Viewer]) -> list[Waiting]:
+    return [
+        _entry(viewer, scene, _summary(viewer, scene))
+        for viewer, scene in _open_scenes(viewers)
+        if not scene.waiting_on_you
+    ]
+
+
+def _open_scenes(viewers: Sequence[Viewer]) -> Iterator[tuple[Viewer, SceneView]]:
+    by_campaign = {viewer.campaign.id: viewer for viewer in viewers}
+    return ((by_campaign[each.campaign], each) for each in scenes_of(viewers, only_open=True))
+
+
+def _entry(viewer: Viewer, scene: SceneView, text: str, occasion: str = "") -> Waiting:
+    return Waiting(
+        id=str(scene.id),
+        campaign=scene.campaign,
+        campaign_name=viewer.campaign.name,
+        text=text,
+        url=reverse("scene", args=[scene.id], fragment="unread"),
+        occasion=occasion,
+    )
+
+
+def _occasion(scene: SceneView) -> str:
+    mine = [each for each in scene.awaited if each.mine]
+    return f"{scene.round} {'post' if mine else 'outcome'} {any(each.nudged for each in mine)}"
+
+
+def _summary(viewer: Viewer, scene: SceneView) -> str:
+    mine = [each for each in scene.awaited if each.mine]
+    # Once the deadline has an entry of its own, that tells the time.
+    deadline = None if _of_the_deadline(viewer, scene) else scene.deadline
+    parts = (
+        f"{scene.title}, round {scene.round}",
+        f"post as {listed([each.name for each in mine])}" if mine else "",
+        "the GM nudges you" if any(each.nudged for each in mine) else "",
+        "post the outcome" if scene.waiting_on_you and not mine else "",
+        scene.progress,
+        "" if scene.waiting_on_you else scene.waiting_for,
+        _due(viewer, scene, deadline) if deadline else "",
+        f"{scene.unread} unread" if scene.unread else "",
+        f"{scene.unread_talk} in talk" if scene.unread_talk else "",
+    )
+    return " · ".join(filter(None, parts))
+
+
+def _of_the_deadline(viewer: Viewer, scene: SceneView) -> str:
+    where = f"round {scene.round} of {scene.title}"
+    if viewer.gm and scene.overdue:
+        late = f"Yet to post: {scene.awaited_names}." if scene.awaited else "Everyone has posted."
+        return f"The deadline for {where} has passed. {late}"
+    if scene.deadline and scene.reminding and any(each.mine for each in scene.awaited):
+        return f"Reminder: post in {where}, {_due(viewer, scene, scene.deadline)}"
+    return ""
+
+
+def _due(viewer: Viewer, scene: SceneView, deadline: datetime) -> str:
+    """It names the zone, since mail and pushes know only the one in a profile."""
+    zone = viewer.user.zone
+    with timezone.override(zone if zone in known_zones() else timezone.get_current_timezone()):
+        when = dateformat.format(timezone.localtime(deadline), "D j M, H:i T")
+    return f"{'was due' if scene.overdue else 'due'} {when}"
+
+
+def mentions_due(viewers: Sequence[Viewer]) -> list[Waiting]:
+    """The newest first. None quotes its post, so mail and pushes carry nothing of an aside."""
+    if not viewers:
+        return []
+    names = {viewer.campaign.id: viewer.campaign.name for viewer in viewers}
+    readable = Exists(readable_posts(*viewers).filter(id=OuterRef("post")))
+    noted = Mention.objects.filter(readable, user=viewers[0].user, seen=False, post__undone=False)
+    newest = noted.select_related("post__scene").order_by("-post__at")[:MOST_MENTIONS]
+    posts = dict.fromkeys(each.post for each in newest if _still_names(each.post, each.key))
+    return [
+        Waiting(
+            id=f"{post.id}-mention",
+            campaign=post.campaign_id,
+            campaign_name=names[post.campaign_id],
+            text=f"{post.speaker} mentions you in {post.scene}"
+            + (", out of character" if post.kind == Kind.TALK else ""),
+            url=post_url(post.scene_id, post.id, post.kind),
+            occasion="mention",
+        )
+        for post in posts
+    ]
+
+
+def _still_names(post: Post, key: str) -> bool:
+    return key in mentions_drawn(post.text) | mentions_drawn(post.rewrite)

@@ -1,0 +1,106 @@
+"""Carrying out an answered plan: a new post, with the roll that the GM noted."""
+
+from functools import cache
+from uuid import UUID
+
+from pydantic import Field
+
+from accounts.models import User
+from campaigns.log.writing import CampaignWrite
+from characters.rolls.services import RequestedRoll, make_roll
+from characters.selectors import require_control
+from rules.dice.rolls import RollRequest
+from rules.values.model import Json, Model, parse
+from rules.values.refusals import BadInput, NotNow
+from rules.values.words import listed
+from rules.visibility import Sight, table_sight
+from scenes.models import Kind, Plan, Post, PostRoll
+from scenes.posts.answers import StoredAnswer
+from scenes.posts.projection import PostView, project_post
+from scenes.posts.revising import post_of_plan, writing_post
+from scenes.posts.rolls import AnyPostRoll, refusals_within, source_of
+from scenes.posts.writing import CLOSED, Markdown, store_posts, unsaved_post
+
+
+class PlanAttempt(Model):
+    text: Markdown = Field("", description="Without it, the post has the plan's own words.")
+    roll: AnyPostRoll | None = Field(
+        None,
+        description="Only what the roller adds: `spend`, `faces`, and the system's `willpower`, "
+        "`luck` or `boost_dice`. Nothing is spent unless it is given here.",
+    )
+
+
+@cache
+def rollers_fields(request: type[RollRequest]) -> tuple[str, ...]:
+    """What a roller pays or throws, which is just what a repeat of a roll leaves out."""
+    given = object()
+    repeated = request().but(**dict.fromkeys(request.model_fields, given)).repeated()
+    return tuple(
+        name for name, value in repeated if value is not given and not name.endswith("_faces")
+    )
+
+
+def carry_out(user: User, plan_id: UUID, attempt: PlanAttempt) -> PostView:
+    """It is the character's post for the round that is open now, and is rolled on today's sheet."""
+    with writing_post(user, post_of_plan(plan_id)) as (write, planned):
+        plan = planned.plans.get(id=plan_id)
+        answer = StoredAnswer.model_validate(plan.answer)
+        _check(write, planned, plan, answer)
+        post = _following(write, planned, attempt.text or plan.text)
+        store_posts(write, planned.scene, [post])
+        in_words = answer.odds == "words"
+        with refusals_within("roll"):
+            request = _request(write, answer.roll or {}, attempt.roll or {})
+            asked = RequestedRoll(request, hidden_difficulty=in_words, source=source_of(post, None))
+            roll = make_roll(write, post.character, asked)
+        # The GM has already set the need, so only the number stays hidden.
+        write.change(roll, released=in_words)
+        PostRoll.objects.create(post=post, roll=roll, plan=plan)
+        write.log("post", title=str(post))
+        return project_post(write.viewer, post.id)
+
+
+def _check(write: CampaignWrite, planned: Post, plan: Plan, answer: StoredAnswer) -> None:
+    viewer, character = write.viewer, planned.character
+    if character:
+        require_control(viewer, character)
+    elif planned.author_id != viewer.user.id:
+        viewer.require_gm("carry out someone else's plan")
+    if character and character.deleted:
+        raise NotNow(f"{planned.speaker} has been deleted.")
+    if planned.scene.closed:
+        raise NotNow(CLOSED)
+    if answer.roll is None:
+        raise NotNow("The GM has noted no roll for that plan.")
+    if any(each.done for each in project_post(viewer, planned.id).plans if each.id == plan.id):
+        raise NotNow("That plan has already been tried.")
+
+
+def _following(write: CampaignWrite, planned: Post, text: str) -> Post:
+    """It reaches nobody who can't read the plan."""
+    character = planned.character
+    post = unsaved_post(write, planned.scene, Kind(planned.kind), text, character)
+    if planned.kind == Kind.OUTCOME:
+        post.kind = Kind.NARRATION
+    if not character and planned.kind != Kind.NARRATION:
+        post.speaker = planned.speaker
+    player = character.player_id if character else None
+    if planned.event.redacted:
+        post.private = True
+    elif character and table_sight(character) == Sight.NOTHING:
+        post.private = True
+        post.to_id = player if not planned.private or player in planned.readers else None
+    elif planned.private:
+        others = [each for each in planned.readers if each != post.author_id]
+        post.private, post.to_id = True, player if player in others else next(iter(others), None)
+    return post
+
+
+def _request(write: CampaignWrite, noted: Json, added: Json) -> RollRequest:
+    model: type[RollRequest] = write.campaign.system.roll_request
+    own = rollers_fields(model)
+    # By name and never by value, or a refusal would tell a need that was answered in words.
+    if other := next((name for name in added if name not in own), None):
+        raise BadInput(f"The GM has set this roll. It takes only {listed(own, 'or')}.", field=other)
+    return parse(model, parse(model, noted).repeated().stored() | added)

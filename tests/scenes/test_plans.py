@@ -1,0 +1,98 @@
+"""Do it: an answered plan is rolled as the GM noted it."""
+
+import pytest
+from django.urls import reverse
+
+
+def answered(week, roll="dex + stealth 8", post=None, **answer):
+    post = post or week.post(week.pia, plans=["Climb the wheel"])
+    plan = post["plans"][0]["id"]
+    week.gm.post(f"plans/{plan}/answer/", {"roll": {"typed": roll}, **answer})
+    return f"plans/{plan}/do/"
+
+
+def plan_of(week, person):
+    return next(post["plans"][0] for post in week.posts(person) if post["plans"])
+
+
+@pytest.mark.parametrize(
+    ("system", "roll", "added", "outcome"),
+    [
+        ("storyteller", "dex + stealth 8", {"faces": [7, 7, 7]}, "failure"),
+        ("storyteller", "dex + stealth 8", {"faces": [8, 7, 7]}, "success"),
+        ("unknown", "dex + stealth needs 3", {"faces": [8, 9, 2]}, "failure"),
+        ("challenges", "stealth vs 7", {}, "failure"),
+        ("challenges", "stealth vs 7", {"boost_dice": 1, "faces": [4]}, "success"),
+    ],
+)
+def test_it_is_the_next_rounds_post_with_the_gms_pool_and_need(week, roll, added, outcome):
+    do = answered(week, roll)
+    week.post(week.gm, "Dusk.", outcome=True)
+    post = week.pia.post(do, {"roll": added})
+    assert (post["text"], post["round"], post["roll"]["outcome"]) == ("Climb the wheel", 2, outcome)
+    assert week.otto.get(week.path)["posted"] == 1
+
+
+def test_it_is_done_once_until_that_is_undone(week, table):
+    do = answered(week)
+    assert [plan_of(week, each)["doable"] for each in (week.pia, week.otto)] == [True, False]
+    week.otto.post(do, status=403)
+    week.pia.post(do, {"text": "Up I go."})
+    assert (plan_of(week, week.otto)["done"], plan_of(week, week.pia)["doable"]) == (True, False)
+    assert "already" in week.pia.post(do, status=409)["detail"]
+    table.undo()
+    week.gm.patch(week.path, {"closed": True})
+    week.pia.post(do, status=409)
+    week.gm.patch(week.path, {"closed": False})
+    week.pia.post(do)
+
+
+def test_a_plan_with_no_roll_noted_cannot_be_done(week):
+    plan = week.post(week.pia, plans=["Fly"])["plans"][0]["id"]
+    week.gm.post(f"plans/{plan}/answer/", {"note": "You can't."})
+    assert not plan_of(week, week.pia)["doable"]
+    assert "no roll" in week.pia.post(f"plans/{plan}/do/", status=409)["detail"]
+
+
+@pytest.mark.parametrize("added", [{"difficulty": 8}, {"modifier": 3}, {"typed": "str"}])
+def test_the_player_cannot_change_the_terms_or_guess_at_them(week, added):
+    refusal = week.pia.post(answered(week, odds="words"), {"roll": added}, status=400)
+    assert refusal["field"] == f"roll.{next(iter(added))}"
+    assert len(week.posts(week.gm)) == 2
+
+
+def test_a_point_is_spent_only_if_the_player_says_so(week):
+    assert week.pia.post(answered(week, "dex 8 wp"))["roll"]["spent"] == []
+    assert week.pia.post(answered(week), {"roll": {"willpower": True}})["roll"]["spent"]
+
+
+def test_an_answer_in_words_gives_a_verdict_and_keeps_its_number(week):
+    roll = week.pia.post(answered(week, odds="words"), {"roll": {"faces": [9, 2, 3]}})["roll"]
+    assert (roll["outcome"], "against" in roll) == ("success", False)
+    assert week.posts(week.gm)[-1]["roll"]["against"] == "difficulty 8"
+    assert "difficulty 8" not in week.pia.page(week.url) + week.table.log(week.pia)
+    week.pia.post(f"characters/{week.ids['Milya']}/rolls/again/", status=409)
+
+
+def test_a_plan_in_an_aside_is_done_in_an_aside(week):
+    aside = week.post(week.pia, "", asides=[{"text": "Psst."}], plans=["Rob Tom"])
+    before = week.posts(week.otto), week.table.log(week.otto)
+    post = week.pia.post(answered(week, post=aside))
+    assert (post["private"], post["roll"]["visibility"]) == (True, "gm")
+    assert (week.posts(week.otto), week.table.log(week.otto)) == before
+
+
+def test_redacting_a_plan_takes_the_post_that_repeats_it(week):
+    post = week.post(week.pia, plans=["Rob Tom"])
+    week.pia.post(answered(week, post=post))
+    week.gm.post(f"events/{post['event']}/redact/")
+    assert "Rob Tom" not in week.otto.page(week.url)
+
+
+@pytest.mark.parametrize("system", ["unknown"])
+def test_a_need_that_the_gm_left_blank_is_judged_afterwards(week):
+    plan = week.post(week.pia, plans=["Climb"])["plans"][0]["id"]
+    form = {"roll.typed": "dex + stealth", "roll.await_verdict": "true", "roll.needed": ""}
+    week.gm.submit(reverse("answer-plan", args=[plan]), form)
+    week.pia.submit(reverse("do-plan", args=[plan]), {"text": "", "roll.faces": "8 9 10"})
+    assert week.posts(week.pia)[-1]["roll"]["outcome"] == "pending"
