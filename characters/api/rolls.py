@@ -1,3 +1,4 @@
+from functools import partial
 from uuid import UUID
 
 from django.urls import path
@@ -6,7 +7,7 @@ from accounts.models import User
 from campaigns.access.viewers import viewer_of
 from characters.rolls import judging, resisting, services
 from characters.rolls.selectors import RollView, roll_for
-from characters.selectors import character_for, controlled_for
+from characters.selectors import character_for
 from rules.dice.rolls import Preview
 from rules.systems.registry import systems
 from rules.values.model import Json, parse
@@ -15,8 +16,7 @@ from web.api.routes import Operation, any_of, created, resource
 
 def roll_character(user: User, character_id: UUID, body: Json) -> RollView:
     """Roll from a sheet, with the fields of the campaign's system."""
-    viewer, _ = controlled_for(user, character_id)
-    return services.roll_character(user, character_id, services.read_roll(viewer, body))
+    return services.read_and_roll(user, character_id, partial(services.read_roll, data=body))
 
 
 def preview_roll(user: User, character_id: UUID, body: Json) -> Preview:

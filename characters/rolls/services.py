@@ -1,6 +1,6 @@
 """Making a roll, changing it afterwards, and revealing it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Annotated, cast
@@ -89,8 +89,15 @@ def preview_roll(
 
 
 def roll_character(user: User, character_id: UUID, asked: RequestedRoll) -> RollView:
+    return read_and_roll(user, character_id, lambda _: asked)
+
+
+def read_and_roll(
+    user: User, character_id: UUID, read: Callable[[Viewer], RequestedRoll]
+) -> RollView:
+    """For a request whose fields depend on the system: it looks the campaign up only once."""
     with writing_character(user, character_id) as (write, character):
-        return log_roll(write, make_roll(write, character, asked))
+        return log_roll(write, make_roll(write, character, read(write.viewer)))
 
 
 def roll_bare(user: User, campaign_id: UUID, asked: RequestedRoll) -> RollView:

@@ -1,3 +1,4 @@
+from functools import partial
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -6,7 +7,7 @@ from django.shortcuts import render
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer
 from characters.rolls import judging, resisting, services
-from characters.selectors import character_for, controlled_for, require_control
+from characters.selectors import character_for, require_control
 from characters.sheets import actions
 from rules.sheets.actions import before_the_dice
 from rules.values.model import Json
@@ -52,8 +53,8 @@ def action_odds(request: SignedIn, character_id: UUID, action: str) -> HttpRespo
 
 @submission
 def roll(request: SignedIn, character_id: UUID) -> HttpResponse:
-    viewer, _ = controlled_for(request.user, character_id)
-    services.roll_character(request.user, character_id, _read_roll(viewer, form_data(request.POST)))
+    read = partial(_read_roll, fields=form_data(request.POST))
+    services.read_and_roll(request.user, character_id, read)
     return done(request)
 
 

@@ -70,8 +70,8 @@ def test_only_those_who_play_a_character_type_for_it(table, milya, route):
 
 def test_the_box_lists_only_the_viewers_own_characters(table, milya):
     table.character(table.gm, "Assassin", npc=True, hidden=True)
-    assert "As Milya" in table.player.page(table.url)
-    assert "As Milya" not in table.other.page(table.url)
+    assert "Roll as Milya" in table.player.page(table.url)
+    assert "Roll as Milya" not in table.other.page(table.url)
     assert "Assassin" not in table.player.page(table.url)
 
 
