@@ -21,12 +21,16 @@ from scenes.progress import SceneView
 KIND = "prepared"
 
 
+class DraftedAside(Aside):
+    """An aside as a draft keeps it."""
+
+
 class SceneDraftView(Model):
     id: UUID
     campaign: UUID
     title: str
     text: str = Field(description="The opening post, in Markdown.")
-    asides: tuple[Aside, ...]
+    asides: tuple[DraftedAside, ...]
     elsewhere: tuple[UUID, ...] = Field(description=ELSEWHERE)
 
 

@@ -1,6 +1,5 @@
 """Carrying out an answered plan: a new post, with the roll that the GM noted."""
 
-from functools import cache
 from uuid import UUID
 
 from pydantic import Field
@@ -31,7 +30,6 @@ class PlanAttempt(Model):
     )
 
 
-@cache
 def rollers_fields(request: type[RollRequest]) -> tuple[str, ...]:
     """What a roller pays or throws, which is just what a repeat of a roll leaves out."""
     given = object()

@@ -209,7 +209,7 @@ def project_posts(
     plans = list(Plan.objects.filter(post__in=posts).order_by("place"))
     rolls, done = _rolls(viewer, posts, plans)
     planned = _plans(viewer, posts, plans, done)
-    started = runs.started_from(viewer, [post.id for post in posts if post.has_runs])  # type: ignore[attr-defined]
+    started = runs.started_from(viewer, [post.id for post in posts if post.has_runs])
     harmed = [post.event_id for post in posts if post.harms]
     harmful = list(Event.objects.filter(id__in=harmed).select_related("actor")) if harmed else []
     told = {event.id: event.lines for event in project_events(viewer, harmful)}

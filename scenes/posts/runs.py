@@ -17,6 +17,7 @@ from characters.procedures.calls import CallDetail, project_calls
 from characters.procedures.loading import load_runs
 from characters.rolls.selectors import RollView, load_rolls
 from combat import prepared, services
+from combat.lineups import NewEncounter
 from combat.selectors import EncounterSummary, EncounterView, encounters_of
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotNow
@@ -37,7 +38,7 @@ class PostCall(Model):
         return [(names.get(str(roll.character), roll.label), roll) for roll in self.rolls]
 
 
-class PostEncounter(services.NewEncounter):
+class PostEncounter(NewEncounter):
     prepared: UUID | None = Field(None, description="A prepared encounter, in place of the rest.")
 
 

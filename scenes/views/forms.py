@@ -252,11 +252,11 @@ def asides_asked(form: QueryDict) -> list[Json]:
 def attempt_fields(viewer: Viewer, noted: Json) -> list[FormField]:
     """What a player may add to the roll that the GM noted for a plan."""
     model = viewer.campaign.system.roll_request
+    own = rollers_fields(model)
     return [
         replace(field, name=f"roll.{field.name}")
         for field in form_fields(model, before_the_dice(noted), template=viewer.campaign.template)
-        if field.name.partition(".")[0] in rollers_fields(model)
-        and (viewer.types_dice or field.kind != "faces")
+        if field.name.partition(".")[0] in own and (viewer.types_dice or field.kind != "faces")
     ]
 
 

@@ -15,7 +15,8 @@ from journal.models import LONGEST_STORED
 from rules.values import limits
 from rules.values.model import Json, Label, Model, Name, Prose
 from rules.visibility import LogLine
-from scenes.posts.writing import MOST_ASIDES, Aside, Written
+from scenes.drafting import DraftedAside
+from scenes.posts.writing import MOST_ASIDES, Written
 
 FORMAT: Final = "tenfold-campaign"
 VERSION: Final = 1
@@ -135,7 +136,7 @@ class SceneDraftRecord(Model):
     id: UUID
     title: Name
     text: Written
-    asides: list[Aside] = Field(default_factory=list, max_length=MOST_ASIDES)
+    asides: list[DraftedAside] = Field(default_factory=list, max_length=MOST_ASIDES)
     elsewhere: list[UUID] = Field(default_factory=list, max_length=limits.COMBATANTS)
     deleted: bool = False
     created: Moment
@@ -222,6 +223,9 @@ class PostRecord(Model):
 
 
 class PostRollRecord(Model):
+    # Or its defaults would split it in two, and rename the class in generated clients.
+    model_config = ConfigDict(json_schema_mode_override="validation")
+
     roll: UUID
     post: UUID
     place: int = Field(0, ge=0, le=1_000_000, description="A later roll in its place replaces it.")
