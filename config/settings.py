@@ -201,8 +201,6 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Tenfold",
-    "DESCRIPTION": "A table for dice-pool storytelling games. "
-    "Make a token under [Account](/account/tokens/), and give it to Authorize.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",

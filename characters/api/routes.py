@@ -30,7 +30,7 @@ def action_routes(
         operation = Operation(
             handler,
             name=operation_id,
-            description="\n\n".join(inspect.getdoc(model) or model.title for model in models),
+            description=_description(prefix, action_name, models),
             body=any_of(operation_id.title().replace("_", "") + "Request", bodies),
         )
         route = f"{prefix}{action_name}/"
@@ -38,3 +38,12 @@ def action_routes(
     # Any other name gets its refusal from the service, as does a system registered later.
     other = resource(post=Operation(handler, listed=False))
     return [*routes, path(f"{prefix}<slug:action>/", other, name=name)]
+
+
+def _description(prefix: str, name: str, models: list[type[Action]]) -> str:
+    if prefix.endswith("/odds/"):
+        return (
+            f"The pool and the odds that `actions/{name}/` would have with this body. "
+            "Nothing is rolled, spent or changed."
+        )
+    return "\n\n".join(inspect.getdoc(model) or model.title for model in models)

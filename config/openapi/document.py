@@ -10,6 +10,7 @@ from drf_spectacular.generators import SchemaGenerator
 from pydantic.json_schema import JsonSchemaMode
 
 from config.openapi.examples import examples_of
+from config.openapi.introduction import GROUPS, INTRODUCTION
 from config.openapi.models import (
     COMPONENTS,
     PATCH_OF,
@@ -43,6 +44,8 @@ def finish(result: Json, **_: object) -> Json:
     for operation in operations_in(paths):
         _finish_operation(operation, components)
     used = _reached(paths, components)
+    result["info"]["description"] = INTRODUCTION
+    result["tags"] = [{"name": name, "description": line} for name, line in GROUPS.items()]
     result["paths"] = paths
     result["components"]["schemas"] = {
         name: {**components[name], "title": name.replace("-", "")} for name in sorted(used)

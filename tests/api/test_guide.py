@@ -35,3 +35,12 @@ def test_any_origin_may_use_a_token_and_none_may_use_a_cookie(table, client):
     assert "Access-Control-Allow-Credentials" not in allowed
     assert table.player.browser.get("/api/v1/me/").status_code == 401
     assert "Access-Control-Allow-Origin" not in table.player.browser.get("/", headers=asking)
+
+
+def test_the_apis_page_has_a_line_for_each_group_and_odds_make_no_move(root):
+    document = json.loads((root / "docs/openapi.json").read_text())
+    paths = document["paths"]
+    used = {tag for path in paths.values() for each in path.values() for tag in each["tags"]}
+    assert {group["name"] for group in document["tags"]} == used
+    odds = [paths[path]["post"] for path in paths if "_id}/odds/" in path]
+    assert {"Nothing is rolled" in each["description"] for each in odds} == {True}
