@@ -31,6 +31,7 @@ class CombatantFate(Model):
     condition: str = Field(description="At the end of the fight, or now if they left it.")
     readable: bool = Field(description="Whether this viewer may read their sheet.")
     in_cast: bool | None = secret("For the GM: false for a foe that `keep/` can make an NPC.")
+    experience: int | None = secret("In a summary, for the GM and their player: their award.")
 
 
 class FightSummary(Model):
@@ -43,6 +44,10 @@ class FightSummary(Model):
     @property
     def party(self) -> list[CombatantFate]:
         return [each for each in self.combatants if not each.npc]
+
+    @property
+    def has_allies(self) -> bool:
+        return any(c.npc and c.side == "party" and c.fate != "left" for c in self.combatants)
 
     @property
     def has_foes(self) -> bool:
@@ -101,7 +106,9 @@ def fates(viewer: Viewer, run: LoadedRun, rows: list[Character]) -> tuple[Combat
 
 
 def summary_of(viewer: Viewer, run: LoadedRun) -> FightSummary:
-    combatants = fates(viewer, run, everyone_in(run))
+    rows, awarded = everyone_in(run), _awarded(run) if run.campaign.system.prices else {}
+    told = {row.id: awarded.get(row.id) for row in rows if sight(viewer, row) >= Sight.OWN}
+    combatants = tuple(each.but(experience=told.get(each.id)) for each in fates(viewer, run, rows))
     won = winner((each.side, each.fate == "standing") for each in combatants)
     turns = run.state.ending.turns if run.state.ending else None
     took = f" after {counted(turns, encounter_of(run).turn_noun)}" if turns else ""
@@ -110,12 +117,13 @@ def summary_of(viewer: Viewer, run: LoadedRun) -> FightSummary:
         winner=won,
         turns=turns,
         combatants=combatants,
-        experience=_awarded(run) if viewer.gm and run.campaign.system.prices else None,
+        experience=sum(awarded.values()) if viewer.gm and run.campaign.system.prices else None,
     )
 
 
-def _awarded(run: LoadedRun) -> int:
+def _awarded(run: LoadedRun) -> dict[UUID, int]:
     entries = LedgerEntry.objects.filter(
         campaign=run.campaign, reason=run.row.name, at__gte=run.row.created, deleted=False
     )
-    return entries.filter(advance__isnull=True).aggregate(all=Sum("points"))["all"] or 0
+    awards = entries.filter(advance__isnull=True).order_by()
+    return dict(awards.values_list("character_id").annotate(Sum("points")))

@@ -22,6 +22,8 @@ from rules.values.model import Model
 from rules.values.refusals import BadInput
 from rules.visibility import to_gms
 
+SIDE_NOTES = {"party": " (ally)", "neutral": " (neutral)", "foes": ""}
+
 
 class PreparedView(Model):
     id: UUID
@@ -50,8 +52,15 @@ def _project(row: Prepared, names: dict[str, str]) -> PreparedView:
     lineup = Lineup(**{name: getattr(new, name) for name in Lineup.model_fields})
     parts = [
         *(["the party"] if lineup.party else []),
-        *(names[str(each)] for each in lineup.characters if str(each) in names),
-        *(f"{each.count} × {names.get(each.name, 'a deleted foe')}" for each in lineup.foes),
+        *(
+            names[str(each)] + SIDE_NOTES[lineup.sides.get(each, "foes")]
+            for each in lineup.characters
+            if str(each) in names
+        ),
+        *(
+            f"{each.count} × {names.get(each.name, 'a deleted foe')}{SIDE_NOTES[each.side]}"
+            for each in lineup.foes
+        ),
     ]
     return PreparedView(
         id=row.id,

@@ -64,9 +64,11 @@ def preview_action(user: User, character_id: UUID, action: str, body: Json) -> P
     return actions.preview_action(user, character_id, parse(kind, body))
 
 
-def act_on_party(user: User, campaign_id: UUID, action: str, body: Json) -> EventView:
+def act_on_party(
+    user: User, campaign_id: UUID, action: str, body: Json, query: actions.Company
+) -> EventView:
     kind = actions.party_action_for(user, campaign_id, action)
-    return actions.act_on_party(user, campaign_id, parse(kind, body))
+    return actions.act_on_party(user, campaign_id, parse(kind, body), query.allies_in)
 
 
 ACTIONS = [action for system in systems().values() for action in system.actions]

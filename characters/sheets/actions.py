@@ -1,13 +1,22 @@
 """A system's sheet actions, on one character or on the whole party."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
+from pydantic import Field
+
 from accounts.models import User
-from campaigns.access.viewers import viewer_of
+from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.reading import EventView, project_events
 from campaigns.log.writing import CampaignWrite, campaign_write
-from characters.models import Character, Visibility
-from characters.procedures.driver import action_named, require_allowed, sync_runs_of, take_move
+from characters.models import Character, RunKind, Visibility
+from characters.procedures.driver import (
+    action_named,
+    require_allowed,
+    run_in,
+    sync_runs_of,
+    take_move,
+)
 from characters.procedures.loading import interceptor, open_runs
 from characters.recording import check_real_dice, check_visibility, record_lines, save_sheet
 from characters.selectors import (
@@ -26,6 +35,12 @@ from rules.values.refusals import BadInput, NotNow
 class Acted(Model):
     event: UUID
     character: CharacterView
+
+
+class Company(Model):
+    allies_in: UUID | None = Field(
+        None, description="An encounter. The NPCs on the party's side in it join in."
+    )
 
 
 def action_for(user: User, character_id: UUID, name: str) -> type[SheetAction]:
@@ -64,18 +79,28 @@ def preview_action(user: User, character_id: UUID, action: SheetAction) -> Previ
     return action.preview(character.in_play(viewer.campaign), viewer.campaign.house)
 
 
-def act_on_party(user: User, campaign_id: UUID, action: SheetAction) -> EventView:
+def act_on_party(
+    user: User, campaign_id: UUID, action: SheetAction, allies_in: UUID | None = None
+) -> EventView:
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("act on the whole party")
-        perform_on_party(write, action)
+        perform_on_party(write, action, _allies(write.viewer, allies_in) if allies_in else ())
         return project_events(write.viewer, [write.log("action", title=action.title)])[0]
 
 
-def perform_on_party(write: CampaignWrite, action: SheetAction) -> None:
+def _allies(viewer: Viewer, encounter_id: UUID) -> list[Character]:
+    run = run_in(viewer, RunKind.ENCOUNTER, encounter_id)
+    npcs = (row for row in run.characters if row.npc and not row.deleted)
+    return [row for row in npcs if run.state.side_of(row.in_play(run.campaign)) == "party"]
+
+
+def perform_on_party(
+    write: CampaignWrite, action: SheetAction, allies: Sequence[Character] = ()
+) -> None:
     """The caller has checked who may, and logs the move."""
     if not action.party:
         raise BadInput(f"“{action.title}” is for one character at a time.")
-    party = whole_party(write.viewer)
+    party = [*whole_party(write.viewer), *allies]
     for character in party:
         try:
             perform(write, character, action)

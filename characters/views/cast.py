@@ -14,7 +14,7 @@ from campaigns.models import Role
 from characters.selectors import cast_of, possible_owners
 from characters.sheets import actions, services
 from characters.sheets.party import met_among, party_orders, people_of
-from web.bodies import read_form
+from web.bodies import form_data, parse_form, read_form
 from web.pages import done, submission
 
 
@@ -69,5 +69,7 @@ def restore(request: SignedIn, character_id: UUID) -> HttpResponse:
 @submission
 def act_on_party(request: SignedIn, campaign_id: UUID, action: str) -> HttpResponse:
     kind = actions.party_action_for(request.user, campaign_id, action)
-    actions.act_on_party(request.user, campaign_id, read_form(request, kind))
-    return done(request)
+    fight = parse_form(actions.Company, form_data(request.GET)).allies_in
+    actions.act_on_party(request.user, campaign_id, read_form(request, kind), fight)
+    # A fight's page would show neither what came of it nor its Undo.
+    return done(request, reverse("table", args=[campaign_id]) if fight else None)

@@ -16,6 +16,7 @@ from characters.models import ProcedureRun
 from characters.pictures import portraits_of
 from characters.procedures import driver
 from characters.procedures.loading import LoadedRun, open_runs
+from characters.sheets.party import party_orders
 from combat import services
 from combat.aftermath import encounter_of, just_ended
 from combat.lineups import Lineup
@@ -65,11 +66,14 @@ def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
     events, older = fight_log(viewer, run.row, EVENTS_SHOWN)
     unfolded = request.GET.get("unfold", "")
     inspected = viewer.gm and any(str(row.id) == unfolded for row in run.characters)
+    outline = {name: value for name, value in shown if name != "view"}
+    if viewer.gm and shown.summary:
+        outline["party_orders"] = party_orders(viewer.campaign)
     context = {
         "viewer": viewer,
         "tab": "fight",
         "encounter": shown,
-        "outline": {name: value for name, value in shown if name != "view"},
+        "outline": outline,
         "view": shown.view,
         "portraits": portraits_of(viewer, run.characters),
         "moves": {move.name: move for move in run.procedure.moves},

@@ -174,7 +174,7 @@ def crawl(screen, first):
 
 
 def name_of(address, sends):
-    route, fields = resolve(address), dict(sends).keys()
+    route, fields = resolve(urlsplit(address).path), dict(sends).keys()
     adds = {"save-entry": {"_new", "_preset"} & fields, "save_entry": "_entry" not in fields}
     if route.url_name in ("call-move", "encounter-move"):
         return f"{route.url_name}/{route.kwargs['action']}"

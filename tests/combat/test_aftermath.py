@@ -1,5 +1,7 @@
 """The summary of a fight, and what becomes of its foes."""
 
+from uuid import uuid4
+
 from tests.combat.ambush import INITIATIVE
 from tests.transfer.files import download, imported
 
@@ -63,3 +65,35 @@ def test_the_gm_changes_declared_actions_after_initiative_from_the_page(table, f
     form = {"character": milya, "force": "true", "_was_actions": "1", "actions": "2"}
     table.gm.submit(f"{fight.url}moves/declare/", form)
     assert fight.seen()["view"]["move"]["action"] == "first of two actions"
+
+
+def test_the_summary_rests_the_party_with_its_allies_and_no_foe(table, fight):
+    fight.add("Guard")
+    fight.play("set_side", character="Guard", side="party")
+    names = ("Milya", "Guard", "Goblin 1")
+    for name in names:
+        fight.play("set_wounds", character=name, wounds=2)
+    fight.play("end")
+    rest = f"party/rest/?allies_in={fight.id}"
+    assert rest in table.gm.page(fight.url)
+    assert rest not in table.player.page(fight.url)
+
+    def wounds():
+        return [fight.sheet(name)["wounds"] for name in names]
+
+    assert table.gm.submit(f"{table.url}{rest}", {"levels": "7"})["HX-Redirect"] == table.url
+    assert wounds() == [0, 0, 2]
+    table.undo()
+    table.gm.post(f"{table.path}party/actions/rest/?allies_in={fight.id}", {"levels": 1})
+    assert wounds() == [1, 1, 2]
+    table.gm.post(f"{table.path}party/actions/rest/?allies_in={uuid4()}", {}, status=404)
+
+
+def test_a_player_reads_their_own_award_in_the_summary(table, fight):
+    fight.play("end")
+    table.gm.post(f"{table.path}awards/", {"points": 2, "reason": "Ambush at the ford"})
+    seen = fight.seen(table.player)["summary"]["combatants"]
+    assert {each["name"]: each["experience"] for each in seen if "experience" in each} == {
+        "Milya": 2
+    }
+    assert table.gm.page(fight.url).count("+2 experience") == 3

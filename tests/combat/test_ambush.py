@@ -45,7 +45,9 @@ def test_players_see_the_same_with_an_ambush_laid_and_then_see_it_sprung(table, 
     gm.post(f"{path}actions/notice/", NOTICE[system])
     gm.post(f"{path}actions/{table.campaign.system.encounter.leaving.name}/", {"character": first})
     gm.post(f"{path}reveal/", status=409)
-    assert "Spring the ambush" in gm.page(f"/{path}")
+    page = gm.page(f"/{path}")
+    assert "Spring the ambush" in page
+    assert "where the players read it" in page
     assert all_that_shows(table, player, hero) == before
     # Streams, webhooks and notifications go by these.
     since = Event.objects.filter(number__gt=last)
@@ -91,7 +93,8 @@ def test_an_ambush_takes_no_fights_number_and_one_that_is_called_off_never_was(t
     off = table.gm.submit(f"/{path}moves/end/")
     assert off["HX-Redirect"] == f"{table.url}fights/"
     assert len(table.gm.get(f"{table.path}encounters/")["results"]) == 1
-    assert "over" not in table.log(table.player)
+    assert "called off" not in table.log(table.player)
+    assert table.events(table.gm)[0]["text"] == "The ambush is called off."
     table.undo()
     assert table.gm.get(path)["ambush"]
 
@@ -117,6 +120,7 @@ def test_the_form_prepares_an_ambush_with_its_sides(table):
     form |= {"_foes": ["Goblin", "Wolf"], "_side_Wolf": "neutral", "_later": "true"}
     table.gm.submit(f"{table.url}fights/new/", form | {"ambush": "true", "surprised": "party"})
     (ready,) = table.gm.get(f"{table.path}prepared/")["results"]
+    assert ready["summary"] == "Milya, Guard (ally), 1 × Goblin, 1 × Wolf (neutral)"
     fight = table.gm.post(f"prepared/{ready['id']}/start/")
     rows = {
         row["name"]: (row["side"], row["surprised"]) for row in fight["view"]["rungs"][0]["rows"]

@@ -21,6 +21,8 @@ def test_it_is_one_card_across_a_defence_and_one_undo(table, fight, server_rolls
     assert (whole["title"], len(whole["events"])) == ("Group attack", 2)
     table.gm.post(f"{table.path}undo/", {"events": whole["events"]})
     assert len(fight.seen()["view"]["move"]["group"]) == 2
+    # The defence's undone card begins with a fold, which a portrait would cover.
+    assert "portrait" not in table.gm.page(fight.url).split("<article")[1].split("</article")[0]
 
 
 def test_a_horde_takes_the_gm_few_moves_and_stores_little_for_undo(table, monkeypatch):

@@ -131,6 +131,8 @@ class Encounter(Procedure[E, S, H]):
                 result = self._with_leavers(game, self.resolve(game, perms, move, dice))
         if self.over(result.state):
             result = self._with_ending(game, result)
+            if game.state.ambush:
+                result = replace(result, lines=(Line("The ambush is called off."),))
         return _unknown_to_players(result)
 
     def ambush_offers(self, game: GameState[E, S, H]) -> tuple[Offer, ...]:

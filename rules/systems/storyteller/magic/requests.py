@@ -25,7 +25,7 @@ class StorytellerHazard(Hazard):
     """A fall or a trap. Its damage is rolled once, and each victim soaks alone."""
 
     label: Label = Field(
-        "", title="What happens", description="As in A fall.", json_schema_extra=QUICK
+        "", title="What happens", description="As in “A pit”.", json_schema_extra=QUICK
     )
     dice: int = Field(ge=1, le=50, title="Damage dice", json_schema_extra=QUICK)
     kind: DamageKind = Field(
