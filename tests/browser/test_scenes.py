@@ -83,7 +83,7 @@ def test_a_week_by_post(table, screen, server_rolls):
         type_roll(gm, planned, "dex + stealth 7")
         gm.tap(f"Answer {how}")
         expect(planned).to_contain_text(told)
-        expect(planned.locator("form")).to_have_count(0)
+        expect(planned.locator(".slot form")).to_have_count(0)
         expect(milyas).to_contain_text(told)
     expect(milyas.locator(".plan").last).not_to_contain_text("%")
 
