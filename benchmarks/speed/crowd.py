@@ -22,6 +22,8 @@ from benchmarks.speed.timing import Work, heading, percentile, ratios_heading, r
 SECONDS = 180
 SECONDS_A_MOVE = 20
 """At each table, on average."""
+SECONDS_A_COUNT = 60
+COUNT = "A tab's count of what waits"
 MOVE, UPDATE, SEEN = "A move", "A page's update", "A move until another page has it"
 
 
@@ -52,6 +54,10 @@ class Browser:
         async with self.moving:
             return not self.own_events.issuperset(notice["events"])
 
+    async def count_what_waits(self) -> None:
+        headers = {"HX-Request": "true", "In-Sight": "true"}
+        (await self.client.get("/waiting/", headers=headers)).raise_for_status()
+
     async def catch_up(self) -> None:
         answer = await self.client.get(self.page.url, headers=self.page.headers)
         self.page.take(answer.raise_for_status().text)
@@ -79,6 +85,13 @@ class Crowd:
                     self.times[SEEN].append((time.perf_counter() - self.moved[table.id]) * 1000)
         self.errors[SEEN] += 1
 
+    async def count_what_waits(self, browser: Browser, seed: int) -> None:
+        """As a tab does for its title."""
+        await asyncio.sleep(random.Random(seed).uniform(0, SECONDS_A_COUNT))
+        while True:
+            await self.timed(COUNT, browser.count_what_waits())
+            await asyncio.sleep(SECONDS_A_COUNT)
+
     async def play(self, table: Table, browsers: list[Browser], seed: int) -> None:
         chance = random.Random(seed)
         await asyncio.sleep(5)  # Until every stream is open.
@@ -97,6 +110,7 @@ class Crowd:
         tasks = []
         for seed, (table, browsers) in enumerate(seated):
             tasks += [self.watch(table, each) for each in browsers]
+            tasks += [self.count_what_waits(it, 10 * seed + n) for n, it in enumerate(browsers)]
             tasks.append(self.play(table, browsers, seed))
         running = [asyncio.create_task(task) for task in tasks]
         done, _ = await asyncio.wait(running, timeout=SECONDS)

@@ -48,7 +48,8 @@ class Describer(GenerateJsonSchema):
 
     def model_field_schema(self, schema: core_schema.ModelField) -> Json:
         described = super().model_field_schema(schema)
-        if self.mode == "serialization" and schema.get("serialization_exclude_if"):
+        left_out = schema.get("serialization_exclude_if")
+        if self.mode == "serialization" and left_out and left_out(None):
             options = [each for each in described.pop("anyOf", ()) if each != NULL]
             described |= self.get_flattened_anyof(options) if options else {}
         return described

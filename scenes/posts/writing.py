@@ -8,18 +8,20 @@ from django.db.models import Max
 from pydantic import ConfigDict, Field, StringConstraints
 
 from accounts.models import User
+from campaigns.access.viewers import Viewer
 from campaigns.embeds import embed
 from campaigns.log.writing import CampaignWrite
 from characters.models import Character, Place, Visibility
 from characters.procedures.driver import sync_runs_of
 from characters.selectors import character_in, controlled_in, visible_characters
 from characters.sheets.actions import perform
+from rules.dice.notation.inline import inline_rolls, with_results
 from rules.values import limits
 from rules.values.folding import named
 from rules.values.model import Json, Model, Name, parse
 from rules.values.refusals import BadInput, NotNow
 from rules.values.words import listed
-from rules.visibility import LogLine, Sight, table_sight
+from rules.visibility import LogLine, Sight, narrowest, table_sight
 from scenes.models import Kind, Plan, Post, Scene
 from scenes.posts.mentions import mark_seen, note_mentions
 from scenes.posts.projection import ATTACHED, PostView, project_post
@@ -78,6 +80,10 @@ class NewPost(Model):
     )
     harm: tuple[AnyHarm, ...] = Field((), max_length=limits.COMBATANTS, description="For a GM.")
     outcome: bool = Field(False, description="For a GM: it ends the round and opens the next.")
+    inline_rolls: bool = Field(
+        False,
+        description="Add each `[[2d6]]` or `[[/r wits]]` in `text` to `rolls`, as a page does.",
+    )
 
     @property
     def all_rolls(self) -> tuple[Json, ...]:
@@ -108,6 +114,7 @@ def talk(user: User, scene_id: UUID, remark: Remark) -> PostView:
 
 def add_posts(write: CampaignWrite, scene: Scene, new: NewPost) -> Post:
     """Gives the first of the posts that it makes. The caller logs the move."""
+    new = with_inline_rolls(write.viewer, new) if new.inline_rolls else new
     _check(write, scene, new)
     character = _speaker(write, new)
     posts = [_aside(write, scene, character, aside) for aside in new.asides]
@@ -127,6 +134,21 @@ def add_posts(write: CampaignWrite, scene: Scene, new: NewPost) -> Post:
     if new.outcome:
         write.change(scene, round=scene.round + 1, nudged=[], deadline=None, reminder=None)
     return first
+
+
+def with_inline_rolls(viewer: Viewer, new: NewPost, visibility: str = Visibility.PUBLIC) -> NewPost:
+    """The text keeps no brackets, so that nothing rolls again, and nothing of a secret roll."""
+    found = inline_rolls(new.text)
+    rolls = [
+        {"typed": each.typed, "visibility": visibility, **viewer.campaign.system.left_to_the_gm}
+        for each in found
+    ]
+    told = (
+        f"`{each.bare}`" if narrowest(visibility, each.visibility) == Visibility.PUBLIC else "…"
+        for each in found
+    )
+    text = with_results(new.text, found, list(told))
+    return new.but(text=text, rolls=(*new.rolls, *rolls), inline_rolls=False)
 
 
 def _check(write: CampaignWrite, scene: Scene, new: NewPost) -> None:

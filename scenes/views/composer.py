@@ -13,6 +13,7 @@ from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.log.commands import refuse_commands
 from campaigns.log.links import Links
 from characters.models import Character, Roll
+from characters.rolls.services import Secrecy
 from characters.selectors import roller_in
 from rules.dice.notation.syntax import Misread
 from rules.sheets.actions import before_the_dice
@@ -57,6 +58,8 @@ def post(request: SignedIn, scene_id: UUID) -> HttpResponse:
     viewer, _ = scene_for(request.user, scene_id)
     new = parse_form(writing.NewPost, post_asked(viewer, request.POST))
     refuse_commands(new.text)
+    chosen = parse_form(Secrecy, {"visibility": request.POST.get("roll.visibility") or "public"})
+    new = writing.with_inline_rolls(viewer, new, chosen.visibility.value)
     return show(request, writing.post(request.user, scene_id, new))
 
 

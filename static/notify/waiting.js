@@ -1,11 +1,12 @@
 // Counts what waits on this person in the tab's title, and chimes when something new does.
-// It asks the inbox soon after a campaign's news, and now and then for the other campaigns.
+// It asks the inbox when the page's own notices change, and now and then for all else.
 // A hidden tab has no stream, so that is all it has. Tabs share their answers.
 import { chime } from "./chime.js";
 import { dismiss, register, subscribe, supported, unsubscribe } from "./push.js";
 
 const SOON = 1500; // Late enough to stay out of a move's way, and to ask once for several.
-const IN_SIGHT = 30_000;
+const BUSY = 8000; // In a fight there is news with every move.
+const IN_SIGHT = 60_000;
 const HIDDEN = 15_000;
 
 const address = document.querySelector("meta[name=waiting]").content;
@@ -14,7 +15,7 @@ const ignore = () => { /* The browser doesn't allow it, or it is tried again. */
 let known, plainTitle, shownTitle, timer, clock, renewed;
 let asked = Date.now();
 let answered = 0;
-let ownMove = false;
+let ownMove = 0;
 
 function showCount() {
   if (!known) return;
@@ -42,8 +43,8 @@ async function ask() {
   timer = null;
   asked = Date.now();
   // Nobody is called to what their own move, or opening this page, has put before them.
-  const answer = { at: asked, quiet: ownMove || !known };
-  ownMove = false;
+  const answer = { at: asked, quiet: asked - ownMove < BUSY + SOON || !known };
+  ownMove = 0;
   const headers = { "HX-Request": "true", ...(document.hidden ? {} : { "In-Sight": "true" }) };
   const response = await fetch(address, { headers, signal: AbortSignal.timeout(20_000) });
   if (!response.ok && response.status !== 401) return;
@@ -59,8 +60,25 @@ async function ask() {
   }
 }
 
-function askSoon() {
-  timer ??= setTimeout(() => ask().catch(ignore), SOON);
+let due;
+function askIn(wait) {
+  if (timer && due <= Date.now() + wait) return;
+  clearTimeout(timer);
+  due = Date.now() + wait;
+  timer = setTimeout(() => ask().catch(ignore), wait);
+}
+const askSoon = () => askIn(SOON);
+
+const notices = () => [...document.querySelectorAll(".waiting, .due-now")].map((each) => each.textContent).join();
+let noticed = notices();
+
+function afterUpdate() {
+  if (noticed !== (noticed = notices())) askSoon();
+}
+
+// Talk, a roll or an edit of a sheet, which is news `about` someone, seldom calls anyone.
+function afterNews({ detail }) {
+  if (!detail?.about) askIn(Math.max(SOON, asked + BUSY - Date.now()));
 }
 
 function askIfDue() {
@@ -81,11 +99,12 @@ if (address) {
     take(data);
   };
   new MutationObserver(showCount).observe(document.querySelector("title"), { childList: true });
-  for (const name of ["news", "stale"]) document.body.addEventListener(name, askSoon);
+  document.body.addEventListener("stale", askSoon);
+  document.body.addEventListener("news", afterNews);
+  document.body.addEventListener("updated", afterUpdate);
   document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
     if (!ctx.sending || navigator.userActivation?.isActive === false) return;
-    ownMove = true;
-    askSoon();
+    ownMove = Date.now();
   });
   document.addEventListener("visibilitychange", keepTime);
   setInterval(askIfDue, 5000);

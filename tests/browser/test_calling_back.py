@@ -73,7 +73,7 @@ def test_a_tab_counts_what_waits_and_chimes_once_asked_to(table, screen):
     expect(pia.page).to_have_title(f"(1) {title}")
     assert signals() == CHIME
     with pia.page.expect_response("**/waiting/"):
-        table.gm.patch(f"characters/{milya}/", {"sheet": {"wounds": 1}})
+        table.gm.patch(table.path, {"players_type_dice": False})
     assert (pia.page.title(), signals()) == (f"(1) {title}", [])
 
     # Hidden, it has no stream, and its clock tells it when to ask.

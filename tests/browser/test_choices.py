@@ -78,7 +78,12 @@ def test_every_half_filled_form_is_as_it_was_after_other_peoples_moves(table, sc
         expect(mine.page.locator("#top")).to_contain_text(f"Round {number}")
         mine.settled()
         after = mine.page.evaluate(STATE)
-        assert [each for each in before if each not in after] == [], url
+        # The oldest lines of a log leave the page as new ones come.
+        kept = [each for each in before if not each.startswith("fold-")]
+        assert [each for each in kept if each not in after] == [], url
+        assert not {each.replace(",true", ",false") for each in set(before) - set(kept)} & set(
+            after
+        )
         filled += sum("Half done" in each for each in before)
     assert filled > 2
 
@@ -154,8 +159,8 @@ def test_a_change_of_weapon_keeps_the_target(table, fight, screen):
 
 def test_a_whisper_whose_addressee_has_left_is_not_sent(table, screen):
     ann = screen(table.player, table.url)
-    ann.page.get_by_label("Who hears it").select_option(label="Whisper to Otto")
     ann.page.get_by_label("Say something").fill("I took the gem.")
+    ann.page.get_by_label("Who hears it").select_option(label="Whisper to Otto")
     table.other.delete(f"{table.path}members/{table.other.id}/")
     ann.sees("is no longer a choice")
     ann.tap("Send")
@@ -205,13 +210,17 @@ def test_a_move_is_one_request_and_leaves_every_page_as_a_fresh_load(table, figh
         is_live(each)
         each.page.wait_for_timeout(300)
         each.settled()
-        each.page.on("request", lambda request, to=requests[each]: to.append(request.method))
+        each.page.on("request", lambda request, to=requests[each]: to.append(request))
     ann.tap("Pass")
     for each in requests:
         expect(each.page.locator("#headline")).not_to_contain_text("Milya's move")
         each.page.wait_for_timeout(300)
         each.settled()
-    assert list(requests.values()) == [["POST"], ["GET"]]
+    # The count in a tab's title is asked for apart from any move.
+    methods = [
+        [it.method for it in each if "/waiting/" not in it.url] for each in requests.values()
+    ]
+    assert methods == [["POST"], ["GET"]]
     for each in requests:
         followed = each.page.evaluate(DOCUMENT)
         each.page.reload()

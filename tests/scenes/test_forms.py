@@ -1,6 +1,7 @@
 """Posting without JavaScript."""
 
 import pytest
+from django.urls import reverse
 
 from tests.scenes.week import OPENING
 
@@ -66,3 +67,16 @@ def test_a_typed_roll_overrules_what_its_form_opened_with(week, typed, label, ag
 def test_a_roll_of_no_system_is_superseded_from_its_notation(week):
     post = week.post(week.pia, roll={"typed": "2d6+1"})
     assert 'value="2d6+1"' in week.gm.page(f"/posts/{post['id']}/tool/?tool=supersede")
+
+
+def test_a_new_post_makes_its_inline_rolls_and_an_edit_makes_none(table, server_rolls):
+    table.character(table.player, "Milya")
+    scene = table.gm.post(f"{table.path}scenes/", {"title": "The ford", "text": "Rain."})["id"]
+    server_rolls("3 4  7  55")
+    text = "I throw [[2d6]], look [[/r wits]] and lie [[/gmroll d100]] at [[The inn]]."
+    table.player.submit(reverse("post", args=[scene]), {"text": text})
+    post = table.other.get(f"scenes/{scene}/posts/")["results"][-1]
+    assert post["text"] == "I throw `2d6`, look `wits` and lie … at [[The inn]]."
+    assert [roll["faces"] for roll in post["rolls"]] == [[3, 4], [7]]
+    table.player.submit(reverse("edit-post", args=[post["id"]]), {"text": "Again: [[2d6]]"})
+    assert table.campaign.rolls.count() == 3

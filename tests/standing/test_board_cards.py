@@ -132,6 +132,7 @@ class RandomBoard:
     def play(self):
         offers = list(offers_in(self.gm.get(self.path)["view"]))
         likely = {"strike": 3, "challenge": 3, "close": 0, "withdraw": 0, "change_opponent": 0}
+        likely |= {"set_side": 0}
         likely |= dict.fromkeys(("mark_acted", "harm", "add_opponent", "excuse", "decline"), 0.3)
         weights = [likely.get(each["action"], 10) for each in offers]
         (offer,) = self.rng.choices(offers, weights)

@@ -8,12 +8,13 @@ from rules.dice.notation.habits import COMMANDS
 from rules.values.refusals import BadInput
 
 MOST_INLINE = 10
+_COMMAND = re.compile(rf"^/({'|'.join(COMMANDS)})\s+", re.IGNORECASE | re.ASCII)
 _START = rf"\s*+(?:/(?:{'|'.join(COMMANDS)})\s|[({{]*+\d*+d[\d%])"
 # Code comes first, so that what is quoted in it is passed over. Any other brackets are a link.
 _FOUND = re.compile(
     r"```.*?(?:```|$)|`[^`\n]*+`|\\.|"
     rf"\[\[(?={_START})(?P<roll>(?:[^\[\]\n]|\[[^\[\]\n]*+\])++)\]\]",
-    re.IGNORECASE | re.DOTALL,
+    re.IGNORECASE | re.DOTALL | re.ASCII,
 )
 
 
@@ -22,6 +23,16 @@ class InlineRoll:
     start: int
     end: int
     typed: str
+
+    @property
+    def visibility(self) -> str:
+        command = _COMMAND.match(self.typed)
+        return COMMANDS[command[1].lower()] if command else "public"
+
+    @property
+    def bare(self) -> str:
+        """Without its command."""
+        return _COMMAND.sub("", self.typed).replace("`", "")
 
 
 def inline_rolls(text: str) -> list[InlineRoll]:
