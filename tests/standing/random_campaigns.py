@@ -561,7 +561,7 @@ class RandomPlay:
         body = self.pick(({"title": "The mill", "elsewhere": away}, {"closed": self.often(0.3)}))
         return self.gm, self.scene(), body
 
-    @deed("POST posts", 3)
+    @deed("POST posts", 3, leads_to=("POST answer-plan", "POST do-plan"))
     def post(self):
         person, ids = self.someone()
         who = ids["character_id"]
@@ -599,9 +599,13 @@ class RandomPlay:
     def supersede(self):
         return self.gm, {"post_id": self.a_post(rolls__isnull=False).id}, self.post_roll()
 
-    @deed("POST answer-plan")
-    def answer_plan(self):
+    def open_plans(self):
         plans = Plan.objects.filter(post__campaign=self.id, post__undone=False)
-        plan = self.pick(plans.order_by("-post__event__number")[:2])
+        plans = plans.filter(post__scene__closed=False, post__character__deleted=False)
+        return plans.order_by("-post__event__number")
+
+    @deed("POST answer-plan", leads_to=("POST do-plan",))
+    def answer_plan(self):
+        plan = self.pick(self.open_plans()[:2])
         answer = self.pick(({"roll": self.ways["roll"]}, {"note": "Easy."}))
         return self.gm, {"plan_id": plan.id}, answer

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime, timedelta
 
-from scenes.models import Plan
 from tests.standing.random_campaigns import deed
 from tests.standing.routes import GM, OWNER, Deed
 
@@ -85,8 +84,8 @@ def roll_once_more(play):
 
 @deed("POST do-plan", 0.7)
 def do_a_plan(play):
-    plans = Plan.objects.filter(post__campaign=play.id, post__undone=False).exclude(answer={})
-    plan = play.pick(plans.order_by("-post__event__number")[:2])
+    plans = play.open_plans().filter(answer__has_key="roll")
+    plan = play.pick([each for each in plans if each.answer["roll"]][:2])
     return play.person(plan.post.author_id), {"plan_id": plan.id}, {}
 
 
