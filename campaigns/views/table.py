@@ -1,5 +1,6 @@
 """The table page: the log, chat, and the panels that other apps add."""
 
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -17,6 +18,7 @@ from campaigns.log.evenings import page_of_evenings
 from campaigns.log.folds import by_evening
 from campaigns.log.kinds import BOOKKEEPING
 from campaigns.log.reading import LogQuery, read_log
+from campaigns.members import at_the_table
 from rules.values.model import parse
 from web.bodies import form_data, parse_form, read_form
 from web.pages import done, submission
@@ -43,6 +45,10 @@ def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         "waiting": waiting_on([viewer]),
     }
     return render(request, "campaigns/table.html", context)
+
+
+def alone_panel(viewer: Viewer) -> dict[str, Any]:
+    return {"alone": viewer.gm and len(at_the_table(viewer)) == 1}
 
 
 def _log(viewer: Viewer, query: LogQuery) -> tuple[list[Card], UUID | None]:

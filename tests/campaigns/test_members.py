@@ -7,6 +7,13 @@ def roles(table):
     return {member["name"]: member["role"] for member in members}
 
 
+def test_a_gm_is_told_to_invite_players_only_while_alone(table):
+    assert "Nobody else is here" not in table.gm.page(table.url)
+    for person in (table.player, table.other, table.spectator):
+        table.gm.delete(seat_of(table, person))
+    assert "Nobody else is here" in table.gm.page(table.url)
+
+
 def test_everyone_at_the_table_sees_the_members_and_nobody_else_does(table):
     assert roles(table) == {"Greta": "gm", "Otto": "player", "Pia": "player", "Sam": "spectator"}
     assert "Otto" in table.player.page(f"{table.url}settings/")
