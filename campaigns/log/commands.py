@@ -1,13 +1,14 @@
 """What people type in a talk box out of habit from other tools. A page never sends it as talk."""
 
 import re
+from collections import defaultdict
 from uuid import UUID
 
 from accounts.models import User
 from campaigns import registry
 from campaigns.access.viewers import Viewer, viewer_of
-from campaigns.log.chat import Message, say
-from campaigns.models import Role
+from campaigns.log.chat import Message, say, speakers_for
+from campaigns.models import Member, Role
 from rules.dice.notation.habits import COMMANDS as ROLLS
 from rules.values.folding import folded
 from rules.values.model import Json, parse
@@ -15,9 +16,10 @@ from rules.values.refusals import BadInput
 from rules.values.words import listed
 
 WHISPERS = ("w", "whisper")
+EMOTES = ("me", "em", "emote")
 _KNOWN = "|".join((*ROLLS, *WHISPERS))
 # After a slash any word is a command, so that a misspelt one is not said aloud.
-COMMAND = re.compile(rf"(?:/(?=[^\W\d])|!(?=(?:{_KNOWN})\s))(\w+)\s*(.*)", re.I | re.S)
+COMMAND = re.compile(rf"(?:/(?=[^\W\d])|[!\\](?=(?:{_KNOWN})\s))(\w+)\s*(.*)", re.I | re.S)
 AS_ANOTHER = re.compile(
     r'(?:["“](?P<quoted>[^"”\n]+)["”]:?|(?P<name>[^:\n]+):)(?P<said>.+)', re.DOTALL
 )
@@ -38,8 +40,13 @@ def send(user: User, campaign_id: UUID, message: Message, terms: Json) -> None:
         say(user, campaign_id, whisper, terms)
     elif name == "as":
         say(user, campaign_id, _as_another(message, rest).but(inline_rolls=True), terms)
+    elif name in EMOTES:
+        say(user, campaign_id, message.but(text=f"_{_words_after(name, rest)}_"), terms)
+    elif name == "ooc":
+        aloud = message.but(text=_words_after(name, rest), speaker=None, character=None)
+        say(user, campaign_id, aloud, terms)
     elif name not in ROLLS:
-        known = "/roll, /gmroll, /blindroll, /w and /as"
+        known = "/roll, /gmroll, /blindroll, /w, /me, /ooc and /as"
         raise _unsent(f"There is no command “/{name[:40]}”. This box takes {known}.")
     else:
         roll(user, campaign_id, message, terms)
@@ -67,6 +74,13 @@ def _unsent(reason: str) -> BadInput:
     return BadInput(f"{reason} Nothing was sent.", field="text")
 
 
+def _words_after(command: str, text: str) -> str:
+    if not text:
+        raise _unsent(f"After /{command} come the words.")
+    refuse_commands(text)
+    return text
+
+
 def _as_another(message: Message, text: str) -> Message:
     if not (parts := AS_ANOTHER.fullmatch(text)):
         raise _unsent("After /as comes a name, a colon, then the words: /as Ferryman: No.")
@@ -76,10 +90,11 @@ def _as_another(message: Message, text: str) -> Message:
 
 
 def _whisper(viewer: Viewer, text: str) -> Message:
-    """`text` starts with a member's name, or with “gm”. The longest name that fits is meant."""
+    """`text` starts with “gm”, or a member's or character's name. The longest fit is meant."""
     members = list(viewer.campaign.current_members().order_by("user__folded_name"))
     gms = [each for each in members if each.role == Role.GM]
-    by_name = {"gm": next((gm for gm in gms if gm.user_id != viewer.user.id), gms[0])}
+    by_name = _players_by_character(viewer, members)
+    by_name["gm"] = next((gm for gm in gms if gm.user_id != viewer.user.id), gms[0])
     by_name |= {folded(each.user.name): each for each in members}
     most_words = max(len(name.split()) for name in by_name)
     for count in range(most_words, 0, -1):
@@ -91,3 +106,12 @@ def _whisper(viewer: Viewer, text: str) -> Message:
             return Message(text=said, whisper_to=member.user_id)
     names = listed([each.user.name for each in members])
     raise _unsent(f"After /w comes a name, then the whisper. At this table are {names}.")
+
+
+def _players_by_character(viewer: Viewer, members: list[Member]) -> dict[str, Member]:
+    """A name that the characters of two players share means neither."""
+    players = defaultdict(set)
+    for character in speakers_for(viewer):
+        if not character.npc:
+            players[folded(character.name)].add(character.player_id)
+    return {name: each for each in members for name in players if players[name] == {each.user_id}}

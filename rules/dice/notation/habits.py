@@ -20,7 +20,7 @@ NOTATION = re.compile(
     r"|drop|reroll|explode|exploding|plus|minus|diff|difficulty|dc|needs?)\b|(?:at|vs)$",
     re.IGNORECASE,
 )
-_COMMAND = re.compile(r"\s*([/!]([^\W\d]+))(?=\s|\[\[|$)")
+_COMMAND = re.compile(r"\s*([/!\\]([^\W\d]+))(?=\s|\[\[|$)")
 _INLINE = re.compile(r"([^\[#]*)\[\[(.*)\]\](.*)", re.DOTALL)
 _MARKED_LABEL = re.compile(r"#|(?<=\s)!\s*(?=[^\W\d])")
 _QUOTED = re.compile(r'["“][^"“”]+["”]')

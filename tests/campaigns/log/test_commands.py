@@ -14,6 +14,7 @@ def type_in(table, person, text, status=None, **fields):
         ("/blindroll 2d6 # luck", "blind", "luck"),
         ("/r 1d20+5 to hit", "public", "to hit"),
         ("/roll wits", "public", "Wits"),
+        ("\\gr wits", "gm", "Wits"),
     ],
 )
 def test_a_roll_in_the_talk_box_is_rolled_for_its_audience(table, text, visibility, label):
@@ -31,13 +32,16 @@ def test_a_roll_in_the_talk_box_is_rolled_for_its_audience(table, text, visibili
         ("/w Otto Berg Psst", "Otto Berg"),
         ('/w "Otto Berg" Psst', "Otto Berg"),
         ("/whisper gm Psst", "Greta"),
+        ("\\w gm Psst", "Greta"),
+        ("/w old tom Psst", "Otto"),
     ],
 )
 def test_a_whisper_goes_to_the_longest_name_that_fits(table, text, reader):
     table.seat("Otto Berg", "player")
+    table.character(table.other, "Old Tom")
     type_in(table, table.player, text)
-    assert table.log(table.gm) == f"To {reader}: Psst"
-    assert table.log(table.spectator) == ""
+    assert table.events(table.gm)[0]["text"] == f"To {reader}: Psst"
+    assert "Psst" not in table.log(table.spectator)
 
 
 @pytest.mark.parametrize(
@@ -46,6 +50,30 @@ def test_a_whisper_goes_to_the_longest_name_that_fits(table, text, reader):
 )
 def test_a_command_that_cannot_be_carried_out_is_never_said(table, text):
     assert type_in(table, table.player, text, 400).json()["field"] == "text"
+    assert table.log(table.gm) == ""
+
+
+@pytest.mark.parametrize("name", ["Twin", "Spy"])
+def test_a_whisper_is_refused_for_a_name_that_means_no_one_player(table, name):
+    table.character(table.player, "Twin")
+    table.character(table.other, "Twin")
+    table.character(table.gm, "Spy", npc=True, hidden=True)
+    type_in(table, table.player, f"/w {name} Psst", 400)
+    assert "Psst" not in table.log(table.gm)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"), [("/me bows", "_bows_"), ("/EM waves", "_waves_"), ("/ooc brb", "brb")]
+)
+def test_an_emote_or_an_aside_is_said_to_whoever_the_box_is_set_to(table, text, said):
+    type_in(table, table.player, text, whisper_to=table.other.id)
+    assert table.log(table.other) == f"To Otto: {said}"
+    assert table.log(table.spectator) == ""
+
+
+@pytest.mark.parametrize("text", ["/me", "/ooc /w gm Psst", "/me nods\n/w gm Psst"])
+def test_an_emote_holds_words_and_no_command(table, text):
+    type_in(table, table.player, text, 400)
     assert table.log(table.gm) == ""
 
 
