@@ -79,10 +79,10 @@ def _handful(dice: Tree[Token], sign: int) -> Handful:
     explode = modifiers.pop("EXPLODE", None)
     for stray in modifiers.values():
         raise Misread.at("dice are either added up or counted, as in 2d6+1 or 5d10>6f1.", stray)
-    if explode and explode.startswith("!>"):
-        mended = f"{{5d10!}}{explode[1:]}"
-        raise Misread.at(f"Roll20 would add these dice up. To count them, write {mended}.", explode)
     count, sides = _size(dice)
+    if explode and explode.startswith("!>"):
+        mended = f"{{{count}d{sides}!}}{explode[1:]}"
+        raise Misread.at(f"Roll20 would add these dice up. To count them, write {mended}.", explode)
     return Handful(count, sides, _again(explode, sides), sign)
 
 

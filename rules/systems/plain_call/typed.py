@@ -19,6 +19,7 @@ LONGEST = 400
 # Before a number, “vs” gives a difficulty, as it does in any typed roll.
 VERSUS = re.compile(r"(?<!\S)(?:vs\.?|versus|against)(?!\S)(?!\s*[0-9])", re.IGNORECASE)
 OWNER = re.compile(r"\s*([^+]+?)(?:['\u2019]s|(?<=s)['\u2019]|:)(?!\S)", re.IGNORECASE)
+FIRST_WORD = re.compile(r"[^\W\d]{3,}")
 ONE_OF_SEVERAL = re.compile(r"\s*(?:,|&|\band\b)\s*", re.IGNORECASE)
 ENDING = re.compile(
     r"(?<![^\s,])(?:goal\s*(?P<goal>[0-9]+)(?:\s+in\s+(?P<within>[0-9]+))?"
@@ -106,17 +107,27 @@ class CallReader:
             return self._only(whole, text, (len(text) - len(text.lstrip()), len(text))), ""
         owner = OWNER.match(text)
         if owner is None:
+            self._refuse_a_bare_name(text)
             return [], text
         names = [owner[1]] if self._called(owner[1]) else ONE_OF_SEVERAL.split(owner[1])
         unknown = next((name for name in names if not self._called(name)), None)
         if unknown is None:
             each = (self._only(self._called(name), text, owner.span(1)) for name in names)
             return [who for one in each for who in one], _blanked(text, owner.end())
-        traits = [name for who in self.everyone for name in self.system.typed_names(who.sheet)]
-        if candidates(owner[0].split(), traits):  # As in Thieves' Cant.
+        if self._names_a_trait(owner[0]):  # As in Thieves' Cant.
             return [], text
         hint = suggestion(unknown, (who.name for who in self.everyone))
         raise Misread(f"there is no such character.{hint}", *owner.span(1), owner[1])
+
+    def _names_a_trait(self, typed: str) -> bool:
+        traits = [name for who in self.everyone for name in self.system.typed_names(who.sheet)]
+        return bool(candidates(typed.split(), traits))
+
+    def _refuse_a_bare_name(self, text: str) -> None:
+        """In `milya dex`, the name would be taken for a misspelt trait."""
+        first = FIRST_WORD.match(text, len(text) - len(text.lstrip()))
+        if first and not self._names_a_trait(first[0]) and (named := self._called(first[0])):
+            raise _misread(f"after a name comes 's, as in {named[0].name}'s wits.", first)
 
     def _called(self, name: str, *, exactly: bool = False) -> list[Who]:
         known = {who.name for who in self.everyone}

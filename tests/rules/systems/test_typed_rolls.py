@@ -302,10 +302,10 @@ def test_what_was_understood_is_said_in_a_sentence(text, sentence):
         ),
         ("5d10>1f1", "Misread(text): At “f1” (character 7): a 1 can't both succeed and cancel."),
         (
-            "5d10!>8",
+            "4d10!>8",
             (
                 "Misread(text): At “!>8” (character 5): Roll20 would add these dice up. To count "
-                "them, write {5d10!}>8."
+                "them, write {4d10!}>8."
             ),
         ),
         (

@@ -61,6 +61,8 @@ def test_a_resister_who_was_tapped_need_not_be_named():
     ("text", "marked", "reason"),
     [
         ("wits vs per", "vs", "name the one who resists"),
+        ("percy wits", "percy", "as in Percy's wits"),
+        ("wits vs guard wits", "guard", "as in Guard's wits"),
         ("wits vs gaurd's wits", "gaurd", "Did you mean “Guard”"),
         ("wits vs goblin's wits", "goblin", "Goblin 1 and Goblin 2"),
         ("wits vs guard's stelth", "stelth", "Did you mean “Stealth”"),
