@@ -123,4 +123,4 @@ def mentions_due(viewers: Sequence[Viewer]) -> list[Waiting]:
 
 
 def _still_names(post: Post, key: str) -> bool:
-    return key in mentions_drawn(post.text) | mentions_drawn(post.rewrite)
+    return key in mentions_drawn(post.text, {key}) | mentions_drawn(post.rewrite, {key})

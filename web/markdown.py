@@ -179,9 +179,9 @@ def as_html(
     return mark_safe(mentions.marked(links.linked(html, leading_to or {}), mentioned))
 
 
-def mentions_drawn(text: str) -> set[str]:
+def mentions_drawn(text: str, known: Container[str] = ()) -> set[str]:
     """The keys of a post's mentions, without those in code or in quotes."""
-    return mentions.keys_in(_post_html(text)) if "@" in text else set()
+    return mentions.keys_in(_post_html(text), known) if "@" in text else set()
 
 
 def links_drawn(text: str) -> list[str]:

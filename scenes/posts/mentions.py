@@ -13,7 +13,7 @@ from campaigns.snapshots import shared
 from characters.models import Character
 from characters.selectors import party_of
 from scenes.models import Mention, Post
-from web.mentions import keys_typed, mention_key
+from web.mentions import keys_typed, mention_key, spaced_key
 
 GM = "GM"
 
@@ -48,14 +48,16 @@ class Names:
         whole, first = defaultdict(set), defaultdict(set)
         for name, user in names_at_table(self._members, party_of(self.viewer)):
             whole[mention_key(name)].add(user)
+            whole[spaced_key(name)].add(user)
             first[mention_key(name.partition(" ")[0])].add(user)
         return {key: users for key, users in first.items() if len(users) == 1} | whole
 
     def in_post(self, post: Post) -> dict[str, set[UUID]]:
         """By key, those of its readers whom it names."""
-        keys = sorted(keys_typed(f"{post.text}\n{post.rewrite}") - {""})
-        if not keys:
+        text = f"{post.text}\n{post.rewrite}"
+        if not keys_typed(text):
             return {}
+        keys = sorted(keys_typed(text, self._users) - {""})
         readers = {
             each.user_id
             for each in self._members

@@ -34,6 +34,15 @@ def test_a_first_name_serves_if_only_one_person_has_it(week, table):
     assert len(called(week, week.bea)) == 1
 
 
+def test_a_name_may_be_typed_with_its_spaces(week, table):
+    table.character(week.otto, "Old Tom")
+    table.character(week.bea, "Old Bill")
+    assert "mention" not in week.post(week.pia, "@Be a friend, @Old Nick.")["html"]
+    html = week.post(week.pia, "@Old Bill come here & wait")["html"]
+    assert '<b class="mention">@Old Bill</b> come here &amp; wait' in html
+    assert (len(called(week, week.bea)), called(week, week.otto)) == (1, [])
+
+
 def test_nobody_is_told_of_what_they_cannot_read(week, table):
     spy = table.character(week.gm, "Spy", npc=True, hidden=True)
     before = week.inbox(week.otto), week.otto.page("/").count("waiting-")
