@@ -94,7 +94,7 @@ def _set_deadline(write: CampaignWrite, scene: Scene, deadline: datetime | None)
     if left <= timedelta(0):
         raise BadInput("That time has passed. A deadline lies ahead.", field="deadline")
     if left > FARTHEST_DEADLINE:
-        raise BadInput("A deadline is at most a year away.", field="deadline")
+        raise BadInput("A deadline is at most 366 days away.", field="deadline")
     deadline = deadline.astimezone(UTC)
     reminder = (deadline - min(REMINDER_AHEAD, left / 2)).replace(microsecond=0)
     write.change(scene, deadline=deadline, reminder=reminder)

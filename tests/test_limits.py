@@ -4,10 +4,12 @@ import io
 import json
 import re
 import zipfile
+from datetime import timedelta
 from pathlib import Path
 from uuid import uuid4
 
 import pytest
+from django.utils.timezone import now
 from openpyxl import Workbook
 
 from campaigns.log import patches
@@ -106,6 +108,10 @@ def excesses(table):
         "Traits, tracks or fields in a template": lambda n: [
             ("PATCH", f"{table.path}template/", {kind: entries(n)})
             for kind in ("traits", "tracks", "fields")
+        ],
+        "Rolls on a post": lambda n: post(posts, {"rolls": [{"dice": 1}] * n}),
+        "Days to a round's deadline": lambda n: [
+            ("PATCH", f"scenes/{scene}/", {"deadline": (now() + timedelta(n)).isoformat()})
         ],
         "Abilities or skills on a sheet": lambda n: [
             *sheet(abilities=dict.fromkeys(entries(n), 1)),

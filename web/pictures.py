@@ -8,7 +8,7 @@ from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_inline import StateInline
 
 EMBED = re.compile(
-    r"!\[(?P<words>(?:[^\[\]\\\n]|\\.){0,1000}+)\]\(picture:"
+    r"!\[(?P<words>(?>(?:[^\[\]\\\n]|\\.){0,1000}))\]\(picture:"
     r"(?P<id>[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})"
     r'(?: "[^"\n]{0,1000}+")?\)'
 )

@@ -17,7 +17,7 @@ MOST_PAIRS = 250_000
 """Comparing is quadratic, so a vast rewrite counts as one edit."""
 _BREAK = re.compile(r"\r\n|[\r\n\x0b\x0c\x85\u2028\u2029]")
 _COLONS = re.compile("[:\uff1a]")
-_OPENS = re.compile(r"(?:[>*+#-]|\d+[.)]| )*+:{3,}+ ?[{\[.]*gm(?![^\W_])")
+_OPENS = re.compile(r"(?>(?:[>*+#-]|\d+[.)]| )*):{3,}+ ?[{\[.]*gm(?![^\W_])")
 _NESTS = re.compile(r"[> ]*+:{3,}+ ?\S")
 _CLOSES = re.compile(r"[> ]*+:{3,}")
 _FENCE = re.compile(r"[>\s]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")

@@ -78,12 +78,11 @@ def test_every_half_filled_form_is_as_it_was_after_other_peoples_moves(table, sc
         expect(mine.page.locator("#top")).to_contain_text(f"Round {number}")
         mine.settled()
         after = mine.page.evaluate(STATE)
-        # The oldest lines of a log leave the page as new ones come.
-        kept = [each for each in before if not each.startswith("fold-")]
+        # The oldest cards of a log leave the page as new ones come.
+        there = mine.page.evaluate("[...document.querySelectorAll('[id]')].map((it) => it.id)")
+        places = ((each, each.partition(",")[0]) for each in before)
+        kept = [each for each, at in places if at in there or not at.startswith(("fold-", "card-"))]
         assert [each for each in kept if each not in after] == [], url
-        assert not {each.replace(",true", ",false") for each in set(before) - set(kept)} & set(
-            after
-        )
         filled += sum("Half done" in each for each in before)
     assert filled > 2
 

@@ -39,14 +39,16 @@ NEITHER_SPEND_ROLL_NOR_JOIN = {
         "revoke_invite redact remove_webhook delete-character restore decline delete-prepared "
         "reveal reveal-combatants undo-events nudge hand-over add-skill pin unpin end-evening "
         "delete-picture offer-character withdraw-character claim-character rename-skill "
-        "judge resist"
+        "judge resist keep-combatants"
     ),
     "It adds something that is no part of play yet.": (
         "create_campaign invite add_webhook test_webhook save-entry add-stat-block open-scene talk "
         "add-picture import import-characters import-bestiary"
     ),
     "It sets what a card did, or a catalogue's entries.": "effect-move add_supplied",
-    "It changes nothing.": "preview-post-text preview-characters preview-bestiary",
+    "It changes nothing.": (
+        "preview-post-text preview-characters preview-bestiary forecast encounter-forecast"
+    ),
 }
 
 NEW_ACCOUNTS = ("join", "sign_up")
@@ -123,10 +125,16 @@ def buttons(world):
         return {"prepared_id": gm.post(f"{path}prepared/", {"name": "Later", "party": True})["id"]}
 
     def post(**fields):
-        return lambda: {"post_id": player.post(posts, {"text": "I run.", **fields})["id"]}
+        return lambda: {
+            "post_id": player.post(posts, {"text": "I run.", "character": world.milya, **fields})[
+                "id"
+            ]
+        }
 
     def plan():
-        (planned,) = player.post(posts, {"text": "I wait.", "plans": ["Swim"]})["plans"]
+        (planned,) = player.post(
+            posts, {"text": "I wait.", "character": world.milya, "plans": ["Swim"]}
+        )["plans"]
         gm.post(f"plans/{planned['id']}/answer/", {"roll": {"typed": "dex"}})
         return {"plan_id": planned["id"]}
 

@@ -76,6 +76,8 @@ class Deed:
     body: dict | str | None = None
     form: dict | None = None
     ids: dict = field(default_factory=dict)
+    of_an_account: bool = False
+    """It is about nothing in a campaign, so an outsider may be told why it is refused."""
 
     def by_api(self, world, person):
         method, name = self.api.split()

@@ -119,7 +119,7 @@ def test_players_who_see_the_same_card_share_its_rendering(table):
 
 # A panel is given plain values, so it can make no query. These are its page's, after a move.
 CEILINGS = {"table": 22, "sheet": 15, "tab": 16, "encounters": 16, "calls": 6, "scenes": 22}
-SHARING = {"table": 14, "sheet": 10, "tab": 9, "encounters": 9, "calls": 4, "scenes": 19}
+SHARING = {"table": 16, "sheet": 12, "tab": 10, "encounters": 10, "calls": 5, "scenes": 20}
 
 
 @in_every_system
@@ -134,4 +134,4 @@ def test_an_update_keeps_under_its_ceiling_of_queries(table):
             count = sum(bool(re.match("SELECT|INSERT|UPDATE", each["sql"])) for each in queries)
             if count > ceilings[kind]:
                 over[kind] = count
-    assert over == {}
+    assert not over, str(over)

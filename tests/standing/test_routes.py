@@ -59,7 +59,9 @@ def test_each_route_lets_in_only_whom_it_should(world, deeds, role):
             with taken_back():
                 answer = send(world, person)
             # Whoever is outside a campaign isn't even told that its things exist.
-            told = role == "outsider" and deed.who and deed.who <= MEMBERS
+            told = (
+                role == "outsider" and deed.who and deed.who <= MEMBERS and not deed.of_an_account
+            )
             if works(answer) != (role in deed.who) or (told and answer.status_code != 404):
                 wrong.append(f"{name}: {answer.status_code} {answer.text[:200]}")
             assert answer.status_code < 500

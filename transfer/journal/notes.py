@@ -23,14 +23,14 @@ COMMENT = re.compile(
     rf"{CODE}|%%(?P<hidden>(?s:.*?))(?:%%|\Z)|<!--(?P<html>(?s:.*?))(?:-->|\Z)|\n", re.MULTILINE
 )
 CALLOUT = re.compile(
-    rf"{CODE}|^> ?\[!(?P<kind>[\w-]++)[^\]\n]*+\][+-]?(?P<title>.*)(?P<rest>(?:\n>.*)*+)",
+    rf"{CODE}|^> ?\[!(?P<kind>[\w-]++)[^\]\n]*+\][+-]?(?P<title>.*)(?P<rest>(?>(?:\n>.*)*))",
     re.MULTILINE,
 )
 SECRET_CALLOUTS = {"gm", "dm", "secret", "secrets", "spoiler", "gm-only", "dm-only"}
 REFERENCE = re.compile(
     rf"{CODE}|(?P<embed>!?)(?:\[\[(?P<name>[^\[\]|\n]{{1,500}}?)(?:(?P<bar>\\?\|)"
     r"(?P<words>[^\[\]\n]{0,500}+))?\]\]|\[(?P<label>[^\[\]\n]{0,500}+)\]\((?:<(?P<spaced>[^<>\n]"
-    r'{1,500}+)>|(?P<address>(?:[^\s()]|\([^\s()]*+\)){1,500}+))(?: "[^"\n]{0,500}+")?\))',
+    r'{1,500}+)>|(?P<address>(?>(?:[^\s()]|\([^\s()]*+\)){1,500})))(?: "[^"\n]{0,500}+")?\))',
     re.MULTILINE,
 )
 TAG = re.compile(rf"{CODE}|\[\[[^\[\]\n]*+\]\]|(?<!\S)#(?P<tag>[\w/-]++)", re.MULTILINE)

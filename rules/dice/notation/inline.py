@@ -13,7 +13,7 @@ _START = rf"\s*+(?:/(?:{'|'.join(COMMANDS)})\s|[({{]*+\d*+d[\d%])"
 # Code comes first, so that what is quoted in it is passed over. Any other brackets are a link.
 _FOUND = re.compile(
     r"```.*?(?:```|$)|`[^`\n]*+`|\\.|"
-    rf"\[\[(?={_START})(?P<roll>(?:[^\[\]\n]|\[[^\[\]\n]*+\])++)\]\]",
+    rf"\[\[(?={_START})(?P<roll>(?>(?:[^\[\]\n]|\[[^\[\]\n]*+\])+))\]\]",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
 

@@ -31,5 +31,5 @@ def doings(world):
         # It is refused without HTTPS. `tests/notify/push` has it with.
         Deed(set(), page="POST start_push", form=form),
         Deed(SIGNED_IN, page="POST stop_push"),
-        Deed(AUTHOR, page="POST test_push"),
+        Deed(AUTHOR, page="POST test_push", of_an_account=True),
     ]
