@@ -12,7 +12,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.models import Embed, Picture
 from rules.values.refusals import BadInput
 from rules.visibility import has_picture_anyway
-from web.pictures import pictures_in
+from web.markdown.pictures import pictures_in
 
 MOST_IN_A_TEXT = 200
 NO_SUCH_PICTURE = "There is no such picture in this campaign, or it is not yours to see."

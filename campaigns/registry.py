@@ -14,7 +14,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.models import Campaign, Event, Picture, Tracked
 from rules.values.model import Json, Model
 from rules.visibility import Source, StoredCharacter
-from web.links import Link
+from web.markdown.links import Link
 
 
 class Attached(Model):

@@ -22,9 +22,9 @@ from rules.values.folding import sort_key
 from rules.values.gm_blocks import passages
 from rules.values.model import Label, Model
 from rules.visibility import page_text, reads_page, table_sight
-from web.escaping import plain
-from web.links import LINK, Link, link_key, link_name, names_in
-from web.markdown import links_drawn
+from web.markdown.escaping import plain
+from web.markdown.links import LINK, Link, link_key, link_name, names_in
+from web.markdown.rendering import links_drawn
 
 MOST_SUGGESTED = 8
 

@@ -15,7 +15,7 @@ from journal import services
 from journal.selectors import PageView, readable_pages
 from rules.values.model import Name
 from rules.visibility import page_text
-from web.links import link_name
+from web.markdown.links import link_name
 
 FOLDER = "Handouts"
 

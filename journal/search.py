@@ -9,7 +9,7 @@ from rules.values.gm_blocks import passages
 from scenes.search.index import holding
 from scenes.search.results import SearchHit, hit
 from scenes.search.terms import SearchTerms
-from web.markdown import as_words
+from web.markdown.rendering import as_words
 
 
 def pages_found(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:

@@ -25,7 +25,7 @@ from scenes.search.results import SearchHit, SearchQuery, search
 from scenes.selectors import post_for, scene_for
 from web.api.routes import Handler, Operation, any_of, created, resource
 from web.bodies import read_json
-from web.markdown import as_html
+from web.markdown.rendering import as_html
 from web.paging import Page, Paging, page_before, page_of
 
 

@@ -18,7 +18,7 @@ from scenes.models import Kind, Mention, Post
 from scenes.posts.projection import post_url
 from scenes.progress import SceneView, scenes_of
 from scenes.selectors import readable_posts
-from web.markdown import mentions_drawn
+from web.markdown.rendering import mentions_drawn
 
 MOST_MENTIONS = 20
 

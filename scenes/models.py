@@ -177,7 +177,7 @@ class Mention(models.Model):
     post = models.ForeignKey(Post, models.CASCADE, related_name="+")
     user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     key = models.TextField()
-    """The name that was used, as `web.mentions.mention_key` gives it."""
+    """The name that was used, as `web.markdown.mentions.mention_key` gives it."""
     seen = models.BooleanField(default=False)
 
     class Meta:

@@ -8,10 +8,11 @@ from accounts.models import Token, User
 from campaigns.access.viewers import viewer_of, viewers_of
 from campaigns.inbox import waiting_on
 from campaigns.live.updates import event_stream
-from campaigns.log import chat, pins, redaction, undo
+from campaigns.log import pins, redaction, undo
 from campaigns.log.evenings import EveningView, page_of_evenings
 from campaigns.log.reading import EventView, LogQuery, read_log
 from campaigns.registry import Waiting
+from campaigns.talk import chat
 from web.api.routes import Operation, created, resource
 from web.paging import Page, Paging, page_before, page_of
 

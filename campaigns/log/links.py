@@ -5,7 +5,7 @@ from uuid import UUID
 
 from campaigns import registry
 from campaigns.access.viewers import Viewer
-from web.links import Link, link_key, names_in
+from web.markdown.links import Link, link_key, names_in
 
 
 class Links:

@@ -26,8 +26,8 @@ from rules.values.direction import without_controls
 from rules.values.model import Json, Key, Model, Tone
 from rules.visibility import BOOKKEEPING, LogLine, while_hidden
 from web.api.shapes import Shapes
-from web.links import Link
-from web.markdown import as_html
+from web.markdown.links import Link
+from web.markdown.rendering import as_html
 from web.paging import Paging, unknown_cursor
 
 RECENT_EVENTS = 2000

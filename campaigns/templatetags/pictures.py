@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.log.reading import ShownLine
-from web.pictures import picture_address, without_pictures
+from web.markdown.pictures import picture_address, without_pictures
 
 register = Library()
 register.filter(picture_address)

@@ -11,7 +11,7 @@ from campaigns import registry
 from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.inbox import waiting_on
 from campaigns.live.updates import page_stream
-from campaigns.log import chat, commands, pins, redaction
+from campaigns.log import pins, redaction
 from campaigns.log import undo as undoing
 from campaigns.log.cards import Card, cards_of
 from campaigns.log.evenings import page_of_evenings
@@ -19,6 +19,7 @@ from campaigns.log.folds import by_evening
 from campaigns.log.kinds import BOOKKEEPING
 from campaigns.log.reading import LogQuery, read_log
 from campaigns.members import at_the_table
+from campaigns.talk import chat, commands
 from rules.values.model import parse
 from web.bodies import form_data, parse_form, read_form
 from web.pages import done, submission

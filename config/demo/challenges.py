@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from accounts.models import User
-from campaigns.log import chat
+from campaigns.talk import chat
 from characters.procedures import asking, calls
 from characters.sheets.services import NewCharacter, create_character
 from combat import services as combat

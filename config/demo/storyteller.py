@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from accounts.models import User
-from campaigns.log.chat import Message, say
+from campaigns.talk.chat import Message, say
 from characters.models import Place
 from characters.sheets.experience import Award, award
 from characters.sheets.services import (

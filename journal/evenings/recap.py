@@ -27,8 +27,8 @@ from rules.values import limits
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotNow
 from rules.values.words import listed
-from web.escaping import plain
-from web.markdown import as_words
+from web.markdown.escaping import plain
+from web.markdown.rendering import as_words
 
 MOST_EVENINGS = 10
 MOST_EVENTS = 5_000

@@ -9,7 +9,7 @@ from campaigns.members import MemberView
 from characters.selectors import CharacterView
 from journal.links import Target, linked_from
 from journal.views.reading import other_players
-from web.markdown import as_html
+from web.markdown.rendering import as_html
 
 register = Library()
 

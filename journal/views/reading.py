@@ -27,10 +27,10 @@ from rules.values.gm_blocks import passages
 from rules.values.model import Json, Label
 from scenes.search.terms import SearchTerms
 from web.bodies import read_form
-from web.links import Link
-from web.markdown import as_html
+from web.markdown.links import Link
+from web.markdown.pictures import EMBED
+from web.markdown.rendering import as_html
 from web.paging import Paging, page_of
-from web.pictures import EMBED
 
 PAGES_SHOWN, REVISIONS_SHOWN, HITS_SHOWN, TAGS_SHOWN = 100, 10, 30, 30
 

@@ -14,7 +14,7 @@ from campaigns.log.reading import EventView
 from notify.models import Webhook
 from notify.webhooks.transport import Result, WebhookRequest
 from rules.values.model import Json
-from web.pictures import without_pictures
+from web.markdown.pictures import without_pictures
 
 # Discord's limits: on a message's embeds, on their text together, and on each one's parts.
 EMBEDS, TOTAL, DESCRIPTION, NAME = 10, 6000, 4096, 256

@@ -13,7 +13,7 @@ from campaigns.snapshots import shared
 from characters.models import Character
 from characters.selectors import party_of
 from scenes.models import Mention, Post
-from web.mentions import keys_typed, mention_key, spaced_key
+from web.markdown.mentions import keys_typed, mention_key, spaced_key
 
 GM = "GM"
 

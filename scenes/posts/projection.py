@@ -30,8 +30,8 @@ from scenes.posts.answers import PlanAnswerView, project_answer
 from scenes.posts.mentions import Names
 from scenes.posts.rolls import MOST_ROLLS
 from scenes.selectors import readable_posts
-from web.links import Link
-from web.markdown import as_html, excerpt
+from web.markdown.links import Link
+from web.markdown.rendering import as_html, excerpt
 
 ATTACHED = "posts"
 POST_FIELDS = (

@@ -30,7 +30,7 @@ from scenes.posts.projection import ATTACHED, post_url
 from scenes.search.index import among, candidates, holding, indexable
 from scenes.search.terms import SearchTerms
 from scenes.selectors import readable_posts
-from web.markdown import as_words
+from web.markdown.rendering import as_words
 from web.paging import Paging
 
 MOST_HITS = 200

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
-from campaigns.log.commands import refuse_commands
 from campaigns.log.links import Links
+from campaigns.talk.commands import refuse_commands
 from characters.models import Character, Roll
 from characters.rolls.services import Secrecy
 from characters.selectors import roller_in
@@ -27,7 +27,7 @@ from scenes.selectors import post_in, scene_for
 from scenes.views.forms import RollForm, post_asked
 from scenes.views.present_rolls import roll_changed
 from web.bodies import form_data, parse_form, read_form
-from web.markdown import as_html
+from web.markdown.rendering import as_html
 from web.pages import done, submission
 
 

@@ -29,7 +29,7 @@ from scenes.posts.writing import MOST_ASIDES
 from scenes.progress import SceneView
 from web.bodies import form_data, with_types
 from web.fields import FormField, form_fields
-from web.mentions import handle_of
+from web.markdown.mentions import handle_of
 
 NO_TIME = "A deadline is a date and a time, like 2031-05-04 18:00."
 

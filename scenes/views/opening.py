@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.models import SignedIn
-from campaigns.log.commands import refuse_commands
+from campaigns.talk.commands import refuse_commands
 from scenes import directing, drafting
 from scenes.views.forms import Composer, asides_asked
 from web.bodies import form_data, parse_form

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, found
-from campaigns.log.commands import refuse_commands
+from campaigns.talk.commands import refuse_commands
 from characters.selectors import controlled_by
 from characters.views.calls import Askable, read_call_form
 from combat.prepared import prepared_in

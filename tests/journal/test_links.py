@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from tests.transfer.test_journal import taken_out
-from web.links import Link
-from web.markdown import as_html, as_words
+from web.markdown.links import Link
+from web.markdown.rendering import as_html, as_words
 
 
 def links(person, path):

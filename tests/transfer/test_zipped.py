@@ -16,7 +16,7 @@ from tests.config.hosting.host import client_for
 from tests.transfer.files import download, imported, reseat, send
 from transfer.archive import importing
 from transfer.archive import zipped as zipping
-from web.pictures import pictures_in
+from web.markdown.pictures import pictures_in
 from web.problems import MB
 
 LONG = "The road goes on, and the rain with it. " * 20

@@ -9,8 +9,8 @@ from markdown_it.renderer import RendererHTML
 
 from rules.values import limits
 from tests.cast import Table
-from web import markdown
-from web.markdown import as_html, as_words, excerpt
+from web.markdown import rendering as markdown
+from web.markdown.rendering import as_html, as_words, excerpt
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from web.markdown import as_html, as_words, excerpt, mentions_drawn
-from web.spoilers import CLOSE, OPEN
+from web.markdown.rendering import as_html, as_words, excerpt, mentions_drawn
+from web.markdown.spoilers import CLOSE, OPEN
 
 
 def drawn(text, **options):

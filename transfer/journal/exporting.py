@@ -18,8 +18,8 @@ from journal.selectors import project_page, readable_pages
 from rules.values.folding import caseless
 from transfer.downloads import LargeZip
 from transfer.journal.notes import PROPERTIES, Reference, with_references
-from web.links import LINK, link_key, link_name
-from web.pictures import pictures_in
+from web.markdown.links import LINK, link_key, link_name
+from web.markdown.pictures import pictures_in
 
 ATTACHMENTS = "Attachments"
 # What Windows forbids in a name, and what would break one of Obsidian's links.

@@ -26,7 +26,7 @@ from rules.values.refusals import BadInput, NotNow, Refusal
 from rules.visibility import to_gms
 from transfer.journal.folder import Folder, is_note
 from transfer.journal.notes import Note, Reference, read_note, with_references
-from web.links import link_key, link_name
+from web.markdown.links import link_key, link_name
 from web.problems import MB
 
 LARGEST_NOTE = 5 * limits.TEXT

@@ -17,7 +17,7 @@ from scenes.posts.projection import PostView
 from scenes.selectors import scene_for
 from transfer.downloads import Download
 from transfer.reports.history import whole_log, whole_thread
-from web.escaping import plain
+from web.markdown.escaping import plain
 
 SPOKEN = ("chat", "whisper")
 

@@ -1,8 +1,8 @@
 import pytest
 
 from campaigns.templatetags.pictures import initials, portrait
-from web.markdown import as_html, excerpt
-from web.pictures import pictures_in, without_pictures
+from web.markdown.pictures import pictures_in, without_pictures
+from web.markdown.rendering import as_html, excerpt
 
 ID = "0b0e7a52-7d0c-4c58-9c1e-5d0f6a7b8c9d"
 

@@ -19,8 +19,8 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from web import links, mentions, spoilers
-from web.pictures import picture_rule
+from web.markdown import links, mentions, spoilers
+from web.markdown.pictures import picture_rule
 
 T = TypeVar("T")
 

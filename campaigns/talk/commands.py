@@ -7,8 +7,8 @@ from uuid import UUID
 from accounts.models import User
 from campaigns import registry
 from campaigns.access.viewers import Viewer, viewer_of
-from campaigns.log.chat import Message, say, speakers_for
 from campaigns.models import Member, Role
+from campaigns.talk.chat import Message, say, speakers_for
 from rules.dice.notation.habits import COMMANDS as ROLLS
 from rules.values.folding import folded
 from rules.values.model import Json, parse

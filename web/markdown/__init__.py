@@ -1,0 +1,1 @@
+"""Posts, pages and talk as HTML, with the marks that Tenfold adds to Markdown."""
