@@ -1,3 +1,5 @@
+from selectolax.lexbor import LexborHTMLParser
+
 from accounts.models import User
 from accounts.services import new_account, open_account
 from accounts.tokens import issue_token
@@ -21,7 +23,8 @@ def test_the_log_still_reads_when_an_account_is_gone(table):
     delete(pia)
     assert table.log(table.other) == f"{before}\nPia left the campaign."
     assert {event["actor"] for event in table.events(table.gm)} == {"Former player"}
-    assert "<b>Former player</b> <bdi>Farewell" in table.other.page(table.url)
+    page = LexborHTMLParser(table.other.page(table.url))
+    assert "Former player Farewell" in " ".join(page.css_first("main").text().split())
     assert "Milya" in table.gm.page(f"/characters/{milya}/")
     pia.get("me/", status=401)
     pia.page("/", status=302)

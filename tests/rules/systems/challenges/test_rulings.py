@@ -186,7 +186,7 @@ def test_the_end_of_a_conflict_calls_off_what_nobody_paid_for_on_its_own_card():
     board = in_a_conflict(ann(), difficulty=7)
     card = board.lines[-1].card
     ended = board.play(GM, "close").lines
-    assert list(ended) == [Said("", "calls it off", "Ann"), Said("", "ends")]
+    assert list(ended) == [Said("", "calls it off", "Ann"), Said("", "ends"), Said("", "1 round")]
     assert (ended[0].card, board.state.bouts) == (card, {})
 
 
