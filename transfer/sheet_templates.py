@@ -35,7 +35,7 @@ def export_template(user: User, campaign_id: UUID) -> HttpResponse:
     campaign = viewer_of(user, campaign_id).campaign
     template = campaign.template.but(removed=TemplateParts())
     file = TemplateFile(format=FORMAT, version=1, system=campaign.system_key, template=template)
-    text = file.model_dump_json(indent=2, exclude={"template": {"removed"}})
+    text = file.model_dump_json(indent=2)
     return Download(f"{campaign.name} sheet", "json", text.encode()).response()
 
 

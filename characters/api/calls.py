@@ -34,7 +34,7 @@ def start_call(user: User, campaign_id: UUID, body: Json) -> CallDetail:
     return asking.start_call(user, campaign_id, asked)
 
 
-def read_call(user: User, campaign_id: UUID, body: Json) -> asking.CallReading:
+def preview_new_call(user: User, campaign_id: UUID, body: Json) -> asking.CallReading:
     """Who would roll what, and the exact chance of a contest or a task, without asking for it."""
     viewer = viewer_of(user, campaign_id)
     return asking.preview_call(viewer, asking.read_call(viewer, body))
@@ -76,7 +76,7 @@ urlpatterns = [
     ),
     path(
         "campaigns/<uuid:campaign_id>/calls/preview/",
-        resource(post=Operation(read_call, body=OPENING)),
+        resource(post=Operation(preview_new_call, body=OPENING)),
         name="call-reading",
     ),
     path(ONE, resource(get=get_call), name="call"),

@@ -84,7 +84,7 @@ def test_it_is_typed_and_shown_in_each_persons_own_zone(week, clock):
 
 def test_a_deadline_lies_ahead_and_names_its_zone(week, clock):
     assert "has passed" in due_in(week, -1, status=400)["detail"]
-    assert "a year" in due_in(week, 9000, status=400)["detail"]
+    assert "366 days" in due_in(week, 9000, status=400)["detail"]
     week.gm.patch(week.path, {"deadline": "2031-04-01T10:00:00"}, status=400)
     week.pia.patch(week.path, {"deadline": None}, status=403)
 

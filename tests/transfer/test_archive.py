@@ -323,9 +323,9 @@ def test_only_an_import_may_be_larger_than_a_megabyte(table, file):
     imported(table.gm, padded)
     table.gm.submit("/campaigns/import/", {"file": SimpleUploadedFile("c.json", padded)})
     assert Campaign.objects.count() == 3
-    assert "1 MB" in send(table.gm, f"{table.path}characters/import/", padded, 413)["detail"]
+    assert "1 MB" in send(table.gm, f"{table.path}characters/", padded, 413)["detail"]
     upload = {"file": SimpleUploadedFile("c.csv", padded)}
-    table.gm.submit(f"{table.url}bestiary/import/preview/", upload, status=413)
+    table.gm.submit(f"{table.url}catalogue/supplied/", upload, status=413)
     claimed = {"Content-Length": str(100 * 1024 * 1024 + 1)}
     assert "100 MB" in send(table.gm, "campaigns/import/", b"{}", 413, claimed)["detail"]
 

@@ -47,7 +47,7 @@ def test_a_read_only_token_may_make_every_preview_and_no_other_post(table):
         url = re.sub(r"\{\w+\}", table.id, path)
         if table.gm.api.post(url, {}, content_type="application/json").status_code != 403:
             let_in.add(path)
-        if re.search("/(preview|odds|score)/", path):
+        if re.search("/(preview|odds|score|forecast)/", path):
             harmless.add(path)
     assert let_in == harmless
     hero = table.character(table.player, "Milya")
