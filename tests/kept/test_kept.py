@@ -9,9 +9,11 @@ import pytest
 
 from campaigns.log.writing import CampaignWrite
 from characters.models import ProcedureRun
+from tests.campaigns.pictures.files import archive, unzipped
 from tests.config.hosting.host import Host
 from tests.rules.dice.scripted import SeededDice
-from tests.transfer.files import download, imported, send
+from tests.transfer.files import ANY_ID, download, imported, send
+from tests.transfer.test_journal import bring, pages
 
 KEPT = Path(__file__).parent
 
@@ -23,12 +25,20 @@ def holds(new, old):
     return new == old
 
 
+def sizes_of(file):
+    return {name: len(rows) for name, rows in file.items() if isinstance(rows, list)}
+
+
+def without_ids(value):
+    return json.loads(ANY_ID.sub("", json.dumps(value)))
+
+
 @pytest.mark.parametrize("file", sorted(KEPT.glob("campaign-*.json")), ids=lambda file: file.stem)
 def test_a_kept_campaign_imports_whole_and_its_fight_undoes_to_its_start(table, file):
     gm, old = table.outsider, json.loads(file.read_bytes())
     path = imported(gm, file.read_bytes())
     new = json.loads(download(gm, path))
-    sizes = {name: len(rows) for name, rows in old.items() if isinstance(rows, list)}
+    sizes = sizes_of(old) | {"pictures": 0, "embeds": 0}  # They travel only in an archive.
     people = {each["id"] for each in old["people"]} | {each["actor"] for each in old["events"]}
     sizes["people"] = len(people) + 1  # With the importer.
     assert {name: len(new[name]) for name in sizes} == sizes
@@ -91,8 +101,9 @@ def test_a_kept_character_imports_whole(table):
 
 
 @pytest.mark.only_on("sqlite")
-def test_a_kept_backup_is_restored_upgraded_and_served(tmp_path):
-    (tmp_path / "backup").write_bytes(gzip.decompress((KEPT / "backup-1.gz").read_bytes()))
+@pytest.mark.parametrize("file", sorted(KEPT.glob("backup-*.gz")), ids=lambda file: file.stem)
+def test_a_kept_backup_is_restored_upgraded_and_served(tmp_path, file):
+    (tmp_path / "backup").write_bytes(gzip.decompress(file.read_bytes()))
     host = Host(tmp_path)
     host.run("restore", "backup")
     with host.serving("--demo") as server:
@@ -102,3 +113,38 @@ def test_a_kept_backup_is_restored_upgraded_and_served(tmp_path):
         pages = [server.client.get(f"{each}fight/").raise_for_status().text for each in set(fights)]
     assert len(pages) == 3
     assert any("Milya's move" in page and "Assassin" in page for page in pages)
+
+
+def test_a_kept_archive_imports_with_its_pictures_template_journal_and_open_calls(table):
+    gm, file = table.outsider, (KEPT / "archive-1.zip").read_bytes()
+    path = imported(gm, file)
+    then, now = unzipped(file), unzipped(archive(gm, path))
+    old, new = (json.loads(each.pop("campaign.json")) for each in (then, now))
+    assert sorted(now.values()) == sorted(then.values())
+    assert sizes_of(new) == sizes_of(old) | {"people": len(old["people"]) + 1}
+    assert holds(new["campaign"]["sheet_template"], old["campaign"]["sheet_template"])
+    for section, field in (("characters", "sheet"), ("pages", "title"), ("posts", "text")):
+        for ours, theirs in zip(new[section], old[section], strict=True):
+            assert holds(without_ids(ours[field]), without_ids(theirs[field]))
+    assert "The antidote" in gm.page(f"/{path}")
+    for _ in range(2):
+        assert gm.post(f"events/{gm.get(f'{path}events/')['results'][0]['id']}/undo/")["undoes"]
+
+
+def test_a_kept_template_takes_a_kept_character_with_its_own_traits(table):
+    template, character = (
+        json.loads((KEPT / name).read_bytes())
+        for name in ("template-1.json", "character-1-template.json")
+    )
+    loaded = table.gm.post(f"{table.path}template/import/", template)["template"]
+    assert holds(loaded, template["template"])
+    (made,) = send(table.gm, f"{table.path}characters/import/", character, 201)["characters"]
+    assert holds(made["sheet"], character["sheet"])
+    assert made["sheet"]["traits"] == {"auspex": 2}
+
+
+def test_a_kept_journal_comes_in_with_its_pictures(table):
+    report = bring(table.gm, table.path, (KEPT / "journal-1.zip").read_bytes())
+    assert (report["pictures"], report["left_out"]) == (2, [])
+    here = pages(table.gm, table.path)
+    assert (len(here), "Places/The ferry house" in here) == (6, True)
