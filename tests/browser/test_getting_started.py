@@ -116,6 +116,7 @@ def test_a_gm_edits_the_catalogue_while_a_player_reads_it(table, screen):
     halberd.get_by_label("Damage dice").fill("9")
     gm.tap("Save", within=halberd)
     player.sees("Halberd Difficulty: 6 · Damage dice: 9")
+    expect(halberd.get_by_label("Damage dice")).to_be_hidden()
     halberd.get_by_text("Halberd").click()
     gm.tap("Remove", within=halberd)
     expect(player.page.get_by_text("Halberd")).to_have_count(0)

@@ -75,6 +75,7 @@ OWN_WAYS = {
 STORY = " ".join(f"Day {day}: rain on the road to 大理." for day in range(12))
 ENDINGS = {"end", "close", "cancel", "flee", "leave", "withdraw", "excuse", "decline"}
 GUESTS_ONLY = ("PATCH member", "DELETE member", "POST delete-me")
+STARTS = ("POST encounters", "POST post-encounters", "POST start-prepared")
 CROWD = 6
 DEEDS = {}
 
@@ -182,12 +183,15 @@ class RandomPlay:
 
         def place(action):
             made = self.done[f"{route} {action.name}"]
+            if action.name in ENDINGS and makes_room:
+                return False, False, 0
             rare = action.name in ENDINGS and self.often(0.95 if made else 0.6)
             if action.name == "spring" and not self.done[f"{route} notice"]:
                 rare = True
             return rare, bool(made), self.chance.random() * made**0.5
 
         never = [each for each in actions if not self.done[f"{route} {each.name}"]]
+        makes_room = route == "POST encounter_move" and not never and self.other_starts()
         return sorted(actions, key=place), [each for each in never if each.name not in ENDINGS]
 
     def seated(self):
@@ -488,8 +492,17 @@ class RandomPlay:
     def answer_call(self):
         return self.move_of("POST call_move", "call")
 
+    def other_starts(self):
+        """The ways to start a fight that haven't worked yet."""
+        return [route for route in STARTS if route in self.deeds and not self.done[route]]
+
+    def unless_in_the_way(self, route):
+        if self.done[route] and self.other_starts():
+            raise NothingAtHand
+
     @deed("POST encounters", 2)
-    def start_fight(self):
+    def start_fight(self, route="POST encounters"):
+        self.unless_in_the_way(route)
         if open_runs(self.campaign, kind="encounter", concealed=True):
             raise NothingAtHand
         untried = not all(self.done[f"POST encounter_move {each}"] for each in ("notice", "spring"))
@@ -531,6 +544,7 @@ class RandomPlay:
 
     @deed("POST start-prepared", 0.3)
     def start_prepared(self):
+        self.unless_in_the_way("POST start-prepared")
         return self.prepared()
 
     @deed("DELETE delete-prepared", 0.3)
@@ -550,7 +564,7 @@ class RandomPlay:
     def post_roll(self):
         return self.pick((self.ways["roll"], {"typed": "2d6"}))
 
-    @deed("POST scenes", 0.5)
+    @deed("POST scenes", 0.5, leads_to=("POST post-encounters",))
     def open_scene(self):
         asides = [{"text": "You feel a hand.", "to": self.pick(self.players()).id}]
         return self.gm, {}, {"title": "The ford", "text": self.prose(), "asides": asides}

@@ -97,5 +97,6 @@ def ask_from_a_post(play):
 
 @deed("POST post-encounters", 0.3)
 def fight_from_a_post(play):
-    _, _, body = play.start_fight()
-    return play.gm, {"post_id": play.a_post(private=False).id}, body
+    _, _, body = play.start_fight("POST post-encounters")
+    post = play.a_post(private=False, scene__closed=False, scene__deleted=False)
+    return play.gm, {"post_id": post.id}, body
