@@ -12,7 +12,7 @@ class CampaignsConfig(AppConfig):
         from campaigns.live.pages import note_event
         from campaigns.pictures.selectors import texts_in_the_log
         from campaigns.views.pictures import room
-        from campaigns.views.table import alone_panel
+        from campaigns.views.table import first_steps_panel
 
         before_deletion.append(members.leave_every_campaign)
         registry.seen_by_players.append(events_seen)
@@ -20,7 +20,8 @@ class CampaignsConfig(AppConfig):
         registry.tabs.append(registry.Tab(10, "Table", "table"))
         registry.tabs.append(registry.Tab(80, "Rules", "house_rules"))
         registry.tabs.append(registry.Tab(90, "Settings", "settings"))
-        registry.panels["table"].append(registry.Panel(0, "campaigns/alone.html", alone_panel))
+        first_steps = registry.Panel(0, "campaigns/first_steps.html", first_steps_panel)
+        registry.panels["table"].append(first_steps)
         registry.picture_texts.append(texts_in_the_log)
         registry.panels["table"].append(registry.Panel(-1, "campaigns/pictures/cover.html"))
         pictures = registry.Panel(20, "campaigns/pictures/settings.html", room)

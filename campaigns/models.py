@@ -61,6 +61,9 @@ class Campaign(Tracked):
     catalogue = models.JSONField(default=dict)
     sheet_template = models.JSONField(default=dict)
     players_type_dice = models.BooleanField(default=True)
+    shows_fights = models.BooleanField(default=True)
+    shows_scenes = models.BooleanField(default=True)
+    shows_journal = models.BooleanField(default=True)
     gm_notes = models.TextField(blank=True)
     # A picture's id. A key would make each of the two tables need the other first.
     cover = models.UUIDField(null=True)

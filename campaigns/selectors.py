@@ -25,6 +25,9 @@ class CampaignSummary(Model):
 
 class CampaignView(CampaignSummary):
     catalogue: AnyCatalogue
+    shows_fights: bool
+    shows_scenes: bool
+    shows_journal: bool
     gm_notes: str | None = secret("Only GMs get it.")
 
 
@@ -44,8 +47,12 @@ def campaign_summary(viewer: Viewer) -> CampaignSummary:
 
 
 def campaign_view(viewer: Viewer) -> CampaignView:
+    campaign = viewer.campaign
     return CampaignView(
         **dict(campaign_summary(viewer)),
-        catalogue=viewer.campaign.gear.stored(),
-        gm_notes=viewer.campaign.gm_notes if viewer.gm else None,
+        catalogue=campaign.gear.stored(),
+        shows_fights=campaign.shows_fights,
+        shows_scenes=campaign.shows_scenes,
+        shows_journal=campaign.shows_journal,
+        gm_notes=campaign.gm_notes if viewer.gm else None,
     )

@@ -26,6 +26,7 @@ from rules.values.refusals import BadInput, NotFound, NotNow
 from web.api.shapes import AnyCatalogue, AnyHouseRules, AnyHouseRulesPatch
 
 NOTES_MERGE_WINDOW = timedelta(minutes=5)
+ONLY_A_TAB = "Whether pages have its tab. Links and the API reach it either way."
 
 
 class NewCampaign(Model):
@@ -47,6 +48,9 @@ class CampaignSettings(Model):
         {}, description="Lists of things to put on a sheet, each keyed by id."
     )
     players_type_dice: bool = Field(True, description="Whether players may send `faces`.")
+    shows_fights: bool = Field(True, description=ONLY_A_TAB)
+    shows_scenes: bool = Field(True, description=ONLY_A_TAB)
+    shows_journal: bool = Field(True, description=ONLY_A_TAB)
     gm_notes: Prose = ""
     cover: UUID | None = Field(None, description="A picture's id. Every member sees it.")
     archived: bool = Field(False, description="An archived campaign can be read but not played.")

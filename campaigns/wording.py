@@ -7,6 +7,8 @@ from rules.values.model import Json
 from rules.visibility import LogLine, to_all, to_gms
 from web.fields import FormField, form_fields
 
+TABS = {"shows_fights": "Fight", "shows_scenes": "Scenes", "shows_journal": "Journal"}
+
 
 def settings_changed(system: AnySystem, before: Json, after: Json) -> Iterator[LogLine]:
     changed = {name for name in after if after[name] != before[name]}
@@ -19,6 +21,9 @@ def settings_changed(system: AnySystem, before: Json, after: Json) -> Iterator[L
     if "players_type_dice" in changed:
         may = "may" if after["players_type_dice"] else "may no longer"
         yield to_all(f"Players {may} type in real dice.")
+    for setting, tab in TABS.items():
+        if setting in changed:
+            yield to_all(f"{'Brought back' if after[setting] else 'Put away'} the {tab} tab.")
     if "gm_notes" in changed:
         yield to_gms("Edited the GM's notes.")
     if "cover" in changed:

@@ -9,7 +9,7 @@ class CombatConfig(AppConfig):
         from combat.views.encounters import running_panel
 
         registry.tabs += [
-            registry.Tab(30, "Fight", "fight"),
-            registry.Tab(50, "Bestiary", "bestiary", shown=lambda viewer: viewer.gm),
+            registry.Tab(30, "Fight", "fight", lambda it: it.campaign.shows_fights),
+            registry.Tab(50, "Bestiary", "bestiary", lambda it: it.gm and it.campaign.shows_fights),
         ]
         registry.panels["table"].append(registry.Panel(10, "combat/running.html", running_panel))

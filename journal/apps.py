@@ -14,7 +14,8 @@ class JournalConfig(AppConfig):
             mentions.attached_pages, mentions.PageMention, "journal/mention.html"
         )
         registry.seen_by_players.append(mentions.pages_seen)
-        registry.tabs.append(registry.Tab(45, "Journal", "journal"))
+        tab = registry.Tab(45, "Journal", "journal", lambda it: it.campaign.shows_journal)
+        registry.tabs.append(tab)
         registry.panels["under-sheet"].append(registry.Panel(0, "journal/on_sheet.html"))
         registry.link_finders.append(links.finder_for)
         registry.after_renaming.append(services.remember_name)

@@ -16,7 +16,8 @@ class ScenesConfig(AppConfig):
             projection.attached_posts, projection.PostMention, "scenes/mention.html"
         )
         registry.attachments[projection.ATTACHED] = mentions
-        registry.tabs.append(registry.Tab(40, "Scenes", "scenes"))
+        tab = registry.Tab(40, "Scenes", "scenes", lambda it: it.campaign.shows_scenes)
+        registry.tabs.append(tab)
         registry.inbox += [inbox.posts_due, inbox.mentions_due]
         registry.under_way.append(inbox.scenes_under_way)
         registry.origins.append(history.makings_of_posts_in)

@@ -48,7 +48,7 @@ def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     return render(request, "campaigns/table.html", context)
 
 
-def alone_panel(viewer: Viewer) -> dict[str, Any]:
+def first_steps_panel(viewer: Viewer) -> dict[str, Any]:
     return {"alone": viewer.gm and len(at_the_table(viewer)) == 1}
 
 

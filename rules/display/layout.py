@@ -55,6 +55,8 @@ class Boxes:
     most: int
     least: int = 0
     counts_loss: bool = False
+    counter: bool = False
+    """`most` is only a cap, so "6 of 20" would make a usual value look low."""
     tone: Tone = "gold"
     bands: tuple[Band, ...] = ()
     tag: str = ""

@@ -235,6 +235,7 @@ class Gauge(Model):
     value: int
     most: int
     tone: Tone = "plain"
+    counter: bool = Field(False, description="`most` is only a cap, and no usual value.")
 
 
 class Due(Model):

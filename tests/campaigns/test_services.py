@@ -1,4 +1,5 @@
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from campaigns.models import Campaign, Change, Event, Member
 
@@ -144,6 +145,24 @@ def test_a_gm_forbids_players_typed_dice(table):
     table.gm.submit(f"{table.url}change/", {"players_type_dice": "false"})
     assert table.player.get(table.path)["players_type_dice"] is False
     assert table.log(table.player) == "Players may no longer type in real dice."
+
+
+def tabs_of(table, person):
+    return [tab.text() for tab in LexborHTMLParser(person.page(table.url)).css("#top nav a")]
+
+
+def test_a_table_of_only_sheets_and_dice_has_no_other_tabs_until_that_is_undone(table):
+    before = tabs_of(table, table.gm)
+    put_away = {f"shows_{tab}": "false" for tab in ("fights", "scenes", "journal")}
+    table.gm.submit(f"{table.url}change/", put_away)
+    for person in (table.gm, table.player):
+        assert tabs_of(table, person) == ["Table", "Characters", "Rules", "Settings"]
+        assert "data-beside" not in person.page(table.url)
+    assert "Put away the Fight tab." in table.log(table.player)
+    assert table.player.page(f"{table.url}scenes/")
+    newest = table.gm.get(f"{table.path}events/?limit=1")["results"][0]
+    table.gm.post(f"events/{newest['id']}/undo/", {})
+    assert tabs_of(table, table.gm) == before
 
 
 def test_an_archived_campaign_is_read_but_not_played_until_it_is_brought_back(table):

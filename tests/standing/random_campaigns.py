@@ -253,6 +253,7 @@ class RandomPlay:
         shelves = self.system.catalogue.model_fields
         spells = {"spells": {"bolt": self.pick((SPELL, None))}} if "spells" in shelves else {}
         settings = {"house_rules": switches, "catalogue": spells, "name": self.pick(NAMES)}
+        settings |= {f"shows_{tab}": self.pick((True, False)) for tab in ("scenes", "journal")}
         return self.gm, {}, settings | {"gm_notes": self.prose()}
 
     @deed("POST invites", lasting=True)

@@ -37,6 +37,9 @@ class CampaignRecord(Model):
     catalogue: Json = Field(default_factory=dict)
     sheet_template: Json = Field(default_factory=dict)
     players_type_dice: bool = True
+    shows_fights: bool = True
+    shows_scenes: bool = True
+    shows_journal: bool = True
     gm_notes: Prose = ""
     cover: UUID | None = None
     archived: bool = False

@@ -83,7 +83,13 @@ def status(sheet: ChallengesSheet) -> ChallengesStatus:
         condition="Impaired" if sheet.impaired else "Strained" if sheet.strains else "Well",
         tone="bad" if sheet.impaired else "gold" if sheet.strains else "good",
         gauges=(
-            Gauge(label="Willpower", value=sheet.willpower, most=MOST_WILLPOWER, tone="gold"),
+            Gauge(
+                label="Willpower",
+                value=sheet.willpower,
+                most=MOST_WILLPOWER,
+                tone="gold",
+                counter=True,
+            ),
             *sheet.track_gauges(),
         ),
         impaired=sheet.impaired,

@@ -68,6 +68,7 @@ def _willpower(sheet: ChallengesSheet) -> tuple[Row, ...]:
             ("willpower",),
             sheet.willpower,
             MOST_WILLPOWER,
+            counter=True,
             tag="Impaired" if sheet.impaired else "",
             tag_tone="bad",
             hint=f"A Boost die costs {sheet.die_cost}.",
