@@ -90,7 +90,7 @@ def search(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     sought = read_form(request, searching.SearchQuery).q if asked else ""
     context = {
         "viewer": viewer,
-        "tab": "scenes",
+        "tab": "table",
         "sought": sought,
         "hits": searching.search(viewer, sought),
         "most": searching.MOST_HITS,

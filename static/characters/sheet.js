@@ -77,6 +77,8 @@ document.addEventListener("input", ({ target }) => {
 }, true);
 document.addEventListener("reset", ({ target }) => target.id === "tray" && filled.clear());
 
+document.addEventListener("click", ({ target }) => target.id === "print" && print());
+
 // Paper shows the folded sections too.
 let folded = [];
 addEventListener("beforeprint", () => {

@@ -186,7 +186,7 @@ def test_the_gm_corrects_and_overrules_and_gives_conditions(table, screen, serve
     fight.play("initiative")
     fight.play("attack", target="Goblin 1")
     gm = screen(table.gm, fight.url)
-    gm.tap("Change this result")
+    gm.tap("Change the last result")
     gm.page.locator("#rulings").get_by_label("Target").select_option(label="Goblin 2")
     gm.tap("Change the target")
     gm.sees("Goblin 2 takes 2 Wound Levels")
