@@ -24,6 +24,7 @@ class FormField:
     required: bool = False
     quick: bool = False
     trait: bool = False
+    counts_faces: bool = False
     choices: tuple[tuple[Any, str], ...] = ()
     least: int | None = None
     most: int | None = None
@@ -155,6 +156,7 @@ class _Drawing:
                 quick=bool(schema.get("x-quick")),
                 choices=(*blank, *((choice, as_words(choice)) for choice in choices)),
                 trait=bool(schema.get("x-trait")),
+                counts_faces=bool(schema.get("x-counts-faces")),
                 least=schema.get("minimum"),
                 most=schema.get("maximum"),
             )

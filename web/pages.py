@@ -7,10 +7,12 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
+from rules.values.gm_blocks import passages
+from rules.values.refusals import BadInput
 from web.bodies import FRAMEWORK_FIELDS
 from web.idempotency import idempotent
 from web.problems import problem
@@ -32,10 +34,34 @@ def form_key(request: HttpRequest) -> str | None:
     return request.headers.get("Idempotency-Key") or request.POST.get("_key")
 
 
+def _refuse_gm_blocks(form: QueryDict) -> None:
+    for name, text in form.items():
+        shared = not name.startswith("_") and name != "gm_notes"
+        if shared and any(each.secret for each in passages(str(text))):
+            raise BadInput(
+                "A “:::gm” block hides text only in a journal page. Here it would be read with the "
+                "rest, so nothing was sent. Use an aside, a whisper or the GM's notes.",
+                field=name,
+            )
+
+
 def submission(
     view: Callable[Concatenate[R, P], HttpResponse],
 ) -> Callable[Concatenate[R, P], HttpResponse]:
     """A view that takes a form, for which a doubled click acts once."""
+
+    @wraps(view)
+    def checked(request: R, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        _refuse_gm_blocks(request.POST)
+        return view(request, *args, **kwargs)
+
+    return submission_with_gm_blocks(checked)
+
+
+def submission_with_gm_blocks(
+    view: Callable[Concatenate[R, P], HttpResponse],
+) -> Callable[Concatenate[R, P], HttpResponse]:
+    """The same, for a form whose text becomes a journal page."""
 
     @require_POST
     @wraps(view)

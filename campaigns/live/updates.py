@@ -29,8 +29,9 @@ CHANGED = "retry: 1000\ndata: changed\n\n"
 LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 STILL_SHOWN = timedelta(minutes=10)
 """A screen that was asleep still opens what it was shown this long ago."""
-SELF_CONTAINED = ("chat", "whisper", "roll", "sheet")
-"""Outside a run, these change nothing but the log and the characters that they are about."""
+SELF_CONTAINED = ("chat", "roll", "sheet")
+"""Outside a run, these change nothing but the log and the characters that they are about.
+A whisper isn't among them, as it shows on its reader's sheet."""
 
 
 @dataclass(frozen=True)

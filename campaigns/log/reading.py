@@ -111,9 +111,16 @@ class LogQuery(Paging):
 
 
 def read_log(
-    viewer: Viewer, query: LogQuery, *, recent_only: bool = False, page_edits: bool = True
+    viewer: Viewer,
+    query: LogQuery,
+    *,
+    recent_only: bool = False,
+    page_edits: bool = True,
+    whispers: bool = False,
 ) -> tuple[list[EventView], UUID | None]:
-    """A page of events, the newest first, and the cursor of the next page."""
+    """A page of events, the newest first, and the cursor of the next page.
+
+    `whispers` adds the viewer's own to the events about a character."""
     wanted = Q if page_edits else apart_from_page_edits
     if query == LogQuery(limit=query.limit):
         return newest_events(viewer, ("all", page_edits), wanted, query.limit)
@@ -130,7 +137,8 @@ def read_log(
     if query.evening:
         events = events.filter(events_of(viewer, query.evening))
     if query.character:
-        events = events.filter(events_about(viewer, query.character))
+        also = Q(kind="whisper") if whispers else Q()
+        events = events.filter(events_about(viewer, query.character) | also)
     if query.encounter:
         events = events.filter(run_id=query.encounter)
     if query.character and query.changed:

@@ -93,7 +93,7 @@ def _whisper(viewer: Viewer, text: str) -> Message:
     """`text` starts with “gm”, or a member's or character's name. The longest fit is meant."""
     members = list(viewer.campaign.current_members().order_by("user__folded_name"))
     gms = [each for each in members if each.role == Role.GM]
-    by_name = _players_by_character(viewer, members)
+    by_name = _members_by_first_name(members) | _players_by_character(viewer, members)
     by_name["gm"] = next((gm for gm in gms if gm.user_id != viewer.user.id), gms[0])
     by_name |= {folded(each.user.name): each for each in members}
     most_words = max(len(name.split()) for name in by_name)
@@ -106,6 +106,14 @@ def _whisper(viewer: Viewer, text: str) -> Message:
             return Message(text=said, whisper_to=member.user_id)
     names = listed([each.user.name for each in members])
     raise _unsent(f"After /w comes a name, then the whisper. At this table are {names}.")
+
+
+def _members_by_first_name(members: list[Member]) -> dict[str, Member]:
+    """One that two share means neither."""
+    firsts = [folded(each.user.name).partition(" ")[0] for each in members]
+    return {
+        name: each for name, each in zip(firsts, members, strict=True) if firsts.count(name) == 1
+    }
 
 
 def _players_by_character(viewer: Viewer, members: list[Member]) -> dict[str, Member]:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
 from uuid import UUID
 
-from django.db.models import F, prefetch_related_objects
+from django.db.models import F, Window, prefetch_related_objects
+from django.db.models.functions import RowNumber
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
@@ -251,6 +252,20 @@ def rolls_in(viewer: Viewer, ids: Collection[UUID]) -> list[Roll]:
 
 def load_rolls(viewer: Viewer, ids: Collection[UUID]) -> Mapping[UUID, RollView]:
     return {view.id: view for view in project_rolls(viewer, _stored(viewer.campaign, ids))}
+
+
+def newest_in_runs(
+    viewer: Viewer, runs: Collection[UUID], characters: Collection[str]
+) -> dict[UUID, dict[str, RollView]]:
+    """By run and character: the newest roll, if the viewer sees its dice."""
+    age = Window(RowNumber(), partition_by=("run", "character"), order_by="-event__number")
+    made = _ROLLS.filter(run__in=runs, character__in=characters, undone=False)
+    rolls = {roll.id: with_roller(roll) for roll in made.alias(age=age).filter(age=1)}
+    newest: dict[UUID, dict[str, RollView]] = {run: {} for run in runs}
+    for view in project_rolls(viewer, list(rolls.values())):
+        if view.faces and (run := rolls[view.id].run_id):
+            newest[run][str(view.character)] = view
+    return newest
 
 
 def roll_for(user: User, roll_id: UUID) -> RollView:

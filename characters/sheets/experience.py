@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
+from django.db.models import Sum
 from django.urls import reverse
 from pydantic import Field
 
@@ -20,6 +21,7 @@ from characters.procedures.driver import sync_runs_of
 from characters.recording import record_lines
 from characters.selectors import (
     character_in,
+    party_of,
     require_control,
     whole_party,
     writing_character,
@@ -102,6 +104,15 @@ def shows_experience(viewer: Viewer, character: Character) -> bool:
     if prices is None or sight(viewer, character) < Sight.OWN:
         return False
     return prices.in_the_book or viewer.gm or character.id in _with_ledgers(viewer.campaign)
+
+
+def unspent(viewer: Viewer) -> list[tuple[UUID, str, int]]:
+    """Each character that this player has in the party, with what it has to spend."""
+    entries = LedgerEntry.objects.filter(campaign=viewer.campaign, deleted=False)
+    party = [each.id for each in party_of(viewer) if each.player_id == viewer.user.id]
+    own = entries.filter(character__in=party).exclude(standing=Standing.DECLINED)
+    totals = own.values_list("character", "character__name").annotate(left=Sum("points"))
+    return sorted(totals.filter(left__gt=0))
 
 
 def _with_ledgers(campaign: Campaign) -> set[UUID]:

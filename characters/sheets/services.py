@@ -1,7 +1,7 @@
 """Making, editing and deleting characters."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from uuid import UUID
 
 from pydantic import Field
@@ -168,12 +168,15 @@ def edit_sheet(write: CampaignWrite, character: Character, patch: Json) -> None:
         write.say(*edit_lines(character, before, revised, system.shared, card))
 
 
-def add_skill(user: User, character_id: UUID, name: str, patch: CharacterPatch) -> CharacterView:
-    """`patch` gives the skill its first dot, so it must not fall on one that has more."""
+def add_skills(
+    user: User, character_id: UUID, names: Iterable[str], patch: CharacterPatch
+) -> CharacterView:
+    """`patch` gives them their first dots, so it must not fall on one that has some."""
+    new = set(map(folded, names))
     with writing_character(user, character_id) as (write, character):
         system = write.campaign.system
         for known, rating in system.traits(character.read_sheet(write.campaign)).items():
-            if rating and folded(known) == folded(name):
+            if rating and folded(known) in new:
                 who = (
                     "You already have"
                     if character.player_id == user.id

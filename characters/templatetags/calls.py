@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 from uuid import UUID
@@ -9,6 +9,7 @@ from django.urls import reverse
 from campaigns.access.viewers import Viewer
 from characters.inbox import Banner, banner_for
 from characters.procedures.calls import CallDetail
+from characters.rolls.selectors import RollView, newest_in_runs
 from rules.display.layout import Dots
 from rules.procedures.protocol import Offer
 from rules.sheets.template import SheetTemplate
@@ -38,6 +39,23 @@ def banner(context: Context) -> Banner:
     if page in ("table", "call"):
         return Banner()
     return banner_for(context["viewer"], with_fights=page not in ("encounter", "fight"))
+
+
+@register.simple_tag(takes_context=True)
+def own_rolls(
+    context: Context, calls: CallDetail | Sequence[CallDetail]
+) -> dict[UUID, dict[str, RollView]]:
+    """A player gets their dice, and Luck on them, where they answered. GMs have the log beside."""
+    viewer, calls = context["viewer"], [calls] if isinstance(calls, CallDetail) else calls
+    mine = {row.character for call in calls for row in call.view.rows if row.mine}
+    if viewer.gm or not mine:
+        return {}
+    return newest_in_runs(viewer, [call.id for call in calls], mine)
+
+
+@register.filter
+def at(rolls: object, key: object) -> object:
+    return rolls.get(key) if isinstance(rolls, dict) else None
 
 
 @register.inclusion_tag("characters/procedures/offer.html", takes_context=True)

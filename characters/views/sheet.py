@@ -19,6 +19,7 @@ from characters.selectors import character_for, possible_owners, project_charact
 from characters.sheets import actions, claims, experience, services
 from characters.sheets.page import SheetPage
 from characters.views.calls import Askable
+from rules.sheets.rated import rated
 from rules.values.model import Json, Model, Name, Path, merged, nested, parse
 from rules.values.refusals import BadInput
 from rules.visibility import Source
@@ -71,7 +72,8 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
 
 
 def _recent(viewer: Viewer, character_id: UUID) -> list[Card]:
-    events, _ = read_log(viewer, LogQuery(character=character_id, limit=8), recent_only=True)
+    query = LogQuery(character=character_id, limit=8)
+    events, _ = read_log(viewer, query, recent_only=True, whispers=not viewer.gm)
     return cards_of([event for event in events if event.kind != "sheet"])[:4]
 
 
@@ -138,8 +140,10 @@ def set_value(request: SignedIn, character_id: UUID) -> HttpResponse:
 
 @submission
 def add_skill(request: SignedIn, character_id: UUID) -> HttpResponse:
-    name = read_form(request, NewSkill).name
-    services.add_skill(request.user, character_id, name, _patch(request, character_id, 1, name))
+    skills = {name: rating or 1 for name, rating in rated(read_form(request, NewSkill).name)}
+    if not skills:
+        raise BadInput("Type its name, like Fencing or Fencing 3.", field="name")
+    services.add_skills(request.user, character_id, skills, _patch(request, character_id, skills))
     return done(request)
 
 

@@ -9,6 +9,7 @@ from django.shortcuts import render
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.members import at_the_table
+from campaigns.models import Role
 from characters.rolls.typed import TypedRoll, understand_roll
 from characters.selectors import controlled_by
 from rules.dice.notation.syntax import Misread
@@ -23,8 +24,12 @@ def box_panel(viewer: Viewer) -> dict[str, Any]:
         {"id": each.id, "name": each.name, "npc": each.npc, "hidden": each.hidden}
         for each in controlled_by(viewer)
     ]
-    others = (each.user for each in at_the_table(viewer) if each.user_id != viewer.user.id)
-    return {"rollers": rollers, "others": [{"id": each.id, "name": each.name} for each in others]}
+    others = [
+        {"id": each.user_id, "name": each.user.name, "gm": each.role == Role.GM}
+        for each in at_the_table(viewer)
+        if each.user_id != viewer.user.id
+    ]
+    return {"rollers": rollers, "others": others}
 
 
 def reading(request: SignedIn, campaign_id: UUID) -> HttpResponse:

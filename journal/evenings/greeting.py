@@ -8,6 +8,7 @@ from campaigns.log.kinds import EVENING, dice_kinds
 from campaigns.log.links import Links
 from campaigns.models import Campaign
 from campaigns.snapshots import shared
+from characters.sheets.experience import unspent
 from journal.mentions import pages_named
 from journal.models import Page
 from journal.selectors import page_url
@@ -42,4 +43,5 @@ def greeting_panel(viewer: Viewer) -> dict[str, Any]:
     if greets:
         text = page_text(viewer, page.text)
         recap["parts"] = parts_of(text, Links(viewer).of(text))
+        recap["unspent"] = [] if viewer.gm else unspent(viewer)
     return {"recap": recap}

@@ -18,7 +18,7 @@ from journal.evenings.recap import RecapQuery, draft_recap, recap_taken_back
 from rules.values.model import Json
 from rules.values.refusals import BadInput, NotNow
 from web.bodies import form_data, parse_form, read_form, with_types
-from web.pages import done, submission
+from web.pages import done, submission_with_gm_blocks
 
 
 class Opening(RecapQuery):
@@ -52,7 +52,7 @@ def _left_undone(order: PartyOrder) -> PartyOrder:
     return replace(order, asks=tuple(asks))
 
 
-@submission
+@submission_with_gm_blocks
 def end(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer, fields = viewer_of(request.user, campaign_id), form_data(request.POST)
     viewer.require_gm("end the evening")

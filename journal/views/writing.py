@@ -28,7 +28,7 @@ from rules.values.model import Json, Label, Model, Prose, parse
 from rules.values.refusals import BadInput
 from rules.visibility import players_of_page
 from web.bodies import form_data, parse_form, read_form
-from web.pages import done, submission
+from web.pages import done, submission, submission_with_gm_blocks
 
 MERGED = (
     "Someone else saved this page meanwhile. It now has both your changes and theirs: "
@@ -100,14 +100,14 @@ def _readers(form: QueryDict) -> object:
     return "all" if "all" in ticked else ticked or None
 
 
-@submission
+@submission_with_gm_blocks
 def create(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     fields = {name: value for name, value in _fields(request.POST).items() if value is not None}
     page = services.create_page(request.user, campaign_id, parse(services.NewPage, fields))
     return onward(request, page.url)
 
 
-@submission
+@submission_with_gm_blocks
 def save(request: SignedIn, page_id: UUID) -> HttpResponse:
     patch = parse(services.PagePatch, _fields(request.POST))
     page = services.edit_page(request.user, page_id, patch)

@@ -23,6 +23,8 @@ UNLISTED: Json = {"x-unlisted": True}
 """Marks a field that a form doesn't draw, because the page supplies it."""
 TRAIT: Json = {"x-trait": True}
 """Marks a field that takes a trait's name, so that a form can offer those on the sheet."""
+COUNTS_FACES: Json = {"x-counts-faces": True}
+"""Marks a number of dice that a form sets to how many real dice are typed."""
 Points = Annotated[int, Field(ge=0, le=limits.POOL)]
 Spend = Annotated[
     dict[Key, Points],

@@ -1,5 +1,6 @@
 // A campaign's page: it follows the campaign's stream, and tells of what is new.
 import { complain } from "../web/forms.js";
+import "../characters/real-dice.js";
 import "../journal/pane.js";
 import "./box.js";
 import "./choices.js";
@@ -65,6 +66,18 @@ function placeNotices() {
   }
 }
 
+// A call shrinks when it is answered, which would leave its result above the screen.
+let answered;
+document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+  if (ctx.sending) answered = ctx.sourceElement.closest(".call")?.id;
+});
+
+function showAnswer() {
+  const call = document.getElementById(answered);
+  if (call?.getBoundingClientRect().top < 0) call.scrollIntoView({ block: "nearest" });
+  answered = null;
+}
+
 addEventListener("scroll", placeNotices, { passive: true });
 markNewest();
 placeNotices();
@@ -73,6 +86,7 @@ document.body.addEventListener("updated", ({ detail: { changed } }) => {
   if (!changed) return;
   announce();
   markNewest();
+  showAnswer();
   placeNotices();
   // Odds that are on show follow the sheet: a wound or a house rule may have changed them.
   for (const odds of document.querySelectorAll("[data-follows]:has(*), .preview:has(.picked)")) {

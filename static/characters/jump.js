@@ -44,7 +44,8 @@ document.addEventListener("beforetoggle", ({ target: list, newState }) => {
 
 // Notices stick to the top too, and the bar keeps below them.
 function makeRoom() {
-  const heights = [...document.querySelectorAll(".due-now, .viewing-as")].map((each) => each.offsetHeight + 8);
+  const heights = [...document.querySelectorAll(".due-now, .viewing-as")]
+    .map((each) => each.offsetHeight && each.offsetHeight + parseFloat(getComputedStyle(each).top) + 2);
   document.documentElement.style.setProperty("--notices", `${Math.max(0, ...heights)}px`);
 }
 makeRoom();

@@ -104,6 +104,7 @@ def test_a_player_switches_pushes_on_and_the_worker_keeps_no_page(table, screen,
         assert shown == ["Tenfold", message["body"], "/", 0]
         pia.check_access()
 
+        pia.go("/healthz")  # Or the page being left may renew it first.
         PushSubscription.objects.all().delete()  # As when its service drops it.
         with pia.page.expect_response("**/push/on/"):
             pia.go(f"/characters/{milya}/")

@@ -35,7 +35,7 @@ def test_a_challenge_with_a_hidden_difficulty(table, screen, server_rolls):
     gm.tap("Ann", role="checkbox")
     gm.page.get_by_label("Aim").fill("Operate on the duke")
     gm.page.get_by_role("spinbutton", name="Difficulty").first.fill("7")
-    gm.tap("Keep it hidden", role="checkbox")
+    gm.tap("Hide the Difficulty", role="checkbox")
     gm.tap("Specialisation required", role="checkbox")
     gm.check_access()
     gm.tap("Ask", exact=True)
@@ -196,3 +196,16 @@ def test_a_contest_takes_the_gm_four_actions_and_a_five_try_task_eight(table, sc
         gm.page.get_by_text("Judge anew").filter(visible=True).click()
         gm.tap("Difficulty 2")
     milya.sees("Success · 4 of 4 successes")
+
+
+@challenges
+def test_typed_boost_dice_count_themselves_and_the_answer_stays_in_view(table, screen):
+    ann = table.character(table.player, "Ann", SURGEON)
+    table.gm.post(f"{table.path}calls/", {"characters": [ann], "skill": "Biology", "difficulty": 7})
+    phone = screen(table.player, f"/characters/{ann}/", size=SMALL_PHONE)
+    phone.page.get_by_text("More or real dice").click()
+    phone.page.locator(".call [name=faces]").fill("1 6")
+    expect(phone.page.locator(".call [name=dice][type=number]")).to_have_value("2")
+    phone.tap("Boost", within=phone.page.locator(".call"), exact=True)
+    phone.tap("Take the 6")
+    expect(phone.page.locator(".call").get_by_text("Success at rating").first).to_be_in_viewport()

@@ -159,7 +159,7 @@ def test_a_change_of_weapon_keeps_the_target(table, fight, screen):
 def test_a_whisper_whose_addressee_has_left_is_not_sent(table, screen):
     ann = screen(table.player, table.url)
     ann.page.get_by_label("Say something").fill("I took the gem.")
-    ann.page.get_by_label("Who hears it").select_option(label="Whisper to Otto")
+    ann.page.get_by_label("Who hears it").select_option(label="Whisper to Otto and the GM")
     table.other.delete(f"{table.path}members/{table.other.id}/")
     ann.sees("is no longer a choice")
     ann.tap("Send")

@@ -119,3 +119,12 @@ def test_one_box_talks_and_rolls_on_a_sheet_and_in_a_fight(table, milya, screen,
     expect(gm.page.locator("#typed-reading")).to_contain_text("Dexterity")
     pia.check_access()
     gm.check_access()
+
+
+def test_on_a_phone_the_roll_button_covers_no_part_of_who_sees_it(table, screen):
+    milya = table.character(table.player, "Milya")
+    phone = screen(table.player, f"/characters/{milya}/", size=PHONE)
+    phone.tap("Dexterity", role="checkbox")
+    phone.page.locator("#tray-more summary").click()
+    choice, roll = (phone.page.locator(each).bounding_box() for each in ("#tray-audience", "#roll"))
+    assert choice["y"] + choice["height"] < roll["y"]

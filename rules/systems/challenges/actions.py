@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from rules.dice.rolls import QUICK, TRAIT, Preview
+from rules.dice.rolls import COUNTS_FACES, QUICK, TRAIT, Preview
 from rules.dice.throwing import Dice, Faces
 from rules.sheets.actions import Done, Line, RollingAction, SheetAction
 from rules.sheets.sheet import CastMember
@@ -82,7 +82,7 @@ class ResistStrain(RollingAction):
         0,
         title="Boost dice",
         description="2 Willpower each. The best is taken; if all show 1, it is a Blunder.",
-        json_schema_extra=QUICK,
+        json_schema_extra=QUICK | COUNTS_FACES,
     )
     weak_match: Reduction = Field(0, title="Weak match", description="Taken off the Skill.")
     faces: Faces | None = Field(None, title="Real dice")

@@ -1,10 +1,9 @@
 """Short stat blocks, for NPCs who face Challenges of their own."""
 
-import re
-
 from pydantic import Field, field_validator
 
 from rules.dice.rolls import QUICK
+from rules.sheets.rated import rated
 from rules.systems.challenges.sheet import MOST_WILLPOWER, ChallengesSheet
 from rules.systems.protocol import StatBlock
 from rules.values.model import Json, parse
@@ -13,11 +12,10 @@ from rules.values.refusals import BadInput
 
 def read_skills(text: str) -> dict[str, int]:
     skills = {}
-    for entry in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
-        name, _, rating = entry.rpartition(" ")
-        if not (name and re.fullmatch(r"[0-9]{1,3}", rating)):
-            raise ValueError(f"“{entry[:40]}” needs a name and a rating, like Fencing 4")
-        skills[name] = int(rating)
+    for name, rating in rated(text):
+        if rating is None:
+            raise ValueError(f"“{name[:40]}” needs a name and a rating, like Fencing 4")
+        skills[name] = rating
     try:
         return parse(ChallengesSheet, {"skills": skills}).skills
     except BadInput as refusal:

@@ -39,3 +39,13 @@ def test_a_plain_form_sent_while_signed_out_hands_the_text_back(table, client):
     response = client.post(f"{table.url}say/", {"text": "A long speech"})
     assert response.status_code == 401
     assert "A long speech" in response.content.decode()
+
+
+def test_a_whisper_shows_on_its_readers_sheet_and_says_that_gms_read_it(table):
+    milya, tom = table.character(table.player, "Milya"), table.character(table.other, "Tom")
+    say(table, table.gm, "The guide lies", whisper_to=str(table.player.user.id))
+    sheet = table.player.page(f"/characters/{milya}/")
+    assert "The guide lies" in sheet
+    assert "which GMs read" in sheet
+    for character in (milya, tom):
+        assert "The guide lies" not in table.other.page(f"/characters/{character}/")

@@ -34,10 +34,12 @@ def test_a_roll_in_the_talk_box_is_rolled_for_its_audience(table, text, visibili
         ("/whisper gm Psst", "Greta"),
         ("\\w gm Psst", "Greta"),
         ("/w old tom Psst", "Otto"),
+        ("/w bart Psst", "Bart Quill"),
     ],
 )
 def test_a_whisper_goes_to_the_longest_name_that_fits(table, text, reader):
     table.seat("Otto Berg", "player")
+    table.seat("Bart Quill", "player")
     table.character(table.other, "Old Tom")
     type_in(table, table.player, text)
     assert table.events(table.gm)[0]["text"] == f"To {reader}: Psst"
@@ -90,6 +92,20 @@ def test_other_slashes_are_talk(table, text):
 def test_the_api_posts_its_text_as_given(table):
     table.player.post(f"{table.path}chat/", {"text": "/gmroll 2d6"})
     assert table.log(table.other) == "/gmroll 2d6"
+
+
+def test_a_gm_block_is_refused_wherever_it_would_hide_nothing(table):
+    scene = table.gm.post(f"{table.path}scenes/", {"title": "The ford", "text": "Rain."})["id"]
+    milya, text = table.character(table.player, "Milya"), "Fog.\n:::GM\nThe mule spies\n:::"
+    for url, form in (
+        (reverse("say", args=[table.id]), {"text": text}),
+        (reverse("post", args=[scene]), {"text": text}),
+        (reverse("talk", args=[scene]), {"text": text}),
+        (f"/characters/{milya}/set/", {"_path": '["notes"]', "value": text}),
+    ):
+        assert "only in a journal page" in table.gm.submit(url, form, status=400).json()["detail"]
+    table.gm.submit(reverse("edit-character", args=[milya]), {"gm_notes": text})
+    assert "spies" not in table.log(table.player) + table.player.page(f"/characters/{milya}/")
 
 
 @pytest.mark.parametrize("box", ["talk", "post"])

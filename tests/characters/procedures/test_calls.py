@@ -3,6 +3,7 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from selectolax.lexbor import LexborHTMLParser
 
 WATCHFUL = {"attributes": {"wits": 2}, "abilities": {"Alertness": 1}}
 
@@ -170,3 +171,16 @@ def test_in_the_unknown_a_player_ticks_an_item_of_their_own(table):
     ticked = [option["value"] for option in offer["options"]["using"]]
     move(table.player, call, "roll", character=wren, using=ticked, faces=[7, 7, 7, 2])
     assert newest_roll(table, table.player)["outcome"] == "success"
+
+
+def test_a_player_gets_their_own_dice_and_luck_where_they_answered(table, milya, tom, server_rolls):
+    call = ask(table, milya, tom)
+    server_rolls("1 7 3")
+    move(table.player, call, "roll", character=milya)
+
+    def card(person):
+        return LexborHTMLParser(person.page(table.url)).css_first(f"#call-{call['id']}")
+
+    assert [die.text() for die in card(table.player).css(".die")] == ["1", "7", "3"]
+    assert "Spend 1 Luck" in card(table.player).text()
+    assert not card(table.other).css(".die")

@@ -58,6 +58,22 @@ def test_adding_a_skill_that_the_sheet_has_leaves_its_rating(table, place):
     assert table.player.get(milya[1:])["sheet"][place] == {"Melee": 4}
 
 
+@pytest.mark.parametrize("system", ["challenges"])
+@pytest.mark.parametrize(
+    ("typed", "skills"),
+    [
+        ("Glaciology 7", {"Glaciology": 7}),
+        ("Medicine: 4, Stealth", {"Medicine": 4, "Stealth": 1}),
+        ("Lore (ghosts, fae) 2", {"Lore (ghosts, fae)": 2}),
+        ("Area 51 lore", {"Area 51 lore": 1}),
+    ],
+)
+def test_a_new_skill_takes_the_rating_that_is_typed_after_it(table, typed, skills):
+    milya = sheet_of(table, {})
+    table.player.submit(f"{milya}skill/", {"_path": '["skills"]', "name": typed})
+    assert table.player.get(milya[1:])["sheet"]["skills"] == skills
+
+
 @pytest.mark.parametrize("system", ["unknown"])
 @pytest.mark.parametrize("traits", ["traits[]=Swords", "traits[]=Strength&traits[]=Wits"])
 def test_an_unfinished_pool_says_what_it_lacks(table, traits):

@@ -132,3 +132,10 @@ def test_the_form_has_all_that_a_system_does_for_the_party_and_its_experience(ta
     assert "already full" not in table.log(table.gm)
     assert table.player.get(f"characters/{character}/experience/")["balance"] == 1
     assert "Milya regains 8 Blood" in table.log(table.other)
+
+
+def test_the_greeting_tells_a_player_what_their_own_character_has_to_spend(table, milya):
+    form = {"experience.points": 4, "title": "The ford", "text": "We crossed."}
+    table.gm.submit(f"{table.url}evenings/end/", form)
+    assert "Milya has 4 experience to spend" in greeting(table, table.player)
+    assert "to spend" not in greeting(table, table.other)

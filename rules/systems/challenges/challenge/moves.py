@@ -4,7 +4,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rules.dice.rolls import QUICK, TRAIT, Spend, Using
+from rules.dice.rolls import COUNTS_FACES, QUICK, TRAIT, Spend, Using
 from rules.dice.throwing import Faces
 from rules.sheets.actions import Action
 from rules.systems.challenges.rolls.scoring import Difficulty, Face, Level, Reduction
@@ -18,7 +18,7 @@ class DifficultyFields(Model):
     difficulty: Level | None = Field(
         None, description="Blank: you call it.", json_schema_extra=QUICK
     )
-    hidden_difficulty: bool = Field(False, title="Keep it hidden", json_schema_extra=QUICK)
+    hidden_difficulty: bool = Field(False, title="Hide the Difficulty", json_schema_extra=QUICK)
     up_to: Level | None = Field(
         None, title="Difficulty up to", description="Makes it a range, within which you call it."
     )
@@ -129,7 +129,9 @@ class Boost(Action):
     has_odds: ClassVar = True
     keeps_step: ClassVar = True
     character: Key
-    dice: int = Field(ge=1, le=limits.BOOST_DICE, title="Boost dice", json_schema_extra=QUICK)
+    dice: int = Field(
+        ge=1, le=limits.BOOST_DICE, title="Boost dice", json_schema_extra=QUICK | COUNTS_FACES
+    )
     spend: Spend = Field(default_factory=dict)
     faces: Faces | None = Field(None, title="Real dice", json_schema_extra=QUICK)
 

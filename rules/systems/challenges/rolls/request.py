@@ -4,7 +4,15 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from rules.dice.rolls import QUICK, UNLISTED, DiceChange, RollRequest, RollResult, Term
+from rules.dice.rolls import (
+    COUNTS_FACES,
+    QUICK,
+    UNLISTED,
+    DiceChange,
+    RollRequest,
+    RollResult,
+    Term,
+)
 from rules.dice.throwing import Dice
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls.boosting import as_roll, boost, choose
@@ -31,7 +39,10 @@ class ChallengesRollRequest(RollRequest):
         None, description="Blank leaves it to the GM.", json_schema_extra=QUICK
     )
     boost_dice: BoostDice = Field(
-        0, title="Boost dice", description="The best is taken.", json_schema_extra=QUICK
+        0,
+        title="Boost dice",
+        description="The best is taken.",
+        json_schema_extra=QUICK | COUNTS_FACES,
     )
     weak_match: Reduction = Field(0, title="Weak match", description="Taken off the Skill.")
     breakthrough: bool = Field(False, description="If the GM grants it: lifts the cap of 10.")
