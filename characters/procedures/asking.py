@@ -121,7 +121,8 @@ def open_call(write: CampaignWrite, asked: AskedCall) -> LoadedRun:
 
 
 def _logged(write: CampaignWrite, run: LoadedRun) -> CallDetail:
-    return project_call(write.viewer, run, write.log(CALL.value, title=run.row.name).id)
+    title = call_of(write.campaign.system).called(run.state)
+    return project_call(write.viewer, run, write.log(CALL.value, title=title).id)
 
 
 def ask_again(user: User, call_id: UUID) -> CallDetail:

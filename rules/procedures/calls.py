@@ -247,6 +247,10 @@ class Call(Procedure[C, S, H]):
     def reopening(self, state: C) -> tuple[Json, tuple[str, ...]] | None:
         """The opening and the characters that would ask for the same again, if that is known."""
 
+    def called(self, state: C) -> str:
+        """What this one is called, where the kind has several sorts."""
+        return self.title
+
     def also_cast(self, opening: Any) -> tuple[str, ...]:
         """Those whom the opening itself names."""
         return ()

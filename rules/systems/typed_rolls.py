@@ -82,7 +82,8 @@ class _Draft:
             self._set(system.difficulty_field, int(number), number)
 
     def take_pool(self, sheet: Sheet | None) -> None:
-        pool = read_pool(self.tree, self.system.typed_names(sheet) if sheet else (), self.dialect)
+        names = self.system.typed_names(sheet) if sheet else ()
+        pool = read_pool(self.tree, names, self.dialect, takes_label="label" not in self.fields)
         if pool.traits:
             self._set("traits", list(pool.traits), list(pool.traits.values())[-1])
         if pool.numbers:
@@ -92,6 +93,9 @@ class _Draft:
             for field, value in switch.fields.items():
                 self._set(field, value, word)
             self.meanings += filter(None, [switch.meaning])
+        if pool.label:
+            self.fields["label"] = pool.label[: limits.NAME]
+            self.meanings.append(f"labelled “{self.fields['label']}”")
 
     def take_dice(self, plain: Plain) -> bool:
         """Whether the system has a roll that is exactly this one."""

@@ -273,6 +273,8 @@ class Vocabulary:
 
     def _guess(self, name: str) -> Slot | str:
         key = label_key(name)
+        if meant := self.exactly(self.system.dialect.abbreviations.get(key, "")):
+            return meant
         if len(name) > limits.NAME or self.is_heading(name) or not any(map(str.isalpha, name)):
             return NO_TRAIT
         traits = [

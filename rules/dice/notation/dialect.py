@@ -1,7 +1,7 @@
 """What a system says about typed rolls."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from rules.values.model import Json
 
@@ -38,3 +38,5 @@ class Dialect:
     adopt: Callable[[Counting], Json | None] = lambda counting: None
     """The roll fields that count dice in exactly this way. With none, it is counted as written."""
     examples: tuple[str, ...] = ()
+    abbreviations: Mapping[str, str] = field(default_factory=dict)
+    """Those of the rulebook that the start of a name wouldn't settle, in small letters."""

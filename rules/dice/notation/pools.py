@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from lark import Token, Tree
 
 from rules.dice.notation.dialect import Dialect, Switch
+from rules.dice.notation.labels import is_label
 from rules.dice.notation.syntax import Misread, is_minus, tokens_of
 from rules.values.folding import folded, sort_key, spelling
 from rules.values.model import suggestion
@@ -60,12 +61,18 @@ class TypedPool:
     traits: dict[str, Token] = field(default_factory=dict)
     numbers: list[tuple[int, Token]] = field(default_factory=list)
     switches: list[tuple[Switch, Token]] = field(default_factory=list)
+    label: str = ""
 
 
-def read_pool(tree: Tree[Token], traits: Collection[str], dialect: Dialect) -> TypedPool:
+def read_pool(
+    tree: Tree[Token], traits: Collection[str], dialect: Dialect, *, takes_label: bool = False
+) -> TypedPool:
+    """With `takes_label`, words after the difficulty may be one."""
     pool, minus = TypedPool(), None
     switches = {word: switch for switch in dialect.switches for word in switch.words}
     trailing = tokens_of(tree, "WORD")
+    if takes_label and is_label(last := _after_the_difficulty(tree), traits, dialect):
+        pool.label, trailing = " ".join(last), trailing[: -len(last)]
     for part in tree.children:
         if isinstance(part, Tree) and part.data == "name":
             words = _words(part)
@@ -76,7 +83,7 @@ def read_pool(tree: Tree[Token], traits: Collection[str], dialect: Dialect) -> T
                 if candidates(words, traits):
                     break
                 trailing.append(words.pop())
-            for trait, word in traits_named(words, traits):
+            for trait, word in traits_named(_spelt_out(words, traits, dialect), traits):
                 if trait in pool.traits:
                     raise Misread.at(f"{trait} is in the pool twice.", word)
                 pool.traits[trait] = word
@@ -92,6 +99,20 @@ def read_pool(tree: Tree[Token], traits: Collection[str], dialect: Dialect) -> T
             raise Misread.at(f"this isn't understood.{known} Put # before a label.", word)
         pool.switches.append((switches[word.casefold()], word))
     return pool
+
+
+def _after_the_difficulty(tree: Tree[Token]) -> list[Token]:
+    ends = [tokens_of(each, "NUMBER")[0].end_pos or 0 for each in tree.find_data("against")]
+    return [word for word in tokens_of(tree, "WORD") if ends and (word.start_pos or 0) >= ends[0]]
+
+
+def _spelt_out(words: list[Token], traits: Collection[str], dialect: Dialect) -> list[Token]:
+    """The book's abbreviation yields to a trait of that very name, and to a longer name."""
+    whole = dialect.abbreviations.get(words[0].casefold(), "")
+    longer = words[1:] and candidates(words[:2], traits)
+    if whole not in traits or longer or spelling(words[0], traits):
+        return words
+    return [words[0].update(value=whole), *words[1:]]
 
 
 def _words(name: Tree[Token]) -> list[Token]:

@@ -32,7 +32,13 @@ from rules.systems.plain_call.moves import (
     Tallying,
     extended,
 )
-from rules.systems.plain_call.opening import RESISTING, initial_state, opening_lines, reopening
+from rules.systems.plain_call.opening import (
+    RESISTING,
+    initial_state,
+    opening_lines,
+    reopening,
+    title_of,
+)
 from rules.systems.plain_call.pools import Who, lacking, preview_of, request_of
 from rules.systems.plain_call.state import HeldRoll, RollCallState, Rolled, RollGame, RollPart
 from rules.systems.plain_call.tally import standing_of
@@ -63,6 +69,9 @@ class RollCall(Call[RollCallState, Any, Any]):
         self.moves = (self.rolling_move, RollForTheRest, ReleaseRolls, Excuse, CancelCall)
         self.moves += (SetAside,) if system.contests else ()
         self.own_choices = (*own, "traits")
+
+    def called(self, state: RollCallState) -> str:
+        return "A contest" if state.contest else title_of(state, len(state.parts))
 
     def also_cast(self, opening: Any) -> tuple[str, ...]:
         against = getattr(opening, "against", None)

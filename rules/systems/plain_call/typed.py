@@ -11,7 +11,7 @@ from rules.dice.notation.syntax import Misread, is_dice, parse_text, tokens_of
 from rules.systems.plain_call.pools import Who
 from rules.systems.registry import AnySystem
 from rules.values import limits
-from rules.values.folding import spelling
+from rules.values.folding import folded, spelling
 from rules.values.model import Json, suggestion
 from rules.values.words import listed
 
@@ -133,10 +133,18 @@ class CallReader:
         known = {who.name for who in self.everyone}
         bare = re.sub(r"^the\s+", "", name, flags=re.IGNORECASE)
         for typed in (name, bare):
-            names = [spelling(typed, known)] if exactly else candidates(typed.split(), known)
+            names = [spelling(typed, known)]
+            if not (exactly or names[0]):
+                names = [*candidates(typed.split(), known), *self._also_called(typed, known)]
             if fitting := [who for who in self.everyone if who.name in names]:
                 return fitting
         return []
+
+    def _also_called(self, typed: str, known: Collection[str]) -> list[str]:
+        """Mother Ansa answers to Ansa. The Guild of Thieves doesn't claim Thieves' Cant."""
+        if self._names_a_trait(f"{typed}'"):
+            return []
+        return [name for name in known if f" {folded(typed)} " in f" {folded(name)} "]
 
     def _only(self, fitting: list[Who], text: str, place: tuple[int, int]) -> list[Who]:
         if len(fitting) > 1:

@@ -179,3 +179,8 @@ def test_a_task_and_a_contest_play_on_after_an_export_and_an_import(table, milya
     released = move(gm, calls[0], "release_rolls")
     assert [wait["text"] for wait in released["waiting"]] == ["Milya to roll try 2"]
     assert move(gm, calls[1], "roll_for_the_rest")["tally"]["outcome"]
+
+
+def test_undo_calls_a_contest_a_contest(table, milya, guard):
+    ask(table, milya, against=against(guard))
+    assert table.campaign.events.latest("number").title == "A contest"

@@ -449,3 +449,27 @@ def test_what_could_change_a_roll_is_never_taken_for_a_label(text, fault):
     with pytest.raises(Misread) as mistake:
         read(text)
     assert mistake.value.within(text)[1] == fault
+
+
+@pytest.mark.parametrize("label", ["read the runes", "Listen at the door", "cut him down!"])
+def test_a_phrase_after_the_difficulty_is_the_label(label):
+    assert fields(f"/r dex + melee 7 {label}") == {**SWING, "difficulty": 7, "label": label}
+    assert label in read(f"dex + melee wp 7 {label}").sentence
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("wq", "tesn", "stelth", "riposte", "wp wq", "wp read runes", "read runes wp"),
+        *("spend willpwer", "use pw", "ten again", "with stelth", "and alert", "plus two"),
+        *("reroll ones", "in secret", "the d6", "read runes # twice", "and the"),
+    ],
+)
+def test_what_may_be_an_option_or_a_trait_is_no_label(words):
+    with pytest.raises(Misread, match="Put # before a label"):
+        read(f"dex + melee 7 {words}")
+
+
+def test_the_unknowns_own_abbreviations_name_its_attributes():
+    assert fields("CON", "unknown")["traits"] == ["Constitution"]
+    assert fields("cnv + arc:cur", "unknown")["traits"] == ["Conviction", "Arcana:Curses"]

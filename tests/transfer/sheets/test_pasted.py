@@ -106,12 +106,27 @@ def test_several_characters_come_in_as_one_event(table):
 def test_the_unknown_keeps_subjects_and_tells_its_two_cons_apart(table):
     read = preview(table, "Wren\nCon 3, Conv 2, Arcana:Curses 2\nVirtue: Hope, Vice: Spite")
     assert told(read["drafts"][0]) == {
+        "Constitution": "3",
         "Conviction": "2",
         "Arcana:Curses": "2",
         "Virtue": "Hope",
         "Vice": "Spite",
     }
-    assert "fits Constitution and Conviction" in read["unread"][0]["reason"]
+
+
+@pytest.mark.parametrize("system", ["unknown"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name: Wren\nHP: 4/5\nPhysical: Str 2, Dex 3, Con 3\nCNV 2",
+        "Name,STR,DEX,CON,CNV,HP\nWren,2,3,3,2,4",
+    ],
+)
+def test_the_unknowns_own_abbreviations_are_read(table, text):
+    read = preview(table, text)
+    sheet = read["drafts"][0]["sheet"]
+    assert (read["unread"], sheet["health"]["damage"]) == ([], 1)
+    assert (sheet["attributes"]["constitution"], sheet["attributes"]["conviction"]) == (3, 2)
 
 
 @pytest.mark.parametrize("system", ["storyteller", "unknown", "challenges"])

@@ -94,5 +94,6 @@ DIALECT = Dialect(
         Switch(("open",), {"needed": None}),
     ),
     adopt=_adopt,
+    abbreviations={"con": "Constitution", "cnv": "Conviction", "hp": "Health"},
     examples=("dex + 2 needs 3", "wits adv", "6 open", "{5d10!}>8"),
 )

@@ -9,7 +9,16 @@ from rules.systems.storyteller.system import SYSTEM
 SHEET = SYSTEM.sheet(abilities={"Thieves' Cant": 1, "Hidden Lore": 2})
 CAST = [
     CastMember(name.split()[0].lower() + name[-1] * name[-1].isdigit(), name, SHEET)
-    for name in ("Milya", "Silas", "Guard", "Percy", "Goblin 1", "Goblin 2")
+    for name in (
+        "Milya",
+        "Silas",
+        "Guard",
+        "Percy",
+        "Goblin 1",
+        "Goblin 2",
+        "Mother Ansa",
+        "Two Thieves",
+    )
 ]
 SNEAK = {"traits": ["Dexterity", "Stealth"]}
 WATCH = {"character": "guard", "traits": ["Perception", "Alertness"]}
@@ -30,6 +39,7 @@ def read(text, resister=None):
         ("dex + stealth vs guard's per + alert 7", [], SNEAK | {"against": WATCH, "difficulty": 7}),
         ("wits vs goblin 2's 4", [], WITS | {"against": {"character": "goblin2", "modifier": 4}}),
         ("wits vs guard", [], WITS | {"against": {"character": "guard"}}),
+        ("wits vs ansa's wits", [], WITS | {"against": {"character": "mother", **WITS}}),
         ("wits vs 8", [], WITS | {"difficulty": 8}),
         ("silas' wits - 1 # Listen", ["silas"], WITS | {"modifier": -1, "label": "Listen"}),
         (
