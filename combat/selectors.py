@@ -96,6 +96,7 @@ def fight_log(viewer: Viewer, row: ProcedureRun, limit: int) -> tuple[list[Event
             fights = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER).values("id")
             during |= ~Q(run_id__in=fights) & ~Q(kind__in=PLANNING) & apart_from_page_edits()
         start = Event.objects.filter(run_id=row.id).order_by("number").values("number")[:1]
-        return during & Q(number__gte=Subquery(start))
+        # What was undone stays, struck through, so the undo needs no card of its own here.
+        return during & Q(number__gte=Subquery(start), undoes=None)
 
     return newest_events(viewer, row.id, wanted, limit)

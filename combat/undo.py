@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import takewhile
+from typing import Any, cast
 from uuid import UUID
 
 from django.db.models import Q, Subquery
@@ -11,7 +12,10 @@ from campaigns.log.undo import blocker
 from campaigns.models import Campaign, Change, Event, Undoer
 from characters.models import ProcedureRun, RunKind
 from characters.procedures.loading import procedure_of
+from rules.procedures.encounters.procedure import Encounter
 from rules.values.model import Model
+
+AnyEncounter = Encounter[Any, Any, Any]
 
 
 class WholeMove(Model):
@@ -38,25 +42,29 @@ def next_undo(campaign: Campaign, run: ProcedureRun) -> NextUndo | None:
         if later.undoer == Undoer.NOBODY or not _during(run, later):
             return None
         event = later
-    move, answers = [event], _answers(campaign)
-    if event is newest[0] and event.title in answers:
+    move, fight = [event], _fight(campaign)
+    if event is not newest[0]:
+        return _next(move, event.title)
+    if event.title in (answers := _answers(fight)):
         opening = standing.exclude(title__in=answers).order_by("-number").values("number")[:1]
         since = list(standing.filter(number__gte=Subquery(opening)).order_by("number"))
-        move = _unblocked(campaign, _last_move(since)[::-1])
-    return _next(move, move[-1].title)
+        move = _unblocked(campaign, _last_move(fight, since)[::-1])
+    return _next(move, _title(fight, move[::-1]))
 
 
 def next_redo(campaign: Campaign, run: ProcedureRun) -> NextUndo | None:
-    events = Event.objects.filter(run_id=run.id, undoes__undoes=None).defer("words")
+    events = Event.objects.filter(run_id=run.id, undoes__undoes=None).select_related("undoes")
     # A move made after an undo shuts the way forward, even once it is undone itself.
     events = events.filter(Q(undoes=None) | Q(undone=False)).order_by("-number")
+    events = events.defer("words", "undoes__words")
     newest = events.first()
     if newest is None or not newest.undoes_id or newest.undoer == Undoer.NOBODY or blocker(newest):
         return None
     # An undo has the title and the lines of what it took back.
-    answers, earlier = _answers(campaign), events.filter(number__lt=newest.number).iterator(20)
-    undos = takewhile(lambda each: each.undoes_id and each.title in answers, earlier)
-    return _next(_unblocked(campaign, _first_move([newest, *undos])), newest.title)
+    fight, earlier = _fight(campaign), events.filter(number__lt=newest.number).iterator(20)
+    undos = takewhile(lambda each: each.undoes_id and each.title in _answers(fight), earlier)
+    move = _unblocked(campaign, _first_move(fight, [newest, *undos]))
+    return _next(move, _title(fight, [each.undoes for each in move if each.undoes]))
 
 
 def _next(events: Sequence[Event], title: str) -> NextUndo:
@@ -64,30 +72,54 @@ def _next(events: Sequence[Event], title: str) -> NextUndo:
     return NextUndo(event=events[0].id, title=events[0].title, whole=whole)
 
 
-def _answers(campaign: Campaign) -> Collection[str]:
+def _fight(campaign: Campaign) -> AnyEncounter:
+    return cast(AnyEncounter, procedure_of(campaign.system, RunKind.ENCOUNTER))
+
+
+def _answers(fight: AnyEncounter) -> Collection[str]:
     """The titles of the moves that only carry another on."""
-    moves = procedure_of(campaign.system, RunKind.ENCOUNTER).moves
-    return [move.title for move in moves if move.continues]
+    return [move.title for move in fight.moves if move.continues]
 
 
 def _cards(event: Event) -> list[str]:
     return [line["card"] for line in event.lines if line.get("card")]
 
 
-def _first_move(events: Sequence[Event]) -> list[Event]:
-    """The first of them, and the answers after it for as long as they are on its cards."""
-    move, cards = [events[0]], set(_cards(events[0]))
+def _spells_rolled(fight: AnyEncounter, event: Event) -> set[str]:
+    rolled = (line.get("card", "") for line in event.lines if line.get("attached"))
+    return set(filter(None, map(fight.spell_on, rolled)))
+
+
+def _title(fight: AnyEncounter, move: Sequence[Event]) -> str:
+    """It names the spells that came off by themselves in the same move, as they go with it."""
+    first = move[0]
+    title, own = first.title, set(map(fight.spell_on, first.redraws))
+    if title in _answers(fight) and (cards := _cards(first)) and fight.spell_on(cards[0]):
+        title, own = "Spell", {fight.spell_on(cards[0])}
+    spells = len({spell for event in move for spell in _spells_rolled(fight, event)} - own)
+    return f"{title} and {'a spell' if spells == 1 else f'{spells} spells'}" if spells else title
+
+
+def _first_move(fight: AnyEncounter, events: Sequence[Event]) -> list[Event]:
+    """The first of them, and the answers after it for as long as they are on its cards.
+
+    A spell that waited for its caster's dice is a move of its own.
+    """
+    move, cards, rolled = [events[0]], set(_cards(events[0])), _spells_rolled(fight, events[0])
     for answer in events[1:]:
-        if not (cards and cards.issuperset(_cards(answer)[:1])):
+        card = next(iter(_cards(answer)), "")
+        spell = fight.spell_on(card)
+        if not (spell in rolled if spell else cards and (not card or card in cards)):
             break
         move.append(answer)
         cards.update(_cards(answer))
+        rolled |= _spells_rolled(fight, answer)
     return move
 
 
-def _last_move(events: Sequence[Event]) -> list[Event]:
+def _last_move(fight: AnyEncounter, events: Sequence[Event]) -> list[Event]:
     """On a board, the answers to several attacks may take turns."""
-    while len(move := _first_move(events)) < len(events):
+    while len(move := _first_move(fight, events)) < len(events):
         events = events[len(move) :]
     return move
 

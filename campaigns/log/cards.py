@@ -46,6 +46,25 @@ class Card:
     """If it has any, they share out its lines."""
 
     @property
+    def told(self) -> tuple[ShownLine, ...]:
+        """Its lines as they are drawn. Edits of a sheet run on, after one mention of its name."""
+        if self.event.kind != "sheet":
+            return self.lines
+        told: list[ShownLine] = []
+        for line in self.lines:
+            name, colon, edit = line.text.partition(": ")
+            last = told[-1] if told and colon and not line.attached else None
+            if (
+                last
+                and last.text.startswith(name + colon)
+                and replace(line, text=last.text) == last
+            ):
+                told[-1] = replace(last, text=f"{last.text}; {edit}")
+            else:
+                told.append(line)
+        return tuple(told)
+
+    @property
     def standing_effect(self) -> bool:
         """A spell or harm outside a fight, which a GM can still overrule."""
         gone = self.event.undone or self.event.undoes or self.event.title == TakeBack.title
@@ -55,6 +74,7 @@ class Card:
 def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card]:
     """Both are newest first. What is undone or redacted stands apart from the card it was on."""
     cards: dict[str, Card] = {}
+    struck: dict[str, str] = {}
     # A pin shows on its card, and needs none of its own.
     for event in (each for each in reversed(events) if each.kind != PIN):
         apart = event.undone or event.redacted or not gathered
@@ -64,9 +84,16 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             if not (event.undone and line.attached and not line.attached.undone):
                 parts.setdefault(line.card, []).append(line)
         for place, (card, lines) in enumerate(parts.items()):
-            key = card if card and not apart else f"{event.id}-{place}"
+            key = card or f"{event.id}-{place}"
+            if card and apart:
+                key = f"{_struck_with(struck, event, card) if gathered else event.id}-{card}"
+            elif card:
+                struck.pop(_whole(card)[0], None)
             earlier = cards.pop(key, None)
             kept = earlier.lines if earlier and card not in event.redraws else ()
+            if _undone_move(event) and not earlier and lines[0].attached and card in cards:
+                # Dice that were taken back from a card that stands still say what they were for.
+                kept = tuple(line for line in cards[card].lines[:1] if not line.attached)
             # Among several edits of one sheet, only its own words tell one from the rest.
             alike = earlier and earlier.event.title == event.title and not lines[0].attached
             title = "; ".join(line.text for line in lines) if alike else event.title
@@ -76,12 +103,24 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
     return _with_parts_joined(list(reversed(cards.values())))
 
 
+def _undone_move(event: EventView) -> bool:
+    return event.undone and event.kind == "encounter" and not event.redacted
+
+
+def _struck_with(struck: dict[str, str], event: EventView, card: str) -> str:
+    """The first of the undone moves that follow one another on a card, which stay together."""
+    own = str(event.id)
+    return struck.setdefault(_whole(card)[0], own) if _undone_move(event) else own
+
+
+def _whole(key: str) -> tuple[str, int]:
+    return read_part(key) or (key, 0)
+
+
 def _with_parts_joined(cards: list[Card]) -> list[Card]:
     wholes: dict[str, list[tuple[int, Card]]] = {}
     for card in cards:
-        whole, number = read_part(card.key) or (card.id, 0)
-        if card.id not in (card.key, whole):
-            whole = f"{card.event.id}-{whole}"
+        whole, number = _whole(card.id)
         wholes.setdefault(whole, []).append((number, card))
     return [
         each[0][1] if whole == each[0][1].id else _joined(whole, each)

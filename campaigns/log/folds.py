@@ -58,7 +58,7 @@ def _fold_of(card: Card) -> Callable[[tuple[Card, ...]], Fold] | None:
 
 def _bookkeeping(cards: tuple[Card, ...]) -> Fold:
     count = sum(len(card.lines) for card in cards)
-    told = " · ".join(line.text for card in cards for line in card.lines)
+    told = " · ".join(line.text for card in cards for line in card.told)
     return _fold(cards, f"{count} changes" if count > 1 else "", told)
 
 

@@ -126,7 +126,7 @@ def take_move(write: CampaignWrite, run: LoadedRun, action: Action) -> None:
     if not write.lines:
         # An event without a line would be in nobody's log, and so could not be undone.
         write.say(to_gms(action.title))
-    write.log(run.row.kind, title=action.title)
+    write.log(run.row.kind, title=result.title or action.title)
 
 
 def apply(

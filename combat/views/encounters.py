@@ -77,8 +77,7 @@ def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
         "view": shown.view,
         "portraits": portraits_of(viewer, run.characters),
         "moves": {move.name: move for move in run.procedure.moves},
-        # What was undone stays, struck through, so the undo needs no card of its own here.
-        "cards": with_folds(cards_of([event for event in events if not event.undoes])),
+        "cards": with_folds(cards_of(events)),
         "older": older,
         "unfolded": unfolded,
         "stat_block": encounter_of(run).stat_block(run.game(), unfolded) if inspected else (),
@@ -113,9 +112,13 @@ def move(request: SignedIn, encounter_id: UUID, action: str) -> HttpResponse:
     def read(kind: type[Action]) -> Action:
         fields = {key: value for key, value in form_data(request.POST).items() if key != "step"}
         # A ruling does more than set its number, so one that was left as it opened is not made.
-        if any(request.POST.get(f"_was_{name}", ()) == value for name, value in fields.items()):
+        opened = {
+            name: request.POST[was] for name in fields if (was := f"_was_{name}") in request.POST
+        }
+        left = {name for name, value in opened.items() if fields[name] == value}
+        if opened and left == opened.keys():
             raise NotNow("That changes nothing. Type another number first.")
-        return parse_form(kind, fields)
+        return parse_form(kind, {name: fields[name] for name in fields if name not in left})
 
     asked = services.read_move(request.user, encounter_id, action, read)
     _, run = services.play(request.user, encounter_id, asked, request.POST.get("step") or None)

@@ -46,6 +46,8 @@ class MoveResult(Generic[T, S]):
     """Cards whose earlier lines these lines replace."""
     revealed: tuple[str, ...] = ()
     """Keys of rolls whose hidden difficulty is now released."""
+    title: str = ""
+    """What the move turned out to be, where its action's title would mislead."""
 
 
 class Wait(Model):

@@ -192,7 +192,7 @@ def test_the_gm_corrects_and_overrules_and_gives_conditions(table, screen, serve
     gm.sees("Goblin 2 takes 2 Wound Levels")
     expect(row(gm, "Goblin 1").get_by_role("img")).to_have_accessible_name("Wounds 0 of 3")
     gm.page.get_by_label("Wound Levels dealt").fill("3")
-    gm.tap("Change the numbers")
+    gm.tap("Change the wounds")
     expect(row(gm, "Goblin 2")).to_contain_text("down")
 
     row(gm, "Goblin 1").click()

@@ -147,3 +147,13 @@ def test_a_fight_stops_asking_for_luck_once_the_last_point_goes_on_another_roll(
     assert fight.headline == "Turn 1 · tick 3 · Milya botched and may spend Luck"
     table.player.post(f"rolls/{elsewhere['id']}/luck/")
     assert fight.headline == "Turn 1 · tick 2 · Tom's move"
+
+
+def test_an_empty_track_of_the_campaigns_own_is_left_off_the_ladder(table, fight):
+    brine = {"tracks": {"brine": {"name": "Brine", "max": 10, "shown": True}}}
+    table.gm.patch(f"{table.path}template/", brine)
+    for name, row in fight.rows().items():
+        level = {"tracks": {"brine": {"current": 2 * (name == "Milya")}}}
+        table.gm.patch(f"characters/{row['id']}/", {"sheet": level})
+    page = table.gm.page(fight.url)
+    assert (page.count("Brine 2/10"), page.count("Brine 0/10")) == (1, 0)

@@ -14,6 +14,7 @@ from combat.selectors import project_encounter
 from combat.undo import next_redo, next_undo
 from config.demo.playing import make_move
 from rules.values.refusals import Refusal
+from tests.campaigns.log.reading import rows
 from tests.combat.ambush import INITIATIVE, Ambush
 
 pytestmark = pytest.mark.slow
@@ -195,3 +196,62 @@ def test_a_fight_undoes_past_someone_whose_making_was_undone(table, fight):
         fight.undo()
     assert fight.headline.startswith("Turn 1 · declaring")
     assert set(fight.rows()) == {"Milya", "Tom", "Goblin 1", "Goblin 2"}
+
+
+def begin_a_spell(table, fight):
+    """Milya's comes off as soon as Tom has acted."""
+    spell = {"name": "Spark", "level": 1, "effect": "damage", "dice": 2, "resistible": False}
+    sheet = {"spells": {"spark": spell}, "spellcasting": 2}
+    table.gm.patch(f"characters/{fight.id_of('Milya')}/", {"sheet": sheet})
+    fight.initiative(INITIATIVE | {"Tom": "2 3 5 8 6"})
+    fight.play("cast", character="Milya", spell="spark", target="Goblin 1")
+
+
+def answer_with_typed_dice(fight):
+    while prompt := fight.seen()["view"]["prompt"]:
+        if prompt["kind"] == "defence":
+            fight.play("defend", defence="take")
+        else:
+            dice = sum(each["dice"] for each in prompt["answers"][0]["preview"]["pool"])
+            fight.play("roll", faces=[8] + [2] * (dice - 1))
+
+
+def by_hand(fight, *, real_dice):
+    run = ProcedureRun.objects.get(id=fight.id)
+    for fighter in run.state["fighters"]:
+        fighter["real_dice"] = real_dice
+    run.save()
+
+
+def test_a_spell_that_waited_for_its_dice_is_undone_apart_from_the_attack_before_it(table, fight):
+    begin_a_spell(table, fight)
+    before = everything(fight)
+    fight.play("attack", target="Goblin 2", faces="8")
+    answer_with_typed_dice(fight)
+    after = everything(fight)
+    assert press(fight) == "Spell"
+    assert "Milya rolls" in fight.headline
+    assert rows(table.gm, fight.url)[0][1].count("Milya's Spark comes off") == 1
+    assert (press(fight), everything(fight)) == ("Attack", before)
+    spell, attack, begun = (text for _, text in rows(table.gm, fight.url)[:3])
+    assert ("comes off on" in spell, "Tom attacks" in attack, "begins" in begun) == (True,) * 3
+    assert [press(fight, "redo"), press(fight, "redo")] == ["Attack", "Spell"]
+    assert everything(fight) == after
+
+
+def test_undo_names_a_spell_that_came_off_in_the_same_move(table, fight, monkeypatch):
+    monkeypatch.setattr(CampaignWrite, "dice", SeededDice(1))
+    begin_a_spell(table, fight)
+    by_hand(fight, real_dice=False)
+    fight.play("pass")
+    assert [press(fight), press(fight, "redo")] == ["Pass and a spell"] * 2
+
+
+def test_a_changed_defence_is_undone_by_itself(table, fight):
+    fight.initiative(INITIATIVE)
+    attack_with_typed_dice(fight)
+    before = everything(fight)
+    fight.play("defend", defence="dodge", force=True)
+    answer_with_typed_dice(fight)
+    assert "The GM changes Goblin 2" in table.player.page(fight.url)
+    assert (press(fight), everything(fight)) == ("Change the defence", before)

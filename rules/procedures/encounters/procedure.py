@@ -68,6 +68,10 @@ class Encounter(Procedure[E, S, H]):
     def is_down(self, game: GameState[E, S, H], who: CastMember[S]) -> bool:
         return self.status(who.sheet, game.house).out
 
+    def spell_on(self, card: str) -> str:
+        """A key for the spell that this card tells of, if it is one that comes off in its time."""
+        return ""
+
     def stat_block(self, game: GameState[E, S, H], character: str) -> list[tuple[str, str]]:
         """For the GM: what a combatant rolls, as labelled lines."""
         return []

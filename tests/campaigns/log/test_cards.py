@@ -4,6 +4,7 @@ import re
 
 from campaigns.views.table import EVENTS_SHOWN
 from combat.views import encounters
+from tests.campaigns.log.reading import rows
 from tests.combat.ambush import INITIATIVE, Ambush, seat_the_party
 
 
@@ -59,3 +60,13 @@ def test_undone_luck_strikes_no_standing_attack_whatever_is_on_the_page(table, m
     monkeypatch.setattr(encounters, "EVENTS_SHOWN", 12)
     fight.undo()
     assert struck_dice(table.player.page(fight.url)) >= 4
+
+
+def test_several_edits_of_a_sheet_name_its_character_once(table):
+    milya = table.character(table.player, "Milya")
+    for name in ("strength", "wits", "stamina"):
+        table.player.patch(f"characters/{milya}/", {"sheet": {"attributes": {name: 4}}})
+    push_back(table, 1)
+    fold = rows(table.gm, table.url)[2][1]
+    assert fold.startswith("4 changes Milya: Strength")
+    assert (fold.count("Milya:"), "Stamina" in fold) == (1, True)

@@ -87,7 +87,7 @@ def test_the_undo_of_a_secret_is_as_secret(table):
 
 def undo_buttons(table):
     """What each one on the table page says after “Undo”, the newest first."""
-    return re.findall(r'>Undo <span[^>]* title="([^"]*)"', table.gm.page(table.url))
+    return re.findall(r'>Undo <q title="([^"]*)"', table.gm.page(table.url))
 
 
 def test_undoing_luck_says_so_and_leaves_the_roll(table, milya):

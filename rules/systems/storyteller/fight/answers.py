@@ -8,7 +8,7 @@ from rules.systems.storyteller.fight.effects.shares import is_ruled
 from rules.systems.storyteller.fight.exchanges import TAKE_IT
 from rules.systems.storyteller.fight.initiative import luck_on_initiative
 from rules.systems.storyteller.fight.on_turn import ready
-from rules.systems.storyteller.fight.pools import defence_pool
+from rules.systems.storyteller.fight.pools import defence_pool, defences_against
 from rules.systems.storyteller.fight.reader import FightReader
 from rules.systems.storyteller.fight.resolution import STOPS_FOR_LUCK, luck_to_clear, with_luck
 from rules.systems.storyteller.fight.state import Ask, Exchange, Guard, Step
@@ -18,8 +18,9 @@ from rules.values.refusals import NotAllowed, NotNow
 
 
 def defend(draft: FightDraft, move: moves.Defend) -> None:
-    asked = bool(draft.pending and draft.pending[1].kind == "defence")
-    if move.force and not asked:
+    pending = draft.pending
+    asked = pending and pending[1].kind == "defence" and move.card in (None, pending[0].card)
+    if changed := move.force and not asked:
         exchange, who = _reopen_defence(draft, move.card)
     else:
         exchange, ask = _answering(draft, move, "defence", "no attack to answer")
@@ -32,7 +33,7 @@ def defend(draft: FightDraft, move: moves.Defend) -> None:
         typed = ready(draft, who, "defence", guard.pool, move.faces, willpower=move.willpower)
     draft.pay(who, move.spend)
     answered = exchange.but(guard=guard, typed=exchange.typed | typed)
-    (exchanges.resume if asked else exchanges.recompute)(draft, answered)
+    (exchanges.recompute if changed else exchanges.resume)(draft, answered)
 
 
 def answer_luck(draft: FightDraft, move: moves.AnswerLuck) -> None:
@@ -116,7 +117,9 @@ def _reopen_defence(draft: FightDraft, card: str | None) -> tuple[Exchange, str]
             exchanges.take_back(draft, exchange)
             reopened = exchange.without("defence").but(guard=None, effects=())
             draft.record(exchanges=(*draft.fight.exchanges, reopened))
-            draft.forbid(exchange.target, "The attack had been answered.", force=True)
+            text = f"The GM changes {draft.name(exchange.target)}'s defence."
+            draft.say(text, exchange.target, tone="gold")
+            draft.title = "Change the defence"
             return reopened, exchange.target
     raise NotNow("No attack has just connected, so there is nothing to defend against.")
 
@@ -127,7 +130,7 @@ def _guard(draft: FightDraft, who: str, weapon: Weapon, move: moves.Defend) -> G
         if guard.way == move.defence:
             return guard
     name, fighter = draft.name(who), draft.fighters[who]
-    if move.defence == "parry" and weapon.ability == "Missile Weapon":
+    if move.defence not in defences_against(weapon):
         reason = "A missile can be dodged, but not parried."
     elif move.give_up_spell and not fighter.casting:
         reason = f"{name} has no spell to give up."

@@ -36,6 +36,7 @@ class FightDraft(FightReader):
         self.dice = dice
         self.lines: list[Line] = []
         self.redrawn: list[str] = []
+        self.title = ""
 
     def result(self) -> MoveResult[Fight, StorytellerSheet]:
         changed = {
@@ -49,6 +50,7 @@ class FightDraft(FightReader):
             tuple(self.lines),
             changed,
             redrawn=tuple(self.redrawn),
+            title=self.title,
         )
 
     def say(self, text: str, about: str | None = None, **details: Any) -> None:

@@ -86,6 +86,10 @@ class Ladder(Encounter[Fight, StorytellerSheet, StorytellerHouseRules]):
     def stat_block(self, game: FightGame, character: str) -> list[tuple[str, str]]:
         return stat_block(game.cast[character].sheet, game.house) if character in game.cast else []
 
+    def spell_on(self, card: str) -> str:
+        begun, mark, _ = card.partition(on_turn.SPELL_CARD)
+        return begun if mark else ""
+
     def tactics(self) -> LadderTactics:
         return LadderTactics(PLAYS)
 

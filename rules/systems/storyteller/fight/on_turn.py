@@ -22,6 +22,8 @@ from rules.values.refusals import BadInput, NotAllowed, NotNow
 
 Gear = TypeVar("Gear", Weapon, Spell)
 
+SPELL_CARD = ":spell"
+
 
 class Taken(NamedTuple):
     """An action that has just been spent."""
@@ -91,7 +93,7 @@ def cast(draft: FightDraft, move: moves.CastSpell) -> None:
         action=taken.number,
         modifier=move.modifier,
         due=due,
-        card=f"{draft.game.token}:spell",
+        card=f"{draft.game.token}{SPELL_CARD}",
         willpower=move.willpower,
         ticked=ticked,
     )

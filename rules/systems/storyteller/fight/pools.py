@@ -1,5 +1,7 @@
 """The pools of a fight: a sheet's dice, less what several actions cost."""
 
+from typing import Literal
+
 from rules.dice.rolls import Term, total
 from rules.sheets.derived import per_sheet
 from rules.systems.storyteller.fight.state import Pool
@@ -44,6 +46,10 @@ def initiative_pool(sheet: StorytellerSheet, house: StorytellerHouseRules) -> Po
 @per_sheet
 def attack_pool(sheet: StorytellerSheet, weapon: Weapon, house: StorytellerHouseRules) -> Pool:
     return trait_pool(sheet, ("Dexterity", sheet.rolled_with(weapon)), house)
+
+
+def defences_against(weapon: Weapon) -> tuple[Literal["dodge", "parry"], ...]:
+    return ("dodge",) if weapon.ability == "Missile Weapon" else ("dodge", "parry")
 
 
 @per_sheet

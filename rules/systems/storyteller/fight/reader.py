@@ -9,7 +9,12 @@ from rules.procedures.encounters.state import Side
 from rules.procedures.protocol import GameState, Wait
 from rules.sheets.derived import per_sheet
 from rules.sheets.sheet import CastMember
-from rules.systems.storyteller.fight.pools import action_penalty, defence_pool, within_limit
+from rules.systems.storyteller.fight.pools import (
+    action_penalty,
+    defence_pool,
+    defences_against,
+    within_limit,
+)
 from rules.systems.storyteller.fight.state import (
     LAST_PHASE,
     Armable,
@@ -250,8 +255,7 @@ def _guards(
             pool=within_limit(defence_pool(sheet, way, house) + action_penalty(number, actions)),
             costs="spell" if by_spell else "action",
         )
-        for way in ("dodge", "parry")
-        if way == "dodge" or weapon.ability != "Missile Weapon"
+        for way in defences_against(weapon)
     ]
     guards.sort(key=lambda guard: -total(guard.pool))
     return tuple(guard for guard in guards if total(guard.pool) > 0)

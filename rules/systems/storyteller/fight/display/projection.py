@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rules.dice.rolls import total
 from rules.procedures.encounters.moves import SetSide
 from rules.procedures.encounters.procedure import UNSPRUNG_HEADLINE
 from rules.procedures.protocol import Offer
@@ -9,11 +10,18 @@ from rules.sheets.actions import Action
 from rules.systems.storyteller.fight import moves
 from rules.systems.storyteller.fight.display.choices import declaration, next_move
 from rules.systems.storyteller.fight.display.prompts import prompt
-from rules.systems.storyteller.fight.display.shapes import LadderMove, LadderView, OpenCard
+from rules.systems.storyteller.fight.display.shapes import (
+    LadderMove,
+    LadderView,
+    OpenCard,
+    OpenRoll,
+)
 from rules.systems.storyteller.fight.display.ticks import tick_rows
+from rules.systems.storyteller.fight.pools import defences_against
 from rules.systems.storyteller.fight.reader import FightReader, tick_name
-from rules.systems.storyteller.fight.rulings import steps_of
-from rules.systems.storyteller.fight.state import Exchange
+from rules.systems.storyteller.fight.rulings import deals_wounds, steps_of
+from rules.systems.storyteller.fight.state import Exchange, Step
+from rules.systems.storyteller.rolls.dice import Stakes
 from rules.values.card_parts import read_part
 from rules.visibility import Permissions
 
@@ -80,7 +88,40 @@ def _open_card(reader: FightReader, exchange: Exchange) -> OpenCard:
         target=exchange.target,
         kind=exchange.kind,
         answered=exchange.guard is not None,
+        rolls=tuple(_open_roll(exchange, step) for step in steps_of(exchange)),
+        wounds=_wounds_dealt(exchange),
+        other_defences=_other_defences(exchange),
     )
+
+
+def _open_roll(exchange: Exchange, step: Step) -> OpenRoll:
+    dice = difficulty = successes = None
+    if step in exchange.counted:
+        roll = exchange.thrown[step].roll
+        dice, successes = max(0, total(roll.pool)), roll.successes or 0
+        difficulty = Stakes.model_validate(roll.question).difficulty
+    elif (ask := exchange.asks) and ask.kind == "dice":
+        dice, difficulty = total(ask.pool), ask.stakes.difficulty
+    return OpenRoll(
+        roll=step,
+        dice=exchange.ruled_dice.get(step, dice),
+        difficulty=exchange.ruled_difficulty.get(step, difficulty),
+        successes=exchange.ruled_successes.get(step, successes),
+    )
+
+
+def _wounds_dealt(exchange: Exchange) -> int | None:
+    if not deals_wounds(exchange):
+        return None
+    before, after = exchange.target_wounds or (0, 0)
+    return abs(after - before) if exchange.ruled_wounds is None else exchange.ruled_wounds
+
+
+def _other_defences(exchange: Exchange) -> tuple[str, ...]:
+    if not (exchange.guard and exchange.weapon and exchange.connected):
+        return ()
+    ways = (*defences_against(exchange.weapon), "take")
+    return tuple(way for way in ways if way != exchange.guard.way)
 
 
 def _offer(move: type[Action], *asks: str, main: bool = False, **fields: object) -> Offer:

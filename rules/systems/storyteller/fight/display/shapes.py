@@ -241,6 +241,15 @@ class LadderPrompt(Model):
     pools: tuple[SpendablePool, ...] = ()
 
 
+class OpenRoll(Model):
+    """One roll of an open card as it stands. What isn't known yet is null."""
+
+    roll: Step
+    dice: int | None
+    difficulty: int | None
+    successes: int | None
+
+
 class OpenCard(Model):
     """A card that the GM can still override or correct."""
 
@@ -250,12 +259,9 @@ class OpenCard(Model):
     target: str | None
     kind: DamageKind
     answered: bool = Field(description="An attack whose defence can be changed with `force`.")
-
-    @property
-    def rulable(self) -> str:
-        """The fields of an override that fit it."""
-        fields = ("dice difficulty successes" if self.steps else "", "wounds" * bool(self.target))
-        return " ".join(filter(None, fields))
+    rolls: tuple[OpenRoll, ...] = ()
+    wounds: int | None = Field(None, description="Dealt or healed so far, if it can do either.")
+    other_defences: tuple[str, ...] = Field((), description="What its defence can be changed to.")
 
 
 class LadderView(View):

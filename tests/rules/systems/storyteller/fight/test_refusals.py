@@ -279,6 +279,6 @@ def test_the_gm_grants_a_defence_that_is_not_owed():
     assert summed(fight.roll("Parry").pool) == "Dexterity 2 + Melee 2 + Extra dice 1"
     assert (fight.wounds("Milya"), fight.row("Milya").actions_left) == (0, 0)
     assert told(line for line in fight.log if line.tone == "gold") == [
-        "[Milya] (gold) ~ Milya",
+        "[Milya] Milya (gold)",
         "[Milya] Milya, parry (gold) ~ Milya",
     ]

@@ -1,0 +1,60 @@
+"""The GM's forms for a card that is still open."""
+
+import pytest
+from django.utils.text import slugify
+from selectolax.lexbor import LexborHTMLParser
+
+from tests.combat.ambush import INITIATIVE
+
+
+def opened(fight):
+    card = fight.seen()["view"]["open_cards"][-1]["card"]
+    return LexborHTMLParser(fight.gm.page(f"{fight.url}?unfold={slugify(card)}"))
+
+
+def forms(fight):
+    return [
+        {each.attributes["name"]: each.attributes["value"] or "" for each in form.css("input")}
+        for form in opened(fight).css("form.numbers")
+    ]
+
+
+def defences(fight):
+    return [each.text() for each in opened(fight).css("#rulings [name=defence]")]
+
+
+@pytest.fixture
+def struck(fight):
+    fight.initiative(INITIATIVE)
+    fight.play("attack", target="Goblin 2", faces="3 7 5 8")
+    fight.play("defend", defence="take")
+    fight.play("roll", faces="10 4 1 7 8 6 4")
+    fight.play("roll", faces="4")
+    return fight
+
+
+def test_the_numbers_open_as_they_stand_and_saving_them_untouched_changes_nothing(struck):
+    attack, *_, wounds = forms(struck)
+    assert [attack[name] for name in ("dice", "difficulty", "successes")] == ["4", "6", "2"]
+    assert wounds["wounds"] == "3"
+    for form in forms(struck):
+        struck.gm.submit(f"{struck.url}moves/override/", form, status=409)
+
+
+def test_a_new_difficulty_does_not_also_rule_the_old_successes(struck):
+    struck.gm.submit(f"{struck.url}moves/override/", forms(struck)[0] | {"difficulty": "9"})
+    assert (forms(struck)[0]["successes"], struck.sheet("Goblin 2")["wounds"]) == ("0", 0)
+    assert defences(struck) == []
+
+
+def test_the_defence_that_was_made_is_not_offered(struck):
+    assert defences(struck) == ["Dodge instead", "Parry instead"]
+
+
+def test_no_parry_is_offered_against_an_arrow(table, fight):
+    bow = {"weapons": {"bow": {"name": "Bow", "ability": "Missile Weapon"}}}
+    table.gm.patch(f"characters/{fight.id_of('Milya')}/", {"sheet": bow})
+    fight.initiative(INITIATIVE)
+    fight.play("attack", target="Goblin 2", weapon="bow", faces="8 8")
+    fight.play("defend", defence="take")
+    assert defences(fight) == ["Dodge instead"]
