@@ -90,6 +90,8 @@ def _with_options(field: FormField, offer: Offer) -> FormField:
     kind = "choices" if field.kind in ("list", "choices") else "choice"
     if kind == "choice" and field.value is None and not field.required:
         choices = (("", "Default"), *choices)
+    elif field.name in offer.no_default:
+        choices = (("", "Pick one"), *choices)
     return replace(field, kind=kind, choices=choices)
 
 

@@ -23,7 +23,9 @@ def step(context: Context) -> str:
 
 
 @register.inclusion_tag("combat/offer.html", takes_context=True)
-def offer_form(context: Context, offer: Offer, *id_parts: object) -> dict[str, Any]:
+def offer_form(
+    context: Context, offer: Offer, *id_parts: object, unfolded: bool = False
+) -> dict[str, Any]:
     """A button, which unfolds into a form if the offer asks for anything."""
     move = context["moves"][offer.action]
     return {
@@ -33,5 +35,6 @@ def offer_form(context: Context, offer: Offer, *id_parts: object) -> dict[str, A
         "id": "-".join(map(str, ("offer", offer.action, *id_parts))),
         "confirm": move.confirm,
         "move": move,
+        "unfolded": unfolded,
         **split_quick(offer_fields(move, offer), keep=SHORT_FORM),
     }

@@ -69,6 +69,7 @@ def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
     outline = {name: value for name, value in shown if name != "view"}
     if viewer.gm and shown.summary:
         outline["party_orders"] = party_orders(viewer.campaign)
+    adding = encounter_of(run).adding
     context = {
         "viewer": viewer,
         "tab": "fight",
@@ -78,6 +79,7 @@ def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
         "portraits": portraits_of(viewer, run.characters),
         "moves": {move.name: move for move in run.procedure.moves},
         "cards": with_folds(cards_of(events)),
+        "adding": adding and next((o for o in shown.view.offers if o.action == adding.name), None),
         "older": older,
         "unfolded": unfolded,
         "stat_block": encounter_of(run).stat_block(run.game(), unfolded) if inspected else (),

@@ -29,6 +29,7 @@ class Combatant:
     out: bool
     condition: str = ""
     """If it is worth a mention."""
+    bested: bool = False
 
 
 def fights_among(table: Viewer, runs: Collection[UUID]) -> list[tuple[str, str]]:
@@ -79,21 +80,23 @@ def _combatants(table: Viewer, fight: LoadedRun) -> Iterator[Combatant]:
     # A board may have opponents with no sheet, and the GM may call one with a sheet defeated.
     for row in view.rows:
         known = seen.get(row.id, Combatant(row.name, row.side, row.out))
-        yield replace(known, out=row.out)
+        yield replace(known, out=row.out, bested=row.bested)
 
 
 def _ending(combatants: Sequence[Combatant]) -> str:
     party, foes, neutral = ([e for e in combatants if e.side == side] for side in get_args(Side))
     won, lost = (bool(side) and all(each.out for each in side) for side in (foes, party))
     out = [each.name for each in combatants if each.out]
+    bested = [each.name for each in combatants if each.bested]
     standing = [
         f"{each.name} ({each.condition})" if each.condition else each.name
         for each in (*party, *foes, *neutral)
-        if not each.out
+        if not (each.out or each.bested)
     ]
     sentences = (
         "The party fell." if lost else "The party won." if won else "",
         f"Out of the fight: {listed(out)}." if out else "",
+        f"Bested: {listed(bested)}." if bested else "",
         f"Still standing: {listed(standing)}." if standing else "",
     )
     return " ".join(filter(None, sentences)) or "It ended."

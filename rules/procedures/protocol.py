@@ -6,6 +6,7 @@ A tick ladder, a board and a call for a roll are all procedures. One service sto
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from operator import not_
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -69,6 +70,9 @@ class Offer(Model):
     asks: tuple[str, ...] = Field((), description="The fields that its form asks for.")
     options: dict[str, tuple[Option, ...]] = Field(
         default_factory=dict, description="For an asked field, what there is to pick from."
+    )
+    no_default: tuple[str, ...] = Field(
+        (), exclude_if=not_, description="Asked fields whose first option is no likely pick."
     )
     preview: Preview | None = None
     hint: str = ""

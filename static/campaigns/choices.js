@@ -30,13 +30,24 @@ document.addEventListener("input", ({ target }) => {
   target.querySelector("option[data-gone]")?.remove();
 }, true);
 
+// A select's default that was in sight stays when the server's default moves, but is still no choice.
+const lingering = new WeakMap();
+const defaultOf = (select) => select.querySelector("[selected]") ?? select.options[0];
+
 function isChosen(field) {
   if (field.type === "checkbox") return field.checked !== field.defaultChecked;
   if (isText(field)) return field.value !== field.defaultValue;
   if (field.validity.valueMissing) return touched.has(field);
-  // Whom one speaks as, or to, stays even if it was only the default.
-  const preset = field.querySelector("[selected]");
-  return touched.has(field) || field.dataset.gone !== undefined || (preset ? !preset.selected : field.selectedIndex >= 0);
+  if (touched.has(field) || field.dataset.gone !== undefined) return true;
+  return field.selectedIndex >= 0 && !defaultOf(field).selected && lingering.get(field) !== field.value;
+}
+
+// Whom one speaks as, or aims at, doesn't change before one's eyes.
+const isSeenDefault = (field) => field.options && !field.querySelector("[selected]") && field.value && field.checkVisibility();
+
+function foldsAround(field) {
+  const fold = field.parentElement.closest("details");
+  return fold ? [fold, ...foldsAround(fold)] : [];
 }
 
 const labelOf = (radio) => (radio.labels[0]?.querySelector("span")?.firstChild ?? radio.labels[0] ?? radio).textContent.trim();
@@ -50,10 +61,10 @@ function choiceIn(group) {
     if (!touched.has(picked) && picked.defaultChecked && !picked.checkVisibility()) return null;
     return { radio: picked.hasAttribute("value") ? picked.value : labelOf(picked), label: labelOf(picked) };
   }
-  if (!isChosen(field)) return null;
+  if (!isChosen(field)) return isSeenDefault(field) ? { value: field.value, onlySeen: true } : null;
   if (field.type === "checkbox") return { checked: field.checked };
   const label = field.selectedOptions?.[0]?.dataset.gone ?? field.selectedOptions?.[0]?.text;
-  return { value: field.value, label, own: touched.has(field) || field.selectedIndex > 0 };
+  return { value: field.value, label };
 }
 
 const noLonger = (label) => `“${label}” is no longer a choice. Pick another.`;
@@ -73,11 +84,21 @@ function restore(group, choice) {
   } else if (field.type === "checkbox") {
     field.checked = choice.checked;
   } else if (field.options && ![...field.options].some((each) => each.value === choice.value && !each.dataset.gone)) {
-    if (choice.own) keepAsGone(field, choice);
+    keepAsGone(field, choice);
   } else {
     if (field.value !== choice.value) field.value = choice.value;
     if (field.options) field.setCustomValidity("");
   }
+}
+
+// An update rewrites options where they stand, which would leave the same place picked.
+function followDefault(select, seen) {
+  const stays = seen && select.checkVisibility() && [...select.options].find((each) => each.value === seen.value);
+  const option = stays || defaultOf(select);
+  if (!option) return;
+  option.selected = true;
+  if (option === defaultOf(select)) lingering.delete(select);
+  else lingering.set(select, option.value);
 }
 
 // Falling back on the first option would turn a whisper into talk for everyone.
@@ -95,6 +116,7 @@ function keepAsGone(select, { value, label }) {
 const kept = new Map();
 let typing;
 let wasThere = new Set();
+const unchosen = new Map();
 
 function forget(form) {
   for (const [key, [field]] of fields()) {
@@ -116,10 +138,12 @@ document.body.addEventListener("updating", ({ detail }) => {
   const active = document.activeElement;
   typing = justSent = null;
   wasThere = new Set(document.querySelectorAll(`${FIELDS}, .live-odds`));
+  unchosen.clear();
   for (const [key, group] of fields()) {
     const choice = choiceIn(group);
-    if (choice) kept.set(key, choice);
+    if (choice && !choice.onlySeen) kept.set(key, { ...choice, open: foldsAround(group[0]).map((each) => each.open) });
     else kept.delete(key);
+    if (group[0].options && !kept.has(key)) unchosen.set(key, { seen: choice, drawn: group[0].innerHTML, stood: lingering.has(group[0]) });
     if (group[0] === active && isText(active) && active.form !== source) typing = { key, field: active, at: active.selectionStart };
   }
   // What was sent is stored now, so the form goes back to showing what is stored.
@@ -135,24 +159,26 @@ document.body.addEventListener("updated", () => {
   for (const [key, group] of now) {
     const offered = group.flatMap((field) => [...(field.options ?? [field])]).filter((each) => !each.dataset.gone);
     if (lost?.name === group[0].name && offered.some((each) => each.value === lost.value)) withdraw(lost.message);
+    const before = group[0].options && unchosen.get(key);
+    if (before && (before.stood || before.drawn !== group[0].innerHTML)) followDefault(group[0], before.seen);
     if (!kept.has(key)) continue;
     restore(group, kept.get(key));
-    if (group[0].type !== "radio") bringBack(group[0]);
+    if (group[0].type !== "radio") bringBack(group[0], kept.get(key));
   }
   if (typing && typing.field !== document.activeElement) resume(now.get(typing.key)?.[0]);
   else if (!aside.hidden && now.has(asideKey)) takeBack(now.get(asideKey)[0]);
 });
 
-function unfold(field) {
-  for (let part = field; (part = part.parentElement.closest("details")); ) part.open = true;
+function unfold(field, wereOpen = []) {
+  foldsAround(field).forEach((fold, depth) => { fold.open ||= wereOpen[depth] ?? true; });
 }
 
-// What is drawn anew knows nothing of the choice: it must be in sight, and count in the odds.
-function bringBack(field) {
+// What is drawn anew knows nothing of the choice: it must be folded as it was, and count in the odds.
+function bringBack(field, { open }) {
   const odds = field.form?.querySelector(".live-odds");
   if (odds && !wasThere.has(odds)) odds.dispatchEvent(new Event("preview"));
   if (wasThere.has(field)) return;
-  unfold(field);
+  unfold(field, open);
   refreshPreview(field.form);
 }
 

@@ -87,3 +87,52 @@ def test_a_fight_leaves_a_player_at_deaths_door_and_rest_brings_her_back(
     phone.settled()
     assert questions == ["Constitution 0 is death. Go on?"]
     assert table.gm.get(f"characters/{wren}/")["status"]["health"]["state"] == "conscious"
+
+
+@pytest.fixture
+def lurking(table):
+    """Wren and Odo, with two hidden hounds. Gives the fight's path and Wren's id."""
+    wren = table.character(table.player, "Wren", WREN)
+    table.character(table.other, "Odo", WREN)
+    foes = [{"name": "Hound", "count": 2, "stat_block": {}}]
+    fight = table.gm.post(f"{table.path}encounters/", {"party": True, "foes": foes})
+    return f"encounters/{fight['id']}/", wren
+
+
+@pytest.mark.parametrize("looked", [False, True])
+def test_one_foe_is_revealed_from_its_row_and_becomes_the_target(table, screen, lurking, looked):
+    desk, phone = (screen(person, f"/{lurking[0]}") for person in (table.gm, table.player))
+    target = phone.page.locator("[name=defender] :checked")
+    expect(target).to_have_text("Pick one")
+    if looked:
+        unfold(phone, "Other attack")
+    desk.tap("Reveal", exact=True, within=desk.page.locator("#side-foes .member").last)
+    desk.sees("Reveal 1 hidden")
+    expect(target).to_have_text("Hound")
+
+
+def test_a_form_that_comes_back_is_folded_as_it_was_left(table, screen, lurking):
+    path, wren = lurking
+    desk, phone = (screen(person, f"/{path}") for person in (table.gm, table.player))
+    unfold(phone, "Other attack")
+    phone.page.get_by_label("Target").select_option(label="Odo")
+    unfold(phone, "Other attack")
+    for action, body, acted in (("mark_acted", {"character": wren}, 1), ("next_round", {}, 0)):
+        table.gm.post(f"{path}actions/{action}/", body)
+        for each in (desk, phone):
+            expect(each.page.locator("#headline")).to_contain_text(f"{acted} of")
+    for each in (desk, phone):
+        expect(each.page.locator("#board details[open]")).to_have_count(0)
+    expect(phone.page.locator("[name=defender] :checked")).to_have_text("Odo")
+
+
+def test_an_open_attacks_odds_follow_a_wound(table, screen, lurking):
+    path, wren = lurking
+    table.gm.post(f"{path}reveal/", {})
+    phone = screen(table.player, f"/{path}", PHONE)
+    unfold(phone, "Other attack")
+    form = phone.page.locator("details.offer[open]")
+    form.locator("[role=status]").scroll_into_view_if_needed()
+    expect(form).to_contain_text("83% success")
+    table.gm.post(f"{path}actions/harm/", {"character": wren, "damage": 2})
+    expect(form).to_contain_text("76% success")

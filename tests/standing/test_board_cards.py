@@ -127,7 +127,7 @@ class RandomBoard:
 
     def move(self):
         deeds = (self.play, self.act, self.edit, self.show, self.undo, self.leave)
-        self.rng.choices(deeds, (12, 3, 3, 2, 3, 1))[0]()
+        self.rng.choices(deeds, (12, 3, 3, 3, 3, 1))[0]()
 
     def play(self):
         offers = list(offers_in(self.gm.get(self.path)["view"]))

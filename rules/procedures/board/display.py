@@ -1,5 +1,7 @@
 """The shape of a board as one viewer sees it."""
 
+from operator import not_
+
 from pydantic import Field
 
 from rules.procedures.encounters.state import Side
@@ -20,6 +22,8 @@ class BoardRow(Model):
     character: str | None = Field(None, description="Its sheet, if this viewer may read one.")
     acted: bool | None = Field(None, description="Null for something that takes no turns.")
     out: bool = False
+    bested: bool = Field(False, exclude_if=not_, description="Beaten, but not yet ruled out.")
+    hidden: bool = Field(False, exclude_if=not_, description="The table has yet to see them.")
     tags: tuple[BoardTag, ...] = ()
     gauges: tuple[Gauge, ...] = ()
     offers: tuple[Offer, ...] = Field((), description="What this viewer can do with this row.")

@@ -181,6 +181,7 @@ class Board(Encounter[B, S, H]):
             character=who.id if reads else None,
             acted=None if surprised else who.id in game.state.acted,
             out=status.out,
+            hidden=who.hidden,
             tags=tuple(tags),
             gauges=status.gauges if reads else (),
             offers=self.row_offers(game, perms, who),

@@ -42,6 +42,8 @@ class Encounter(Procedure[E, S, H]):
     leaving: type[Action]
     """The move that takes a `character` out."""
     ending: type[Action]
+    adding: type[Action] | None = None
+    """The move that brings in a foe without a sheet."""
     notice: type[RollToNotice] | None = None
 
     @abstractmethod
@@ -71,6 +73,10 @@ class Encounter(Procedure[E, S, H]):
     def spell_on(self, card: str) -> str:
         """A key for the spell that this card tells of, if it is one that comes off in its time."""
         return ""
+
+    def condition(self, game: GameState[E, S, H], who: CastMember[S]) -> str:
+        """As the summary tells it."""
+        return self.status(who.sheet, game.house).condition
 
     def stat_block(self, game: GameState[E, S, H], character: str) -> list[tuple[str, str]]:
         """For the GM: what a combatant rolls, as labelled lines."""
@@ -234,7 +240,7 @@ class Encounter(Procedure[E, S, H]):
         ending = Ending(
             turns=turns,
             down=tuple(who.id for who in down),
-            conditions={who.id: self.status(who.sheet, game.house).condition for who in everyone},
+            conditions={who.id: self.condition(game, who) for who in everyone},
         )
         lines = [Line(f"It took {counted(turns, self.turn_noun)}.")] if turns else []
         lines += _told(down, "is down", "are down")

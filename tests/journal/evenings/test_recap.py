@@ -108,6 +108,20 @@ def test_an_opponent_with_no_sheet_is_in_a_fights_ending(table):
     assert "The party won. Out of the fight: The flood." in section(table, "Fights")[0]
 
 
+@pytest.mark.parametrize("system", ["challenges"])
+def test_a_bested_foe_is_not_told_as_still_standing(table):
+    ann = table.character(table.player, "Ann", {"skills": {"Fencing": 9}})
+    rat = table.character(table.gm, "Rat", npc=True, hidden=False)
+    started = table.gm.post(f"{table.path}encounters/", {"party": True, "characters": [rat]})
+    moves, who = f"encounters/{started['id']}/actions/", {"character": ann}
+    table.gm.post(f"{moves}challenge/", {**who, "opponent": rat, "skill": "Fencing"})
+    table.gm.post(f"{moves}stand/", who)
+    table.gm.post(f"{moves}release/", who)
+    fates = table.gm.post(f"{moves}close/")["summary"]["combatants"]
+    assert {each["name"]: each["condition"] for each in fates} == {"Ann": "Well", "Rat": "Bested"}
+    assert "Bested: Rat. Still standing: Ann." in section(table, "Fights")[0]
+
+
 def test_pinned_talk_stays_text_and_only_pages_shown_to_all_are_listed(table):
     said = say(table, "*Run*\n:::gm\n`[[Plot]]`", speaker="A voice")
     table.gm.post(f"events/{said}/pin/")

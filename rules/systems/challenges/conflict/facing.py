@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import not_
 from typing import Any
 
 from pydantic import Field
@@ -37,7 +38,7 @@ from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values import limits
 from rules.values.model import Model
-from rules.values.refusals import BadInput, NotFound, NotNow
+from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from rules.visibility import Permissions
 
 
@@ -46,6 +47,8 @@ class Facing(Model):
 
     opponent: str
     challenge: ChallengeState
+    attacked: bool = Field(False, exclude_if=not_)
+    """The opponent began it, so it is not the character's action, and bests nobody."""
 
     @property
     def attempt(self) -> Attempt:
@@ -140,6 +143,8 @@ def _difficulty_line(opponent: Opponent) -> Line:
 def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> ConflictResult:
     state, who = game.state, controlled_member(game, perms, move.character, "character")
     opponent = _opponent(game, perms, move.opponent)
+    if move.attacked and not perms.gm:
+        raise NotAllowed("Only the GM can have an opponent attack.", field="attacked")
     if opponent.id == who.id:
         raise BadInput(f"{who.name} can't be their own opponent.", field="opponent")
     if opponent.has_sheet and game.cast[opponent.id].hidden:
@@ -158,15 +163,24 @@ def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> Conflict
         hidden_difficulty=opponent.hidden_difficulty,
     )
     challenge = initial_state(opening, {who.id: who}, game.token, requested=False)
-    text = f"{who.name} takes on {opponent.name}{': ' if move.aim else ''}{move.aim}"
+    text = (
+        f"{opponent.name} attacks {who.name}"
+        if move.attacked
+        else f"{who.name} takes on {opponent.name}"
+    )
+    text += f": {move.aim}" if move.aim else ""
     step: ChallengeResult = MoveResult(challenge)
     if move.skill:
         proposal = ProposeSkill(character=who.id, skill=move.skill)
         step = steps.propose(challenge, challenge.parts[0], who, perms, proposal)
-    bouts = {**state.bouts, who.id: Facing(opponent=opponent.id, challenge=step.state)}
+    facing = Facing(opponent=opponent.id, challenge=step.state, attacked=move.attacked)
+    bouts = {**state.bouts, who.id: facing}
     lines = (Line(text, who.id, card=challenge.card), *step.lines)
-    # Conditions count from the proposal, which is when they enter the rating.
-    state = having_acted(state, who, with_conditions=bool(move.skill))
+    if not move.attacked:
+        # Conditions count from the proposal, which is when they enter the rating.
+        state = having_acted(state, who, with_conditions=bool(move.skill))
+    elif opponent.has_sheet:
+        state = having_acted(state, game.cast[opponent.id])
     return MoveResult(state.having(opponent).but(bouts=bouts), lines)
 
 
@@ -186,7 +200,11 @@ def challenger(game: ConflictGame, perms: Permissions, move: Any) -> steps.Chall
 def play_challenge(game: ConflictGame, perms: Permissions, move: Any, dice: Dice) -> ConflictResult:
     state, who = game.state, challenger(game, perms, move)
     challenge = challenge_of(game, who.id)
-    if isinstance(move, ProposeSkill) and who.id in state.acted:
+    if (
+        isinstance(move, ProposeSkill)
+        and who.id in state.acted
+        and not state.bouts[who.id].attacked
+    ):
         state = having_acted(state, who)
     tells = isinstance(move, ReleaseResult) and move.tell and challenge.state.hides_a_number
     if tells and _deciding_against(game, state.bouts[who.id].opponent):
@@ -236,7 +254,7 @@ def _following(
     if facing.attempt.result_out and not who.hidden:
         opponent = _after_telling(state.opponent_in(facing), facing.challenge)
         won = facing.challenge.roll(facing.attempt, steps.EVERYONE).outcome == "success"
-        bested = (opponent.bested or won) and not opponent.defeated
+        bested = (opponent.bested or (won and not facing.attacked)) and not opponent.defeated
         state = state.having(opponent.but(bested=bested))
     return MoveResult(state.but(bouts=bouts), result.lines, result.sheets)
 

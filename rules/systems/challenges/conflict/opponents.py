@@ -53,7 +53,7 @@ class AddOpponent(Action):
     gm_only: ClassVar = True
     label: Name = Field(title="Name", json_schema_extra=QUICK)
     difficulty: Level = Field(json_schema_extra=QUICK)
-    hidden_difficulty: bool = Field(False, title="Keep it hidden", json_schema_extra=QUICK)
+    hidden_difficulty: bool = Field(False, title="Hide the Difficulty", json_schema_extra=QUICK)
 
 
 class ChangeOpponent(Action):
@@ -65,7 +65,9 @@ class ChangeOpponent(Action):
     opponent: Key
     defeated: bool | None = None
     difficulty: Level | None = Field(None, json_schema_extra=QUICK)
-    hidden_difficulty: bool | None = Field(None, title="Keep it hidden", json_schema_extra=QUICK)
+    hidden_difficulty: bool | None = Field(
+        None, title="Hide the Difficulty", json_schema_extra=QUICK
+    )
 
 
 class FaceOpponent(Action):
@@ -79,6 +81,9 @@ class FaceOpponent(Action):
     aim: Label = Field("", description="What they are trying to do.")
     skill: Label = Field(
         "", description="Blank leaves the choice for later.", json_schema_extra=TRAIT
+    )
+    attacked: bool = Field(
+        False, description="For the GM: the opponent acts, and the character keeps their action."
     )
 
 
@@ -124,6 +129,7 @@ def opponent_row(opponent: Opponent, perms: Permissions, challenge: tuple[Offer,
         name=opponent.name,
         side="foes",
         out=opponent.defeated,
+        bested=opponent.bested,
         tags=tuple(tags),
         offers=offers + _changes(opponent) if perms.gm else offers,
     )

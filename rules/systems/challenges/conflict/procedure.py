@@ -51,6 +51,7 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         *CHALLENGE_MOVES,
         ConflictNotice,
     )
+    adding = AddOpponent
     notice = ConflictNotice
 
     def status(self, sheet: ChallengesSheet, house: ChallengesHouseRules) -> Status:
@@ -106,6 +107,10 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         defeated = any(each.id == who.id and each.defeated for each in game.state.opponents)
         return defeated or super().is_down(game, who)
 
+    def condition(self, game: ConflictGame, who: steps.ChallengesCharacter) -> str:
+        bested = any(each.id == who.id and each.bested for each in game.state.opponents)
+        return "Bested" if bested else super().condition(game, who)
+
     def preview(self, game: ConflictGame, perms: Permissions, move: Any) -> Preview:
         if not isinstance(move, Boost):
             return super().preview(game, perms, move)
@@ -127,9 +132,15 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
     def rows(self, game: ConflictGame, perms: Permissions) -> tuple[BoardRow, ...]:
         rows = {row.id: self._with_challenge(game, perms, row) for row in super().rows(game, perms)}
         for opponent in opponents_for(game, perms).values():
-            row = opponent_row(opponent, perms, self._challenges(game, perms, opponent))
+            offers = self._challenges(game, perms, opponent) + self._attack(game, perms, opponent)
+            row = opponent_row(opponent, perms, offers)
             if npc := rows.get(row.id):
-                row = npc.but(out=row.out, tags=row.tags + npc.tags, offers=row.offers + npc.offers)
+                row = npc.but(
+                    out=row.out,
+                    bested=row.bested,
+                    tags=row.tags + npc.tags,
+                    offers=row.offers + npc.offers,
+                )
             rows[row.id] = row
         return tuple(rows.values())
 
@@ -153,7 +164,7 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
             for who in self.yet_to_act(game)
             if perms.controls(who.id) and who.id not in game.state.bouts
             if who.id != opponent.id
-            and (game.state.side_of(who) != "foes" or not opponent.has_sheet)
+            and (game.state.side_of(who) != "foes" or not (who.npc or opponent.has_sheet))
         ]
         offer = Offer.of(FaceOpponent, opponent=opponent.id)
         if len(free) == 1:
@@ -162,6 +173,25 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
             return (offer.but(label=label, fields=fields, main=not perms.gm),)
         options = {"character": tuple(Option(value=who.id, label=who.name) for who in free)}
         return (offer.but(asks=("character", "aim"), options=options),) if free else ()
+
+    def _attack(
+        self, game: ConflictGame, perms: Permissions, opponent: Opponent
+    ) -> tuple[Offer, ...]:
+        """An opponent rolls nothing: whoever it attacks has a Challenge to meet."""
+        state, npc = game.state, game.cast.get(opponent.id)
+        if not perms.gm or (
+            npc and (npc.hidden or npc.id in state.acted or state.is_surprised(npc.id))
+        ):
+            return ()
+        targets = tuple(
+            Option(value=who.id, label=who.name)
+            for who in members_present(game)
+            if state.side_of(who) == "party" and not (who.hidden or who.id in state.bouts)
+        )
+        offer = Offer.of(FaceOpponent, "Attack", opponent=opponent.id, attacked=True)
+        hint = "They meet it with a Challenge at its Difficulty, and keep their own action."
+        asking = offer.but(asks=("character", "aim"), options={"character": targets}, hint=hint)
+        return (asking,) if targets else ()
 
     def offers(self, game: ConflictGame, perms: Permissions) -> tuple[Offer, ...]:
         if not perms.gm:

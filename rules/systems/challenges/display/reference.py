@@ -126,7 +126,8 @@ REFERENCE = (
         "There is no initiative, and there are no hit points.",
         ours="A board shows who has acted this round. An opponent is a name and a Difficulty to "
         "face in a Challenge, and the GM says when it is defeated. An NPC on the board is an "
-        "opponent too: its Difficulty is its best Skill, kept hidden, until the GM sets another.",
+        "opponent too: its Difficulty is its best Skill, kept hidden, until the GM sets another. "
+        "When an opponent attacks, its target meets it with a Challenge and keeps their action.",
     ),
     *fight_rules(
         "The surprised don't act in the first round.",

@@ -170,6 +170,7 @@ REFERENCE = (
         "and a skill, opposed by the same. Defence is free. A hit is followed by an open-ended "
         "roll of Strength or the weapon's dice, or by a number from the GM.",
         ours="An attack with no success misses without a defence, and the unconscious make none. "
+        "Damage is rolled with the dice that the attacker had when attacking. "
         "Strength takes its Physical penalty on damage; a weapon's own dice take none. An attack "
         "may name other attributes, such as Conviction against a horror.",
     ),

@@ -28,6 +28,8 @@ from rules.systems.unknown.fight.pools import (
     attack_named,
     attack_roll,
     chosen_skill,
+    damage_of,
+    damage_pool,
     damage_roll,
     defence_roll,
 )
@@ -69,6 +71,7 @@ def strike(game: FightGame, perms: Permissions, move: Strike, dice: Dice) -> Res
             damage=move.damage,
             damage_faces=move.damage_faces,
             hold_damage=move.hold_damage or move.faces is not None,
+            damage_pool=damage_pool(attacker.sheet, attack, game.house),
         )
         resolver.begin(blow, roll, move.defence_faces, again=attacker.id in state.acted)
         state = having_acted(state, attacker)
@@ -154,7 +157,7 @@ def deal_damage(game: FightGame, perms: Permissions, move: DealDamage, dice: Dic
     who, (blow, *_) = blows_awaiting(game, perms, move, "damage")
     resolver = AttackResolver(game, dice)
     if move.damage is None:
-        damage = damage_roll(who.sheet, blow.attack, game.house, move)
+        damage = damage_of(blow, who.sheet, game.house, move)
         resolver.roll_damage(blow, damage, move.faces)
     elif move.damage and not perms.gm:
         raise NotAllowed(GMS_NUMBER, field="damage")

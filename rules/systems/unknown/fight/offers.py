@@ -10,7 +10,7 @@ from rules.procedures.spending import roller_options, worth_asking
 from rules.systems.unknown import harm
 from rules.systems.unknown.fight import previews
 from rules.systems.unknown.fight.moves import DealDamage, Harm, Rally, Resist, Strike, Survive
-from rules.systems.unknown.fight.pools import attack_roll, attacks_of, damage_roll
+from rules.systems.unknown.fight.pools import attack_roll, attacks_of, damage_of
 from rules.systems.unknown.fight.state import Blow, FightGame
 from rules.systems.unknown.gear import UNARMED, UnknownAttack
 from rules.systems.unknown.harm import UnknownCharacter
@@ -119,7 +119,7 @@ def own_moves(
     ]
     free = perms.gm or who.id not in state.acted
     if others and free and not (is_out(sheet) or state.is_surprised(who.id)):
-        others.sort(key=lambda each: not state.opposed(who, each))
+        others.sort(key=lambda each: (not state.opposed(who, each), is_out(each.sheet)))
         yield _full_attack(game, perms, who, others)
     if perms.gm and not HEALTH.is_gone(sheet):
         yield Offer.of(Harm, character=who.id).but(asks=("track", "damage", "faces"), minor=True)
@@ -146,6 +146,7 @@ def _full_attack(
             "skill": _skills(who),
             **roller_options(who.sheet),
         },
+        no_default=() if game.state.opposed(who, targets[0]) else ("defender",),
         minor=perms.gm,
     )
 
@@ -155,16 +156,14 @@ def group_attack(
 ) -> Iterator[Offer]:
     foes = [each for each in ready if each.npc]
     if foes and len(targets) > 1:
+        targets = sorted(targets, key=lambda each: game.state.side_of(each) != "party")
+        likely = all(game.state.opposed(each, targets[0]) for each in foes)
         yield Offer(
             action=Strike.name,
             label="Pick attackers",
             asks=("attackers", "defender", "circumstance", "advantage", "modifier", "damage"),
-            options={
-                "attackers": _people(foes),
-                "defender": _people(
-                    sorted(targets, key=lambda each: game.state.side_of(each) != "party")
-                ),
-            },
+            options={"attackers": _people(foes), "defender": _people(targets)},
+            no_default=() if likely else ("defender",),
         )
 
 
@@ -227,7 +226,7 @@ def _defence_name(shown: Preview) -> str:
 
 
 def _damage(game: FightGame, who: UnknownCharacter, blow: Blow) -> Iterator[Offer]:
-    shown = odds.preview(damage_roll(who.sheet, blow.attack, game.house))
+    shown = odds.preview(damage_of(blow, who.sheet, game.house))
     roll = Offer.of(DealDamage, **_about(blow))
     yield roll.but(label=f"{shown.button} for damage", preview=shown, main=True)
     yield roll.but(

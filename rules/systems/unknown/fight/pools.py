@@ -3,6 +3,7 @@
 from rules.dice.rolls import Term
 from rules.sheets.derived import per_sheet
 from rules.systems.unknown.attributes import ATTRIBUTES
+from rules.systems.unknown.fight.state import Blow
 from rules.systems.unknown.gear import UNARMED, UnknownAttack
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls.pools import (
@@ -92,15 +93,32 @@ def usual_defence(
 
 
 @per_sheet
-def damage_roll(
-    sheet: UnknownSheet,
-    attack: UnknownAttack,
-    house: UnknownHouseRules,
-    bonuses: Bonuses = NO_BONUSES,
-) -> PreparedRoll:
+def damage_pool(
+    sheet: UnknownSheet, attack: UnknownAttack, house: UnknownHouseRules
+) -> tuple[Term, ...]:
     if attack.damage_dice is None:
-        return open_ended("Damage", sheet, "Strength", "", house, bonuses)
-    pool = (Term(label=attack.name, dice=attack.damage_dice, rule="fights"),)
+        return trait_pool(sheet, ["Strength"], house)
+    return (Term(label=attack.name, dice=attack.damage_dice, rule="fights"),)
+
+
+def damage_roll(
+    sheet: UnknownSheet, attack: UnknownAttack, house: UnknownHouseRules
+) -> PreparedRoll:
+    return _damage(sheet, damage_pool(sheet, attack, house), house, NO_BONUSES)
+
+
+def damage_of(
+    blow: Blow, attacker: UnknownSheet, house: UnknownHouseRules, bonuses: Bonuses = NO_BONUSES
+) -> PreparedRoll:
+    """A blow is one act, so a wound that its attacker takes while it waits doesn't weaken it."""
+    pool = blow.damage_pool or damage_pool(attacker, blow.attack, house)
+    return _damage(attacker, pool, house, bonuses)
+
+
+@per_sheet
+def _damage(
+    sheet: UnknownSheet, pool: tuple[Term, ...], house: UnknownHouseRules, bonuses: Bonuses
+) -> PreparedRoll:
     return prepare_roll("Damage", pool, sheet, bonuses, house).scored_with(needed=None)
 
 

@@ -10,6 +10,7 @@ from rules.systems.unknown.fight.moves import DealDamage, Rally, Resist, Strike,
 from rules.systems.unknown.fight.pools import (
     attack_roll,
     chosen_skill,
+    damage_of,
     damage_roll,
     defence_roll,
     usual_defence,
@@ -43,7 +44,7 @@ def of_move(game: FightGame, perms: Permissions, move: Action) -> Preview | None
             return of_defence(who.sheet, blow, house, chosen_skill(who.sheet, move.skill), move)
         case DealDamage():
             who, (blow, *_) = blows_awaiting(game, perms, move, "damage")
-            return odds.preview(damage_roll(who.sheet, blow.attack, house, move))
+            return odds.preview(damage_of(blow, who.sheet, house, move))
         case Survive():
             who, (blow, *_) = blows_awaiting(game, perms, move, "survival")
             return of_survival(who.sheet, blow, house, move)

@@ -8,7 +8,7 @@ from rules.dice.throwing import Dice
 from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import Done, Line
 from rules.systems.unknown import harm
-from rules.systems.unknown.fight.pools import damage_roll, defence_roll, usual_defence
+from rules.systems.unknown.fight.pools import damage_of, defence_roll, usual_defence
 from rules.systems.unknown.fight.state import Blow, FightGame, FightState
 from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.rolls.dice import to_win
@@ -100,7 +100,7 @@ class AttackResolver:
             if blow.damage is not None or blow.damage_faces is not None:
                 return False
             attacker = self.cast[blow.attacker]
-            empty = damage_roll(attacker.sheet, blow.attack, self.house).dice <= 0
+            empty = damage_of(blow, attacker.sheet, self.house).dice <= 0
             wanted = blow.hold_damage or (empty and wants_asking(attacker))
             return wanted and (attacker.npc or not defender.hidden)
         # A question would tell the player that someone unseen is there.
@@ -132,7 +132,7 @@ class AttackResolver:
             self.advance(blow.but(stage="damage"))
 
     def _usual_damage(self, blow: Blow) -> None:
-        usual = damage_roll(self.cast[blow.attacker].sheet, blow.attack, self.house)
+        usual = damage_of(blow, self.cast[blow.attacker].sheet, self.house)
         if blow.damage is not None:
             self.set_damage(blow, blow.damage)
         elif usual.dice > 0 or blow.damage_faces is not None:
@@ -152,6 +152,10 @@ class AttackResolver:
 
     def apply_damage(self, blow: Blow, bonuses: Bonuses = NO_BONUSES, typed: Typed = None) -> None:
         defender, track = self.cast[blow.defender], TRACKS[blow.attack.track]
+        attacker = self.cast.get(blow.attacker)
+        if attacker and attacker.hidden and not defender.hidden:
+            text = f"An unseen attack hits {defender.name}."
+            self.lines.append(Line(text, defender.id, card=blow.id))
         done = harm.suffer(defender, track, blow.damage or 0, self.house, self.dice, bonuses, typed)
         self.record(defender, done, blow.id)
         self.blows.pop(blow.id, None)

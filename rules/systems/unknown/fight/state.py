@@ -1,6 +1,10 @@
 from dataclasses import replace
+from operator import not_
 from typing import Literal
 
+from pydantic import Field
+
+from rules.dice.rolls import Term
 from rules.procedures.board.state import BoardState
 from rules.procedures.protocol import GameState, MoveResult
 from rules.systems.unknown.gear import TrackKey, UnknownAttack
@@ -24,6 +28,8 @@ class Blow(Model):
     damage: int | None = None
     damage_faces: tuple[int, ...] | None = None
     hold_damage: bool = False
+    damage_pool: tuple[Term, ...] = Field((), exclude_if=not_)
+    """As it stood when the attack was made. Older fights lack it."""
 
     @property
     def answerer(self) -> str:

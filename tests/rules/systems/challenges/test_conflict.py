@@ -110,6 +110,29 @@ def test_an_npc_is_an_opponent_at_its_best_skill_and_takes_no_turn_once_defeated
     assert board.view(GM).headline == "Round 1 · 1 of 1 have acted"
 
 
+def test_a_foes_attack_is_its_own_action_and_meeting_it_bests_nobody():
+    board = against_a_duellist()
+    with pytest.raises(NotAllowed):
+        board.play(ANN, "challenge", character="ann", opponent="duellist", attacked=True)
+    board.tap(GM, "Attack", character="ann")
+    assert board.lines[-1] == Said("ann", "Duellist attacks Ann")
+    board.tap(ANN, "Biology 6")
+    board.tap(GM, "Agree")
+    board.tap(ANN, "Stand at 6")
+    board.tap(GM, "Release the success")
+    assert (board.state.acted, "Bested" in tags(board)) == (("duellist",), False)
+    assert "Attack" not in board.labels(GM)
+
+
+def test_once_the_party_has_acted_an_opponent_may_attack_them_and_no_foe_challenges_it():
+    board = conflict(someone("Hound", npc=True))
+    for who in ("ann", "bob"):
+        board.play(GM, "mark_acted", character=who)
+    assert moves(o for o in board.view(GM).rows[-1].offers if o.action == "challenge") == [
+        "challenge(opponent=opponent-1, attacked=True, character?ann|bob, aim?)"
+    ]
+
+
 def test_a_challenge_outlasts_the_npc_that_it_was_against():
     board = agreed(against_a_duellist())
     board.delete("duellist")
@@ -154,6 +177,7 @@ def test_an_opponent_is_changed_defeated_and_brought_back_in_the_log():
     board = conflict(hidden_difficulty=True)
     assert moves(board.view(GM).rows[-1].offers) == [
         "challenge(opponent=opponent-1, character?ann|bob, aim?)",
+        "challenge(opponent=opponent-1, attacked=True, character?ann|bob, aim?)",
         "change_opponent(opponent=opponent-1, defeated=True)",
         (
             "change_opponent(opponent=opponent-1, difficulty=5, hidden_difficulty=True, "

@@ -115,12 +115,38 @@ def test_a_hidden_foe_is_in_nothing_that_a_player_sees_or_can_aim_at():
         fight.strike(WREN, "wren", "lurker")
 
 
-def test_a_hidden_foes_attack_asks_nothing_and_tells_only_of_the_damage():
+def test_a_hidden_foes_attack_asks_nothing_and_arrives_as_an_unseen_attack():
     fight = Fight(wren(), foe("lurker", hidden=True))
     fight.strike(GM, "lurker", "wren", "8 9   2 2 2 2   8 2")
-    (told,) = [line for line in fight.lines if "lurker" not in (line.about, *line.naming)]
+    unseen, told = [line for line in fight.lines if "lurker" not in (line.about, *line.naming)]
+    assert (unseen.text, unseen.card) == ("An unseen attack hits Wren.", told.card)
     assert told == Said("wren", "Wren", "1 damage", exact=["4 of 5"], tone="bad")
     assert "lurker" not in told.card
+
+
+def test_an_ally_is_never_the_default_target():
+    def other_attack(*foes):
+        fight = Fight(wren(), replace(wren(), id="odo", name="Odo"), *foes)
+        offer = fight.row(WREN, "wren").offers[0]
+        return offer.options["defender"][0].value, offer.no_default
+
+    assert other_attack(foe(hidden=True)) == ("odo", ("defender",))
+    assert other_attack(foe()) == ("hound", ())
+
+
+@pytest.mark.parametrize(("stored", "dice"), [(True, 3), (False, 1)])
+def test_damage_that_waits_keeps_its_dice_unless_an_older_fight_stored_none(stored, dice):
+    fight = Fight(wren(), foe(strength=3))
+    fight.strike(GM, "hound", "wren", faces=[8, 9])
+    fight.play(WREN, "resist", character="wren", take_it=True)
+    if not stored:
+        state = fight.game.state.stored()
+        del state["blows"][0]["damage_pool"]
+        fight.game = replace(fight.game, state=BOARD.state.model_validate(state))
+    fight.play(GM, "harm", character="hound", damage=3)
+    assert fight.view(GM).prompts[0].offers[0].preview.dice == dice
+    fight.play(GM, "deal_damage", "8 " * dice, character="hound")
+    assert fight.health("wren") == 5 - dice
 
 
 def test_hiding_a_foe_settles_the_question_that_named_it():
