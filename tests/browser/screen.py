@@ -76,9 +76,12 @@ class Screen:
         """No axe violation in either theme, and no sideways scroll."""
         self.settled()
         axe = Axe(axe_script="0") if self.page.evaluate("'axe' in window") else Axe()
+        # Or axe takes whatever has scrolled half under a sticky bar for too small a target.
+        scrolled = self.page.evaluate("() => { const y = scrollY; scrollTo(0, 0); return y; }")
         for theme in ("dark", "light"):
             self.page.emulate_media(color_scheme=theme)
             options = {"runOnly": AXE_RULES, "resultTypes": ["violations"]}
             results = axe.run(self.page, options=options)
             assert not results.violations_count, results.generate_report()
+        self.page.evaluate("(y) => scrollTo(0, y)", scrolled)
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
