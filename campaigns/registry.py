@@ -134,3 +134,5 @@ after_renaming: list[Callable[[Any, UUID, str, str, bool], None]] = []
 """Given the `CampaignWrite`, a character's id, both names, and whether a player knew the old."""
 pop_ups: dict[str, Callable[[Event], str]] = {}
 """The kinds of event that open something on their readers' screens, each with its address."""
+stories: list[Callable[[Viewer, int], Iterable[tuple[str, str]]]] = []
+"""For a recap: the title of each scene that a viewer reads from that event on, and how it went."""

@@ -1,5 +1,6 @@
 """How a fight ended, and who is no longer in it."""
 
+from collections.abc import Sequence
 from typing import Literal, cast
 from uuid import UUID
 
@@ -16,7 +17,7 @@ from characters.procedures.loading import LoadedRun, loaded_run
 from rules.procedures.encounters.procedure import AnyEncounter
 from rules.procedures.encounters.state import Side, winner
 from rules.values.model import Model
-from rules.values.words import counted
+from rules.values.words import counted, listed
 from rules.visibility import Sight, sight
 
 VERDICTS = {"party": "The party won", "foes": "The foes won", None: "It ended"}
@@ -109,16 +110,29 @@ def summary_of(viewer: Viewer, run: LoadedRun) -> FightSummary:
     rows, awarded = everyone_in(run), _awarded(run) if run.campaign.system.prices else {}
     told = {row.id: awarded.get(row.id) for row in rows if sight(viewer, row) >= Sight.OWN}
     combatants = tuple(each.but(experience=told.get(each.id)) for each in fates(viewer, run, rows))
+    experience = sum(awarded.values()) if viewer.gm and run.campaign.system.prices else None
+    return _summary(run, combatants).but(experience=experience)
+
+
+def _summary(run: LoadedRun, combatants: tuple[CombatantFate, ...]) -> FightSummary:
     won = winner((each.side, each.fate == "standing") for each in combatants)
     turns = run.state.ending.turns if run.state.ending else None
     took = f" after {counted(turns, encounter_of(run).turn_noun)}" if turns else ""
-    return FightSummary(
-        text=f"{VERDICTS[won]}{took}.",
-        winner=won,
-        turns=turns,
-        combatants=combatants,
-        experience=sum(awarded.values()) if viewer.gm and run.campaign.system.prices else None,
-    )
+    text = f"{VERDICTS[won]}{took}."
+    return FightSummary(text=text, winner=won, turns=turns, combatants=combatants)
+
+
+def results_of(viewer: Viewer, runs: Sequence[LoadedRun]) -> dict[UUID, str]:
+    """How each of these ended, in a line. The queries don't grow with them."""
+    former = {UUID(each) for run in runs for each in run.state.former}
+    known, results = Character.objects.in_bulk(former), {}
+    for run in runs:
+        left = (known[key] for key in map(UUID, run.state.former) if key in known)
+        rows = [row for row in dict.fromkeys((*run.characters, *left)) if not row.deleted]
+        summary = _summary(run, fates(viewer, run, rows))
+        down = [each.name for each in summary.combatants if each.fate == "down"]
+        results[run.row.id] = f"{summary.text} Down: {listed(down)}." if down else summary.text
+    return results
 
 
 def _awarded(run: LoadedRun) -> dict[UUID, int]:

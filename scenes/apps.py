@@ -7,7 +7,7 @@ class ScenesConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns import registry
-        from scenes import inbox, selectors
+        from scenes import inbox, recap, selectors
         from scenes.posts import history, projection, rolls, runs
         from scenes.search import index
 
@@ -18,6 +18,8 @@ class ScenesConfig(AppConfig):
         registry.attachments[projection.ATTACHED] = mentions
         tab = registry.Tab(40, "Scenes", "scenes", lambda it: it.campaign.shows_scenes)
         registry.tabs.append(tab)
+        registry.panels["fight"].append(registry.Panel(0, "scenes/origin.html"))
+        registry.stories.append(recap.scenes_played)
         registry.inbox += [inbox.posts_due, inbox.mentions_due]
         registry.under_way.append(inbox.scenes_under_way)
         registry.origins.append(history.makings_of_posts_in)

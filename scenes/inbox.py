@@ -26,7 +26,7 @@ MOST_MENTIONS = 20
 def posts_due(viewers: Sequence[Viewer]) -> list[Waiting]:
     entries = []
     for viewer, scene in _open_scenes(viewers):
-        if scene.waiting_on_you:
+        if scene.calls_you:
             entries.append(_entry(viewer, scene, _summary(viewer, scene), _occasion(scene)))
         if text := _of_the_deadline(viewer, scene):
             entry = _entry(viewer, scene, text, f"{scene.round} {scene.deadline}")
@@ -38,7 +38,7 @@ def scenes_under_way(viewers: Sequence[Viewer]) -> list[Waiting]:
     return [
         _entry(viewer, scene, _summary(viewer, scene))
         for viewer, scene in _open_scenes(viewers)
-        if not scene.waiting_on_you
+        if not scene.calls_you
     ]
 
 
@@ -59,21 +59,21 @@ def _entry(viewer: Viewer, scene: SceneView, text: str, occasion: str = "") -> W
 
 
 def _occasion(scene: SceneView) -> str:
-    mine = [each for each in scene.awaited if each.mine]
+    mine = [each for each in scene.to_post if each.mine]
     return f"{scene.round} {'post' if mine else 'outcome'} {any(each.nudged for each in mine)}"
 
 
 def _summary(viewer: Viewer, scene: SceneView) -> str:
-    mine = [each for each in scene.awaited if each.mine]
+    mine = [each for each in scene.to_post if each.mine]
     # Once the deadline has an entry of its own, that tells the time.
     deadline = None if _of_the_deadline(viewer, scene) else scene.deadline
     parts = (
         f"{scene.title}, round {scene.round}",
         f"post as {listed([each.name for each in mine])}" if mine else "",
         "the GM nudges you" if any(each.nudged for each in mine) else "",
-        "post the outcome" if scene.waiting_on_you and not mine else "",
+        "post the outcome" if scene.calls_you and not mine else "",
         scene.progress,
-        "" if scene.waiting_on_you else scene.waiting_for,
+        "" if scene.calls_you else scene.waiting_for,
         _due(viewer, scene, deadline) if deadline else "",
         f"{scene.unread} unread" if scene.unread else "",
         f"{scene.unread_talk} in talk" if scene.unread_talk else "",
@@ -84,9 +84,10 @@ def _summary(viewer: Viewer, scene: SceneView) -> str:
 def _of_the_deadline(viewer: Viewer, scene: SceneView) -> str:
     where = f"round {scene.round} of {scene.title}"
     if viewer.gm and scene.overdue:
-        late = f"Yet to post: {scene.awaited_names}." if scene.awaited else "Everyone has posted."
+        nobody = "A fight is under way." if scene.fights else "Everyone has posted."
+        late = f"Yet to post: {scene.awaited_names}." if scene.to_post else nobody
         return f"The deadline for {where} has passed. {late}"
-    if scene.deadline and scene.reminding and any(each.mine for each in scene.awaited):
+    if scene.deadline and scene.reminding and any(each.mine for each in scene.to_post):
         return f"Reminder: post in {where}, {_due(viewer, scene, scene.deadline)}"
     return ""
 

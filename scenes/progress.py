@@ -1,7 +1,7 @@
 """How scenes stand for one viewer: who has posted, who is awaited, and what is unread."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import datetime
 from uuid import UUID
 
@@ -19,6 +19,7 @@ from rules.sheets.sheet import Gauge
 from rules.values.model import Model, Tone
 from rules.values.words import listed
 from rules.visibility import Sight, sight
+from scenes.fights import SceneFight, fights_under_way
 from scenes.models import Bookmark, Kind, Post, Scene
 from scenes.posts.unread import Unread
 from scenes.selectors import readable_posts
@@ -35,6 +36,7 @@ class Participant(Model):
     posted: bool
     elsewhere: bool = Field(description="The GM has left them out of this scene.")
     awaited: bool = Field(description="Here, able to act, and yet to post.")
+    fighting: bool = Field(description="In one of the scene's `fights`, so not asked to post.")
     mine: bool
     nudged: bool | None = secret("For the GM and the character's player.")
     tone: SkipJsonSchema[Tone] = Field(exclude=True)
@@ -52,6 +54,7 @@ class SceneView(Model):
     posted: int = Field(description="How many of the party have posted in this round.")
     expected: int = Field(description="Those, and the ones who are awaited.")
     waiting_on_you: bool = Field(description="To post, or as a GM to tell the outcome.")
+    fights: tuple[SceneFight, ...] = Field(description="Started from its posts, and under way.")
     unread: int
     unread_talk: int
     active_at: datetime
@@ -61,20 +64,35 @@ class SceneView(Model):
 
     @property
     def progress(self) -> str:
+        if self.fights:
+            return "fight under way"
         verb = "has" if self.posted == 1 else "have"
         return f"{self.posted} of {self.expected} {verb} posted" if self.expected else ""
 
     @property
-    def outcome_due(self) -> bool:
+    def all_posted(self) -> bool:
         return not self.closed and 0 < self.posted == self.expected
+
+    @property
+    def outcome_due(self) -> bool:
+        return not self.fights and self.all_posted
 
     @property
     def awaited(self) -> list[Participant]:
         return [each for each in self.party if each.awaited]
 
     @property
+    def to_post(self) -> list[Participant]:
+        return [each for each in self.awaited if not each.fighting]
+
+    @property
+    def calls_you(self) -> bool:
+        """`waiting_on_you`, less what a fight holds up."""
+        return self.waiting_on_you and (self.outcome_due or any(x.mine for x in self.to_post))
+
+    @property
     def awaited_names(self) -> str:
-        names = [each.name for each in self.awaited]
+        names = [each.name for each in self.to_post]
         if len(names) > MOST_NAMED:
             names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
         return listed(names)
@@ -106,6 +124,7 @@ def project_scenes(viewers: Sequence[Viewer], scenes: Sequence[Scene]) -> list[S
     posted = set(acted.filter(event__redacted=False).values_list("scene_id", "character_id"))
     newest = dict(posts.values_list("scene_id").annotate(Max("at")))
     unread = _unread(viewers[0], posts)
+    fights = fights_under_way([viewer.campaign for viewer in viewers])
     parties = defaultdict(list)
     for character in characters_of(*(viewer.campaign for viewer in viewers)):
         if not character.npc:
@@ -113,7 +132,8 @@ def project_scenes(viewers: Sequence[Viewer], scenes: Sequence[Scene]) -> list[S
     views, now = [], timezone.now()
     for scene in scenes:
         viewer = by_campaign[scene.campaign_id]
-        here = tuple(_party(viewer, scene, parties[scene.campaign_id], posted))
+        fighting = {each.id for run in fights[scene.id] for each in run.characters}
+        here = tuple(_party(viewer, scene, parties[scene.campaign_id], posted, fighting))
         done = sum(each.posted for each in here)
         awaited = [each for each in here if each.awaited]
         deadline = None if scene.closed else scene.deadline
@@ -127,6 +147,7 @@ def project_scenes(viewers: Sequence[Viewer], scenes: Sequence[Scene]) -> list[S
             posted=done,
             expected=done + len(awaited),
             waiting_on_you=any(each.mine for each in awaited),
+            fights=tuple(SceneFight(id=run.row.id, name=run.row.name) for run in fights[scene.id]),
             unread=unread[scene.id, False],
             unread_talk=unread[scene.id, True],
             active_at=newest.get(scene.id, scene.created),
@@ -134,7 +155,7 @@ def project_scenes(viewers: Sequence[Viewer], scenes: Sequence[Scene]) -> list[S
             overdue=bool(deadline and deadline <= now),
             reminding=bool(deadline and scene.reminder and scene.reminder <= now),
         )
-        views.append(view.but(waiting_on_you=True) if viewer.gm and view.outcome_due else view)
+        views.append(view.but(waiting_on_you=True) if viewer.gm and view.all_posted else view)
     return views
 
 
@@ -163,6 +184,7 @@ def _party(
     scene: Scene,
     characters: Sequence[Character],
     posted: set[tuple[UUID, UUID]],
+    fighting: Container[UUID],
 ) -> Iterator[Participant]:
     system, house = viewer.campaign.system, viewer.campaign.house
     for character in characters:
@@ -179,6 +201,7 @@ def _party(
                 posted=done,
                 elsewhere=away,
                 awaited=not (done or away or status.out or scene.closed),
+                fighting=character.id in fighting,
                 mine=viewer.plays and character.player_id == viewer.user.id,
                 nudged=str(character.id) in scene.nudged if seen >= Sight.OWN else None,
             )

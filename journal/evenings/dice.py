@@ -44,9 +44,10 @@ def against_the_odds(rolls: Sequence[JudgedRoll]) -> str:
     # A word for it only when the gap is more than chance makes on most evenings.
     gap, spread = len(made) - sum(chances), sqrt(sum(each * (1 - each) for each in chances))
     mood = "" if abs(gap) <= max(1, spread) else " Hot dice." if gap > 0 else " Cold dice."
+    chance = "an average chance" if len(rolls) > 1 else "a chance"
     told = (
         f"{len(made)} of {counted(len(rolls), 'roll')} succeeded, "
-        f"where the odds said {sum(chances):.1f}.{mood}"
+        f"with {chance} of {percent(sum(chances) / len(rolls))}.{mood}"
     )
     best = min(made, key=lambda each: each.fortune.chance, default=None)
     if best and best.fortune.chance <= LONG_SHOT:

@@ -1,6 +1,6 @@
 """The draft of a recap. It is read off the log through a stranger's eyes, so it holds no secret."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, islice, takewhile
 from uuid import UUID
 
@@ -9,6 +9,7 @@ from django.utils.dateformat import format as format_date
 from django.utils.text import Truncator
 from pydantic import Field
 
+from campaigns import registry
 from campaigns.access.viewers import Viewer, spectator_of
 from campaigns.log.cards import Card
 from campaigns.log.evenings import EveningView, evenings_of, first_of
@@ -18,6 +19,7 @@ from campaigns.log.reading import project_events, readable
 from campaigns.models import Event, Role
 from characters.selectors import party_of
 from characters.sheets.party import PersonAtTable, people_of
+from journal.evenings.calls import calls_among
 from journal.evenings.dice import against_the_odds, rolls_by_player
 from journal.evenings.fights import fights_among
 from journal.mentions import ATTACHED, pages_named
@@ -33,7 +35,7 @@ from web.markdown.rendering import as_words
 MOST_EVENINGS = 10
 MOST_EVENTS = 5_000
 MOST_LISTED = 50
-"""Of fights, of pinned events and of pages shown."""
+"""Under each heading."""
 LONGEST_ITEM = 500
 
 
@@ -107,8 +109,11 @@ def _sections(table: Viewer, first: int) -> Iterator[tuple[str, list[str]]]:
     active = {actor for _, actor, _ in played} | rolls.keys()
     people = [each for each in people_of(table) if each.id in active]
     yield "Who played", _who_played(table, people)
-    fights = fights_among(table, {run for _, _, run in played if run})[-MOST_LISTED:]
-    yield "Fights", [f"**{plain(name or 'A fight')}**: {_item(end)}" for name, end in fights]
+    yield "Scenes", _named(each for told in registry.stories for each in told(table, first))
+    runs = {run for _, _, run in played if run}
+    tried = "Challenges" if table.campaign.system.call else "Contests and tasks"
+    yield tried, _named(calls_among(table, runs))
+    yield "Fights", _named((name or "A fight", end) for name, end in fights_among(table, runs))
     pinned = list(events.filter(pins__isnull=False).values_list("id", flat=True)[:MOST_LISTED])
     cards = (card for card in reversed(pinned_cards(table, pinned)) if not card.event.undone)
     yield "Moments", [_item(_in_words(card)) for card in cards]
@@ -118,6 +123,10 @@ def _sections(table: Viewer, first: int) -> Iterator[tuple[str, list[str]]]:
         "The dice, as they fell",
         [f"**{plain(each.name)}**: {_item(against_the_odds(rolls[each.id]))}" for each in rollers],
     )
+
+
+def _named(told: Iterable[tuple[str, str]]) -> list[str]:
+    return [f"**{plain(name)}**: {_item(text)}" for name, text in list(told)[-MOST_LISTED:]]
 
 
 def _item(text: str) -> str:

@@ -187,6 +187,11 @@ class System(ABC, Generic[S, H, R]):
             return preview.but(warning=refusal.message)
         return preview
 
+    def without_difficulty(self, asked: Json) -> Json:
+        """A roll's fields less all that hiding its difficulty hides, for a player's preview."""
+        hidden = (self.difficulty_field, *self.rival_fields, *self.left_to_the_gm)
+        return {name: value for name, value in asked.items() if name not in hidden}
+
     def new_catalogue(self) -> Json:
         return self.supplied.stored() if self.supplied else {}
 

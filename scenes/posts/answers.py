@@ -53,6 +53,11 @@ class PlanAnswerView(Model):
     chance: float | None = secret("Of success.")
     chances: tuple[Chance, ...] | None = secret("Of each outcome.")
 
+    @property
+    def terms(self) -> str:
+        """Its `text`, up to the note."""
+        return self.text.removesuffix(self.note)
+
 
 def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
     if not stored:

@@ -52,6 +52,15 @@ class Names:
             first[mention_key(name.partition(" ")[0])].add(user)
         return {key: users for key, users in first.items() if len(users) == 1} | whole
 
+    def audience_of(self, post: Post) -> str:
+        """The label of a private post. A GM's own, for nobody else, isn't “to the GM”."""
+        if not post.private:
+            return ""
+        if post.to:
+            return f"aside to {post.to}"
+        by_a_gm = any(x.user_id == post.author_id and x.role == Role.GM for x in self._members)
+        return "GM only" if by_a_gm else "aside to the GM"
+
     def in_post(self, post: Post) -> dict[str, set[UUID]]:
         """By key, those of its readers whom it names."""
         text = f"{post.text}\n{post.rewrite}"

@@ -5,20 +5,24 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
+from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import CampaignWrite
-from characters.rolls.services import RequestedRoll, make_roll
+from characters.rolls.services import RequestedRoll, make_roll, preview_roll
+from characters.rolls.typed import TypedReading
 from characters.selectors import require_control
 from rules.dice.rolls import RollRequest
+from rules.systems.registry import AnySystem
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, NotNow
 from rules.values.words import listed
 from rules.visibility import Sight, table_sight
 from scenes.models import Kind, Plan, Post, PostRoll
-from scenes.posts.answers import StoredAnswer
+from scenes.posts.answers import StoredAnswer, project_answer
 from scenes.posts.projection import PostView, project_post
 from scenes.posts.revising import post_of_plan, writing_post
 from scenes.posts.rolls import AnyPostRoll, refusals_within, source_of
 from scenes.posts.writing import CLOSED, Markdown, store_posts, unsaved_post
+from scenes.selectors import post_in
 
 
 class PlanAttempt(Model):
@@ -49,7 +53,7 @@ def carry_out(user: User, plan_id: UUID, attempt: PlanAttempt) -> PostView:
         store_posts(write, planned.scene, [post])
         in_words = answer.odds == "words"
         with refusals_within("roll"):
-            request = _request(write, answer.roll or {}, attempt.roll or {})
+            request = _request(write.campaign.system, answer.roll or {}, attempt.roll or {})
             asked = RequestedRoll(request, hidden_difficulty=in_words, source=source_of(post, None))
             roll = make_roll(write, post.character, asked)
         # The GM has already set the need, so only the number stays hidden.
@@ -57,6 +61,24 @@ def carry_out(user: User, plan_id: UUID, attempt: PlanAttempt) -> PostView:
         PostRoll.objects.create(post=post, roll=roll, plan=plan)
         write.log("post", title=str(post))
         return project_post(write.viewer, post.id)
+
+
+def weigh(viewer: Viewer, plan_id: UUID, added: Json) -> TypedReading:
+    """The pool, price and odds that `carry_out` would have, with what the roller adds."""
+    planned, system = post_in(viewer, post_of_plan(plan_id)), viewer.campaign.system
+    stored = planned.plans.get(id=plan_id).answer
+    told = found(project_answer(viewer, stored))
+    noted = found(StoredAnswer.model_validate(stored).roll)
+    # Words that followed the form would give the number away, one try after another.
+    in_words = told.against is None
+    request = _request(system, system.without_difficulty(noted) if in_words else noted, added)
+    preview = preview_roll(viewer, planned.character, RequestedRoll(request))
+    against = preview.against
+    if in_words:
+        preview = preview.but(against="", chances=(), buys=())
+        against = f"{told.likelihood} before anything is spent" if told.likelihood else ""
+    sentence = ", ".join(filter(None, (preview.sum_in_words, against)))
+    return TypedReading(sentence=sentence, request=request.stored(), preview=preview)
 
 
 def _check(write: CampaignWrite, planned: Post, plan: Plan, answer: StoredAnswer) -> None:
@@ -95,8 +117,8 @@ def _following(write: CampaignWrite, planned: Post, text: str) -> Post:
     return post
 
 
-def _request(write: CampaignWrite, noted: Json, added: Json) -> RollRequest:
-    model: type[RollRequest] = write.campaign.system.roll_request
+def _request(system: AnySystem, noted: Json, added: Json) -> RollRequest:
+    model: type[RollRequest] = system.roll_request
     own = rollers_fields(model)
     # By name and never by value, or a refusal would tell a need that was answered in words.
     if other := next((name for name in added if name not in own), None):

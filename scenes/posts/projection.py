@@ -82,6 +82,9 @@ class PostView(Model):
     )
     current: SkipJsonSchema[bool] = Field(exclude=True)
     """It is of the round that is open, or began it."""
+    audience: SkipJsonSchema[str] = Field(exclude=True)
+    """Whom a private one is for, as in 'aside to Pia'."""
+    fights: SkipJsonSchema[tuple[runs.PostFight, ...]] = Field(exclude=True)
     mentioned: SkipJsonSchema[tuple[str, ...]] = Field(exclude=True)
     harm_lines: SkipJsonSchema[tuple[ShownLine, ...]] = Field(exclude=True)
     face: SkipJsonSchema[Face | None] = Field(None, exclude=True)
@@ -225,6 +228,7 @@ def project_posts(
                 lines=told.get(post.event_id, ()) if post.harms else (),
                 links=links.of(post.text, post.rewrite),
                 mentioned=tuple(names.in_post(post)),
+                audience=names.audience_of(post),
             ),
             unread=post.number in unread and post.author_id != viewer.user.id,
         )
@@ -245,6 +249,7 @@ class _Parts:
     lines: Sequence[ShownLine]
     links: dict[str, Link]
     mentioned: tuple[str, ...]
+    audience: str
 
 
 def _rolls(
@@ -327,7 +332,8 @@ def _project(viewer: Viewer, post: Post, parts: _Parts, *, unread: bool) -> Post
         ),
         plans=tuple(parts.plans),
         calls=tuple(parts.started.calls),
-        encounters=tuple(parts.started.encounters),
+        encounters=tuple(each.encounter for each in parts.started.fights),
+        fights=tuple(parts.started.fights),
         harm=tuple(line.in_words() for line in harm),
         unread=unread and not post.undone,
         undone=post.undone,
@@ -336,6 +342,7 @@ def _project(viewer: Viewer, post: Post, parts: _Parts, *, unread: bool) -> Post
         further_tools=_further_tools(viewer, post, rolled=len(standing)),
         current=_is_current(post),
         mentioned=parts.mentioned,
+        audience=parts.audience,
         harm_lines=harm,
         links=parts.links,
         face=face_of(viewer, post.character),

@@ -37,9 +37,17 @@ class PostPage:
         return next((post for post in self.posts if post.unread), None)
 
     @property
+    def is_whole(self) -> bool:
+        return not (self.earlier or self.later)
+
+    @property
+    def has_the_round(self) -> bool:
+        return not (self.later or (self.earlier and any(post.current for post in self.posts[:1])))
+
+    @property
     def shows_the_round_judged(self) -> bool:
         """It has all of the open round, and no roll on it waits for a verdict."""
-        if self.later or (self.earlier and any(post.current for post in self.posts[:1])):
+        if not self.has_the_round:
             return False
         # A call may have more rolls than it shows.
         asked = any(post.calls for post in self.posts if post.current)

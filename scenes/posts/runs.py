@@ -17,6 +17,7 @@ from characters.procedures.calls import CallDetail, project_calls
 from characters.procedures.loading import load_runs
 from characters.rolls.selectors import RollView, load_rolls
 from combat import prepared, services
+from combat.aftermath import results_of
 from combat.lineups import NewEncounter
 from combat.selectors import EncounterSummary, EncounterView, encounters_of
 from rules.values.model import Model
@@ -42,10 +43,16 @@ class PostEncounter(NewEncounter):
     prepared: UUID | None = Field(None, description="A prepared encounter, in place of the rest.")
 
 
+class PostFight(Model):
+    encounter: EncounterSummary
+    result: str = ""
+    """Once it is over."""
+
+
 @dataclass
 class Started:
     calls: list[PostCall] = field(default_factory=list)
-    encounters: list[EncounterSummary] = field(default_factory=list)
+    fights: list[PostFight] = field(default_factory=list)
 
 
 def obstacle(post: Post) -> str:
@@ -104,14 +111,20 @@ def started_from(viewer: Viewer, posts: Collection[UUID]) -> defaultdict[UUID, S
     links = PostRun.objects.filter(post__in=posts, run__deleted=False).order_by("id")
     rows = list(links.values_list("post", "run", "run__kind"))
     asked = _calls(viewer, [run for _, run, kind in rows if kind == RunKind.CALL])
-    fought = any(kind == RunKind.ENCOUNTER for _, _, kind in rows)
-    fights = {each.id: each for each in encounters_of(viewer)} if fought else {}
+    fights = _fights(viewer, {run for _, run, kind in rows if kind == RunKind.ENCOUNTER})
     for post, run, _ in rows:
         if run in fights:
-            started[post].encounters.append(fights[run])
+            started[post].fights.append(fights[run])
         elif run in asked:
             started[post].calls.append(asked[run])
     return started
+
+
+def _fights(viewer: Viewer, ids: Collection[UUID]) -> dict[UUID, PostFight]:
+    known = [each for each in encounters_of(viewer) if each.id in ids] if ids else []
+    ended = ProcedureRun.objects.filter(id__in=[each.id for each in known if each.over])
+    results = results_of(viewer, load_runs([viewer.campaign], list(ended)))
+    return {each.id: PostFight(encounter=each, result=results.get(each.id, "")) for each in known}
 
 
 def _calls(viewer: Viewer, ids: Collection[UUID]) -> dict[UUID, PostCall]:

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from pydantic import Field
 
 from campaigns.access.viewers import Viewer
@@ -10,7 +10,7 @@ from characters.models import Roll
 from characters.rolls.judging import rolls_awaiting_verdict
 from characters.rolls.selectors import RollView
 from rules.values.model import Model
-from scenes.models import Kind, PostRoll, PostRun, Scene
+from scenes.models import Kind, Post, PostRoll, PostRun, Scene
 
 
 class DueVerdict(Model):
@@ -19,11 +19,16 @@ class DueVerdict(Model):
     roll: RollView = Field(description="`rolls/{id}/judge/` gives the verdict.")
 
 
-def verdicts_due(viewer: Viewer, scene: Scene) -> list[DueVerdict]:
-    """The oldest first. A round begins with the outcome of the one before."""
-    viewer.require_gm("list the rolls to judge")
+def posts_of_the_round(scene: Scene) -> QuerySet[Post]:
+    """A round begins with the outcome of the one before."""
     opening = Q(round=scene.round - 1, kind=Kind.OUTCOME)
-    posts = scene.posts.filter(Q(round=scene.round) | opening, undone=False)
+    return scene.posts.filter(Q(round=scene.round) | opening, undone=False)
+
+
+def verdicts_due(viewer: Viewer, scene: Scene) -> list[DueVerdict]:
+    """The oldest first."""
+    viewer.require_gm("list the rolls to judge")
+    posts = posts_of_the_round(scene)
     replacements = PostRoll.objects.filter(
         post=OuterRef("post"),
         place=OuterRef("place"),

@@ -23,7 +23,7 @@ from rules.values.refusals import BadInput, NotNow
 from rules.values.words import listed
 from rules.visibility import LogLine, Sight, narrowest, table_sight
 from scenes.models import Kind, Plan, Post, Scene
-from scenes.posts.mentions import mark_seen, note_mentions
+from scenes.posts.mentions import Names, mark_seen, note_mentions
 from scenes.posts.projection import ATTACHED, PostView, project_post
 from scenes.posts.rolls import MOST_ROLLS, AnyPostRoll, refusals_within, roll_on
 from scenes.selectors import thread, writing_scene
@@ -252,20 +252,20 @@ def store_posts(write: CampaignWrite, scene: Scene, posts: Sequence[Post]) -> No
         embed(
             write.viewer, each.id, each.text, field="asides" if each.kind == Kind.ASIDE else "text"
         )
-        write.say(mention(each, _announcement(each)))
+        write.say(mention(each, _announcement(write.viewer, each)))
     write.add(*posts)
     # Whoever writes in a thread has answered those who called them to it.
     mark_seen(write.viewer, thread(write.viewer, scene, talk=posts[0].kind == Kind.TALK))
     note_mentions(write.viewer, posts)
 
 
-def _announcement(post: Post) -> str:
+def _announcement(writer: Viewer, post: Post) -> str:
     where = f"“{post.scene}”"
     match post.kind:
         case Kind.OUTCOME:
             return f"{post.speaker} ends round {post.round} of {where}"
         case Kind.ASIDE:
-            return f"{post.speaker}, aside to {post.to or 'the GM'}, in {where}"
+            return f"{post.speaker}, {Names(writer).audience_of(post)}, in {where}"
         case Kind.TALK:
             return f"{post.speaker}, out of character, on {where}"
     return f"{post.speaker} posts in {where}"

@@ -20,11 +20,11 @@ from rules.sheets.actions import before_the_dice
 from rules.values.model import Model, parse
 from rules.values.refusals import BadInput
 from scenes.models import Post
-from scenes.posts import rolls, writing
+from scenes.posts import plans, rolls, writing
 from scenes.posts.mentions import Names
 from scenes.posts.projection import PostView
 from scenes.selectors import post_in, scene_for
-from scenes.views.forms import RollForm, post_asked
+from scenes.views.forms import RollForm, attempt_asked, post_asked
 from scenes.views.present_rolls import roll_changed
 from web.bodies import form_data, parse_form, read_form
 from web.markdown.rendering import as_html
@@ -38,6 +38,10 @@ class Speaker(Model):
 class Replacing(Model):
     post: UUID | None = None
     roll: UUID | None = None
+
+
+class Attempting(Model):
+    plan: UUID
 
 
 class Unsent(Model):
@@ -108,7 +112,11 @@ def preview_roll(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     character = _roller(request, viewer)
     context: dict[str, Any] = {"viewer": viewer}
     try:
-        if wanted := before_the_dice(roll_changed(viewer, character, request.GET)):
+        if "_plan" in request.GET:
+            plan = parse_form(Attempting, {"plan": request.GET["_plan"]}).plan
+            added = before_the_dice(attempt_asked(viewer, request.GET)["roll"])
+            context["understood"] = plans.weigh(viewer, plan, added)
+        elif wanted := before_the_dice(roll_changed(viewer, character, request.GET)):
             context["understood"] = rolls.understand(
                 viewer, character, wanted, _replaced(request, viewer)
             )

@@ -11,6 +11,7 @@ from campaigns.access.viewers import viewer_of
 from characters.selectors import project_character
 from rules.values.model import Json, Model
 from scenes.drafting import drafts_of
+from scenes.posts.loose_ends import loose_ends
 from scenes.posts.projection import PostView
 from scenes.posts.reading import open_thread
 from scenes.posts.verdicts import verdicts_due
@@ -55,6 +56,7 @@ def scene(request: SignedIn, scene_id: UUID, talk: bool = False) -> HttpResponse
         "verdicts": verdicts_due(viewer, row)
         if judges and not stretch.shows_the_round_judged
         else (),
+        "loose_ends": loose_ends(viewer, row, stretch) if judges else (),
         "own_plans": [
             (post, plan)
             for post in (() if viewer.gm else stretch.posts)

@@ -71,7 +71,7 @@ document.addEventListener("click", (event) => {
 
 function resume(form) {
   restore(form);
-  if (!isBlank(form) || form.elements._opened) readRoll(form);
+  if (!isBlank(form) || form.elements._opened || form.elements._plan) readRoll(form);
 }
 
 // Two forms of one post, or two that ask for a roll, would share their ids.
@@ -114,6 +114,7 @@ noteRound();
 function catchUp() {
   if (composer?.elements.character.selectedIndex > 0) fetchTraits();
   else if (composer && !isBlank(composer)) readRoll(composer);
+  for (const attempt of document.querySelectorAll(".attempt")) readRoll(attempt);
 }
 // htmx may start before this module runs, or after the page has loaded.
 if (document.querySelector("[data-htmx-powered]")) catchUp();

@@ -1,5 +1,7 @@
 """Do it: an answered plan is rolled as the GM noted it."""
 
+from urllib.parse import urlencode
+
 import pytest
 from django.urls import reverse
 
@@ -96,3 +98,39 @@ def test_a_need_that_the_gm_left_blank_is_judged_afterwards(week):
     week.gm.submit(reverse("answer-plan", args=[plan]), form)
     week.pia.submit(reverse("do-plan", args=[plan]), {"text": "", "roll.faces": "8 9 10"})
     assert week.posts(week.pia)[-1]["roll"]["outcome"] == "pending"
+
+
+def weighed(week, do, person=None, **added):
+    query = urlencode({"_plan": do.split("/")[1]} | {f"roll.{k}": v for k, v in added.items()})
+    url = reverse("preview-post-roll", args=[week.table.campaign.id])
+    return (person or week.pia).page(f"{url}?{query}")
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+def test_the_odds_the_cost_and_the_risk_follow_the_boost_dice(week):
+    do = answered(week, "stealth vs 7")
+    assert "100% failure" in weighed(week, do)
+    boosted = weighed(week, do, boost_dice=3)
+    assert "% success" in boosted
+    assert "3 Willpower · Blunder risk" in boosted
+
+
+def test_the_odds_follow_a_tick_on_willpower(week):
+    do = answered(week)
+    assert "botch" in weighed(week, do)
+    assert "botch" not in weighed(week, do, willpower="true")
+
+
+@pytest.mark.parametrize(
+    ("system", "rolls", "added"),
+    [
+        ("challenges", ("stealth vs 7", "stealth vs 9"), {"boost_dice": 2}),
+        ("storyteller", ("dex + stealth 3", "dex + stealth 4"), {"willpower": "true"}),
+        ("unknown", ("dex + stealth needs 4", "dex + stealth needs 5"), {}),
+    ],
+)
+def test_no_form_tells_apart_two_needs_that_were_answered_in_the_same_words(week, rolls, added):
+    easier, harder = (weighed(week, answered(week, each, odds="words"), **added) for each in rolls)
+    assert easier == harder
+    assert "before anything is spent" in easier
+    assert ("2 Willpower" in easier) == ("boost_dice" in added)

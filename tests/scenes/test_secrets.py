@@ -128,3 +128,11 @@ def test_an_answer_gives_away_no_rating_of_a_character_hidden_since_its_post(wee
     week.gm.post(f"plans/{post['plans'][0]['id']}/answer/", {"roll": {"typed": "dex"}})
     answer = week.pia.get(f"posts/{post['id']}/")["plans"][0]["answer"]
     assert answer.keys().isdisjoint({"pool", "chance"})
+
+
+def test_a_gms_aside_for_nobody_is_not_said_to_be_to_the_gm(week):
+    week.post(week.gm, "", asides=[{"text": "The miller lies."}])
+    for read in (week.gm.page(week.url), week.table.log(week.gm)):
+        assert ("GM only" in read, "aside to" in read) == (True, False)
+    week.post(week.pia, "", asides=[{"text": "Psst."}])
+    assert "aside to the GM" in week.gm.page(week.url)

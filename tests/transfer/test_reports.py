@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from tests.campaigns.pictures.files import added, embedded
 from tests.transfer.files import download
 from transfer.cells import as_csv, guarded, unguarded
 
@@ -69,3 +70,12 @@ def test_a_scene_as_markdown_has_its_rounds_rolls_and_only_ones_own_asides(table
         assert part in html
     assert "swim" not in html
     assert "> I can't swim." in download(table.player, scene).decode()
+
+
+def test_a_picture_is_named_in_words_in_a_scene_and_in_the_log(table):
+    text = f"Look: {embedded(added(table, table.gm))}"
+    scene = table.gm.post(f"{table.path}scenes/", {"title": "The ford", "text": text})["id"]
+    table.gm.post(f"{table.path}chat/", {"text": text})
+    for path in (f"scenes/{scene}/", f"{table.path}events/"):
+        html = MarkdownIt().render(download(table.player, path).decode())
+        assert ("Look: [picture: a map]" in html, "](picture:" in html) == (True, False)

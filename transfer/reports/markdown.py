@@ -18,6 +18,7 @@ from scenes.selectors import scene_for
 from transfer.downloads import Download
 from transfer.reports.history import whole_log, whole_thread
 from web.markdown.escaping import plain
+from web.markdown.pictures import without_pictures
 
 SPOKEN = ("chat", "whisper")
 
@@ -29,7 +30,7 @@ class LogPart(Model):
 def _quoted(markdown: str) -> str:
     """A quote ends whatever its post left open, such as a code fence."""
     # The table shows typed HTML and images as text, and so should whatever reads this.
-    tamed = re.sub(r"\\.|<(?=[A-Za-z/!?])|!(?=\[)", _escaped, markdown)
+    tamed = re.sub(r"\\.|<(?=[A-Za-z/!?])|!(?=\[)", _escaped, without_pictures(markdown))
     return "\n".join(f"> {line}" if line else ">" for line in re.split(r"\r\n?|\n", tamed.strip()))
 
 
@@ -54,7 +55,7 @@ def log_markdown(user: User, campaign_id: UUID, part: LogPart) -> Download:
 
 
 def _entry(event: EventView) -> str:
-    first, *rest = (plain(line.in_words()) for line in event.lines)
+    first, *rest = (plain(without_pictures(line.in_words())) for line in event.lines)
     who = f"**{plain(event.actor)}:** " if event.actor and event.kind in SPOKEN else ""
     notes = "".join(f" *({note})*" for note in ("undone", "redacted") if getattr(event, note))
     if event.kind == "reveal":
@@ -76,7 +77,7 @@ def scene_markdown(user: User, scene_id: UUID) -> Download:
 
 def _post(post: PostView) -> Iterator[str]:
     notes = [
-        f"aside to {post.to or 'the GM'}" if post.private else "",
+        post.audience,
         "outcome" if post.kind == Kind.OUTCOME else "",
         "edited" if post.edited else "",
         "redacted" if post.redacted else "",
@@ -95,7 +96,15 @@ def _post(post: PostView) -> Iterator[str]:
             for each in post.calls
             for row in each.call.view.rows
         ),
-        *(f"Fight: {fight.name}" for fight in post.encounters),
+        *(
+            f"{each.call.view.headline}: {each.call.view.progress.text}"
+            for each in post.calls
+            if each.call.view.progress
+        ),
+        *(
+            ". ".join(filter(None, (f"Fight: {each.encounter.name}", each.result)))
+            for each in post.fights
+        ),
         *(f"Harm: {harm}" for harm in post.harm),
         *(
             f"Plan: {plan.text}" + (f" → {plan.answer.text}" if plan.answer else "")

@@ -47,8 +47,7 @@ def preview_of(
     who, asked = game.cast[part.character], dict(game.state.asked_of(part))
     result_hidden = game.state.hidden_difficulty and not perms.gm
     if result_hidden:
-        for name in (system.difficulty_field, *system.rival_fields, *system.left_to_the_gm):
-            asked.pop(name, None)
+        asked = system.without_difficulty(asked)
     try:
         preview = system.priced_preview(who.sheet, request_of(system, asked, who, own), game.house)
     except Refusal as refusal:

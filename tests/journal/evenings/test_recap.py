@@ -49,7 +49,9 @@ def test_only_open_dice_count_against_the_odds_and_as_they_fell(table, milya):
     roll(table.player, milya, [10], difficulty=10, label="The leap")
     lucky = roll(table.player, milya, [1, 8], modifier=1)
     table.player.post(f"rolls/{lucky['id']}/luck/")
-    told = ["- **Pia**: 1 of 2 rolls succeeded, where the odds said 0.8. Made The leap at 10%."]
+    told = [
+        "- **Pia**: 1 of 2 rolls succeeded, with an average chance of 38%. Made The leap at 10%."
+    ]
     assert section(table, "The dice") == told
     roll(table.player, milya, [7], visibility="gm")
     hidden = roll(table.gm, milya, [7], hidden_difficulty=True)
@@ -66,12 +68,12 @@ def test_only_open_dice_count_against_the_odds_and_as_they_fell(table, milya):
         (
             "unknown",
             {"dice": 2, "faces": [8, 2]},
-            "1 of 1 roll succeeded, where the odds said 0.5.",
+            "1 of 1 roll succeeded, with a chance of 51%.",
         ),
         (
             "challenges",
             {"skill": 5, "difficulty": 5, "boost_dice": 1, "faces": [1, 3]},
-            "0 of 1 roll succeeded, where the odds said 0.8.",
+            "0 of 1 roll succeeded, with a chance of 83%.",
         ),
     ],
 )
@@ -143,3 +145,49 @@ def test_it_starts_from_the_last_evening_with_dice_or_from_the_one_chosen(table,
     assert (usual["title"], "1 of 1 roll" in usual["text"]) == ("Recap of Tuesday 11 March 2025", 1)
     assert "2 of 2 rolls" in draft(table, f"since={usual['evenings'][2]['id']}")["text"]
     table.gm.get(f"{table.path}evenings/draft/?since={milya}", status=400)
+
+
+def test_a_scene_is_told_by_its_last_outcome_that_all_read(table, milya):
+    opening = {"title": "The mill", "text": "Dust."}
+    posts = f"scenes/{table.gm.post(f'{table.path}scenes/', opening)['id']}/posts/"
+    assert section(table, "Scenes") == ["- **The mill**: Round 1. “Dust.”"]
+    table.gm.post(posts, {"text": "The wheel *turns*.", "outcome": True})
+    slip = table.gm.post(posts, {"text": "The miller did it.", "outcome": True})
+    table.gm.post(f"events/{slip['event']}/redact/")
+    table.gm.post(posts, {"asides": [{"text": "You smell smoke.", "to": table.player.id}]})
+    assert section(table, "Scenes") == ["- **The mill**: Round 1. “The wheel turns.”"]
+
+
+def test_contests_and_tasks_are_told_but_no_plain_call_and_no_held_result(table, milya):
+    tom = table.character(table.other, "Tom")
+
+    def call(label, faces, **terms):
+        asked = {"characters": [milya], "traits": ["Wits"], "label": label, **terms}
+        path = f"calls/{table.gm.post(f'{table.path}calls/', asked)['id']}/actions/roll/"
+        table.player.post(path, {"character": milya, "faces": faces})
+        return path
+
+    call("Listen", [8])
+    contest = call("Riddles", [8], against={"character": tom, "traits": ["Wits"]})
+    table.other.post(contest, {"character": tom, "faces": [2]})
+    call("The lock", [8], goal=3, tries=4)
+    call("The cipher", [8], goal=1, tries=2, hidden_difficulty=True)
+    assert section(table, "Contests and tasks") == [
+        "- **Riddles**: Milya and Tom: Milya wins by 1.",
+        "- **The lock**: Milya: 1 of 3 successes · try 2 of 4. Not over yet.",
+        "- **The cipher**: Milya: Try 2 of 2. Not over yet.",
+    ]
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+def test_a_challenge_is_told_once_it_is_released_and_a_secret_one_never(table):
+    ann = table.character(table.player, "Ann", {"skills": {"Stealth": 5}})
+    asked = {"characters": [ann], "skill": "Stealth", "difficulty": 4, "hidden_difficulty": True}
+    table.gm.post(f"{table.path}calls/", asked | {"aim": "Unwatched", "secret": True})
+    dropped = table.gm.post(f"{table.path}calls/", asked | {"aim": "Never mind"})["id"]
+    table.gm.post(f"calls/{dropped}/actions/cancel/")
+    call = f"calls/{table.gm.post(f'{table.path}calls/', asked | {'aim': 'Slip by'})['id']}/"
+    table.player.post(f"{call}actions/stand/", {"character": ann})
+    assert section(table, "Challenges") == ["- **Slip by**: Not over yet."]
+    table.gm.post(f"{call}actions/release/", {"character": ann})
+    assert section(table, "Challenges") == ["- **Slip by**: Ann: Success at rating 5."]

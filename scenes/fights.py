@@ -1,0 +1,53 @@
+"""A fight that is started from a post holds up its scene: those in it act there, not by post."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from uuid import UUID
+
+from pydantic import Field
+
+from campaigns.access.viewers import Viewer
+from campaigns.models import Campaign
+from campaigns.snapshots import shared
+from characters.models import RunKind
+from characters.procedures.loading import LoadedRun, load_runs
+from rules.values.model import Model
+from scenes.models import Post, PostRun
+from scenes.selectors import readable_posts
+
+
+class SceneFight(Model):
+    id: UUID = Field(description="The encounter's.")
+    name: str
+
+
+def fights_under_way(campaigns: Sequence[Campaign]) -> defaultdict[UUID, list[LoadedRun]]:
+    """By open scene, those that the whole table knows to be under one of its posts."""
+
+    def load() -> list[tuple[UUID, LoadedRun]]:
+        started = PostRun.objects.filter(
+            run__campaign__in=campaigns,
+            run__kind=RunKind.ENCOUNTER,
+            run__over=False,
+            run__deleted=False,
+            post__undone=False,
+            post__event__redacted=False,
+            post__scene__closed=False,
+        )
+        links = list(started.select_related("post", "run").order_by("id"))
+        runs = load_runs(campaigns, [link.run for link in links])
+        return [(link.post.scene_id, run) for link, run in zip(links, runs, strict=True)]
+
+    fights = defaultdict(list)
+    for scene, run in load() if campaigns[1:] else shared(campaigns[0], "scenes' fights", load):
+        if not run.procedure.concealed(run.state):
+            fights[scene].append(run)
+    return fights
+
+
+def post_that_started(viewer: Viewer, run_id: UUID) -> Post | None:
+    """If there is one, and this viewer may read it."""
+    links = PostRun.objects.filter(run=run_id).values_list("post", flat=True)
+    post = shared(viewer.campaign, ("post of", run_id), links.first)
+    readable = readable_posts(viewer).filter(id=post, scene__deleted=False)
+    return readable.select_related("scene").first() if post else None
