@@ -49,5 +49,7 @@ def post_that_started(viewer: Viewer, run_id: UUID) -> Post | None:
     """If there is one, and this viewer may read it."""
     links = PostRun.objects.filter(run=run_id).values_list("post", flat=True)
     post = shared(viewer.campaign, ("post of", run_id), links.first)
+    if post is None:
+        return None
     readable = readable_posts(viewer).filter(id=post, scene__deleted=False)
-    return readable.select_related("scene").first() if post else None
+    return readable.select_related("scene").first()
