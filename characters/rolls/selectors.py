@@ -68,6 +68,8 @@ class RollView(Attached):
     secrecy: SkipJsonSchema[str] = Field("", exclude=True)
     judging: SkipJsonSchema[Judging | None] = Field(None, exclude=True)
     resisters: SkipJsonSchema[tuple[tuple[UUID, str], ...]] = Field((), exclude=True)
+    amended_late: SkipJsonSchema[bool] = Field(False, exclude=True)
+    """On a post: after the outcome of its round."""
     face: SkipJsonSchema[Face | None] = Field(None, exclude=True)
 
     @property
@@ -255,7 +257,7 @@ def load_rolls(viewer: Viewer, ids: Collection[UUID]) -> Mapping[UUID, RollView]
 
 
 def newest_in_runs(
-    viewer: Viewer, runs: Collection[UUID], characters: Collection[str]
+    viewer: Viewer, runs: Collection[UUID], characters: Collection[UUID]
 ) -> dict[UUID, dict[str, RollView]]:
     """By run and character: the newest roll, if the viewer sees its dice."""
     age = Window(RowNumber(), partition_by=("run", "character"), order_by="-event__number")

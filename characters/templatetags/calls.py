@@ -47,7 +47,9 @@ def own_rolls(
 ) -> dict[UUID, dict[str, RollView]]:
     """A player gets their dice, and Luck on them, where they answered. GMs have the log beside."""
     viewer, calls = context["viewer"], [calls] if isinstance(calls, CallDetail) else calls
-    mine = {row.character for call in calls for row in call.view.rows if row.mine}
+    # A row that still offers a move has no result yet, unless it is a long task's.
+    rows = (row for call in calls for row in call.view.rows if call.tally or not row.offers)
+    mine = {UUID(row.character) for row in rows if row.mine}
     if viewer.gm or not mine:
         return {}
     return newest_in_runs(viewer, [call.id for call in calls], mine)

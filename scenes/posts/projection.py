@@ -28,7 +28,7 @@ from scenes.models import Kind, Plan, Post, PostRoll, PostRun
 from scenes.posts import runs
 from scenes.posts.answers import PlanAnswerView, project_answer
 from scenes.posts.mentions import Names
-from scenes.posts.rolls import MOST_ROLLS
+from scenes.posts.rolls import MOST_ROLLS, amended_late
 from scenes.selectors import readable_posts
 from web.markdown.links import Link
 from web.markdown.rendering import as_html, excerpt
@@ -257,14 +257,14 @@ def _rolls(
 ) -> tuple[defaultdict[UUID, list[Placed]], set[UUID]]:
     """The rolls that this viewer sees by post, and the plans that they show to be done."""
     made = PostRoll.objects.filter(Q(post__in=posts) | Q(plan__in=plans))
-    rows = list(
-        made.order_by("place", "roll__event__number").values_list("post", "roll", "place", "plan")
-    )
-    seen = load_rolls(viewer, [roll for _, roll, _, _ in rows])
+    made = made.order_by("place", "roll__event__number").annotate(late=amended_late(viewer))
+    rows = list(made.values_list("post", "roll", "place", "plan", "late"))
+    seen = load_rolls(viewer, [row[1] for row in rows])
     by_post, done = defaultdict(list), set()
-    for post, roll, place, plan in rows:
+    for post, roll, place, plan, late in rows:
         if roll in seen:
-            by_post[post].append((place, seen[roll]))
+            shown = seen[roll].but(amended_late=True) if late and seen[roll].faces else seen[roll]
+            by_post[post].append((place, shown))
             if plan and not seen[roll].undone:
                 done.add(plan)
     return by_post, done

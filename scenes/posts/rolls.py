@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Annotated
 from uuid import UUID
 
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef
 from pydantic import BaseModel, Field
 
 from campaigns.access.viewers import Viewer
 from campaigns.log.writing import CampaignWrite
-from campaigns.models import Event
+from campaigns.models import Change, Event
 from characters.models import Character, Roll, Visibility
 from characters.rolls.services import RequestedRoll, Secrecy, make_roll, preview_roll, read_roll
 from characters.rolls.typed import TypedReading, TypedRoll, make_typed_roll, understand_roll
@@ -19,7 +19,7 @@ from rules.systems.registry import systems
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, Refusal
 from rules.visibility import Source, narrowest
-from scenes.models import Post, PostRoll
+from scenes.models import Kind, Post, PostRoll
 from web.api.shapes import Shapes, with_fields
 
 MOST_ROLLS = 10
@@ -117,6 +117,20 @@ def standing_roll(post: Post, roll_id: UUID | None = None) -> Roll | None:
     made = post.rolls.filter(roll__undone=False).select_related("roll__event")
     newest = {each.place: each.roll for each in made.order_by("place", "roll__event__number")}
     return next((roll for roll in newest.values() if roll_id in (None, roll.id)), None)
+
+
+def amended_late(viewer: Viewer) -> Exists:
+    """Of a `PostRoll`: Luck or the like changed it after its round's outcome was told."""
+    scene, its_round = (OuterRef(OuterRef(f"post__{name}")) for name in ("scene", "round"))
+    outcome = Post.objects.filter(scene=scene, round=its_round, kind=Kind.OUTCOME, undone=False)
+    return Exists(
+        Change.objects.filter(
+            row=OuterRef("roll"),
+            event__kind__in=[each.name for each in viewer.campaign.system.amendments],
+            event__undone=False,
+            event__number__gt=outcome.values("event__number")[:1],
+        )
+    )
 
 
 def source_of(post: Post, replacing: Roll | None) -> Source:

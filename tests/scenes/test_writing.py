@@ -122,6 +122,17 @@ def test_luck_spent_on_a_posts_roll_shows_on_the_post(week):
     assert week.otto.get(f"posts/{post['id']}/")["roll"]["successes"] == 1
 
 
+def test_luck_that_is_spent_after_the_outcome_is_marked_as_late(week, table):
+    luck = f"rolls/{week.post(week.pia, roll={**SNEAK, 'faces': [8, 1, 1]})['roll']['id']}/luck/"
+    week.pia.post(luck)
+    week.post(week.gm, "The door holds.", outcome=True)
+    assert "after the round ended" not in week.otto.page(week.url)
+    week.pia.post(luck)
+    assert "after the round ended" in week.otto.page(week.url)
+    table.undo()
+    assert "after the round ended" not in week.otto.page(week.url)
+
+
 def test_no_undo_takes_a_round_or_a_scene_from_under_a_post(week, table):
     opening = week.posts(week.gm)[0]
     week.post(week.pia)

@@ -107,7 +107,8 @@ def test_the_gm_overrules_one_target(camp, table):
     event = camp.cast("blast", camp.milya, camp.orc, dice="8 2 2  8 8 2  2  2")
     table.player.get(f"events/{event['id']}/effect/", status=403)
     offers = table.gm.get(f"events/{event['id']}/effect/")["offers"]
-    orc = next(each for each in offers if each["label"] == "Override for Orc")
+    orc = next(each for each in offers if each["label"] == "Change it for Orc")
+    assert orc["hint"].startswith("Now: ")
     camp.rule(event, "override", card=orc["fields"]["card"], wounds=5)
     assert camp.wounds(camp.milya, camp.orc) == [2, 5]
     assert "5" not in table.log(table.player)

@@ -15,6 +15,7 @@ from rules.sheets.actions import Action, Line
 from rules.sheets.pools import cost_in_words, paid, still_owed, ticks
 from rules.sheets.sheet import CastMember
 from rules.systems.storyteller.fight import answers, exchanges, rulings
+from rules.systems.storyteller.fight.display.projection import open_roll, wounds_dealt
 from rules.systems.storyteller.fight.draft import FightDraft
 from rules.systems.storyteller.fight.effects.conditions import keep_conditions
 from rules.systems.storyteller.fight.moves import OverrideCard
@@ -33,7 +34,7 @@ from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values.folding import sort_key
 from rules.values.model import Model
 from rules.values.refusals import NotAllowed, NotNow
-from rules.values.words import listed
+from rules.values.words import counted, dice_count, listed, successes_count
 from rules.visibility import Permissions
 
 HAZARD = "hazard"
@@ -113,13 +114,13 @@ def _override(draft: EffectDraft, move: OverrideCard) -> None:
     """A ruling on wounds may come long after, so it counts from the wounds as they are by then."""
 
     def recount(dealt: Callable[[Exchange, int], int]) -> None:
-        def counted(each: Exchange) -> Exchange:
+        def anew(each: Exchange) -> Exchange:
             if not (each.target and each.wounds_stand):
                 return each
             now = draft.sheet(each.target).wounds
             return each.but(target_wounds=(now - dealt(each, now), now))
 
-        draft.record(exchanges=tuple(map(counted, draft.fight.exchanges)))
+        draft.record(exchanges=tuple(map(anew, draft.fight.exchanges)))
 
     recount(lambda each, now: _dealt(each))
     rulings.override(draft, move)
@@ -162,6 +163,18 @@ def _title(reader: FightReader, state: OneCard) -> str:
     return f"{reader.name(first.actor)}'s {first.casting.spell.name}"
 
 
+def _as_it_stands(exchange: Exchange) -> str:
+    rolls = (open_roll(exchange, step) for step in exchange.counted)
+    now = [
+        f"{each.roll} {dice_count(each.dice or 0)} at difficulty {each.difficulty}, "
+        f"{successes_count(each.successes or 0)}"
+        for each in rolls
+    ]
+    if (wounds := wounds_dealt(exchange)) is not None:
+        now.append(counted(wounds, "Wound Level"))
+    return f"Now: {'; '.join(now)}. Fill in only what is to change."
+
+
 def _overrides(reader: FightReader) -> Iterator[Offer]:
     for exchange in reader.fight.exchanges:
         steps = exchange.counted
@@ -169,11 +182,12 @@ def _overrides(reader: FightReader) -> Iterator[Offer]:
         asks += ("wounds",) if rulings.deals_wounds(exchange) else ()
         what = "the damage" if exchange.hazard else "the spell"
         if exchange.share and exchange.target:
-            what = f"for {reader.name(exchange.target)}"
+            what = f"it for {reader.name(exchange.target)}"
         if asks:
             yield Offer(
                 action=OverrideCard.name,
-                label=f"Override {what}",
+                label=f"Change {what}",
+                hint=_as_it_stands(exchange),
                 fields={"card": exchange.card} | ({"roll": steps[0]} if steps else {}),
                 asks=asks,
                 options={"roll": tuple(Option(value=step, label=step.title()) for step in steps)},
@@ -242,7 +256,7 @@ class StorytellerEffects(Effects[OneCard, StorytellerSheet, StorytellerHouseRule
         if not (perms.gm and reader.fight.exchanges):
             return View(headline="Taken back" if perms.gm else "", over=True)
         offers = (*(_overrides(reader) if _is_open(reader) else ()), Offer.of(TakeBack))
-        return View(headline=f"Overruling {_title(reader, game.state)}", over=True, offers=offers)
+        return View(headline=f"Changing {_title(reader, game.state)}", over=True, offers=offers)
 
     def members(self, state: OneCard) -> tuple[str, ...]:
         return tuple(each.id for each in state.fight.fighters if each.id != HAZARD)

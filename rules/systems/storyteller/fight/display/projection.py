@@ -88,13 +88,13 @@ def _open_card(reader: FightReader, exchange: Exchange) -> OpenCard:
         target=exchange.target,
         kind=exchange.kind,
         answered=exchange.guard is not None,
-        rolls=tuple(_open_roll(exchange, step) for step in steps_of(exchange)),
-        wounds=_wounds_dealt(exchange),
+        rolls=tuple(open_roll(exchange, step) for step in steps_of(exchange)),
+        wounds=wounds_dealt(exchange),
         other_defences=_other_defences(exchange),
     )
 
 
-def _open_roll(exchange: Exchange, step: Step) -> OpenRoll:
+def open_roll(exchange: Exchange, step: Step) -> OpenRoll:
     dice = difficulty = successes = None
     if step in exchange.counted:
         roll = exchange.thrown[step].roll
@@ -110,7 +110,7 @@ def _open_roll(exchange: Exchange, step: Step) -> OpenRoll:
     )
 
 
-def _wounds_dealt(exchange: Exchange) -> int | None:
+def wounds_dealt(exchange: Exchange) -> int | None:
     if not deals_wounds(exchange):
         return None
     before, after = exchange.target_wounds or (0, 0)
