@@ -76,7 +76,7 @@ def _summary(viewer: Viewer, scene: SceneView) -> str:
         "" if scene.calls_you else scene.waiting_for,
         _due(viewer, scene, deadline) if deadline else "",
         f"{scene.unread} unread" if scene.unread else "",
-        f"{scene.unread_talk} in talk" if scene.unread_talk else "",
+        f"{scene.unread_talk} out of character" if scene.unread_talk else "",
     )
     return " · ".join(filter(None, parts))
 

@@ -42,6 +42,8 @@ def picture_file(request: HttpRequest, user: User, picture_id: UUID, size: Size)
         "ETag": f'"{picture.id.hex}-{size}"',
         "Cache-Control": f"private, {freshness}",
         "Vary": "Authorization, Cookie",
+        # Opened by itself, it is centred by styles that the browser adds.
+        "Content-Security-Policy": "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'",
     }
     if headers["ETag"] in request.headers.get("If-None-Match", ""):
         return HttpResponse(status=304, headers=headers)

@@ -53,4 +53,4 @@ def test_in_the_unknown_a_tie_is_the_defenders_and_a_minion_drops_at_once(client
     assert outcomes(health=3, damage=3)["down"] == 0
     assert outcomes(health=3, damage=3, minion=True)["down"] == pytest.approx(hit * 0.3**3)
     assert outcomes(house_rules={"opposed_ties": "attacker"})["miss"] == pytest.approx(0.7)
-    assert "to wound or drop the target" in client.get("/odds/unknown/attack/").text
+    assert "to wound or knock out the target" in client.get("/odds/unknown/attack/").text

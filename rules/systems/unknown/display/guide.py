@@ -56,7 +56,7 @@ ATTACK_GUIDE = OddsGuide(
     tones=ATTACK_TONES,
     spread=lambda asked: Spread("Damage dealt", asked.answer().wounds, 1),
     asked_rules=("knockout", "opposed_ties"),
-    aim="to wound or drop the target",
+    aim="to wound or knock out the target",
     counts="damage",
 )
 GUIDE = OddsGuide(
