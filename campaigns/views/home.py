@@ -1,5 +1,7 @@
 """The home page: what waits on this person, and their campaigns."""
 
+from collections import Counter
+
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -15,11 +17,13 @@ from web.pages import done, submission
 
 def home(request: SignedIn) -> HttpResponse:
     viewers = viewers_of(request.user)
+    names = Counter(viewer.campaign.name for viewer in viewers)
     context = {
         "waiting": waiting_on(viewers),
         "under_way": under_way(viewers),
         "playing": [viewer for viewer in viewers if not viewer.campaign.archived],
         "archived": [viewer for viewer in viewers if viewer.campaign.archived],
+        "shared_names": [name for name, count in names.items() if count > 1],
         "systems": systems().values(),
     }
     return render(request, "campaigns/home.html", context)

@@ -8,7 +8,7 @@ from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer
 from rules.dice.rolls import Chance, Preview, Term
 from rules.values.model import Json, Model
-from rules.values.words import percent
+from rules.values.words import listed, percent
 
 Odds = Literal["figure", "words"]
 
@@ -47,6 +47,7 @@ class PlanAnswerView(Model):
     note: str
     label: str | None = secret("What would be rolled.")
     pool: tuple[Term, ...] | None = secret("The addends of its pool or its rating.")
+    cost: str | None = secret("What the GM set it to take from the campaign's own pools.")
     likelihood: str | None = secret("The chance of success, in words.")
     odds: Odds = Field(description="How the players are told it.")
     against: str | None = secret()
@@ -57,6 +58,13 @@ class PlanAnswerView(Model):
     def terms(self) -> str:
         """Its `text`, up to the note."""
         return self.text.removesuffix(self.note)
+
+
+def _cost(viewer: Viewer, roll: Json) -> str:
+    pools, spend = viewer.campaign.template.names()["pools"], roll.get("spend") or {}
+    return listed(
+        [f"{spend[key]} {name}" for key, name in pools.items() if int(spend.get(key) or 0)]
+    )
 
 
 def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
@@ -70,6 +78,8 @@ def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
         shown["label"] = preview.label
         if ratings:
             shown["pool"] = preview.rating_terms or preview.pool
+        if ratings and (cost := _cost(viewer, stored_answer.roll or {})):
+            shown["cost"] = cost
         if figure:
             shown["against"] = preview.against
         if preview.chances:

@@ -45,8 +45,7 @@ def test_a_campaign_moves_to_a_new_gm_who_hands_a_character_over(table, screen):
     copy = Campaign.objects.exclude(id=table.id).get()
     code = table.outsider.post(f"campaigns/{copy.id}/invites/", {"role": "player"})["code"]
     table.player.post(f"invites/{code}/accept/")
-    expect(new.page.get_by_label("Who takes Pia's place")).to_have_value(table.player.id)
     new.page.on("dialog", lambda dialog: dialog.accept())
-    new.tap("Hand over Pia's place")
+    new.tap("Hand over Pia's place to Pia")
     expect(new.page.get_by_text("played Milya")).to_have_count(0)
     assert copy.characters.get().owner == table.player.user

@@ -134,3 +134,10 @@ def test_no_form_tells_apart_two_needs_that_were_answered_in_the_same_words(week
     assert easier == harder
     assert "before anything is spent" in easier
     assert ("2 Willpower" in easier) == ("boost_dice" in added)
+
+
+def test_an_answer_says_what_the_plan_would_cost(week):
+    week.gm.patch(f"{week.table.path}template/", {"tracks": {"blood": {"name": "Blood", "max": 9}}})
+    plan = week.post(week.pia, plans=["Leap"])["plans"][0]["id"]
+    week.gm.post(f"plans/{plan}/answer/", {"roll": {"typed": "dex 8", "spend": {"blood": 2}}})
+    assert "costs 2 Blood" in week.pia.page(week.url)
