@@ -14,6 +14,7 @@ from characters.procedures.driver import action_named
 from characters.selectors import open_fights, party_of
 from characters.sheets.party import PartyOrder, party_orders
 from journal.evenings.ending import Ending, end_evening
+from journal.evenings.given import given_since
 from journal.evenings.recap import RecapQuery, draft_recap, recap_taken_back
 from rules.values.model import Json
 from rules.values.refusals import BadInput, NotNow
@@ -31,6 +32,8 @@ def form(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     try:
         opening = read_form(request, Opening)
         context["draft"] = draft = draft_recap(viewer, opening)
+        began = next(each.began for each in draft.evenings if each.id == draft.since)
+        context["given"] = given_since(viewer.campaign, began)
         if not opening.afresh and (earlier := recap_taken_back(viewer, draft.since)):
             context["draft"] = draft.but(title=earlier.title, text=earlier.text)
             context["taken_back"] = True

@@ -1,4 +1,6 @@
 // The box for talk and rolls. What looks like a roll is read back as it is typed; talk never is.
+import { complain } from "../web/forms.js";
+
 const COMMAND = /^\s*[/!](r|roll|publicroll|pr|gmroll|gmr|gr|blindroll|broll|br)\s/i;
 const BARE = /^\s*(\d*d\d|[\p{L} :]{1,40}\+)/iu;
 const isRoll = (text) => text.length <= 400 && (COMMAND.test(text) || BARE.test(text));
@@ -27,9 +29,32 @@ document.addEventListener("htmx:after:swap", ({ detail }) => detail.ctx.sourceEl
 look();
 
 // A sheet shows the table's log, and so follows all of its news, only if its reader asks.
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("#sheet-log");
-  if (!button) return;
-  document.cookie = `sheet_log=${button.ariaPressed === "true" ? 0 : 1}; path=/; max-age=31536000; samesite=lax`;
+function showLog(shown) {
+  document.cookie = `sheet_log=${Number(shown)}; path=/; max-age=31536000; samesite=lax`;
   document.body.dispatchEvent(new Event("changed"));
+}
+
+// To the whisper's sender or, from the sender, to whom it went. On a sheet the box comes later.
+let replying;
+function reply() {
+  const to = document.getElementById("chat-to");
+  if (!replying || !to) return;
+  const { sender, words } = replying;
+  const others = [...to.options].filter((each) => each.value);
+  const reader = others.find((each) => each.dataset.name === sender) ?? others.find((each) => words.startsWith(`To ${each.dataset.name}:`));
+  replying = null;
+  if (!reader) return complain("They are no longer at this table.");
+  to.value = reader.value;
+  for (const name of ["input", "change"]) to.dispatchEvent(new Event(name, { bubbles: true }));
+  document.getElementById("chat-text").focus();
+}
+
+document.body.addEventListener("updated", reply);
+document.addEventListener("click", ({ target }) => {
+  const toggle = target.closest("#sheet-log");
+  if (toggle) showLog(toggle.ariaPressed !== "true");
+  if (!target.matches("[data-replies]")) return;
+  replying = { sender: target.dataset.replies, words: target.closest(".card").querySelector(".story").textContent.trim() };
+  if (document.getElementById("chat")) reply();
+  else showLog(true);
 });

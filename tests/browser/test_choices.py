@@ -156,6 +156,17 @@ def test_a_change_of_weapon_keeps_the_target(table, fight, screen):
     expect(target(ann, "Goblin 2")).to_be_checked()
 
 
+def test_a_reply_from_a_sheet_is_whispered_back(table, screen):
+    milya = table.character(table.player, "Milya")
+    pia = screen(table.player, f"/characters/{milya}/", size=PHONE)
+    table.other.post(f"{table.path}chat/", {"text": "Psst", "whisper_to": table.player.id})
+    pia.tap("Reply")
+    expect(pia.page.locator("#chat-text")).to_be_focused()
+    pia.page.keyboard.type("I took the gem.\n")
+    pia.sees("To Otto: I took the gem.")
+    assert "gem" not in table.log(table.spectator)
+
+
 def test_a_whisper_whose_addressee_has_left_is_not_sent(table, screen):
     ann = screen(table.player, table.url)
     ann.page.get_by_label("Say something").fill("I took the gem.")

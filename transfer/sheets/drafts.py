@@ -146,7 +146,8 @@ class Drafting:
         if slot is slots.PLAYER:
             if label_key(text) not in self.players:
                 raise ValueError(
-                    "Nobody at this table has that name, or only the GM can name them."
+                    "No player of that name can be given it now. The GM can hand it over later, "
+                    "with Edit → Played by on its sheet."
                 )
             return nested(slot.path, self.players[label_key(text)]), text
         if slot.kind == "words":

@@ -59,7 +59,9 @@ def preview_of(
     sides = [game.cast.get(each.character) for each in game.state.sides or ()]
     if game.state.task or (sides and all(each and perms.sees(each) for each in sides)):
         # Or its “success” would be read as winning, or as reaching the goal.
-        return preview.but(against=f"{preview.against}; odds of 1 success or more", buys=())
+        needless = system.contests and system.contests.without_need
+        against = "opposed" if sides and needless else preview.against
+        return preview.but(against=f"{against}; odds of 1 success or more", buys=())
     return preview
 
 

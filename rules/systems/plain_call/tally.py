@@ -96,7 +96,8 @@ class ContestStanding(Standing):
         winner = self.game.cast[self.sides[tally.outcome == "failure"].character].name
         margin = abs(tally.successes or 0)
         text = f"{winner} wins by {margin}" if margin else f"{winner} wins the tie"
-        return Progress(text=text, tone=TONES[tally.outcome])
+        # Whoever loses, someone has won, so it has the colour of neither.
+        return Progress(text=text, tone="gold")
 
 
 @dataclass(frozen=True)

@@ -139,3 +139,13 @@ def test_the_greeting_tells_a_player_what_their_own_character_has_to_spend(table
     table.gm.submit(f"{table.url}evenings/end/", form)
     assert "Milya has 4 experience to spend" in greeting(table, table.player)
     assert "to spend" not in greeting(table, table.other)
+
+
+def test_the_form_says_what_the_party_has_already_had_this_evening(table, milya):
+    url = f"{table.url}evenings/ending/"
+    assert "Already" not in table.gm.page(url)
+    table.gm.post(f"{table.path}awards/", {"points": 2})
+    table.gm.post(f"{milya}actions/rest/", {"levels": 1})
+    page = LexborHTMLParser(table.gm.page(url))
+    assert "Already awarded: 2 to Milya." in page.css_first("#experience").text()
+    assert "Already, at" in page.css_first("#rest").text()

@@ -93,7 +93,8 @@ def test_columns_give_the_player_and_the_experience(table):
     text = "Name,Character,XP,Wits\nPia,Ann,12,3\nNobody,Bo,,2"
     for data in (text, text.replace("Name,Character", "Player,Name")):
         assert list(unread(preview(table, data)).values()) == [
-            "Nobody at this table has that name, or only the GM can name them."
+            "No player of that name can be given it now. The GM can hand it over later, "
+            "with Edit → Played by on its sheet."
         ]
     ann, bo = save(table, text, partial=True)["characters"]
     assert (ann["name"], ann["owner"], bo.get("owner")) == ("Ann", table.player.id, None)
