@@ -13,6 +13,7 @@ from campaigns.log.writing import campaign_write
 from campaigns.models import Campaign
 from campaigns.services import update_campaign
 from campaigns.wording import in_words
+from rules.sheets.template import SheetTemplate
 from rules.values.explaining import model_within
 from rules.values.folding import folded, sort_key
 from rules.values.model import Json, Model
@@ -49,6 +50,7 @@ class CatalogueList:
     title: str
     model: type[BaseModel]
     stored: Json
+    template: SheetTemplate
 
     def entries(self) -> list[Entry]:
         entries = (
@@ -64,7 +66,7 @@ class CatalogueList:
         usual = {field.name: field.value for field in form_fields(self.model)}
         return " · ".join(
             f"{field.label}: {in_words(field)}"
-            for field in form_fields(self.model, values)
+            for field in form_fields(self.model, values, template=self.template)
             if field.name != "name"
             and (field.value != usual.get(field.name) or (field.kind == "number" and field.value))
         )
@@ -73,7 +75,13 @@ class CatalogueList:
 def catalogue_lists(campaign: Campaign) -> list[CatalogueList]:
     stored = campaign.gear.stored()
     return [
-        CatalogueList(key, field.title or key.replace("_", " ").capitalize(), model, stored[key])
+        CatalogueList(
+            key,
+            field.title or key.replace("_", " ").capitalize(),
+            model,
+            stored[key],
+            campaign.template,
+        )
         for key, field in campaign.system.catalogue.model_fields.items()
         if (model := model_within(field.annotation))
     ]

@@ -1,6 +1,6 @@
 """Form fields drawn from a pydantic model, named so that `bodies.form_data` reads them back."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,6 +25,8 @@ class FormField:
     quick: bool = False
     trait: bool = False
     counts_faces: bool = False
+    instead_of: str = ""
+    """The field whose pick this one overrides."""
     choices: tuple[tuple[Any, str], ...] = ()
     least: int | None = None
     most: int | None = None
@@ -46,7 +48,7 @@ def form_fields(
     fields.sort(key=lambda each: each.name.startswith(("spend.", "traits.")))
     if template is None or not (template.labels or template.hidden):
         return fields
-    shown = (each for each in fields if each.label not in template.hidden)
+    shown = _without_hidden(fields, template.hidden, values or {})
     return [
         replace(
             each,
@@ -55,6 +57,24 @@ def form_fields(
         )
         for each in shown
     ]
+
+
+def _without_hidden(
+    fields: list[FormField], hidden: Collection[str], stored: Mapping[str, Any]
+) -> Iterator[FormField]:
+    """A pick keeps what is stored. If it has nothing to offer, its stand-in takes its label."""
+    emptied = {
+        each.name: each.label
+        for each in fields
+        if each.choices and all(label in hidden for _, label in each.choices)
+    }
+    for each in fields:
+        if each.instead_of in emptied:
+            yield replace(each, label=emptied[each.instead_of], hint="Any trait on the sheet.")
+        elif each.label not in hidden and each.name not in emptied:
+            kept = stored.get(each.name)
+            choices = (pair for pair in each.choices if pair[1] not in hidden or pair[0] == kept)
+            yield replace(each, choices=tuple(choices)) if each.kind == "choice" else each
 
 
 def _all_fields(
@@ -159,6 +179,7 @@ class _Drawing:
                 choices=(*blank, *((choice, as_words(choice)) for choice in choices)),
                 trait=bool(schema.get("x-trait")),
                 counts_faces=bool(schema.get("x-counts-faces")),
+                instead_of=schema.get("x-instead-of", ""),
                 least=schema.get("minimum"),
                 most=schema.get("maximum"),
             )
@@ -170,6 +191,8 @@ class _Drawing:
         if each := schema.get("x-each"):
             (entry,) = schema["patternProperties"].values()
             entry = entry | {"x-quick": schema.get("x-quick")}
+            if each == "pools":
+                entry["description"] = "Adds no dice"
             names = self.names.get(each, {}).items()
             return {"properties": {key: entry | {"title": name} for key, name in names}}
         entry = schema.get("additionalProperties")

@@ -51,6 +51,7 @@ class SheetPage:
     house: Model
     catalogue: Json
     template: SheetTemplate
+    shows_fights: bool
     gm: bool
     character: CharacterView
     editing: bool
@@ -61,7 +62,7 @@ class SheetPage:
         campaign = viewer.campaign
         settings = (campaign.system_key, campaign.house, campaign.catalogue, campaign.template)
         used = used_up(campaign.system, open_fights(viewer), character.id)
-        return cls(*settings, viewer.gm, character, editing, used)
+        return cls(*settings, campaign.shows_fights, viewer.gm, character, editing, used)
 
     @property
     def system(self) -> AnySystem:
@@ -90,6 +91,8 @@ class SheetPage:
         if self.character.sheet is None:
             return
         for section in self.system.sections(self._read, self.house):
+            if section.for_fights and not self.shows_fights:
+                continue
             rows = [self._drawn(row) for row in section.rows if self._shows(row)]
             if rows and (self.editing or not section.editing_only):
                 yield place_id(section.title), section, rows
@@ -158,7 +161,9 @@ class SheetPage:
         stored = self._gear.get(row.catalogue, {})
         return {
             "template": self.template if self.character.editable else None,
-            "stock": CatalogueList(row.catalogue, row.noun, row.model, stored).entries(),
+            "stock": CatalogueList(
+                row.catalogue, row.noun, row.model, stored, self.template
+            ).entries(),
             "entries": [
                 (place_id(entry.path or entry.title), entry, entry.path and self._at(entry.path))
                 for entry in row.entries

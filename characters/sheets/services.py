@@ -65,6 +65,7 @@ class SkillRenaming(Model):
 
 def create_character(user: User, campaign_id: UUID, new: NewCharacter) -> CharacterView:
     with campaign_write(user, campaign_id) as write:
+        new = new.but(sheet=write.campaign.template.starting(new.sheet))
         return _introduced(write, add_character(write, new))
 
 

@@ -95,14 +95,10 @@ def _trait_groups(
     system: AnySystem, template: SheetTemplate, names: set[str]
 ) -> list[tuple[str, list[str]]]:
     """Under the sheet's own headings, and then whatever skills the characters have of their own."""
-    sections = system.sections(system.sheet().under(template), system.house_rules())
-    groups = [
-        (
-            each.title,
-            [row.trait for row in each.rows if isinstance(row, Dots) and row.trait in names],
-        )
-        for each in sections
-    ]
+    groups = []
+    for section in system.sections(system.sheet().under(template), system.house_rules()):
+        shown = (template.label(row.trait) for row in section.rows if isinstance(row, Dots))
+        groups.append((section.title, [name for name in shown if name in names]))
     own = names.difference(*(traits for _, traits in groups))
     return [each for each in (*groups, ("Their own", sorted(own, key=sort_key))) if each[1]]
 

@@ -98,7 +98,8 @@ def _group_budgets(campaign: Campaign) -> Iterator[Json]:
 
 def _preview(campaign: Campaign) -> Iterator[Section]:
     """A new character's sheet, down to the rows that a template bears on."""
-    for section in campaign.system.sections(campaign.read_sheet({}), campaign.house):
+    sheet = campaign.read_sheet(campaign.template.starting({}))
+    for section in campaign.system.sections(sheet, campaign.house):
         rows = tuple(
             row
             for row in section.rows

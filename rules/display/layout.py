@@ -152,6 +152,8 @@ class Section:
     editing_only: bool = False
     tally: str = ""
     """Beside the title, while the sheet is edited."""
+    for_fights: bool = False
+    """Left out where the campaign has put its fights away."""
 
 
 def conditions_section(sheet: Sheet, *, bears_on: str = "pools", unit: str = "turn") -> Section:

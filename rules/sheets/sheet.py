@@ -169,9 +169,10 @@ class Sheet(Model):
 
     def track_gauges(self) -> tuple["Gauge", ...]:
         return tuple(
-            Gauge(label=track.name, value=self.level(key)[0], most=self.level(key)[1], tone="magic")
+            Gauge(label=track.name, value=now, most=most, tone="magic", pool=track.kind == "pool")
             for key, track in by_name(self.template.tracks)
             if track.shown
+            for now, most in [self.level(key)]
         )
 
     def modifiers(self) -> Iterator[tuple[str, str, Modifier]]:
@@ -236,6 +237,11 @@ class Gauge(Model):
     most: int
     tone: Tone = "plain"
     counter: bool = Field(False, description="`most` is only a cap, and no usual value.")
+    pool: SkipJsonSchema[bool] = Field(False, exclude=True)
+
+    @property
+    def unspent(self) -> bool:
+        return self.pool and self.value == self.most
 
 
 class Due(Model):

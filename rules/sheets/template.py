@@ -9,7 +9,7 @@ from pydantic import Field
 
 from rules.values import limits
 from rules.values.folding import folded, sort_key, spelling
-from rules.values.model import Key, Model, Name, suggestion
+from rules.values.model import Json, Key, Model, Name, merged, suggestion
 from rules.values.refusals import BadInput
 
 MOST = 100
@@ -27,6 +27,7 @@ class TemplateTrait(Model):
     name: Name
     group: Name = Field("Other traits", description="A heading of the sheet, or a new one.")
     max: int = Field(5, ge=1, le=MOST, title="Maximum")
+    start: Amount = Field(0, title="A new character starts at")
     price: Amount = Field(2, description="Experience for a dot: this × the present rating.")
     first_price: Amount = Field(3, title="Price of the first dot")
 
@@ -117,6 +118,11 @@ class SheetTemplate(TemplateParts):
     @property
     def pools(self) -> dict[str, TemplateTrack]:
         return {key: track for key, track in by_name(self.tracks) if track.kind == "pool"}
+
+    def starting(self, sheet: Json) -> Json:
+        """A new character's values, with the starting dots of each trait that they leave out."""
+        dots = {key: min(each.start, each.max) for key, each in self.traits.items() if each.start}
+        return merged({"traits": dots}, sheet) if dots else sheet
 
     def groups(self) -> dict[str, list[tuple[str, TemplateTrait]]]:
         """Its traits by group, both in the order of their names."""

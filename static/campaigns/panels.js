@@ -4,7 +4,11 @@
 let morph;
 htmx.registerExtension("panels", {
   init: (api) => { ({ morph } = api); },
-  htmx_before_morph_node: (_, { newNode }) => !newNode.hasAttribute("data-kept"),
+  htmx_before_morph_node: (node, { newNode }) => {
+    // A morph leaves `open` to the reader, even on the empty shell from which it builds a new fold.
+    if (node instanceof HTMLDetailsElement && !node.hasChildNodes()) node.open = newNode.open;
+    return !newNode.hasAttribute("data-kept");
+  },
 });
 
 const fire = (name, detail) => document.body.dispatchEvent(new CustomEvent(name, { detail }));

@@ -58,3 +58,10 @@ def test_a_gm_sets_up_a_vampire_game_and_a_player_spends_blood_from_a_phone(tabl
     assert stored["traits"] == {"celerity": 1, "humanity": 7}
     gm.go(f"/{ann}")
     gm.check_access()
+
+
+def test_a_section_whose_heading_changes_stays_open(table, screen):
+    pia = screen(table.player, f"/characters/{table.character(table.player, 'Ann', {})}/", PHONE)
+    table.gm.post(f"{table.path}template/supplied/", {"key": "vampires"})
+    expect(pia.page.get_by_text("Blood Pool 10 of 10")).to_be_visible()
+    expect(pia.page.get_by_text("Permanent Willpower")).to_be_visible()

@@ -53,7 +53,8 @@ class Columns:
         }
         for each in self.fields:
             if "damage" in each.name and words["damage"] == 1:
-                self._by_title["damage"] = each
+                # Earlier exports have the longer title.
+                self._by_title["damage"] = self._by_title["damage dice beyond strength"] = each
         self.parts = [
             (kind, key, self._title(part.name, kind, key))
             for kind in reversed(KINDS)

@@ -39,4 +39,4 @@ class Dialect:
     """The roll fields that count dice in exactly this way. With none, it is counted as written."""
     examples: tuple[str, ...] = ()
     abbreviations: Mapping[str, str] = field(default_factory=dict)
-    """Those of the rulebook that the start of a name wouldn't settle, in small letters."""
+    """Those that mean one trait though other names may begin alike, in small letters."""

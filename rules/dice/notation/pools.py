@@ -25,17 +25,20 @@ def candidates(words: Sequence[str], traits: Collection[str]) -> list[str]:
     return [trait for trait in traits if _abbreviates(_parts(typed), _parts(trait))]
 
 
-def traits_named(words: Sequence[Token], traits: Collection[str]) -> list[tuple[str, Token]]:
+def traits_named(
+    words: Sequence[Token], traits: Collection[str], dialect: Dialect
+) -> list[tuple[str, Token]]:
     """Each trait with its first word. The + may be left out, so the longest name is tried first."""
     if not words:
         return []
+    words = _spelt_out(words, traits, dialect)
     for length in range(len(words), 0, -1):
         match candidates(words[:length], traits):
             case [trait]:
                 # Otherwise the “at” of an unfinished `dex at 7` would add Athletics.
                 if words[length:] and len(words[length]) < SHORTEST_UNJOINED:
                     raise Misread.at("put + before a trait, or a number after this.", words[length])
-                return [(trait, words[0]), *traits_named(words[length:], traits)]
+                return [(trait, words[0]), *traits_named(words[length:], traits, dialect)]
             case [_, *_] as several:
                 names = sorted(several, key=sort_key)[:MOST_NAMED] + ["others"] * (
                     len(several) > MOST_NAMED
@@ -83,7 +86,7 @@ def read_pool(
                 if candidates(words, traits):
                     break
                 trailing.append(words.pop())
-            for trait, word in traits_named(_spelt_out(words, traits, dialect), traits):
+            for trait, word in traits_named(words, traits, dialect):
                 if trait in pool.traits:
                     raise Misread.at(f"{trait} is in the pool twice.", word)
                 pool.traits[trait] = word
@@ -106,8 +109,10 @@ def _after_the_difficulty(tree: Tree[Token]) -> list[Token]:
     return [word for word in tokens_of(tree, "WORD") if ends and (word.start_pos or 0) >= ends[0]]
 
 
-def _spelt_out(words: list[Token], traits: Collection[str], dialect: Dialect) -> list[Token]:
-    """The book's abbreviation yields to a trait of that very name, and to a longer name."""
+def _spelt_out(
+    words: Sequence[Token], traits: Collection[str], dialect: Dialect
+) -> Sequence[Token]:
+    """An abbreviation yields to a trait of that very name, and to a longer name."""
     whole = dialect.abbreviations.get(words[0].casefold(), "")
     longer = words[1:] and candidates(words[:2], traits)
     if whole not in traits or longer or spelling(words[0], traits):

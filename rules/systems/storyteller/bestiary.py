@@ -32,9 +32,10 @@ class StorytellerStatBlock(StatBlock):
         None,
         ge=0,
         le=50,
-        title="Damage dice beyond Strength",
+        title="Damage dice",
         description="Blank takes the listed weapon's.",
     )
+    adds_strength: bool = Field(True, title="Adds Strength")
     armour: Literal["none", "leather", "scale", "chain", "plate"] = Field("none", title="Armour")
 
     def to_sheet(self) -> StorytellerSheet:
@@ -56,7 +57,9 @@ class StorytellerStatBlock(StatBlock):
             willpower=Points(permanent=self.willpower),
             luck=Points(permanent=0),
             wound_levels=self.wound_levels,
-            weapons={"weapon": self._weapon()} if self.weapon else {},
+            weapons={"weapon": self._weapon().but(adds_strength=self.adds_strength)}
+            if self.weapon
+            else {},
             armour=ARMOUR.get(self.armour),
         )
 
@@ -70,6 +73,7 @@ class StorytellerStatBlock(StatBlock):
             "wound_levels": sheet.wound_levels,
             "weapon": weapon.name if weapon else "",
             "weapon_damage": weapon.damage if weapon else None,
+            "adds_strength": weapon.adds_strength if weapon else True,
             "armour": worn[-1] if worn else "none",
         }
 

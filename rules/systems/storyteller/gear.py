@@ -54,7 +54,7 @@ class Spell(Model):
     dice: int = Field(0, ge=0, le=50, title="Dice of damage or healing", json_schema_extra=QUICK)
     per_success: bool = Field(False, title="That many dice per success", json_schema_extra=QUICK)
     kind: DamageKind = Field("magic", title="Kind of damage", json_schema_extra=QUICK)
-    other_trait: OtherTrait = Field("", json_schema_extra=QUICK)
+    other_trait: OtherTrait = Field("", json_schema_extra={**QUICK, "x-instead-of": "trait"})
     spend: Spend = Field(default_factory=dict, title="Costs")
     targets: int = Field(
         1, ge=1, le=limits.COMBATANTS, title="Most targets", json_schema_extra=QUICK

@@ -120,6 +120,11 @@ class StorytellerSheet(Sheet):
         """A campaign that hides Luck is never asked to spend it."""
         return 0 if "Luck" in self.template.hidden else self.luck.temporary
 
+    @property
+    def without_magic(self) -> bool:
+        """The campaign hides the book's magic, and the character has no spell of another kind."""
+        return {"Spellcasting", "Faith"}.issubset(self.template.hidden) and not self.spells
+
     def joined_by_label(self) -> dict[str, str]:
         labels = self.template.labels.items()
         own = {name: self.joined(shown) for name, shown in labels if name in LISTED_ABILITIES}

@@ -53,15 +53,20 @@ TEMPLATES = {
             traits=_MODERN.traits
             | _traits("Backgrounds", "Herd Retainers Status")
             | _traits("Disciplines", f"{_DISCIPLINES} Thaumaturgy", price=5, first_price=10)
-            | _traits("Virtues", "Conscience Courage Self-Control")
-            | _traits("Virtues", "Humanity", max=10),
+            | _traits("Virtues", "Conscience Courage Self-Control", start=1)
+            | _traits("Morality", "Humanity", max=10, start=7),
             tracks={"blood-pool": TemplateTrack(name="Blood Pool")},
             fields=_fields("Clan Generation Sire Nature Demeanour"),
             hidden=(*_MODERN.hidden, "Luck"),
             budget=CreationBudget(
                 attributes=(7, 5, 3),
                 abilities=(13, 9, 5),
-                groups=_BACKGROUNDS | {"Disciplines": GroupBudget(dots=3, price=7)},
+                groups=_BACKGROUNDS
+                | {
+                    "Disciplines": GroupBudget(dots=3, price=7),
+                    "Virtues": GroupBudget(dots=10, price=2),
+                    "Morality": GroupBudget(dots=7, price=2),
+                },
             ),
         ),
     ),

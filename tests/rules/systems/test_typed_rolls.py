@@ -153,7 +153,7 @@ def test_a_reading_says_what_was_understood(text, sentence):
     [
         ("5d1[O]", "character 4"),
         ("/roll 5d1[O]", "character 10"),
-        ("[int] + law", "Intelligence, Intimidation and Intuition"),
+        ("[in] + law", "Intelligence, Intimidation and Intuition"),
         ("dex + [mellee]", "Did you mean “Melee”"),
         ("dex + [dex]", "twice"),
         ("dex [- melee]", "not taken away"),
@@ -473,3 +473,12 @@ def test_what_may_be_an_option_or_a_trait_is_no_label(words):
 def test_the_unknowns_own_abbreviations_name_its_attributes():
     assert fields("CON", "unknown")["traits"] == ["Constitution"]
     assert fields("cnv + arc:cur", "unknown")["traits"] == ["Conviction", "Arcana:Curses"]
+
+
+@pytest.mark.parametrize("key", ["storyteller", "unknown"])
+@pytest.mark.parametrize("text", ["wit + int", "wit INT"])
+def test_three_letters_mean_the_attribute_whatever_else_begins_with_them(key, text):
+    system = system_named(key)
+    sheet = parse(system.sheet, {system.sheet.skills_field: {"Interrogation": 1, "Witchcraft": 1}})
+    reading = understand(text, system, sheet, system.house_rules())
+    assert reading.request.traits == ("Wits", "Intelligence")

@@ -145,3 +145,9 @@ def test_an_exported_bestiary_comes_back_the_same(table):
     assert drafts[0]["effect"] == "replaces"
     (sheet,) = own(table).values()
     assert (sheet.get("abilities") or sheet["skills"])["Juggling"] == 4
+
+
+def test_a_weapons_damage_is_read_under_the_title_that_earlier_exports_gave_it(table):
+    save(table, "Name,Weapon,Damage dice beyond Strength\nRat,Bite,2\n")
+    (bite,) = own(table)["Rat"]["weapons"].values()
+    assert (bite["damage"], bite["adds_strength"]) == (2, True)

@@ -9,7 +9,7 @@ from rules.systems.storyteller.rolls.attack_question import ATTACK_TONES, Storyt
 from rules.systems.storyteller.rolls.dice import TONES, Stakes
 from rules.systems.storyteller.rolls.odds import pool_odds, successes_of
 from rules.systems.storyteller.rolls.pools import trait_pool
-from rules.systems.storyteller.sheet import StorytellerSheet
+from rules.systems.storyteller.sheet import ATTRIBUTES, StorytellerSheet
 from rules.values.model import Json
 
 
@@ -72,5 +72,6 @@ DIALECT = Dialect(
         Switch(("tens",), {"reroll_tens": True}),
     ),
     adopt=_adopt,
+    abbreviations={name[:3].lower(): name for group in ATTRIBUTES.values() for name in group},
     examples=("dex + melee 7", "str + 4 tens", "wits + alert wp", "5d10>6f1"),
 )

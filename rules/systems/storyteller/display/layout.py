@@ -53,13 +53,14 @@ def layout(sheet: StorytellerSheet, house: StorytellerHouseRules) -> tuple[Secti
             "Spells",
             (Collection("spell", ("spells",), Spell, tuple(shortcuts.spells(sheet)), "spells"),),
             collapsed=not sheet.spells,
+            editing_only=sheet.without_magic,
         ),
         Section(
             "Saved rolls",
             (Collection("saved roll", ("saved_rolls",), SavedRoll, saved),),
             collapsed=not sheet.saved_rolls,
         ),
-        Section("Standing orders", tuple(_orders()), collapsed=True),
+        Section("Standing orders", tuple(_orders(sheet)), collapsed=True, for_fights=True),
         conditions_section(sheet),
         NOTES,
     )
@@ -155,7 +156,8 @@ def _powers(sheet: StorytellerSheet) -> Iterator[Row]:
         )
     yield Dots("Spellcasting", ("spellcasting",), sheet.spellcasting, "Spellcasting")
     yield Dots("Faith", ("faith",), sheet.faith, "Faith")
-    yield Button(ResistSpell.name, ResistSpell.title, hint=f"{dice_count(willpower)} at 7.")
+    if not sheet.without_magic:
+        yield Button(ResistSpell.name, ResistSpell.title, hint=f"{dice_count(willpower)} at 7.")
     if lucky:
         hint = f"{luck}% chance of an answer. Anything else costs one permanent Luck."
         yield Button(DivineIntervention.name, DivineIntervention.title, hint=hint)
@@ -168,11 +170,14 @@ def _gear(sheet: StorytellerSheet) -> Iterator[Row]:
     yield Input(("wound_levels",))
 
 
-def _orders() -> Iterator[Row]:
+def _orders(sheet: StorytellerSheet) -> Iterator[Row]:
+    lucky = "Luck" not in sheet.template.hidden
+    stops = "a defence, and for Luck on a botch" if lucky else "a defence"
     yield Note(
-        "A fight stops to ask for a defence, and for Luck on a botch. Answer ahead, and it won't "
+        f"A fight stops to ask for {stops}. Answer ahead, and it won't "
         "wait for you. Left blank, players are asked and NPCs always do.",
         rule="standing-orders",
     )
     yield Input(("orders", "defence"), in_play=True)
-    yield Input(("orders", "luck"), in_play=True)
+    if lucky:
+        yield Input(("orders", "luck"), in_play=True)

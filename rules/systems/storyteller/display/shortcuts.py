@@ -16,12 +16,13 @@ from rules.values.words import dice_count, listed, signed
 
 Named = TypeVar("Named", Weapon, Spell, SavedRoll)
 
+RESIST = SavedRoll(name="Resist a spell", traits=("Willpower",), difficulty=RESISTANCE_DIFFICULTY)
 USUAL_ROLLS = (
     SavedRoll(name="Dodge", traits=("Dexterity", "Dodge")),
     SavedRoll(name="Parry", traits=("Dexterity", "Melee")),
     SavedRoll(name="Strike with a sword", traits=("Dexterity", "Melee")),
     SavedRoll(name="Initiative", traits=("Wits", "Alertness"), difficulty=4),
-    SavedRoll(name="Resist a spell", traits=("Willpower",), difficulty=RESISTANCE_DIFFICULTY),
+    RESIST,
     SavedRoll(name="Spot a lie", traits=("Perception", "Subterfuge")),
     SavedRoll(name="Tell a lie", traits=("Manipulation", "Subterfuge")),
     SavedRoll(name="Read someone's feelings", traits=("Charisma", "Empathy")),
@@ -96,6 +97,8 @@ def saved_rolls(sheet: StorytellerSheet) -> Iterator[Entry]:
     # A renamed skill may no longer do what these have it do: Ride as Drive checks on no horse.
     changed = {*sheet.template.hidden, *(sheet.template.labels.keys() & {"Ride"})}
     for usual in USUAL_ROLLS:
+        if usual is RESIST and sheet.without_magic:
+            continue
         if folded(usual.name) not in own and changed.isdisjoint(usual.traits):
             yield replace(_saved(sheet, usual), stock=True)
 

@@ -1,8 +1,11 @@
 """How the Unknown's odds are shown, and how its rolls are typed."""
 
+from typing import get_args
+
 from rules.dice.notation.dialect import Counting, Dialect, Switch
 from rules.dice.rolls import Term
 from rules.display.charts import Axis, OddsGuide, Sample, Spread, WholeAttack
+from rules.systems.unknown.attributes import AttributeName
 from rules.systems.unknown.fight.attack_question import ATTACK_TONES, UnknownAttackQuestion
 from rules.systems.unknown.harm import knocks_down, rally_roll
 from rules.systems.unknown.house import UnknownHouseRules
@@ -94,6 +97,7 @@ DIALECT = Dialect(
         Switch(("open",), {"needed": None}),
     ),
     adopt=_adopt,
-    abbreviations={"con": "Constitution", "cnv": "Conviction", "hp": "Health"},
+    abbreviations={name[:3].lower(): name for name in get_args(AttributeName)}
+    | {"con": "Constitution", "cnv": "Conviction", "hp": "Health"},
     examples=("dex + 2 needs 3", "wits adv", "6 open", "{5d10!}>8"),
 )

@@ -32,3 +32,10 @@ def test_a_foes_own_weapon_uses_its_best_ability():
 def test_a_misspelt_weapon_does_not_become_a_harmless_one():
     with pytest.raises(BadInput, match="Did you mean “Spear”"):
         weapon(weapon="Spaer")
+
+
+def test_a_foes_pistol_need_not_add_strength():
+    block = {"weapon": "Pistol", "weapon_damage": 4, "adds_strength": False}
+    assert not weapon(**block).adds_strength
+    kept = SYSTEM.stat_block.values_of(parse(SYSTEM.stat_block, block).to_sheet())
+    assert block.items() <= kept.items()

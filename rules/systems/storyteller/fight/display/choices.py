@@ -66,7 +66,14 @@ def _actions_choice(actions: int, dice: int, stakes: Stakes) -> ActionsChoice:
 
 
 def preview(
-    reader: FightReader, character: str, step: Step, label: str, pool: Pool, stakes: Stakes
+    reader: FightReader,
+    character: str,
+    step: Step,
+    label: str,
+    pool: Pool,
+    stakes: Stakes,
+    *,
+    offers_willpower: bool = True,
 ) -> Preview:
     sheet = reader.sheet(character)
     spending = stakes.willpower or armed(reader, character, step)
@@ -74,7 +81,7 @@ def preview(
         label,
         pools.within_limit(pool),
         stakes.but(willpower=spending, house_rules=reader.house).on(pool),
-        willpower=sheet.willpower.temporary,
+        willpower=sheet.willpower.temporary if offers_willpower else 0,
         luck=sheet.luck_on_offer,
     )
 

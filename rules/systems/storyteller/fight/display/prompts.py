@@ -141,7 +141,9 @@ def _luck(reader: FightReader, exchange: Exchange, ask: Ask) -> Asked:
 
 def _dice(reader: FightReader, ask: Ask) -> Asked:
     again = ", and one more for each 10" if ask.stakes.reroll_tens else ""
-    roll = preview(reader, ask.character, ask.step, ask.label, ask.pool, ask.stakes)
+    roll = preview(
+        reader, ask.character, ask.step, ask.label, ask.pool, ask.stakes, offers_willpower=False
+    )
     return f"{ask.label}: roll {dice_count(total(ask.pool))}{again}.", [
         Offer.of(moves.AnswerDice, "Use these dice").but(asks=("faces",), preview=roll),
         Offer.of(moves.AnswerDice, "Roll for me").but(hint="The server rolls from now on."),

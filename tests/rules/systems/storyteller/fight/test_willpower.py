@@ -65,3 +65,10 @@ def test_a_spells_willpower_is_spent_as_it_comes_off_unless_it_was_taken_back(ar
     fight.play("pass", dice="2 2 2 2 2 2")
     assert fight.roll("Faith").successes == successes
     assert fight.sheet("Bill").willpower.temporary == 1 - successes
+
+
+def test_a_stop_for_real_dice_gives_no_odds_for_willpower_that_it_cannot_take():
+    fight = Skirmish(milya(), dummy()).ticks(3, 0)
+    assert "With Willpower" in [buy.label for buy in fight.view().move.weapons[0].preview.buys]
+    fight.attack("Milya", "Dummy", faces="8 2 2 2")
+    assert "With Willpower" not in [b.label for b in fight.view().prompt.answers[0].preview.buys]
