@@ -6,11 +6,10 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from accounts.models import User
 from campaigns import registry
-from campaigns.access.viewers import Viewer
+from campaigns.access.viewers import spectator_of
 from campaigns.log.reading import EventView, project_events, readable
-from campaigns.models import Event, Role
+from campaigns.models import Event
 from notify.models import Delivery, DeliveryState, Webhook, WebhookFormat, WebhookScope
 from notify.queue import Attempt, Queue
 from notify.webhooks import discord, signed, transport
@@ -48,14 +47,9 @@ def _with_deliveries() -> QuerySet[Webhook]:
     return Webhook.objects.filter(Exists(waiting), stopped="")
 
 
-def _spectator(webhook: Webhook) -> Viewer:
-    """A stranger, whom no whisper or private roll can be meant for."""
-    return Viewer(User(), webhook.campaign, Role.SPECTATOR)
-
-
 def _queue_new_events(webhook: Webhook) -> None:
     end = min(webhook.campaign.events_logged, webhook.cursor + BATCH)
-    viewer = _spectator(webhook)
+    viewer = spectator_of(webhook.campaign)
     events = list(readable(viewer).filter(number__gt=webhook.cursor, number__lte=end))
     seen = {view.id: view for view in project_events(viewer, events)}
     wanted = [each for each in events if each.id in seen and _wants(webhook, each, seen[each.id])]
@@ -97,7 +91,7 @@ def _send(webhook: Webhook) -> Attempt:
 def _as_seen_now(webhook: Webhook, batch: list[Delivery]) -> dict[UUID, EventView]:
     """By delivery. What the GM has redacted since it was queued is left out."""
     events = [each.event for each in batch if each.event]
-    seen = {view.id: view for view in project_events(_spectator(webhook), events)}
+    seen = {view.id: view for view in project_events(spectator_of(webhook.campaign), events)}
     return {
         each.id: seen[each.event_id] if each.event_id else _test_event(each)
         for each in batch
