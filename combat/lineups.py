@@ -18,6 +18,8 @@ from rules.values.model import Label, Model, Name
 from rules.values.refusals import BadInput, NotFound
 from web.api.shapes import AnyStatBlock
 
+NOBODY_PICKED = "Pick who fights: the party, characters or foes."
+
 
 class FoeGroup(Model):
     name: Name = Field(description="A bestiary entry's name or id, or a name for `stat_block`.")
@@ -72,8 +74,8 @@ def characters_in(campaign: Campaign, lineup: Lineup) -> list[Character]:
 
 def stat_blocks_in(
     write: CampaignWrite, lineup: Lineup
-) -> list[tuple[bestiary.BestiaryEntry, int]]:
-    """Each group's entry and count. A new stat block goes into the bestiary on the way."""
+) -> list[tuple[bestiary.BestiaryEntry, FoeGroup]]:
+    """Each group after its entry. A new stat block goes into the bestiary on the way."""
     check_size(sum(group.count for group in lineup.foes))
     known = bestiary.bestiary_of(write.viewer)
     groups = []
@@ -85,7 +87,7 @@ def stat_blocks_in(
             same = (each for each in known if (each.name, each.sheet) == (group.name, sheet))
             entry = next(same, None) or bestiary.keep(write, group.name, sheet)
             known.append(entry)
-        groups.append((entry, group.count))
+        groups.append((entry, group))
     return groups
 
 
@@ -107,12 +109,12 @@ def new_combatants(
     joining = [each for each in characters_in(write.campaign, lineup) if each not in present]
     sides = chosen_sides(lineup, joining)
     groups = stat_blocks_in(write, lineup)
-    check_size(len(present) + len(joining) + sum(size for _, size in groups))
+    check_size(len(present) + len(joining) + sum(group.count for group in lineup.foes))
     kinds = {foe_numbers.kind_of(entry.name): 0 for entry, _ in groups}
     seen = foe_numbers.kinds_among(joining) | kinds | seen
     seen = foe_numbers.counting(seen, (each.name for each in present if not each.hidden))
     foes: list[Character] = []
-    for (entry, size), group in zip(groups, lineup.foes, strict=True):
+    for entry, group in groups:
         taken = foe_numbers.counting(seen, (each.name for each in (*present, *joining, *foes)))
         foes += [
             Character(
@@ -125,10 +127,10 @@ def new_combatants(
                 place=Place.FOE,
             )
             for name in foe_numbers.numbered(
-                entry.name, size, taken[foe_numbers.kind_of(entry.name)]
+                entry.name, group.count, taken[foe_numbers.kind_of(entry.name)]
             )
         ]
-        sides |= {str(foe.id): group.side for foe in foes[-size:]}
+        sides |= {str(foe.id): group.side for foe in foes[-group.count :]}
     if foes:
         write.add(*foes)
     newcomers = joining + foes

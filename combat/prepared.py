@@ -9,6 +9,7 @@ from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from combat import services
 from combat.lineups import (
+    NOBODY_PICKED,
     Lineup,
     NewEncounter,
     characters_in,
@@ -77,11 +78,12 @@ def prepare(user: User, campaign_id: UUID, new: NewEncounter) -> PreparedView:
         write.viewer.require_gm("prepare an encounter")
         if not new.name:
             raise BadInput("Give it a name, to find it by later.", field="name")
-        if not (characters_in(write.campaign, new) or new.party or new.foes):
-            raise BadInput("Pick who fights: the party, characters or foes.", field="characters")
-        chosen_sides(new, characters_in(write.campaign, new))
-        groups = zip(stat_blocks_in(write, new), new.foes, strict=True)
-        foes = tuple(group.but(name=entry.id, stat_block=None) for (entry, _), group in groups)
+        characters = characters_in(write.campaign, new)
+        if not (characters or new.party or new.foes):
+            raise BadInput(NOBODY_PICKED, field="characters")
+        chosen_sides(new, characters)
+        groups = stat_blocks_in(write, new)
+        foes = tuple(group.but(name=entry.id, stat_block=None) for entry, group in groups)
         lineup = new.but(foes=foes).model_dump(mode="json", exclude={"name"})
         row = Prepared(campaign=write.campaign, name=new.name, lineup=lineup)
         write.add(row)

@@ -14,7 +14,7 @@ from characters.procedures.foe_numbers import number_revealed, numbers_seen
 from characters.procedures.loading import LoadedRun, share_when_committed
 from characters.recording import record_lines
 from combat.aftermath import encounter_of, everyone_in
-from combat.lineups import Lineup, NewEncounter, new_combatants
+from combat.lineups import NOBODY_PICKED, Lineup, NewEncounter, new_combatants
 from combat.selectors import EncounterView, encounters_of, project_encounter
 from rules.dice.rolls import Preview
 from rules.procedures.encounters.moves import SpringAmbush
@@ -48,7 +48,7 @@ def start(write: CampaignWrite, new: NewEncounter) -> EncounterView:
     write.viewer.require_gm("start a fight")
     joining = new_combatants(write, new, (), {}, in_ambush=new.ambush)
     if not joining.characters:
-        raise BadInput("Pick who fights: the party, characters or foes.", field="characters")
+        raise BadInput(NOBODY_PICKED, field="characters")
     ambush = Ambush(lurking=joining.lurking) if new.ambush else None
     opening = EncounterOpening(sides=joining.sides, surprised=new.surprised, ambush=ambush)
     # A fight's number must not count an ambush that the players know nothing of.

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import takewhile
-from typing import Any, cast
+from typing import cast
 from uuid import UUID
 
 from django.db.models import Q, Subquery
@@ -12,10 +12,8 @@ from campaigns.log.undo import blocker
 from campaigns.models import Campaign, Change, Event, Undoer
 from characters.models import ProcedureRun, RunKind
 from characters.procedures.loading import procedure_of
-from rules.procedures.encounters.procedure import Encounter
+from rules.procedures.encounters.procedure import AnyEncounter
 from rules.values.model import Model
-
-AnyEncounter = Encounter[Any, Any, Any]
 
 
 class WholeMove(Model):
