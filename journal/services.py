@@ -1,7 +1,7 @@
 """Writing, sharing and deleting pages."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 from uuid import UUID
 
 from pydantic import BeforeValidator, Field
@@ -15,6 +15,7 @@ from campaigns.models import Undoer
 from journal.mentions import mention, who_notices
 from journal.models import FormerName, Page
 from journal.selectors import (
+    Audience,
     PageView,
     campaign_of_page,
     is_notes,
@@ -49,7 +50,7 @@ def _an_audience(given: object) -> object:
     raise ValueError("A page is shown to “gm”, to “all”, or to a list of user ids.")
 
 
-ShownTo = Annotated[Literal["gm", "all"] | tuple[UUID, ...], BeforeValidator(_an_audience)]
+ShownTo = Annotated[Audience, BeforeValidator(_an_audience)]
 Tags = Annotated[tuple[Name, ...], Field(max_length=MOST_TAGS)]
 
 

@@ -1,7 +1,7 @@
 """The journal's contents, a page, and its history."""
 
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, islice
 from uuid import UUID
 
 from django.http import HttpResponse, JsonResponse
@@ -25,6 +25,7 @@ from journal.views.panes import drawn
 from rules.values.folding import folded, sort_key
 from rules.values.gm_blocks import passages
 from rules.values.model import Json, Label
+from rules.values.words import counted
 from scenes.search.terms import SearchTerms
 from web.bodies import read_form
 from web.markdown.links import Link
@@ -57,7 +58,7 @@ def journal(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         "more": listed.next and listed.results[-1].id,
         "top_folders": _spellings([page.folder.partition("/")[0] for page in every if page.folder]),
         "tags": _spellings([tag for page in every for tag in page.tags]),
-        "hits": [hit for hit, _ in zip(found, range(HITS_SHOWN), strict=False)],
+        "hits": list(islice(found, HITS_SHOWN)),
         "players": other_players(viewer),
     }
     return drawn(request, viewer, "journal", context)
@@ -83,13 +84,12 @@ def _readers(page: PageSummary, names: dict[UUID, str]) -> str:
     """From who really reads it, which takes in a player who wrote it."""
     if page.shown_to == "all":
         return "Everyone"
-    known = [names[each] for each in page.also_read_by if each in names]
     if not page.editable:
         return "Shown to you"
-    known.sort(key=sort_key)
+    known = sorted((names[each] for each in page.also_read_by if each in names), key=sort_key)
     # It is theirs again if they come back, or are handed their place after an import.
     if away := len(page.also_read_by) - len(known):
-        known.append(f"{away} former player{'s' * (away > 1)}")
+        known.append(counted(away, "former player"))
     return f"GM and {', '.join(known)}" if known else "GM only"
 
 

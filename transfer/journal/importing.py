@@ -23,6 +23,7 @@ from rules.values import limits
 from rules.values.folding import folded
 from rules.values.model import Model, parse
 from rules.values.refusals import BadInput, NotNow, Refusal
+from rules.values.words import counted
 from rules.visibility import to_gms
 from transfer.journal.folder import Folder, is_note
 from transfer.journal.notes import Note, Reference, read_note, with_references
@@ -149,9 +150,7 @@ class _Import:
             ]
             if aliases:
                 write.add(*aliases)
-            write.say(
-                to_gms(f"Brought {len(pages)} page{'s' * (len(pages) != 1)} into the journal.")
-            )
+            write.say(to_gms(f"Brought {counted(len(pages), 'page')} into the journal."))
             write.log("import", title="Bringing in pages")
             return [summary(write.viewer, page) for page in pages]
 
