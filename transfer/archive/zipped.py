@@ -2,7 +2,6 @@
 
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO
@@ -14,6 +13,7 @@ from campaigns.pictures.conversion import LARGEST_PICTURE
 from campaigns.pictures.selectors import MOST_PICTURES, SIZES, quota
 from rules.values.refusals import BadInput
 from transfer.archive.reading import LARGEST_FILE
+from transfer.zips import BOUNDED_METHODS, DAMAGE
 from web.disk import has_room
 from web.problems import MB, NoRoom, TooLarge
 
@@ -23,10 +23,6 @@ LARGEST_DIRECTORY = 16 * MB
 LONGEST_SIDE, PAGE_SIDE = 4096, 1280
 JSON_NAME = "campaign.json"
 ZIP_MARK = b"PK"
-DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError),
-    *(ValueError, OverflowError, OSError, RuntimeError),
-)
 DAMAGED = "The archive is damaged or cut short. Download it again."
 
 
@@ -98,8 +94,7 @@ class Archive:
             raise TooLarge(f"“{name}” may hold at most {most // MB} MB.")
         if entry.flag_bits & 1:
             raise BadInput("The archive has a password. Zip it again without one.")
-        # Other methods unpack all that they are given at once, whatever size was stated.
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if entry.compress_type not in BOUNDED_METHODS:
             raise BadInput("The archive is packed in an unusual way. Zip it again with deflate.")
         with _undamaged(), self._zip.open(entry) as file:
             return b"".join(iter(lambda: file.read(MB), b""))

@@ -3,7 +3,6 @@
 import posixpath
 import unicodedata
 import zipfile
-import zlib
 from collections import defaultdict
 from contextlib import suppress
 from io import BytesIO
@@ -11,6 +10,7 @@ from urllib.parse import unquote
 
 from rules.values.folding import caseless
 from rules.values.refusals import BadInput
+from transfer.zips import BOUNDED_METHODS, DAMAGE
 from web.problems import MB
 
 LARGEST_ZIP = 100 * MB
@@ -53,7 +53,7 @@ class Folder:
             raise BadInput(f"A folder has at most {MOST_FILES:,} files. Send a part of it.")
         try:
             self._zip = zipfile.ZipFile(BytesIO(data))
-        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        except DAMAGE:
             raise BadInput(NO_ZIP, field="file") from None
         entries = [
             (parts, entry)
@@ -78,13 +78,12 @@ class Folder:
             raise BadInput("It is too large.")
         if entry.flag_bits & 1:
             raise BadInput("It has a password.")
-        # The other methods can't be stopped at a size.
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if entry.compress_type not in BOUNDED_METHODS:
             raise BadInput("It is packed in an unusual way. Zip it again with the usual settings.")
         try:
             with self._zip.open(entry) as file:
                 return file.read(largest + 1)
-        except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
+        except DAMAGE:
             raise BadInput("It is damaged in the zip.") from None
 
     def find(self, named: str, beside: str) -> str | None:

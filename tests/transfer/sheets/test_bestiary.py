@@ -115,6 +115,9 @@ def test_a_file_that_is_no_table_is_refused_with_the_cause(table):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 11_000_000)
+    unusual = io.BytesIO()
+    with zipfile.ZipFile(unusual, "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", " ")
     files = {
         "Rat,1,2\nBat,3,4": "needs a “Name” column",
         'Name,Wits\nRat,1\n"Bat,2\nCat,3': "Row 3 has a quotation mark",
@@ -123,6 +126,7 @@ def test_a_file_that_is_no_table_is_refused_with_the_cause(table):
         b"\xd0\xcf\x11\xe0 old": "old .xls",
         workbook(ROWS)[:-99]: "damaged",
         packed.getvalue(): "unpacks to at most 10 MB",
+        unusual.getvalue(): "packed in an unusual way",
     }
     for data, cause in files.items():
         assert cause in preview(table, data, 400)["detail"]

@@ -17,6 +17,7 @@ import openpyxl
 from rules.values.refusals import BadInput
 from transfer.cells import unguarded
 from transfer.decoding import as_text
+from transfer.zips import BOUNDED_METHODS
 from web.problems import MB
 
 SEPARATORS = ",;\t|"
@@ -139,6 +140,8 @@ def _without_pictures(data: bytes) -> bytes:
             most = LARGEST_UNPACKED // MB
             raise BadInput(f"A workbook unpacks to at most {most} MB, without its pictures.")
         for name, each in read.items():
+            if each.compress_type not in BOUNDED_METHODS:
+                raise BadInput(f"This workbook is packed in an unusual way. {SAVE_AS}")
             with packed.open(each) as part:
                 copy.writestr(name, part.read(each.file_size))
     return bare.getvalue()
