@@ -58,7 +58,7 @@ def campaign_file(campaign: Campaign, people: list[Json], *, undo_history: bool)
     if undo_history:
         lists |= {EVENTS.name: _events(campaign), CHANGES.name: _changes(campaign)}
     else:
-        lists |= {EVENTS.name: map(_settled, _records(EVENTS, campaign)), CHANGES.name: ()}
+        lists |= {EVENTS.name: map(_not_undoable, _records(EVENTS, campaign)), CHANGES.name: ()}
     return document(head, lists)
 
 
@@ -94,12 +94,12 @@ def _named(campaign: Campaign) -> Iterator[UUID]:
 def _events(campaign: Campaign) -> Iterator[Json]:
     """What changed something that is left out, such as a member's role, can't be undone there."""
     beyond = CHANGES.rows_of(campaign).exclude(model__in=BY_LABEL)
-    settled = set(beyond.values_list("event", flat=True))
+    fixed = set(beyond.values_list("event", flat=True))
     for event in _records(EVENTS, campaign):
-        yield _settled(event) if event["id"] in settled else event
+        yield _not_undoable(event) if event["id"] in fixed else event
 
 
-def _settled(event: Json) -> Json:
+def _not_undoable(event: Json) -> Json:
     return event | {"undoer": Undoer.NOBODY.value}
 
 

@@ -19,7 +19,7 @@ from web.api.routes import Operation, answer, resource
 from web.idempotency import idempotent
 
 
-def _once(request: Request, body: bytes, save: Callable[[], Model]) -> HttpResponse:
+def _save_idempotently(request: Request, body: bytes, save: Callable[[], Model]) -> HttpResponse:
     """The file has been read by now, so that only saving it takes the write lock."""
     sent = hashlib.sha256(body).hexdigest(), request.GET.urlencode()
     key = request.headers.get("Idempotency-Key")
@@ -43,7 +43,7 @@ def import_characters(
 ) -> HttpResponse:
     """The body is a character's file, a Foundry actor, text such as `Dex: 2`, or a table."""
     plan = characters.plan_import(viewer_of(user, campaign_id), body, query)
-    return _once(
+    return _save_idempotently(
         request,
         body,
         partial(characters.save_import, user, campaign_id, plan, partial=query.partial),
@@ -65,7 +65,7 @@ def import_bestiary(
 ) -> HttpResponse:
     """For GMs: the body is CSV or xlsx. A row replaces the stat block that has its name."""
     preview = bestiary.preview_bestiary(viewer_of(user, campaign_id), body, query)
-    return _once(
+    return _save_idempotently(
         request,
         body,
         partial(bestiary.save_bestiary, user, campaign_id, preview, partial=query.partial),

@@ -44,7 +44,9 @@ def _preview(
     return render(request, "transfer/preview.html", context)
 
 
-def _once(request: SignedIn, data: bytes, options: Saving, save: Callable[[], str]) -> HttpResponse:
+def _save_idempotently(
+    request: SignedIn, data: bytes, options: Saving, save: Callable[[], str]
+) -> HttpResponse:
     """Not a `submission`, whose transaction would be open while the file is read."""
     sent = hashlib.sha256(data).hexdigest(), options.stored()
     return idempotent(request, form_key(request), sent, lambda: done(request, save()))
@@ -86,7 +88,7 @@ def import_characters(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         first, *others = made.characters
         return reverse("cast", args=[campaign_id]) if others else reverse("sheet", args=[first.id])
 
-    return _once(request, data, arrival, save)
+    return _save_idempotently(request, data, arrival, save)
 
 
 @require_GET
@@ -124,7 +126,7 @@ def import_bestiary(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         bestiary.save_bestiary(request.user, campaign_id, preview, partial=saving.partial)
         return reverse("bestiary", args=[campaign_id])
 
-    return _once(request, data, saving, save)
+    return _save_idempotently(request, data, saving, save)
 
 
 CAST, BESTIARY = (f"campaigns/<uuid:campaign_id>/{part}/" for part in ("characters", "bestiary"))
