@@ -55,6 +55,7 @@ class Term(Model):
     difficulty: int = Field(0, exclude_if=not_, description="How far it shifts the difficulty.")
     again: int | None = Field(None, exclude_if=not_, description="It rolls again from this face.")
     built_in: str = Field("", exclude_if=not_, description="A renamed trait's name in the rules.")
+    note: str = Field("", exclude_if=not_, description="What else it does, in words.")
 
     @property
     def trait(self) -> str:
@@ -66,7 +67,7 @@ class Term(Model):
         """What it does besides giving dice."""
         shift = f"difficulty {signed(self.difficulty)}" if self.difficulty else ""
         again = {None: "", 10: "tens again"}.get(self.again, f"{self.again}s and up again")
-        return ", ".join(filter(None, (shift, again)))
+        return ", ".join(filter(None, (shift, again, self.note)))
 
     def in_words(self, dice: int) -> str:
         words = f"{self.label} {dice}" if dice or not self.effects else self.label
@@ -207,6 +208,7 @@ class Buy(Model):
 
     label: str
     success: float
+    words: str = Field("", exclude_if=not_, description="The odds, if a range leaves some open.")
 
 
 class TargetOdds(Model):

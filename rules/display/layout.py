@@ -118,6 +118,8 @@ class Collection:
     catalogue: str = ""
     """The campaign catalogue's list to pick from."""
     single: bool = False
+    closed: bool = False
+    """No new entry is offered."""
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ def whole_sheet(own: Sequence[Section], sheet: Sheet, bears_on: str) -> tuple[Se
     tracks = [Section("Tracks", tuple(_tracks(sheet)))] if holds_traits(first) else []
     sections = [first, *tracks, _about(sheet), *rest]
     after = max(place for place, each in enumerate(sections) if holds_traits(each) or not place) + 1
-    sections[after:after] = (_specialities(sheet), _merits(sheet, bears_on))
+    sections[after:after] = (*_specialities(sheet), _merits(sheet, bears_on))
     sections += (_inventory(sheet, bears_on), *(each for each in own if each == NOTES))
     sections = [_as_labelled(each, sheet) for each in sections]
     return tuple(_with_budget(_with_traits(sections, sheet, after), sheet))
@@ -61,18 +61,23 @@ def _about(sheet: Sheet) -> Section:
     return Section("About", rows)
 
 
-def _specialities(sheet: Sheet) -> Section:
+def _specialities(sheet: Sheet) -> Iterator[Section]:
+    """Where they do nothing, those that are stored can still be read, changed and removed."""
+    counted_here = sheet.uses_specialities
     entries = tuple(
         Entry(
             each.name,
             sheet.label_of(each.trait),
             ("specialities", key),
-            ticks=("using", tick_value("specialities", key)),
+            ticks=("using", tick_value("specialities", key)) if counted_here else None,
         )
         for key, each in by_name(sheet.specialities)
     )
-    rows = (Collection("speciality", ("specialities",), Speciality, entries),)
-    return Section("Specialities", rows, editing_only=not entries)
+    rows = (
+        Collection("speciality", ("specialities",), Speciality, entries, closed=not counted_here),
+    )
+    if entries or counted_here:
+        yield Section("Specialities", rows, editing_only=not entries)
 
 
 def _merits(sheet: Sheet, bears_on: str) -> Section:

@@ -56,7 +56,11 @@ def ticks(sheet: Sheet, pool: Sequence[Term] | None = None) -> dict[str, str]:
     return {
         tick_value(field, key): entry.name
         for field, key, entry in _entries(sheet)
-        if (isinstance(entry, Speciality) or (entry.ticked and entry.bears_on_rolls))
+        if (
+            sheet.uses_specialities
+            if isinstance(entry, Speciality)
+            else entry.ticked and entry.bears_on_rolls
+        )
         and (pool is None or _fits(sheet, entry, pool))
     }
 

@@ -34,6 +34,7 @@ class Sheet(Model):
 
     skills_field: ClassVar = "skills"
     """The field that rates skills by name, the player's own among them."""
+    uses_specialities: ClassVar[bool] = True
 
     notes: Prose = ""
     conditions: Entries[Condition] = Field(default_factory=dict)

@@ -21,6 +21,8 @@ LIKELIHOODS = (
     (0.05, "a long shot"),
     (0.00, "all but hopeless"),
 )
+WITHIN_REACH = "within reach with a Boost die"
+"""One die has so few chances that a finer word would tell the Difficulty."""
 
 
 def in_words(chance: float) -> str:
@@ -49,6 +51,7 @@ class PlanAnswerView(Model):
     pool: tuple[Term, ...] | None = secret("The addends of its pool or its rating.")
     cost: str | None = secret("What the GM set it to take from the campaign's own pools.")
     likelihood: str | None = secret("The chance of success, in words.")
+    boosted: str | None = secret("What one Boost die would make of it, if that is more.")
     odds: Odds = Field(description="How the players are told it.")
     against: str | None = secret()
     chance: float | None = secret("Of success.")
@@ -65,6 +68,13 @@ def _cost(viewer: Viewer, roll: Json) -> str:
     return listed(
         [f"{spend[key]} {name}" for key, name in pools.items() if int(spend.get(key) or 0)]
     )
+
+
+def _with_a_boost(preview: Preview) -> float:
+    """Nothing, unless it is a rating that has no dice yet and a die would help."""
+    if preview.pool or not (preview.rating_terms and preview.buys):
+        return 0
+    return preview.buys[0].success if preview.buys[0].success > preview.success else 0
 
 
 def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
@@ -86,8 +96,12 @@ def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
             shown["likelihood"] = in_words(preview.success)
         if preview.chances and figure:
             shown |= {"chance": preview.success, "chances": preview.chances}
+        if ratings and (chance := _with_a_boost(preview)):
+            shown["boosted"] = f"{percent(chance)} with a Boost die" if figure else WITHIN_REACH
     odds = percent(shown["chance"]) if "chance" in shown else shown.get("likelihood")
-    roll = ", ".join(filter(None, (shown.get("label"), shown.get("against"), odds)))
+    roll = ", ".join(
+        filter(None, (shown.get("label"), shown.get("against"), odds, shown.get("boosted")))
+    )
     text = ". ".join(filter(None, (roll, stored_answer.note)))
     return PlanAnswerView(text=text, note=stored_answer.note, odds=stored_answer.odds, **shown)
 
@@ -98,4 +112,6 @@ def answer_words(stored: Json) -> str:
     if not (preview := answer.preview):
         return answer.note
     odds = f"{percent(preview.success)} {in_words(preview.success)}"
+    if chance := _with_a_boost(preview):
+        odds += f", {percent(chance)} {WITHIN_REACH}"
     return f"{preview.label}, {preview.against}, {odds}. {answer.note}"

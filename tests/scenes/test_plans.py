@@ -141,3 +141,24 @@ def test_an_answer_says_what_the_plan_would_cost(week):
     plan = week.post(week.pia, plans=["Leap"])["plans"][0]["id"]
     week.gm.post(f"plans/{plan}/answer/", {"roll": {"typed": "dex 8", "spend": {"blood": 2}}})
     assert "costs 2 Blood" in week.pia.page(week.url)
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+@pytest.mark.parametrize(
+    ("odds", "difficulty", "told"),
+    [
+        ("figure", 7, "Skill, Difficulty 7, 0%, 50% with a Boost die"),
+        ("figure", 5, "Skill, Difficulty 5, 100%"),
+        *(
+            ("words", n, "Skill, all but hopeless, within reach with a Boost die")
+            for n in (6, 7, 8)
+        ),
+        ("words", 9, "Skill, all but hopeless"),
+    ],
+)
+def test_an_answer_tells_what_a_boost_die_would_do(week, odds, difficulty, told):
+    plan = week.post(week.pia, plans=["Throw"])["plans"][0]["id"]
+    answer = {"roll": {"skill": 5, "difficulty": difficulty}, "odds": odds}
+    week.gm.post(f"plans/{plan}/answer/", answer)
+    assert week.posts(week.pia)[-1]["plans"][0]["answer"]["text"] == told
+    assert told.split(", ")[-1] in week.pia.page(week.url)

@@ -82,7 +82,8 @@ def test_every_part_of_a_sheet_has_a_place_on_its_page(system):
     sheet = system.read_sheet({}, SheetTemplate.model_validate(PARTS))
     sections = system.sections(sheet, system.house_rules())
     drawn = {row.path[0] for section in sections for row in section.rows if hasattr(row, "path")}
-    assert drawn == set(system.sheet.model_fields)
+    unused = set() if system.sheet.uses_specialities else {"specialities"}
+    assert drawn == set(system.sheet.model_fields) - unused
 
 
 def test_a_roll_is_the_one_previewed_and_follows_from_its_dice(system):

@@ -1,5 +1,5 @@
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field, field_validator
 
@@ -25,6 +25,8 @@ class Strain(Model):
 
 
 class ChallengesSheet(Sheet):
+    uses_specialities: ClassVar = False
+
     skills: dict[Name, SkillRating] = Field(default_factory=dict, max_length=limits.SKILLS)
     willpower: int = Field(6, ge=0, le=MOST_WILLPOWER)
     strains: Entries[Strain] = Field(default_factory=dict)

@@ -191,3 +191,16 @@ def test_a_challenge_is_told_once_it_is_released_and_a_secret_one_never(table):
     assert section(table, "Challenges") == ["- **Slip by**: Not over yet."]
     table.gm.post(f"{call}actions/release/", {"character": ann})
     assert section(table, "Challenges") == ["- **Slip by**: Ann: Success at rating 5."]
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+def test_a_boost_counts_against_a_told_number_or_range_and_never_a_hidden_one(table):
+    ann = table.character(table.player, "Ann", {"skills": {"Stealth": 4}})
+    for terms in ({}, {"up_to": 8}, {"hidden_difficulty": True}):
+        asked = {"characters": [ann], "skill": "Stealth", "difficulty": 5, **terms}
+        call = table.gm.post(f"{table.path}calls/", asked)["id"]
+        table.player.post(
+            f"calls/{call}/actions/boost/", {"character": ann, "dice": 1, "faces": [4]}
+        )
+    told = "- **Pia**: 2 of 2 rolls succeeded, with an average chance of 83%."
+    assert section(table, "The dice") == [told]

@@ -48,6 +48,7 @@ from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values.folding import named
 from rules.values.model import Json
 from rules.values.refusals import BadInput, NotAllowed, NotNow
+from rules.values.words import listed
 from rules.visibility import Permissions
 
 
@@ -208,12 +209,26 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         required = state.specialisation and all(
             attempt.approach.specialisation for attempt in state.parts
         )
-        terms = {"Specialisation required": required, "Secret": state.secret}
+        parts = self.visible_parts(game, perms)
+        granted = bool(parts) and all(
+            part.approach.breakthrough and perms.reads(game.cast[part.character]) for part in parts
+        )
+        terms = {
+            "Specialisation required": required,
+            "Breakthrough": granted,
+            "Secret": state.secret,
+        }
         return (difficulty, *(term for term, holds in terms.items() if holds))
 
     def offers(self, game: ChallengeGame) -> tuple[Offer, ...]:
         everyone = Offer.of(ReleaseResult, "Release all")
-        return (*([everyone] if len(self._ready(game)) > 1 else []), *super().offers(game))
+        (cancel,) = super().offers(game)
+        unpaid = [part for part in game.state.open_parts if part.has_result and not part.paid]
+        if stood := listed([game.cast[part.character].name for part in unpaid]):
+            cancel = cancel.but(
+                hint=f"{cancel.hint} {stood} stood, and will get no result.".lstrip()
+            )
+        return (*([everyone] if len(self._ready(game)) > 1 else []), cancel)
 
 
 Advance = Callable[[ChallengeState, Attempt], ChallengeResult]

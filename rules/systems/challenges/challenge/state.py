@@ -52,6 +52,11 @@ class Attempt(Part):
         return self.rolled.cost > 0
 
     @property
+    def has_result(self) -> bool:
+        """Whether its player has stood or Boosted."""
+        return self.step not in UNCOMMITTED
+
+    @property
     def deciding(self) -> bool:
         """Whether knowing the Difficulty could still change what its player does."""
         return not self.done and self.step != "committed"

@@ -41,6 +41,8 @@ from rules.values.model import Model
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
 from rules.visibility import Permissions
 
+UNSEEN = "something unseen"
+
 
 class Facing(Model):
     """One character's Challenge against one opponent."""
@@ -49,6 +51,8 @@ class Facing(Model):
     challenge: ChallengeState
     attacked: bool = Field(False, exclude_if=not_)
     """The opponent began it, so it is not the character's action, and bests nobody."""
+    unseen: bool = Field(False, exclude_if=not_)
+    """The opponent was hidden as it attacked."""
 
     @property
     def attempt(self) -> Attempt:
@@ -73,9 +77,6 @@ class ConflictState(BoardState):
     def opponent_in(self, facing: Facing) -> Opponent:
         return next(each for each in self.opponents if each.id == facing.opponent)
 
-    def facing(self, character: str) -> Opponent:
-        return self.opponent_in(self.bouts[character])
-
     def without_leavers(self) -> "ConflictState":
         """Whoever has left the board has left their Challenge too."""
         return self.but(
@@ -97,6 +98,14 @@ def opponents_for(game: ConflictGame, perms: Permissions) -> dict[str, Opponent]
         if who.npc and perms.sees(who) and game.state.side_of(who) != "party"
     }
     return npcs | {key: each for key, each in kept.items() if not each.has_sheet}
+
+
+def name_faced(game: ConflictGame, perms: Permissions, character: str) -> str:
+    """What this viewer may call the character's opponent, who may have gone by now."""
+    facing = game.state.bouts[character]
+    npc = game.cast.get(facing.opponent)
+    seen = perms.sees(npc) if npc else perms.gm or not facing.unseen
+    return game.state.opponent_in(facing).name if seen else UNSEEN
 
 
 def _opponent(game: ConflictGame, perms: Permissions, key: str) -> Opponent:
@@ -147,7 +156,8 @@ def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> Conflict
         raise NotAllowed("Only the GM can have an opponent attack.", field="attacked")
     if opponent.id == who.id:
         raise BadInput(f"{who.name} can't be their own opponent.", field="opponent")
-    if opponent.has_sheet and game.cast[opponent.id].hidden:
+    unseen = opponent.has_sheet and game.cast[opponent.id].hidden
+    if unseen and not move.attacked:
         raise NotNow(f"{opponent.name} is hidden. Reveal them first.", field="opponent")
     if opponent.defeated:
         raise NotNow(f"{opponent.name} is already defeated.", field="opponent")
@@ -158,13 +168,13 @@ def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> Conflict
     if who.id in state.acted and not perms.gm:
         raise NotNow(f"{who.name} has already acted.", field="character")
     opening = ChallengeOpening(
-        aim=move.aim or f"Against {opponent.name}"[: limits.NAME],
+        aim=move.aim or f"Against {UNSEEN if unseen else opponent.name}"[: limits.NAME],
         difficulty=opponent.difficulty,
-        hidden_difficulty=opponent.hidden_difficulty,
+        hidden_difficulty=opponent.hidden_difficulty or unseen,
     )
     challenge = initial_state(opening, {who.id: who}, game.token, requested=False)
     text = (
-        f"{opponent.name} attacks {who.name}"
+        f"{UNSEEN.capitalize() if unseen else opponent.name} attacks {who.name}"
         if move.attacked
         else f"{who.name} takes on {opponent.name}"
     )
@@ -173,15 +183,20 @@ def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> Conflict
     if move.skill:
         proposal = ProposeSkill(character=who.id, skill=move.skill)
         step = steps.propose(challenge, challenge.parts[0], who, perms, proposal)
-    facing = Facing(opponent=opponent.id, challenge=step.state, attacked=move.attacked)
+    facing = Facing(
+        opponent=opponent.id, challenge=step.state, attacked=move.attacked, unseen=unseen
+    )
     bouts = {**state.bouts, who.id: facing}
-    lines = (Line(text, who.id, card=challenge.card), *step.lines)
+    lines = [Line(text, who.id, card=challenge.card)]
+    if unseen:
+        text = f"It is {opponent.name}, who stays hidden."
+        lines.append(Line(text, opponent.id, gm_only=True, card=challenge.card))
     if not move.attacked:
         # Conditions count from the proposal, which is when they enter the rating.
         state = having_acted(state, who, with_conditions=bool(move.skill))
     elif opponent.has_sheet:
         state = having_acted(state, game.cast[opponent.id])
-    return MoveResult(state.having(opponent).but(bouts=bouts), lines)
+    return MoveResult(state.having(opponent).but(bouts=bouts), (*lines, *step.lines))
 
 
 def challenge_of(game: ConflictGame, character: str) -> ChallengeGame:
@@ -214,10 +229,14 @@ def play_challenge(game: ConflictGame, perms: Permissions, move: Any, dice: Dice
 
 
 def call_off(game: ConflictGame, characters: Iterable[str], dice: Dice) -> ConflictResult:
-    """End these characters' Challenges. What was paid for is released."""
+    """End these characters' Challenges. Whoever has stood or Boosted gets their result."""
     state, lines = game.state, list[Line]()
     for character in [each for each in characters if each in state.bouts]:
-        ended = CHALLENGE.call_off(challenge_of(game, character), dice)
+        challenge, attempt = challenge_of(game, character), state.bouts[character].attempt
+        if attempt.has_result:
+            ended = CHALLENGE.release_paid(challenge, attempt, dice)
+        else:
+            ended = CHALLENGE.call_off(challenge, dice)
         state = _following(state, game.cast[character], ended).state
         lines += ended.lines
     return MoveResult(state, tuple(lines))

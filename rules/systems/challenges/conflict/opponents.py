@@ -15,7 +15,7 @@ from rules.sheets.sheet import CastMember, Sheet
 from rules.systems.challenges.house import ChallengesHouseRules
 from rules.systems.challenges.rolls.request import ChallengesRollRequest, quick_challenge
 from rules.systems.challenges.rolls.scoring import Level
-from rules.systems.challenges.sheet import ChallengesSheet
+from rules.systems.challenges.sheet import ChallengesSheet, Strain
 from rules.values.folding import spelling
 from rules.values.model import Key, Label, Model, Name, suggestion
 from rules.values.refusals import BadInput
@@ -85,6 +85,16 @@ class FaceOpponent(Action):
     attacked: bool = Field(
         False, description="For the GM: the opponent acts, and the character keeps their action."
     )
+
+
+class GiveStrain(Strain, Action):
+    """Put a Strain on the sheet of someone on the board."""
+
+    name: ClassVar = "strain"
+    title: ClassVar = "Give a Strain"
+    gm_only: ClassVar = True
+    keeps_step: ClassVar = True
+    character: Key
 
 
 class ConflictNotice(RollToNotice):

@@ -8,10 +8,11 @@ from rules.dice.throwing import Dice
 from rules.procedures.board.display import BoardPrompt, BoardRow, BoardTag
 from rules.procedures.board.procedure import Board
 from rules.procedures.board.state import CloseBoard, Withdraw, controlled_member, members_present
-from rules.procedures.calls import CallRow, CancelCall, releases_first
+from rules.procedures.calls import CallRow, CancelCall
 from rules.procedures.protocol import MoveResult, Offer, Option, Wait
 from rules.sheets.actions import Action
 from rules.sheets.sheet import Status
+from rules.systems.challenges.actions import TakeStrain
 from rules.systems.challenges.challenge import steps
 from rules.systems.challenges.challenge.moves import Boost
 from rules.systems.challenges.challenge.procedure import CHALLENGE
@@ -22,6 +23,7 @@ from rules.systems.challenges.conflict.facing import (
     ConflictState,
     challenge_of,
     challenger,
+    name_faced,
     opponents_for,
 )
 from rules.systems.challenges.conflict.opponents import (
@@ -29,12 +31,14 @@ from rules.systems.challenges.conflict.opponents import (
     ChangeOpponent,
     ConflictNotice,
     FaceOpponent,
+    GiveStrain,
     Opponent,
     opponent_row,
 )
 from rules.systems.challenges.house import ChallengesHouseRules
-from rules.systems.challenges.sheet import ChallengesSheet, status
+from rules.systems.challenges.sheet import ChallengesSheet, Strain, status
 from rules.values.refusals import NotNow
+from rules.values.words import listed
 from rules.visibility import Permissions
 
 CHALLENGE_MOVES = tuple(move for move in CHALLENGE.moves if move is not CancelCall)
@@ -48,6 +52,7 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         AddOpponent,
         ChangeOpponent,
         FaceOpponent,
+        GiveStrain,
         *CHALLENGE_MOVES,
         ConflictNotice,
     )
@@ -75,6 +80,11 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
                 return facing.change(game, move)
             case FaceOpponent():
                 return facing.face(game, perms, move)
+            case GiveStrain():
+                who = controlled_member(game, perms, move.character, "character")
+                taking = TakeStrain(**move.model_dump(exclude={"character"}))
+                done = taking.apply(who, game.house, dice)
+                return MoveResult(game.state, done.lines, {who.id: done.sheet})
             case _ if isinstance(move, CHALLENGE_MOVES):
                 return facing.play_challenge(game, perms, move, dice)
             case Withdraw():
@@ -108,6 +118,8 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         return defeated or super().is_down(game, who)
 
     def condition(self, game: ConflictGame, who: steps.ChallengesCharacter) -> str:
+        if self.is_down(game, who):
+            return "Down"
         bested = any(each.id == who.id and each.bested for each in game.state.opponents)
         return "Bested" if bested else super().condition(game, who)
 
@@ -121,7 +133,7 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         return tuple(
             BoardPrompt(
                 id=row.character,
-                text=f"{row.name}, facing {game.state.facing(row.character).name}: {row.text}",
+                text=f"{row.name}, facing {name_faced(game, perms, row.character)}: {row.text}",
                 offers=row.offers,
                 note=row.note,
             )
@@ -135,20 +147,23 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
             offers = self._challenges(game, perms, opponent) + self._attack(game, perms, opponent)
             row = opponent_row(opponent, perms, offers)
             if npc := rows.get(row.id):
+                # With no hit points, a beaten foe's sheet may still say that it is well.
+                beaten = row.out or row.bested
+                tags = tuple(tag for tag in npc.tags if not (beaten and tag.tone == "good"))
                 row = npc.but(
                     out=row.out,
                     bested=row.bested,
-                    tags=row.tags + npc.tags,
+                    tags=row.tags + tags,
                     offers=row.offers + npc.offers,
                 )
             rows[row.id] = row
-        return tuple(rows.values())
+        return tuple(_with_strain(game, row) if perms.gm else row for row in rows.values())
 
     def _with_challenge(self, game: ConflictGame, perms: Permissions, row: BoardRow) -> BoardRow:
         if row.id not in game.state.bouts:
             return row
         attempt = _challenge_row(game, perms, row.id)
-        tag = BoardTag(label=f"Facing {game.state.facing(row.id).name}", tone="gold")
+        tag = BoardTag(label=f"Facing {name_faced(game, perms, row.id)}", tone="gold")
         standing_in = attempt.offers if attempt.standing_in else ()
         return row.but(
             tags=(*row.tags, tag), offers=tuple(offer.but(minor=True) for offer in standing_in)
@@ -179,9 +194,7 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
     ) -> tuple[Offer, ...]:
         """An opponent rolls nothing: whoever it attacks has a Challenge to meet."""
         state, npc = game.state, game.cast.get(opponent.id)
-        if not perms.gm or (
-            npc and (npc.hidden or npc.id in state.acted or state.is_surprised(npc.id))
-        ):
+        if not perms.gm or (npc and (npc.id in state.acted or state.is_surprised(npc.id))):
             return ()
         targets = tuple(
             Option(value=who.id, label=who.name)
@@ -190,6 +203,8 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         )
         offer = Offer.of(FaceOpponent, "Attack", opponent=opponent.id, attacked=True)
         hint = "They meet it with a Challenge at its Difficulty, and keep their own action."
+        if npc and npc.hidden:
+            hint += " It stays hidden."
         asking = offer.but(asks=("character", "aim"), options={"character": targets}, hint=hint)
         return (asking,) if targets else ()
 
@@ -200,12 +215,19 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
             asks=("label", "difficulty", "hidden_difficulty"), main=not opponents_for(game, perms)
         )
         bouts = game.state.bouts
-        paid = [
-            who for who in members_present(game) if who.id in bouts and bouts[who.id].attempt.paid
-        ]
+        facing_one = (who for who in members_present(game) if who.id in bouts)
+        owed = listed([who.name for who in facing_one if bouts[who.id].attempt.has_result])
+        hint = f"First releases the result for {owed}." if owed else ""
         next_round, close = super().offers(game, perms)
         next_round = next_round.but(main=next_round.main and not bouts)
-        return (add, next_round, close.but(hint=releases_first(paid)))
+        return (add, next_round, close.but(hint=hint))
+
+
+def _with_strain(game: ConflictGame, row: BoardRow) -> BoardRow:
+    if row.id not in game.cast:
+        return row
+    give = Offer.of(GiveStrain, character=row.id).but(asks=tuple(Strain.model_fields), minor=True)
+    return row.but(offers=(*row.offers, give))
 
 
 def _challenge_row(game: ConflictGame, perms: Permissions, character: str) -> CallRow:

@@ -28,7 +28,7 @@ from rules.systems.challenges.rolls.scoring import LEAST_SPECIALIST, Stakes, bes
 from rules.systems.challenges.sheet import ChallengesSheet
 from rules.values import limits
 from rules.values.model import Json
-from rules.values.words import dice_count, percent
+from rules.values.words import dice_count
 from rules.visibility import Permissions
 
 DUE: dict[Step, str] = {
@@ -168,12 +168,14 @@ def _boosts(sheet: ChallengesSheet, stakes: Stakes) -> list[Offer]:
     spend = {"spend": pools} if pools else {}
     affordable = min(sheet.willpower // sheet.die_cost, limits.BOOST_DICE)
     outcome = {"success": "Succeeds", "failure": "Fails"}.get(score.outcome, "")
+    if not outcome and stakes.difficulty.up_to:
+        outcome = "In the range, where the GM calls it"
     likely = score.outcome != "failure" or not affordable
     offers = [Offer.of(Stand, f"Stand at {score.rating}").but(hint=outcome, main=likely)]
     for dice in range(1, min(affordable, BOOSTS_OFFERED) + 1):
         hint = odds.price(sheet, stakes, dice)
         if stakes.difficulty.least is not None:
-            hint += f" · succeeds {percent(odds.outcomes(stakes, dice)['success'])}"
+            hint += f" · {odds.prospects(stakes, dice)}"
         offers.append(Offer.of(Boost, f"Boost with {dice_count(dice)}", dice=dice).but(hint=hint))
     if affordable:
         preview = odds.preview(Boost.title, sheet, stakes, 1)

@@ -127,7 +127,8 @@ REFERENCE = (
         ours="A board shows who has acted this round. An opponent is a name and a Difficulty to "
         "face in a Challenge, and the GM says when it is defeated. An NPC on the board is an "
         "opponent too: its Difficulty is its best Skill, kept hidden, until the GM sets another. "
-        "When an opponent attacks, its target meets it with a Challenge and keeps their action.",
+        "When an opponent attacks, its target meets it with a Challenge and keeps their action. "
+        "A hidden one can attack unseen.",
     ),
     *fight_rules(
         "The surprised don't act in the first round.",
@@ -149,7 +150,7 @@ REFERENCE = (
     judging("Difficulty", ", and so does a Boost"),
     *sheet_rules(
         "Its dice are added to the rating, and it takes no Difficulty below 2 or above 10.",
-        "A speciality on the sheet is a note for the GM, and changes no number. The book's own "
-        "specialisations are Skills.",
+        "This game has none: its specialisations are Skills. One that a sheet already holds is "
+        "a note for the GM, and changes no number.",
     ),
 )

@@ -1,6 +1,10 @@
 """Paying for Boost dice, choosing one, and the roll that shows it all."""
 
 from collections.abc import Sequence
+from operator import not_
+from typing import Literal
+
+from pydantic import Field
 
 from rules.dice.rolls import Mark, RollResult
 from rules.dice.throwing import Dice, throw
@@ -23,6 +27,8 @@ class BoostDiceRolled(Model):
     typed: bool = False
     chosen: int | None = None
     blunder_roll: int | None = None
+    blunder_die: Literal["", "real", "server"] = Field("", exclude_if=not_)
+    """Whose it was, if the Boost dice were of the other kind."""
 
     @property
     def choosing(self) -> bool:
@@ -56,7 +62,9 @@ def choose(
         shown = listed([str(each) for each in sorted(set(rolled.faces))])
         raise BadInput(f"No {face} was rolled: the dice show {shown}.", field=field)
     how_badly = throw(1 if face == BLUNDER else 0, dice, blunder_roll, sides=6)
+    mixed = how_badly and rolled.typed != bool(blunder_roll)
     return rolled.but(
+        blunder_die=("real" if blunder_roll else "server") if mixed else "",
         chosen=face,
         blunder_roll=next(iter(how_badly), None),
         typed=rolled.typed or bool(blunder_roll),
@@ -97,7 +105,8 @@ def verdict(stakes: Stakes, rolled: BoostDiceRolled, outcome: Outcome) -> str:
     if rolled.choosing:
         return "Choosing a die"
     if outcome == "blunder":
-        return f"Blunder, with a Blunder roll of {rolled.blunder_roll} (1 is worst)"
+        whose = {"": "a", "real": "a real", "server": "the server's"}[rolled.blunder_die]
+        return f"Blunder, with {whose} Blunder roll of {rolled.blunder_roll} (1 is worst)"
     score = judge(stakes, rolled.chosen)
     opening = "Rating" if outcome == "pending" else f"{outcome.title()} at rating"
     return f"{opening} {score.rating}{', with a Flourish' if score.flourish else ''}"

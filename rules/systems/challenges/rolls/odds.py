@@ -51,6 +51,15 @@ def price(sheet: ChallengesSheet, stakes: Stakes, dice: int) -> str:
     return f"{cost} Willpower{short} · Blunder risk {percent(risk)}"
 
 
+def prospects(stakes: Stakes, dice: int) -> str:
+    odds = outcomes(stakes, dice)
+    succeeds = f"succeeds {percent(odds['success'])}"
+    if not odds["pending"]:
+        return succeeds
+    in_range = f"{percent(odds['pending'])} to land in the range, where the GM calls it"
+    return f"{succeeds} · {in_range}" if odds["success"] else in_range
+
+
 def boost_pool(dice: int) -> tuple[Term, ...]:
     return (Term(label="Boost", dice=dice, rule="boost"),) if dice else ()
 
@@ -79,7 +88,9 @@ def _another_die(sheet: ChallengesSheet, stakes: Stakes, dice: int) -> tuple[Buy
     if dice >= min(limits.BOOST_DICE, sheet.willpower // sheet.die_cost):
         return ()
     label = f"{'Another' if dice else 'A'} Boost die for {sheet.die_cost} Willpower"
-    return (Buy(label=label, success=outcomes(stakes, dice + 1)["success"]),)
+    odds = outcomes(stakes, dice + 1)
+    words = prospects(stakes, dice + 1) if odds["pending"] else ""
+    return (Buy(label=label, success=odds["success"], words=words),)
 
 
 BoostDice = Annotated[int, Field(ge=0, le=limits.BOOST_DICE)]
@@ -126,9 +137,10 @@ class ChallengesOddsQuestion(ChallengesQuestion):
 
 
 def fortune(roll: RollResult) -> Fortune | None:
-    """By the numbers, whatever the GM called. A Difficulty that is left to the GM gives no odds."""
+    """By the numbers, whatever the GM called. Reaching a range counts. A blank has no odds."""
     stakes, face = Stakes.model_validate(roll.question["stakes"]), roll.question["rolled"]["chosen"]
-    odds = outcomes(stakes, roll.dice)
-    if face is None or odds["pending"]:
+    if face is None or stakes.difficulty.least is None:
         return None
-    return Fortune(chance=odds["success"], succeeded=judge(stakes, face).outcome == "success")
+    stakes = stakes.but(difficulty=Difficulty(least=stakes.difficulty.least))
+    chance = outcomes(stakes, roll.dice)["success"]
+    return Fortune(chance=chance, succeeded=judge(stakes, face).outcome == "success")

@@ -91,11 +91,10 @@ def rating_terms(stakes: Stakes, face: int | None = None) -> tuple[Term, ...]:
         terms.append(Term(label="Floor of 0", dice=-total(terms), rule="adjustments"))
     if effect.bonus:
         terms.append(Term(label=f"Boost (a {face})", dice=effect.bonus, rule="boost-table"))
-    if total(terms) > CAP:
-        if approach.breakthrough or effect.breakthrough:
-            terms.append(Term(label="Breakthrough", dice=0, rule="breakthrough"))
-        else:
-            terms.append(Term(label=f"Cap of {CAP}", dice=CAP - total(terms), rule="cap"))
+    if approach.breakthrough or (effect.breakthrough and total(terms) > CAP):
+        terms.append(Term(label="Breakthrough", dice=0, rule="breakthrough", note="no cap"))
+    elif total(terms) > CAP:
+        terms.append(Term(label=f"Cap of {CAP}", dice=CAP - total(terms), rule="cap"))
     return tuple(terms)
 
 
@@ -107,7 +106,8 @@ def _skill_terms(approach: Approach) -> list[Term]:
         return terms
     specialist = approach.specialist
     if specialist is None or specialist.dice < LEAST_SPECIALIST:
-        return [*terms, Term(label="No specialisation", dice=-total(terms), rule="specialisation")]
+        note = "counts as 0 without a specialisation"
+        return [Term(label=approach.skill.label, dice=0, rule="specialisation", note=note)]
     return [specialist.but(rule="specialisation")] if specialist.dice > total(terms) else terms
 
 

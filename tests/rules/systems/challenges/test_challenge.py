@@ -276,3 +276,50 @@ def told_to_players(seed, **opening):
             told.append(refusal.message)
         told += [call.view(ANN), call.view(SPECTATOR)]
     return told, call.public_lines()
+
+
+def test_calling_it_off_says_whose_result_it_drops():
+    call = challenge(ann(), someone("Bob"), skill="Biology", difficulty=7, hidden_difficulty=True)
+    call.tap(ANN, "Stand at 6")
+    assert call.view(GM).offers[-1].hint == "Ann stood, and will get no result."
+
+
+def test_against_a_range_a_boost_tells_the_chance_of_landing_in_it():
+    _, one, *_, more = challenge(skill="Biology", difficulty=7, up_to=10).offers(ANN)
+    assert one.hint.endswith("17% · 83% to land in the range, where the GM calls it")
+    assert more.preview.buys[0].words == "97% to land in the range, where the GM calls it"
+    one = challenge(skill="Biology", difficulty=7, up_to=9).offers(ANN)[1]
+    assert one.hint.endswith("succeeds 17% · 67% to land in the range, where the GM calls it")
+
+
+def test_a_hidden_range_is_offered_as_a_hidden_number_is():
+    hidden = {"skill": "Biology", "difficulty": 5, "hidden_difficulty": True}
+    assert challenge(**hidden, up_to=9).view(ANN) == challenge(**hidden).view(ANN)
+
+
+def sum_on(call):
+    return [term.in_words(term.dice) for term in call.view(ANN).rows[0].rating_terms]
+
+
+def test_a_breakthrough_is_on_the_card_from_when_it_is_granted():
+    call = challenge(skill="Biology", difficulty=7)
+    call.tap(GM, "Change the terms", breakthrough=True)
+    assert call.view(ANN).facts == ("Difficulty 7", "Breakthrough")
+    assert sum_on(call) == ["Biology 6", "Breakthrough (no cap)"]
+
+
+def test_a_skill_without_its_specialisation_is_said_to_count_as_0():
+    call = challenge(skill="Biology", specialisation=True)
+    call.tap(ANN, "None")
+    call.tap(GM, "Agree")
+    assert sum_on(call) == ["Biology (counts as 0 without a specialisation)"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "server", "whose"),
+    [([1], "3", "the server's"), ([1, 3], "", "a"), (None, "1 3", "a")],
+)
+def test_a_blunder_says_when_only_its_roll_was_the_servers(typed, server, whose):
+    call = challenge(skill="Biology", difficulty=7)
+    call.play(ANN, "boost", server, character="ann", dice=1, faces=typed)
+    assert call.roll().verdict == f"Blunder, with {whose} Blunder roll of 3 (1 is worst)"

@@ -273,3 +273,54 @@ def test_the_gms_likely_move_follows_the_conflict():
         Said("ann", "Wet", to="readers"),
     ]
     assert board.sheet().conditions == {}
+
+
+@pytest.mark.parametrize(("action", "fields"), [("close", {}), ("withdraw", {"character": "ann"})])
+def test_whoever_stood_gets_their_result_as_they_or_the_conflict_go(action, fields):
+    board = agreed(conflict(hidden_difficulty=True))
+    board.tap(ANN, "Stand at 6")
+    assert board.view(GM).offers[-1].hint == "First releases the result for Ann."
+    board.play(GM, action, **fields)
+    assert (board.roll().verdict, board.roll().against) == ("Success at rating 6", "")
+    assert "calls it off" not in repr(board.lines)
+
+
+def test_a_hidden_foe_attacks_unseen_and_any_other_would_read_the_same():
+    def attacked_by(name, rating):
+        foe = someone(name, {"Bite": rating}, npc=True, hidden=True)
+        board = Run(SYSTEM.encounter, HOUSE, [ann(), foe])
+        board.tap(GM, "Change the Difficulty", hidden_difficulty=False)
+        board.tap(GM, "Attack", character="ann")
+        assert f"Facing {name}" in [tag.label for tag in board.view(GM).rows[0].tags]
+        seen = [board.view(ANN)]
+        board.tap(ANN, "Biology 6")
+        board.tap(GM, "Agree")
+        seen.append(board.view(ANN))
+        board.delete(foe.id)
+        board.tap(ANN, "Stand at 6")
+        told = [line for line in board.lines if not (line.gm_only or line.naming)]
+        return told, seen, board.view(ANN)
+
+    lines, views, _ = hound = attacked_by("Hound", 2)
+    assert hound == attacked_by("Wraith", 9)
+    assert lines[1].text == "Something unseen attacks Ann"
+    assert views[1].prompts[0].text == "Ann, facing something unseen: Stand or Boost?"
+
+
+def test_a_beaten_foe_is_not_called_well():
+    board = agreed(against_a_duellist())
+    board.tap(ANN, "Stand at 6")
+    board.tap(GM, "Release the success")
+    assert tags(board) == ["Difficulty hidden", "Bested"]
+    board.tap(GM, "Mark defeated")
+    assert tags(board) == ["Difficulty hidden", "Defeated"]
+    board.tap(GM, "End the conflict")
+    assert board.state.ending.conditions == {"ann": "Well", "duellist": "Down"}
+
+
+def test_the_gm_gives_a_strain_from_the_board():
+    board = conflict()
+    assert "Give a Strain" not in board.labels(ANN)
+    board.tap(GM, "Give a Strain", label="Bitten", severity=2, impairment=True)
+    assert board.sheet().impaired
+    assert board.lines[-1].text == "Ann takes an Impairment: Bitten, severity 2."

@@ -175,7 +175,7 @@ def test_the_gm_is_asked_for_an_npc_and_players_see_only_how_it_ends():
                     to="readers",
                 ),
             ],
-            ("The GM calls it", "Specialisation required"),
+            ("The GM calls it", "Specialisation required", "Breakthrough"),
         ),
         (
             {"skill": "Biology", "specialist": "Neurosurgery", "difficulty": 5, "secret": True},

@@ -1,6 +1,7 @@
 import pytest
 
 from rules.display.layout import Button, Note
+from rules.sheets.pools import ticks
 from rules.systems.challenges.actions import ChallengesRest, ResistStrain, TakeStrain
 from rules.systems.challenges.bestiary import ChallengesStatBlock
 from rules.systems.challenges.sheet import Strain
@@ -100,3 +101,15 @@ def test_a_full_sheet_takes_no_more_strains():
     full = ann(strains={str(n): Strain(label="Weary") for n in range(200)})
     with pytest.raises(NotNow, match="at most 200"):
         TakeStrain(label="Cold").apply(full, HOUSE, scripted(""))
+
+
+def test_no_speciality_is_offered_but_a_stored_one_still_shows():
+    def rows(sheet):
+        return [each.rows for each in SYSTEM.sections(sheet, HOUSE) if each.title == "Specialities"]
+
+    stored = SYSTEM.revise(
+        surgeon(), {"specialities": {"a": {"name": "Frogs", "trait": "Biology"}}}
+    )
+    ((collection,),) = rows(stored)
+    assert (rows(surgeon()), len(collection.entries), collection.closed) == ([], 1, True)
+    assert (collection.entries[0].ticks, ticks(stored)) == (None, {})

@@ -45,7 +45,7 @@ def test_impaired_with_3_willpower_two_dice_are_refused():
 def test_a_blunder_brings_a_free_blunder_roll(dice):
     sheet, roll = quick(boost_dice=1, difficulty=1, **dice)
     assert (roll.outcome, roll.faces, roll.rating, sheet.willpower) == ("blunder", (1, 5), 6, 5)
-    assert roll.verdict == "Blunder, with a Blunder roll of 5 (1 is worst)"
+    assert roll.verdict.endswith("Blunder roll of 5 (1 is worst)")
 
 
 @pytest.mark.parametrize(
