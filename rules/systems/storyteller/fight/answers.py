@@ -51,7 +51,7 @@ def answer_dice(draft: FightDraft, move: moves.AnswerDice) -> None:
     if move.faces is None:
         draft.mark(ask.character, real_dice=False)
     else:
-        throw(total(ask.pool), draft.dice, move.faces, again=10 if ask.stakes.reroll_tens else None)
+        throw(total(ask.pool), draft.dice, move.faces, again=ask.stakes.again)
         exchange = exchange.but(typed=exchange.typed | {ask.step: move.faces})
     exchanges.resume(draft, exchange)
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from rules.dice import odds
 from rules.dice.odds import Distribution
-from rules.dice.rolls import rolls_again, shifted, total
+from rules.dice.rolls import total
 from rules.procedures.encounters.forecast import MOST_TURNS, SeededDice, Tactics
 from rules.procedures.protocol import GameState
 from rules.sheets.actions import Action
@@ -23,7 +23,7 @@ from rules.systems.storyteller.fight.turn_order import advance, sync_fighters
 from rules.systems.storyteller.gear import Spell, Weapon
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.rolls.attack_odds import Blow, blow_odds
-from rules.systems.storyteller.rolls.dice import Stakes
+from rules.systems.storyteller.rolls.dice import plain_stakes
 from rules.systems.storyteller.rolls.odds import successes_of
 from rules.systems.storyteller.rolls.pools import (
     RESISTANCE_DIFFICULTY,
@@ -217,7 +217,7 @@ def _spell_wounds(
     wounds_left: int,
     house: StorytellerHouseRules,
 ) -> float:
-    stakes = Stakes(reroll_tens=True, house_rules=house)
+    stakes = plain_stakes(6, True, house)
     damage = odds.mixed(
         (chance, successes_of(min(limits.POOL, dice * (left if per_success else 1)), stakes))
         for left, chance in enumerate(odds.reduced(casting, resistance))
@@ -230,6 +230,4 @@ def _spell_wounds(
 def _successes(
     pool: Pool, difficulty: int, house: StorytellerHouseRules, *, tens: bool = False
 ) -> Distribution:
-    tens = tens or bool(rolls_again(pool))
-    stakes = Stakes(difficulty=shifted(difficulty, pool), reroll_tens=tens, house_rules=house)
-    return successes_of(total(within_limit(pool)), stakes)
+    return successes_of(total(within_limit(pool)), plain_stakes(difficulty, tens, house).on(pool))

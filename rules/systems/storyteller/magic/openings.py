@@ -52,9 +52,8 @@ def cast(draft: FightDraft, caster: str, asked: StorytellerCast) -> dict[str, in
     exchanges.begin(draft, exchange.but(label=pool[0].label, pool=pool, typed=typed))
     if draft.pending and asked.effect_faces is not None:
         # Only typed dice that don't fit can stop it, and this says how many it takes.
-        ask = draft.pending[1]
-        again = 10 if ask.stakes.reroll_tens else None
-        throw(total(ask.pool), draft.dice, asked.effect_faces, again=again, field="effect_faces")
+        ask, faces = draft.pending[1], asked.effect_faces
+        throw(total(ask.pool), draft.dice, faces, again=ask.stakes.again, field="effect_faces")
     return cost
 
 

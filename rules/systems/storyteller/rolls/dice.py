@@ -36,6 +36,10 @@ class Stakes(Model):
         return self if same else self.but(difficulty=difficulty, reroll_tens=tens)
 
     @property
+    def again(self) -> int | None:
+        return 10 if self.reroll_tens else None
+
+    @property
     def against(self) -> str:
         return f"difficulty {self.difficulty}{', tens again' if self.reroll_tens else ''}"
 

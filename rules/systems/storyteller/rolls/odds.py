@@ -173,8 +173,8 @@ class StorytellerScoreQuestion(_PoolQuestion):
     faces: Faces = ()
 
     def answer(self) -> StorytellerScore:
-        again = 10 if self.reroll_tens else None
-        return judge(throw(self.dice, TypedDice(()), self.faces, again=again), self.stakes())
+        stakes = self.stakes()
+        return judge(throw(self.dice, TypedDice(()), self.faces, again=stakes.again), stakes)
 
 
 class StorytellerOddsQuestion(_PoolQuestion):

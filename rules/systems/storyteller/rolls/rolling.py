@@ -78,7 +78,7 @@ def roll_pool(
     *,
     field: str = "faces",
 ) -> RollResult:
-    faces = throw(total(pool), dice, typed, again=10 if stakes.reroll_tens else None, field=field)
+    faces = throw(total(pool), dice, typed, again=stakes.again, field=field)
     return judged(label, pool, faces, stakes, typed=typed is not None)
 
 
