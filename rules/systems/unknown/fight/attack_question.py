@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from rules.dice.odds import NOTHING, at_least, mean, trimmed
+from rules.dice.odds import NOTHING, mean, trimmed
 from rules.dice.rolls import AttackChances, Question
 from rules.systems.unknown.harm import knocks_down
 from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.rolls import odds
-from rules.systems.unknown.rolls.dice import Scoring, to_win
+from rules.systems.unknown.rolls.dice import Scoring
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import HEALTH
 from rules.values import limits
@@ -40,10 +40,7 @@ class UnknownAttackQuestion(Question):
         house, scoring = self.house_rules, OPEN_ENDED.but(again=10 if self.advantage else None)
         attack = odds.successes(self.dice, scoring)
         defence = odds.successes(self.defence, OPEN_ENDED) if self.defence else NOTHING
-        hit = sum(
-            chance * at_least(attack, to_win(count, defending=False, house=house))
-            for count, chance in enumerate(defence)
-        )
+        hit = odds.chance_to_hit(attack, defence, house)
         target = HEALTH.moved(STURDY.but(minion=self.minion), self.health - HEALTH.maximum(STURDY))
         outcomes = dict.fromkeys(ATTACK_TONES, 0.0) | {"miss": max(0.0, 1 - hit)}
         dealt = [hit * chance for chance in odds.successes(self.damage, OPEN_ENDED)]

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import ClassVar
 
 from rules.dice import odds
-from rules.dice.odds import Distribution
 from rules.procedures.board.state import NextRound
 from rules.procedures.encounters.forecast import MOST_TURNS, SeededDice, Tactics
 from rules.procedures.protocol import MoveResult, Procedure
@@ -24,8 +23,7 @@ from rules.systems.unknown.fight.state import FightGame, FightState, after
 from rules.systems.unknown.gear import UNARMED, UnknownAttack
 from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.house import UnknownHouseRules
-from rules.systems.unknown.rolls.dice import to_win
-from rules.systems.unknown.rolls.odds import successes
+from rules.systems.unknown.rolls.odds import chance_to_hit, successes
 from rules.systems.unknown.sheet import UnknownHarm, UnknownSheet
 from rules.systems.unknown.tracks import SANITY, is_out
 from rules.visibility import Permissions
@@ -120,13 +118,5 @@ def _damage(
 ) -> float:
     attempt = attack_roll(sheet, attack, house)
     defence = successes_of(usual_defence(victim, attack, house))
-    hits = _hits(successes(attempt.dice, attempt.scoring), defence, house)
+    hits = chance_to_hit(successes(attempt.dice, attempt.scoring), defence, house)
     return hits * odds.mean(successes_of(damage_roll(sheet, attack, house)))
-
-
-@lru_cache(maxsize=4096)
-def _hits(attack: Distribution, defence: Distribution, house: UnknownHouseRules) -> float:
-    return sum(
-        chance * odds.at_least(attack, to_win(count, defending=False, house=house))
-        for count, chance in enumerate(defence)
-    )

@@ -8,7 +8,17 @@ from functools import lru_cache
 
 from pydantic import Field
 
-from rules.dice.odds import NOTHING, Distribution, added, binomial, mean, mixed, rerolls, trimmed
+from rules.dice.odds import (
+    NOTHING,
+    Distribution,
+    added,
+    at_least,
+    binomial,
+    mean,
+    mixed,
+    rerolls,
+    trimmed,
+)
 from rules.dice.rolls import Buy, Chance, Fortune, Odds, Preview, Question, RollResult
 from rules.dice.throwing import Faces, TypedDice, check_pool
 from rules.systems.unknown.house import UnknownHouseRules
@@ -92,6 +102,14 @@ def opposed_by(theirs: Distribution, *, defending: bool, house: UnknownHouseRule
         return result
 
     return forecast
+
+
+@lru_cache(maxsize=4096)
+def chance_to_hit(attack: Distribution, defence: Distribution, house: UnknownHouseRules) -> float:
+    return sum(
+        chance * at_least(attack, to_win(count, defending=False, house=house))
+        for count, chance in enumerate(defence)
+    )
 
 
 def succeeding(odds: Outcomes) -> float:
