@@ -102,7 +102,7 @@ def row(
         shown = shown.but(text=_scores_in_words(system, part))
     elif perms.gm and follows_unasked(game, part):
         shown = shown.but(text="Will roll by itself")
-    if not (perms.controls(who.id) and _due(state, part)):
+    if not (perms.controls(who.id) and any(each.character == who.id for each in state.yet_to_roll)):
         return shown
     options = _options(system, state.asked_of(part), who)
     usual = {
@@ -121,12 +121,6 @@ def row(
     )
     excuse = Offer.of(Excuse, f"Leave {who.name} out", character=who.id)
     return shown.but(offers=(roll, excuse) if perms.gm else (roll,), standing_in=not roll.main)
-
-
-def _due(state: RollCallState, part: RollPart) -> bool:
-    if state.task is None:
-        return not (part.done or part.roll)
-    return not part.done and len(part.scores) == state.tries_made != state.task.tries
 
 
 def _this_try(state: RollCallState) -> Json:
