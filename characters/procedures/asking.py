@@ -23,7 +23,8 @@ from rules.dice.throwing import ServerDice
 from rules.procedures.calls import Call, Progress, Tally
 from rules.procedures.protocol import GameState
 from rules.systems.plain_call import RollCall, call_of
-from rules.systems.plain_call.typed import LONGEST, CallReader
+from rules.systems.plain_call.typed import CallReader
+from rules.systems.typed_rolls import LONGEST
 from rules.values import limits
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, NotNow

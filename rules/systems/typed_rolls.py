@@ -10,7 +10,7 @@ from rules.dice.notation.habits import Typed, read_typed
 from rules.dice.notation.imported import read_dice
 from rules.dice.notation.plain import Plain, Sum, in_words
 from rules.dice.notation.pools import read_pool
-from rules.dice.notation.syntax import Misread, is_dice, tokens_of
+from rules.dice.notation.syntax import Misread, difficulty_in, is_dice, tokens_of
 from rules.dice.rolls import Preview, RollRequest
 from rules.sheets.sheet import Sheet
 from rules.systems.registry import AnySystem
@@ -77,8 +77,7 @@ class _Draft:
         self.aside = ""
         for label in tokens_of(tree, "LABEL"):
             self.fields["label"] = f"{typed.label} {label[1:].strip()}".strip()[: limits.NAME]
-        for against in tree.find_data("against"):
-            (number,) = tokens_of(against, "NUMBER")
+        if number := difficulty_in(tree):
             self._set(system.difficulty_field, int(number), number)
 
     def take_pool(self, sheet: Sheet | None) -> None:

@@ -74,6 +74,10 @@ def tokens_of(tree: Tree[Token], *types: str) -> list[Token]:
     return [each for each in tree.children if isinstance(each, Token) and each.type in types]
 
 
+def difficulty_in(tree: Tree[Token]) -> Token | None:
+    return next((tokens_of(each, "NUMBER")[0] for each in tree.find_data("against")), None)
+
+
 def parse_text(text: str) -> Tree[Token]:
     dice = STARTS_WITH_DICE.match(text)
     advice = (

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from lark import Token
 
 from rules.dice.notation.pools import MOST_NAMED, candidates, read_pool
-from rules.dice.notation.syntax import Misread, is_dice, parse_text, tokens_of
+from rules.dice.notation.syntax import Misread, difficulty_in, is_dice, parse_text
 from rules.systems.plain_call.pools import Who
 from rules.systems.registry import AnySystem
 from rules.values import limits
@@ -15,7 +15,6 @@ from rules.values.folding import folded, spelling
 from rules.values.model import Json, suggestion
 from rules.values.words import listed
 
-LONGEST = 400
 # Before a number, “vs” gives a difficulty, as it does in any typed roll.
 VERSUS = re.compile(r"(?<!\S)(?:vs\.?|versus|against)(?!\S)(?!\s*[0-9])", re.IGNORECASE)
 OWNER = re.compile(r"\s*([^+]+?)(?:['\u2019]s|(?<=s)['\u2019]|:)(?!\S)", re.IGNORECASE)
@@ -162,8 +161,7 @@ class CallReader:
             raise Misread.at(reason, next(tree.find_token("DIE")))
         names = {name for who in cast for name in self.system.typed_names(who.sheet)}
         pool = read_pool(tree, names, dialect)
-        for against in tree.find_data("against"):
-            (number,) = tokens_of(against, "NUMBER")
+        if number := difficulty_in(tree):
             self._set_at(self.system.difficulty_field, int(number), number)
         for switch, word in pool.switches:
             if resisting:
