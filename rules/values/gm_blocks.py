@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from rules.values.folding import folded
-from rules.values.merging import Origin, merge_text
+from rules.values.merging import Origin, merge_text, shared_start
 
 OPENING, CLOSING = ":::gm", ":::"
 MOST_PAIRS = 250_000
@@ -159,9 +159,7 @@ def _places(old: Sequence[str], new: Sequence[str]) -> list[int]:
 
 def _gaps(old: Sequence[str], new: Sequence[str]) -> list[int]:
     if len(old) * len(new) > MOST_PAIRS:
-        pairs = enumerate(zip(old, new, strict=False))
-        same = next((at for at, (a, b) in pairs if a != b), min(len(old), len(new)))
-        grown = len(new) - len(old)
+        same, grown = shared_start(old, new), len(new) - len(old)
         return [at if at <= same else max(same, at + grown) for at in range(len(old) + 1)]
     places = [0]
     for _, start, stop, first, last in SequenceMatcher(None, old, new).get_opcodes():

@@ -118,10 +118,10 @@ def _differences(
     base: str, text: str, unit: re.Pattern[str], offset: int = 0, *, split: bool = True
 ) -> Iterator[_Edit]:
     old, new = unit.findall(base), unit.findall(text)
-    head = _shared(old, new)
+    head = shared_start(old, new)
     offset += len("".join(old[:head]))
     old, new = old[head:], new[head:]
-    tail = _shared(old[::-1], new[::-1])
+    tail = shared_start(old[::-1], new[::-1])
     old, new = old[: len(old) - tail], new[: len(new) - tail]
     if len(old) * len(new) <= MOST_PAIRS:
         for kind, start, stop, first, last in SequenceMatcher(str.isspace, old, new).get_opcodes():
@@ -139,7 +139,7 @@ def _differences(
         yield from _differences(base[start:end], lines, WORDS, offset + start, split=False)
 
 
-def _shared(old: Sequence[str], new: Sequence[str]) -> int:
+def shared_start(old: Sequence[str], new: Sequence[str]) -> int:
     """How many items both start with."""
     differing = (at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
     return next(differing, min(len(old), len(new)))
