@@ -141,6 +141,9 @@ class FightDraft(FightReader):
 
         self.record(exchanges=tuple(map(kept, self.fight.exchanges)))
 
+    def unshelve(self, exchange: Exchange) -> None:
+        self.record(shelved=tuple(each for each in self.fight.shelved if each is not exchange))
+
     def return_to(self, exchange: Exchange) -> None:
         """Take the ladder back to an open card. If the next turn has begun, it waits as it is."""
         fight = self.fight
@@ -172,12 +175,13 @@ class FightDraft(FightReader):
             name = self.name(character)
             raise NotNow(f"{name} has no temporary Willpower left.", field="willpower")
 
-    def use_armed(self, character: str, roll: str, pool: Pool, *, promised: bool = False) -> bool:
+    def use_armed(
+        self, character: str, roll: Armable | Step, pool: Pool, *, promised: bool = False
+    ) -> bool:
         """Whether this roll gets Willpower. The point is the caller's to charge."""
-        armed = self.fighters[character].armed
-        if not (promised or roll in armed) or total(pool) <= 0:
+        if not (promised or roll in self.fighters[character].armed) or total(pool) <= 0:
             return False
-        self.mark(character, armed=tuple(each for each in armed if each != roll))
+        self.arm(character, roll, armed=False)
         return self.sheet(character).willpower.temporary > 0
 
     def close_luck(self) -> None:

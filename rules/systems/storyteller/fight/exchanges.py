@@ -21,6 +21,13 @@ def begin(draft: FightDraft, exchange: Exchange) -> None:
     play_shares(draft)
 
 
+def begin_again(draft: FightDraft, shelved: Exchange) -> None:
+    """Play one that was taken back, on the card that it had."""
+    if shelved.card not in draft.redrawn:
+        draft.redrawn.append(shelved.card)
+    begin(draft, shelved)
+
+
 def play_shares(draft: FightDraft) -> None:
     """Take a spell on several to each of its targets, until one of them has to be asked."""
     while not draft.pending and (share := shares.take_next(draft)):

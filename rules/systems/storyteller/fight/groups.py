@@ -132,12 +132,10 @@ def _strike(draft: FightDraft, group: Group, who: str, target: str) -> None:
 
 def _play_again(draft: FightDraft, exchange: Exchange) -> None:
     """Its action stays spent. Its defence is decided anew if the target's state has changed."""
-    draft.record(shelved=tuple(each for each in draft.fight.shelved if each is not exchange))
+    draft.unshelve(exchange)
     if not (exchange.target and draft.intact(exchange)):
         return
     guard = exchange.guard
     if guard and (guard.remark.startswith(exchanges.HELPLESS) or draft.sheet(exchange.target).down):
         exchange = exchange.without("defence").but(guard=None)
-    if exchange.card not in draft.redrawn:
-        draft.redrawn.append(exchange.card)
-    exchanges.begin(draft, exchange)
+    exchanges.begin_again(draft, exchange)

@@ -54,10 +54,8 @@ def _come_off(draft: FightDraft, caster: str, casting: Casting) -> None:
     draft.mark(caster, casting=None)
     shelved = next((each for each in draft.fight.shelved if each.card == casting.card), None)
     if shelved and draft.intact(shelved):
-        draft.record(shelved=tuple(each for each in draft.fight.shelved if each is not shelved))
-        if shelved.card not in draft.redrawn:
-            draft.redrawn.append(shelved.card)
-        exchanges.begin(draft, shelved)
+        draft.unshelve(shelved)
+        exchanges.begin_again(draft, shelved)
         return
     spell, target = casting.spell, casting.target if casting.target in draft.fighters else None
     pool = spell_pool(draft.sheet(caster), spell, draft.house)

@@ -54,7 +54,7 @@ def take_next(draft: FightDraft) -> Exchange | None:
     cards = {each.card for each in shelved}
     for each in shelved:
         if each.share and each.first_card not in cards and draft.intact(each):
-            draft.record(shelved=tuple(other for other in shelved if other is not each))
+            draft.unshelve(each)
             return each
     return None
 
