@@ -4,8 +4,8 @@ from rules.dice.rolls import RollResult, extra_dice, total
 from rules.dice.throwing import throw
 from rules.systems.storyteller.fight import exchanges, moves
 from rules.systems.storyteller.fight.draft import FightDraft
+from rules.systems.storyteller.fight.effects.attacks import TAKE_IT
 from rules.systems.storyteller.fight.effects.shares import is_ruled
-from rules.systems.storyteller.fight.exchanges import TAKE_IT
 from rules.systems.storyteller.fight.initiative import luck_on_initiative
 from rules.systems.storyteller.fight.on_turn import ready
 from rules.systems.storyteller.fight.pools import defence_pool, defences_against

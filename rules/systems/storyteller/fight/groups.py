@@ -5,6 +5,7 @@ from itertools import takewhile
 from rules.dice.rolls import extra_dice
 from rules.systems.storyteller.fight import exchanges, moves
 from rules.systems.storyteller.fight.draft import FightDraft
+from rules.systems.storyteller.fight.effects.attacks import HELPLESS
 from rules.systems.storyteller.fight.pools import action_penalty, arsenal, attack_pool
 from rules.systems.storyteller.fight.reader import FightReader, tick_name
 from rules.systems.storyteller.fight.state import Exchange, Group
@@ -136,6 +137,6 @@ def _play_again(draft: FightDraft, exchange: Exchange) -> None:
     if not (exchange.target and draft.intact(exchange)):
         return
     guard = exchange.guard
-    if guard and (guard.remark.startswith(exchanges.HELPLESS) or draft.sheet(exchange.target).down):
+    if guard and (guard.remark.startswith(HELPLESS) or draft.sheet(exchange.target).down):
         exchange = exchange.without("defence").but(guard=None)
     exchanges.begin_again(draft, exchange)
