@@ -7,7 +7,7 @@ from rules.systems.unknown.house import UnknownHouseRules
 from rules.systems.unknown.sheet import UnknownSheet
 from rules.systems.unknown.tracks import FLOOR, SANITY, UNSTEADY, Track, is_out
 
-LADDER = {0: "routine", 1: "everyday", 3: "expert", 5: "daunting", 7: "all but impossible"}
+NEED_NAMES = {0: "routine", 1: "everyday", 3: "expert", 5: "daunting", 7: "all but impossible"}
 
 
 def spent_attributes(sheet: UnknownSheet) -> list[Attribute]:

@@ -134,10 +134,8 @@ def preview(sheet: UnknownSheet, request: UnknownRollRequest, house: UnknownHous
         shown = odds.preview(prepared, "the GM judges it; odds of 1 success or more")
     else:
         needed = prepared.scoring.needed
-        against = (
-            f"needs {needed} ({reminders.LADDER[needed]})" if needed in reminders.LADDER else ""
-        )
-        shown = odds.preview(prepared, against)
+        word = None if needed is None else reminders.NEED_NAMES.get(needed)
+        shown = odds.preview(prepared, f"needs {needed} ({word})" if word else "")
     cautions = (*_cautions(sheet, prepared, house), shown.warning)
     return shown.but(warning=" ".join(filter(None, cautions)))
 
