@@ -88,10 +88,6 @@ def preview_roll(
     return system.priced_preview(sheet, asked.request, viewer.campaign.house)
 
 
-def roll_character(user: User, character_id: UUID, asked: RequestedRoll) -> RollView:
-    return read_and_roll(user, character_id, lambda _: asked)
-
-
 def read_and_roll(
     user: User, character_id: UUID, read: Callable[[Viewer], RequestedRoll]
 ) -> RollView:

@@ -15,7 +15,7 @@ from rules.sheets.template import Kind, SheetTemplate
 from rules.values.model import Json, Label, Model, Name, suggestion
 from rules.values.refusals import BadInput
 from rules.values.words import listed
-from rules.visibility import LogLine
+from rules.visibility import to_all
 
 CHANGING = "change the sheet for everyone"
 
@@ -58,14 +58,8 @@ def change(write: CampaignWrite, patch: Json) -> SheetTemplate:
     if names := renamings(before, after):
         for character in campaign.characters.order_by("created"):
             save_sheet(write, character, renamed(character.read_sheet(campaign), names))
-    told = template_changes.in_words(before, after)
-    write.say(*(LogLine(text=text, public=text) for text in told))
+    write.say(*map(to_all, template_changes.in_words(before, after)))
     return after
-
-
-def add(write: CampaignWrite, kind: Kind, parts: Sequence[Json]) -> SheetTemplate:
-    """Each part has at least a `name`. The caller logs the move."""
-    return change(write, template_changes.adding(write.campaign.template, kind, parts))
 
 
 def _logged(user: User, campaign_id: UUID, patch: Callable[[SheetTemplate], Json]) -> SheetTemplate:

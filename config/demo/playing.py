@@ -6,14 +6,12 @@ from accounts.models import User
 from characters.models import RunKind
 from characters.procedures import driver
 from characters.rolls import services as rolls
-from characters.selectors import controlled_for
 from characters.sheets import actions
 from rules.values.model import Json, parse
 
 
 def roll_character(user: User, character: UUID, fields: Json) -> None:
-    viewer, _ = controlled_for(user, character)
-    rolls.roll_character(user, character, rolls.read_roll(viewer, fields))
+    rolls.read_and_roll(user, character, lambda viewer: rolls.read_roll(viewer, fields))
 
 
 def act(user: User, character: UUID, name: str, fields: Json) -> None:
