@@ -10,9 +10,9 @@ from campaigns.access.viewers import Viewer, campaign_of, found, spectator_of, v
 from campaigns.log.writing import CampaignWrite
 from characters.models import Roll, RunKind, Visibility
 from characters.procedures import driver, effects
-from characters.procedures.loading import LoadedRun, load_runs
+from characters.procedures.loading import LoadedRun
 from characters.rolls.selectors import RollView, load_rolls, rolls_in
-from characters.rolls.services import follow_casting, line_showing, writing_roll
+from characters.rolls.services import follow_casting, line_showing, run_of, writing_roll
 from rules.dice.rolls import RollResult
 from rules.procedures.calls import Call, MadeRoll
 from rules.procedures.effects import Effects
@@ -51,7 +51,7 @@ def judgement_for(user: User, roll_id: UUID) -> type[Judgement]:
 def judge_roll(user: User, roll_id: UUID, judgement: Judgement) -> RollView:
     with writing_roll(user, roll_id) as (write, roll):
         write.viewer.require_gm("judge a roll")
-        run = _run_of(write, roll)
+        run = run_of(write, roll)
         if run and (move := _move_that_judges(run, roll, judgement)):
             _check(roll, judgement)
             follow_casting(write, roll, judgement.of(roll.rolled))
@@ -65,7 +65,7 @@ def judge_roll(user: User, roll_id: UUID, judgement: Judgement) -> RollView:
 def judge(write: CampaignWrite, roll: Roll, judgement: Judgement) -> bool:
     """Says whether anything changed. The caller has checked for a GM, and logs the move."""
     _check(roll, judgement)
-    before, shown, run = roll.rolled, _shown_to_players(write, roll), _run_of(write, roll)
+    before, shown, run = roll.rolled, _shown_to_players(write, roll), run_of(write, roll)
     if run and isinstance(run.procedure, Call):
         card, with_consequences = _judge_in_call(write, run, roll, judgement), False
     else:
@@ -102,10 +102,6 @@ def _check(roll: Roll, judgement: Judgement) -> None:
 def _did_something(roll: Roll) -> bool:
     """One of a fight, or of a sheet's action, and not a roll for its own sake or to resist one."""
     return bool(roll.run_id) or (roll.request is None and not roll.key)
-
-
-def _run_of(write: CampaignWrite, roll: Roll) -> LoadedRun | None:
-    return next(iter(load_runs([write.campaign], [roll.run] if roll.run else [])), None)
 
 
 def _judge_alone(write: CampaignWrite, roll: Roll, judgement: Judgement) -> str | None:

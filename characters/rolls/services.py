@@ -193,6 +193,11 @@ def writing_roll(user: User, roll_id: UUID) -> Iterator[tuple[CampaignWrite, Rol
         yield write, found(next(iter(rolls_in(write.viewer, [roll_id])), None))
 
 
+def run_of(write: CampaignWrite, roll: Roll) -> LoadedRun | None:
+    """The fight, call or spell that it was made in."""
+    return load_runs([write.campaign], [roll.run])[0] if roll.run else None
+
+
 def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
     with writing_roll(user, roll_id) as (write, roll):
         system, character = write.campaign.system, roll.character
@@ -207,7 +212,7 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
             raise NotNow("That roll was undone.")
         if roll.visibility == Visibility.BLIND:
             raise NotNow("A blind roll can't be changed.")
-        run = next(iter(load_runs([write.campaign], [roll.run] if roll.run else [])), None)
+        run = run_of(write, roll)
         write.run_id = roll.run_id
         if run and not leaves_to_the_sheet(run):
             game, perms = run.game(write.id.hex), run.perms(write.viewer)
@@ -259,7 +264,7 @@ def reveal_roll(user: User, roll_id: UUID) -> RollView:
         if roll.visibility != Visibility.PUBLIC or roll.result_hidden:
             write.change(roll, visibility=Visibility.PUBLIC.value, released=roll.hidden_difficulty)
             write.say(line_showing(roll))
-            for run in load_runs([write.campaign], [roll.run] if roll.run else []):
+            if run := run_of(write, roll):
                 released = run.procedure.roll_released(run.game(), roll.key)
                 driver.apply(write, run, released, keeps_step=True)
         else:
