@@ -12,7 +12,7 @@ from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.cards import Card, cards_of
 from campaigns.log.kinds import PIN
-from campaigns.log.reading import EventView, lines_now, project_events, readable
+from campaigns.log.reading import EventView, lines_now, project_event, project_events, readable
 from campaigns.log.writing import campaign_write
 from campaigns.models import Event, Undoer
 from rules.values.model import Label, Model
@@ -34,7 +34,7 @@ def set_pin(user: User, event_id: UUID, asked: Pinning, *, pinned: bool) -> Even
     with campaign_write(user, campaign_of(Event, event_id)) as write:
         viewer = write.viewer
         event = found(readable(viewer).filter(id=event_id).first())
-        seen = found(next(iter(project_events(viewer, [event])), None))
+        seen = project_event(viewer, event)
         viewer.require_player("pin a card")
         cards = {line.card for line in seen.lines if asked.card in (None, line.card)}
         if not cards or event.kind == PIN:
@@ -54,7 +54,7 @@ def set_pin(user: User, event_id: UUID, asked: Pinning, *, pinned: bool) -> Even
             news = "Pinned a card." if pinned else "Unpinned a card."
             write.say(telling_of([line for each in concerned for line in each], news))
             write.log(PIN, undoer=Undoer.NOBODY)
-        return project_events(viewer, [event])[0]
+        return project_event(viewer, event)
 
 
 def _with_its_cards(event: Event, cards: Collection[str]) -> list[Event]:

@@ -15,7 +15,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from campaigns import registry
 from campaigns.access.audience import READ_BY_A_PLAYER, events_about, may_read, readable_events
-from campaigns.access.viewers import Viewer
+from campaigns.access.viewers import Viewer, found
 from campaigns.log.evenings import events_of
 from campaigns.log.kinds import Showing, apart_from_page_edits, events_showing
 from campaigns.log.links import Links
@@ -226,6 +226,10 @@ def may_undo(viewer: Viewer, event: Event) -> bool:
 def project_events(viewer: Viewer, events: Sequence[Event]) -> list[EventView]:
     """An event with no line left for this viewer is left out."""
     return projector(viewer.campaign, events)(viewer)
+
+
+def project_event(viewer: Viewer, event: Event) -> EventView:
+    return found(next(iter(project_events(viewer, [event])), None))
 
 
 def lines_now(events: Sequence[Event]) -> list[list[LogLine]]:

@@ -5,7 +5,7 @@ from uuid import UUID
 from accounts.models import User
 from campaigns import registry
 from campaigns.access.viewers import campaign_of, found
-from campaigns.log.reading import EventView, project_events, readable
+from campaigns.log.reading import EventView, project_event, readable
 from campaigns.log.writing import campaign_write
 from campaigns.models import Event
 from rules.values.refusals import NotNow
@@ -24,7 +24,7 @@ def redact(user: User, event_id: UUID) -> EventView:
             write.change(each, redacted=True)
         what = "an entry" if len(telling) == 1 else f"{len(telling)} entries that belong together"
         write.say(to_gms(f"Redacted {what}, which only GMs now see."))
-        return project_events(write.viewer, [write.log("redaction")])[0]
+        return project_event(write.viewer, write.log("redaction"))
 
 
 def _with_all_that_tells_of(event: Event) -> list[Event]:

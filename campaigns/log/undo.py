@@ -14,7 +14,7 @@ from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.changes import overlap, put, value_before
 from campaigns.log.kinds import EVENING
 from campaigns.log.patches import DamagedPatch
-from campaigns.log.reading import EventView, may_undo, project_events, readable
+from campaigns.log.reading import EventView, may_undo, project_event, project_events, readable
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Change, Event, Tracked, Undoer, tracked_model
 from rules.values.model import Model
@@ -40,7 +40,7 @@ def undo(user: User, event_id: UUID) -> EventView:
     with campaign_write(user, campaign_of(Event, event_id)) as write:
         viewer = write.viewer
         event = found(readable(viewer).filter(id=event_id).first())
-        found(next(iter(project_events(viewer, [event])), None))
+        project_event(viewer, event)  # It refuses one that has no line for this viewer.
         _check(viewer, event)
         changes = list(event.changes.order_by("-id"))
         lines = _retold(event, changes)
@@ -54,7 +54,7 @@ def undo(user: User, event_id: UUID) -> EventView:
             react(write, rows)
         undoer = Undoer.NOBODY if event.undoes else Undoer.GM if viewer.gm else Undoer.ACTOR
         taken_back = write.log("undo", undoer=undoer, title=event.title, undoes=event)
-        return project_events(viewer, [taken_back])[0]
+        return project_event(viewer, taken_back)
 
 
 def undo_together(user: User, campaign_id: UUID, asked: Undoing) -> Undone:

@@ -9,7 +9,7 @@ from accounts.models import User
 from campaigns import registry
 from campaigns.access.viewers import Viewer
 from campaigns.embeds import embed
-from campaigns.log.reading import EventView, project_events
+from campaigns.log.reading import EventView, project_event
 from campaigns.log.writing import campaign_write
 from campaigns.models import Undoer
 from rules.values import limits
@@ -60,7 +60,7 @@ def say(user: User, campaign_id: UUID, message: Message, terms: Json | None = No
         write.lines = [said, *(each.but(card=card) for each in rolls)]
         undoer, title = (Undoer.GM, "Talk with a roll") if rolls else (Undoer.NOBODY, "")
         event = write.log("whisper" if member else "chat", undoer=undoer, title=title)
-        return project_events(write.viewer, [event])[0]
+        return project_event(write.viewer, event)
 
 
 def speakers_for(viewer: Viewer) -> list[registry.Speaker]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
-from campaigns.log.reading import EventView, project_events
+from campaigns.log.reading import EventView, project_event
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Event
 from characters.models import Character, Place, RunKind
@@ -90,7 +90,7 @@ def _in_sight(viewer: Viewer, ids: Iterable[UUID]) -> list[Character]:
 def _play(write: CampaignWrite, opening: Action, characters: list[Character]) -> EventView:
     driver.start(write, EFFECT, opening.title, opening, characters)
     driver.sync_runs_of(write, *characters)
-    return project_events(write.viewer, [write.log(EFFECT.value, title=opening.title)])[0]
+    return project_event(write.viewer, write.log(EFFECT.value, title=opening.title))
 
 
 def effect_of(user: User, event_id: UUID) -> tuple[Viewer, LoadedRun]:
@@ -106,7 +106,7 @@ def ruling_named(user: User, event_id: UUID, name: str) -> type[Action]:
 
 def rule(user: User, event_id: UUID, ruling: Action) -> EventView:
     with driver.writing_run(user, EFFECT, effect_of(user, event_id)[1].row.id) as (write, run):
-        return project_events(write.viewer, [take_ruling(write, run, ruling)])[0]
+        return project_event(write.viewer, take_ruling(write, run, ruling))
 
 
 def take_ruling(write: CampaignWrite, run: LoadedRun, ruling: Action) -> Event:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer, viewer_of
-from campaigns.log.reading import EventView, project_events
+from campaigns.log.reading import EventView, project_event
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, RunKind, Visibility
 from characters.procedures.driver import (
@@ -85,7 +85,7 @@ def act_on_party(
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("act on the whole party")
         perform_on_party(write, action, _allies(write.viewer, allies_in) if allies_in else ())
-        return project_events(write.viewer, [write.log("action", title=action.title)])[0]
+        return project_event(write.viewer, write.log("action", title=action.title))
 
 
 def _allies(viewer: Viewer, encounter_id: UUID) -> list[Character]:

@@ -12,7 +12,7 @@ from pydantic import Field
 from accounts.models import User
 from campaigns import snapshots
 from campaigns.access.viewers import Viewer, campaign_of, found
-from campaigns.log.reading import EventView, project_events
+from campaigns.log.reading import EventView, project_event
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Campaign
 from campaigns.registry import Waiting
@@ -165,7 +165,7 @@ def award(user: User, campaign_id: UUID, award: Award) -> EventView:
         write.viewer.require_gm("award experience")
         awarded = give_award(write, award)
         title = f"Award to {listed([character.name for character in awarded])}"
-        return project_events(write.viewer, [write.log("experience", title=title)])[0]
+        return project_event(write.viewer, write.log("experience", title=title))
 
 
 def give_award(write: CampaignWrite, award: Award) -> list[Character]:
