@@ -78,6 +78,13 @@ def record_lines(
         write.add(*made.values())
 
 
+def record_news(
+    write: CampaignWrite, character: Character, text: str, *, private: bool = False
+) -> None:
+    """One line about a character, for those who may see it."""
+    record_lines(write, [Line(text, about=str(character.id), private=private)], [character])
+
+
 def new_roll(
     write: CampaignWrite,
     line: Line,

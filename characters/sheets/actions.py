@@ -18,7 +18,13 @@ from characters.procedures.driver import (
     take_move,
 )
 from characters.procedures.loading import interceptor, open_runs
-from characters.recording import check_real_dice, check_visibility, record_lines, save_sheet
+from characters.recording import (
+    check_real_dice,
+    check_visibility,
+    record_lines,
+    record_news,
+    save_sheet,
+)
 from characters.selectors import (
     CharacterView,
     controlled_for,
@@ -27,7 +33,7 @@ from characters.selectors import (
     writing_character,
 )
 from rules.dice.rolls import Preview
-from rules.sheets.actions import Line, RollingAction, SheetAction
+from rules.sheets.actions import RollingAction, SheetAction
 from rules.values.model import Model, parse
 from rules.values.refusals import BadInput, NotNow
 
@@ -105,7 +111,7 @@ def perform_on_party(
         try:
             perform(write, character, action)
         except NotNow as refusal:  # One who can't doesn't hold up the others.
-            record_lines(write, [Line(refusal.message, about=str(character.id))], [character])
+            record_news(write, character, refusal.message)
     sync_runs_of(write, *party)
 
 

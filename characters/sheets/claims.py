@@ -11,9 +11,8 @@ from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Change, Role, Tracked, Undoer
 from characters.models import Character, Place
 from characters.procedures.driver import sync_runs_of
-from characters.recording import record_lines, save_sheet
+from characters.recording import record_news, save_sheet
 from characters.selectors import CharacterView, character_in, project_character
-from rules.sheets.actions import Line
 from rules.values import limits
 from rules.values.model import Model
 from rules.values.refusals import NotNow
@@ -40,7 +39,9 @@ def offer(user: User, character_id: UUID, terms: CharacterOffer) -> CharacterVie
         _check_free(write, character)
         if not character.on_offer:
             write.change(character, offered=True, owner_id=None)
-            _announce(write, character, "is on offer: a player can claim this character.")
+            record_news(
+                write, character, f"{character} is on offer: a player can claim this character."
+            )
         if not terms.with_notes:
             _move_notes(write, character)
         if write.changes:
@@ -54,7 +55,7 @@ def withdraw(user: User, character_id: UUID) -> None:
         write.viewer.require_gm("withdraw an offer")
         if character.on_offer:
             write.change(character, offered=False)
-            _announce(write, character, "is no longer on offer.")
+            record_news(write, character, f"{character} is no longer on offer.")
             write.log("character", title=f"Withdrawing {character}")
         elif player := _player_of(write, character):
             raise NotNow(f"{player} plays {character} now. Change “Played by” to take it back.")
@@ -73,7 +74,7 @@ def claim(user: User, character_id: UUID) -> CharacterView:
         if character.hidden:
             raise NotNow(f"{character} is hidden. Reveal it first.")
         write.change(character, offered=False, owner_id=user.id, npc=False, open=False)
-        _announce(write, character, f"is now played by {user.name}.")
+        record_news(write, character, f"{character} is now played by {user.name}.")
         undoer = Undoer.GM if sync_runs_of(write, character) else Undoer.ACTOR
         write.log("character", undoer=undoer, title=f"Claiming {character}")
         return project_character(viewer, character)
@@ -91,10 +92,6 @@ def _check_free(write: CampaignWrite, character: Character) -> None:
         raise NotNow("Only a character on the Characters tab can be offered.")
     if player := _player_of(write, character):
         raise NotNow(f"{player} plays {character}. Set “Played by” to the GM first.")
-
-
-def _announce(write: CampaignWrite, character: Character, news: str) -> None:
-    record_lines(write, [Line(f"{character} {news}", about=str(character.id))], [character])
 
 
 def _move_notes(write: CampaignWrite, character: Character) -> None:

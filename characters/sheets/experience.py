@@ -18,7 +18,7 @@ from campaigns.models import Campaign
 from campaigns.registry import Waiting
 from characters.models import Character, ExperienceRules, LedgerEntry, Standing
 from characters.procedures.driver import sync_runs_of
-from characters.recording import record_lines
+from characters.recording import record_news
 from characters.selectors import (
     character_in,
     party_of,
@@ -28,7 +28,6 @@ from characters.selectors import (
 )
 from characters.sheets.services import edit_sheet
 from rules.display.layout import Dots
-from rules.sheets.actions import Line
 from rules.sheets.experience import Advance, Prices
 from rules.systems.registry import systems
 from rules.values.folding import spelling
@@ -259,9 +258,7 @@ def _enter(
 
 
 def _say_privately(write: CampaignWrite, character: Character, news: str) -> None:
-    record_lines(
-        write, [Line(f"{character} {news}", about=str(character.id), private=True)], [character]
-    )
+    record_news(write, character, f"{character} {news}", private=True)
 
 
 def purchases_due(viewers: Sequence[Viewer]) -> list[Waiting]:

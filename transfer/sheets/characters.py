@@ -13,10 +13,9 @@ from campaigns.access.viewers import Viewer
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Undoer
 from characters.models import Character, LedgerEntry
-from characters.recording import record_lines
+from characters.recording import record_news
 from characters.selectors import CharacterView, character_for, project_character, visible_characters
 from characters.sheets.services import NewCharacter, add_character
-from rules.sheets.actions import Line
 from rules.sheets.template import KINDS
 from rules.values import limits
 from rules.values.direction import without_controls
@@ -279,5 +278,5 @@ def _add(write: CampaignWrite, draft: Draft, gm_notes: str) -> Character:
         write.add(LedgerEntry(campaign=write.campaign, character=row, **entry))
     elif draft.experience:
         news = f"{row} brings {draft.experience} unspent experience, for the GM to award."
-        record_lines(write, [Line(news, about=str(row.id), private=True)], [row])
+        record_news(write, row, news, private=True)
     return row
