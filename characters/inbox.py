@@ -51,7 +51,7 @@ def rolls_due(viewers: Sequence[Viewer]) -> list[Waiting]:
         viewer = by_campaign[row.campaign_id]
         if _answers_for(viewer, row):
             system = viewer.campaign.system
-            status = system.status(row.in_play(viewer.campaign).sheet, viewer.campaign.house)
+            status = system.status(row.read_sheet(viewer.campaign), viewer.campaign.house)
             url = reverse("sheet", args=[row.id])
             due += [
                 _waiting(viewer, f"{row.id}-{place}", f"{row.name}: {each.label}", url)

@@ -12,7 +12,7 @@ from characters.recording import check_real_dice, new_roll, roll_id
 from characters.rolls.history import card_of, resistance_key, resistances_to
 from characters.rolls.selectors import RollView, open_to_resistance
 from characters.rolls.services import log_roll, writing_roll
-from characters.selectors import character_in, require_control
+from characters.selectors import controlled_in
 from rules.dice.throwing import Faces
 from rules.values.model import Model
 from rules.values.refusals import NotFound, NotNow
@@ -29,8 +29,7 @@ def resist(user: User, casting_id: UUID, asked: Resisting) -> RollView:
         viewer, campaign, system = write.viewer, write.campaign, write.campaign.system
         if system.resistance is None:
             raise NotFound(f"{system.name} has no spells to resist.")
-        character = character_in(viewer, asked.character)
-        require_control(viewer, character)
+        character = controlled_in(viewer, asked.character)
         check_real_dice(write, asked)
         if not open_to_resistance(viewer, [casting]):
             raise NotNow("There is no spell to resist on that roll, or none whose result is out.")

@@ -220,7 +220,7 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
             if run.row.kind == RunKind.EFFECT:  # Its targets may be in a fight.
                 driver.sync_runs_of(write, *run.characters)
         else:
-            sheet, rolled = system.amend(name, character.in_play(write.campaign).sheet, roll.rolled)
+            sheet, rolled = system.amend(name, character.read_sheet(write.campaign), roll.rolled)
             save_sheet(write, character, sheet)
             if run:
                 _change_in_call(write, run, roll, rolled)

@@ -52,7 +52,7 @@ def _read(
     viewer: Viewer, character: Character | None, typed: TypedRoll
 ) -> SystemReading | PlainReading:
     system = viewer.campaign.system
-    sheet = character.in_play(viewer.campaign).sheet if character else None
+    sheet = character.read_sheet(viewer.campaign) if character else None
     given = system.left_to_the_gm if typed.await_verdict else {}
     return understand(typed.text, system, sheet, viewer.campaign.house, given)
 

@@ -127,7 +127,7 @@ def ledger_of(viewer: Viewer, character: Character) -> Ledger:
         balance=character.experience(),
         earned=sum(entry.points for entry in entries if entry.advance is None),
         entries=tuple(LedgerLine.model_validate(each, from_attributes=True) for each in entries),
-        advances=_prices(viewer.campaign).on_offer(character.in_play(viewer.campaign).sheet),
+        advances=_prices(viewer.campaign).on_offer(character.read_sheet(viewer.campaign)),
     )
 
 
@@ -230,7 +230,7 @@ def decide(user: User, entry_id: UUID, *, approve: bool) -> Ledger:
 
 def _advance(write: CampaignWrite, character: Character, purchase: Purchase) -> Advance:
     prices = _prices(write.campaign)
-    sheet = character.in_play(write.campaign).sheet
+    sheet = character.read_sheet(write.campaign)
     advances = {each.trait: each for each in prices.on_offer(sheet)}
     wanted = spelling(purchase.trait, [*advances, *sheet.trait_names()])
     if (hidden := sheet.trait_named(purchase.trait)) in sheet.template.hidden:

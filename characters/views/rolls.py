@@ -7,7 +7,7 @@ from django.shortcuts import render
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer
 from characters.rolls import judging, resisting, services
-from characters.selectors import character_for, require_control
+from characters.selectors import controlled_for
 from characters.sheets import actions
 from rules.sheets.actions import before_the_dice
 from rules.values.model import Json
@@ -23,8 +23,7 @@ def _read_roll(viewer: Viewer, fields: Json) -> services.RequestedRoll:
 
 
 def preview(request: SignedIn, character_id: UUID) -> HttpResponse:
-    viewer, character = character_for(request.user, character_id)
-    require_control(viewer, character)
+    viewer, character = controlled_for(request.user, character_id)
     context: dict[str, object] = {"viewer": viewer}
     try:
         asked = _read_roll(viewer, before_the_dice(form_data(request.GET)))

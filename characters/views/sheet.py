@@ -15,7 +15,12 @@ from campaigns.log.kinds import BOOKKEEPING
 from campaigns.log.reading import LogQuery, read_log
 from characters.models import Character
 from characters.rolls.services import last_roll
-from characters.selectors import character_for, possible_owners, project_character, require_control
+from characters.selectors import (
+    character_for,
+    controlled_for,
+    possible_owners,
+    project_character,
+)
 from characters.sheets import actions, claims, experience, services
 from characters.sheets.page import SheetPage
 from characters.views.calls import Askable
@@ -129,8 +134,7 @@ def set_value(request: SignedIn, character_id: UUID) -> HttpResponse:
     """Without a value, it removes what is there."""
     value = form_data(request.POST).get("value")
     if value == "0":
-        viewer, character = character_for(request.user, character_id)
-        require_control(viewer, character)
+        viewer, character = controlled_for(request.user, character_id)
         # A skill that isn't on the sheet is shown at 0 already.
         shown = character.read_sheet(viewer.campaign).shown()
         if merged(shown, _patch(request, character_id, None).sheet) == shown:
