@@ -12,7 +12,7 @@ class CharactersConfig(AppConfig):
         from characters.rolls import history, typed
         from characters.rolls.selectors import RollView, attached_rolls
         from characters.selectors import characters_seen, hidden_among, visible_characters
-        from characters.sheets import claims, experience, party
+        from characters.sheets import claims, party
         from characters.sheets.services import pass_to_the_gm
         from characters.views.calls import asking_panel, calls_panel
         from characters.views.cast import party_panel
@@ -32,7 +32,7 @@ class CharactersConfig(AppConfig):
         registry.panels["sheet"].append(
             registry.Panel(5, "characters/procedures/from_sheet.html", asking_panel)
         )
-        registry.inbox += [inbox.moves_due, inbox.rolls_due, experience.purchases_due]
+        registry.inbox += [inbox.moves_due, inbox.rolls_due, inbox.purchases_due]
         registry.panels["talk"].append(registry.Panel(10, "characters/rolls/box.html", box_panel))
         registry.seen_by_players += [characters_seen, runs_seen]
         registry.after_undo += [claims.keep_notes_private, driver.after_undo]

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from campaigns.access.viewers import Viewer
 from campaigns.registry import Waiting
-from characters.models import Character
+from characters.models import Character, LedgerEntry, Standing
 from characters.procedures import long_tasks
 from characters.procedures.calls import CALL, CallDetail, calls_among, runs_on_show
 from characters.procedures.loading import LoadedRun, interceptor, open_runs
@@ -59,6 +59,22 @@ def rolls_due(viewers: Sequence[Viewer]) -> list[Waiting]:
                 if not interceptor(runs, row, each.action)
             ]
     return due
+
+
+def purchases_due(viewers: Sequence[Viewer]) -> list[Waiting]:
+    gms = {viewer.campaign.id: viewer for viewer in viewers if viewer.gm}
+    pending = LedgerEntry.objects.filter(
+        campaign__in=gms, standing=Standing.PENDING, deleted=False, character__deleted=False
+    )
+    return [
+        _waiting(
+            gms[entry.campaign_id],
+            str(entry.id),
+            f"{entry.character} asks to buy {entry.reason}.",
+            reverse("experience", args=[entry.character_id]),
+        )
+        for entry in pending.select_related("character").order_by("at")
+    ]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from typing import Annotated
 from uuid import UUID
 
 from django.db.models import Sum
-from django.urls import reverse
 from pydantic import Field
 
 from accounts.models import User
@@ -15,7 +14,6 @@ from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.log.reading import EventView, project_event
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Campaign
-from campaigns.registry import Waiting
 from characters.models import Character, ExperienceRules, LedgerEntry, Standing
 from characters.procedures.driver import sync_runs_of
 from characters.recording import record_news
@@ -259,20 +257,3 @@ def _enter(
 
 def _say_privately(write: CampaignWrite, character: Character, news: str) -> None:
     record_news(write, character, f"{character} {news}", private=True)
-
-
-def purchases_due(viewers: Sequence[Viewer]) -> list[Waiting]:
-    campaigns = {viewer.campaign.id: viewer.campaign for viewer in viewers if viewer.gm}
-    pending = LedgerEntry.objects.filter(
-        campaign__in=campaigns, standing=Standing.PENDING, deleted=False, character__deleted=False
-    )
-    return [
-        Waiting(
-            id=str(entry.id),
-            campaign=entry.campaign_id,
-            campaign_name=campaigns[entry.campaign_id].name,
-            text=f"{entry.character} asks to buy {entry.reason}.",
-            url=reverse("experience", args=[entry.character_id]),
-        )
-        for entry in pending.select_related("character").order_by("at")
-    ]
