@@ -5,7 +5,7 @@ from threading import Lock
 from typing import Any, TypeVar
 from uuid import UUID
 
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 from django.db import models
 from django.db.models import QuerySet
 
@@ -71,19 +71,11 @@ def found(thing: T | None) -> T:
     return thing
 
 
-_campaigns: LRUCache[tuple[object, UUID], UUID] = LRUCache(10_000)
-_lock = Lock()
-
-
+@cached(LRUCache(10_000), lock=Lock())
 def campaign_of(model: type[models.Model], row_id: UUID) -> UUID:
     """The id of the campaign that a row belongs to. It is cached, as no row ever moves."""
-    with _lock:
-        campaign_id = _campaigns.get((model, row_id))
-    if campaign_id is None:
-        rows: QuerySet[Any] = model._default_manager.filter(pk=row_id)
-        campaign_id = found(rows.values_list("campaign_id", flat=True).first())
-        with _lock:
-            _campaigns[model, row_id] = campaign_id
+    rows: QuerySet[Any] = model._default_manager.filter(pk=row_id)
+    campaign_id: UUID = found(rows.values_list("campaign_id", flat=True).first())
     return campaign_id
 
 
