@@ -43,8 +43,15 @@ class TooLarge(Refusal):
     """A file is past a limit that its request's length didn't show."""
 
 
-STATUS = {BadInput: 400, NotAllowed: 403, NotFound: 404, NotNow: 409, Stale: 412, NoRoom: 503}
-STATUS[TooLarge] = 413
+STATUS = {
+    BadInput: 400,
+    NotAllowed: 403,
+    NotFound: 404,
+    NotNow: 409,
+    Stale: 412,
+    TooLarge: 413,
+    NoRoom: 503,
+}
 disk_failed = Event()
 """Set from a write that the disk has refused, until `/healthz` sees one succeed."""
 

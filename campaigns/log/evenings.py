@@ -61,7 +61,7 @@ class EveningView(Model):
         return day_of(self.began)
 
 
-class _Played(NamedTuple):
+class _Entry(NamedTuple):
     id: UUID
     number: int
     at: datetime
@@ -69,17 +69,17 @@ class _Played(NamedTuple):
     undone: bool
 
 
-def _played(viewer: Viewer, order: str, among: Q) -> Iterator[_Played]:
+def _entries(viewer: Viewer, order: str, among: Q) -> Iterator[_Entry]:
     """Bookkeeping alone makes no evening."""
     events = viewer.campaign.events.filter(readable_events(viewer), among)
-    rows = events.exclude(kind__in=BOOKKEEPING).order_by(order).values_list(*_Played._fields)
-    return map(_Played._make, rows.iterator(200))
+    rows = events.exclude(kind__in=BOOKKEEPING).order_by(order).values_list(*_Entry._fields)
+    return map(_Entry._make, rows.iterator(200))
 
 
 def evenings_of(viewer: Viewer, before: int | None = None) -> Iterator[EveningView]:
     """The newest first. It reads no further back than it is asked to."""
     of_dice = dice_kinds(viewer.campaign)
-    events = _played(viewer, "-number", Q() if before is None else Q(number__lt=before))
+    events = _entries(viewer, "-number", Q() if before is None else Q(number__lt=before))
     last = next(events, None)
     while last:
         first, following, dice = last, None, last.kind in of_dice
@@ -106,7 +106,7 @@ def page_of_evenings(viewer: Viewer, paging: Paging) -> tuple[list[EveningView],
 
 def first_of(viewer: Viewer, evening: UUID, field: str) -> int:
     """The number of an evening's first event."""
-    first = next(_played(viewer, "number", Q(id=evening)), None)
+    first = next(_entries(viewer, "number", Q(id=evening)), None)
     if first is None:
         raise BadInput("That is no evening of this campaign.", field=field)
     return first.number
@@ -114,7 +114,7 @@ def first_of(viewer: Viewer, evening: UUID, field: str) -> int:
 
 def events_of(viewer: Viewer, evening: UUID) -> Q:
     first = last = first_of(viewer, evening, "evening")
-    for earlier, later in pairwise(_played(viewer, "number", Q(number__gte=first))):
+    for earlier, later in pairwise(_entries(viewer, "number", Q(number__gte=first))):
         if on_different_evenings(earlier, later):
             break
         last = later.number

@@ -43,7 +43,7 @@ class Operation:
     media_type: str = "application/json"
     """Of its answer."""
     largest_body: int = 0
-    """Lifts the usual limit. Such long work gets no transaction, so it calls `once` itself."""
+    """Lifts the usual limit. Such work gets no transaction, so it calls `idempotent` itself."""
     tagged: bool = False
     """Its finished response has an `ETag`, as a model's would."""
     headers: tuple[str, ...] = ()

@@ -89,7 +89,7 @@ class PostMarkdown(MarkdownIt):
         return scheme is None or scheme[1].lower() in SCHEMES
 
 
-def _under_the_round(state: StateCore) -> None:
+def _demote_headings(state: StateCore) -> None:
     """Headings sit below the page's own. A post's have one level, and a journal page's three."""
     for token in state.tokens:
         if token.type.startswith("heading_"):
@@ -114,7 +114,7 @@ def _parser(*extras: str) -> MarkdownIt:
     # Another host's image would tell it who reads the post. An indent is more often prose than
     # code, and "[Tom]: Run!" is speech, which as a link's definition would vanish.
     parser.enable(["strikethrough", *extras]).disable(["image", "code", "reference"])
-    parser.core.ruler.push("headings", _under_the_round)
+    parser.core.ruler.push("headings", _demote_headings)
     return parser
 
 
