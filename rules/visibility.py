@@ -189,7 +189,7 @@ def telling_of(lines: Sequence[LogLine], text: str) -> LogLine:
     return to_gms(text, *dict.fromkeys(reader for line in lines for reader in line.readers))
 
 
-BOOKKEEPING = ("character", "sheet")
+CHARACTER_EDITS = ("character", "sheet")
 """The kinds of event that tell of making and editing characters, and not of what they did."""
 
 

@@ -24,7 +24,7 @@ from campaigns.registry import Attached
 from campaigns.snapshots import may_share, shared
 from rules.values.direction import without_controls
 from rules.values.model import Json, Key, Model, Tone
-from rules.visibility import BOOKKEEPING, LogLine, while_hidden
+from rules.visibility import CHARACTER_EDITS, LogLine, while_hidden
 from web.api.shapes import Shapes
 from web.markdown.links import Link
 from web.markdown.rendering import as_html
@@ -238,7 +238,7 @@ def lines_now(events: Sequence[Event]) -> list[list[LogLine]]:
     about = [
         each
         for event, each in zip(events, lines, strict=True)
-        if event.kind in BOOKKEEPING or (event.undoes and _first(event).kind in BOOKKEEPING)
+        if event.kind in CHARACTER_EDITS or (event.undoes and _first(event).kind in CHARACTER_EDITS)
     ]
     named = {who for each in about for line in each if not line.gm_only for who in line.about}
     hidden = {each.id: each for find in registry.hidden_among for each in find(named)}
