@@ -123,7 +123,7 @@ def project_scenes(viewers: Sequence[Viewer], scenes: Sequence[Scene]) -> list[S
     acted = posts.filter(kind=Kind.ACTION, round=F("scene__round"), written_for=None)
     posted = set(acted.filter(event__redacted=False).values_list("scene_id", "character_id"))
     newest = dict(posts.values_list("scene_id").annotate(Max("at")))
-    unread = _unread(viewers[0], posts)
+    unread = _unread(viewers[0], scenes, posts)
     fights = fights_under_way([viewer.campaign for viewer in viewers])
     parties = defaultdict(list)
     for character in characters_of(*(viewer.campaign for viewer in viewers)):
@@ -159,7 +159,9 @@ def project_scenes(viewers: Sequence[Viewer], scenes: Sequence[Scene]) -> list[S
     return views
 
 
-def _unread(viewer: Viewer, posts: QuerySet[Post]) -> Counter[tuple[UUID, bool]]:
+def _unread(
+    viewer: Viewer, scenes: Sequence[Scene], posts: QuerySet[Post]
+) -> Counter[tuple[UUID, bool]]:
     """By scene, and by whether it is talk."""
     bookmarks = Bookmark.objects.filter(user=viewer.user, scene=OuterRef("scene"))
     story, talk = (
@@ -168,7 +170,7 @@ def _unread(viewer: Viewer, posts: QuerySet[Post]) -> Counter[tuple[UUID, bool]]
     )
     is_talk = Q(kind=Kind.TALK)
     unread = (is_talk & talk) | (~is_talk & story)
-    jumped = Bookmark.objects.filter(user=viewer.user, scene__campaign=viewer.campaign)
+    jumped = Bookmark.objects.filter(user=viewer.user, scene__in=scenes)
     for each in jumped.exclude(skipped=[]):
         in_thread = Q(scene=each.scene_id) & (is_talk if each.talk else ~is_talk)
         unread |= in_thread & Unread(each.read, each.skipped).as_filter()

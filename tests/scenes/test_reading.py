@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.models import Campaign, Member
 from scenes.posts import reading
 
 
@@ -64,6 +65,17 @@ def test_posts_that_were_jumped_over_stay_unread(week, monkeypatch):
     assert (re.findall(r"<p>Step (\d)", refreshed), marked(refreshed)) == (["0", "1", "2"], 2)
     week.pia.submit(f"/posts/{posts[5]}/read/")
     assert unread(week, week.pia) == (1, 0)
+
+
+def test_the_inbox_counts_jumped_posts_for_someone_in_several_campaigns(week, monkeypatch):
+    monkeypatch.setattr(reading, "PAGE", 3)
+    for name in ("A first table", "Yet another table"):
+        campaign = Campaign.objects.create(name=name, system_key="storyteller")
+        Member.objects.create(campaign=campaign, user=week.pia.user, role="player")
+    week.pia.page(week.url)
+    posts = [week.post(week.otto, f"Step {number}")["id"] for number in range(5)]
+    week.pia.page(f"{week.url}?at={posts[-1]}")
+    assert "2 unread" in week.inbox(week.pia)[0]
 
 
 @pytest.mark.parametrize(
