@@ -17,7 +17,7 @@ from characters.models import Character
 from characters.selectors import characters_of
 from rules.sheets.sheet import Gauge
 from rules.values.model import Model, Tone
-from rules.values.words import listed
+from rules.values.words import cut_to, listed
 from rules.visibility import Sight, sight
 from scenes.fights import SceneFight, fights_under_way
 from scenes.models import Bookmark, Kind, Post, Scene
@@ -92,10 +92,7 @@ class SceneView(Model):
 
     @property
     def awaited_names(self) -> str:
-        names = [each.name for each in self.to_post]
-        if len(names) > MOST_NAMED:
-            names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
-        return listed(names)
+        return listed(cut_to(MOST_NAMED, [each.name for each in self.to_post]))
 
     @property
     def waiting_for(self) -> str:

@@ -21,6 +21,11 @@ def listed(names: Sequence[str], word: str = "and") -> str:
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
+def cut_to(most: int, items: Sequence[str]) -> list[str]:
+    """If there are too many, the last is as in '3 more'."""
+    return [*items[: most - 1], f"{len(items) - most + 1} more"] if items[most:] else list(items)
+
+
 def percent(probability: float, places: int = 0) -> str:
     """Rounded, but never to a certainty that isn't one."""
     rounded, step = round(probability * 100, places), 10**-places

@@ -9,6 +9,7 @@ from characters.models import RunKind
 from characters.procedures.calls import call_in
 from characters.procedures.loading import load_runs
 from rules.values.model import Model
+from rules.values.words import cut_to
 from scenes.models import Plan, Post, PostRun, Scene
 from scenes.posts.reading import PostPage
 from scenes.posts.verdicts import posts_of_the_round
@@ -43,9 +44,7 @@ def _calls(viewer: Viewer, scene: Scene, page: PostPage) -> Iterator[LooseEnd]:
     links = list(still_open.select_related("post", "run").order_by("id"))
     runs = load_runs([viewer.campaign], [link.run for link in links])
     for link, run in zip(links, runs, strict=True):
-        if waits := [wait.text for wait in run.procedure.waiting(run.game())]:
-            if len(waits) > MOST_WAITS:
-                waits[MOST_WAITS - 1 :] = [f"{len(waits) - MOST_WAITS + 1} more"]
+        if waits := cut_to(MOST_WAITS, [each.text for each in run.procedure.waiting(run.game())]):
             url = _place(page, link.post, f"asked-{link.run_id}")
             yield LooseEnd(
                 title=run.state.aim or call_in(run).title, text=" · ".join(waits), url=url

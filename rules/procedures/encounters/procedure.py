@@ -14,7 +14,7 @@ from rules.sheets.actions import Action, Line
 from rules.sheets.sheet import CastMember, Sheet, Status
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotAllowed, NotFound, NotNow
-from rules.values.words import counted, listed
+from rules.values.words import counted, cut_to, listed
 from rules.visibility import Permissions
 
 E = TypeVar("E", bound=EncounterState)
@@ -28,9 +28,7 @@ UNSPRUNG_HEADLINE = "Not yet sprung · no player knows of it"
 
 def names_with(combatants: Iterable[CastMember[Any]], one: str, many: str) -> str:
     """As in 'Tom and Bill are surprised.' Empty for nobody."""
-    names = [who.name for who in combatants]
-    if len(names) > NAMES_IN_A_LINE:
-        names[NAMES_IN_A_LINE - 1 :] = [f"{len(names) - NAMES_IN_A_LINE + 1} more"]
+    names = cut_to(NAMES_IN_A_LINE, [who.name for who in combatants])
     return f"{listed(names)} {many if names[1:] else one}." if names else ""
 
 
