@@ -9,7 +9,6 @@ from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import CampaignWrite
 from characters.rolls.services import RequestedRoll, make_roll, preview_roll
 from characters.rolls.typed import TypedReading
-from characters.selectors import require_control
 from rules.dice.rolls import RollRequest
 from rules.systems.registry import AnySystem
 from rules.values.model import Json, Model, parse
@@ -19,7 +18,7 @@ from rules.visibility import Sight, table_sight
 from scenes.models import Kind, Plan, Post, PostRoll
 from scenes.posts.answers import StoredAnswer, project_answer
 from scenes.posts.projection import PostView, project_post
-from scenes.posts.revising import post_of_plan, writing_post
+from scenes.posts.revising import post_of_plan, require_roller, writing_post
 from scenes.posts.rolls import AnyPostRoll, refusals_within, source_of
 from scenes.posts.writing import CLOSED, Markdown, store_posts, unsaved_post
 from scenes.selectors import post_in
@@ -83,10 +82,7 @@ def weigh(viewer: Viewer, plan_id: UUID, added: Json) -> TypedReading:
 
 def _check(write: CampaignWrite, planned: Post, plan: Plan, answer: StoredAnswer) -> None:
     viewer, character = write.viewer, planned.character
-    if character:
-        require_control(viewer, character)
-    elif planned.author_id != viewer.user.id:
-        viewer.require_gm("carry out someone else's plan")
+    require_roller(viewer, planned, "carry out someone else's plan")
     if character and character.deleted:
         raise NotNow(f"{planned.speaker} has been deleted.")
     if planned.scene.closed:

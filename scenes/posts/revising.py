@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.access.viewers import campaign_of, found
+from campaigns.access.viewers import Viewer, campaign_of, found
 from campaigns.embeds import embed
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Roll
@@ -91,14 +91,19 @@ def rewrite(user: User, post_id: UUID, change: Rewrite) -> PostView:
         return project_post(write.viewer, post_id)
 
 
+def require_roller(viewer: Viewer, post: Post, doing: str) -> None:
+    """Whoever controls its character, or without one its author or a GM."""
+    if post.character:
+        require_control(viewer, post.character)
+    elif post.author_id != viewer.user.id:
+        viewer.require_gm(doing)
+
+
 def roll(user: User, post_id: UUID, wanted: Json, *, another: bool = False) -> PostView:
     """On a post that has none, unless `another` is meant."""
     with writing_post(user, post_id) as (write, post):
         viewer = write.viewer
-        if post.character:
-            require_control(viewer, post.character)
-        elif post.author_id != user.id:
-            viewer.require_gm("roll on someone else's post")
+        require_roller(viewer, post, "roll on someone else's post")
         if post.scene.closed:
             viewer.require_gm("roll in a closed scene")
         made = project_post(viewer, post_id).rolls
