@@ -116,8 +116,6 @@ hidden_among: list[Callable[[Collection[UUID]], Iterable[StoredCharacter]]] = []
 """Which of the characters that some lines are about are hidden now."""
 typed_rolls: list[TypedRolls] = []
 """Holds the one way in which a talk box rolls."""
-characters: list[Callable[[Viewer], Iterable[tuple[str, str]]]] = []
-"""The ids and names by which a viewer can filter the log."""
 picture_texts: list[Callable[[Viewer, Collection[UUID]], Iterable[tuple[UUID, str]]]] = []
 """Of the rows with these ids, each one's id with each text that the viewer may read in it now.
 Whatever writes such a text calls `campaigns.embeds.embed`."""
@@ -126,7 +124,7 @@ picture_holders: list[Callable[[Viewer, Collection[UUID]], Iterable[UUID]]] = []
 Whatever sets one calls `campaigns.embeds.require_seen`."""
 before_picture_deletion: list[Callable[[Picture], None]] = []
 speakers: list[Callable[[Viewer], Iterable[Speaker]]] = []
-"""The characters that a viewer sees, for talk."""
+"""The characters that a viewer sees, for talk and the log's filter."""
 LinkFinder = Callable[[str], Link | None]
 link_finders: list[Callable[[Viewer], LinkFinder]] = []
 """Where a `[[link]]` leads for a viewer, by its key."""

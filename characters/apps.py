@@ -12,7 +12,7 @@ class CharactersConfig(AppConfig):
         from characters.rolls import history, typed
         from characters.rolls.selectors import RollView, attached_rolls
         from characters.selectors import characters_seen, hidden_among, visible_characters
-        from characters.sheets import claims, party
+        from characters.sheets import claims
         from characters.sheets.services import pass_to_the_gm
         from characters.views.calls import asking_panel, calls_panel
         from characters.views.cast import party_panel
@@ -39,7 +39,6 @@ class CharactersConfig(AppConfig):
         registry.after_leaving.append(pass_to_the_gm)
         registry.origins.append(history.makings_of_rolls_in)
         registry.sequels += [history.sequels_of_rolls_made_by, effects.rest_of_cards]
-        registry.characters.append(party.names_in_sight)
         registry.speakers.append(visible_characters)
         registry.hidden_among.append(hidden_among)
         registry.typed_rolls.append(registry.TypedRolls(typed.roll_from_a_box, typed.roll_inline))

@@ -123,9 +123,11 @@ def with_traits(fields: Iterable[FormField], traits: Iterable[str]) -> list[Form
     ]
 
 
-def split_quick(fields: Iterable[FormField], *, keep: int = 0) -> dict[str, list[FormField]]:
+def split_quick(
+    fields: Iterable[FormField], *, keep: int = 0, real_dice: bool = True
+) -> dict[str, list[FormField]]:
     """The fields that show at once, and those under More. Up to `keep` of them all show."""
-    every = list(fields)
+    every = [each for each in fields if real_dice or each.kind != "faces"]
     quick = [each for each in every if each.quick or each.required]
     first = quick if quick and len(every) > keep else every
     return {"fields": first, "more": [each for each in every if each not in first]}

@@ -7,7 +7,6 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from campaigns import registry
 from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.inbox import waiting_on
 from campaigns.live.updates import page_stream
@@ -40,7 +39,7 @@ def table(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         "viewer": viewer,
         "query": query,
         "filters": filters,
-        "characters": [each for named in registry.characters for each in named(viewer)],
+        "characters": [(str(each.id), each.name) for each in chat.speakers_for(viewer)],
         "cards": by_evening(cards, folded=not (query.kind or query.show == "bookkeeping")),
         "older": older,
         "waiting": waiting_on([viewer]),

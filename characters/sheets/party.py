@@ -10,7 +10,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.live.presence import is_here
 from campaigns.members import MemberView, at_the_table
 from campaigns.models import Campaign
-from characters.selectors import CharacterView, cast_of, party_of, visible_characters
+from characters.selectors import CharacterView, cast_of, party_of
 from rules.sheets.actions import SheetAction
 from rules.values.model import Json, Model
 from web.fields import FormField, form_fields
@@ -77,7 +77,3 @@ def met_among(cast: list[CharacterView]) -> list[CharacterView]:
 
 def table_view(viewer: Viewer) -> TableView:
     return TableView(people=tuple(people_of(viewer)), met=tuple(met_among(cast_of(viewer))))
-
-
-def names_in_sight(viewer: Viewer) -> list[tuple[str, str]]:
-    return [(str(each.id), each.name) for each in visible_characters(viewer)]

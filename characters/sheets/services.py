@@ -16,7 +16,7 @@ from characters.models import Character, Place
 from characters.pictures import copy_embeds
 from characters.procedures.driver import sync_runs_of
 from characters.procedures.foe_numbers import number_in_its_fights
-from characters.recording import record_lines, save_sheet
+from characters.recording import record_lines, record_news, save_sheet
 from characters.selectors import CharacterView, project_character, writing_character
 from characters.sheets.edit_lines import edit_lines
 from rules.sheets.actions import Line
@@ -107,7 +107,7 @@ def duplicate_character(user: User, character_id: UUID) -> CharacterView:
 
 def _join(write: CampaignWrite, character: Character) -> Character:
     write.add(character)
-    _say(write, character, f"{character.name} joins the story.")
+    record_news(write, character, f"{character.name} joins the story.")
     return character
 
 
@@ -140,13 +140,13 @@ def edit_character(
             write.change(character, name=patch.name)
             # Nobody learns the name that a character had while it was hidden.
             named = character.hidden or patch.hidden
-            _say(write, character, text, private=named)
+            record_news(write, character, text, private=named)
         _set_gm_fields(write, character, patch)
         if "portrait" in given and patch.portrait != character.portrait:
             require_seen(write.viewer, patch.portrait, "portrait")
             write.change(character, portrait=patch.portrait)
             what = "has a new portrait" if patch.portrait else "has no portrait now"
-            _say(write, character, f"{character.name} {what}.")
+            record_news(write, character, f"{character.name} {what}.")
         if patch.sheet:
             edit_sheet(write, character, patch.sheet)
         if write.changes:
@@ -227,7 +227,7 @@ def _set_gm_fields(write: CampaignWrite, character: Character, patch: CharacterP
     }
     for flag, value in flags.items():
         if flag == "hidden" and not value:
-            _say(write, character, f"{name} appears.")
+            record_news(write, character, f"{name} appears.")
         else:
             _note(write, character, f"{name} is now {wording[flag][value]}.")
     if "owner" in given and patch.owner != character.owner_id:
@@ -259,7 +259,7 @@ def _owner_name(write: CampaignWrite, user_id: UUID | None) -> str:
 def delete_character(user: User, character_id: UUID) -> None:
     with writing_character(user, character_id) as (write, character):
         write.change(character, deleted=True)
-        _say(write, character, f"{character.name} leaves the story.")
+        record_news(write, character, f"{character.name} leaves the story.")
         undoer = Undoer.GM if sync_runs_of(write, character) else Undoer.ACTOR
         write.log("character", undoer=undoer, title=f"Deleting {character.name}")
 
@@ -270,13 +270,9 @@ def restore_character(user: User, character_id: UUID) -> CharacterView:
         gone = write.campaign.characters.filter(id=character_id, deleted=True).first()
         character = found(gone if write.viewer.gm else None)
         write.change(character, deleted=False)
-        _say(write, character, f"{character.name} returns to the story.")
+        record_news(write, character, f"{character.name} returns to the story.")
         write.log("character", title=f"Restoring {character.name}")
         return project_character(write.viewer, character)
-
-
-def _say(write: CampaignWrite, character: Character, text: str, *, private: bool = False) -> None:
-    record_lines(write, [Line(text, about=str(character.id), private=private)], [character])
 
 
 def _note(write: CampaignWrite, character: Character, text: str, card: str = "") -> None:

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 from uuid import UUID
@@ -6,7 +6,6 @@ from uuid import UUID
 from django.template import Context, Library
 from django.urls import reverse
 
-from campaigns.access.viewers import Viewer
 from characters.inbox import Banner, banner_for
 from characters.procedures.calls import CallDetail
 from characters.rolls.selectors import RollView, newest_in_runs
@@ -17,7 +16,7 @@ from rules.systems.plain_call import call_of
 from rules.systems.plain_call.moves import MOST_GOAL
 from rules.systems.registry import AnySystem
 from rules.values.folding import sort_key
-from web.fields import FormField, form_fields, offer_fields, split_quick, with_traits
+from web.fields import form_fields, offer_fields, split_quick, with_traits
 
 register = Library()
 
@@ -26,10 +25,6 @@ class Askable(Protocol):
     id: UUID
     name: str
     traits: tuple[str, ...]
-
-
-def _split_quick(viewer: Viewer, fields: Iterable[FormField]) -> dict[str, list[FormField]]:
-    return split_quick(field for field in fields if viewer.types_dice or field.kind != "faces")
 
 
 @register.simple_tag(takes_context=True)
@@ -76,7 +71,7 @@ def call_offer(
         "id": f"call-{call.id}-{row}-{offer.action}-{place}",
         "unfolded": place == 1 and (offer.main or offer.preview),
         "reference": context.get("reference"),
-        **_split_quick(viewer, fields),
+        **split_quick(fields, real_dice=viewer.types_dice),
     }
 
 
@@ -141,5 +136,7 @@ def call_form(context: Context, askable: Askable | list[Askable]) -> dict[str, A
         **_placing(context),
         "label": call.start_label if viewer.gm else f"Ask for {call.noun}",
         "characters": [{"id": each.id, "name": each.name} for each in characters],
-        **_split_quick(viewer, with_traits(fields, sorted(traits, key=sort_key))),
+        **split_quick(
+            with_traits(fields, sorted(traits, key=sort_key)), real_dice=viewer.types_dice
+        ),
     }

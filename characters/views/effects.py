@@ -18,12 +18,8 @@ from characters.selectors import controlled_for, visible_characters
 from rules.sheets.actions import before_the_dice
 from rules.values.refusals import BadInput, NotNow
 from web.bodies import form_data, parse_form, read_form
-from web.fields import FormField, form_fields, offer_fields, split_quick
+from web.fields import form_fields, offer_fields, split_quick
 from web.pages import done, submission
-
-
-def _for(viewer: Viewer, fields: list[FormField]) -> dict[str, list[FormField]]:
-    return split_quick(each for each in fields if viewer.types_dice or each.kind != "faces")
 
 
 def casting(request: SignedIn, character_id: UUID) -> HttpResponse:
@@ -53,7 +49,10 @@ def casting(request: SignedIn, character_id: UUID) -> HttpResponse:
         ],
         "cards": cards_of([event for event in events if event.kind != "sheet"])[:4],
         # The spell's own cost is paid anyway, so spending more is seldom wanted.
-        "form": _for(viewer, [replace(f, quick=f.quick and "." not in f.name) for f in fields]),
+        "form": split_quick(
+            [replace(f, quick=f.quick and "." not in f.name) for f in fields],
+            real_dice=viewer.types_dice,
+        ),
     }
     return render(request, "characters/effects/casting.html", context)
 
@@ -81,7 +80,7 @@ def harm_panel(viewer: Viewer) -> dict[str, Any]:
     if not (rules and viewer.gm) or viewer.campaign.archived:
         return {}
     victims = [{"id": row.id, "name": row.name} for row in visible_characters(viewer)]
-    return {"victims": victims, "hazard_form": _for(viewer, form_fields(rules.hazard))}
+    return {"victims": victims, "hazard_form": split_quick(form_fields(rules.hazard))}
 
 
 @submission

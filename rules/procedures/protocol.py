@@ -141,7 +141,7 @@ class Procedure(ABC, Generic[T, S, H]):
 
     @abstractmethod
     def members(self, state: T) -> tuple[str, ...]:
-        """The characters that the next table's cast must hold."""
+        """The characters that the next game state's cast must hold."""
 
     def used_up(self, state: T, character: str) -> list[tuple[str, Json]]:
         """The intercepted sheet actions that this character can't repeat now, with their fields."""

@@ -53,7 +53,8 @@ class UnknownStatBlock(StatBlock):
             "constitution": max(1, attributes.constitution),
             "conviction": max(1, attributes.conviction),
             "others": max(1, attributes.wits),
-            "fight": sheet.skills.get("Fight", 0),
+            # A stat block attacks with Fight, so that stands for the skill which this one uses.
+            "fight": sheet.skills.get("Fight") or sheet.skills.get(attack.skill or "", 0),
             "dodge": sheet.skills.get("Dodge", 0),
             "attack": attack.name,
             "damage_dice": attack.damage_dice,

@@ -5,6 +5,8 @@ import zipfile
 import openpyxl
 import pytest
 
+from rules.systems.unknown.bestiary import UnknownStatBlock
+from rules.systems.unknown.sheet import UnknownSheet
 from tests.transfer.files import SAMPLES, download, send
 
 SAMPLE = (SAMPLES / "bestiary.csv").read_text(encoding="utf-8")
@@ -155,3 +157,8 @@ def test_a_weapons_damage_is_read_under_the_title_that_earlier_exports_gave_it(t
     save(table, "Name,Weapon,Damage dice beyond Strength\nRat,Bite,2\n")
     (bite,) = own(table)["Rat"]["weapons"].values()
     assert (bite["damage"], bite["adds_strength"]) == (2, True)
+
+
+def test_a_foe_that_attacks_with_another_skill_keeps_its_dice_in_a_table():
+    sheet = UnknownSheet(skills={"Brawl": 4}, attacks={"a": {"name": "Bite", "skill": "Brawl"}})
+    assert UnknownStatBlock.values_of(sheet)["fight"] == 4
