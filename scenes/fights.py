@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef
 from pydantic import Field
 
 from campaigns.access.viewers import Viewer
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Event
 from campaigns.snapshots import shared
 from characters.models import RunKind
 from characters.procedures.loading import LoadedRun, load_runs
@@ -43,6 +44,20 @@ def fights_under_way(campaigns: Sequence[Campaign]) -> defaultdict[UUID, list[Lo
         if not run.procedure.concealed(run.state):
             fights[scene].append(run)
     return fights
+
+
+def held_up(campaign: Campaign, scene_id: UUID) -> set[UUID]:
+    """Who was still in one of its fights when the deadline's reminder fell due, or later."""
+    late = Event.objects.filter(run_id=OuterRef("run"), at__gte=OuterRef("post__scene__reminder"))
+    links = PostRun.objects.filter(
+        Exists(late.filter(public=True, undone=False)),
+        post__scene=scene_id,
+        post__undone=False,
+        run__kind=RunKind.ENCOUNTER,
+        run__deleted=False,
+    )
+    runs = load_runs([campaign], [link.run for link in links.select_related("run")])
+    return {each.id for run in runs for each in run.characters}
 
 
 def post_that_started(viewer: Viewer, run_id: UUID) -> Post | None:

@@ -14,9 +14,10 @@ from accounts.zones import known_zones
 from campaigns.access.viewers import Viewer
 from campaigns.registry import Waiting
 from rules.values.words import listed
+from scenes.fights import held_up
 from scenes.models import Kind, Mention, Post
 from scenes.posts.projection import post_url
-from scenes.progress import SceneView, scenes_of
+from scenes.progress import SceneView, names_of, scenes_of
 from scenes.selectors import readable_posts
 from web.markdown.rendering import mentions_drawn
 
@@ -66,7 +67,8 @@ def _occasion(scene: SceneView) -> str:
 def _summary(viewer: Viewer, scene: SceneView) -> str:
     mine = [each for each in scene.to_post if each.mine]
     # Once the deadline has an entry of its own, that tells the time.
-    deadline = None if _of_the_deadline(viewer, scene) else scene.deadline
+    told = (viewer.gm and scene.overdue) or _of_the_deadline(viewer, scene)
+    deadline = None if told else scene.deadline
     parts = (
         f"{scene.title}, round {scene.round}",
         f"post as {listed([each.name for each in mine])}" if mine else "",
@@ -84,12 +86,20 @@ def _summary(viewer: Viewer, scene: SceneView) -> str:
 def _of_the_deadline(viewer: Viewer, scene: SceneView) -> str:
     where = f"round {scene.round} of {scene.title}"
     if viewer.gm and scene.overdue:
-        nobody = "A fight is under way." if scene.fights else "Everyone has posted."
-        late = f"Yet to post: {scene.awaited_names}." if scene.to_post else nobody
-        return f"The deadline for {where} has passed. {late}"
+        return f"The deadline for {where} has passed. {_who_is_missing(viewer, scene)}"
     if scene.deadline and scene.reminding and any(each.mine for each in scene.to_post):
         return f"Reminder: post in {where}, {_due(viewer, scene, scene.deadline)}"
     return ""
+
+
+def _who_is_missing(viewer: Viewer, scene: SceneView) -> str:
+    """Those in a fight were told that they need not post, so they aren't late."""
+    fought = held_up(viewer.campaign, scene.id) if scene.to_post else set()
+    excused = [each for each in scene.awaited if each.fighting or each.character in fought]
+    late = [each for each in scene.awaited if each not in excused]
+    groups = (("Yet to post", late), ("Excused by a fight", excused))
+    told = " ".join(f"{label}: {names_of(whom)}." for label, whom in groups if whom)
+    return told or "Everyone has posted."
 
 
 def _due(viewer: Viewer, scene: SceneView, deadline: datetime) -> str:

@@ -91,13 +91,13 @@ class SceneView(Model):
         return self.waiting_on_you and (self.outcome_due or any(x.mine for x in self.to_post))
 
     @property
-    def awaited_names(self) -> str:
-        return listed(cut_to(MOST_NAMED, [each.name for each in self.to_post]))
-
-    @property
     def waiting_for(self) -> str:
-        whom = "the GM" if self.outcome_due else self.awaited_names
+        whom = "the GM" if self.outcome_due else names_of(self.to_post)
         return whom and f"waiting for {whom}"
+
+
+def names_of(participants: Sequence[Participant]) -> str:
+    return listed(cut_to(MOST_NAMED, [each.name for each in participants]))
 
 
 def scenes_of(viewers: Sequence[Viewer], *, only_open: bool = False) -> list[SceneView]:

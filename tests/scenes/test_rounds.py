@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from campaigns.access.viewers import viewers_of
 from campaigns.inbox import waiting_on
+from campaigns.models import Event
 from tests.transfer.files import download, imported
 
 START = datetime(2031, 3, 27, 18, tzinfo=UTC)
@@ -150,3 +151,25 @@ def test_damage_is_offered_only_for_those_who_are_still_in_the_story(week, table
     week.gm.patch(f"characters/{week.ids['Tom']}/", {"sheet": {"attributes": {"constitution": 0}}})
     assert week.gm.get(f"characters/{week.ids['Tom']}/")["status"]["condition"] == "Dead"
     assert offered() == ["Milya", "Bill"]
+
+
+@pytest.mark.parametrize(
+    ("ends_at", "missing"),
+    [
+        (4, "Yet to post: Milya, Tom, Bill and Ann."),
+        (9, "Yet to post: Tom, Bill and Ann. Excused by a fight: Milya."),
+        (11, "Yet to post: Tom, Bill and Ann. Excused by a fight: Milya."),
+        (None, "Yet to post: Tom, Bill and Ann. Excused by a fight: Milya."),
+    ],
+)
+def test_a_fight_that_outlasts_the_reminder_excuses_those_in_it(week, clock, ends_at, missing):
+    post = week.post(week.gm, "It lurches out.")
+    fight = week.gm.post(f"posts/{post['id']}/encounters/", {"characters": [week.ids["Milya"]]})
+    due_in(week, 10)
+    assert "except from those in the fight" in week.pia.page(week.url)
+    if ends_at:
+        clock(ends_at)
+        ended = week.gm.post(f"encounters/{fight['id']}/actions/end/")
+        Event.objects.filter(id=ended["event"]).update(at=START + timedelta(hours=ends_at))
+    clock(12)
+    assert f"The deadline for round 1 of The old mill has passed. {missing}" in week.inbox(week.gm)
