@@ -88,15 +88,20 @@ def project_encounter(viewer: Viewer, run: LoadedRun, event: UUID | None = None)
 
 
 def fight_log(viewer: Viewer, row: ProcedureRun, limit: int) -> tuple[list[EventView], UUID | None]:
-    """Its newest events, and a cursor for the older. A running fight has the table's talk too."""
+    """Its newest events, with all else that the table did meanwhile, and a cursor for the older."""
 
     def wanted() -> Q:
-        during = Q(run_id=row.id)
-        if not row.over:
-            fights = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER).values("id")
-            during |= ~Q(run_id__in=fights) & ~Q(kind__in=PLANNING) & apart_from_page_edits()
-        start = Event.objects.filter(run_id=row.id).order_by("number").values("number")[:1]
+        own = Event.objects.filter(run_id=row.id).order_by("number").values("number")
+        # Or what is shown of the table would tell players when a secret move was made.
+        known = own.filter(public=True)
+        meanwhile = Q(number__gte=Subquery((own if viewer.gm else known)[:1]))
+        if row.over:
+            moves = known.filter(kind=RunKind.ENCOUNTER, undone=False)
+            meanwhile &= Q(number__lte=Subquery(moves.reverse()[:1]))
+        fights = viewer.campaign.runs.filter(kind=RunKind.ENCOUNTER).values("id")
+        table = ~Q(run_id__in=fights) & ~Q(kind__in=PLANNING) & apart_from_page_edits()
         # What was undone stays, struck through, so the undo needs no card of its own here.
-        return during & Q(number__gte=Subquery(start), undoes=None)
+        since = Q(number__gte=Subquery(own[:1]), undoes=None)
+        return since & (Q(run_id=row.id) | (table & meanwhile))
 
-    return newest_events(viewer, row.id, wanted, limit)
+    return newest_events(viewer, (row.id, viewer.gm), wanted, limit)

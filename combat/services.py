@@ -149,7 +149,8 @@ def play(
         driver.check_move(write.viewer, run, action, step)
         if (ambush := run.state.ambush) and isinstance(action, SpringAmbush):
             waiting = (row for row in run.characters if row.hidden and not row.deleted)
-            _bring_into_sight(write, run, [row for row in waiting if str(row.id) in ambush.lurking])
+            leaping = set(ambush.lurking) - set(action.held_back)
+            _bring_into_sight(write, run, [row for row in waiting if str(row.id) in leaping])
         elif ambush and isinstance(action, encounter_of(run).ending):
             # One that is called off never was, so no list or recap of past fights can tell of it.
             write.change(run.row, deleted=True)

@@ -56,6 +56,10 @@ def test_a_fight_leaves_a_player_at_deaths_door_and_rest_brings_her_back(
     with phone.budget(1):
         phone.tap("Dexterity + Dodge against 2 attacks")
     desk.sees("Health −1 of 5, Wounded")
+    phone.sees("Health −1 of 5, Wounded")
+    party = phone.page.locator("#side-party").bounding_box()["y"]
+    above = [each.bounding_box()["y"] < party for each in phone.page.locator(".card").all()]
+    assert above[:3] == [True, True, False]
     desk.sees("each hour not at rest takes a Constitution roll")
     desk.tap("End the fight")
     desk.sees("The fight ends.")
@@ -136,3 +140,27 @@ def test_an_open_attacks_odds_follow_a_wound(table, screen, lurking):
     expect(form).to_contain_text("83% success")
     table.gm.post(f"{path}actions/harm/", {"character": wren, "damage": 2})
     expect(form).to_contain_text("76% success")
+
+
+def test_the_gms_own_prompt_shows_wherever_the_page_is_scrolled(table, screen):
+    wren = table.character(table.player, "Wren", WREN)
+    foes = [{"name": "Hound", "count": 9, "stat_block": {"dexterity": 1, "fight": 1}}]
+    body = {"party": True, "foes": foes, "ambush": True, "hidden": False}
+    laid = table.gm.post(f"{table.path}encounters/", body)
+    path = f"encounters/{laid['id']}/"
+    desk = screen(table.gm, f"/{path}")
+    unfold(desk, "Keep some foes hidden")
+    desk.tap("Hound 9", "checkbox", within=desk.page.locator("#held-back"))
+    desk.check_access()
+    desk.tap("Spring the ambush")
+    desk.sees("Reveal 1 hidden")
+
+    desk.page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    hound = next(row["id"] for row in laid["view"]["rows"] if row["side"] == "foes")
+    bite = {"attackers": [hound], "defender": wren, "faces": [8, 8], "defence_faces": [2] * 4}
+    table.gm.post(f"{path}actions/strike/", bite)
+    notice = desk.page.locator("#move-notice")
+    expect(notice).to_contain_text("to roll damage")
+    expect(notice).to_be_in_viewport()
+    notice.click()
+    expect(desk.page.locator(".prompt")).to_be_in_viewport()

@@ -172,3 +172,79 @@ def test_the_rounds_roll_to_wake_is_offered_nowhere_once_it_is_used(table, const
     assert offered() == [False] * 3
     fight.move(table.gm, "next_round")
     assert offered() == before
+
+
+def test_what_the_table_did_during_a_fight_stays_in_its_log_when_it_ends(table, wren):
+    def say(text):
+        table.player.post(f"{table.path}chat/", {"text": text})
+
+    say("Too early")
+    fight = Fight(table)
+    table.player.post(f"characters/{wren}/actions/hit/", {"damage": 2})
+    say("In the thick of it")
+    fight.move(table.gm, "close")
+    say("Too late")
+    for person in (table.gm, table.player):
+        page = person.page(f"/{fight.path}")
+        told = ("Too early", "Wren takes 2 damage", "In the thick of it", "Too late")
+        assert [each in page for each in told] == [False, True, True, False]
+
+
+def test_a_players_log_does_not_tell_when_an_ambush_was_laid(table, wren):
+    body = {"party": True, "foes": [{"name": "Hound", "stat_block": {}}], "ambush": True}
+    path = f"encounters/{table.gm.post(f'{table.path}encounters/', body)['id']}/"
+    table.player.post(f"{table.path}chat/", {"text": "All is quiet"})
+    table.gm.post(f"{path}actions/spring/", {})
+    assert "All is quiet" in table.gm.page(f"/{path}")
+    assert "All is quiet" not in table.player.page(f"/{path}")
+
+
+def test_the_gm_is_pointed_to_their_own_prompt_and_not_to_a_players(table, wren):
+    fight = Fight(table)
+    fight.move(table.gm, "strike", attackers=fight.foes[:1], defender=wren, faces=[8, 8])
+    assert "move-notice" not in table.gm.page(f"/{fight.path}")
+    assert "move-notice" in table.player.page(f"/{fight.path}")
+    fight.move(table.player, "resist", character=wren, take_it=True)
+    assert "move-notice" in table.gm.page(f"/{fight.path}")
+
+
+def test_a_skill_with_no_attack_on_the_sheet_is_not_called_unarmed(table):
+    ann = table.character(
+        table.player, "Ann", {"attributes": {"dexterity": 1}, "skills": {"Swords": 1}}
+    )
+    fight = Fight(table)
+    assert "then Add attack" in table.player.page(f"/{fight.path}")
+    swing = {"attackers": [ann], "defender": fight.foes[0], "skill": "Swords", "faces": [2, 2]}
+    fight.move(table.player, "strike", **swing)
+    assert "Ann attacks Reveller 1.\n" in table.events(table.player)[0]["text"]
+
+
+def test_a_damage_roll_with_no_success_says_no_damage(table, wren, server_rolls):
+    fight = Fight(table)
+    server_rolls("8 9 2 2 2   2 2   2 2 2 2")
+    fight.move(table.player, "strike", attackers=[wren], defender=fight.foes[0])
+    assert table.events(table.player)[0]["data"]["rolls"][-1]["verdict"] == "No damage"
+
+
+def test_taking_damage_warns_of_what_even_none_would_do(table, wren):
+    odds, sanity = f"characters/{wren}/odds/hit/", {"track": "sanity", "damage": 0}
+    assert table.player.post(odds, sanity)["warning"] == ""
+    table.player.post(f"characters/{wren}/actions/hit/", {**sanity, "damage": 3})
+    why = "At 1 Sanity or less, even 0 damage does that."
+    assert f"leave Wren Insane. {why}" in table.player.page(f"/{odds}?track=sanity&damage=0")
+    table.player.post(f"characters/{wren}/actions/hit/", sanity)
+    told = table.events(table.player)[0]["text"]
+    assert "Wren takes 0 Sanity damage" in told
+    assert f"Wren is Insane. {why}" in told
+
+
+def test_a_foe_who_is_held_back_stays_hidden_as_the_ambush_is_sprung(table, wren):
+    foes = [{"name": name, "stat_block": {}} for name in ("Hound", "Voice")]
+    body = {"party": True, "foes": foes, "ambush": True, "hidden": False}
+    laid = table.gm.post(f"{table.path}encounters/", body)
+    path = f"encounters/{laid['id']}/"
+    voice = next(row["id"] for row in laid["view"]["rows"] if row["name"] == "Voice")
+    sprung = table.gm.post(f"{path}actions/spring/", {"held_back": [voice], "surprised": [voice]})
+    assert sprung["hidden"] == [voice]
+    page = table.player.page(f"/{path}")
+    assert ("Hound appears" in page, "Voice" in page) == (True, False)

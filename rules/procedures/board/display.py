@@ -44,6 +44,9 @@ class BoardPrompt(Model):
     text: str
     offers: tuple[Offer, ...]
     note: str = Field("", description="The rule that matters to the answer.")
+    standing_in: bool = Field(
+        False, exclude_if=not_, description="It is a player's, which a GM may answer for them."
+    )
 
 
 class BoardView(View):
@@ -54,6 +57,9 @@ class BoardView(View):
     def all_offers(self) -> tuple[Offer, ...]:
         parts: tuple[BoardPrompt | BoardRow, ...] = (*self.prompts, *self.rows)
         return (*(offer for part in parts for offer in part.offers), *self.offers)
+
+    def own_prompt(self) -> BoardPrompt | None:
+        return next((prompt for prompt in self.prompts if not prompt.standing_in), None)
 
     def sides(self) -> list[tuple[str, str, list[BoardRow]]]:
         """Each side's key, title and rows."""

@@ -36,6 +36,9 @@ class SpringAmbush(Action):
         max_length=limits.COMBATANTS,
         description="Who loses the first turn. Left out, those who are marked as surprised.",
     )
+    held_back: tuple[Key, ...] = Field(
+        (), max_length=limits.COMBATANTS, description="Who stays hidden, to be revealed later."
+    )
 
 
 class RollToNotice(Action):

@@ -147,9 +147,14 @@ class Encounter(Procedure[E, S, H]):
         """The GM's, until it is sprung."""
         standing = [who for who in self.combatants(game) if not self.is_down(game, who)]
         surprised = [who.id for who in standing if who.id in game.state.surprised]
+        lurking = game.state.ambush.lurking if game.state.ambush else ()
+        lurkers = [who for who in self.combatants(game) if who.hidden and who.id in lurking]
         spring = Offer.of(SpringAmbush, surprised=surprised).but(
-            asks=("surprised",),
-            options={"surprised": tuple(Option(value=who.id, label=who.name) for who in standing)},
+            asks=("surprised", "held_back"),
+            options={
+                name: tuple(Option(value=who.id, label=who.name) for who in whom)
+                for name, whom in (("surprised", standing), ("held_back", lurkers))
+            },
             hint=self.surprise_rule,
             main=True,
         )
@@ -208,6 +213,8 @@ class Encounter(Procedure[E, S, H]):
         # While it lay in wait it didn't follow its cast, lest a player's edit touch it.
         state = self.follow_cast(game, dice).state
         lurking = state.ambush.lurking if state.ambush else ()
+        for key in move.held_back:
+            self._member(game, key, "held_back")
         if move.surprised is not None:
             named = (self._member(game, key, "surprised").id for key in move.surprised)
             state = state.but(surprised=tuple(dict.fromkeys(named)))

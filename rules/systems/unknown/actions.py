@@ -41,10 +41,12 @@ class Hit(Bonuses, RollingAction):
 
     def preview(self, who: UnknownCharacter, house: UnknownHouseRules) -> Preview:
         track = TRACKS[self.track]
+        warning = harm.warning_of(who, track, self.damage, house)
         if not harm.calls_for_survival(who.sheet, track):
-            return Preview(label=self.title, pool=())
+            return Preview(label=self.title, pool=(), warning=warning)
         hurt = track.moved(who.sheet, -self.damage)
-        return odds.preview(harm.survival_roll(hurt, track, self.damage, house, self))
+        shown = odds.preview(harm.survival_roll(hurt, track, self.damage, house, self))
+        return shown.but(warning=f"{warning} {shown.warning}".strip())
 
 
 class Heal(SheetAction):

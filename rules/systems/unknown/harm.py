@@ -86,7 +86,7 @@ def suffer(
     """A hit or a threat, judged on the value before it."""
     refuse_if_beyond_harm(who, track)
     sheet = track.moved(who.sheet, -damage)
-    taken = f"{damage} damage" if damage else f"a {track.blow} for no damage"
+    taken = f"{damage} damage" if damage else f"0 {track.name} damage"
     lost = track.current(who.sheet) - track.current(sheet)
     floored = f", of which {counted(lost, 'counts', 'count')}" if lost < damage else ""
     lines = [report(who, sheet, track, house, f"takes {taken}", "bad", floored)]
@@ -99,9 +99,25 @@ def suffer(
         TypedDice(typed).finish()
     if knocks_down(who.sheet, track, damage, house) and not track.is_gone(sheet):
         if not track.is_down(who.sheet):
-            lines.append(Line(f"{who.name} is {track.down}.", who.id, tone="bad"))
+            falls = f"{who.name} is {track.down}."
+            why = f" {_even_for_nothing(track)}" if not damage else ""
+            lines.append(Line(falls + why, who.id, vague=falls if why else None, tone="bad"))
         sheet = track.changed(sheet, down=True)
     return Done(sheet, (*lines, *_new_reminders(who, sheet, track, house)))
+
+
+def _even_for_nothing(track: Track) -> str:
+    return f"At {UNSTEADY} {track.name} or less, even 0 damage does that."
+
+
+def warning_of(who: UnknownCharacter, track: Track, damage: int, house: UnknownHouseRules) -> str:
+    """What to know before taking this damage, if it would bring them down."""
+    sheet = who.sheet
+    standing = not (track.is_down(sheet) or beyond_harm(sheet, track))
+    if not (standing and knocks_down(sheet, track, damage, house)):
+        return ""
+    why = f" {_even_for_nothing(track)}" if track.current(sheet) <= UNSTEADY else ""
+    return f"This will leave {who.name} {track.down}.{why}"
 
 
 def _new_reminders(

@@ -124,6 +124,7 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
                 offers=_with_main_move(
                     game.cast[blows[0].answerer], perms, offers.answers(game, blows)
                 ),
+                standing_in=_stands_in(perms, game.cast[blows[0].answerer]),
             )
             for blows in _grouped(mine)
         )
@@ -164,11 +165,15 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
         return (next_round, *several, close)
 
 
+def _stands_in(perms: Permissions, who: UnknownCharacter) -> bool:
+    return perms.gm and not who.npc and who.id not in perms.plays
+
+
 def _with_main_move(
     who: UnknownCharacter, perms: Permissions, offered: Iterable[Offer]
 ) -> tuple[Offer, ...]:
     """The GM can answer for a player, but that is never the GM's likely move."""
-    standing_in = perms.gm and not who.npc and who.id not in perms.plays
+    standing_in = _stands_in(perms, who)
     return tuple(offer.but(main=offer.main and not standing_in) for offer in offered)
 
 

@@ -23,6 +23,7 @@ from rules.visibility import Permissions
 BONUSES = tuple(Bonuses.model_fields)
 MOST_SHORTCUTS = 3
 """One-tap attacks on a row. The rest are in the full form."""
+NO_ATTACKS = "To attack with a weapon in one tap, open the sheet and choose Edit, then Add attack."
 
 
 def attacks_on(
@@ -130,8 +131,8 @@ def _full_attack(
 ) -> Offer:
     attacks = dict.fromkeys(attack.name for attack in (*attacks_of(who.sheet), UNARMED))
     fields = {"attackers": [who.id], "extra_action": who.id in game.state.acted}
-    first = ("defender", "attack", "skill")
-    unasked = {*fields, *first, *(() if perms.gm else ("damage", "defence_faces"))}
+    first = ("defender", "attack", "skill") if who.sheet.attacks else ("defender", "skill")
+    unasked = {*fields, *first, "attack", *(() if perms.gm else ("damage", "defence_faces"))}
     return Offer(
         action=Strike.name,
         label="Attack again" if fields["extra_action"] else "Other attack",
@@ -147,6 +148,7 @@ def _full_attack(
             **roller_options(who.sheet),
         },
         no_default=() if game.state.opposed(who, targets[0]) else ("defender",),
+        hint="" if who.sheet.attacks or who.npc else NO_ATTACKS,
         minor=perms.gm,
     )
 

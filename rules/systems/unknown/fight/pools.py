@@ -34,6 +34,12 @@ def _unarmed(sheet: UnknownSheet) -> UnknownAttack:
     return UNARMED.but(skill=max(skills, key=sheet.every_skill().__getitem__, default=""))
 
 
+def is_improvised(sheet: UnknownSheet, attack: UnknownAttack) -> bool:
+    """None of the sheet's attacks, and made with a skill such as Swords: it is hardly Unarmed."""
+    listed = any(each.name == attack.name for each in sheet.attacks.values())
+    return bool(attack.skill) and not listed and folded(attack.skill) not in BARE_HANDED
+
+
 @per_sheet
 def attack_named(sheet: UnknownSheet, name: str | None) -> UnknownAttack:
     if name is None:

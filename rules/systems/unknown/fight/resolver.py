@@ -8,7 +8,7 @@ from rules.dice.throwing import Dice
 from rules.procedures.protocol import MoveResult
 from rules.sheets.actions import Done, Line
 from rules.systems.unknown import harm
-from rules.systems.unknown.fight.pools import damage_of, defence_roll, usual_defence
+from rules.systems.unknown.fight.pools import damage_of, defence_roll, is_improvised, usual_defence
 from rules.systems.unknown.fight.state import Blow, FightGame, FightState
 from rules.systems.unknown.harm import UnknownCharacter
 from rules.systems.unknown.rolls.dice import to_win
@@ -47,7 +47,8 @@ class AttackResolver:
     def begin(self, blow: Blow, roll: RollResult, defence_faces: Typed, *, again: bool) -> None:
         attacker, defender = self.cast[blow.attacker], self.cast[blow.defender]
         attacks = f"{attacker.name} {'acts again and ' if again else ''}attacks {defender.name}"
-        self._say(blow, f"{attacks}: {blow.attack.name}.", attacker)
+        weapon = "" if is_improvised(attacker.sheet, blow.attack) else f": {blow.attack.name}"
+        self._say(blow, f"{attacks}{weapon}.", attacker)
         self._say(blow, roll.label, attacker, roll=roll)
         if defence_faces is not None:
             self.defend(blow, defence_roll(defender.sheet, blow.attack, self.house), defence_faces)
@@ -142,6 +143,8 @@ class AttackResolver:
 
     def roll_damage(self, blow: Blow, damage: PreparedRoll, typed: Typed) -> None:
         roll = make_roll(damage, self.dice, typed)
+        if roll.outcome == "failure":
+            roll = roll.but(verdict="No damage")
         self._say(blow, roll.label, self.cast[blow.attacker], roll=roll)
         self.advance(blow.but(stage="survival", damage=roll.successes))
 

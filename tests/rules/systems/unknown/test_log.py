@@ -33,10 +33,8 @@ DEAD = TRACKS["health"].changed(DYING, gone=True)
             "hit",
             {"track": "sanity", "damage": 0},
             [
-                Said(
-                    "wren", "Wren", "threat", "no damage", "Going Mad", exact=["1 of 6"], tone="bad"
-                ),
-                Said("wren", "Wren", "Insane", tone="bad"),
+                Said("wren", "Wren", "0 Sanity damage", "Going Mad", exact=["1 of 6"], tone="bad"),
+                Said("wren", "Wren", "Insane", exact=["At 1 Sanity or less"], tone="bad"),
                 Said("wren", "Virtue", "Vice", "nothing", to="readers"),
             ],
         ),
@@ -48,8 +46,7 @@ DEAD = TRACKS["health"].changed(DYING, gone=True)
                 Said(
                     "wren",
                     "Wren",
-                    "threat",
-                    "no damage",
+                    "0 Sanity damage",
                     "Going Mad",
                     exact=["−1 of 3"],
                     tone="bad",
@@ -174,6 +171,7 @@ def test_a_hit_is_foreseen_only_when_it_brings_a_roll_and_then_with_its_bonuses(
         "Stay alive: Constitution 4 + Circumstance 1, needs 2",
         "overwhelming 3%, success 44%, failure 44%, fumble 9%, awful <1%",
         "Advantage 51%",
+        "This will leave Wren unconscious. At 1 Health or less, even 0 damage does that.",
         "Roll 5 dice",
     ]
 

@@ -171,7 +171,7 @@ def test_with_no_damage_dice_a_player_chooses_and_a_foe_does_none():
         Said("wren hound", "Wren", "no defence"),
         Said("wren hound", "Hound", "hits", "Wren", tone="gold"),
         Said("hound wren", "Damage 0", "Wren", "no roll"),
-        Said("wren", "Wren", "no damage", "Healthy", exact=["5 of 5"], tone="bad"),
+        Said("wren", "Wren", "0 Health damage", "Healthy", exact=["5 of 5"], tone="bad"),
     ]
 
 
