@@ -4,9 +4,10 @@ from typing import Annotated
 from uuid import UUID
 
 from django.db.models import Q, Subquery
+from django.db.models.functions import Coalesce
 from pydantic import Field, SerializeAsAny
 
-from campaigns.access.audience import secret
+from campaigns.access.audience import READ_BY_A_PLAYER, secret
 from campaigns.access.viewers import Viewer
 from campaigns.log.kinds import apart_from_page_edits
 from campaigns.log.reading import EventView, newest_events
@@ -94,7 +95,9 @@ def fight_log(viewer: Viewer, row: ProcedureRun, limit: int) -> tuple[list[Event
         own = Event.objects.filter(run_id=row.id).order_by("number").values("number")
         # Or what is shown of the table would tell players when a secret move was made.
         known = own.filter(public=True)
-        meanwhile = Q(number__gte=Subquery((own if viewer.gm else known)[:1]))
+        meanwhile = (
+            Q(number__gte=Coalesce(Subquery(known[:1]), Subquery(own[:1]))) | ~READ_BY_A_PLAYER
+        )
         if row.over:
             moves = known.filter(kind=RunKind.ENCOUNTER, undone=False)
             meanwhile &= Q(number__lte=Subquery(moves.reverse()[:1]))
@@ -104,4 +107,4 @@ def fight_log(viewer: Viewer, row: ProcedureRun, limit: int) -> tuple[list[Event
         since = Q(number__gte=Subquery(own[:1]), undoes=None)
         return since & (Q(run_id=row.id) | (table & meanwhile))
 
-    return newest_events(viewer, (row.id, viewer.gm), wanted, limit)
+    return newest_events(viewer, row.id, wanted, limit)

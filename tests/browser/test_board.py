@@ -164,3 +164,14 @@ def test_the_gms_own_prompt_shows_wherever_the_page_is_scrolled(table, screen):
     expect(notice).to_be_in_viewport()
     notice.click()
     expect(desk.page.locator(".prompt")).to_be_in_viewport()
+
+
+def test_the_sheet_warns_before_damage_that_would_bring_its_owner_down(table, screen):
+    wren = table.character(table.player, "Wren", WREN)
+    table.player.post(f"characters/{wren}/actions/hit/", {"track": "sanity", "damage": 3})
+    phone = screen(table.player, f"/characters/{wren}/", PHONE)
+    unfold(phone, "Take damage")
+    form = phone.page.locator("details.action[open]")
+    form.get_by_label("Track").select_option("sanity")
+    form.get_by_label("Damage", exact=True).fill("0")
+    expect(form).to_contain_text("This will leave Wren Insane.")

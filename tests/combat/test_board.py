@@ -194,8 +194,8 @@ def test_a_players_log_does_not_tell_when_an_ambush_was_laid(table, wren):
     body = {"party": True, "foes": [{"name": "Hound", "stat_block": {}}], "ambush": True}
     path = f"encounters/{table.gm.post(f'{table.path}encounters/', body)['id']}/"
     table.player.post(f"{table.path}chat/", {"text": "All is quiet"})
-    table.gm.post(f"{path}actions/spring/", {})
     assert "All is quiet" in table.gm.page(f"/{path}")
+    table.gm.post(f"{path}actions/spring/", {})
     assert "All is quiet" not in table.player.page(f"/{path}")
 
 
