@@ -54,7 +54,8 @@ def test_a_defence_shows_its_pool_and_odds_to_its_player_and_the_gm_alone():
     assert not fight.view(ODO).prompts
     (hers,), (gms,) = fight.view(WREN).prompts, fight.view(GM).prompts
     assert [offer.main for offer in hers.offers] == [True, False, False]
-    assert gms == hers.but(offers=tuple(offer.but(main=False) for offer in hers.offers))
+    unlikely = tuple(offer.but(main=False) for offer in hers.offers)
+    assert gms == hers.but(offers=unlikely, standing_in=True)
 
 
 def test_several_attacks_are_one_question_that_names_each_pool():
