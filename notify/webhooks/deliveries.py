@@ -22,7 +22,8 @@ FORMATS = {
 BACK_OFF = (5, 30, 5 * 60, 30 * 60, 2 * 3600, 6 * 3600, 16 * 3600)
 UNWANTED = (400, 413, 415, 422)
 """The receiver objects to this message. Trying again would only hold up the rest."""
-BOOKKEEPING = ("sheet", "character", "campaign", "member", "webhook", "post_edit", "pin")
+EDITS = ("sheet", "template", "character", "campaign", "member", "webhook", "post_edit", "pin")
+"""What a webhook for play leaves out. It is less than the log folds away, as released."""
 BATCH = 200
 KEPT = 50
 TEST = "This is a test of the webhook."
@@ -65,7 +66,7 @@ def _wants(webhook: Webhook, event: Event, view: EventView) -> bool:
         rolls_undone = any(line.get("attached", [""])[0] == "rolls" for line in undone)
         return bool(view.data["rolls"]) or rolls_undone
     kind = (event.undoes or event).kind
-    return webhook.sends == WebhookScope.EVERYTHING or kind not in BOOKKEEPING
+    return webhook.sends == WebhookScope.EVERYTHING or kind not in EDITS
 
 
 def _send(webhook: Webhook) -> Attempt:
