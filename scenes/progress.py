@@ -42,6 +42,8 @@ class Participant(Model):
     tone: SkipJsonSchema[Tone] = Field(exclude=True)
     portrait: SkipJsonSchema[UUID | None] = Field(exclude=True)
     gauges: SkipJsonSchema[tuple[Gauge, ...]] = Field(exclude=True)
+    due: SkipJsonSchema[tuple[str, ...]] = Field(exclude=True)
+    """Rolls that wait on its sheet, such as one to wake."""
 
 
 class SceneView(Model):
@@ -197,6 +199,7 @@ def _party(
                 tone=status.tone,
                 portrait=character.portrait,
                 gauges=status.gauges if seen >= Sight.SHEET else (),
+                due=tuple(each.label for each in status.due) if seen >= Sight.OWN else (),
                 posted=done,
                 elsewhere=away,
                 awaited=not (done or away or status.out or scene.closed),

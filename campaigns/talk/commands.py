@@ -17,6 +17,7 @@ from rules.values.words import listed
 
 WHISPERS = ("w", "whisper")
 EMOTES = ("me", "em", "emote")
+ARTICLES = frozenset(("the", "a", "an"))
 _KNOWN = "|".join((*ROLLS, *WHISPERS))
 # After a slash any word is a command, so that a misspelt one is not said aloud.
 COMMAND = re.compile(rf"(?:/(?=[^\W\d])|[!\\](?=(?:{_KNOWN})\s))(\w+)\s*(.*)", re.I | re.S)
@@ -93,7 +94,7 @@ def _whisper(viewer: Viewer, text: str) -> Message:
     """`text` starts with “gm”, or a member's or character's name. The longest fit is meant."""
     members = list(viewer.campaign.current_members().order_by("user__folded_name"))
     gms = [each for each in members if each.role == Role.GM]
-    by_name = _members_by_first_name(members) | _players_by_character(viewer, members)
+    by_name = _players_by_character(viewer, members) | _members_by_first_name(members)
     by_name["gm"] = next((gm for gm in gms if gm.user_id != viewer.user.id), gms[0])
     by_name |= {folded(each.user.name): each for each in members}
     most_words = max(len(name.split()) for name in by_name)
@@ -117,9 +118,10 @@ def _members_by_first_name(members: list[Member]) -> dict[str, Member]:
 
 
 def _players_by_character(viewer: Viewer, members: list[Member]) -> dict[str, Member]:
-    """A name that the characters of two players share means neither."""
+    """By its name or first name. One that two players' characters share means neither."""
     players = defaultdict(set)
-    for character in speakers_for(viewer):
-        if not character.npc:
-            players[folded(character.name)].add(character.player_id)
+    for character in (each for each in speakers_for(viewer) if not each.npc):
+        whole = folded(character.name)
+        for name in {whole, whole.partition(" ")[0].rstrip(",")} - ARTICLES:
+            players[name].add(character.player_id)
     return {name: each for each in members for name in players if players[name] == {each.user_id}}

@@ -10,6 +10,7 @@ from django.urls import reverse
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, system_for, viewer_of
 from characters.procedures.driver import run_in
+from characters.selectors import party_of
 from combat import bestiary, prepared, services
 from combat.aftermath import CombatantFate, everyone_in, fates
 from combat.lineups import NewEncounter
@@ -42,6 +43,9 @@ def _returning(viewer: Viewer, fight: str) -> Sequence[CombatantFate]:
 def start(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     new = read_lineup(request.POST, NewEncounter, system_for(request.user, campaign_id))
     if "_later" in request.POST:
+        # Prepared before anyone has joined, it is for whoever will have.
+        if not party_of(viewer_of(request.user, campaign_id)):
+            new = new.but(party=True)
         prepared.prepare(request.user, campaign_id, new)
         return done(request)
     encounter = services.start_encounter(request.user, campaign_id, new)

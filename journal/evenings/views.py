@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
+from characters.procedures.calls import open_calls
 from characters.procedures.driver import action_named
 from characters.selectors import open_fights, party_of
 from characters.sheets.party import PartyOrder, party_orders
@@ -43,6 +44,7 @@ def form(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         context["orders"] = [_left_undone(each) for each in party_orders(viewer.campaign)]
         context["experience"] = viewer.campaign.system.prices is not None
     context["fights"] = [each.name for each in open_fights(viewer)]
+    context["calls"] = open_calls(viewer)
     return render(request, "journal/evenings/end.html", context)
 
 

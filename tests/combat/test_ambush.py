@@ -134,3 +134,11 @@ def test_the_form_prepares_an_ambush_with_its_sides(table):
     assert table.gm.post(f"encounters/{fight['id']}/actions/spring/")["hidden"] == []
     stranger = {"party": True, "sides": {guard: "party"}}
     assert table.gm.post(f"{table.path}encounters/", stranger, status=400)["field"] == "sides"
+
+
+def test_a_fight_prepared_before_anyone_has_joined_is_for_the_party_that_comes(table):
+    table.gm.submit(f"{table.url}fights/new/", {"name": "Later", "_foes": "Wolf", "_later": "true"})
+    table.character(table.player, "Milya")
+    (ready,) = table.gm.get(f"{table.path}prepared/")["results"]
+    fight = table.gm.post(f"prepared/{ready['id']}/start/")
+    assert {row["name"] for row in fight["view"]["rungs"][0]["rows"]} == {"Milya", "Wolf"}

@@ -1,4 +1,5 @@
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from tests.scenes.week import OPENING
 
@@ -161,3 +162,18 @@ def test_an_answer_keeps_the_odds_of_its_day_and_rolls_nothing(week, table):
     told = week.pia.get(f"posts/{post['id']}/")["plans"][0]["answer"]
     assert told["text"] == "Stealth, difficulty 8, 30%. If it rains."
     assert not any(event["data"]["rolls"] for event in table.events(week.gm))
+
+
+def test_the_damage_of_an_undone_post_is_marked_as_taken_back(week, table):
+    week.post(week.gm, "Wrong victim.", harm=[{"character": week.ids["Tom"], "levels": 1}])
+    assert "taken back</span>" not in week.otto.page(week.url)
+    table.undo()
+    page = LexborHTMLParser(week.gm.page(week.url))
+    assert "taken back" in page.css_first(".undone .harm-told").text()
+
+
+@pytest.mark.parametrize("system", ["unknown"])
+def test_a_roll_that_is_due_on_a_sheet_shows_in_the_scene_for_its_player(week):
+    week.gm.patch(f"characters/{week.ids['Tom']}/", {"sheet": {"health": {"down": True}}})
+    assert "Roll to wake" in week.otto.page(week.url)
+    assert "Roll to wake" not in week.pia.page(week.url)

@@ -201,7 +201,7 @@ class Wake(Bonuses, RollingAction):
     """At 1 or more, roll for 2 successes to wake (Health) or to regain control (Sanity)."""
 
     name: ClassVar = "wake"
-    title: ClassVar = "Roll to come back"
+    title: ClassVar = "Roll to wake or regain control"
     track: TrackKey = Field("health", json_schema_extra=QUICK)
     faces: Faces | None = Field(None, title="Real dice")
 

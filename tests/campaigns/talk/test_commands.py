@@ -35,12 +35,14 @@ def test_a_roll_in_the_talk_box_is_rolled_for_its_audience(table, text, visibili
         ("\\w gm Psst", "Greta"),
         ("/w old tom Psst", "Otto"),
         ("/w bart Psst", "Bart Quill"),
+        ("/w ysolde Psst", "Otto"),
     ],
 )
 def test_a_whisper_goes_to_the_longest_name_that_fits(table, text, reader):
     table.seat("Otto Berg", "player")
     table.seat("Bart Quill", "player")
     table.character(table.other, "Old Tom")
+    table.character(table.other, "Ysolde, Third of her Name")
     type_in(table, table.player, text)
     assert table.events(table.gm)[0]["text"] == f"To {reader}: Psst"
     assert "Psst" not in table.log(table.spectator)

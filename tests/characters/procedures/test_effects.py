@@ -202,6 +202,13 @@ def test_a_fall_is_rolled_once_for_the_party_and_each_soaks_alone(camp, table):
     assert camp.wounds(camp.tom, camp.milya) == [1, 0]
 
 
+@pytest.mark.parametrize(("soak", "offered"), [("1 2", False), ("1 8", True)])
+def test_luck_is_offered_on_a_soak_only_if_it_would_soak_more(camp, table, soak, offered):
+    table.player.patch(f"characters/{camp.tom}/", {"sheet": {"attributes": {"stamina": 2}}})
+    roll = camp.harm(camp.tom, dice=2, rolled=f"8 8  {soak}")["data"]["rolls"][1]
+    assert bool(table.player.get(f"rolls/{roll['id']}/")["amendments"]) == offered
+
+
 def test_armour_is_no_help_against_fire_and_luck_mends_a_soak(camp, table):
     camp.harm(camp.milya, dice=2, kind="fire", faces=[8, 8], soak_faces=[2])
     assert camp.wounds(camp.milya) == [2]

@@ -18,6 +18,12 @@ def asked(table, milya):
     return f"purchases/{ledger['entries'][0]['id']}/"
 
 
+def test_the_page_says_what_was_last_bought_and_what_is_left(table, milya):
+    assert "Last spent on" not in table.player.page(f"/{milya}experience/")
+    table.player.post(f"{milya}purchases/", {"trait": "Melee"})
+    assert "<b>Melee 3</b>. 1 left." in table.player.page(f"/{milya}experience/")
+
+
 def test_a_purchase_raises_the_trait_and_is_in_the_ledger(table, milya):
     ledger = table.player.post(f"{milya}purchases/", {"trait": "melee"})
     assert [(e["points"], e["reason"]) for e in ledger["entries"]] == [

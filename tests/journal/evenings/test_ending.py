@@ -149,3 +149,8 @@ def test_the_form_says_what_the_party_has_already_had_this_evening(table, milya)
     page = LexborHTMLParser(table.gm.page(url))
     assert "Already awarded: 2 to Milya." in page.css_first("#experience").text()
     assert "Already, at" in page.css_first("#rest").text()
+
+
+def test_the_form_names_a_call_that_is_still_open(table, milya):
+    table.gm.post(f"{table.path}calls/", {"traits": ["Wits"]})
+    assert "“Wits” is still open: Milya to roll" in table.gm.page(f"{table.url}evenings/ending/")

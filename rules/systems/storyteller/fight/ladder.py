@@ -120,7 +120,7 @@ class Ladder(Encounter[Fight, StorytellerSheet, StorytellerHouseRules]):
         return {
             key: ("luck",)
             for key, (who, roll) in answers.open_rolls(FightReader(game)).items()
-            if perms.controls(who) and luck_can_change(game.cast[who].sheet, roll)
+            if perms.controls(who) and luck_can_change(game.cast[who].sheet, key, roll)
         }
 
     def amend(

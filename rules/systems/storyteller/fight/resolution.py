@@ -60,13 +60,15 @@ def luck_to_clear(sheet: StorytellerSheet, roll: RollResult) -> int:
     return 0
 
 
-def luck_can_change(sheet: StorytellerSheet, roll: RollResult) -> bool:
+def luck_can_change(sheet: StorytellerSheet, key: str, roll: RollResult) -> bool:
     """Whether all the points that could go on a roll would give it another result."""
     points = min(sheet.luck_on_offer, roll.marks.count("one"))
     if not points:
         return False
     stakes = Stakes.model_validate(roll.question)
-    return judge(roll.faces, stakes) != judge(roll.faces, stakes.but(luck=stakes.luck + points))
+    now, then = (judge(roll.faces, stakes.but(luck=stakes.luck + more)) for more in (0, points))
+    # Botched damage or soak counts as 0, just as a failure does.
+    return now.successes != then.successes if key.endswith((":damage", ":soak")) else now != then
 
 
 def with_luck(sheet: StorytellerSheet, roll: RollResult, points: int) -> RollResult:

@@ -236,7 +236,9 @@ class StorytellerEffects(Effects[OneCard, StorytellerSheet, StorytellerHouseRule
         return {
             key: ("luck",)
             for key, (who, roll) in _open_to_luck(reader).items()
-            if who != HAZARD and perms.controls(who) and luck_can_change(reader.sheet(who), roll)
+            if who != HAZARD
+            and perms.controls(who)
+            and luck_can_change(reader.sheet(who), key, roll)
         }
 
     def amend(

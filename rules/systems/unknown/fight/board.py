@@ -158,7 +158,8 @@ class UnknownFight(Board[FightState, UnknownSheet, UnknownHouseRules]):
         next_round, close = super().offers(game, perms)
         foes = [each for each in members_present(game) if game.state.side_of(each) == "foes"]
         if game.state.blows:
-            next_round = next_round.but(main=False, hint="Rolls whatever still waits.")
+            hint = "Rolls whatever still waits."
+            next_round, close = next_round.but(main=False, hint=hint), close.but(hint=hint)
         elif foes and all(is_out(each.sheet) for each in foes):
             next_round, close = next_round.but(main=False), close.but(main=True)
         several = offers.group_attack(game, self.yet_to_act(game), offers.targets(game, perms))

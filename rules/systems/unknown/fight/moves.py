@@ -107,7 +107,7 @@ class Rally(QuickBonuses, FightMove):
     """Once a round, roll to wake or to regain control. It doesn't use the round's action."""
 
     name: ClassVar = "rally"
-    title: ClassVar = "Roll to come back"
+    title: ClassVar = "Roll to wake or regain control"
     character: Key
     track: TrackKey = "health"
     faces: Faces | None = Field(None, title="Real dice")
