@@ -90,9 +90,7 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
             in_sight = not all(who.hidden for who in cast.values())
             lines += steps.difficulty_lines(state, in_sight=in_sight)
         skilled = [
-            attempt
-            for attempt in state.parts
-            if attempt.requested or cast[attempt.character].sheet.has_skill(opening.skill)
+            part for part in state.parts if cast[part.character].sheet.has_skill(opening.skill)
         ]
         return _each_advanced(
             MoveResult(state, tuple(lines)), skilled, _proposing(opening, cast, perms)

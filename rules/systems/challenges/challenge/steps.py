@@ -116,11 +116,20 @@ def _proposed(
     return MoveResult(state.having(attempt.but(step="agreeing")), (line,))
 
 
+def _before_the_gm(attempt: Attempt, who: ChallengesCharacter) -> Attempt:
+    """The API may answer a request before its Skill is picked. It then has none."""
+    if attempt.requested and attempt.step == "proposing" and not attempt.declined:
+        approach = attempt.approach.but(adjustments=who.sheet.adjustments([NO_SKILL]))
+        return attempt.but(step="agreeing", approach=approach)
+    expect(attempt, who, "agreeing", "deciding")
+    return attempt
+
+
 def agree(
     state: ChallengeState, attempt: Attempt, who: ChallengesCharacter, move: AgreeToSkill
 ) -> ChallengeResult:
     """The GM may still change the terms while the player is deciding."""
-    expect(attempt, who, "agreeing", "deciding")
+    attempt = _before_the_gm(attempt, who)
     told: tuple[Line, ...] = ()
     if attempt.requested:
         state = state.but(difficulty=move.as_difficulty(), hidden_difficulty=move.hidden_difficulty)
@@ -158,7 +167,7 @@ def _agreed(
 
 
 def decline(state: ChallengeState, attempt: Attempt, who: ChallengesCharacter) -> ChallengeResult:
-    expect(attempt, who, "agreeing", "deciding")
+    attempt = _before_the_gm(attempt, who)
     line = say(state, who, f"The GM asks {who.name} for another Skill.")
     return MoveResult(state.having(attempt.but(step="proposing", declined=True)), (line,))
 

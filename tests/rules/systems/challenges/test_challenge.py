@@ -208,8 +208,22 @@ def test_a_player_asks_for_a_challenge_and_the_gm_answers_with_the_difficulty():
     assert "8" not in repr(call.public_lines())
 
 
+def test_a_player_who_asks_with_no_skill_picks_one_before_the_gm_answers():
+    call = challenge(perms=ANN)
+    assert call.view(ANN).rows[0].text == "Which Skill applies?"
+    call.tap(ANN, "Biology 6")
+    call.tap(GM, "Agree", difficulty=5)
+    assert call.labels(ANN)[0] == "Stand at 6"
+
+
+def test_a_request_that_is_agreed_before_its_skill_is_picked_has_none():
+    call = challenge(perms=ANN)
+    call.play(GM, "agree", character="ann", difficulty=5)
+    assert call.labels(ANN)[0] == "Stand at 0"
+
+
 def test_a_player_may_take_a_request_back_until_it_is_answered():
-    unanswered, answered = challenge(perms=ANN), challenge(perms=ANN)
+    unanswered, answered = challenge(perms=ANN), challenge(perms=ANN, skill="Biology")
     unanswered.tap(ANN, "Never mind")
     assert unanswered.over
     answered.tap(GM, "Agree", difficulty=9)
