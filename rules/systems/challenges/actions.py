@@ -108,7 +108,11 @@ class ResistStrain(RollingAction):
     def preview(self, who: CastMember[ChallengesSheet], house: ChallengesHouseRules) -> Preview:
         request = self._request(who.sheet)
         left = who.sheet.paying(RESISTANCE_COST, "resist", "strain")
-        return odds.preview(request.label, left, stakes_of(left, request, house), self.boost_dice)
+        stakes = stakes_of(left, request, house)
+        shown = odds.preview(request.label, left, stakes, self.boost_dice)
+        if not self.boost_dice:
+            return shown
+        return shown.but(warning=odds.price(who.sheet, stakes, self.boost_dice, RESISTANCE_COST))
 
     def _request(self, sheet: ChallengesSheet) -> ChallengesRollRequest:
         strain = sheet.strains.get(self.strain)

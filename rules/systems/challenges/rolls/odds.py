@@ -43,10 +43,10 @@ def outcomes(stakes: Stakes, dice: int) -> dict[Outcome, float]:
     return odds
 
 
-def price(sheet: ChallengesSheet, stakes: Stakes, dice: int) -> str:
-    """What a player should know before Boosting."""
+def price(sheet: ChallengesSheet, stakes: Stakes, dice: int, fee: int = 0) -> str:
+    """What a player should know before Boosting. `fee` is what the Challenge itself costs."""
     risk = chosen_faces(stakes, dice)[BLUNDER]
-    cost = dice * sheet.die_cost
+    cost = fee + dice * sheet.die_cost
     short = f", with only {sheet.willpower} left" if cost > sheet.willpower else ""
     return f"{cost} Willpower{short} · Blunder risk {percent(risk)}"
 

@@ -113,3 +113,11 @@ def test_a_veiled_blunder_is_still_told_as_one():
         6,
         ("chosen", "plain"),
     )
+
+
+@pytest.mark.parametrize(
+    ("dice", "total"), [(1, "3 Willpower"), (2, "5 Willpower, with only 4 left")]
+)
+def test_resisting_with_a_boost_is_priced_as_one_total(dice, total):
+    shown = RESIST.but(boost_dice=dice).preview(ann(strains=RIBS, willpower=4), HOUSE)
+    assert shown.warning.startswith(f"{total} · ")
