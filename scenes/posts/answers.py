@@ -49,6 +49,7 @@ class PlanAnswerView(Model):
     note: str
     label: str | None = secret("What would be rolled.")
     pool: tuple[Term, ...] | None = secret("The addends of its pool or its rating.")
+    boost: str | None = secret("The Boost dice that the odds count on, and their price.")
     cost: str | None = secret("What the GM set it to take from the campaign's own pools.")
     likelihood: str | None = secret("The chance of success, in words.")
     boosted: str | None = secret("What one Boost die would make of it, if that is more.")
@@ -70,6 +71,14 @@ def _cost(viewer: Viewer, roll: Json) -> str:
     )
 
 
+def _boost(preview: Preview) -> str:
+    """Dice beside a rating are bought, so the odds hold only for a player who pays for them."""
+    if not (preview.rating_terms and preview.dice):
+        return ""
+    dice = "1 Boost die" if preview.dice == 1 else f"{preview.dice} Boost dice"
+    return f"with {dice} ({preview.warning})" if preview.warning else f"with {dice}"
+
+
 def _with_a_boost(preview: Preview) -> float:
     """Nothing, unless it is a rating that has no dice yet and a die would help."""
     if preview.pool or not (preview.rating_terms and preview.buys):
@@ -88,6 +97,8 @@ def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
         shown["label"] = preview.label
         if ratings:
             shown["pool"] = preview.rating_terms or preview.pool
+        if ratings and (boost := _boost(preview)):
+            shown["boost"] = boost
         if ratings and (cost := _cost(viewer, stored_answer.roll or {})):
             shown["cost"] = cost
         if figure:
@@ -99,9 +110,8 @@ def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
         if ratings and (chance := _with_a_boost(preview)):
             shown["boosted"] = f"{percent(chance)} with a Boost die" if figure else WITHIN_REACH
     odds = percent(shown["chance"]) if "chance" in shown else shown.get("likelihood")
-    roll = ", ".join(
-        filter(None, (shown.get("label"), shown.get("against"), odds, shown.get("boosted")))
-    )
+    boost = shown.get("boost") or shown.get("boosted")
+    roll = ", ".join(filter(None, (shown.get("label"), shown.get("against"), odds, boost)))
     text = ". ".join(filter(None, (roll, stored_answer.note)))
     return PlanAnswerView(text=text, note=stored_answer.note, odds=stored_answer.odds, **shown)
 
@@ -112,6 +122,8 @@ def answer_words(stored: Json) -> str:
     if not (preview := answer.preview):
         return answer.note
     odds = f"{percent(preview.success)} {in_words(preview.success)}"
+    if boost := _boost(preview):
+        odds += f", {boost}"
     if chance := _with_a_boost(preview):
         odds += f", {percent(chance)} {WITHIN_REACH}"
     return f"{preview.label}, {preview.against}, {odds}. {answer.note}"

@@ -162,3 +162,14 @@ def test_an_answer_tells_what_a_boost_die_would_do(week, odds, difficulty, told)
     week.gm.post(f"plans/{plan}/answer/", answer)
     assert week.posts(week.pia)[-1]["plans"][0]["answer"]["text"] == told
     assert told.split(", ")[-1] in week.pia.page(week.url)
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+@pytest.mark.parametrize("odds", ["figure", "words"])
+def test_an_answer_tells_the_boost_dice_that_its_odds_count_on(week, odds):
+    plan = week.post(week.pia, plans=["Operate"])["plans"][0]["id"]
+    roll = {"skill": 4, "difficulty": 6, "boost_dice": 2}
+    week.gm.post(f"plans/{plan}/answer/", {"roll": roll, "odds": odds})
+    told = "with 2 Boost dice (2 Willpower"
+    assert told in week.pia.page(week.url)
+    assert told in week.posts(week.pia)[-1]["plans"][0]["answer"]["text"]
