@@ -1,4 +1,4 @@
-"""What characters, fights and calls are waiting for: in the inbox, and above a player's page."""
+"""What characters, fights and calls are waiting for: in the inbox, and above a page."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -89,6 +89,13 @@ class FightNotice:
 class Banner:
     calls: list[CallDetail] = field(default_factory=list)
     fights: list[FightNotice] = field(default_factory=list)
+    due: list[Waiting] = field(default_factory=list)
+    """Calls that are only linked to."""
+
+
+def calls_due(viewer: Viewer) -> Banner:
+    runs = long_tasks.awaited(open_runs(viewer.campaign, kind=CALL))
+    return Banner(due=[each for run in runs for each in waits_in(viewer, run)])
 
 
 def banner_for(viewer: Viewer, *, with_fights: bool) -> Banner:

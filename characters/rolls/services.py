@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, cast
 from uuid import UUID, uuid4
 
+from django.db.models import Q, QuerySet
 from pydantic import BaseModel, Field
 
 from accounts.models import User
@@ -163,18 +164,27 @@ def record_roll(
     return roll
 
 
-def last_roll(viewer: Viewer, character: Character) -> Roll | None:
-    """The newest roll from this sheet that the viewer made and still sees, so can make again."""
-    made = character.rolls.filter(request__isnull=False, event__actor=viewer.user)
+def _own_rolls(viewer: Viewer, character: Character) -> QuerySet[Roll]:
+    """Those from this sheet that the viewer made and still sees, the newest first."""
+    made = character.rolls.filter(event__actor=viewer.user)
     if not viewer.gm:
-        made = made.filter(event__redacted=False, hidden_difficulty=False)
-        made = made.exclude(visibility=Visibility.SECRET)
-    return made.select_related("event").order_by("-at").first()
+        made = made.filter(event__redacted=False).exclude(visibility=Visibility.SECRET)
+    return made.select_related("event").order_by("-at")
+
+
+def _repeatable(viewer: Viewer) -> Q:
+    return Q(request__isnull=False) & (Q() if viewer.gm else Q(hidden_difficulty=False))
+
+
+def last_roll(viewer: Viewer, character: Character) -> Roll | None:
+    """Their newest roll, if they can make it again. A bare “Again” must never mean an older one."""
+    rolls = _own_rolls(viewer, character)
+    return rolls.filter(_repeatable(viewer), id__in=rolls.values("id")[:1]).first()
 
 
 def roll_again(user: User, character_id: UUID, chosen: Repeat) -> RollView:
     with writing_character(user, character_id) as (write, character):
-        last = last_roll(write.viewer, character)
+        last = _own_rolls(write.viewer, character).filter(_repeatable(write.viewer)).first()
         if last is None:
             raise NotNow(f"You have made no roll for {character.name} yet.")
         hidden = last.hidden_difficulty or chosen.hidden_difficulty

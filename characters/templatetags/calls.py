@@ -6,7 +6,7 @@ from uuid import UUID
 from django.template import Context, Library
 from django.urls import reverse
 
-from characters.inbox import Banner, banner_for
+from characters.inbox import Banner, banner_for, calls_due
 from characters.procedures.calls import CallDetail
 from characters.rolls.selectors import RollView, newest_in_runs
 from rules.display.layout import Dots
@@ -33,7 +33,11 @@ def banner(context: Context) -> Banner:
     page = context["request"].resolver_match.url_name
     if page in ("table", "call"):
         return Banner()
-    return banner_for(context["viewer"], with_fights=page not in ("encounter", "fight"))
+    viewer, in_fight = context["viewer"], page in ("encounter", "fight")
+    # A fight holds the GM's eyes, and has no card for a call.
+    if viewer.gm and in_fight:
+        return calls_due(viewer)
+    return banner_for(viewer, with_fights=not in_fight)
 
 
 @register.simple_tag(takes_context=True)

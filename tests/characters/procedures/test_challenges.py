@@ -196,3 +196,21 @@ def test_a_difficulty_told_with_one_result_reaches_the_other_player_only_after_t
     assert "Difficulty 7" not in received()
     move(table.other, call, "stand", character=bob)
     assert "Difficulty 7" in table.log(table.other)
+
+
+def test_a_request_shows_on_the_gms_fight_page_while_it_waits_on_them(table, ann):
+    fight = table.gm.post(f"{table.path}encounters/", {"characters": [ann]})
+    page, notice = reverse("encounter", args=[fight["id"]]), "The GM to agree to Ann"
+    call = start(table, by=table.player, skill="Biology")
+    assert notice in table.gm.page(page)
+    assert f'href="{reverse("call", args=[call["id"]])}"' in table.gm.page(page)
+    table.gm.post(f"calls/{call['id']}/actions/agree/", {"character": ann, "difficulty": 5})
+    assert "call-notice" not in table.gm.page(page)
+
+
+def test_again_is_not_offered_once_the_newest_roll_cannot_be_repeated(table, ann):
+    table.player.post(f"characters/{ann}/rolls/", {"traits": ["Biology"]})
+    assert 'id="again"' in table.player.page(f"/characters/{ann}/")
+    table.player.post(f"characters/{ann}/actions/resist/", {"strain": "ribs"})
+    assert 'id="again"' not in table.player.page(f"/characters/{ann}/")
+    assert table.player.post(f"characters/{ann}/rolls/again/")["label"] == "Biology"
