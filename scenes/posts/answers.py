@@ -110,8 +110,8 @@ def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
         if ratings and (chance := _with_a_boost(preview)):
             shown["boosted"] = f"{percent(chance)} with a Boost die" if figure else WITHIN_REACH
     odds = percent(shown["chance"]) if "chance" in shown else shown.get("likelihood")
-    boost = shown.get("boost") or shown.get("boosted")
-    roll = ", ".join(filter(None, (shown.get("label"), shown.get("against"), odds, boost)))
+    dice = shown.get("boost") or shown.get("boosted")
+    roll = ", ".join(filter(None, (shown.get("label"), shown.get("against"), odds, dice)))
     text = ". ".join(filter(None, (roll, stored_answer.note)))
     return PlanAnswerView(text=text, note=stored_answer.note, odds=stored_answer.odds, **shown)
 
