@@ -76,6 +76,10 @@ def weigh(viewer: Viewer, plan_id: UUID, added: Json) -> TypedReading:
     if in_words:
         preview = preview.but(against="", chances=(), buys=())
         against = f"{told.likelihood} before anything is spent" if told.likelihood else ""
+        bare = _request(system, system.without_difficulty(noted), {})
+        now = preview_roll(viewer, planned.character, RequestedRoll(bare))
+        if against and told.pool is not None and told.pool != (now.rating_terms or now.pool):
+            against = f"{told.likelihood} when the GM answered, but the sheet has changed since"
     sentence = ", ".join(filter(None, (preview.sum_in_words, against)))
     return TypedReading(sentence=sentence, request=request.stored(), preview=preview)
 

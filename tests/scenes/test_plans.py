@@ -173,3 +173,10 @@ def test_an_answer_tells_the_boost_dice_that_its_odds_count_on(week, odds):
     told = "with 2 Boost dice (2 Willpower"
     assert told in week.pia.page(week.url)
     assert told in week.posts(week.pia)[-1]["plans"][0]["answer"]["text"]
+
+
+def test_odds_in_words_are_not_passed_off_as_todays_once_the_sheet_has_changed(week):
+    do = answered(week, odds="words")
+    assert "before anything is spent" in weighed(week, do)
+    week.pia.patch(f"characters/{week.ids['Milya']}/", {"sheet": {"abilities": {"Stealth": 4}}})
+    assert "when the GM answered, but the sheet has changed since" in weighed(week, do)
