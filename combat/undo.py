@@ -95,6 +95,8 @@ def _title(fight: AnyEncounter, move: Sequence[Event]) -> str:
     if title in _answers(fight) and (cards := _cards(first)) and fight.spell_on(cards[0]):
         title, own = "Spell", {fight.spell_on(cards[0])}
     spells = len({spell for event in move for spell in _spells_rolled(fight, event)} - own)
+    if spells and title.endswith("a spell"):
+        return f"{title}, with what came off"
     return f"{title} and {'a spell' if spells == 1 else f'{spells} spells'}" if spells else title
 
 

@@ -79,10 +79,8 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
     for event in (each for each in reversed(events) if each.kind != PIN):
         apart = event.undone or event.redacted or not gathered
         parts: dict[str, list[ShownLine]] = {}
-        for line in event.lines:
-            # Undone Luck must not strike through a roll that still stands.
-            if not (event.undone and line.attached and not line.attached.undone):
-                parts.setdefault(line.card, []).append(line)
+        for line in _struck_lines(event) if event.undone else event.lines:
+            parts.setdefault(line.card, []).append(line)
         for place, (card, lines) in enumerate(parts.items()):
             key = card or f"{event.id}-{place}"
             if card and apart:
@@ -101,6 +99,16 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             actor, revealer = _signed(earlier, event)
             cards[key] = Card(key, _grown(kept, lines), event, title, actor, revealer, card, pinned)
     return _with_parts_joined(list(reversed(cards.values())))
+
+
+def _struck_lines(event: EventView) -> list[ShownLine]:
+    """Undone Luck must not strike through a roll that still stands, nor the card that it retold."""
+    retold = any(line.attached and not line.attached.undone for line in event.lines)
+    return [
+        line
+        for line in event.lines
+        if (line.attached.undone if line.attached else not (retold and line.card in event.redraws))
+    ]
 
 
 def _undone_move(event: EventView) -> bool:

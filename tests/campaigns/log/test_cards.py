@@ -2,6 +2,8 @@
 
 import re
 
+from selectolax.lexbor import LexborHTMLParser
+
 from campaigns.views.table import EVENTS_SHOWN
 from combat.views import encounters
 from tests.campaigns.log.reading import rows
@@ -55,7 +57,10 @@ def test_undone_luck_strikes_no_standing_attack_whatever_is_on_the_page(table, m
     fight.undo()
     for shown in (12, 2):
         monkeypatch.setattr(encounters, "EVENTS_SHOWN", shown)
-        assert struck_dice(table.player.page(fight.url)) == 0
+        page = table.player.page(fight.url)
+        assert struck_dice(page) == 0
+        struck = [each.text() for each in LexborHTMLParser(page).css(".card.undone")]
+        assert not any("attacks" in each for each in struck)
 
     monkeypatch.setattr(encounters, "EVENTS_SHOWN", 12)
     fight.undo()

@@ -267,7 +267,7 @@ def telling_later(released: ChallengeResult, who: ChallengesCharacter) -> Challe
     """The GM asked to tell the number with this result, while another player was still deciding."""
     state = released.state
     attempt = next(part for part in state.parts if part.character == who.id)
-    text = "The Difficulty will be told once nobody is still deciding."
+    text = "The Difficulty was held back, as someone was still deciding."
     line = Line(text, who.id, gm_only=True, card=state.card)
     return MoveResult(state.having(attempt.but(tell_later=True)), (*released.lines, line))
 

@@ -141,7 +141,7 @@ def change(game: ConflictGame, move: ChangeOpponent) -> ConflictResult:
         lines.append(Line(text, naming=(opponent.id,)))
     if not lines:
         raise NotNow(f"That changes nothing about {opponent.name}.")
-    return MoveResult(game.state.having(opponent), tuple(lines))
+    return MoveResult(game.state.having(opponent), tuple(lines), title=lines[-1].text[:-1])
 
 
 def _difficulty_line(opponent: Opponent) -> Line:
