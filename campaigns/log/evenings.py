@@ -23,8 +23,6 @@ from rules.values.refusals import BadInput
 from web.paging import Paging, unknown_cursor
 
 SILENCE = timedelta(hours=6)
-SMALL_HOURS = timedelta(hours=5)
-"""Until then it is still last night."""
 
 
 class Logged(Protocol):
@@ -45,10 +43,6 @@ def on_different_evenings(earlier: Logged, later: Logged) -> bool:
     return ends_an_evening(earlier) or later.at - earlier.at >= SILENCE
 
 
-def day_of(moment: datetime) -> date:
-    return (timezone.localtime(moment) - SMALL_HOURS).date()
-
-
 class EveningView(Model):
     id: UUID = Field(description="Its first event.")
     began: datetime
@@ -58,7 +52,7 @@ class EveningView(Model):
 
     @property
     def day(self) -> date:
-        return day_of(self.began)
+        return timezone.localdate(self.began)
 
 
 class _Entry(NamedTuple):

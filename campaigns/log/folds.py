@@ -6,8 +6,10 @@ from datetime import date
 from itertools import groupby
 from typing import ClassVar
 
+from django.utils import timezone
+
 from campaigns.log.cards import Card
-from campaigns.log.evenings import day_of, ends_an_evening, on_different_evenings
+from campaigns.log.evenings import ends_an_evening, on_different_evenings
 from campaigns.log.kinds import BOOKKEEPING
 
 LONGEST_SUMMARY = 200
@@ -64,9 +66,14 @@ def _bookkeeping(cards: tuple[Card, ...]) -> Fold:
 
 def _initiative(cards: tuple[Card, ...]) -> Fold:
     heading = next((card.lines[0] for card in cards if not card.lines[0].attached), None)
-    rolls = (line for card in reversed(cards) for line in card.lines)
-    told = " · ".join(f"{each.text}: {each.attached.in_brief}" for each in rolls if each.attached)
-    return _fold(cards, heading.text if heading else "", told)
+    # By roll, as Luck shows one again.
+    told = {
+        line.attached.id: f"{line.text}: {line.attached.in_brief}"
+        for card in reversed(cards)
+        for line in card.lines
+        if line.attached
+    }
+    return _fold(cards, heading.text if heading else "", " · ".join(told.values()))
 
 
 def _fold(cards: tuple[Card, ...], label: str, summary: str) -> Fold:
@@ -84,7 +91,7 @@ def by_evening(cards: Sequence[Card], *, folded: bool = True) -> list[Card | Fol
         if not later or (later.id != card.event.id and on_different_evenings(card.event, later)):
             evenings.append([])
         evenings[-1].append(card)
-    days = [day_of(evening[-1].event.at) for evening in evenings]
+    days = [timezone.localdate(evening[-1].event.at) for evening in evenings]
     rows: list[Card | Fold | Heading] = []
     for place, (evening, day) in enumerate(zip(evenings, days, strict=True)):
         rows.append(Heading(day, ends_an_evening(evening[0].event), day in days[place + 1 :]))

@@ -17,7 +17,7 @@ def test_a_long_silence_begins_a_new_evening_and_midnight_does_not(table):
     table.gm.post(f"{table.path}rolls/", {"dice": 1})
     at(table, 6)
     second = say(table, "A week on", 7 * 24 + 6)
-    assert headings(table, table.player) == ["Tuesday 11 March 2025", "Tuesday 4 March 2025"]
+    assert headings(table, table.player) == ["Wednesday 12 March 2025", "Tuesday 4 March 2025"]
     listed = evenings(table, table.player)["results"]
     assert [(each["id"], each["dice"]) for each in listed] == [(second, False), (first, True)]
     assert (listed[1]["began"], listed[1]["until"]) == (
@@ -119,3 +119,9 @@ def test_a_folded_line_says_when_only_gms_read_it(table):
     say(table, "Welcome")
     folds = [text for sort, text in rows(table.gm, table.url) if sort == "fold"]
     assert [("Spy" in each, "GM only" in each) for each in folds] == [(1, 1), (0, 0)]
+
+
+def test_an_evening_that_begins_after_midnight_has_the_date_of_its_cards(table):
+    say(table, "Who is still up?", 5.5)
+    assert headings(table, table.player) == ["Wednesday 5 March 2025"]
+    assert "Wednesday 5 March 2025" in table.player.page(f"{table.url}evenings/")
