@@ -9,6 +9,8 @@ SMALL_PHONE = (360, 640)
 AXE_RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 # A page drops a tap that follows close on one that sent something, unless its user has scrolled.
 DELIBERATE = "addEventListener('pointerdown', () => dispatchEvent(new Event('wheel')), true)"
+# Playwright stops at the window a press that would miss, and presses again. That is one click.
+COUNTED = "document.addEventListener('pointerdown', () => countClick(), true)"
 
 
 class Screen:
@@ -28,7 +30,7 @@ class Screen:
         self.clicks = 0
         self.errors = []
         self.context.expose_function("countClick", self._count)
-        self.context.add_init_script("addEventListener('pointerdown', () => countClick(), true)")
+        self.context.add_init_script(COUNTED)
         if not hasty:
             self.context.add_init_script(DELIBERATE)
         self.page = self.context.new_page()
@@ -60,6 +62,8 @@ class Screen:
     def sees(self, text):
         shown = self.page.locator("main, #problem").get_by_text(text).filter(visible=True)
         expect(shown.first).to_be_visible()
+        # Until then its scripts may not listen, and going to its anchor may take the focus.
+        self.page.wait_for_load_state()
 
     def settled(self):
         """Wait until no request is under way."""
@@ -70,7 +74,7 @@ class Screen:
         before = self.clicks
         yield
         self.page.evaluate("0")
-        assert 0 < self.clicks - before <= clicks
+        assert 0 < self.clicks - before <= clicks, f"{self.clicks - before} clicks"
 
     def check_access(self):
         """No axe violation in either theme, and no sideways scroll."""
