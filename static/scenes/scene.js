@@ -80,11 +80,21 @@ function opened(slot) {
   for (const twin of form ? document.querySelectorAll(`.slot #${form.id}`) : []) {
     if (twin !== form) twin.closest(".slot").replaceChildren();
   }
+  if (form) slot.parentElement.querySelector(".slot > .more")?.remove();
   if (form?.dataset.draft) resume(form);
   const typed = matchMedia("(pointer: fine)").matches && slot.querySelector("#start-call-text");
   (typed || slot.querySelector(".more :is(a, button)"))?.focus({ preventScroll: true });
   slot.scrollIntoView({ block: "nearest" });
 }
+
+// A second tap on a form's link goes back to the form as it was left.
+document.addEventListener("htmx:before:request", (event) => {
+  const link = event.detail.ctx.sourceElement;
+  const slot = link.matches("a[hx-target$='-call']") && document.querySelector(link.getAttribute("hx-target"));
+  if (!slot?.firstElementChild) return;
+  event.preventDefault();
+  opened(slot);
+});
 
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   const source = ctx.sourceElement;

@@ -191,3 +191,21 @@ def test_a_player_reads_and_posts_without_javascript(table, screen):
     pia.tap("Dexterity", role="checkbox")
     pia.tap("Post", exact=True)
     expect(post_with(pia, "I knock.").locator(".die")).to_have_count(2)
+
+
+def test_a_half_filled_call_outlasts_the_posts_other_tools(table, screen):
+    week = Week(table)
+    week.open()
+    week.post(week.otto, "I try the window.")
+    gm = screen(table.gm, week.url)
+    post = post_with(gm, "I try the window")
+    gm.tap("Ask for a roll", "link", within=post)
+    typed = post.get_by_label("Type what to roll")
+    typed.fill("dex + steal")
+
+    gm.tap("More", "link", within=post.locator("header"))
+    gm.tap("Ask for a roll", "link", within=post.locator(".more"))
+    expect(post.locator(".more")).to_have_count(0)
+    gm.tap("Roll", "link", within=post.locator("footer"), exact=True)
+    expect(post.get_by_label("Type a roll")).to_be_visible()
+    expect(typed).to_have_value("dex + steal")
