@@ -40,8 +40,10 @@ def waits_in(viewer: Viewer, run: LoadedRun) -> Iterator[Waiting]:
     ]
     if texts:
         more = f" (and {len(texts) - 1} more)" if texts[1:] else ""
+        aim = run.state.aim if run.row.kind == CALL else ""
+        text = texts[0] if aim in texts[0] else f"{texts[0]}: {aim}"
         url = reverse(run.row.kind, args=[run.row.id])
-        yield _waiting(viewer, str(run.row.id), texts[0] + more, url)
+        yield _waiting(viewer, str(run.row.id), text + more, url)
 
 
 def rolls_due(viewers: Sequence[Viewer]) -> list[Waiting]:
@@ -63,6 +65,8 @@ def rolls_due(viewers: Sequence[Viewer]) -> list[Waiting]:
 
 def purchases_due(viewers: Sequence[Viewer]) -> list[Waiting]:
     gms = {viewer.campaign.id: viewer for viewer in viewers if viewer.gm}
+    if not gms:
+        return []
     pending = LedgerEntry.objects.filter(
         campaign__in=gms, standing=Standing.PENDING, deleted=False, character__deleted=False
     )

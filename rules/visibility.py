@@ -136,6 +136,7 @@ class LogLine(Model):
     """Of talk under another name. The text then starts with it, and a colon."""
     attached: tuple[str, UUID] | None = None
     """A kind from the registry and an id. It is projected afresh whenever the line is read."""
+    reveals: bool = False
 
     @property
     def gm_only(self) -> bool:
@@ -173,6 +174,7 @@ def addressed(line: Line, cast: Mapping[str, StoredCharacter]) -> LogLine:
         about=tuple(each.id for each in named),
         tone=line.tone,
         card=line.card,
+        reveals=line.reveals,
     )
 
 
@@ -187,6 +189,10 @@ def telling_of(lines: Sequence[LogLine], text: str) -> LogLine:
     if any(line.public is not None for line in lines):
         return to_all(text)
     return to_gms(text, *dict.fromkeys(reader for line in lines for reader in line.readers))
+
+
+def once_undone(line: LogLine) -> LogLine:
+    return confined(line) if line.reveals else line
 
 
 CHARACTER_EDITS = ("character", "sheet")

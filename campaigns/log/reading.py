@@ -24,7 +24,7 @@ from campaigns.registry import Attached
 from campaigns.snapshots import may_share, shared
 from rules.values.direction import without_controls
 from rules.values.model import Json, Key, Model, Tone
-from rules.visibility import CHARACTER_EDITS, LogLine, while_hidden
+from rules.visibility import CHARACTER_EDITS, LogLine, once_undone, while_hidden
 from web.api.shapes import Shapes
 from web.markdown.links import Link
 from web.markdown.rendering import as_html
@@ -235,6 +235,9 @@ def project_event(viewer: Viewer, event: Event) -> EventView:
 def lines_now(events: Sequence[Event]) -> list[list[LogLine]]:
     """Each event's lines, with the audience that is left to them now that some are hidden."""
     lines = [[LogLine.model_validate(line) for line in event.lines] for event in events]
+    for event, each in zip(events, lines, strict=True):
+        if event.undone or event.undoes_id:
+            each[:] = map(once_undone, each)
     about = [
         each
         for event, each in zip(events, lines, strict=True)

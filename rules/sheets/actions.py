@@ -64,6 +64,8 @@ class Line:
     roll_key: str = ""
     """Names a roll for good, so that a later line can judge it anew. Build it from a token."""
     hidden_difficulty: bool = False
+    reveals: bool = False
+    """It tells what was hidden, so it is the GM's alone again once it is undone."""
     sums_up_rolls: bool = False
     """It follows from all the rolls of its run, so it is the GM's alone if one is redacted."""
     card: str = ""

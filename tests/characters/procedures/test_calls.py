@@ -39,9 +39,15 @@ def test_a_call_with_no_names_lands_in_the_whole_partys_inbox(table, milya, tom)
     table.character(table.gm, "Innkeeper", npc=True)
     call = ask(table)
     assert [row["name"] for row in call["view"]["rows"]] == ["Milya", "Tom"]
-    assert (waiting_on(table.player), waiting_on(table.gm)) == (["Milya to roll"], [])
+    assert (waiting_on(table.player), waiting_on(table.gm)) == (
+        ["Milya to roll: Wits + Alertness"],
+        [],
+    )
     move(table.player, call, "roll", character=milya, faces=[6, 7, 2])
-    assert (waiting_on(table.player), waiting_on(table.other)) == ([], ["Tom to roll"])
+    assert (waiting_on(table.player), waiting_on(table.other)) == (
+        [],
+        ["Tom to roll: Wits + Alertness"],
+    )
 
 
 def test_one_players_answer_does_not_make_anothers_stale(table, milya, tom):
@@ -94,7 +100,7 @@ def test_releasing_a_called_roll_from_the_log_settles_the_call(table, milya):
     table.gm.post(f"rolls/{newest_roll(table, table.gm)['id']}/reveal/")
     assert waiting_on(table.gm) == []
     table.undo()
-    assert waiting_on(table.gm) == ["The GM to release Milya's result"]
+    assert waiting_on(table.gm) == ["The GM to release Milya's result: Wits + Alertness"]
 
 
 def test_luck_works_on_a_called_roll_after_the_call_is_over(table, milya):
@@ -109,7 +115,7 @@ def test_undo_gives_back_the_point_and_the_turn_and_then_the_call(table, milya):
     move(table.player, call, "roll", character=milya, willpower=True)
     table.undo()
     assert table.player.get(f"characters/{milya}/")["sheet"]["willpower"]["temporary"] == 1
-    assert waiting_on(table.player) == ["Milya to roll"]
+    assert waiting_on(table.player) == ["Milya to roll: Wits + Alertness"]
     table.undo()
     table.player.get(f"calls/{call['id']}/", status=404)
 

@@ -48,7 +48,7 @@ def test_ann_operates_on_the_duke_and_the_7_is_in_nothing_that_she_receives(
         received.extend(map(she.get, paths))
         return received[-1]["view"]["rows"][0]
 
-    assert waiting_on(she) == ["Ann to propose a Skill"]
+    assert waiting_on(she) == ["Ann to propose a Skill: Operate on the duke"]
     move(she, call, "propose", character=ann, skill="Biology", specialist="Neurosurgery")
     assert look()["text"] == "Proposes Biology 6 and Neurosurgery 3"
     move(gm, call, "agree", character=ann)
@@ -105,7 +105,7 @@ def test_a_player_asks_for_a_challenge_and_it_lands_in_the_gms_inbox(table, ann)
     start(table, by=table.spectator, status=403)
     start(table, by=table.player, status=403, difficulty=1)
     start(table, by=table.player, aim="Name the fever", skill="Biology")
-    assert waiting_on(table.gm) == ["The GM to agree to Ann's Skill"]
+    assert waiting_on(table.gm) == ["The GM to agree to Ann's Skill: Name the fever"]
 
 
 def test_a_secret_challenge_leaves_no_trace_for_its_own_player(table, ann):
@@ -214,3 +214,22 @@ def test_again_is_not_offered_once_the_newest_roll_cannot_be_repeated(table, ann
     table.player.post(f"characters/{ann}/actions/resist/", {"strain": "ribs"})
     assert 'id="again"' not in table.player.page(f"/characters/{ann}/")
     assert table.player.post(f"characters/{ann}/rolls/again/")["label"] == "Biology"
+
+
+def test_undoing_the_move_that_told_a_difficulty_hides_it_again(table, ann):
+    bob = table.character(table.other, "Bob", SURGEON)
+    call = start(table, skill="Biology", difficulty=9, hidden_difficulty=True)
+    move(table.player, call, "stand", character=ann)
+    move(table.gm, call, "release", character=ann, tell=True)
+    move(table.other, call, "stand", character=bob)
+
+    def told(person):
+        paths = ("events/", "search/?q=faced", "calls/")
+        seen = [person.get(table.path + each) for each in paths] + [person.page(table.url)]
+        return "Difficulty 9" in str(seen)
+
+    assert told(table.other)
+    undone = table.undo()
+    assert (told(table.other), told(table.player), told(table.gm)) == (False, False, True)
+    table.gm.post(f"events/{undone['id']}/undo/")
+    assert told(table.other)

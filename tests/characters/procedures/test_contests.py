@@ -73,7 +73,7 @@ def test_judging_an_earlier_try_opens_a_finished_task_again(table, milya):
     first = newest_roll(table, table.gm)["id"]
     assert move(table.player, call, "roll", character=milya, faces=[6, 7, 2])["over"]
     table.gm.post(f"rolls/{first}/judge/", {"difficulty": 7})
-    assert waiting_on(table.player) == ["Milya to roll try 3"]
+    assert waiting_on(table.player) == ["Milya to roll try 3: Wits + Alertness"]
     assert tally(table.other, call)["successes"] == 3
 
 

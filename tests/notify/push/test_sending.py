@@ -11,7 +11,7 @@ from notify.models import PushNotice, PushSubscription
 from notify.push import notices, outbox
 from tests.notify.receivers import eventually, run_jobs, workers
 
-TO_ROLL = "Milya to roll"
+TO_ROLL = "Milya to roll: Dexterity"
 
 
 def work():

@@ -274,9 +274,10 @@ def telling_later(released: ChallengeResult, who: ChallengesCharacter) -> Challe
 
 def tell(state: ChallengeState, attempt: Attempt, who: ChallengesCharacter) -> ChallengeResult:
     attempt = attempt.but(told=True, tell_later=False)
+    faced = f"{who.name} faced {state.faced_by(attempt)}."
     lines = (
         roll_line(state, attempt, f"{who.name}'s result"),
-        Line(f"{who.name} faced {state.faced_by(attempt)}.", who.id, card=state.card),
+        Line(faced, who.id, reveals=True, card=state.card),
     )
     return MoveResult(state.having(attempt), lines)
 

@@ -134,7 +134,7 @@ def change(game: ConflictGame, move: ChangeOpponent) -> ConflictResult:
     opponent = before.but(**terms)
     if opponent != before:
         opponent = opponent.but(follows_sheet=False)
-        lines.append(_difficulty_line(opponent))
+        lines.append(replace(_difficulty_line(opponent), reveals=before.hidden_difficulty))
     if move.defeated not in (None, opponent.defeated):
         opponent = opponent.but(defeated=move.defeated, bested=False)
         text = f"{'Defeated' if move.defeated else 'Back in'}: {opponent.name}."
