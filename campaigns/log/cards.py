@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
+from uuid import UUID
 
 from campaigns.log.kinds import PIN
 from campaigns.log.reading import EventView, ShownLine
 from rules.procedures.effects import EFFECT_CARD, TakeBack
 from rules.values.card_parts import read_part
+
+MOST_HELD_OVER = 8
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,18 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             actor, revealer = _signed(earlier, event)
             cards[key] = Card(key, _grown(kept, lines), event, title, actor, revealer, card, pinned)
     return _with_parts_joined(list(reversed(cards.values())))
+
+
+def with_whole_cards(
+    events: list[EventView], older: UUID | None
+) -> tuple[list[EventView], UUID | None]:
+    """A page and its cursor. Its oldest card may have begun earlier, so the next page gets it."""
+    on = [{_whole(line.card)[0] for line in event.lines if line.card} for event in events]
+    if older and on and on[-1]:
+        for kept in range(len(events) - 1, max(0, len(events) - 1 - MOST_HELD_OVER), -1):
+            if set().union(*on[:kept]).isdisjoint(set().union(*on[kept:])):
+                return events[:kept], events[kept - 1].id
+    return events, older
 
 
 def _struck_lines(event: EventView) -> list[ShownLine]:

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, campaign_of, system_for, viewer_of
-from campaigns.log.cards import cards_of
+from campaigns.log.cards import cards_of, with_whole_cards
 from campaigns.log.folds import with_folds
 from characters.models import ProcedureRun
 from characters.pictures import portraits_of
@@ -63,7 +63,7 @@ def encounter(request: SignedIn, encounter_id: UUID) -> HttpResponse:
 
 def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
     shown = project_encounter(viewer, run)
-    events, older = fight_log(viewer, run.row, EVENTS_SHOWN)
+    events, older = with_whole_cards(*fight_log(viewer, run.row, EVENTS_SHOWN))
     unfolded = request.GET.get("unfold", "")
     inspected = viewer.gm and any(str(row.id) == unfolded for row in run.characters)
     outline = {name: value for name, value in shown if name != "view"}

@@ -75,3 +75,17 @@ def test_several_edits_of_a_sheet_name_its_character_once(table):
     fold = rows(table.gm, table.url)[2][1]
     assert fold.startswith("4 changes Milya: Strength")
     assert (fold.count("Milya:"), "Stamina" in fold) == (1, True)
+
+
+def test_a_card_that_the_end_of_a_page_would_cut_is_whole_on_the_next(table):
+    milya = table.character(table.player, "Milya")
+    call = table.gm.post(f"{table.path}calls/", {"label": "Leap the gap", "traits": ["Strength"]})
+    table.player.post(f"calls/{call['id']}/actions/roll/", {"character": milya})
+    push_back(table, EVENTS_SHOWN - 1)
+
+    first = LexborHTMLParser(table.player.page(table.url))
+    assert not first.css("#cards .roll")
+    older = next(link for link in first.css("#table-log > a") if link.text() == "Older")
+    second = table.player.page(table.url + older.attributes["href"].partition("#")[0])
+    (card,) = LexborHTMLParser(second).css(".card:has(.roll)")
+    assert "for Milya: Leap the gap" in card.text()
