@@ -114,9 +114,12 @@ def mentions_due(viewers: Sequence[Viewer]) -> list[Waiting]:
     """The newest first. None quotes its post, so mail and pushes carry nothing of an aside."""
     if not viewers:
         return []
+    unseen = Mention.objects.filter(user=viewers[0].user, seen=False)
+    if not unseen.exists():  # Every open tab asks, and this is far less work to put together.
+        return []
     names = {viewer.campaign.id: viewer.campaign.name for viewer in viewers}
     readable = Exists(readable_posts(*viewers).filter(id=OuterRef("post")))
-    noted = Mention.objects.filter(readable, user=viewers[0].user, seen=False, post__undone=False)
+    noted = unseen.filter(readable, post__undone=False)
     newest = noted.select_related("post__scene").order_by("-post__at")[:MOST_MENTIONS]
     posts = dict.fromkeys(each.post for each in newest if _still_names(each.post, each.key))
     return [
