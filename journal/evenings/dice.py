@@ -9,7 +9,7 @@ from uuid import UUID
 from campaigns.access.viewers import Viewer
 from characters.models import ROLL_FIELDS, Roll
 from rules.dice.rolls import Fortune
-from rules.values.words import counted, percent
+from rules.values.words import percent
 from rules.visibility import knows_of, parts_shown
 
 LONG_SHOT = 0.25
@@ -44,11 +44,11 @@ def against_the_odds(rolls: Sequence[JudgedRoll]) -> str:
     # A word for it only when the gap is more than chance makes on most evenings.
     gap, spread = len(made) - sum(chances), sqrt(sum(each * (1 - each) for each in chances))
     mood = "" if abs(gap) <= max(1, spread) else " Hot dice." if gap > 0 else " Cold dice."
-    chance = "an average chance" if len(rolls) > 1 else "a chance"
-    told = (
-        f"{len(made)} of {counted(len(rolls), 'roll')} succeeded, "
-        f"with {chance} of {percent(sum(chances) / len(rolls))}.{mood}"
-    )
+    chance = percent(sum(chances) / len(rolls))
+    if len(rolls) == 1:
+        went = "succeeded" if made else "failed"
+        return f"Their one roll {went}, with a chance of {chance} to succeed."
+    told = f"{len(made)} of {len(rolls)} rolls succeeded, with an average chance of {chance}.{mood}"
     best = min(made, key=lambda each: each.fortune.chance, default=None)
     if best and best.fortune.chance <= LONG_SHOT:
         told += f" Made {best.label} at {percent(best.fortune.chance)}."

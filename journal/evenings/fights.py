@@ -83,20 +83,25 @@ def _combatants(table: Viewer, fight: LoadedRun) -> Iterator[Combatant]:
         yield replace(known, out=row.out, bested=row.bested)
 
 
+def _standing(combatants: Sequence[Combatant]) -> list[str]:
+    return [
+        f"{each.name} ({each.condition})" if each.condition else each.name
+        for each in combatants
+        if not (each.out or each.bested)
+    ]
+
+
 def _ending(combatants: Sequence[Combatant]) -> str:
     party, foes, neutral = ([e for e in combatants if e.side == side] for side in get_args(Side))
     won, lost = (bool(side) and all(each.out for each in side) for side in (foes, party))
     out = [each.name for each in combatants if each.out]
     bested = [each.name for each in combatants if each.bested]
-    standing = [
-        f"{each.name} ({each.condition})" if each.condition else each.name
-        for each in (*party, *foes, *neutral)
-        if not (each.out or each.bested)
-    ]
+    standing, foes_standing = _standing([*party, *neutral]), _standing(foes)
     sentences = (
         "The party fell." if lost else "The party won." if won else "",
         f"Out of the fight: {listed(out)}." if out else "",
         f"Bested: {listed(bested)}." if bested else "",
         f"Still standing: {listed(standing)}." if standing else "",
+        f"Foes still standing: {listed(foes_standing)}." if foes_standing else "",
     )
     return " ".join(filter(None, sentences)) or "It ended."

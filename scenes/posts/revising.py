@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
+from django.utils.text import Truncator
 from pydantic import Field
 
 from accounts.models import User
@@ -23,6 +24,9 @@ from scenes.posts.projection import PostView, project_post
 from scenes.posts.rolls import AnyPostRoll
 from scenes.posts.writing import Markdown, PlanText, Written, mention
 from scenes.selectors import post_in
+from web.markdown.rendering import as_words
+
+PLAN_QUOTED = 60
 
 
 class PostEdit(Model):
@@ -170,8 +174,8 @@ def answer(user: User, plan_id: UUID, given: PlanAnswer, *, keep_roll: bool = Fa
         if keep_roll and after == before:
             return project_post(write.viewer, post.id)
         write.change(plan, answer=after.stored())
-        write.say(
-            _mention(post, f"{user.name} answers a plan of {post.speaker}'s in “{post.scene}”")
-        )
+        which = Truncator(as_words(plan.text)).chars(PLAN_QUOTED)
+        text = f"{user.name} answers {post.speaker}'s plan “{which}” in “{post.scene}”"
+        write.say(_mention(post, text))
         write.log("plan_answer", title=f"Answering {post.speaker}'s plan")
         return project_post(write.viewer, post.id)

@@ -68,12 +68,12 @@ def test_only_open_dice_count_against_the_odds_and_as_they_fell(table, milya):
         (
             "unknown",
             {"dice": 2, "faces": [8, 2]},
-            "1 of 1 roll succeeded, with a chance of 51%.",
+            "Their one roll succeeded, with a chance of 51% to succeed.",
         ),
         (
             "challenges",
             {"skill": 5, "difficulty": 5, "boost_dice": 1, "faces": [1, 3]},
-            "0 of 1 roll succeeded, with a chance of 83%.",
+            "Their one roll failed, with a chance of 83% to succeed.",
         ),
     ],
 )
@@ -142,7 +142,7 @@ def test_it_starts_from_the_last_evening_with_dice_or_from_the_one_chosen(table,
     at(table, 7 * 24)
     say(table, "Good morning", 7 * 24 + 14)
     usual = draft(table)
-    assert (usual["title"], "1 of 1 roll" in usual["text"]) == ("Recap of Tuesday 11 March 2025", 1)
+    assert (usual["title"], "one roll" in usual["text"]) == ("Recap of Tuesday 11 March 2025", 1)
     assert "2 of 2 rolls" in draft(table, f"since={usual['evenings'][2]['id']}")["text"]
     table.gm.get(f"{table.path}evenings/draft/?since={milya}", status=400)
 

@@ -90,7 +90,7 @@ def rating_terms(stakes: Stakes, face: int | None = None) -> tuple[Term, ...]:
     if total(terms) < 0:
         terms.append(Term(label="Floor of 0", dice=-total(terms), rule="adjustments"))
     if effect.bonus:
-        terms.append(Term(label=f"Boost (a {face})", dice=effect.bonus, rule="boost-table"))
+        terms.append(Term(label="Boost bonus", dice=effect.bonus, rule="boost-table"))
     if approach.breakthrough or (effect.breakthrough and total(terms) > CAP):
         terms.append(Term(label="Breakthrough", dice=0, rule="breakthrough", note="no cap"))
     elif total(terms) > CAP:

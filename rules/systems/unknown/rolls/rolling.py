@@ -113,7 +113,7 @@ def _verdict(faces: Sequence[int], score: UnknownScore, scoring: Scoring) -> str
         case "success":
             return count
         case "failure":
-            return f"Failure: {count}" if score.successes else "Failure"
+            return f"Failure: only {count}" if score.successes else "Failure"
     name = score.outcome.title()
     ones = faces.count(1)
     return name if scoring.chance else f"{name}: {'a single 1' if ones == 1 else f'{ones} ones'}"

@@ -82,7 +82,7 @@ def test_every_step_is_on_one_card_and_reads_as_a_question_only_to_its_player():
     assert [(term.label, term.dice, term.rule) for term in row.rating_terms] == [
         ("Biology", 6, ""),
         ("Tired", -1, "conditions"),
-        ("Boost (a 6)", 3, "boost-table"),
+        ("Boost bonus", 3, "boost-table"),
     ]
 
 

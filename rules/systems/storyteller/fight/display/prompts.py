@@ -120,6 +120,8 @@ def _guard_offer(reader: FightReader, who: str, guard: Guard, hits: int | None) 
             willed = at_least(successes_of(dice, stakes.but(willpower=True)), hits)
             hint += f" ({percent(willed)} with Willpower)"
     by_spell = guard.costs == "spell"
+    if guard.costs == "action":
+        hint += ". Uses an action"
     return Offer(
         action=moves.Defend.name,
         label=f"Give up the spell and {guard.way}" if by_spell else label,

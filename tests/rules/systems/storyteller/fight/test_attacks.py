@@ -49,7 +49,7 @@ def test_a_player_is_asked_to_defend_and_it_costs_their_next_action():
     answers = fight.view(player("Milya")).prompt.answers
     # Her dodge, Dexterity 2 less 2 for two actions, has no die.
     assert [(each.label, each.hint) for each in answers] == [
-        ("Parry", "2 dice, 65% to avoid it (100% with Willpower)"),
+        ("Parry", "2 dice, 65% to avoid it (100% with Willpower). Uses an action"),
         ("Take it", ""),
     ]
     with pytest.raises(NotNow, match="no action with a die left to dodge"):

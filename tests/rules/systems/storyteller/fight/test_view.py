@@ -46,7 +46,11 @@ def test_the_target_of_a_hidden_foe_reads_only_their_own_side():
     lines = fight.attack("Assassin", "Milya", "8 8 2").lines
     view = fight.view(MILYA)
     assert (view.tick, facts(view.prompt.text)) == (1, "unseen")
-    assert [each.hint for each in view.prompt.answers] == ["4 dice", "2 dice", ""]
+    assert [each.hint for each in view.prompt.answers] == [
+        "4 dice. Uses an action",
+        "2 dice. Uses an action",
+        "",
+    ]
     lines += fight.defend("Milya", "dodge", "8 2  8 8 2 2 2  8 2").lines
     assert [facts(text) for text in read_by(MILYA, lines, fight.cast)] == [
         "Milya, unseen",
