@@ -28,6 +28,10 @@ document.addEventListener("htmx:before:request", (event) => {
 document.addEventListener("htmx:after:swap", ({ detail }) => detail.ctx.sourceElement.id === "typed-reading" && look());
 look();
 
+// The box folds as it loses the focus, which would move a button between its press and release.
+addEventListener("mousedown", () => document.body.toggleAttribute("data-leaving-box", Boolean(document.activeElement?.closest("#chat"))), true);
+addEventListener("mouseup", () => setTimeout(() => document.body.removeAttribute("data-leaving-box")), true);
+
 // A sheet shows the table's log, and so follows all of its news, only if its reader asks.
 function showLog(shown) {
   document.cookie = `sheet_log=${Number(shown)}; path=/; max-age=31536000; samesite=lax`;
