@@ -58,11 +58,6 @@ class PlanAnswerView(Model):
     chance: float | None = secret("Of success.")
     chances: tuple[Chance, ...] | None = secret("Of each outcome.")
 
-    @property
-    def terms(self) -> str:
-        """Its `text`, up to the note."""
-        return self.text.removesuffix(self.note)
-
 
 def _cost(viewer: Viewer, roll: Json) -> str:
     pools, spend = viewer.campaign.template.names()["pools"], roll.get("spend") or {}

@@ -13,7 +13,7 @@ from rules.dice.rolls import RollRequest
 from rules.systems.registry import AnySystem
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, NotNow
-from rules.values.words import listed
+from rules.values.words import listed, percent
 from rules.visibility import Sight, table_sight
 from scenes.models import Kind, Plan, Post, PostRoll
 from scenes.posts.answers import StoredAnswer, project_answer
@@ -82,6 +82,17 @@ def weigh(viewer: Viewer, plan_id: UUID, added: Json) -> TypedReading:
             against = f"{told.likelihood} when the GM answered, but the sheet has changed since"
     sentence = ", ".join(filter(None, (preview.sum_in_words, against)))
     return TypedReading(sentence=sentence, request=request.stored(), preview=preview)
+
+
+def terms_today(viewer: Viewer, plan_id: UUID) -> str:
+    """In a line, with nothing spent."""
+    try:
+        reading = weigh(viewer, plan_id, {})
+    except (BadInput, NotNow) as refusal:
+        return refusal.message
+    preview = reading.preview
+    odds = f", {percent(preview.success)}" if preview and preview.chances else ""
+    return f"{reading.sentence}{odds}."
 
 
 def _check(write: CampaignWrite, planned: Post, plan: Plan, answer: StoredAnswer) -> None:

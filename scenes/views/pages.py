@@ -12,6 +12,7 @@ from characters.selectors import project_character
 from rules.values.model import Json, Model
 from scenes.drafting import drafts_of
 from scenes.posts.loose_ends import loose_ends
+from scenes.posts.plans import terms_today
 from scenes.posts.projection import PostView
 from scenes.posts.reading import open_thread
 from scenes.posts.verdicts import verdicts_due
@@ -58,7 +59,7 @@ def scene(request: SignedIn, scene_id: UUID, talk: bool = False) -> HttpResponse
         else (),
         "loose_ends": loose_ends(viewer, row, stretch) if judges else (),
         "own_plans": [
-            (post, plan)
+            (post, plan, terms_today(viewer, plan.id))
             for post in (() if viewer.gm else stretch.posts)
             for plan in post.plans
             if plan.doable and post.round == shown.round - 1

@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 
 import pytest
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 
 def answered(week, roll="dex + stealth 8", post=None, **answer):
@@ -180,3 +181,19 @@ def test_odds_in_words_are_not_passed_off_as_todays_once_the_sheet_has_changed(w
     assert "before anything is spent" in weighed(week, do)
     week.pia.patch(f"characters/{week.ids['Milya']}/", {"sheet": {"abilities": {"Stealth": 4}}})
     assert "when the GM answered, but the sheet has changed since" in weighed(week, do)
+
+
+def test_last_rounds_plan_is_offered_with_the_odds_of_todays_sheet(week):
+    answered(week)
+    week.post(week.gm, "Dusk falls.", outcome=True)
+
+    def offered():
+        return LexborHTMLParser(week.pia.page(week.url)).css_first("#own-plans .terms").text()
+
+    before = offered()
+    week.pia.patch(f"characters/{week.ids['Milya']}/", {"sheet": {"abilities": {"Stealth": 4}}})
+    roll = {"traits": ["Dexterity", "Stealth"], "difficulty": 8}
+    odds = week.pia.post(f"characters/{week.ids['Milya']}/rolls/preview/", roll)["chances"]
+    now = next(each["probability"] for each in odds if each["outcome"] == "success")
+    assert f"{now:.0%}" in offered()
+    assert f"{now:.0%}" not in before
