@@ -103,7 +103,9 @@ def fates(viewer: Viewer, run: LoadedRun, rows: list[Character]) -> tuple[Combat
             in_cast=row.place == Place.CAST if viewer.gm else None,
         )
 
-    return tuple(fate(row) for row in rows if sight(viewer, row))
+    unseen = procedure.kept_hidden(run.state)
+    least = {row.id: Sight.OWN if str(row.id) in unseen else Sight.SUMMARY for row in rows}
+    return tuple(fate(row) for row in rows if sight(viewer, row) >= least[row.id])
 
 
 def summary_of(viewer: Viewer, run: LoadedRun) -> FightSummary:

@@ -23,7 +23,10 @@ def redact(user: User, event_id: UUID) -> EventView:
         for each in telling:
             write.change(each, redacted=True)
         what = "an entry" if len(telling) == 1 else f"{len(telling)} entries that belong together"
-        write.say(to_gms(f"Redacted {what}, which only GMs now see."))
+        text = f"Redacted {what}, which only GMs now see."
+        if event.run_id and event.kind in ("call", "encounter"):
+            text += " Until you end its call or fight, that goes on, and its players see it."
+        write.say(to_gms(text))
         return project_event(write.viewer, write.log("redaction"))
 
 

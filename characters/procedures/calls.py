@@ -59,6 +59,22 @@ def redacted_rollers(viewer: Viewer, runs: Sequence[LoadedRun]) -> defaultdict[U
     return rollers
 
 
+def redacted_openings(viewer: Viewer, runs: Sequence[LoadedRun]) -> dict[UUID, bool]:
+    """Each run that has an event redacted from this viewer, and whether its first one is."""
+    if viewer.gm or not runs:
+        return {}
+    earlier = Event.objects.filter(run_id=OuterRef("run_id"), number__lt=OuterRef("number"))
+    events = Event.objects.filter(run_id__in=[run.row.id for run in runs], redacted=True)
+    return dict(events.order_by("-number").values_list("run_id", ~Exists(earlier)))
+
+
+def _without_words(run: LoadedRun, view: CallView) -> CallView:
+    """Whoever still has to answer it must know what is asked."""
+    if any(row.mine and not row.done for row in view.rows):
+        return view
+    return view.but(headline=call_in(run).title, facts=(), progress=None)
+
+
 def _without_results_of(rollers: Collection[str], view: CallView) -> CallView:
     if not rollers:
         return view
@@ -70,16 +86,23 @@ def _without_results_of(rollers: Collection[str], view: CallView) -> CallView:
 
 
 def project_calls(viewer: Viewer, runs: Sequence[LoadedRun]) -> list[CallDetail]:
-    redacted = redacted_rollers(viewer, runs)
-    return [_project(viewer, run, redacted[run.row.id]) for run in runs]
+    openings = redacted_openings(viewer, runs)
+    rollers = redacted_rollers(viewer, [run for run in runs if run.row.id in openings])
+    return [
+        _project(viewer, run, rollers[run.row.id], redacted=openings.get(run.row.id, False))
+        for run in runs
+    ]
 
 
 def project_call(viewer: Viewer, run: LoadedRun, event: UUID | None = None) -> CallDetail:
     return project_calls(viewer, [run])[0].but(event=event)
 
 
-def _project(viewer: Viewer, run: LoadedRun, redacted: Collection[str]) -> CallDetail:
-    view = _without_results_of(redacted, cast(CallView, run.view(viewer)))
+def _project(
+    viewer: Viewer, run: LoadedRun, rollers: Collection[str], *, redacted: bool
+) -> CallDetail:
+    view = _without_results_of(rollers, cast(CallView, run.view(viewer)))
+    view = _without_words(run, view) if redacted else view
     asks = viewer.gm and view.over and not viewer.campaign.archived
     return CallDetail(
         id=run.row.id,

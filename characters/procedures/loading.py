@@ -47,6 +47,8 @@ class LoadedRun:
     def game(self, token: str = "", *, with_deleted: bool = False) -> GameState[Any, Any, Any]:
         rows = (row for row in self.characters if with_deleted or not row.deleted)
         cast = {str(row.id): row.in_play(self.campaign) for row in rows}
+        for key in cast.keys() & self.procedure.kept_hidden(self.state):
+            cast[key] = replace(cast[key], hidden=True)
         return GameState(self.state, cast, self.campaign.house, token)
 
     def perms(self, viewer: Viewer) -> Permissions:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from campaigns.access.viewers import Viewer
 from campaigns.log.evenings import SILENCE
 from characters.models import Roll
-from characters.procedures.calls import CALL, call_in, redacted_rollers
+from characters.procedures.calls import CALL, call_in, redacted_openings, redacted_rollers
 from characters.procedures.loading import LoadedRun
 from rules.procedures.calls import Lull, Progress
 
@@ -57,14 +57,17 @@ def folded_among(viewer: Viewer, runs: Sequence[LoadedRun]) -> list[LoadedRun]:
 
 def in_brief(viewer: Viewer, tasks: Sequence[LoadedRun]) -> list[FoldedTask]:
     """No pool is built and no chance worked out for these."""
-    redacted, brief = redacted_rollers(viewer, tasks), []
+    openings, brief = redacted_openings(viewer, tasks), []
+    redacted = redacted_rollers(viewer, [run for run in tasks if run.row.id in openings])
     for run in tasks:
         call, game, perms = call_in(run), run.game(), run.perms(viewer)
         parts = [part for part in call.visible_parts(game, perms) if not part.done]
         names = tuple(game.cast[part.character].name for part in parts)
-        progress = None if redacted[run.row.id] else call.progress(game, perms)
+        hushed = openings.get(run.row.id) and not any(perms.controls(x.character) for x in parts)
+        progress = None if hushed or redacted[run.row.id] else call.progress(game, perms)
+        aim = "" if hushed else run.state.aim
         if parts:
-            brief.append(FoldedTask(run.row.id, run.state.aim or call.title, names, progress))
+            brief.append(FoldedTask(run.row.id, aim or call.title, names, progress))
     return brief
 
 

@@ -120,7 +120,7 @@ def _sections(table: Viewer, first: int) -> Iterator[tuple[str, list[str]]]:
     yield "Shown to the table", _pages_shown(table, events)
     rollers = (each for each in people if rolls.get(each.id))
     yield (
-        "The dice, as they fell",
+        "The dice, where all knew the odds",
         [f"**{plain(each.name)}**: {_item(against_the_odds(rolls[each.id]))}" for each in rollers],
     )
 

@@ -7,6 +7,7 @@ Every system's call has this shape, so one template draws them all. A system bri
 from abc import abstractmethod
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import not_
 from typing import Any, ClassVar, Final, Generic, Literal, Self, TypeVar
 
 from pydantic import Field
@@ -31,6 +32,12 @@ class Part(Model):
     roll_key: str = ""
     """From the move that makes the roll, so that one made after an undo is a new roll."""
     excused: bool = False
+    unseen: bool = Field(False, exclude_if=not_)
+    """It was hidden at its last roll, which stays a secret when it is revealed or deleted."""
+
+    def known_to(self, perms: Permissions) -> bool:
+        """A long task's part has no `roll_key`, and comes into sight with its character."""
+        return not (self.unseen and self.roll_key) or perms.controls(self.character)
 
     @property
     @abstractmethod
@@ -199,7 +206,7 @@ def open_part(
     """An unfinished part that this viewer plays. A hidden one reads the same as an absent one."""
     part = next((part for part in game.state.parts if part.character == character), None)
     who = game.cast.get(character)
-    if part is None or who is None or not perms.sees(who):
+    if part is None or who is None or not (perms.sees(who) and part.known_to(perms)):
         raise NotFound("No such character was asked.", field="character")
     if not perms.controls(character):
         raise NotAllowed(f"{who.name} is not yours to play.", field="character")
@@ -345,7 +352,9 @@ class Call(Procedure[C, S, H]):
         return [
             part
             for part in game.state.parts
-            if part.character in game.cast and perms.sees(game.cast[part.character])
+            if part.character in game.cast
+            and perms.sees(game.cast[part.character])
+            and part.known_to(perms)
         ]
 
     def shown(self, game: GameState[C, S, H], perms: Permissions) -> bool:

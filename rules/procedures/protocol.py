@@ -155,6 +155,10 @@ class Procedure(ABC, Generic[T, S, H]):
         """Whether it is still only the GM's plan, which nothing else at the table may heed."""
         return False
 
+    def kept_hidden(self, state: T) -> tuple[str, ...]:
+        """Those whose part in it stays a secret, even if they have come into sight since."""
+        return ()
+
     def sync_cast(self, game: GameState[T, S, H], dice: Dice) -> MoveResult[T, S]:
         """Catch up with the cast: newcomers join, the missing leave, sheets have changed."""
         return MoveResult(game.state)

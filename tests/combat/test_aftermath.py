@@ -97,3 +97,15 @@ def test_a_player_reads_their_own_award_in_the_summary(table, fight):
         "Milya": 2
     }
     assert table.gm.page(fight.url).count("+2 experience") == 3
+
+
+def test_a_foe_who_stayed_hidden_is_not_in_the_old_fight_once_it_is_revealed(table, fight):
+    spies = [table.character(table.gm, f"Spy {n}", npc=True, hidden=True) for n in "AB"]
+    table.gm.post(f"{fight.path}combatants/", {"characters": spies})
+    fight.play("leave", character="Spy B")
+    fight.play("end")
+    before = fight.seen(table.player)
+    for spy in spies:
+        table.gm.patch(f"characters/{spy}/", {"hidden": False})
+    assert fight.seen(table.player) == before
+    assert {"Spy A", "Spy B"} < fates(fight.seen()["summary"]).keys()

@@ -112,6 +112,9 @@ class Encounter(Procedure[E, S, H]):
     def concealed(self, state: E) -> bool:
         return state.ambush is not None
 
+    def kept_hidden(self, state: E) -> tuple[str, ...]:
+        return state.unseen if self.over(state) else ()
+
     def sync_cast(self, game: GameState[E, S, H], dice: Dice) -> MoveResult[E, S]:
         if self.over(game.state):
             return MoveResult(game.state)
@@ -149,13 +152,15 @@ class Encounter(Procedure[E, S, H]):
         surprised = [who.id for who in standing if who.id in game.state.surprised]
         lurking = game.state.ambush.lurking if game.state.ambush else ()
         lurkers = [who for who in self.combatants(game) if who.hidden and who.id in lurking]
+        kept = [who.name for who in self.combatants(game) if who.hidden and who.id not in lurking]
         spring = Offer.of(SpringAmbush, surprised=surprised).but(
             asks=("surprised", "held_back"),
             options={
                 name: tuple(Option(value=who.id, label=who.name) for who in whom)
                 for name, whom in (("surprised", standing), ("held_back", lurkers))
             },
-            hint=self.surprise_rule,
+            hint=self.surprise_rule
+            + (f" Still hidden afterwards: {listed(kept)}." if kept else ""),
             main=True,
         )
         notice = []
@@ -234,7 +239,8 @@ class Encounter(Procedure[E, S, H]):
             return result
         leavers = [key for key in before if key not in after]
         former = tuple(dict.fromkeys((*game.state.former, *leavers)))
-        return replace(result, state=result.state.but(former=former))
+        state = result.state.parting_with([game.cast[key] for key in leavers if key in game.cast])
+        return replace(result, state=state.but(former=former))
 
     def _with_ending(self, game: GameState[E, S, H], result: MoveResult[E, S]) -> MoveResult[E, S]:
         turns = self.turns(game)
@@ -249,7 +255,8 @@ class Encounter(Procedure[E, S, H]):
         )
         lines = [Line(f"It took {counted(turns, self.turn_noun)}.")] if turns else []
         lines += _told(down, "is down", "are down")
-        return replace(result, state=game.state.but(ending=ending), lines=(*result.lines, *lines))
+        state = game.state.parting_with(everyone).but(ending=ending)
+        return replace(result, state=state, lines=(*result.lines, *lines))
 
 
 AnyEncounter = Encounter[Any, Any, Any]

@@ -1,6 +1,6 @@
 """What any fight stores. Each part is left out while it is empty, so older fights read the same."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from operator import not_
 from typing import Any, Literal, Self
 
@@ -63,7 +63,13 @@ class EncounterState(Model):
     ambush: Ambush | None = Field(None, exclude_if=not_)
     former: tuple[str, ...] = Field((), exclude_if=not_)
     """Who has ever left, and may have come back."""
+    unseen: tuple[str, ...] = Field((), exclude_if=not_)
+    """Who was hidden as they left, or as it ended."""
     ending: Ending | None = Field(None, exclude_if=not_)
+
+    def parting_with(self, parting: Collection[CastMember[Any]]) -> Self:
+        others = (key for key in self.unseen if all(who.id != key for who in parting))
+        return self.but(unseen=(*others, *(who.id for who in parting if who.hidden)))
 
     def side_of(self, who: CastMember[Any]) -> Side:
         return self.sides.get(who.id) or usual_side(who)

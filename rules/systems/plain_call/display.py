@@ -33,9 +33,16 @@ def facts(
         *(_resistance(game, perms, seen[1]) if state.contest and tallied else ()),
         "" if needless else _difficulty(system, state, asked, perms),
         *_task_terms(state, perms, len(seen)),
+        "Players see a plain roll" if perms.gm and _is_disguised(game) else "",
         "Result hidden" if needless and state.hidden_difficulty and state.contest else "",
     )
     return tuple(filter(None, told))
+
+
+def _is_disguised(game: RollGame) -> bool:
+    """A contest of which the players know one side."""
+    sides = [part for part in game.state.sides or () if part.character in game.cast]
+    return sum(part.unseen or game.cast[part.character].hidden for part in sides) == 1
 
 
 def _difficulty(system: AnySystem, state: RollCallState, asked: Json, perms: Permissions) -> str:

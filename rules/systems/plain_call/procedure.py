@@ -158,7 +158,7 @@ class RollCall(Call[RollCallState, Any, Any]):
             # A roll that players don't know of must not bring it back to their screens.
             state = state.but(task=state.task.but(set_aside=state.task.set_aside and who.hidden))
         else:
-            part = part.but(roll_key=key, released=not state.hidden_difficulty)
+            part = part.but(roll_key=key, released=not state.hidden_difficulty, unseen=who.hidden)
         kept = self._keeping(state.having(part), who, MadeRoll(key, who.id, roll))
         sheets = {**so_far.sheets, who.id: sheet} if sheet != who.sheet else so_far.sheets
         return MoveResult(kept.state, so_far.lines + kept.lines, sheets)

@@ -32,8 +32,6 @@ class RollPart(Part):
     scores: tuple[Score, ...] = Field((), exclude_if=not_)
     """In a long task, one for each try."""
     held: tuple[HeldRoll, ...] = Field((), exclude_if=not_)
-    unseen: bool = Field(False, exclude_if=not_)
-    """It was hidden at its last try, which matters once the character is deleted."""
     usual: dict[str, tuple[str, ...]] = Field(default_factory=dict, exclude_if=not_)
     """What its roller ticked for the last try, and so finds ticked for the next."""
 

@@ -25,7 +25,9 @@ class Standing(ABC):
     def sees_everyone(self) -> bool:
         cast, parts = self.game.cast, self.game.state.parts
         return self.perms.gm or all(
-            self.perms.sees(cast[part.character]) if part.character in cast else not part.unseen
+            self.perms.sees(cast[part.character]) and part.known_to(self.perms)
+            if part.character in cast
+            else not part.unseen
             for part in parts
             if part.roll or part.scores or not part.excused or self.game.state.contest
         )

@@ -68,12 +68,12 @@ def test_only_open_dice_count_against_the_odds_and_as_they_fell(table, milya):
         (
             "unknown",
             {"dice": 2, "faces": [8, 2]},
-            "Their one roll succeeded, with a chance of 51% to succeed.",
+            "Their one such roll succeeded, with a chance of 51% to succeed.",
         ),
         (
             "challenges",
             {"skill": 5, "difficulty": 5, "boost_dice": 1, "faces": [1, 3]},
-            "Their one roll failed, with a chance of 83% to succeed.",
+            "Their one such roll failed, with a chance of 83% to succeed.",
         ),
     ],
 )
@@ -142,7 +142,10 @@ def test_it_starts_from_the_last_evening_with_dice_or_from_the_one_chosen(table,
     at(table, 7 * 24)
     say(table, "Good morning", 7 * 24 + 14)
     usual = draft(table)
-    assert (usual["title"], "one roll" in usual["text"]) == ("Recap of Tuesday 11 March 2025", 1)
+    assert (usual["title"], "one such roll" in usual["text"]) == (
+        "Recap of Tuesday 11 March 2025",
+        1,
+    )
     assert "2 of 2 rolls" in draft(table, f"since={usual['evenings'][2]['id']}")["text"]
     table.gm.get(f"{table.path}evenings/draft/?since={milya}", status=400)
 
@@ -204,3 +207,40 @@ def test_a_boost_counts_against_a_told_number_or_range_and_never_a_hidden_one(ta
         )
     told = "- **Pia**: 2 of 2 rolls succeeded, with an average chance of 83%."
     assert section(table, "The dice") == [told]
+
+
+@pytest.mark.parametrize("sort", ["contest", "task"])
+def test_revealing_an_npc_tells_nothing_of_what_it_rolled_while_hidden(table, milya, sort):
+    spy = table.character(table.gm, "Spy", npc=True, hidden=True)
+    terms = {"characters": [milya], "against": {"character": spy, "traits": ["Wits"]}}
+    if sort == "task":
+        terms = {"characters": [milya, spy], "goal": 1}
+    call = table.gm.post(f"{table.path}calls/", {"traits": ["Wits"], "label": "Wine", **terms})
+    path = f"calls/{call['id']}/"
+    table.player.post(f"{path}actions/roll/", {"character": milya, "faces": [8]})
+    if not table.gm.get(path)["over"]:
+        table.gm.post(f"{path}actions/roll/", {"character": spy, "faces": [2]})
+    before = table.player.get(path)
+    table.gm.patch(f"characters/{spy}/", {"hidden": False})
+    assert section(table, "Contests and tasks") == []
+    if sort == "contest":
+        assert table.player.get(path)["view"] == before["view"]
+        assert "Players see a plain roll" in table.gm.get(path)["view"]["facts"]
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+def test_a_redacted_challenge_keeps_its_words_only_for_whoever_must_answer_it(table):
+    ann = table.character(table.player, "Ann", {"skills": {"Stealth": 5}})
+    asked = {"characters": [ann], "skill": "Stealth", "difficulty": 4, "aim": "Spot the clone"}
+    call = table.gm.post(f"{table.path}calls/", asked)
+    table.gm.post(f"events/{table.events(table.gm)[0]['id']}/redact/")
+    assert "goes on" in table.events(table.gm)[0]["text"]
+    assert "clone" in table.player.page(table.url)
+    assert "clone" not in table.other.page(table.url)
+    table.gm.post(f"calls/{call['id']}/actions/cancel/")
+    assert "clone" not in table.player.page(table.url)
+
+    call = table.gm.post(f"{table.path}calls/", asked)
+    table.gm.post(f"events/{table.events(table.gm)[0]['id']}/redact/")
+    table.player.post(f"calls/{call['id']}/actions/stand/", {"character": ann})
+    assert section(table, "Challenges") == []

@@ -113,7 +113,7 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
             return self._release_all(game, move)
         attempt, who = open_part(game, perms, move.character)
         if isinstance(move, Stand | Boost):
-            attempt = attempt.but(roll_key=f"{game.token}:{who.id}")
+            attempt = attempt.but(roll_key=f"{game.token}:{who.id}", unseen=who.hidden)
         match move:
             case ProposeSkill():
                 return steps.propose(state, attempt, who, perms, move)
