@@ -100,6 +100,9 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             title = "; ".join(line.text for line in lines) if alike else event.title
             pinned = card in event.pins or bool(earlier and earlier.pinned)
             actor, revealer = _signed(earlier, event)
+            if place and event.kind == "encounter" and not read_part(card):
+                # Such as another's spell, which comes off as this move lets the ticks run on.
+                actor = earlier.actor if earlier else None
             cards[key] = Card(key, _grown(kept, lines), event, title, actor, revealer, card, pinned)
     return _with_parts_joined(list(reversed(cards.values())))
 

@@ -76,7 +76,7 @@ def _result(faces: tuple[int, ...], opposition: str, **terms: Any) -> RollResult
         against=terms_in_words(scoring, opposition),
         successes=score.successes,
         outcome=score.outcome,
-        verdict=_verdict(faces, score, scoring),
+        verdict=_verdict(faces, score, scoring, opposed=bool(opposition)),
         tone=TONES[score.outcome],
         rule="no-roll" if not faces else "chance" if scoring.chance else score.outcome,
         question=scoring.stored(),
@@ -101,7 +101,7 @@ def terms_in_words(scoring: Scoring, opposition: str = "") -> str:
     return ", ".join(terms)
 
 
-def _verdict(faces: Sequence[int], score: UnknownScore, scoring: Scoring) -> str:
+def _verdict(faces: Sequence[int], score: UnknownScore, scoring: Scoring, *, opposed: bool) -> str:
     if not faces:
         return "Success, with no roll"
     count = successes_count(score.successes)
@@ -111,7 +111,7 @@ def _verdict(faces: Sequence[int], score: UnknownScore, scoring: Scoring) -> str
         case "overwhelming":
             return f"Overwhelming: {count}"
         case "success":
-            return count
+            return count if opposed or scoring.needed is None else f"Success: {count}"
         case "failure":
             return f"Failure: only {count}" if score.successes else "Failure"
     name = score.outcome.title()
