@@ -17,7 +17,7 @@ from rules.values.words import listed, percent
 from rules.visibility import Sight, table_sight
 from scenes.models import Kind, Plan, Post, PostRoll
 from scenes.posts.answers import StoredAnswer, project_answer
-from scenes.posts.projection import PostView, project_post
+from scenes.posts.projection import PlanView, PostView, project_post
 from scenes.posts.revising import post_of_plan, require_roller, writing_post
 from scenes.posts.rolls import AnyPostRoll, refusals_within, source_of
 from scenes.posts.writing import CLOSED, Markdown, store_posts, unsaved_post
@@ -75,24 +75,36 @@ def weigh(viewer: Viewer, plan_id: UUID, added: Json) -> TypedReading:
     against = preview.against
     if in_words:
         preview = preview.but(against="", chances=(), buys=())
-        against = f"{told.likelihood} before anything is spent" if told.likelihood else ""
-        bare = _request(system, system.without_difficulty(noted), {})
-        now = preview_roll(viewer, planned.character, RequestedRoll(bare))
+        spent = _spent_in(system, noted)
+        terms = told.boost or ("with the points noted" if spent else "before anything is spent")
+        against = f"{told.likelihood} {terms}" if told.likelihood else ""
+        as_noted = _request(system, system.without_difficulty(noted), spent)
+        now = preview_roll(viewer, planned.character, RequestedRoll(as_noted))
         if against and told.pool is not None and told.pool != (now.rating_terms or now.pool):
             against = f"{told.likelihood} when the GM answered, but the sheet has changed since"
     sentence = ", ".join(filter(None, (preview.sum_in_words, against)))
     return TypedReading(sentence=sentence, request=request.stored(), preview=preview)
 
 
-def terms_today(viewer: Viewer, plan_id: UUID) -> str:
-    """In a line, with nothing spent."""
+def terms_today(viewer: Viewer, plan: PlanView) -> str:
+    """In a line, with what the GM noted to be spent, as the form to do it opens."""
+    noted = StoredAnswer.model_validate(Plan.objects.get(id=plan.id).answer).roll
+    spent = _spent_in(viewer.campaign.system, noted or {})
     try:
-        reading = weigh(viewer, plan_id, {})
+        reading = weigh(viewer, plan.id, spent)
     except (BadInput, NotNow) as refusal:
         return refusal.message
-    preview = reading.preview
-    odds = f", {percent(preview.success)}" if preview and preview.chances else ""
-    return f"{reading.sentence}{odds}."
+    if not (reading.preview and reading.preview.chances and plan.answer):
+        return f"{reading.sentence}."
+    terms = f" {plan.answer.boost or 'with the points noted'}" if spent else ""
+    return f"{reading.sentence}, {percent(reading.preview.success)}{terms}."
+
+
+def _spent_in(system: AnySystem, noted: Json) -> Json:
+    request = parse(system.roll_request, noted).without_real_dice()
+    given, unspent = request.stored(), request.repeated().stored()
+    own = rollers_fields(system.roll_request)
+    return {name: given[name] for name in own if given.get(name) != unspent.get(name)}
 
 
 def _check(write: CampaignWrite, planned: Post, plan: Plan, answer: StoredAnswer) -> None:

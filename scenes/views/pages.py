@@ -59,7 +59,7 @@ def scene(request: SignedIn, scene_id: UUID, talk: bool = False) -> HttpResponse
         else (),
         "loose_ends": loose_ends(viewer, row, stretch) if judges else (),
         "own_plans": [
-            (post, plan, terms_today(viewer, plan.id))
+            (post, plan, terms_today(viewer, plan))
             for post in (() if viewer.gm else stretch.posts)
             for plan in post.plans
             if plan.doable and post.round == shown.round - 1

@@ -1,5 +1,6 @@
 """Do it: an answered plan is rolled as the GM noted it."""
 
+import re
 from urllib.parse import urlencode
 
 import pytest
@@ -197,3 +198,20 @@ def test_last_rounds_plan_is_offered_with_the_odds_of_todays_sheet(week):
     now = next(each["probability"] for each in odds if each["outcome"] == "success")
     assert f"{now:.0%}" in offered()
     assert f"{now:.0%}" not in before
+
+
+@pytest.mark.parametrize(
+    ("system", "roll", "odds", "told"),
+    [
+        ("challenges", "stealth vs 7 boost2", "figure", r"[1-9]\d% with 2 Boost dice"),
+        ("challenges", "stealth vs 7 boost2", "words", r"(likely|even) with 2 Boost dice"),
+        ("storyteller", "dex + stealth 9 wp", "figure", "100% with the points noted"),
+        ("storyteller", "dex + stealth 9 wp", "words", "certain with the points noted"),
+    ],
+)
+def test_last_rounds_plan_names_the_points_that_its_odds_count_on(week, roll, odds, told):
+    do = answered(week, roll, odds=odds)
+    week.post(week.gm, "Dusk falls.", outcome=True)
+    offered = LexborHTMLParser(week.pia.page(week.url)).css_first("#own-plans .terms").text()
+    assert re.search(told, offered)
+    assert "before anything is spent" not in weighed(week, do)
