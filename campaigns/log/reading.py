@@ -62,13 +62,17 @@ class ShownLine:
     attached: Attached | None = None
     gm_only: bool = False
     said: Said | None = None
+    superseded: bool = False
+    """It was undone and its roll stands, so the roll no longer says what it did."""
 
     @property
     def template(self) -> str:
         return registry.attachments[self.kind].template
 
     def in_words(self) -> str:
-        return f"{self.text}: {self.attached.text}" if self.attached else self.text
+        if self.attached is None or self.superseded:
+            return self.text
+        return f"{self.text}: {self.attached.text}"
 
 
 def _data_shape() -> list[type[Model]]:
@@ -320,6 +324,11 @@ def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> Even
         # A line may be older than the rule that keeps these out of names.
         lines = tuple(
             line if line.text.isascii() else replace(line, text=without_controls(line.text))
+            for line in lines
+        )
+    if event.undone:
+        lines = tuple(
+            replace(line, superseded=bool(line.attached and not line.attached.undone))
             for line in lines
         )
     if event.undoes:

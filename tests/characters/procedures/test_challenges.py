@@ -233,3 +233,15 @@ def test_undoing_the_move_that_told_a_difficulty_hides_it_again(table, ann):
     assert (told(table.other), told(table.player), told(table.gm)) == (False, False, True)
     table.gm.post(f"events/{undone['id']}/undo/")
     assert told(table.other)
+
+
+def test_an_undone_release_is_not_told_with_the_result_that_came_later(table, ann):
+    call = start(table, skill="Biology", difficulty=6, hidden_difficulty=True)
+    move(table.player, call, "stand", character=ann)
+    move(table.gm, call, "release", character=ann)
+    table.undo()
+    move(table.gm, call, "release", character=ann, outcome="failure")
+    exported = table.player.call("GET", f"{table.path}events/export/").text
+    (undone,) = [line for line in exported.splitlines() if "(undone)" in line]
+    assert "Failure" not in undone
+    assert "Failure" in exported
