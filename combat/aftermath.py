@@ -7,9 +7,10 @@ from uuid import UUID
 from django.db.models import Subquery, Sum
 from django.utils import timezone
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from campaigns.access.audience import secret
-from campaigns.access.viewers import Viewer
+from campaigns.access.viewers import Viewer, spectator_of
 from campaigns.log.evenings import SILENCE
 from campaigns.models import Event
 from characters.models import Character, LedgerEntry, Place, RunKind
@@ -41,6 +42,8 @@ class FightSummary(Model):
     turns: int | None = Field(description="Or rounds. Null for a fight that ended uncounted.")
     combatants: tuple[CombatantFate, ...]
     experience: int | None = secret("For the GM: all that has been awarded under its name since.")
+    players_read: SkipJsonSchema[str] = Field("", exclude=True)
+    """For the GM, if those who stayed hidden make it another ending."""
 
     @property
     def party(self) -> list[CombatantFate]:
@@ -113,7 +116,13 @@ def summary_of(viewer: Viewer, run: LoadedRun) -> FightSummary:
     told = {row.id: awarded.get(row.id) for row in rows if sight(viewer, row) >= Sight.OWN}
     combatants = tuple(each.but(experience=told.get(each.id)) for each in fates(viewer, run, rows))
     experience = sum(awarded.values()) if viewer.gm and run.campaign.system.prices else None
-    return _summary(run, combatants).but(experience=experience)
+    summary = _summary(run, combatants).but(experience=experience)
+    open_to_all = (
+        _summary(run, fates(spectator_of(run.campaign), run, rows)) if viewer.gm else summary
+    )
+    return (
+        summary if open_to_all.text == summary.text else summary.but(players_read=open_to_all.text)
+    )
 
 
 def _summary(run: LoadedRun, combatants: tuple[CombatantFate, ...]) -> FightSummary:

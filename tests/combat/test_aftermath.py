@@ -32,6 +32,7 @@ def test_the_summary_stays_as_the_fight_ended_and_tells_players_nothing_hidden(t
     assert "experience" not in seen
     assert "Award experience" not in table.player.page(fight.url)
     assert fight.seen()["summary"]["winner"] is None
+    assert "read: “The party won after 1 turn.”" in table.gm.page(fight.url)
 
     table.gm.post(f"{table.path}awards/", {"points": 2, "reason": "Ambush at the ford"})
     assert "6 awarded so far" in table.gm.page(fight.url)
