@@ -108,6 +108,9 @@ def banner_for(viewer: Viewer, *, with_fights: bool) -> Banner:
         return Banner()
     runs = runs_on_show(viewer, with_fights=with_fights)
     shown = long_tasks.apart_from(long_tasks.folded_among(viewer, runs), runs)
+    # A long task's card would push a fight off a phone's screen.
+    tasks = [] if with_fights else long_tasks.among(shown)
+    shown = long_tasks.apart_from(tasks, shown)
     return Banner(
         [call for call in calls_among(viewer, shown) if any(row.mine for row in call.view.rows)],
         [
@@ -119,4 +122,5 @@ def banner_for(viewer: Viewer, *, with_fights: bool) -> Banner:
             for run in shown
             if run.row.kind != CALL and run.perms(viewer).plays
         ],
+        [each for run in tasks for each in waits_in(viewer, run)],
     )

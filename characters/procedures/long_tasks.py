@@ -38,6 +38,10 @@ def _last_worked_at(tasks: Sequence[LoadedRun]) -> dict[UUID, datetime]:
     return {run.row.id: last.get(run.row.id, run.row.created) for run in tasks}
 
 
+def among(runs: Sequence[LoadedRun]) -> list[LoadedRun]:
+    return [run for run in runs if _lull(run)]
+
+
 def awaited(runs: Sequence[LoadedRun]) -> list[LoadedRun]:
     """Once the evening is over, nobody is asked for a further try. One that is begun is due."""
     last = _last_worked_at([run for run in runs if _lull(run) == "between_tries"])
@@ -47,7 +51,7 @@ def awaited(runs: Sequence[LoadedRun]) -> list[LoadedRun]:
 
 def folded_among(viewer: Viewer, runs: Sequence[LoadedRun]) -> list[LoadedRun]:
     """Those put aside, those left since an earlier evening, and all but the latest few."""
-    tasks = [run for run in runs if _lull(run)]
+    tasks = among(runs)
     seen = [run for run in tasks if run.procedure.shown(run.game(), run.perms(viewer))]
     last = _last_worked_at([run for run in seen if _lull(run) != "set_aside"])
     recent = [key for key, at in last.items() if timezone.now() - at <= SILENCE]
