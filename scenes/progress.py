@@ -68,7 +68,7 @@ class SceneView(Model):
     def progress(self) -> str:
         if self.fights:
             return "fight under way"
-        verb = "has" if self.posted == 1 else "have"
+        verb = "has" if 1 in (self.posted, self.expected) else "have"
         return f"{self.posted} of {self.expected} {verb} posted" if self.expected else ""
 
     @property

@@ -83,4 +83,5 @@ def commonest_foes(scenario: Scenario) -> tuple[str, list[str]]:
         if not scenario.tactics.is_down(who.sheet):
             numbered = foe_numbers.NUMBERED.fullmatch(who.name)
             kinds[numbered[1] if numbered else who.name].append(who.id)
-    return max(kinds.items(), key=lambda kind: len(kind[1]), default=("", []))
+    # Among equals the last, as foes from the bestiary follow the campaign's own villains.
+    return max(reversed(kinds.items()), key=lambda kind: len(kind[1]), default=("", []))

@@ -47,7 +47,7 @@ def against_the_odds(rolls: Sequence[JudgedRoll]) -> str:
     chance = percent(sum(chances) / len(rolls))
     if len(rolls) == 1:
         went = "succeeded" if made else "failed"
-        return f"Their one such roll {went}, with a chance of {chance} to succeed."
+        return f"Their one such roll had a chance of {chance}, and {went}."
     told = f"{len(made)} of {len(rolls)} rolls succeeded, with an average chance of {chance}.{mood}"
     best = min(made, key=lambda each: each.fortune.chance, default=None)
     if best and best.fortune.chance <= LONG_SHOT:

@@ -98,7 +98,8 @@ def post(user: User, scene_id: UUID, new: NewPost) -> PostView:
     with writing_scene(user, scene_id) as (write, scene):
         write.viewer.require_player("post")
         first = add_posts(write, scene, new)
-        write.log("outcome" if new.outcome else "post", title=str(first))
+        title = f"The outcome of round {first.round}" if new.outcome else str(first)
+        write.log("outcome" if new.outcome else "post", title=title)
         return project_post(write.viewer, first.id)
 
 

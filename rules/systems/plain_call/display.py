@@ -50,9 +50,10 @@ def _difficulty(system: AnySystem, state: RollCallState, asked: Json, perms: Per
     rivals = () if result_hidden else system.rival_fields
     given = (name for name in rivals if asked.get(name) is not None and asked[name] is not False)
     field = next(given, system.difficulty_field)
-    title = system.roll_request.model_fields[field].title or field.title()
     value = asked.get(field, "the GM will say")
-    value = "none" if value is None else "yes" if value is True else value
+    if value is None or value is True:  # Alike, or the wording would betray a hidden contest.
+        field, value = system.difficulty_field, "none"
+    title = system.roll_request.model_fields[field].title or field.title()
     if state.hidden_difficulty:
         value = "hidden" if result_hidden else f"{value}, hidden"
     return f"{title}: {value}"

@@ -68,12 +68,12 @@ def test_only_open_dice_count_against_the_odds_and_as_they_fell(table, milya):
         (
             "unknown",
             {"dice": 2, "faces": [8, 2]},
-            "Their one such roll succeeded, with a chance of 51% to succeed.",
+            "Their one such roll had a chance of 51%, and succeeded.",
         ),
         (
             "challenges",
             {"skill": 5, "difficulty": 5, "boost_dice": 1, "faces": [1, 3]},
-            "Their one such roll failed, with a chance of 83% to succeed.",
+            "Their one such roll had a chance of 83%, and failed.",
         ),
     ],
 )

@@ -203,7 +203,9 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
             return ("A player's request",)
         difficulty = str(state.difficulty) or "The GM calls it"
         if state.hidden_difficulty:
-            difficulty = f"{difficulty}, hidden" if perms.gm else "Difficulty hidden"
+            told = any(part.told for part in self.visible_parts(game, perms))
+            hidden = "hidden at first" if told else "hidden"
+            difficulty = f"{difficulty}, {hidden}" if perms.gm else f"Difficulty {hidden}"
         required = state.specialisation and all(
             attempt.approach.specialisation for attempt in state.parts
         )
