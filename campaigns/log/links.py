@@ -6,6 +6,7 @@ from uuid import UUID
 from campaigns import registry
 from campaigns.access.viewers import Viewer
 from web.markdown.links import Link, link_key, names_in
+from web.markdown.rendering import without_unseen_names
 
 
 class Links:
@@ -22,6 +23,10 @@ class Links:
         """For `as_html`."""
         keys = dict.fromkeys(link_key(name) for text in texts for name in names_in(text))
         return {key: link for key in keys for find in self._finders if (link := find(key))}
+
+    def as_read(self, text: str) -> str:
+        """For wherever its Markdown is handed out or searched."""
+        return text if self.viewer.gm else without_unseen_names(text, self.of(text))
 
     def portrait_of(self, character: UUID) -> UUID | None:
         """Of a speaker who is still in sight."""

@@ -294,6 +294,7 @@ def _shown_lines(
     for line in lines:
         text = line.text_for(viewer)
         if text is not None and line.attached is None:
+            text = talk.as_read(text) if talk else text
             said = _said(line, text, talk) if talk else None
             shown.append(ShownLine(text, line.tone, line.card, gm_only=line.gm_only, said=said))
         elif text is not None and line.attached in attached:

@@ -31,7 +31,7 @@ from scenes.posts.mentions import Names
 from scenes.posts.rolls import MOST_ROLLS, amended_late
 from scenes.selectors import readable_posts
 from web.markdown.links import Link
-from web.markdown.rendering import as_html, excerpt
+from web.markdown.rendering import as_html, excerpt, without_unseen_names
 
 ATTACHED = "posts"
 POST_FIELDS = (
@@ -308,6 +308,12 @@ def _project(viewer: Viewer, post: Post, parts: _Parts, *, unread: bool) -> Post
     rolls, standing_ids = [roll for _, roll in parts.rolls], {roll.id for roll in standing}
     harm = _harm(parts.lines, rolls)
     sees_first_text = post.edited and (viewer.gm or post.author_id == viewer.user.id)
+    text, rewrite = post.text, post.rewrite
+    if not viewer.gm:
+        # Its author edits it as they typed it.
+        own = post.author_id == viewer.user.id
+        text = text if own else without_unseen_names(text, parts.links)
+        rewrite = without_unseen_names(rewrite, parts.links)
     return PostView.model_construct(
         id=post.id,
         scene=post.scene_id,
@@ -321,10 +327,10 @@ def _project(viewer: Viewer, post: Post, parts: _Parts, *, unread: bool) -> Post
         speaker=post.speaker,
         private=post.private,
         to=post.to.name if post.to else None,
-        text=post.text,
+        text=text,
         edited=post.edited,
         first_text=post.first_text if sees_first_text else None,
-        rewrite=post.rewrite or None,
+        rewrite=rewrite or None,
         roll=next(iter(standing), None),
         rolls=standing,
         superseded=tuple(

@@ -19,6 +19,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from campaigns.access.viewers import Viewer
 from campaigns.log.kinds import PAGE_EDIT
+from campaigns.log.links import Links
 from campaigns.log.reading import project_events, readable
 from campaigns.models import Event
 from rules.values import limits
@@ -87,14 +88,14 @@ def _scenes(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
 
 def _posts(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
     posts = _likely_posts(viewer, sought)
-    plans = defaultdict(list)
+    plans, links = defaultdict(list), Links(viewer)
     for plan in Plan.objects.filter(post__in=posts).order_by("place"):
         answer = project_answer(viewer, plan.answer)
         plans[plan.post_id].append(f"{plan.text} {answer.text if answer else ''}")
     # Rows, as building a model for each would take longer than reading it.
     names = ("id", "kind", "at", "round", "speaker", "text", "rewrite", "scene_id", "scene__title")
     for post in posts.order_by("-at").values(*names).iterator():
-        written = [post["text"], post["rewrite"], *plans[post["id"]]]
+        written = [*map(links.as_read, (post["text"], post["rewrite"])), *plans[post["id"]]]
         if sought.within(post["speaker"], *written):
             yield hit(
                 sought,

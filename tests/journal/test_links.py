@@ -115,3 +115,18 @@ def test_a_pages_source_names_nothing_that_reading_it_does_not(table, write):
     assert table.other.get(f"{table.path}search/?q=forgery")["results"] == []
     assert all("[[Forgery|" in each for each in handed_out(table, table.player, inn))
     assert table.gm.get(inn)["text"] == text
+
+
+def test_a_worded_link_in_talk_or_a_post_names_a_page_only_to_its_readers(table, write):
+    write("The forgery", shown_to=[table.player.id])
+    text = "See [[The forgery|a *note]]."
+    table.gm.post(f"{table.path}chat/", {"text": text})
+    scene = table.gm.post(f"{table.path}scenes/", {"title": "The mill", "text": text})["id"]
+    paths = [f"scenes/{scene}/{each}/" for each in ("posts", "export")]
+    paths += [table.path + each for each in ("events/", "events/export/")]
+
+    for path in paths:
+        assert "forgery" not in table.other.call("GET", path).text
+    assert "[[The forgery|" in table.player.call("GET", paths[0]).text
+    assert table.other.get(f"{table.path}search/?q=forgery")["results"] == []
+    assert "See a *note." in table.other.get(paths[0])["results"][0]["html"]

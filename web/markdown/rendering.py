@@ -20,6 +20,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from web.markdown import links, mentions, spoilers
+from web.markdown.escaping import plain
 from web.markdown.pictures import picture_rule
 
 T = TypeVar("T")
@@ -205,6 +206,19 @@ def _html(text: str, tokens: list[Token] | None) -> str:
         lines = re.sub(r"(\r?\n){2,}", "\n\n", escape(text)).replace("\n", "<br>\n")
         return f"<p>{spoilers.hidden_in(lines)}</p>\n"
     return CLEANER.clean(WITH_TABLES.renderer.render(tokens, WITH_TABLES.options, {}))
+
+
+def without_unseen_names(text: str, seen: Container[str]) -> str:
+    """A link that leads this reader nowhere keeps only its words, which are all that they read."""
+    if "[[" not in text or "|" not in text:
+        return text
+    unseen = {key for key in links_drawn(text) if key not in seen}
+
+    def told(link: re.Match[str]) -> str:
+        words = (link["words"] or "").strip()
+        return plain(words) if words and links.link_key(link["name"]) in unseen else link[0]
+
+    return links.LINK.sub(told, text)
 
 
 @_cached
