@@ -34,6 +34,13 @@ def calls_among(table: Viewer, runs: Collection[UUID]) -> Iterator[tuple[str, st
             yield call.view.headline, told
 
 
+def tallied_among(table: Viewer, runs: Collection[UUID]) -> set[UUID]:
+    """Those that all know for a contest, a long task or a group roll."""
+    rows = table.campaign.runs.filter(id__in=runs, kind=CALL, deleted=False)
+    calls = project_calls(table, load_runs([table.campaign], list(rows)))
+    return {call.id for call in calls if call.tally}
+
+
 def _result(call: CallDetail, tried: Collection[str]) -> str:
     """Empty for one that was called off before it came to anything."""
     progress = call.view.progress

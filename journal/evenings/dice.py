@@ -1,7 +1,7 @@
 """Each player's public dice, against the odds."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from math import sqrt
 from uuid import UUID
@@ -14,6 +14,10 @@ from rules.visibility import knows_of, parts_shown
 
 LONG_SHOT = 0.25
 SURE_THING = 0.9
+COUNTED = (
+    "Counted: dice rolled in the open, before Luck, against a number that all can now see. "
+    "Contests, long tasks and group rolls are left out."
+)
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,9 @@ class JudgedRoll:
     fortune: Fortune
 
 
-def rolls_by_player(table: Viewer, first: int) -> dict[UUID, list[JudgedRoll]]:
+def rolls_by_player(
+    table: Viewer, first: int, tallied: Container[UUID]
+) -> dict[UUID, list[JudgedRoll]]:
     """From that event on. Odds would tell a difficulty, so only rolls that showed theirs count."""
     system = table.campaign.system
     judged: dict[UUID, list[JudgedRoll]] = defaultdict(list)
@@ -32,7 +38,8 @@ def rolls_by_player(table: Viewer, first: int) -> dict[UUID, list[JudgedRoll]]:
         if roll.player_id and knows_of(table, roll):
             shown = parts_shown(table, roll, system.partial_result)
             if shown.get("faces") and "against" in shown:
-                fortune = system.fortune(roll.rolled) if roll.result.get("question") else None
+                counts = roll.result.get("question") and roll.run_id not in tallied
+                fortune = system.fortune(roll.rolled) if counts else None
                 judged[roll.player_id] += [JudgedRoll(str(roll), fortune)] if fortune else []
     return judged
 
@@ -47,7 +54,7 @@ def against_the_odds(rolls: Sequence[JudgedRoll]) -> str:
     chance = percent(sum(chances) / len(rolls))
     if len(rolls) == 1:
         went = "succeeded" if made else "failed"
-        return f"Their one such roll had a chance of {chance}, and {went}."
+        return f"Their one counted roll had a chance of {chance}, and {went}."
     told = f"{len(made)} of {len(rolls)} rolls succeeded, with an average chance of {chance}.{mood}"
     best = min(made, key=lambda each: each.fortune.chance, default=None)
     if best and best.fortune.chance <= LONG_SHOT:

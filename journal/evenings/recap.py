@@ -19,8 +19,8 @@ from campaigns.log.reading import project_events, readable
 from campaigns.models import Event, Role
 from characters.selectors import party_of
 from characters.sheets.party import PersonAtTable, people_of
-from journal.evenings.calls import calls_among
-from journal.evenings.dice import against_the_odds, rolls_by_player
+from journal.evenings.calls import calls_among, tallied_among
+from journal.evenings.dice import COUNTED, against_the_odds, rolls_by_player
 from journal.evenings.fights import fights_among
 from journal.mentions import ATTACHED, pages_named
 from journal.models import Page
@@ -37,6 +37,7 @@ MOST_EVENTS = 5_000
 MOST_LISTED = 50
 """Under each heading."""
 LONGEST_ITEM = 500
+DICE = "The dice, as they fell"
 
 
 class RecapQuery(Model):
@@ -75,7 +76,9 @@ def draft_recap(viewer: Viewer, query: RecapQuery) -> RecapDraft:
     evenings = open_evenings(viewer)
     evening, table = chosen_evening(evenings, query.since), spectator_of(viewer.campaign)
     sections = [
-        f"## {heading}\n" + "\n".join(f"- {item}" for item in items)
+        f"## {heading}\n"
+        + "\n".join(f"- {item}" for item in items)
+        + f"\n\n*{COUNTED}*" * (heading == DICE)
         for heading, items in _sections(table, first_of(table, evening.id, "since"))
         if items
     ]
@@ -105,12 +108,13 @@ def _sections(table: Viewer, first: int) -> Iterator[tuple[str, list[str]]]:
     events = readable(table).filter(number__gte=first, undone=False)
     moves = events.exclude(kind__in=BOOKKEEPING).values_list("number", "actor", "run_id")
     played = list(moves[:MOST_EVENTS])
-    rolls = rolls_by_player(table, played[-1][0] if len(played) == MOST_EVENTS else first)
+    runs = {run for _, _, run in played if run}
+    since = played[-1][0] if len(played) == MOST_EVENTS else first
+    rolls = rolls_by_player(table, since, tallied_among(table, runs))
     active = {actor for _, actor, _ in played} | rolls.keys()
     people = [each for each in people_of(table) if each.id in active]
     yield "Who played", _who_played(table, people)
     yield "Scenes", _named(each for told in registry.stories for each in told(table, first))
-    runs = {run for _, _, run in played if run}
     tried = "Challenges" if table.campaign.system.call else "Contests and tasks"
     yield tried, _named(calls_among(table, runs))
     yield "Fights", _named((name or "A fight", end) for name, end in fights_among(table, runs))
@@ -120,7 +124,7 @@ def _sections(table: Viewer, first: int) -> Iterator[tuple[str, list[str]]]:
     yield "Shown to the table", _pages_shown(table, events)
     rollers = (each for each in people if rolls.get(each.id))
     yield (
-        "The dice, where all knew the odds",
+        DICE,
         [f"**{plain(each.name)}**: {_item(against_the_odds(rolls[each.id]))}" for each in rollers],
     )
 

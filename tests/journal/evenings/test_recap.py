@@ -68,12 +68,12 @@ def test_only_open_dice_count_against_the_odds_and_as_they_fell(table, milya):
         (
             "unknown",
             {"dice": 2, "faces": [8, 2]},
-            "Their one such roll had a chance of 51%, and succeeded.",
+            "Their one counted roll had a chance of 51%, and succeeded.",
         ),
         (
             "challenges",
             {"skill": 5, "difficulty": 5, "boost_dice": 1, "faces": [1, 3]},
-            "Their one such roll had a chance of 83%, and failed.",
+            "Their one counted roll had a chance of 83%, and failed.",
         ),
     ],
 )
@@ -142,7 +142,7 @@ def test_it_starts_from_the_last_evening_with_dice_or_from_the_one_chosen(table,
     at(table, 7 * 24)
     say(table, "Good morning", 7 * 24 + 14)
     usual = draft(table)
-    assert (usual["title"], "one such roll" in usual["text"]) == (
+    assert (usual["title"], "one counted roll" in usual["text"]) == (
         "Recap of Tuesday 11 March 2025",
         1,
     )
@@ -180,6 +180,8 @@ def test_contests_and_tasks_are_told_but_no_plain_call_and_no_held_result(table,
         "- **The lock**: Milya: 1 of 3 successes · try 2 of 4. Not over yet.",
         "- **The cipher**: Milya: Try 2 of 2. Not over yet.",
     ]
+    (counted,) = section(table, "The dice")
+    assert counted.startswith("- **Pia**: Their one counted roll")
 
 
 @pytest.mark.parametrize("system", ["challenges"])
