@@ -203,6 +203,10 @@ class RollCall(Call[RollCallState, Any, Any]):
         state, rules = game.state, self.system.contests
         if (state.task or state.contest) and rules and rules.without_need:
             raise NotNow("A roll in a contest or a long task has no need: its successes count.")
+        if len(state.parts) == 1 and not state.task:
+            # The card, and Ask again, must not keep the number that was wrong.
+            asked = {k: v for k, v in state.asked.items() if k not in self.system.left_to_the_gm}
+            game = replace(game, state=state.but(asked=asked | judgement.request_fields()))
         return self.roll_changed(game, replace(made, roll=judgement.of(made.roll)))
 
     def sync_cast(self, game: RollGame, dice: Dice) -> Rolled:

@@ -190,3 +190,26 @@ def test_a_player_gets_their_own_dice_and_luck_where_they_answered(table, milya,
     assert [die.text() for die in card(table.player).css(".die")] == ["1", "7", "3"]
     assert "Spend 1 Luck" in card(table.player).text()
     assert not card(table.other).css(".die")
+
+
+@pytest.mark.parametrize(
+    ("system", "terms", "answer", "judged", "fact"),
+    [
+        (
+            "storyteller",
+            {"traits": ["Wits"], "difficulty": 8},
+            "roll",
+            "difficulty",
+            "Difficulty: 4",
+        ),
+        ("unknown", {"traits": ["Wits"], "needed": 2}, "roll", "needed", "Needs: 4"),
+        ("challenges", {"skill": "Lore", "difficulty": 8}, "stand", "difficulty", "Difficulty 4"),
+    ],
+)
+def test_a_lone_roll_judged_anew_mends_its_call(table, terms, answer, judged, fact):
+    ann = table.character(table.player, "Ann", {"skills": {"Lore": 5}} if "skill" in terms else {})
+    call = table.gm.post(f"{table.path}calls/", terms)
+    move(table.player, call, answer, character=ann)
+    table.gm.post(f"rolls/{newest_roll(table, table.gm)['id']}/judge/", {judged: 4})
+    assert fact in table.player.get(f"calls/{call['id']}/")["view"]["facts"]
+    assert fact in table.gm.post(f"calls/{call['id']}/again/")["view"]["facts"]

@@ -186,7 +186,10 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         return prompts.row(game, perms, part)
 
     def reopening(self, state: ChallengeState) -> tuple[Json, tuple[str, ...]] | None:
-        return (state.opened_with, self.members(state)) if state.opened_with else None
+        terms = state.opened_with
+        if mended := state.mended(state.parts):
+            terms = terms | {"difficulty": mended.least, "up_to": None}
+        return (terms, self.members(state)) if state.opened_with else None
 
     def progress(self, game: ChallengeGame, perms: Permissions) -> Progress | None:
         group = [part for part in self.visible_parts(game, perms) if not part.excused]
@@ -201,15 +204,15 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         state = game.state
         if any(attempt.requested for attempt in state.parts):
             return ("A player's request",)
-        difficulty = str(state.difficulty) or "The GM calls it"
+        parts = self.visible_parts(game, perms)
+        difficulty = str(state.mended(parts) or state.difficulty) or "The GM calls it"
         if state.hidden_difficulty:
-            told = any(part.told for part in self.visible_parts(game, perms))
+            told = any(part.told for part in parts)
             hidden = "hidden at first" if told else "hidden"
             difficulty = f"{difficulty}, {hidden}" if perms.gm else f"Difficulty {hidden}"
         required = state.specialisation and all(
             attempt.approach.specialisation for attempt in state.parts
         )
-        parts = self.visible_parts(game, perms)
         granted = bool(parts) and all(
             part.approach.breakthrough and perms.reads(game.cast[part.character]) for part in parts
         )

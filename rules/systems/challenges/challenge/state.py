@@ -1,5 +1,6 @@
 """A Challenge in progress: its terms, and how far each character has come."""
 
+from collections.abc import Iterable
 from operator import not_
 from typing import Literal
 
@@ -87,6 +88,11 @@ class ChallengeState(CallState[Attempt]):
 
     def faced_by(self, attempt: Attempt) -> Difficulty:
         return attempt.judged_at or self.difficulty
+
+    def mended(self, parts: Iterable[Attempt]) -> Difficulty | None:
+        """The one Difficulty at which the GM has judged all of these anew, if any."""
+        first, *rest = [part.judged_at for part in parts if not part.excused] or [None]
+        return first if all(each == first for each in rest) else None
 
     @property
     def hides_a_number(self) -> bool:
