@@ -24,7 +24,9 @@ def lineup_choices(
     """`returning` are those of an earlier fight, whose foes are on no cast list."""
     cast = [row for row in visible_characters(viewer) if row not in present]
     return {
-        "candidates": [{"id": row.id, "name": row.name, "npc": row.npc} for row in cast],
+        "candidates": [
+            {"id": row.id, "name": row.name, "npc": row.npc, "hidden": row.hidden} for row in cast
+        ],
         "returning": [each for each in returning if not each.in_cast],
         "bestiary": bestiary_of(viewer),
         "stat_block": viewer.campaign.system.stat_block,

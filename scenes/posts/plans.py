@@ -97,6 +97,7 @@ def terms_today(viewer: Viewer, plan: PlanView) -> str:
     if not (reading.preview and reading.preview.chances and plan.answer):
         return f"{reading.sentence}."
     terms = f" {plan.answer.boost or 'with the points noted'}" if spent else ""
+    terms += " without a Boost" * bool(plan.answer.boosted and not spent)
     return f"{reading.sentence}, {percent(reading.preview.success)}{terms}."
 
 

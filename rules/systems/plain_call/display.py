@@ -52,7 +52,7 @@ def _difficulty(system: AnySystem, state: RollCallState, asked: Json, perms: Per
     field = next(given, system.difficulty_field)
     value = asked.get(field, "the GM will say")
     if value is None or value is True:  # Alike, or the wording would betray a hidden contest.
-        field, value = system.difficulty_field, "none"
+        field, value = system.difficulty_field, "open-ended"
     title = system.roll_request.model_fields[field].title or field.title()
     if state.hidden_difficulty:
         value = "hidden" if result_hidden else f"{value}, hidden"

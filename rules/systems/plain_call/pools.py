@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rules.dice.rolls import Preview, Term, trait_terms
+from rules.dice.rolls import Chance, Preview, Term, trait_terms
 from rules.dice.tallies import ScoreOdds
 from rules.sheets.sheet import CastMember
 from rules.systems.plain_call.state import RollGame, RollPart
@@ -61,8 +61,17 @@ def preview_of(
         # Or its “success” would be read as winning, or as reaching the goal.
         needless = system.contests and system.contests.without_need
         against = "opposed" if sides and needless else preview.against
-        return preview.but(against=f"{against}; odds of 1 success or more", buys=())
+        return preview.but(against=against, chances=_of_scoring(preview), buys=())
     return preview
+
+
+def _of_scoring(preview: Preview) -> tuple[Chance, ...]:
+    rest = (each for each in preview.chances if each.tone != "good")
+    scores = Chance(outcome="to score at all", tone="good", probability=preview.success)
+    named = (
+        each.but(outcome="to score none") if each.outcome == "failure" else each for each in rest
+    )
+    return (scores, *named) if preview.chances else ()
 
 
 def odds_of(

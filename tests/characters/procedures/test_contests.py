@@ -184,3 +184,15 @@ def test_a_task_and_a_contest_play_on_after_an_export_and_an_import(table, milya
 def test_undo_calls_a_contest_a_contest(table, milya, guard):
     ask(table, milya, against=against(guard))
     assert table.campaign.events.latest("number").title == "A contest"
+
+
+def test_a_sides_own_odds_are_not_called_success(table, milya):
+    tom = table.character(table.other, "Tom")
+    call = ask(table, milya, against={"character": tom, "traits": ["Wits"]})
+    preview = table.player.post(f"calls/{call['id']}/preview/", {"character": milya})
+    assert [each["outcome"] for each in preview["chances"]] == [
+        "to score at all",
+        "to score none",
+        "botch",
+    ]
+    assert sum(each["probability"] for each in preview["chances"]) == pytest.approx(1)

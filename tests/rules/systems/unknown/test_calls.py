@@ -20,7 +20,7 @@ def view(perms, **opening):
         ({"needed": 3}, "Needs: 3"),
         ({"opposing_dice": 4}, "Opposed by dice: 4"),
         ({"opposing_successes": 0}, "Opposed by successes: 0"),
-        ({"open_ended": True}, "Needs: none"),
+        ({"open_ended": True}, "Needs: open-ended"),
     ],
 )
 def test_a_call_says_what_the_roll_is_up_against(opening, fact):
