@@ -15,8 +15,8 @@ from rules.visibility import knows_of, parts_shown
 LONG_SHOT = 0.25
 SURE_THING = 0.9
 COUNTED = (
-    "Counted: dice rolled in the open, before Luck, against a number that all can now see. "
-    "Contests, long tasks and group rolls are left out."
+    "Counted: dice thrown in the open against a difficulty or need that all can now see, "
+    "as they first fell, and not toward a margin or a goal."
 )
 
 

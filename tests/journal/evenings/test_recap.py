@@ -246,3 +246,9 @@ def test_a_redacted_challenge_keeps_its_words_only_for_whoever_must_answer_it(ta
     table.gm.post(f"events/{table.events(table.gm)[0]['id']}/redact/")
     table.player.post(f"calls/{call['id']}/actions/stand/", {"character": ann})
     assert section(table, "Challenges") == []
+
+
+@pytest.mark.parametrize("system", ["unknown"])
+def test_a_roll_with_no_need_is_not_counted_as_a_success(table):
+    table.player.post(f"{table.path}rolls/", {"dice": 2, "faces": [8, 2], "open_ended": True})
+    assert section(table, "The dice") == []

@@ -181,6 +181,10 @@ class UnknownOddsQuestion(_PoolQuestion):
         return pool_odds(self.dice, self.scoring())
 
 
-def fortune(roll: RollResult) -> Fortune:
-    chance = succeeding(outcomes(roll.dice, Scoring.model_validate(roll.question)))
+def fortune(roll: RollResult) -> Fortune | None:
+    """An attack or its damage has no need, so its own dice don't say whether it succeeded."""
+    scoring = Scoring.model_validate(roll.question)
+    if scoring.needed is None or scoring.pending:
+        return None
+    chance = succeeding(outcomes(roll.dice, scoring))
     return Fortune(chance=chance, succeeded=roll.outcome in ("success", "overwhelming"))
