@@ -55,7 +55,7 @@ class FightSummary(Model):
 
     @property
     def has_foes(self) -> bool:
-        return any(each.in_cast is False for each in self.combatants)
+        return any(each.npc and each.side != "party" for each in self.combatants)
 
 
 def encounter_of(run: LoadedRun) -> AnyEncounter:

@@ -23,9 +23,12 @@ def lineup_choices(
 ) -> dict[str, Any]:
     """`returning` are those of an earlier fight, whose foes are on no cast list."""
     cast = [row for row in visible_characters(viewer) if row not in present]
+    back = {each.id: each.side for each in returning if each.npc and each.fate != "down"}
     return {
         "candidates": [
-            {"id": row.id, "name": row.name, "npc": row.npc, "hidden": row.hidden} for row in cast
+            {name: getattr(row, name) for name in ("id", "name", "npc", "hidden")}
+            | {"side": back.get(row.id)}
+            for row in cast
         ],
         "returning": [each for each in returning if not each.in_cast],
         "bestiary": bestiary_of(viewer),

@@ -110,3 +110,12 @@ def test_a_foe_who_stayed_hidden_is_not_in_the_old_fight_once_it_is_revealed(tab
         table.gm.patch(f"characters/{spy}/", {"hidden": False})
     assert fight.seen(table.player) == before
     assert {"Spy A", "Spy B"} < fates(fight.seen()["summary"]).keys()
+
+
+def test_a_named_villain_comes_back_with_the_foes(table, fight):
+    villain, bystander = (table.character(table.gm, name, npc=True) for name in ("Vex", "Inn"))
+    table.gm.post(f"{fight.path}combatants/", {"characters": [villain]})
+    fight.play("end")
+    form = table.gm.page(f"{table.url}fights/?back={fight.id}")
+    assert f'value="{villain}" checked' in form
+    assert f'value="{bystander}" checked' not in form
