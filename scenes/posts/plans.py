@@ -73,6 +73,8 @@ def weigh(viewer: Viewer, plan_id: UUID, added: Json) -> TypedReading:
     request = _request(system, system.without_difficulty(noted) if in_words else noted, added)
     preview = preview_roll(viewer, planned.character, RequestedRoll(request))
     against = preview.against
+    if set(rollers_fields(system.roll_request)) <= {"faces", "spend"}:
+        preview = preview.but(buys=())  # The roller can add none of them.
     if in_words:
         preview = preview.but(against="", chances=(), buys=())
         spent = _spent_in(system, noted)
