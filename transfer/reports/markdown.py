@@ -79,6 +79,7 @@ def _post(post: PostView) -> Iterator[str]:
     notes = [
         post.audience,
         "outcome" if post.kind == Kind.OUTCOME else "",
+        f"late, for round {post.written_for}" if post.written_for else "",
         "edited" if post.edited else "",
         "redacted" if post.redacted else "",
         f"{timezone.localtime(post.at):%Y-%m-%d %H:%M %Z}",
@@ -116,4 +117,5 @@ def _post(post: PostView) -> Iterator[str]:
 
 
 def _roll(roll: RollView) -> str:
-    return f"{', '.join(filter(None, (roll.label, roll.against)))}: {roll.text}"
+    late = " (changed after the round ended)" * roll.amended_late
+    return f"{', '.join(filter(None, (roll.label, roll.against)))}: {roll.text}{late}"

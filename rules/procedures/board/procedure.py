@@ -49,7 +49,7 @@ class Board(Encounter[B, S, H]):
 
     def turns(self, game: GameState[B, S, H]) -> int:
         seen = (who.id for who in game.cast.values() if not who.hidden)
-        return game.state.round - set(game.state.acted).isdisjoint(seen)
+        return game.state.round - (game.state.round == 1 and set(game.state.acted).isdisjoint(seen))
 
     def over(self, state: B) -> bool:
         return state.over

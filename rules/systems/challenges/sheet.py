@@ -68,7 +68,7 @@ class ChallengesSheet(Sheet):
 
     def paying(self, cost: int, what: str, field: str) -> "ChallengesSheet":
         if cost > self.willpower:
-            why = " while Impaired" if self.impaired else ""
+            why = " while Impaired" if self.impaired and cost >= self.die_cost else ""
             raise NotNow(
                 f"It takes {cost} Willpower to {what}{why}, and this sheet has {self.willpower}.",
                 field=field,

@@ -104,8 +104,11 @@ def row(
     shown = CallRow(character=who.id, name=who.name, text="Yet to roll", done=part.done)
     if part.roll and (part.released or perms.gm):
         return shown.but(text=part.roll.verdict, tone=part.roll.tone)
-    if part.roll or (part.held and not perms.gm):
-        shown = shown.but(text="Rolled, and waiting for the GM")
+    if part.held and not perms.gm and part in state.yet_to_roll:
+        shown = shown.but(text=f"Yet to roll try {state.tries_made + 1}")
+    elif part.roll or (part.held and not perms.gm):
+        awaits_others = state.task and state.yet_to_roll
+        shown = shown.but(text="Rolled" if awaits_others else "Rolled, and waiting for the GM")
     elif part.scores:
         shown = shown.but(text=_scores_in_words(system, part))
     elif perms.gm and follows_unasked(game, part):

@@ -196,3 +196,9 @@ def test_a_sides_own_odds_are_not_called_success(table, milya):
         "botch",
     ]
     assert sum(each["probability"] for each in preview["chances"]) == pytest.approx(1)
+
+
+def test_a_hidden_task_tells_its_player_that_the_next_try_is_theirs(table, milya):
+    call = ask(table, milya, goal=9, tries=3, hidden_difficulty=True)
+    (row,) = move(table.player, call, "roll", character=milya)["view"]["rows"]
+    assert row["text"] == "Yet to roll try 2"

@@ -67,6 +67,8 @@ def row(game: ChallengeGame, perms: Permissions, attempt: Attempt) -> CallRow:
             shown = shown.but(faces=attempt.rolled.faces)
         case _:
             text = f"{roll.verdict}, against {roll.against}" if roll.against else roll.verdict
+            if roll.against and attempt.outcome not in (None, state.outcome(attempt)):
+                text += ", by the GM's call"
             shown = shown.but(tone=roll.tone)
     return shown.but(text=text, rating_terms=roll.rating_terms)
 

@@ -67,7 +67,7 @@ def test_resisting_needs_its_willpower_and_names_what_costs_too_much():
         resist(RESIST.but(strain="leg"), 2),
         resist(RESIST.but(skill="Chess"), 2),
     ] == [
-        Refused(NotNow, "strain", "1 Willpower", "Impaired", "0"),
+        Refused(NotNow, "strain", "1 Willpower", "0"),
         Refused(NotNow, "boost_dice", "3 Willpower", "Impaired", "2"),
         Refused(BadInput, "strain", "Strain"),
         Refused(BadInput, "skill", "Chess"),

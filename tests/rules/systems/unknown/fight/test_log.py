@@ -277,7 +277,7 @@ def test_the_boards_own_moves_are_logged_about_whom_they_concern():
         Said("cat", "Cat", "leaves"),
         Said("", "Round 2", "begins"),
         Said("", "ends"),
-        Said("", "1 round"),
+        Said("", "2 rounds"),
     ]
     assert fight.view(GM).all_offers() == ()
 
