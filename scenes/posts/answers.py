@@ -66,7 +66,7 @@ def _cost(viewer: Viewer, roll: Json) -> str:
     )
 
 
-def _boost(preview: Preview) -> str:
+def boost_in_words(preview: Preview) -> str:
     """Dice beside a rating are bought, so the odds hold only for a player who pays for them."""
     if not (preview.rating_terms and preview.dice):
         return ""
@@ -92,7 +92,7 @@ def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
         shown["label"] = preview.label
         if ratings:
             shown["pool"] = preview.rating_terms or preview.pool
-        if ratings and (boost := _boost(preview)):
+        if ratings and (boost := boost_in_words(preview)):
             shown["boost"] = boost
         if ratings and (cost := _cost(viewer, stored_answer.roll or {})):
             shown["cost"] = cost
@@ -117,7 +117,7 @@ def answer_words(stored: Json) -> str:
     if not (preview := answer.preview):
         return answer.note
     odds = f"{percent(preview.success)} {in_words(preview.success)}"
-    if boost := _boost(preview):
+    if boost := boost_in_words(preview):
         odds += f", {boost}"
     if chance := _with_a_boost(preview):
         odds += f", {percent(chance)} {WITHIN_REACH}"

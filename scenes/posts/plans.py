@@ -9,14 +9,14 @@ from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import CampaignWrite
 from characters.rolls.services import RequestedRoll, make_roll, preview_roll
 from characters.rolls.typed import TypedReading
-from rules.dice.rolls import RollRequest
+from rules.dice.rolls import Preview, RollRequest
 from rules.systems.registry import AnySystem
 from rules.values.model import Json, Model, parse
 from rules.values.refusals import BadInput, NotNow
 from rules.values.words import listed, percent
 from rules.visibility import Sight, table_sight
 from scenes.models import Kind, Plan, Post, PostRoll
-from scenes.posts.answers import StoredAnswer, project_answer
+from scenes.posts.answers import StoredAnswer, boost_in_words, project_answer
 from scenes.posts.projection import PlanView, PostView, project_post
 from scenes.posts.revising import post_of_plan, require_roller, writing_post
 from scenes.posts.rolls import AnyPostRoll, refusals_within, source_of
@@ -78,10 +78,11 @@ def weigh(viewer: Viewer, plan_id: UUID, added: Json) -> TypedReading:
     if in_words:
         preview = preview.but(against="", chances=(), buys=())
         spent = _spent_in(system, noted)
-        terms = told.boost or ("with the points noted" if spent else "before anything is spent")
-        against = f"{told.likelihood} {terms}" if told.likelihood else ""
         as_noted = _request(system, system.without_difficulty(noted), spent)
         now = preview_roll(viewer, planned.character, RequestedRoll(as_noted))
+        terms = _counting_on(now) if spent else "before anything is spent"
+        against = f"{told.likelihood} {terms}" if told.likelihood else ""
+        against += f", {told.boosted}" if told.boosted else ""
         if against and told.pool is not None and told.pool != (now.rating_terms or now.pool):
             against = f"{told.likelihood} when the GM answered, but the sheet has changed since"
     sentence = ", ".join(filter(None, (preview.sum_in_words, against)))
@@ -98,9 +99,13 @@ def terms_today(viewer: Viewer, plan: PlanView) -> str:
         return refusal.message
     if not (reading.preview and reading.preview.chances and plan.answer):
         return f"{reading.sentence}."
-    terms = f" {plan.answer.boost or 'with the points noted'}" if spent else ""
+    terms = f" {_counting_on(reading.preview)}" if spent else ""
     terms += " without a Boost" * bool(plan.answer.boosted and not spent)
     return f"{reading.sentence}, {percent(reading.preview.success)}{terms}."
+
+
+def _counting_on(preview: Preview) -> str:
+    return boost_in_words(preview) or "with the points noted"
 
 
 def _spent_in(system: AnySystem, noted: Json) -> Json:

@@ -126,7 +126,7 @@ def test_the_odds_follow_a_tick_on_willpower(week):
 @pytest.mark.parametrize(
     ("system", "rolls", "added"),
     [
-        ("challenges", ("stealth vs 7", "stealth vs 9"), {"boost_dice": 2}),
+        ("challenges", ("stealth vs 7", "stealth vs 8"), {"boost_dice": 2}),
         ("storyteller", ("dex + stealth 3", "dex + stealth 4"), {"willpower": "true"}),
         ("unknown", ("dex + stealth needs 4", "dex + stealth needs 5"), {}),
     ],
@@ -215,3 +215,14 @@ def test_last_rounds_plan_names_the_points_that_its_odds_count_on(week, roll, od
     offered = LexborHTMLParser(week.pia.page(week.url)).css_first("#own-plans .terms").text()
     assert re.search(told, offered)
     assert "before anything is spent" not in weighed(week, do)
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+@pytest.mark.parametrize("odds", ["figure", "words"])
+def test_last_rounds_plan_has_todays_price_for_its_boost(week, odds):
+    answered(week, "stealth vs 7 boost", odds=odds)
+    week.post(week.gm, "Dusk falls.", outcome=True)
+    strain = {"ribs": {"label": "Ribs", "severity": 1, "impairment": True}}
+    week.gm.patch(f"characters/{week.ids['Milya']}/", {"sheet": {"strains": strain}})
+    offered = LexborHTMLParser(week.pia.page(week.url)).css_first("#own-plans .terms").text()
+    assert "1 Boost die (2 Willpower" in offered
