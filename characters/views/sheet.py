@@ -13,7 +13,7 @@ from campaigns.access.viewers import Viewer, campaign_of, system_for
 from campaigns.log.cards import Card, cards_of
 from campaigns.log.kinds import BOOKKEEPING
 from campaigns.log.reading import LogQuery, read_log
-from characters.models import Character
+from characters.models import Character, Place
 from characters.rolls.services import last_roll
 from characters.selectors import (
     character_for,
@@ -27,7 +27,7 @@ from characters.views.calls import Askable
 from rules.sheets.rated import rated
 from rules.values.model import Json, Model, Name, Path, merged, nested, parse
 from rules.values.refusals import BadInput
-from rules.visibility import Source
+from rules.visibility import Source, is_played_by
 from web.bodies import form_data, parse_form, read_form, read_json, text_origins, with_types
 from web.pages import done, submission
 from web.paging import Paging
@@ -56,7 +56,8 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
         "offerable": claims.offerable(viewer, row),
         "shows_experience": experience.shows_experience(viewer, row),
         "with_log": with_log,
-        "cards": _table_log(viewer) if with_log else _recent(viewer, character_id),
+        "revealable": viewer.gm and row.hidden and row.place == Place.CAST,
+        "cards": _table_log(viewer) if with_log else _recent(viewer, row),
         "owners": possible_owners(viewer, row.owner_id) if editing else (),
     }
     if page.rolls:
@@ -76,9 +77,9 @@ def sheet(request: SignedIn, character_id: UUID) -> HttpResponse:
     return render(request, "characters/sheets/sheet.html", context)
 
 
-def _recent(viewer: Viewer, character_id: UUID) -> list[Card]:
-    query = LogQuery(character=character_id, limit=8)
-    events, _ = read_log(viewer, query, recent_only=True, whispers=not viewer.gm)
+def _recent(viewer: Viewer, character: Character) -> list[Card]:
+    query, own = LogQuery(character=character.id, limit=8), is_played_by(viewer, character)
+    events, _ = read_log(viewer, query, recent_only=True, whispers=own and not viewer.gm)
     return cards_of([event for event in events if event.kind != "sheet"])[:4]
 
 

@@ -12,7 +12,7 @@ from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, campaign_of, system_for, viewer_of
 from campaigns.log.cards import cards_of, with_whole_cards
 from campaigns.log.folds import with_folds
-from characters.models import ProcedureRun
+from characters.models import Place, ProcedureRun
 from characters.pictures import portraits_of
 from characters.procedures import driver
 from characters.procedures.loading import LoadedRun, open_runs
@@ -81,6 +81,9 @@ def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
         "cards": with_folds(cards_of(events)),
         "adding": adding and next((o for o in shown.view.offers if o.action == adding.name), None),
         "older": older,
+        "linked": [
+            x.name for x in run.characters if viewer.gm and x.hidden and x.place == Place.CAST
+        ],
         "unfolded": unfolded,
         "stat_block": encounter_of(run).stat_block(run.game(), unfolded) if inspected else (),
     }

@@ -204,3 +204,12 @@ def test_experience_is_awarded_spent_and_approved(table, milya, screen):
 def test_a_sheet_prints_on_one_page(table, milya, screen, paper):
     pdf = screen(table.player, f"/{milya}").page.pdf(format=paper)
     assert pdf.count(b"/Type /Page\n") == 1
+
+
+def test_a_hidden_npc_is_revealed_from_its_sheet(table, screen):
+    spy = table.character(table.gm, "Spy", npc=True, hidden=True)
+    gm = screen(table.gm, f"/characters/{spy}/")
+    gm.check_access()
+    gm.tap("Reveal to the players")
+    expect(gm.page.locator("#reveal")).to_have_count(0)
+    assert table.player.get(f"characters/{spy}/")["name"] == "Spy"
