@@ -48,7 +48,9 @@ class EveningView(Model):
     began: datetime
     until: datetime = Field(description="The time of its newest event.")
     ended: bool = Field(description="Whether a GM ended it.")
-    dice: bool = Field(description="Whether it had a roll or a fight.")
+    dice: bool = Field(
+        description="Whether it had a fight, or a roll that wasn't sent with a post."
+    )
 
     @property
     def day(self) -> date:
