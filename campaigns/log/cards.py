@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
-from uuid import UUID
 
 from campaigns.log.kinds import PIN
 from campaigns.log.reading import EventView, ShownLine
 from rules.procedures.effects import EFFECT_CARD, TakeBack
 from rules.values.card_parts import read_part
-
-MOST_HELD_OVER = 8
 
 
 @dataclass(frozen=True)
@@ -89,7 +86,7 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             if card and apart:
                 key = f"{_struck_with(struck, event, card) if gathered else event.id}-{card}"
             elif card:
-                struck.pop(_whole(card)[0], None)
+                struck.pop(whole_of(card)[0], None)
             earlier = cards.pop(key, None)
             kept = earlier.lines if earlier and card not in event.redraws else ()
             if _undone_move(event) and not earlier and lines[0].attached and card in cards:
@@ -105,18 +102,6 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
                 actor = earlier.actor if earlier else None
             cards[key] = Card(key, _grown(kept, lines), event, title, actor, revealer, card, pinned)
     return _with_parts_joined(list(reversed(cards.values())))
-
-
-def with_whole_cards(
-    events: list[EventView], older: UUID | None
-) -> tuple[list[EventView], UUID | None]:
-    """A page and its cursor. Its oldest card may have begun earlier, so the next page gets it."""
-    on = [{_whole(line.card)[0] for line in event.lines if line.card} for event in events]
-    if older and on and on[-1]:
-        for kept in range(len(events) - 1, max(0, len(events) - 1 - MOST_HELD_OVER), -1):
-            if set().union(*on[:kept]).isdisjoint(set().union(*on[kept:])):
-                return events[:kept], events[kept - 1].id
-    return events, older
 
 
 def _struck_lines(event: EventView) -> list[ShownLine]:
@@ -136,17 +121,17 @@ def _undone_move(event: EventView) -> bool:
 def _struck_with(struck: dict[str, str], event: EventView, card: str) -> str:
     """The first of the undone moves that follow one another on a card, which stay together."""
     own = str(event.id)
-    return struck.setdefault(_whole(card)[0], own) if _undone_move(event) else own
+    return struck.setdefault(whole_of(card)[0], own) if _undone_move(event) else own
 
 
-def _whole(key: str) -> tuple[str, int]:
+def whole_of(key: str) -> tuple[str, int]:
     return read_part(key) or (key, 0)
 
 
 def _with_parts_joined(cards: list[Card]) -> list[Card]:
     wholes: dict[str, list[tuple[int, Card]]] = {}
     for card in cards:
-        whole, number = _whole(card.id)
+        whole, number = whole_of(card.id)
         wholes.setdefault(whole, []).append((number, card))
     return [
         each[0][1] if whole == each[0][1].id else _joined(whole, each)

@@ -12,10 +12,11 @@ from campaigns.inbox import waiting_on
 from campaigns.live.updates import page_stream
 from campaigns.log import pins, redaction
 from campaigns.log import undo as undoing
-from campaigns.log.cards import Card, cards_of, with_whole_cards
+from campaigns.log.cards import Card
 from campaigns.log.evenings import page_of_evenings
 from campaigns.log.folds import by_evening
 from campaigns.log.kinds import BOOKKEEPING
+from campaigns.log.paging import page_of_cards
 from campaigns.log.reading import LogQuery, read_log
 from campaigns.members import at_the_table
 from campaigns.talk import chat, commands
@@ -60,8 +61,7 @@ def _log(viewer: Viewer, query: LogQuery) -> tuple[list[Card], UUID | None]:
     if older and played < LEAST_PLAY and not (query.show or query.kind or query.changed):
         # Or an hour of preparing would leave one folded line where the story was.
         events, older = read_log(viewer, query.but(limit=3 * EVENTS_SHOWN), page_edits=False)
-    events, older = with_whole_cards(events, older)
-    return cards_of(events), older
+    return page_of_cards(viewer, events, older)
 
 
 def evenings(request: SignedIn, campaign_id: UUID) -> HttpResponse:

@@ -10,8 +10,8 @@ from django.urls import reverse
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, campaign_of, system_for, viewer_of
-from campaigns.log.cards import cards_of, with_whole_cards
 from campaigns.log.folds import with_folds
+from campaigns.log.paging import page_of_cards
 from characters.models import Place, ProcedureRun
 from characters.pictures import portraits_of
 from characters.procedures import driver
@@ -63,7 +63,7 @@ def encounter(request: SignedIn, encounter_id: UUID) -> HttpResponse:
 
 def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
     shown = project_encounter(viewer, run)
-    events, older = with_whole_cards(*fight_log(viewer, run.row, EVENTS_SHOWN))
+    cards, older = page_of_cards(viewer, *fight_log(viewer, run.row, EVENTS_SHOWN))
     unfolded = request.GET.get("unfold", "")
     inspected = viewer.gm and any(str(row.id) == unfolded for row in run.characters)
     outline = {name: value for name, value in shown if name != "view"}
@@ -78,7 +78,7 @@ def _page(request: SignedIn, viewer: Viewer, run: LoadedRun) -> HttpResponse:
         "view": shown.view,
         "portraits": portraits_of(viewer, run.characters),
         "moves": {move.name: move for move in run.procedure.moves},
-        "cards": with_folds(cards_of(events)),
+        "cards": with_folds(cards),
         "adding": adding and next((o for o in shown.view.offers if o.action == adding.name), None),
         "older": older,
         "linked": [

@@ -89,3 +89,12 @@ def test_a_card_that_the_end_of_a_page_would_cut_is_whole_on_the_next(table):
     second = table.player.page(table.url + older.attributes["href"].partition("#")[0])
     (card,) = LexborHTMLParser(second).css(".card:has(.roll)")
     assert "for Milya: Leap the gap" in card.text()
+
+
+def test_a_call_that_is_answered_in_a_later_fight_says_there_what_it_was_for(table):
+    milya = table.character(table.player, "Milya")
+    call = table.gm.post(f"{table.path}calls/", {"label": "Leap the gap", "traits": ["Strength"]})
+    fight = table.gm.post(f"{table.path}encounters/", {"party": True})
+    table.player.post(f"calls/{call['id']}/actions/roll/", {"character": milya})
+    page = LexborHTMLParser(table.other.page(f"/encounters/{fight['id']}/"))
+    assert "A roll for Milya: Leap the gap" in page.css_first(".card:has(.roll)").text()
