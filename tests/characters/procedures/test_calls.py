@@ -213,3 +213,10 @@ def test_a_lone_roll_judged_anew_mends_its_call(table, terms, answer, judged, fa
     table.gm.post(f"rolls/{newest_roll(table, table.gm)['id']}/judge/", {judged: 4})
     assert fact in table.player.get(f"calls/{call['id']}/")["view"]["facts"]
     assert fact in table.gm.post(f"calls/{call['id']}/again/")["view"]["facts"]
+
+
+def test_luck_can_be_tapped_on_a_roll_whose_result_is_hidden(table):
+    ann = table.character(table.player, "Ann", {"luck": {"permanent": 2}})
+    call = table.gm.post(f"{table.path}calls/", {"traits": ["Wits"], "hidden_difficulty": True})
+    move(table.player, call, "roll", character=ann, faces=[1])
+    assert 'aria-label="Spend 1 Luck on this 1"' in table.player.page(table.url)
