@@ -15,8 +15,9 @@ from rules.visibility import knows_of, parts_shown
 LONG_SHOT = 0.25
 SURE_THING = 0.9
 COUNTED = (
-    "Counted: dice thrown in the open against a difficulty or need that all can now see, "
-    "as they first fell, and not toward a margin or a goal."
+    "Counted: dice thrown in the open against a difficulty or need that all can now see, and not "
+    "toward a margin or a goal. Each counts by its own verdict as it first fell, even if an "
+    "opponent's roll then beat it."
 )
 
 

@@ -54,7 +54,7 @@ class UnknownHarm:
     def told(self, lines, name):
         lost = {"Health": 0, "Sanity": 0}
         for text in (line.text for line in lines if line.text.startswith(name)):
-            if hit := re.search(r"takes (\d+) damage(?:, of which (\d+) \w+)?: (\w+)", text):
+            if hit := re.search(r"takes (\d+) damage(?:, of which (\d+) [\w ]+)?: (\w+)", text):
                 lost[hit[3]] += int(hit[2] or hit[1])
             elif edit := re.search(r"(Health|Sanity) damage (\d+) → (\d+)", text):
                 lost[edit[1]] += int(edit[3]) - int(edit[2])

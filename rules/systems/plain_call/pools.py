@@ -69,7 +69,7 @@ def _of_scoring(preview: Preview) -> tuple[Chance, ...]:
     rest = (each for each in preview.chances if each.tone != "good")
     scores = Chance(outcome="to score at all", tone="good", probability=preview.success)
     named = (
-        each.but(outcome="to score none") if each.outcome == "failure" else each for each in rest
+        each.but(outcome="plain failure") if each.outcome == "failure" else each for each in rest
     )
     return (scores, *named) if preview.chances else ()
 

@@ -88,7 +88,7 @@ def suffer(
     sheet = track.moved(who.sheet, -damage)
     taken = f"{damage} damage" if damage else f"0 {track.name} damage"
     lost = track.current(who.sheet) - track.current(sheet)
-    floored = f", of which {counted(lost, 'counts', 'count')}" if lost < damage else ""
+    floored = f", of which {counted(lost, 'fits', 'fit')} on the track" if lost < damage else ""
     lines = [report(who, sheet, track, house, f"takes {taken}", "bad", floored)]
     if calls_for_survival(who.sheet, track):
         survival = survival_roll(sheet, track, damage, house, bonuses)

@@ -192,7 +192,7 @@ def test_a_sides_own_odds_are_not_called_success(table, milya):
     preview = table.player.post(f"calls/{call['id']}/preview/", {"character": milya})
     assert [each["outcome"] for each in preview["chances"]] == [
         "to score at all",
-        "to score none",
+        "plain failure",
         "botch",
     ]
     assert sum(each["probability"] for each in preview["chances"]) == pytest.approx(1)

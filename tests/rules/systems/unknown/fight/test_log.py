@@ -192,7 +192,7 @@ def test_a_blow_at_the_floor_asks_for_the_roll_to_survive():
     ]
     fight.play(WREN, "survive", "8 2 2 2", character="wren", using=["Charm"])
     assert fight.lines[-3:] == [
-        Said("wren", "Wren", "1 damage", "Wounded", exact=["0 count", "−1 of 5"], tone="bad"),
+        Said("wren", "Wren", "1 damage", "Wounded", exact=["0 fit", "−1 of 5"], tone="bad"),
         Said(
             "wren",
             to="readers",
