@@ -1,5 +1,6 @@
 // The box for talk and rolls. What looks like a roll is read back as it is typed; talk never is.
 import { complain } from "../web/forms.js";
+import "./unsent.js";
 
 const COMMAND = /^\s*[/!](r|roll|publicroll|pr|gmroll|gmr|gr|blindroll|broll|br)\s/i;
 const BARE = /^\s*(\d*d\d|[\p{L} :]{1,40}\+)/iu;

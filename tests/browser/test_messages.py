@@ -22,3 +22,19 @@ def test_a_slow_click_below_the_box_lands_though_the_box_folds(table, screen):
     expect(gm.page.locator("#typed-reading")).to_be_empty()
     undo.click(delay=200)
     expect(gm.page.locator(".card.undone")).to_have_count(1)
+
+
+def test_an_unsent_whisper_outlasts_a_reload_as_a_whisper_and_a_sent_one_is_gone(table, screen):
+    pia = screen(table.player, table.url)
+    text, to = pia.page.locator("#chat-text"), pia.page.get_by_label("Who hears it")
+    text.fill("Psst")
+    to.select_option(str(table.other.id))
+    pia.page.reload()
+    expect(text).to_have_value("Psst")
+    expect(to).to_have_value(str(table.other.id))
+    pia.tap("Send")
+    pia.sees("To Otto: Psst")
+    pia.page.wait_for_function("() => !Object.keys(sessionStorage).some((k) => /^unsent/.test(k))")
+    pia.page.reload()
+    pia.sees("To Otto: Psst")
+    expect(text).to_have_value("")
