@@ -108,6 +108,10 @@ class PostView(Model):
         return excerpt(self.rewrite or self.text)
 
     @property
+    def has_tried_plans(self) -> bool:
+        return any(plan.done for plan in self.plans)
+
+    @property
     def quotable(self) -> bool:
         """A quote is posted to the whole table."""
         return bool(self.text or self.rewrite) and not (

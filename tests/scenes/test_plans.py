@@ -226,3 +226,13 @@ def test_last_rounds_plan_has_todays_price_for_its_boost(week, odds):
     week.gm.patch(f"characters/{week.ids['Milya']}/", {"sheet": {"strains": strain}})
     offered = LexborHTMLParser(week.pia.page(week.url)).css_first("#own-plans .terms").text()
     assert "1 Boost die (2 Willpower" in offered
+
+
+def test_the_gm_is_told_that_redacting_a_plan_takes_the_post_that_tried_it(week):
+    post = week.post(week.pia, plans=["Climb the wheel"])
+    do, more = answered(week, post=post), f"{reverse('post-tool', args=[post['id']])}?tool=more"
+    assert "later post" not in week.gm.page(more)
+    week.pia.post(do)
+    assert "later post" in week.gm.page(more)
+    week.gm.post(f"events/{post['event']}/redact/")
+    assert "undo the redaction" in week.gm.page(more)
