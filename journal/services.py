@@ -234,7 +234,8 @@ def _log(write: CampaignWrite, page: Page, said: str, title: str) -> None:
     if had is not None and not page.deleted and (has is None or players - had):
         kind, fresh = SHARED, None if has is None else players - had
         mine = set() if viewer.gm else {viewer.user_id}
-        write.say(mention(page, "Shared a page", None if fresh is None else fresh | mine))
+        text = "Shared a page" if fresh is None else "Shared a page privately"
+        write.say(mention(page, text, None if fresh is None else fresh | mine))
         # Earlier readers hear of it only if their page has changed.
         if fresh is not None and (rest := told - fresh - mine):
             write.say(mention(page, said, rest))

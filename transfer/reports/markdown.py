@@ -11,8 +11,10 @@ from accounts.models import User
 from campaigns.access.viewers import viewer_of
 from campaigns.log.reading import EventView
 from characters.rolls.selectors import RollView
+from rules.dice.rolls import Preview
 from rules.values.model import Model
 from scenes.models import Kind
+from scenes.posts.answers import PlanAnswerView
 from scenes.posts.projection import PostView
 from scenes.selectors import scene_for
 from transfer.downloads import Download
@@ -108,12 +110,18 @@ def _post(post: PostView) -> Iterator[str]:
         ),
         *(f"Harm: {harm}" for harm in post.harm),
         *(
-            f"Plan: {plan.text}" + (f" → {plan.answer.text}" if plan.answer else "")
+            f"Plan: {plan.text}" + (f" → {_answer(plan.answer)}" if plan.answer else "")
             for plan in post.plans
         ),
     ]
     if facts:
         yield "\n".join(f"- {plain(fact)}" for fact in facts)
+
+
+def _answer(answer: PlanAnswerView) -> str:
+    """Its label names only the traits, and the odds may count on more."""
+    terms = Preview(label="", pool=answer.pool or ()).sum_in_words
+    return f"{answer.text} ({terms})" if terms else answer.text
 
 
 def _roll(roll: RollView) -> str:
