@@ -44,6 +44,10 @@ def test_the_trays_audience_shows_on_its_buttons_and_lasts_until_a_tap(table, mi
     pia.page.locator("summary", has_text="Resist a spell").click()
     pia.page.get_by_label("The caster's successes").fill("1")
     assert rolled(pia, pia.page.get_by_role("button", name="Resist a spell GM and roller")) == "gm"
+    # That roll can't be made again, so the button comes back only with the next that can.
+    expect(again).to_have_count(0)
+    table.player.post(f"{milya[1:]}rolls/", {"traits": ["Wits"], "visibility": "gm"})
+    expect(again).to_contain_text("GM and roller")
     choose(tray, "More", "Everyone")
     assert rolled(pia, again) == "public"
     table.player.post(f"{milya[1:]}rolls/", {"traits": ["Wits"], "visibility": "blind"})
