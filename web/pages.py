@@ -23,8 +23,9 @@ R = TypeVar("R", bound=HttpRequest)
 
 class SignInMiddleware(LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
-        # A redirect would look like success to htmx, and would drop a plain form's text.
-        if request.method == "POST" or "HX-Request" in request.headers:
+        # A redirect would look like success to htmx or a stream, and drop a plain form's text.
+        scripted = "HX-Request" in request.headers or not request.accepts("text/html")
+        if request.method == "POST" or scripted:
             return problem(request, 401, "You are signed out. Sign in, then send it again.")
         return super().handle_no_permission(request, view_func)
 

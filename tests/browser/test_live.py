@@ -63,6 +63,21 @@ def test_a_signed_out_player_is_told_so_and_keeps_their_text(table, screen):
     expect(chat).to_have_value("A long speech")
 
 
+def test_a_page_that_reconnects_while_signed_out_says_so_and_follows_once_signed_in(table, screen):
+    phone = screen(table.player, table.url)
+    expect(phone.page.locator("#connection")).to_have_text("Live")
+    cookies = phone.context.cookies()
+    phone.context.set_offline(True)
+    phone.context.clear_cookies(name="sessionid")
+    with phone.page.expect_response(lambda response: response.url.endswith("/live/")) as stream:
+        phone.context.set_offline(False)
+    assert stream.value.status == 401
+    phone.sees("You are signed out")
+    phone.context.add_cookies(cookies)
+    say(table, "Welcome back")
+    phone.sees("Welcome back")
+
+
 def test_a_sheet_that_the_gm_hides_leaves_the_players_screen(table, screen):
     orc = f"characters/{table.character(table.gm, 'Orc', npc=True)}/"
     phone = screen(table.player, f"/{orc}")
