@@ -1,8 +1,10 @@
 // The keyboard on a campaign's pages. Keys only reach controls that are on the page, so they do
 // nothing that a tap can't.
+import { device } from "../web/storage.js";
+
 const shown = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
 const FIELD = "textarea, select, input:not([type=radio], [type=checkbox])";
-const keysOn = () => localStorage.getItem("keys") !== "off";
+const keysOn = () => device.get("keys") !== "off";
 
 function controlFor(key) {
   if (/^[1-9]$/.test(key)) return shown(".targets input, [data-number]")[key - 1];
@@ -76,7 +78,7 @@ document.addEventListener("pointerdown", () => find(null));
 
 const keysBox = document.getElementById("keys-on");
 keysBox.checked = keysOn();
-keysBox.addEventListener("change", () => localStorage.setItem("keys", keysBox.checked ? "on" : "off"));
+keysBox.addEventListener("change", () => device.set("keys", keysBox.checked ? "on" : "off"));
 
 // One's own move takes away the control that made it, so the focus goes on to the next.
 // Somebody else's move never takes the focus.

@@ -1,15 +1,11 @@
 // Who sees a roll. A choice lasts in this browser until another is tapped, and every button that
 // rolls by it says so: `data-audience-of` holds the id of its `select[data-audience]`.
+import { device } from "../web/storage.js";
 
 const known = new WeakSet();
 const tappedAfter = new Map(); // By a select's id: the roll that Again offered at its last tap.
 const keyOf = (select) => `audience/${select.dataset.audience}`;
 const lastRoll = () => document.getElementById("again")?.dataset;
-
-// A browser may forbid storage, or be full. The choice then lasts as long as the page.
-function stored(act) {
-  try { return act(localStorage); } catch { return null; }
-}
 
 // As the form's default, it outlasts Clear and the reset after a roll.
 function choose(select, value) {
@@ -30,7 +26,7 @@ function optionFor(label) {
 
 function show() {
   for (const select of document.querySelectorAll("select[data-audience]")) {
-    if (!known.has(select)) choose(select, stored((storage) => storage.getItem(keyOf(select))));
+    if (!known.has(select)) choose(select, device.get(keyOf(select)));
     known.add(select);
   }
   for (const label of document.querySelectorAll("[data-audience-of]")) {
@@ -44,7 +40,8 @@ document.addEventListener("change", ({ target: select }) => {
   if (!select.matches("select[data-audience]")) return;
   choose(select, select.value);
   tappedAfter.set(select.id, lastRoll()?.roll);
-  stored((storage) => (select.value === "public" ? storage.removeItem(keyOf(select)) : storage.setItem(keyOf(select), select.value)));
+  if (select.value === "public") device.remove(keyOf(select));
+  else device.set(keyOf(select), select.value);
   show();
 });
 

@@ -1,6 +1,7 @@
 // Keeps a forecast in step with its line-up or its fight. Each answer holds the progress so far, and
 // sending that back sharpens it, so the server works only while a page is still asking.
 import { csrfToken } from "../web/forms.js";
+import { device } from "../web/storage.js";
 
 const SETTLE = 200;
 const RETRY = 5000;
@@ -70,7 +71,7 @@ document.addEventListener("visibilitychange", () => askIn(0));
 
 // In a fight it costs work after every move, so it stays as the GM last left it.
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("summary")?.parentElement === panel()) localStorage.setItem(OPEN, panel().open ? "" : "yes");
+  if (target.closest("summary")?.parentElement === panel()) device.set(OPEN, panel().open ? "" : "yes");
 });
 document.addEventListener("toggle", ({ target }) => target === panel() && askIn(0), true);
 
@@ -80,7 +81,7 @@ function settle() {
   const { url, unfolded } = panel()?.dataset ?? {};
   if (place === `${url} ${unfolded}`) return;
   place = `${url} ${unfolded}`;
-  if (panel()?.matches("details")) panel().open = unfolded !== undefined || Boolean(localStorage.getItem(OPEN));
+  if (panel()?.matches("details")) panel().open = unfolded !== undefined || Boolean(device.get(OPEN));
   show('<p class="soft">Playing it out…</p>');
 }
 

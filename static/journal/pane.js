@@ -1,6 +1,7 @@
 // The journal beside whatever page is open. It stays open from page to page, follows changes, and
 // opens by itself on what the GM shows.
 import { complain } from "../web/forms.js";
+import { device, tab } from "../web/storage.js";
 import "./completion.js";
 import { resumeDrafts } from "./editor.js";
 
@@ -11,14 +12,7 @@ const { contents, reader } = pane.dataset;
 const inJournal = (path) => /^\/pages\/[^/]+\/(edit\/|history\/)?$/.test(path) || [contents, `${contents}new/`].includes(path);
 const roomy = () => matchMedia("(min-width: 1100px)").matches;
 const QUIET = 600; // A fight's news comes in bursts.
-
-// A browser may forbid storage.
-function remembered(storage, key, value) {
-  try {
-    if (value !== undefined) window[storage].setItem(`${key}/${reader}`, value);
-    return window[storage].getItem(`${key}/${reader}`) ?? "";
-  } catch { return ""; }
-}
+const [LEFT_OPEN, LAST_SHOWN] = [`pane/${reader}`, `shown/${reader}`];
 
 let address, html, opener, asked = 0;
 
@@ -39,7 +33,7 @@ async function load(url, { quietly = false } = {}) {
   const drawn = text.replace(/name="(csrfmiddlewaretoken|_key)" value="\w+"/g, "");
   if (url !== address || drawn !== html) draw(text, url !== address);
   [address, html, whole.href] = [url, drawn, url];
-  remembered("sessionStorage", "pane", url);
+  tab.set(LEFT_OPEN, url);
   return true;
 }
 
@@ -65,7 +59,7 @@ function close() {
   pane.hidden = waiting.hidden = true;
   address = html = undefined;
   content.replaceChildren();
-  remembered("sessionStorage", "pane", "");
+  tab.remove(LEFT_OPEN);
   if (opener?.isConnected) opener.focus({ preventScroll: true });
 }
 
@@ -73,7 +67,7 @@ document.addEventListener("click", (event) => {
   if (event.target.closest("[data-closes]")) return close();
   const link = event.target.closest("a[href]");
   if (!link || link.origin !== location.origin || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (link === whole) return remembered("sessionStorage", "pane", "");
+  if (link === whole) return tab.remove(LEFT_OPEN);
   const beside = pane.contains(link) || link.matches("[data-beside]") || (link.closest("main") && !inJournal(location.pathname) && link.pathname.startsWith("/pages/"));
   // On a phone the button is also the journal's tab.
   const asTab = link.matches(".top a") && inJournal(location.pathname) && !roomy();
@@ -124,15 +118,15 @@ function catchUp() {
 }
 
 document.body.addEventListener("news", async ({ detail: { about, shown } }) => {
-  if (!shown || shown.event === remembered("localStorage", "shown")) return about || catchUp();
+  if (!shown || shown.event === device.get(LAST_SHOWN)) return about || catchUp();
   // Hidden tabs hear nothing, so this one is in sight.
   if (editing()) Object.assign(waiting, { href: shown.url, hidden: false });
   else if (location.pathname !== shown.url && !(await load(shown.url, { quietly: true }))) return;
-  remembered("localStorage", "shown", shown.event);
+  device.set(LAST_SHOWN, shown.event);
   document.getElementById("announcer").textContent = "The GM is showing you a page.";
 });
 document.body.addEventListener("updated", ({ detail: { source } }) => source && !pane.contains(source) && catchUp());
 
 // On a phone it covers the page, so it doesn't follow to the next one.
-const left = remembered("sessionStorage", "pane");
+const left = tab.get(LEFT_OPEN);
 if (left && !inJournal(location.pathname) && roomy()) load(left, { quietly: true });

@@ -1,11 +1,10 @@
 // Sound and vibration, where this device has asked for them.
+import { device } from "../web/storage.js";
+
 let audio;
 
-export function wanted(signal) {
-  try { return localStorage.getItem(`notify-${signal}`) === "on"; } catch { return false; }
-}
-
-export const want = (signal, on) => localStorage.setItem(`notify-${signal}`, on ? "on" : "off");
+export const wanted = (signal) => device.get(`notify-${signal}`) === "on";
+export const want = (signal, on) => device.set(`notify-${signal}`, on ? "on" : "off");
 
 // A browser lets a page make a sound only once it has been touched.
 const touched = () => navigator.userActivation?.hasBeenActive ?? true;
@@ -39,8 +38,8 @@ export function chime(news) {
   for (const [name, give] of Object.entries(signals)) {
     if (!give || !wanted(name)) continue;
     const once = () => {
-      if (localStorage.getItem(`notify-${name}-for`) === news) return;
-      localStorage.setItem(`notify-${name}-for`, news);
+      if (device.get(`notify-${name}-for`) === news) return;
+      device.set(`notify-${name}-for`, news);
       give();
     };
     if (navigator.locks) navigator.locks.request("chime", once);

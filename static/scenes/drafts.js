@@ -1,4 +1,5 @@
 // A form marked `data-draft` keeps what is typed in this browser, until the server has taken it.
+import { device } from "../web/storage.js";
 
 const keyOf = (form) => `draft/${form.dataset.draft}`;
 const ticks = (field) => field.type === "checkbox";
@@ -13,25 +14,18 @@ function touched(field) {
 
 export const isBlank = (form) => !fieldsOf(form).some((field) => !field.options && touched(field));
 
-// A browser may forbid storage, or be full. The text is still in its box then.
-export function stored(act) {
-  try { return act(localStorage); } catch { return null; }
-}
-
-export function discard(form) {
-  stored((storage) => storage.removeItem(keyOf(form)));
-}
+export const discard = (form) => device.remove(keyOf(form));
 
 export function save(form) {
   if (isBlank(form)) return discard(form);
   // A choice is kept even if untouched: the list of who might read an aside can change.
   const kept = fieldsOf(form).filter((field) => touched(field) || field.matches("select, [data-drafted]"));
   const draft = Object.fromEntries(kept.map((field) => [nameOf(field), valueOf(field)]));
-  stored((storage) => storage.setItem(keyOf(form), JSON.stringify(draft)));
+  device.write(keyOf(form), draft);
 }
 
 export function restore(form) {
-  const draft = stored((storage) => JSON.parse(storage.getItem(keyOf(form)))) ?? {};
+  const draft = device.read(keyOf(form)) ?? {};
   for (const field of fieldsOf(form)) {
     const value = draft[nameOf(field)];
     if (value === undefined) continue;

@@ -3,15 +3,16 @@
 
 import { typedSince } from "../web/forms.js";
 import { askAfter } from "../web/sending.js";
-import { discard, save, stored } from "./drafts.js";
+import { device } from "../web/storage.js";
+import { discard, save } from "./drafts.js";
 
 const keyOf = (form) => `sent/${form.dataset.draft}`;
-const unanswered = (form) => stored((storage) => JSON.parse(storage.getItem(keyOf(form)))) ?? {};
-const note = (form, sendings) => stored((storage) => storage.setItem(keyOf(form), JSON.stringify(sendings)));
+const unanswered = (form) => device.read(keyOf(form)) ?? {};
+const note = (form, sendings) => device.write(keyOf(form), sendings);
 const offerIn = (form) => form.querySelector(".landed:not([hidden])");
 
 function close(form) {
-  stored((storage) => storage.removeItem(keyOf(form)));
+  device.remove(keyOf(form));
   offerIn(form)?.setAttribute("hidden", "");
 }
 

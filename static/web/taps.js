@@ -1,5 +1,6 @@
 // A second tap on the heels of one that sent something is dropped, whatever is under the finger
 // by then: the same button, the next move, or another page. A key or a scroll ends the pause.
+import { tab } from "./storage.js";
 
 const PAUSE = 1000; // From the tap.
 const GLANCE = 400; // From an answer that came late, to see what it changed.
@@ -68,12 +69,10 @@ addEventListener("pagehide", () => {
   const carried = paused() && { place: last.place, until: last.until, left: Date.now() };
   last = null;
   sentAt.clear();
-  try { if (carried) sessionStorage.setItem(CARRIED, JSON.stringify(carried)); } catch { /* Storage is forbidden. */ }
+  if (carried) tab.write(CARRIED, carried);
 });
 
-try {
-  const carried = JSON.parse(sessionStorage.getItem(CARRIED));
-  sessionStorage.removeItem(CARRIED);
-  if (Date.now() - carried?.left < htmx.config.defaultTimeout) last = carried;
-  prolong(GLANCE);
-} catch { /* Storage is forbidden. */ }
+const carried = tab.read(CARRIED);
+tab.remove(CARRIED);
+if (Date.now() - carried?.left < htmx.config.defaultTimeout) last = carried;
+prolong(GLANCE);

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.connection import losing_an_answer
+
 
 def test_a_message_outlasts_the_updates_of_a_live_page(table, screen):
     template = f"{table.path}template/"
@@ -38,3 +40,43 @@ def test_an_unsent_whisper_outlasts_a_reload_as_a_whisper_and_a_sent_one_is_gone
     pia.page.reload()
     pia.sees("To Otto: Psst")
     expect(text).to_have_value("")
+
+
+def test_an_unsent_roll_comes_back_with_its_roller_and_its_hidden_difficulty(table, screen):
+    orc = table.character(table.gm, "Orc", npc=True)
+    gm = screen(table.gm, table.url)
+    gm.page.locator("#chat-text").fill("/r wits 7")
+    gm.page.get_by_label("Who rolls").select_option(orc)
+    gm.page.locator("#chat-more summary").click()
+    hidden = gm.page.locator("#chat").get_by_label("Hide the difficulty")
+    hidden.check()
+    gm.page.reload()
+    expect(gm.page.get_by_label("Who rolls")).to_have_value(orc)
+    expect(hidden).to_be_checked()
+
+
+def test_talk_whose_answer_was_lost_leaves_the_box_after_a_reload(table, screen):
+    pia = screen(table.player, table.url)
+    text = pia.page.locator("#chat-text")
+    text.fill("Only once")
+    with losing_an_answer(pia):
+        pia.tap("Send")
+        pia.sees("That didn't reach the table")
+        pia.page.reload()
+        expect(text).to_have_value("Only once")
+    expect(text).to_have_value("")
+    assert table.log(table.gm).count("Only once") == 1
+
+
+def test_a_browser_that_forbids_storage_still_talks_and_follows(table, screen):
+    pia = screen(table.player, table.url)
+    pia.context.add_init_script(
+        """for (const name of ["localStorage", "sessionStorage"])
+          Object.defineProperty(window, name, { get() { throw new DOMException("No"); } });"""
+    )
+    pia.page.reload()
+    pia.page.locator("#chat-text").fill("Hello")
+    pia.tap("Send")
+    expect(pia.page.locator(".card .line")).to_have_text(["Pia Hello"])
+    table.gm.post(f"{table.path}chat/", {"text": "Well met"})
+    pia.sees("Well met")
