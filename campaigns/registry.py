@@ -25,6 +25,11 @@ class Attached(Model):
     undone: bool
 
     @property
+    def has_moved_on(self) -> bool:
+        """Asked under a line that was undone: whether `text` now says other than the line did."""
+        return False
+
+    @property
     def in_brief(self) -> str:
         """All that the log need show of something routine. Empty for anything else."""
         return ""

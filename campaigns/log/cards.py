@@ -96,10 +96,7 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             alike = earlier and earlier.event.title == event.title and not lines[0].attached
             title = "; ".join(line.text for line in lines) if alike else event.title
             pinned = card in event.pins or bool(earlier and earlier.pinned)
-            actor, revealer = _signed(earlier, event)
-            if place and event.kind == "encounter" and not read_part(card):
-                # Such as another's spell, which comes off as this move lets the ticks run on.
-                actor = earlier.actor if earlier else None
+            actor, revealer = _signed(earlier, event, own=not place or bool(read_part(card)))
             cards[key] = Card(key, _grown(kept, lines), event, title, actor, revealer, card, pinned)
     return _with_parts_joined(list(reversed(cards.values())))
 
@@ -148,11 +145,15 @@ def _joined(key: str, numbered: list[tuple[int, Card]]) -> Card:
     return replace(lead, id=key, lines=lines, parts=parts)
 
 
-def _signed(earlier: Card | None, event: EventView) -> tuple[str | None, str]:
-    """A card's `actor` and `revealed_by`, once this event is on it."""
+def _signed(earlier: Card | None, event: EventView, *, own: bool) -> tuple[str | None, str]:
+    """A card's `actor` and `revealed_by`, once this event is on it.
+
+    A fight's move signs only its `own` card, and not a spell that comes off as the ticks run on.
+    """
+    actor, revealer = (earlier.actor, earlier.revealed_by) if earlier else (None, "")
     if event.kind == "reveal":
-        return earlier.actor if earlier else None, event.actor or "a GM"
-    return event.actor, earlier.revealed_by if earlier else ""
+        return actor, event.actor or "a GM"
+    return event.actor if own or event.kind != "encounter" else actor, revealer
 
 
 def _grown(kept: tuple[ShownLine, ...], lines: list[ShownLine]) -> tuple[ShownLine, ...]:

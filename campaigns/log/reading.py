@@ -329,7 +329,7 @@ def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> Even
         )
     if event.undone:
         lines = tuple(
-            replace(line, superseded=bool(line.attached and not line.attached.undone))
+            replace(line, superseded=bool(line.attached and line.attached.has_moved_on))
             for line in lines
         )
     if event.undoes:

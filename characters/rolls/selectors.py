@@ -77,6 +77,10 @@ class RollView(Attached):
         return self.outcome == PENDING and not self.undone
 
     @property
+    def has_moved_on(self) -> bool:
+        return not self.undone
+
+    @property
     def in_brief(self) -> str:
         """Initiative is routine, once the viewer can no longer change it."""
         return (self.verdict or "") if self.label == "Initiative" and not self.amendments else ""

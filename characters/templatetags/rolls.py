@@ -23,13 +23,18 @@ ON_A_BUTTON = {"public": "", "gm": "GM and roller", "blind": "blind", "secret": 
 
 
 @register.filter
-def dice_of(roll: RollView) -> list[tuple[int, str, str, bool]]:
-    """Each die's face, its mark, the mark in words, and whether the re-rolls begin with it."""
+def dice_of(roll: RollView) -> list[tuple[int, str, str, bool, bool]]:
+    """For each die: face, mark, the mark in words, if re-rolls begin here, if a tap amends it."""
     faces = roll.faces or ()
     marks = roll.marks or ["plain"] * len(faces)
     first_reroll = len(faces) - (roll.rerolled or 0)
+
+    def amendable(face: int, mark: str) -> bool:
+        # A hidden difficulty hides the marks, but not a 1.
+        return any(mark == each.die if roll.marks else face == 1 for each in roll.amendments[:1])
+
     return [
-        (face, mark, SPOKEN.get(mark, ""), place == first_reroll)
+        (face, mark, SPOKEN.get(mark, ""), place == first_reroll, amendable(face, mark))
         for place, (face, mark) in enumerate(zip(faces, marks, strict=True))
     ]
 

@@ -19,7 +19,7 @@ from campaigns.log.reading import project_events, readable
 from campaigns.models import Event, Role
 from characters.selectors import party_of
 from characters.sheets.party import PersonAtTable, people_of
-from journal.evenings.calls import calls_among, tallied_among
+from journal.evenings.calls import calls_among
 from journal.evenings.dice import COUNTED, against_the_odds, rolls_by_player
 from journal.evenings.fights import fights_among
 from journal.mentions import ATTACHED, pages_named
@@ -110,13 +110,14 @@ def _sections(table: Viewer, first: int) -> Iterator[tuple[str, list[str]]]:
     played = list(moves[:MOST_EVENTS])
     runs = {run for _, _, run in played if run}
     since = played[-1][0] if len(played) == MOST_EVENTS else first
-    rolls = rolls_by_player(table, since, tallied_among(table, runs))
+    calls, tallied = calls_among(table, runs)
+    rolls = rolls_by_player(table, since, tallied)
     active = {actor for _, actor, _ in played} | rolls.keys()
     people = [each for each in people_of(table) if each.id in active]
     yield "Who played", _who_played(table, people)
     yield "Scenes", _named(each for told in registry.stories for each in told(table, first))
     tried = "Challenges" if table.campaign.system.call else "Contests and tasks"
-    yield tried, _named(calls_among(table, runs))
+    yield tried, _named(calls)
     yield "Fights", _named((name or "A fight", end) for name, end in fights_among(table, runs))
     pinned = list(events.filter(pins__isnull=False).values_list("id", flat=True)[:MOST_LISTED])
     cards = (card for card in reversed(pinned_cards(table, pinned)) if not card.event.undone)

@@ -36,8 +36,7 @@ class Part(Model):
     """It was hidden at its last roll, which stays a secret when it is revealed or deleted."""
 
     def known_to(self, perms: Permissions) -> bool:
-        """A long task's part has no `roll_key`, and comes into sight with its character."""
-        return not (self.unseen and self.roll_key) or perms.controls(self.character)
+        return not self.unseen or perms.controls(self.character)
 
     @property
     @abstractmethod

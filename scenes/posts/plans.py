@@ -1,5 +1,6 @@
 """Carrying out an answered plan: a new post, with the roll that the GM noted."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from pydantic import Field
@@ -7,6 +8,7 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import CampaignWrite
+from characters.models import Character
 from characters.rolls.services import RequestedRoll, make_roll, preview_roll
 from characters.rolls.typed import TypedReading
 from rules.dice.rolls import Preview, RollRequest
@@ -64,14 +66,20 @@ def carry_out(user: User, plan_id: UUID, attempt: PlanAttempt) -> PostView:
 
 def weigh(viewer: Viewer, plan_id: UUID, added: Json) -> TypedReading:
     """The pool, price and odds that `carry_out` would have, with what the roller adds."""
-    planned, system = post_in(viewer, post_of_plan(plan_id)), viewer.campaign.system
-    stored = planned.plans.get(id=plan_id).answer
+    planned = post_in(viewer, post_of_plan(plan_id))
+    return _weighed(viewer, planned.character, planned.plans.get(id=plan_id).answer, added)
+
+
+def _weighed(
+    viewer: Viewer, character: Character | None, stored: Json, added: Json
+) -> TypedReading:
+    system = viewer.campaign.system
     told = found(project_answer(viewer, stored))
     noted = found(StoredAnswer.model_validate(stored).roll)
     # Words that followed the form would give the number away, one try after another.
     in_words = told.against is None
     request = _request(system, system.without_difficulty(noted) if in_words else noted, added)
-    preview = preview_roll(viewer, planned.character, RequestedRoll(request))
+    preview = preview_roll(viewer, character, RequestedRoll(request))
     against = preview.against
     if set(rollers_fields(system.roll_request)) <= {"faces", "spend"}:
         preview = preview.but(buys=())  # The roller can add none of them.
@@ -79,7 +87,7 @@ def weigh(viewer: Viewer, plan_id: UUID, added: Json) -> TypedReading:
         preview = preview.but(against="", chances=(), buys=())
         spent = _spent_in(system, noted)
         as_noted = _request(system, system.without_difficulty(noted), spent)
-        now = preview_roll(viewer, planned.character, RequestedRoll(as_noted))
+        now = preview_roll(viewer, character, RequestedRoll(as_noted))
         terms = _counting_on(now) if spent else "before anything is spent"
         against = f"{told.likelihood} {terms}" if told.likelihood else ""
         against += f", {told.boosted}" if told.boosted else ""
@@ -89,12 +97,17 @@ def weigh(viewer: Viewer, plan_id: UUID, added: Json) -> TypedReading:
     return TypedReading(sentence=sentence, request=request.stored(), preview=preview)
 
 
-def terms_today(viewer: Viewer, plan: PlanView) -> str:
-    """In a line, with what the GM noted to be spent, as the form to do it opens."""
-    noted = StoredAnswer.model_validate(Plan.objects.get(id=plan.id).answer).roll
+def terms_today(viewer: Viewer, plans: Sequence[PlanView]) -> list[str]:
+    """A line for each, with what the GM noted to be spent, as the form to do it opens."""
+    rows = Plan.objects.select_related("post__character").in_bulk([each.id for each in plans])
+    return [_terms(viewer, plan, rows[plan.id]) for plan in plans]
+
+
+def _terms(viewer: Viewer, plan: PlanView, row: Plan) -> str:
+    noted = StoredAnswer.model_validate(row.answer).roll
     spent = _spent_in(viewer.campaign.system, noted or {})
     try:
-        reading = weigh(viewer, plan.id, spent)
+        reading = _weighed(viewer, row.post.character, row.answer, spent)
     except (BadInput, NotNow) as refusal:
         return refusal.message
     if not (reading.preview and reading.preview.chances and plan.answer):

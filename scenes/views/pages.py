@@ -7,13 +7,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.models import SignedIn
-from campaigns.access.viewers import viewer_of
+from campaigns.access.viewers import Viewer, viewer_of
 from characters.selectors import project_character
 from rules.values.model import Json, Model
 from scenes.drafting import drafts_of
 from scenes.posts.loose_ends import loose_ends
 from scenes.posts.plans import terms_today
-from scenes.posts.projection import PostView
+from scenes.posts.projection import PlanView, PostView
 from scenes.posts.reading import open_thread
 from scenes.posts.verdicts import verdicts_due
 from scenes.progress import project_scene, scenes_of
@@ -58,15 +58,20 @@ def scene(request: SignedIn, scene_id: UUID, talk: bool = False) -> HttpResponse
         if judges and not stretch.shows_the_round_judged
         else (),
         "loose_ends": loose_ends(viewer, row, stretch) if judges else (),
-        "own_plans": [
-            (post, plan, terms_today(viewer, plan))
-            for post in (() if viewer.gm else stretch.posts)
-            for plan in post.plans
-            if plan.doable and post.round == shown.round - 1
-        ],
+        "own_plans": () if viewer.gm else _own_plans(viewer, stretch.posts, shown.round - 1),
         "calls_on_page": [each.call.id for post in stretch.posts for each in post.calls],
     }
     return render(request, "scenes/scene.html", context)
+
+
+def _own_plans(
+    viewer: Viewer, posts: Sequence[PostView], answered_in: int
+) -> list[tuple[PostView, PlanView, str]]:
+    """Those that can be done now, each with its terms."""
+    last = (post for post in posts if post.round == answered_in)
+    due = [(post, plan) for post in last for plan in post.plans if plan.doable]
+    terms = terms_today(viewer, [plan for _, plan in due])
+    return [(*each, told) for each, told in zip(due, terms, strict=True)]
 
 
 def _npcs(composer: Composer, posts: Sequence[PostView]) -> list[Json]:

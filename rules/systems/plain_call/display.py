@@ -110,7 +110,7 @@ def row(
         awaits_others = state.task and state.yet_to_roll
         shown = shown.but(text="Rolled" if awaits_others else "Rolled, and waiting for the GM")
     elif part.scores:
-        shown = shown.but(text=_scores_in_words(system, part))
+        shown = shown.but(text=_scores_in_words(system, part, perms))
     elif perms.gm and follows_unasked(game, part):
         shown = shown.but(text="Will roll by itself")
     if not (perms.controls(who.id) and any(each.character == who.id for each in state.yet_to_roll)):
@@ -138,11 +138,14 @@ def _this_try(state: RollCallState) -> Json:
     return {"try_number": state.tries_made + 1} if state.task else {}
 
 
-def _scores_in_words(system: AnySystem, part: RollPart) -> str:
+def _scores_in_words(system: AnySystem, part: RollPart, perms: Permissions) -> str:
     assert system.contests
-    botch = system.contests.botch_name
-    last = [botch if each == BOTCHED else str(each) for each in part.scores[-TRIES_SHOWN:]]
-    return f"Successes: {'… ' * (len(part.scores) > TRIES_SHOWN)}{', '.join(last)}"
+    botch, kept = system.contests.botch_name, part.tries_kept_from(perms)
+    told = [
+        "?" if number in kept else botch if score == BOTCHED else str(score)
+        for number, score in enumerate(part.scores, 1)
+    ]
+    return f"Successes: {'… ' * (len(told) > TRIES_SHOWN)}{', '.join(told[-TRIES_SHOWN:])}"
 
 
 def _options(system: AnySystem, asked: Json, who: Who) -> dict[str, tuple[Option, ...]]:

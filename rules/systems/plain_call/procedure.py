@@ -139,7 +139,8 @@ class RollCall(Call[RollCallState, Any, Any]):
         return _releasing(game.state, part.held_keys, line)
 
     def roll_released(self, game: RollGame, roll_key: str) -> Rolled:
-        return self._tallied(game, MoveResult(_releasing(game.state, [roll_key]).state))
+        state = _releasing(game.state, [roll_key]).state
+        return self._tallied(game, MoveResult(_with_try_in_sight(state, roll_key)))
 
     def _roll(
         self, game: RollGame, so_far: Rolled, part: RollPart, own: Json, dice: Dice
@@ -151,10 +152,12 @@ class RollCall(Call[RollCallState, Any, Any]):
         roll = roll.but(pool=roll.pool + lacking(self.system, asked, who))
         key = f"{game.token}:{who.id}"
         if state.task:
-            key += f":{len(part.scores) + 1}"
+            number = len(part.scores) + 1
+            key += f":{number}"
             held = (HeldRoll(key=key, paid=bool(roll.spent)),) if state.hidden_difficulty else ()
             usual = {name: tuple(own[name]) for name in ("traits", "using") if own.get(name)}
             part = part.but(held=part.held + held, unseen=who.hidden, usual=usual)
+            part = part.but(unseen_tries=part.unseen_tries + (number,) * who.hidden)
             # A roll that players don't know of must not bring it back to their screens.
             state = state.but(task=state.task.but(set_aside=state.task.set_aside and who.hidden))
         else:
@@ -274,6 +277,15 @@ def _meant_for_now(state: RollCallState, try_number: int | None) -> bool:
 
 def _paid_up(held: HeldRoll, made: MadeRoll) -> HeldRoll:
     return held.but(paid=bool(made.roll.spent)) if held.key == made.key else held
+
+
+def _with_try_in_sight(state: RollCallState, key: str) -> RollCallState:
+    """Once the GM has revealed a task's roll, its score counts for the players too."""
+    character, number = key.split(":")[-2:]
+    if not (state.task and (part := state.part_of(character))):
+        return state
+    rest = tuple(each for each in part.unseen_tries if each != int(number))
+    return state.having(part.but(unseen_tries=rest, unseen=len(part.scores) in rest))
 
 
 def _releasing(state: RollCallState, keys: Sequence[str], *lines: Line) -> Rolled:

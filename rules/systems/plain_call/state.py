@@ -13,6 +13,7 @@ from rules.procedures.protocol import GameState, MoveResult
 from rules.systems.plain_call.moves import MOST_GOAL, MOST_TRIES
 from rules.values import limits
 from rules.values.model import Json, Model
+from rules.visibility import Permissions
 
 Score = Annotated[int, Field(ge=BOTCHED, le=limits.DICE_WITH_REROLLS + 1)]
 
@@ -31,6 +32,8 @@ class RollPart(Part):
     resists: bool = Field(False, exclude_if=not_)
     scores: tuple[Score, ...] = Field((), exclude_if=not_)
     """In a long task, one for each try."""
+    unseen_tries: tuple[int, ...] = Field((), exclude_if=not_)
+    """Those that it made while hidden, by number. Each is secret until its roll is revealed."""
     held: tuple[HeldRoll, ...] = Field((), exclude_if=not_)
     usual: dict[str, tuple[str, ...]] = Field(default_factory=dict, exclude_if=not_)
     """What its roller ticked for the last try, and so finds ticked for the next."""
@@ -47,6 +50,9 @@ class RollPart(Part):
     def held_keys(self) -> tuple[str, ...]:
         single = (self.roll_key,) if self.roll and not self.done else ()
         return (*single, *(each.key for each in self.held))
+
+    def tries_kept_from(self, perms: Permissions) -> tuple[int, ...]:
+        return () if perms.controls(self.character) else self.unseen_tries
 
 
 class Contest(Model):

@@ -25,9 +25,9 @@ class Standing(ABC):
     def sees_everyone(self) -> bool:
         cast, parts = self.game.cast, self.game.state.parts
         return self.perms.gm or all(
-            self.perms.sees(cast[part.character]) and part.known_to(self.perms)
-            if part.character in cast
-            else not part.unseen
+            (part.character not in cast or self.perms.sees(cast[part.character]))
+            and part.known_to(self.perms)
+            and not part.tries_kept_from(self.perms)
             for part in parts
             if part.roll or part.scores or not part.excused or self.game.state.contest
         )

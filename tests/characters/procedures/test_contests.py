@@ -202,3 +202,36 @@ def test_a_hidden_task_tells_its_player_that_the_next_try_is_theirs(table, milya
     call = ask(table, milya, goal=9, tries=3, hidden_difficulty=True)
     (row,) = move(table.player, call, "roll", character=milya)["view"]["rows"]
     assert row["text"] == "Yet to roll try 2"
+
+
+def test_a_revealed_npcs_earlier_tries_stay_secret_until_their_rolls_are_revealed(table, milya):
+    spy = table.character(table.gm, "Spy", WATCHFUL, npc=True, hidden=True)
+    call = ask(table, milya, spy, goal=20, tries=3)
+    move(table.player, call, "roll", character=milya, faces=[6, 2, 2])
+    move(table.gm, call, "roll", character=spy, faces=[6, 7, 8])
+    secret, path = newest_roll(table, table.gm)["id"], f"calls/{call['id']}/"
+
+    def seen():
+        rows = table.other.get(path)["view"]["rows"]
+        return [row["text"] for row in rows[1:]], tally(table.other, call).get("successes")
+
+    table.gm.patch(f"characters/{spy}/", {"hidden": False})
+    assert seen() == ([], None)
+    move(table.player, call, "roll", character=milya, faces=[6, 2, 2])
+    move(table.gm, call, "roll", character=spy, faces=[6, 7, 2])
+    assert seen() == (["Successes: ?, 2"], None)
+    assert "7 of 20" in table.log(table.gm)
+    assert "of 20" not in table.log(table.other)
+    table.gm.post(f"rolls/{secret}/reveal/")
+    assert seen() == (["Successes: 3, 2"], 7)
+    table.undo()
+    assert seen() == (["Successes: ?, 2"], None)
+
+
+def test_the_answers_to_a_redacted_call_tell_its_aim_to_nobody_else(table, milya):
+    call = ask(table, milya, label="Spot the clone", goal=9, tries=3)
+    table.gm.post(f"events/{table.events(table.gm)[0]['id']}/redact/")
+    move(table.player, call, "roll", character=milya, faces=[6, 7, 2])
+    assert newest_roll(table, table.player)["successes"] == 2
+    told = table.log(table.other) + table.other.page(table.url)
+    assert ("clone" in told, "2 of 9" in told) == (False, False)

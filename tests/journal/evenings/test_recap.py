@@ -224,9 +224,10 @@ def test_revealing_an_npc_tells_nothing_of_what_it_rolled_while_hidden(table, mi
         table.gm.post(f"{path}actions/roll/", {"character": spy, "faces": [2]})
     before = table.player.get(path)
     table.gm.patch(f"characters/{spy}/", {"hidden": False})
-    assert section(table, "Contests and tasks") == []
+    her_own = ["- **Wine**: Milya: Successes: 1."] if sort == "task" else []
+    assert section(table, "Contests and tasks") == her_own
+    assert table.player.get(path)["view"] == before["view"]
     if sort == "contest":
-        assert table.player.get(path)["view"] == before["view"]
         assert "Players see a plain roll" in table.gm.get(path)["view"]["facts"]
 
 
@@ -246,6 +247,7 @@ def test_a_redacted_challenge_keeps_its_words_only_for_whoever_must_answer_it(ta
     table.gm.post(f"events/{table.events(table.gm)[0]['id']}/redact/")
     table.player.post(f"calls/{call['id']}/actions/stand/", {"character": ann})
     assert section(table, "Challenges") == []
+    assert "clone" not in table.log(table.other) + table.other.page(table.url)
 
 
 @pytest.mark.parametrize("system", ["unknown"])
