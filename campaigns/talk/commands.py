@@ -10,10 +10,11 @@ from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.models import Member, Role
 from campaigns.talk.chat import Message, say, speakers_for
 from rules.dice.notation.habits import COMMANDS as ROLLS
-from rules.values.folding import folded
+from rules.values.folding import folded, named
 from rules.values.model import Json, parse
-from rules.values.refusals import BadInput
+from rules.values.refusals import BadInput, NotAllowed
 from rules.values.words import listed
+from rules.visibility import Sight, sight
 
 WHISPERS = ("w", "whisper")
 EMOTES = ("me", "em", "emote")
@@ -37,10 +38,10 @@ def send(user: User, campaign_id: UUID, message: Message, terms: Json) -> None:
     viewer, name, rest = viewer_of(user, campaign_id), command[1].lower(), command[2]
     viewer.require_player("talk at the table")
     if name in WHISPERS:
-        whisper = _whisper(viewer, rest).but(speaker=message.speaker, inline_rolls=True)
-        say(user, campaign_id, whisper, terms)
+        whisper = _whisper(viewer, rest)
+        say(user, campaign_id, message.but(text=whisper.text, whisper_to=whisper.whisper_to), terms)
     elif name == "as":
-        say(user, campaign_id, _as_another(message, rest).but(inline_rolls=True), terms)
+        say(user, campaign_id, _as_another(viewer, message, rest).but(inline_rolls=True), terms)
     elif name in EMOTES:
         say(user, campaign_id, message.but(text=f"_{_words_after(name, rest)}_"), terms)
     elif name == "ooc":
@@ -82,12 +83,22 @@ def _words_after(command: str, text: str) -> str:
     return text
 
 
-def _as_another(message: Message, text: str) -> Message:
+def _as_another(viewer: Viewer, message: Message, text: str) -> Message:
     if not (parts := AS_ANOTHER.fullmatch(text)):
         raise _unsent("After /as comes a name, a colon, then the words: /as Ferryman: No.")
     said = parse(Message, {"speaker": parts["quoted"] or parts["name"], "text": parts["said"]})
     refuse_commands(said.text)
+    if not viewer.gm:
+        said = said.but(speaker=None, character=_own_character(viewer, said.speaker or ""))
     return said.but(whisper_to=message.whisper_to)
+
+
+def _own_character(viewer: Viewer, name: str) -> UUID:
+    own = {each.name: each for each in speakers_for(viewer) if sight(viewer, each) >= Sight.OWN}
+    if character := named(name, own):
+        return character.id
+    yours = f": {listed(list(own))}" if own else ""
+    raise NotAllowed(f"Only a GM talks under any name. You can talk as your characters{yours}.")
 
 
 def _whisper(viewer: Viewer, text: str) -> Message:

@@ -2,7 +2,7 @@
 import { askAfter } from "../web/sending.js";
 import { tab } from "../web/storage.js";
 
-const CHOICES = ["text", "whisper_to", "speaker", "roll.character", "roll.faces", "roll.hidden_difficulty"];
+const CHOICES = ["text", "whisper_to", "speaker", "character", "roll.character", "roll.faces", "roll.hidden_difficulty"];
 const resumed = new WeakSet();
 const box = () => document.getElementById("chat");
 const key = () => `unsent/${box().dataset.unsent}`;

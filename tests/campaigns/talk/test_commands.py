@@ -169,3 +169,19 @@ def test_the_api_rolls_inline_only_when_asked(table):
     say = f"{table.path}chat/"
     assert table.player.post(say, {"text": "[[2d6]]"})["data"]["rolls"] == []
     assert table.player.post(say, {"text": "[[2d6]]", "inline_rolls": True})["data"]["rolls"]
+
+
+def test_a_player_talks_and_whispers_as_their_own_character_and_as_no_other(table):
+    milya = table.character(table.player, "Milya")
+    table.character(table.other, "Tom")
+    type_in(table, table.player, "Halt!", character=milya)
+    type_in(table, table.player, "/w otto Psst", character=milya)
+    type_in(table, table.player, "/ooc Back soon", character=milya)
+    type_in(table, table.player, "/as milya: Who goes there?", character="")
+    type_in(table, table.player, "/as Tom: I yield.", status=403)
+    assert [event["text"] for event in table.events(table.other)[3::-1]] == [
+        "Milya: Halt!",
+        "Milya: To Otto: Psst",
+        "Back soon",
+        "Milya: Who goes there?",
+    ]
