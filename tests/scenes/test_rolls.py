@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from tests.characters.procedures.test_challenges import SURGEON
 from tests.transfer.files import download, imported
 
 DEX, STR = {"typed": "dex"}, {"typed": "str"}
@@ -93,6 +94,18 @@ def test_a_challenge_starts_from_a_post(week):
     assert "Difficulty" in week.gm.page(f"/posts/{post}/tool/?tool=call")
     week.gm.submit(f"/posts/{post}/call/", {"skill": "Stealth", "difficulty": 6})
     assert len(week.posts(week.otto)[-1]["calls"][0]["call"]["view"]["rows"]) == 4
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+def test_a_boosts_dice_show_under_the_post_that_asked(week, table):
+    ann = table.character(table.player, "Ann", SURGEON)
+    post = week.post(week.gm)["id"]
+    asked = {"characters": [ann], "skill": "Biology", "difficulty": 6}
+    week.gm.post(f"posts/{post}/calls/", asked)
+    call = week.posts(week.gm)[-1]["calls"][0]["call"]["id"]
+    assert 'class="die ' not in week.otto.page(week.url)
+    week.pia.post(f"calls/{call}/actions/boost/", {"character": ann, "dice": 2, "faces": [4, 4]})
+    assert week.otto.page(week.url).count('class="die ') == 2
 
 
 def test_a_fight_is_named_under_its_post(week, table):

@@ -137,6 +137,11 @@ def correct(draft: FightDraft, move: moves.CorrectAttack) -> None:
 
 
 def end(draft: FightDraft, move: moves.EndLadder) -> None:
+    if pending := draft.pending:
+        exchange = pending[0]
+        what = "attack" if exchange.weapon else "spell" if exchange.casting else "roll"
+        text = f"{draft.name(exchange.actor)}'s {what} is left unfinished, and does no more."
+        draft.say(text, exchange.actor, gm_only=exchange.unseen)
     draft.record(over=True, tick=None, exchanges=(), shelved=(), initiatives={}, group=None)
     draft.say("The fight is over.")
 

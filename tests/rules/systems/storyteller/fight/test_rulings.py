@@ -266,3 +266,11 @@ def test_the_log_gives_the_tick_on_which_a_moved_caster_will_really_act():
     fight.ticks(3, 2).play("cast", spell="cure")
     fight.play("set_tick", "Bill", tick=4)
     assert fight.said[-1] == "Bill, 0"
+
+
+def test_ending_a_fight_says_that_a_waiting_attack_goes_no_further():
+    fight = Skirmish(goblin(), tom()).ticks(3, 0)
+    fight.attack("Goblin", "Tom", "8 2 2")
+    assert fight.asked == ("Tom", "defence")
+    assert fight.play("end").lines[0].text.startswith("Goblin's attack is left unfinished")
+    assert fight.wounds("Tom") == 0
