@@ -73,7 +73,9 @@ def _project(row: Prepared, names: dict[str, str]) -> PreparedView:
     )
 
 
-def prepare(user: User, campaign_id: UUID, new: NewEncounter) -> PreparedView:
+def prepare(
+    user: User, campaign_id: UUID, new: NewEncounter, instead_of: UUID | None = None
+) -> PreparedView:
     with campaign_write(user, campaign_id) as write:
         write.viewer.require_gm("prepare an encounter")
         if not new.name:
@@ -87,7 +89,10 @@ def prepare(user: User, campaign_id: UUID, new: NewEncounter) -> PreparedView:
         lineup = new.but(foes=foes).model_dump(mode="json", exclude={"name"})
         row = Prepared(campaign=write.campaign, name=new.name, lineup=lineup)
         write.add(row)
-        write.say(to_gms(f"“{row.name}” is prepared."))
+        old = instead_of and write.campaign.prepared.filter(id=instead_of, deleted=False).first()
+        if old:
+            write.change(old, deleted=True)
+        write.say(to_gms(f"“{row.name}” is prepared{' anew' if old else ''}."))
         write.log("prepared", title=f"Preparing {row.name}")
         return _project(row, _names(write.viewer))
 

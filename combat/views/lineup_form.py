@@ -1,6 +1,6 @@
 """The form that picks who fights, for starting, preparing and adding."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
 from django.http import QueryDict
@@ -31,9 +31,25 @@ def lineup_choices(
             for row in cast
         ],
         "returning": [each for each in returning if not each.in_cast],
-        "bestiary": bestiary_of(viewer),
+        "kinds": [(entry, None) for entry in bestiary_of(viewer)],
         "stat_block": viewer.campaign.system.stat_block,
         "template": viewer.campaign.template,
+    }
+
+
+def as_picked(lineup: Lineup, choices: Mapping[str, Any]) -> dict[str, Any]:
+    """What makes the form open on this line-up."""
+
+    def side(row: Mapping[str, Any]) -> str | None:
+        if row["id"] in lineup.characters or (lineup.party and not row["npc"]):
+            return lineup.sides.get(row["id"], "foes")
+        return None
+
+    groups = {group.name: group for group in lineup.foes}
+    return {
+        "candidates": [row | {"side": side(row)} for row in choices["candidates"]],
+        "kinds": [(entry, groups.get(entry.id)) for entry, _ in choices["kinds"]],
+        "picked": True,
     }
 
 

@@ -15,18 +15,27 @@ from combat import bestiary, prepared, services
 from combat.aftermath import CombatantFate, everyone_in, fates
 from combat.lineups import NewEncounter
 from combat.selectors import encounters_of
-from combat.views.lineup_form import lineup_choices, read_lineup
+from combat.views.lineup_form import as_picked, lineup_choices, read_lineup
+from rules.values.model import Model
 from rules.values.refusals import NotFound
-from web.bodies import read_form, with_types
+from web.bodies import parse_form, read_form, with_types
 from web.pages import done, submission
+
+
+class Replaced(Model):
+    prepared: UUID | None
 
 
 def fights(request: SignedIn, campaign_id: UUID) -> HttpResponse:
     viewer = viewer_of(request.user, campaign_id)
     context = {"viewer": viewer, "tab": "fight", "encounters": encounters_of(viewer)}
     if viewer.gm:
-        context |= lineup_choices(viewer, returning=_returning(viewer, request.GET.get("back", "")))
-        context["prepared"] = prepared.prepared_in(viewer)
+        ready = prepared.prepared_in(viewer)
+        changing = next((x for x in ready if str(x.id) == request.GET.get("prepared")), None)
+        returning = _returning(viewer, request.GET.get("back", ""))
+        context |= lineup_choices(viewer, returning=returning)
+        context |= as_picked(changing.lineup, context) if changing else {}
+        context |= {"prepared": ready, "changing": changing}
     return render(request, "combat/fights.html", context)
 
 
@@ -46,8 +55,9 @@ def start(request: SignedIn, campaign_id: UUID) -> HttpResponse:
         # Prepared before anyone has joined, it is for whoever will have.
         if not party_of(viewer_of(request.user, campaign_id)):
             new = new.but(party=True)
-        prepared.prepare(request.user, campaign_id, new)
-        return done(request)
+        old = parse_form(Replaced, {"prepared": request.POST.get("_prepared") or None}).prepared
+        prepared.prepare(request.user, campaign_id, new, old)
+        return done(request, reverse("fights", args=[campaign_id]) if old else None)
     encounter = services.start_encounter(request.user, campaign_id, new)
     return done(request, reverse("encounter", args=[encounter.id]))
 

@@ -107,3 +107,21 @@ def test_with_eight_foes_the_target_the_roll_and_the_result_are_in_view(
     fight.play("attack", target="Tom", modifier=6)
     gm.sees("No defence can stop it")
     expect(desk(gm).locator(".asking").get_by_role("button")).to_have_text([re.compile("Take it")])
+
+
+def test_a_prepared_fight_opens_as_it_was_left_and_is_changed_in_its_place(table, screen):
+    milya, _ = (table.character(table.player, name) for name in ("Milya", "Tom"))
+    guard = table.character(table.gm, "Guard", npc=True)
+    lineup = {"characters": [milya, guard], "sides": {guard: "party"}, "surprised": "foes"}
+    lineup |= {"foes": [{"name": "Wolf", "count": 2, "side": "neutral"}], "ambush": True}
+    before = table.gm.post(f"{table.path}prepared/", {"name": "The ford", **lineup})
+    gm = screen(table.gm, f"{table.url}fights/")
+    gm.tap("Change The ford", "link")
+    gm.page.get_by_label("How many: Wolf").fill("5")
+    gm.tap("Save it for later")
+    gm.sees("5 × Wolf")
+    (after,) = table.gm.get(f"{table.path}prepared/")["results"]
+    assert after["summary"] == before["summary"].replace("2 ×", "5 ×")
+    assert (after["name"], after["ambush"], after["surprised"]) == ("The ford", True, "foes")
+    table.undo()
+    assert table.gm.get(f"{table.path}prepared/")["results"] == [before]
