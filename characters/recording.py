@@ -1,6 +1,7 @@
 """Puts what the rules say happened into a write: sheets, rolls, and each line's audience."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from uuid import UUID, uuid4, uuid5
 
 from campaigns.log.writing import CampaignWrite
@@ -58,11 +59,13 @@ def record_lines(
     redacted_cards = {line.card for line in lines if line.card and line.roll_key in redacted}
     sums_up = run and any(line.sums_up_rolls for line in lines)
     tainted = sums_up and Roll.objects.filter(run=run, undone=False, event__redacted=True).exists()
+    # A ruling is announced before the card that it changes is told anew.
+    preface = len(list(takewhile(lambda line: not line.card, lines))) if redacted_cards else 0
     made: dict[UUID, Roll] = {}
-    for line in lines:
+    for place, line in enumerate(lines):
         # After a blind roll, any word of what came of it would tell the result.
         tells = visibility == Visibility.BLIND and made and not line.roll
-        hushed = line.card in redacted_cards or (tainted and line.sums_up_rolls)
+        hushed = place < preface or line.card in redacted_cards or (tainted and line.sums_up_rolls)
         asked = Visibility.SECRET if tells or hushed else visibility
         log_line, seen = kept(addressed(line, cast), asked)
         if line.roll:

@@ -23,7 +23,7 @@ class SceneFight(Model):
 
 
 def fights_under_way(campaigns: Sequence[Campaign]) -> defaultdict[UUID, list[LoadedRun]]:
-    """By open scene, those that the whole table knows to be under one of its posts."""
+    """By open scene, those that the whole table knows to have begun from one of its posts."""
 
     def load() -> list[tuple[UUID, LoadedRun]]:
         started = PostRun.objects.filter(
@@ -32,7 +32,6 @@ def fights_under_way(campaigns: Sequence[Campaign]) -> defaultdict[UUID, list[Lo
             run__over=False,
             run__deleted=False,
             post__undone=False,
-            post__event__redacted=False,
             post__scene__closed=False,
         )
         links = list(started.select_related("post", "run").order_by("id"))

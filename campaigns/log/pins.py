@@ -39,7 +39,7 @@ def set_pin(user: User, event_id: UUID, asked: Pinning, *, pinned: bool) -> Even
         cards = {line.card for line in seen.lines if asked.card in (None, line.card)}
         if not cards or event.kind == PIN:
             raise BadInput("That entry has no such card to pin.", field="card")
-        rows, concerned = _with_its_cards(event, cards), []
+        rows, concerned = with_its_cards(event, cards), []
         for row, lines in zip(rows, lines_now(rows), strict=True):
             its = lines if row.undoes_id else [line for line in lines if line.card in cards]
             keys = cards if row is event else {line.card for line in its} - {""}
@@ -57,7 +57,7 @@ def set_pin(user: User, event_id: UUID, asked: Pinning, *, pinned: bool) -> Even
         return project_event(viewer, event)
 
 
-def _with_its_cards(event: Event, cards: Collection[str]) -> list[Event]:
+def with_its_cards(event: Event, cards: Collection[str]) -> list[Event]:
     """People may each see another part of a card. What is undone or redacted stands apart."""
     named = [card for card in cards if card]
     if not named or event.undone or event.redacted:

@@ -245,7 +245,8 @@ def lines_now(events: Sequence[Event]) -> list[list[LogLine]]:
     about = [
         each
         for event, each in zip(events, lines, strict=True)
-        if event.kind in CHARACTER_EDITS or (event.undoes and _first(event).kind in CHARACTER_EDITS)
+        if event.kind in CHARACTER_EDITS
+        or (event.undoes and original_of(event).kind in CHARACTER_EDITS)
     ]
     named = {who for each in about for line in each if not line.gm_only for who in line.about}
     hidden = {each.id: each for find in registry.hidden_among for each in find(named)}
@@ -254,9 +255,9 @@ def lines_now(events: Sequence[Event]) -> list[list[LogLine]]:
     return lines
 
 
-def _first(event: Event) -> Event:
+def original_of(event: Event) -> Event:
     """What an undo took back, or what a restore brought back."""
-    return _first(event.undoes) if event.undoes else event
+    return original_of(event.undoes) if event.undoes else event
 
 
 def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer], list[EventView]]:
@@ -335,7 +336,7 @@ def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> Even
     if event.undoes:
         # An undo carries the lines of what it takes back, each for the same audience.
         verb = "Restored" if event.undoes.undoes_id else "Undone"
-        redacted = event.undoes.redacted or _first(event).redacted
+        redacted = event.undoes.redacted or original_of(event).redacted
         hushed = redacted and not viewer.gm
         lines = tuple(
             ShownLine(f"{verb}: {line.text}", "plain", "", gm_only=line.gm_only or redacted)

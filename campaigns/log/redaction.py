@@ -1,41 +1,67 @@
 """Taking an entry out of the players' sight, with all that tells of it."""
 
+from collections.abc import Sequence
 from uuid import UUID
+
+from django.utils.text import Truncator
 
 from accounts.models import User
 from campaigns import registry
 from campaigns.access.viewers import campaign_of, found
-from campaigns.log.reading import EventView, project_event, readable
+from campaigns.log.cards import whole_of
+from campaigns.log.pins import with_its_cards
+from campaigns.log.reading import EventView, lines_now, original_of, project_event, readable
 from campaigns.log.writing import campaign_write
 from campaigns.models import Event
 from rules.values.refusals import NotNow
 from rules.visibility import to_gms
+from web.markdown.rendering import as_words
 
 
-def redact(user: User, event_id: UUID) -> EventView:
-    """Only GMs see it from now on. What it did still stands."""
+def redact(user: User, event_id: UUID, card: str = "") -> EventView:
+    """Only GMs see it from now on, with the rest of that card. What it did still stands."""
     with campaign_write(user, campaign_of(Event, event_id)) as write:
         event = found(readable(write.viewer).filter(id=event_id).first())
         write.viewer.require_gm("redact")
         if event.redacted:
             raise NotNow("That is already redacted.")
-        telling = [each for each in _with_all_that_tells_of(event) if not each.redacted]
+        telling = [each for each in _with_all_that_tells_of(_on(card, event)) if not each.redacted]
         for each in telling:
             write.change(each, redacted=True)
         what = "an entry" if len(telling) == 1 else f"{len(telling)} entries that belong together"
-        text = f"Redacted {what}, which only GMs now see."
+        beginning = Truncator(as_words(project_event(write.viewer, telling[0]).lines[0].in_words()))
+        text = f"Redacted {what}, which only GMs now see: “{beginning.chars(80)}”"
         if event.run_id and event.kind in ("call", "encounter"):
-            text += " Until you end its call or fight, that goes on, and its players see it."
+            text += " A call or a fight that is under way goes on, and its players see it."
+        elif event.kind in registry.pop_ups:
+            text += " What was shown can still be opened, until you undo the showing."
         write.say(to_gms(text))
         return project_event(write.viewer, write.log("redaction"))
 
 
-def _with_all_that_tells_of(event: Event) -> list[Event]:
-    """A card's button names its newest event, which may be only the Luck or the undo."""
-    while event.undoes:
-        event = event.undoes
+def redaction_of(event_id: UUID) -> UUID | None:
+    """The one that stands. Undoing it shows the entry again."""
+    standing = Event.objects.filter(kind="redaction", undone=False, changes__row=event_id)
+    return standing.values_list("id", flat=True).first()
+
+
+def _on(card: str, event: Event) -> list[Event]:
+    """A card's button names only its newest event."""
+    whole = whole_of(card)[0]
+    near = with_its_cards(event, [whole])
+    return [
+        each
+        for each, lines in zip(near, lines_now(near), strict=True)
+        if each is event or any(whole_of(line.card)[0] == whole for line in lines)
+    ]
+
+
+def _with_all_that_tells_of(events: Sequence[Event]) -> list[Event]:
+    """One may be only the Luck or the undo."""
     reached: dict[UUID, Event] = {}
-    ids = {event.id, *(each for find in registry.origins for each in find(event))}
+    ids: set[UUID] = set()
+    for event in map(original_of, events):
+        ids |= {event.id, *(each for find in registry.origins for each in find(event))}
     while ids := ids - reached.keys():
         fresh = Event.objects.in_bulk(ids)
         reached |= fresh

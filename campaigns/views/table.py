@@ -100,7 +100,7 @@ def undo(request: SignedIn, event_id: UUID) -> HttpResponse:
 
 @submission
 def redact(request: SignedIn, event_id: UUID) -> HttpResponse:
-    redaction.redact(request.user, event_id)
+    redaction.redact(request.user, event_id, request.POST.get("card", ""))
     return done(request)
 
 

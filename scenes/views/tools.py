@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, found
+from campaigns.log.redaction import redaction_of
 from campaigns.talk.commands import refuse_commands
 from characters.selectors import controlled_by
 from characters.views.calls import Askable, read_call_form
@@ -67,6 +68,8 @@ def tool(request: SignedIn, post_id: UUID) -> HttpResponse:
     if chosen.tool == "fight":
         choices = {**lineup_choices(viewer), "prepared": prepared_in(viewer)}
         return render(request, "scenes/tools/fight.html", context | choices)
+    if chosen.tool == "more" and post.redacted:
+        context["redaction"] = redaction_of(row.event_id)
     if chosen.tool == "call":
         context["askable"] = [Askable.of(viewer.campaign, each) for each in controlled_by(viewer)]
     else:

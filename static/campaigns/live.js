@@ -43,13 +43,18 @@ document.body.addEventListener("signed-out", ({ detail }) => complain(detail, { 
 const cards = () => [...document.querySelectorAll("[data-announce]")];
 const known = new Set(cards().map((card) => card.dataset.event));
 
+const announcer = document.getElementById("announcer");
+let announced;
+
 function announce() {
+  // What has been redacted must not stay for a screen reader to find.
+  if (announcer.textContent === announced && !cards().some((card) => card.dataset.announce === announced)) announcer.textContent = "";
   const fresh = cards().filter((card) => !known.has(card.dataset.event));
   for (const card of fresh) {
     known.add(card.dataset.event);
     card.dataset.fresh = "";
   }
-  if (fresh.length) document.getElementById("announcer").textContent = fresh[0].dataset.announce;
+  if (fresh.length) announcer.textContent = announced = fresh[0].dataset.announce;
 }
 
 // One move can make several cards. They are marked here, so that none is sent again as it ages.

@@ -58,3 +58,22 @@ def test_no_parry_is_offered_against_an_arrow(table, fight):
     fight.play("attack", target="Goblin 2", weapon="bow", faces="8 8")
     fight.play("defend", defence="take")
     assert defences(fight) == ["Dodge instead"]
+
+
+@pytest.mark.parametrize(
+    ("move", "ruling", "told"),
+    [
+        ("override", {"roll": "attack", "successes": 1}, "The GM rules"),
+        ("override", {"wounds": 1}, "The GM rules"),
+        ("correct", {"kind": "magic"}, "The GM corrects"),
+    ],
+)
+def test_a_ruling_on_a_redacted_card_is_as_secret_as_the_card(struck, table, move, ruling, told):
+    last = table.events(table.gm)[0]["id"]
+    card = struck.seen()["view"]["open_cards"][-1]["card"]
+    struck.gm.submit(f"/events/{last}/redact/", {"card": card})
+    before = table.log(table.player)
+    assert "attacks Goblin 2" not in before
+    struck.play(move, **ruling)
+    assert told in table.log(table.gm)
+    assert table.log(table.player) == before

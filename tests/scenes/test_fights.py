@@ -47,6 +47,17 @@ def test_its_page_leads_back_to_a_post_that_the_viewer_reads(week, orc):
     assert f"{week.url}?at={post['id']}" in week.pia.page(f"/{path}")
     week.gm.post(f"events/{post['event']}/redact/")
     assert week.url not in week.pia.page(f"/{path}")
+    assert asked_to_post(week, week.pia) == (False, False)
+
+
+def test_a_posts_form_lays_an_ambush_that_holds_the_scene_up_once_sprung(week, orc):
+    post = week.post(week.gm, "A twig snaps.")["id"]
+    assert "Lay the ambush" in week.gm.page(f"/posts/{post}/tool/?tool=fight")
+    lineup = {"characters[]": [week.ids["Milya"], orc], "ambush": "true", "surprised": "party"}
+    week.gm.submit(f"/posts/{post}/fight/", lineup)
+    assert week.posts(week.pia)[-1]["encounters"] == []
+    week.gm.post(f"encounters/{week.posts(week.gm)[-1]['encounters'][0]['id']}/actions/spring/")
+    assert asked_to_post(week, week.pia) == (False, False)
 
 
 def test_the_story_tells_how_it_ended_without_its_hidden_foes(week, table, orc):

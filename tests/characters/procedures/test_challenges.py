@@ -119,6 +119,21 @@ def test_a_secret_challenge_leaves_no_trace_for_its_own_player(table, ann):
         assert "Notice the cup" not in table.player.page(url)
 
 
+def test_redacting_a_challenges_card_takes_every_move_on_it_and_no_other_card(table, ann):
+    call = start(table, characters=[ann], aim="Poison the duke", difficulty=4)
+    move(table.player, call, "propose", character=ann, skill="Biology")
+    table.gm.post(f"{table.path}chat/", {"text": "Meanwhile"})
+    move(table.gm, call, "agree", character=ann)
+    last = move(table.player, call, "stand", character=ann)["event"]
+    button = re.search(rf'{last}/redact/" name="card" value="(.*?)"', table.gm.page(table.url))
+    table.gm.submit(reverse("redact", args=[last]), {"card": button[1]})
+    assert "Poison the duke" in table.events(table.gm)[0]["text"]
+    told = table.log(table.other)
+    assert ("Poison" in told, "Biology" in told, "Meanwhile" in told) == (False, False, True)
+    table.undo()
+    assert "Poison" in table.log(table.other)
+
+
 def test_revealing_a_secret_challenge_keeps_its_hidden_difficulty(table, ann):
     start(table, skill="Biology", difficulty=5, secret=True, hidden_difficulty=True)
     table.gm.post(f"rolls/{newest_roll(table, table.gm)['id']}/reveal/")
