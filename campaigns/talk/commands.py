@@ -15,6 +15,7 @@ from rules.values.model import Json, parse
 from rules.values.refusals import BadInput, NotAllowed
 from rules.values.words import listed
 from rules.visibility import Sight, sight
+from web.markdown.pictures import EMBED
 
 WHISPERS = ("w", "whisper")
 EMOTES = ("me", "em", "emote")
@@ -30,7 +31,8 @@ ON_A_LATER_LINE = re.compile(rf"^[ \t]*/({_KNOWN})\s", re.I | re.M)
 
 def send(user: User, campaign_id: UUID, message: Message, terms: Json) -> None:
     """Say it, or carry out the command that it is. `terms` are for any rolls in it."""
-    command, message = COMMAND.match(message.text), message.but(inline_rolls=True)
+    message = message.but(text=_command_first(message.text), inline_rolls=True)
+    command = COMMAND.match(message.text)
     if command is None:
         refuse_commands(message.text)
         say(user, campaign_id, message, terms)
@@ -54,6 +56,17 @@ def send(user: User, campaign_id: UUID, message: Message, terms: Json) -> None:
         roll(user, campaign_id, message, terms)
 
 
+def _command_first(text: str) -> str:
+    """A picture that is picked before a whisper is typed belongs to the whisper."""
+    pictures = ""
+    while picture := EMBED.match(text, len(pictures)):
+        pictures = text[: len(text) - len(text[picture.end() :].lstrip())]
+    rest = text[len(pictures) :]
+    command = COMMAND.match(rest)
+    said = pictures and command and command[1].lower() not in ROLLS
+    return f"{rest}\n{pictures.rstrip()}" if said else text
+
+
 def roll(user: User, campaign_id: UUID, message: Message, terms: Json) -> None:
     """All of its text is a roll, with or without a command."""
     command = COMMAND.match(message.text)
@@ -67,8 +80,8 @@ def refuse_commands(text: str) -> None:
     """For a box that carries out none."""
     if command := COMMAND.match(text) or ON_A_LATER_LINE.search(text):
         raise _unsent(
-            f"“/{command[1][:40]}” looks like a command. Those work only in the table's talk box, "
-            "one at a time."
+            f"“/{command[1][:40]}” looks like a command. One works only at the very start of the "
+            "table's talk box."
         )
 
 

@@ -3,6 +3,7 @@ import { complain } from "../web/forms.js";
 import "./unsent.js";
 
 const COMMAND = /^\s*[/!](r|roll|publicroll|pr|gmroll|gmr|gr|blindroll|broll|br)\s/i;
+const WHISPER = /^\s*(!\[.*\)\s*)*[/!](w|whisper)\s/i;
 const BARE = /^\s*(\d*d\d|[\p{L} :]{1,40}\+)/iu;
 const isRoll = (text) => text.length <= 400 && (COMMAND.test(text) || BARE.test(text));
 
@@ -12,6 +13,7 @@ function look() {
   const { value } = form.elements.text;
   // On the body, as an update redraws the form.
   document.body.dataset.typing = COMMAND.test(value) ? "command" : isRoll(value) || value.includes("[[") ? "roll" : "talk";
+  document.body.toggleAttribute("data-whispering", WHISPER.test(value));
   if (!isRoll(value)) document.getElementById("typed-reading").replaceChildren();
   return isRoll(value);
 }

@@ -80,3 +80,21 @@ def test_a_browser_that_forbids_storage_still_talks_and_follows(table, screen):
     expect(pia.page.locator(".card .line")).to_have_text(["Pia Hello"])
     table.gm.post(f"{table.path}chat/", {"text": "Well met"})
     pia.sees("Well met")
+
+
+def test_redacted_talk_is_gone_for_a_screen_reader_too(table, screen):
+    pia = screen(table.player, table.url)
+    slip = table.gm.post(f"{table.path}chat/", {"text": "Under the well"})
+    expect(pia.page.locator("#announcer")).to_have_text("Under the well")
+    table.gm.post(f"events/{slip['id']}/redact/")
+    expect(pia.page.locator("body")).not_to_contain_text("Under the well")
+
+
+def test_a_typed_whisper_is_not_said_to_go_to_everyone(table, screen):
+    table.gm.post(f"{table.path}chat/", {"text": "Psst", "whisper_to": table.player.id})
+    pia = screen(table.player, table.url)
+    to_all = pia.page.locator("#chat .aloud, #chat-to").filter(visible=True)
+    pia.page.locator("#chat-text").fill("Yes")
+    expect(to_all).to_have_count(2)
+    pia.page.locator("#chat-text").fill("/w gm Yes")
+    expect(to_all).to_have_count(0)

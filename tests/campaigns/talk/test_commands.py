@@ -1,6 +1,8 @@
 import pytest
 from django.urls import reverse
 
+from tests.campaigns.pictures.files import added, embedded
+
 
 def type_in(table, person, text, status=None, **fields):
     return person.submit(reverse("say", args=[table.id]), {"text": text, **fields}, status=status)
@@ -185,3 +187,11 @@ def test_a_player_talks_and_whispers_as_their_own_character_and_as_no_other(tabl
         "Back soon",
         "Milya: Who goes there?",
     ]
+
+
+def test_a_picture_that_was_picked_before_a_whisper_goes_with_it(table):
+    picture = embedded(added(table, table.player))
+    type_in(table, table.player, f"{picture}\n{picture} /w gm Psst")
+    assert table.events(table.gm)[0]["text"] == f"To Greta: Psst\n{picture}\n{picture}"
+    assert table.events(table.other) == []
+    type_in(table, table.player, f"{picture}\n/gmroll 2d6", status=400)
