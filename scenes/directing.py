@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 from django.utils import dateformat, timezone
+from django.utils.timesince import timeuntil
 from pydantic import AwareDatetime, Field
 
 from accounts.models import User
@@ -98,7 +99,10 @@ def _set_deadline(write: CampaignWrite, scene: Scene, deadline: datetime | None)
     deadline = deadline.astimezone(UTC)
     reminder = (deadline - min(REMINDER_AHEAD, left / 2)).replace(microsecond=0)
     write.change(scene, deadline=deadline, reminder=reminder)
-    write.say(to_all(f"{where} has a deadline: {dateformat.format(deadline, 'j M Y, H:i')} UTC."))
+    # The log's words are the same for every reader, whatever their time zone.
+    ahead = timeuntil(deadline + timedelta(seconds=59))
+    at = dateformat.format(deadline, "j M Y, H:i")
+    write.say(to_all(f"{where} has a deadline in {ahead}, at {at} UTC."))
 
 
 def _party(write: CampaignWrite) -> dict[str, Character]:

@@ -61,7 +61,9 @@ def open_evenings(viewer: Viewer) -> list[EveningView]:
 
 def chosen_evening(evenings: Sequence[EveningView], since: UUID | None) -> EveningView:
     if not evenings:
-        raise NotNow("There is no evening to end: nothing has been played since the last one.")
+        raise NotNow(
+            "There is no evening to end: nothing has been played in the open since the last."
+        )
     if since is None:
         # So that a word of talk on the morning after doesn't take the evening's place.
         return next((each for each in evenings if each.dice), evenings[0])

@@ -23,13 +23,13 @@ from journal.selectors import (
 )
 from journal.views.panes import drawn
 from rules.values.folding import folded, sort_key
-from rules.values.gm_blocks import passages
+from rules.values.gm_blocks import passages, without_blocks
 from rules.values.model import Json, Label
 from rules.values.words import counted
 from scenes.search.terms import SearchTerms
 from web.bodies import read_form
 from web.markdown.links import Link
-from web.markdown.pictures import EMBED
+from web.markdown.pictures import EMBED, pictures_in
 from web.markdown.rendering import as_html
 from web.paging import Paging, page_of
 
@@ -120,6 +120,7 @@ def page(request: SignedIn, page_id: UUID) -> HttpResponse:
         "players": other_players(viewer),
         "owner": row.author_id if row.by_player else None,
         "pictures": {each["id"].lower(): each["words"] for each in EMBED.finditer(view.text)},
+        "open_pictures": [str(each) for each in sorted(pictures_in(without_blocks(view.text)))],
     }
     return drawn(request, viewer, "page", context)
 

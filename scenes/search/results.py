@@ -50,6 +50,7 @@ class SearchHit(Model):
     snippet: str
     at: datetime
     url: str
+    undone: bool = Field(False, description="Of an entry of the log that was taken back.")
     marked: SkipJsonSchema[tuple[tuple[str, bool], ...]] = Field(exclude=True)
     """The snippet in pieces, each with whether it matches."""
 
@@ -132,7 +133,8 @@ def _log(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
         if sought.within(text):
             query = {"cursor": str(cursors[event.id])} if cursors[event.id] else None
             url = reverse("table", args=[viewer.campaign.id], query=query)
-            yield hit(sought, event.id, "log", event.actor or "Someone", text, event.at, url)
+            found = hit(sought, event.id, "log", event.actor or "Someone", text, event.at, url)
+            yield found.but(undone=event.undone)
 
 
 def _likely_events(viewer: Viewer, sought: SearchTerms) -> Iterator[tuple[UUID, UUID | None]]:

@@ -132,3 +132,9 @@ else document.addEventListener("htmx:after:process", catchUp, { once: true });
 
 const arrived = performance.getEntriesByType("navigation")[0]?.type === "navigate";
 if (arrived && !location.hash && !location.search) document.getElementById("unread")?.scrollIntoView();
+
+// A deadline passes without an event. The server's clock decides, so the page asks until it agrees.
+setInterval(() => {
+  const due = Date.parse(document.querySelector("time[data-ahead]")?.dateTime);
+  if (due <= Date.now() && !document.hidden) document.body.dispatchEvent(new Event("changed"));
+}, 10_000);

@@ -1,6 +1,10 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from scenes.models import Scene
 from tests.browser.screen import PHONE, SMALL_PHONE
 from tests.scenes.week import OPENING, Week
 
@@ -209,3 +213,30 @@ def test_a_half_filled_call_outlasts_the_posts_other_tools(table, screen):
     gm.tap("Roll", "link", within=post.locator("footer"), exact=True)
     expect(post.get_by_label("Type a roll")).to_be_visible()
     expect(typed).to_have_value("dex + steal")
+
+
+def test_an_open_page_sees_its_deadline_pass(table, screen):
+    week = Week(table).open()
+    week.gm.patch(week.path, {"deadline": (timezone.now() + timedelta(hours=1)).isoformat()})
+    pia = screen(table.player, "about:blank", size=PHONE)
+    pia.page.clock.install()
+    pia.go(week.url)
+    expect(pia.page.locator("time[data-ahead]")).to_be_attached()
+    expect(pia.page.locator("#connection")).to_have_text("Live")
+    # So that no reconnection brings the news instead.
+    pia.page.route("**/live/", lambda route: None)
+    Scene.objects.update(deadline=timezone.now() - timedelta(seconds=1))
+    pia.page.clock.fast_forward("01:01:00")
+    pia.sees("Was due")
+
+
+def test_a_redacted_post_is_shown_again_from_its_own_menu(table, screen):
+    week = Week(table).open()
+    post = week.post(week.pia, "I name the traitor.")
+    week.gm.post(f"events/{post['event']}/redact/")
+    assert "I name the traitor." in table.events(table.gm)[0]["text"]
+    gm = screen(table.gm, week.url)
+    gm.tap("More", "link", within=post_with(gm, "I name the traitor."))
+    gm.tap("Show it again")
+    expect(post_with(gm, "I name the traitor.")).not_to_contain_text("redacted")
+    assert "I name the traitor." in week.texts(week.otto)

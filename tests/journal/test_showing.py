@@ -2,7 +2,7 @@ import pytest
 
 from campaigns.live.updates import Update, updates_for
 from tests.campaigns.live.listening import listening
-from tests.campaigns.pictures.files import added
+from tests.campaigns.pictures.files import added, embedded
 
 
 @pytest.fixture
@@ -70,3 +70,11 @@ def test_a_lone_picture_is_shown_on_one_page_however_often(table, picture, title
         table.gm.post(f"pictures/{picture}/show/", {"to": [table.player.id]})
     assert titles(table.player) == ["A picture"]
     assert (sees(table.player, picture), sees(table.other, picture)) == (True, False)
+
+
+def test_a_gm_blocks_picture_is_marked_among_those_to_show(table, picture):
+    def marks(text):
+        page = table.gm.post(f"{table.path}pages/", {"title": str(len(text)), "text": text})
+        return table.gm.page(f"/pages/{page['id']}/").count("in a GM block")
+
+    assert (marks(embedded(picture)), marks(f":::gm\n{embedded(picture)}\n:::")) == (0, 1)

@@ -150,3 +150,11 @@ def test_a_hit_is_found_behind_any_number_of_near_misses(table, monkeypatch):
         table.gm.post(f"{table.path}chat/", {"text": text})
     monkeypatch.setattr(results, "MOST_HITS", 2)
     assert found(table.player, table.path, '"rusty padlock"') == ["log"]
+
+
+def test_an_undone_entry_is_found_marked_as_such(table):
+    table.gm.post(f"{table.path}rolls/", {"dice": 2, "label": "Padlock"})
+    table.undo()
+    (hit,) = table.player.get(f"{table.path}search/?q=padlock")["results"]
+    assert hit["undone"]
+    assert ">undone<" in table.player.page(f"{table.url}search/?q=padlock")

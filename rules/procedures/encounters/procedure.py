@@ -23,7 +23,7 @@ H = TypeVar("H", bound=Model)
 
 NAMES_IN_A_LINE = 8
 UNSPRUNG = "The ambush hasn't been sprung yet."
-UNSPRUNG_HEADLINE = "Not yet sprung · no player knows of it"
+UNSPRUNG_HEADLINE = "Not yet sprung · hidden from the players"
 
 
 def names_with(combatants: Iterable[CastMember[Any]], one: str, many: str) -> str:

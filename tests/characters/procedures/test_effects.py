@@ -261,3 +261,10 @@ def test_the_pages_offer_it(camp, table):
 def test_another_system_says_that_it_has_none():
     table = Table("unknown")
     assert "no spells" in table.gm.post(f"{table.path}harm/", {"dice": 1}, status=400)["detail"]
+
+
+def test_a_spells_odds_count_on_no_willpower_that_the_caster_lacks(camp, table):
+    table.player.patch(f"characters/{camp.tom}/", {"sheet": {"willpower": {"temporary": 0}}})
+    asked = {"spell": "mend", "targets": [camp.tom], "willpower": True}
+    refusal = table.player.post(f"characters/{camp.tom}/cast/preview/", asked, status=409)
+    assert refusal["field"] == "willpower"

@@ -30,6 +30,7 @@ from rules.systems.storyteller.magic.requests import StorytellerCast, Storytelle
 from rules.systems.storyteller.rolls.dice import Stakes
 from rules.systems.storyteller.rolls.odds import preview_pool
 from rules.systems.storyteller.rolls.pools import check_takes_willpower
+from rules.systems.storyteller.rolls.rolling import spend_willpower
 from rules.systems.storyteller.sheet import StorytellerSheet
 from rules.values.folding import sort_key
 from rules.values.model import Model
@@ -289,6 +290,7 @@ class StorytellerEffects(Effects[OneCard, StorytellerSheet, StorytellerHouseRule
         paid(sheet, spell_cost(sheet, spell, cast.spend))
         if cast.willpower:
             check_takes_willpower(pool)
+            spend_willpower(sheet)  # It refuses a point that isn't there.
         stakes = Stakes(difficulty=spell.difficulty, willpower=cast.willpower, house_rules=house)
         willpower, luck = sheet.willpower.temporary, sheet.luck_on_offer
         return preview_pool(spell.name, pool, stakes.on(pool), willpower=willpower, luck=luck)
