@@ -50,7 +50,9 @@ class Cluster:
         return psycopg.connect(url or self.url("postgres"), autocommit=True)
 
     def start(self):
-        self.process = self._run("postgres", "-F", "-k", self.folder, "-h", "")
+        # Tests roll back, so autovacuum would note every table as empty and spoil all plans.
+        options = ("-F", "-k", self.folder, "-h", "", "-c", "autovacuum=off")
+        self.process = self._run("postgres", *options)
         while True:
             assert self.process.poll() is None, self._log()
             try:

@@ -10,13 +10,15 @@ from pydantic import Field
 from accounts.models import User
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import campaign_write
-from campaigns.models import Campaign, Undoer
+from campaigns.models import Campaign, Change, Undoer
 from characters.models import Place
 from rules.values.folding import sort_key
 from rules.values.model import Model
 from rules.values.refusals import BadInput
 from rules.visibility import to_all
 from transfer.archive.sections import CHANGES, EVENTS, SECTIONS
+
+AT_ONCE = 500
 
 
 class Placeholder(Model):
@@ -86,6 +88,8 @@ def _replace(campaign: Campaign, old: UUID, new: UUID) -> None:
     campaign.pages.exclude(readers=[]).update(readers=within("readers"))
     campaign.scene_drafts.update(asides=within("asides"))
     naming_people = Q(path=["owner_id"]) | Q(path=["readers"]) | Q(path=["asides"])
-    CHANGES.rows_of(campaign).filter(naming_people).update(
-        before=within("before"), after=within("after")
-    )
+    # By id: just after an import, PostgreSQL would plan a joined update for empty tables.
+    ids = list(CHANGES.rows_of(campaign).filter(naming_people).values_list("id", flat=True))
+    for start in range(0, len(ids), AT_ONCE):
+        changes = Change.objects.filter(id__in=ids[start : start + AT_ONCE])
+        changes.update(before=within("before"), after=within("after"))
