@@ -118,9 +118,17 @@ def create_page(user: User, campaign_id: UUID, new: NewPage) -> PageView:
         return project_page(write.viewer, page)
 
 
-def edit_page(user: User, page_id: UUID, patch: PagePatch) -> PageView:
+def edit_page(
+    user: User, page_id: UUID, patch: PagePatch, opened_tags: Sequence[str] | None = None
+) -> PageView:
+    """Given the tags that a form opened with, it keeps what others have added or removed since."""
     with campaign_write(user, campaign_of_page(page_id)) as write:
-        return revise(write, editable_page(write.viewer, page_id), patch)
+        page = editable_page(write.viewer, page_id)
+        if opened_tags is not None and "tags" in patch.model_fields_set:
+            added = [tag for tag in page.tags if tag not in opened_tags]
+            kept = [tag for tag in patch.tags or () if tag in page.tags or tag not in opened_tags]
+            patch = patch.model_copy(update={"tags": (*kept, *added)})
+        return revise(write, page, patch)
 
 
 def revise(write: CampaignWrite, page: Page, patch: PagePatch) -> PageView:

@@ -110,7 +110,9 @@ def create(request: SignedIn, campaign_id: UUID) -> HttpResponse:
 @submission_with_gm_blocks
 def save(request: SignedIn, page_id: UUID) -> HttpResponse:
     patch = parse(services.PagePatch, _fields(request.POST))
-    page = services.edit_page(request.user, page_id, patch)
+    opened = request.POST.get("_opened.tags")
+    tags = None if opened is None else opened.split(", ")
+    page = services.edit_page(request.user, page_id, patch, tags)
     if patch.text and patch.edited_from is not None and patch.text.split() != page.text.split():
         messages.info(request, MERGED)
     return onward(request, page.url)

@@ -157,3 +157,12 @@ def test_readers_keep_their_pages_through_an_export(table, write):
     reseat(table.gm, copy, table.player)
     (page,) = table.player.get(f"{copy}pages/")["results"]
     assert (page["text"], page["shown_to"]) == ("Warm.\n\nCheap.", [table.player.id])
+
+
+def test_two_people_who_change_one_pages_tags_keep_both_changes(table):
+    made = {"title": "Inn", "tags": ["old", "stale", "worn"]}
+    page = f"pages/{table.player.post(f'{table.path}pages/', made)['id']}/"
+    opened = {"_opened.tags": "old, stale, worn"}
+    table.gm.submit(f"/{page}save/", opened | {"tags[,]": "old, worn, harbour"})
+    table.player.submit(f"/{page}save/", opened | {"tags[,]": "old, stale, keys"})
+    assert table.gm.get(page)["tags"] == ["old", "keys", "harbour"]
