@@ -11,10 +11,12 @@ from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.redaction import redaction_of
 from campaigns.talk.commands import refuse_commands
-from characters.selectors import controlled_by
+from characters.selectors import controlled_by, party_of
 from characters.views.calls import Askable, read_call_form
+from combat.lineups import Lineup
 from combat.prepared import prepared_in
-from combat.views.lineup_form import lineup_choices, read_lineup
+from combat.views.lineup_form import as_picked, lineup_choices, read_lineup
+from rules.values import limits
 from rules.values.model import Json, Model
 from rules.values.refusals import BadInput, NotNow
 from scenes import directing
@@ -67,6 +69,8 @@ def tool(request: SignedIn, post_id: UUID) -> HttpResponse:
     }
     if chosen.tool == "fight":
         choices = {**lineup_choices(viewer), "prepared": prepared_in(viewer)}
+        here = (each.id for each in party_of(viewer) if str(each.id) not in row.scene.elsewhere)
+        choices |= as_picked(Lineup(characters=tuple(here)[: limits.COMBATANTS]), choices)
         return render(request, "scenes/tools/fight.html", context | choices)
     if chosen.tool == "more" and post.redacted:
         context["redaction"] = redaction_of(row.event_id)

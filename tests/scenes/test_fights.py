@@ -81,3 +81,10 @@ def test_a_scenes_queries_do_not_grow_with_its_fights(week, orc):
         return len(queries)
 
     assert grown() == grown()
+
+
+def test_a_posts_line_up_ticks_only_who_is_in_the_scene_and_has_a_forecast(week):
+    week.gm.patch(week.path, {"elsewhere": [week.ids["Tom"]]})
+    form = week.gm.page(f"/posts/{week.post(week.gm)['id']}/tool/?tool=fight")
+    ticked = [f'value="{week.ids[name]}" checked' in form for name in ("Milya", "Tom")]
+    assert (ticked, 'id="forecast"' in form) == ([True, False], True)
