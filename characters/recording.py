@@ -1,11 +1,10 @@
 """Puts what the rules say happened into a write: sheets, rolls, and each line's audience."""
 
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 from uuid import UUID, uuid4, uuid5
 
 from campaigns.log.writing import CampaignWrite
-from characters.models import ROLL_FIELDS, Character, ProcedureRun, Roll, Visibility
+from characters.models import ROLL_FIELDS, Character, ProcedureRun, Roll, RunKind, Visibility
 from rules.sheets.actions import Line, has_real_dice
 from rules.sheets.sheet import Sheet
 from rules.values.model import Model
@@ -59,13 +58,13 @@ def record_lines(
     redacted_cards = {line.card for line in lines if line.card and line.roll_key in redacted}
     sums_up = run and any(line.sums_up_rolls for line in lines)
     tainted = sums_up and Roll.objects.filter(run=run, undone=False, event__redacted=True).exists()
-    # A ruling is announced before the card that it changes is told anew.
-    preface = len(list(takewhile(lambda line: not line.card, lines))) if redacted_cards else 0
+    if redacted_cards and run and run.kind != RunKind.CALL:
+        write.redacted, redacted_cards = True, set()
     made: dict[UUID, Roll] = {}
-    for place, line in enumerate(lines):
+    for line in lines:
         # After a blind roll, any word of what came of it would tell the result.
         tells = visibility == Visibility.BLIND and made and not line.roll
-        hushed = place < preface or line.card in redacted_cards or (tainted and line.sums_up_rolls)
+        hushed = line.card in redacted_cards or (tainted and line.sums_up_rolls)
         asked = Visibility.SECRET if tells or hushed else visibility
         log_line, seen = kept(addressed(line, cast), asked)
         if line.roll:

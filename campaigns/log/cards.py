@@ -83,7 +83,9 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             parts.setdefault(line.card, []).append(line)
         for place, (card, lines) in enumerate(parts.items()):
             key = card or f"{event.id}-{place}"
-            if card and apart:
+            if card and gathered and event.redacted and not event.undone:
+                key = f"redacted-{card}"
+            elif card and apart:
                 key = f"{_struck_with(struck, event, card) if gathered else event.id}-{card}"
             elif card:
                 struck.pop(whole_of(card)[0], None)

@@ -11,8 +11,8 @@ from campaigns.access.viewers import campaign_of, found
 from campaigns.log.cards import whole_of
 from campaigns.log.pins import with_its_cards
 from campaigns.log.reading import EventView, lines_now, original_of, project_event, readable
-from campaigns.log.writing import campaign_write
-from campaigns.models import Event
+from campaigns.log.writing import CampaignWrite, campaign_write
+from campaigns.models import Event, Tracked
 from rules.values.refusals import NotNow
 from rules.visibility import to_gms
 from web.markdown.rendering import as_words
@@ -32,7 +32,7 @@ def redact(user: User, event_id: UUID, card: str = "") -> EventView:
         beginning = Truncator(as_words(project_event(write.viewer, telling[0]).lines[0].in_words()))
         text = f"Redacted {what}, which only GMs now see: “{beginning.chars(80)}”"
         if event.run_id and event.kind in ("call", "encounter"):
-            text += " A call or a fight that is under way goes on, and its players see it."
+            text += " If it is still under way, its players see it until you end it or call it off."
         elif event.kind in registry.pop_ups:
             text += " What was shown can still be opened, until you undo the showing."
         write.say(to_gms(text))
@@ -43,6 +43,14 @@ def redaction_of(event_id: UUID) -> UUID | None:
     """The one that stands. Undoing it shows the entry again."""
     standing = Event.objects.filter(kind="redaction", undone=False, changes__row=event_id)
     return standing.values_list("id", flat=True).first()
+
+
+def after_undo(write: CampaignWrite, rows: Sequence[Tracked]) -> None:
+    """A ruling that was made on a card while it was redacted comes back with it."""
+    shown = [row for row in rows if isinstance(row, Event) and not row.redacted]
+    for event in _with_all_that_tells_of(shown):
+        if event.redacted and not redaction_of(event.id):
+            write.change(event, redacted=False)
 
 
 def _on(card: str, event: Event) -> list[Event]:

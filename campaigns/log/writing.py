@@ -37,6 +37,8 @@ class CampaignWrite:
         self._before: dict[UUID, Any] = {}
         self.redraws: list[str] = []
         self.run_id: UUID | None = None
+        self.redacted = False
+        """It tells anew what has been redacted, and comes back into sight with that."""
 
     def say(self, *lines: LogLine) -> None:
         self.lines += lines
@@ -77,7 +79,7 @@ class CampaignWrite:
 
     @property
     def public(self) -> bool:
-        return any(line.public is not None for line in self.lines)
+        return not self.redacted and any(line.public is not None for line in self.lines)
 
     def _shows_without_a_word(self) -> bool:
         """Players may see something change through an event that they can't read."""
@@ -107,6 +109,7 @@ class CampaignWrite:
             refreshes_players=self._shows_without_a_word(),
             undoer=undoer,
             undoes=undoes,
+            redacted=self.redacted,
             **derived_from(self.lines),
         )
         for change in self.changes:

@@ -68,11 +68,13 @@ def redacted_openings(viewer: Viewer, runs: Sequence[LoadedRun]) -> dict[UUID, b
     return dict(events.order_by("-number").values_list("run_id", ~Exists(earlier)))
 
 
-def _without_words(run: LoadedRun, view: CallView) -> CallView:
-    """Whoever still has to answer it must know what is asked."""
-    if any(row.mine and not row.done for row in view.rows):
-        return view
-    return view.but(headline=call_in(run).title, facts=(), progress=None)
+def _own_part_only(run: LoadedRun, view: CallView) -> CallView:
+    """Each player keeps only their own part, and knows what is asked while they must answer."""
+    rows = tuple(row for row in view.rows if row.mine)
+    due = {row.character for row in rows if not row.done}
+    waiting = tuple(wait for wait in view.waiting if wait.character in due)
+    view = view.but(rows=rows, waiting=waiting, over=not due, progress=None, tally=None)
+    return view if due else view.but(headline=call_in(run).title, facts=())
 
 
 def _without_results_of(rollers: Collection[str], view: CallView) -> CallView:
@@ -102,7 +104,7 @@ def _project(
     viewer: Viewer, run: LoadedRun, rollers: Collection[str], *, redacted: bool
 ) -> CallDetail:
     view = _without_results_of(rollers, cast(CallView, run.view(viewer)))
-    view = _without_words(run, view) if redacted else view
+    view = _own_part_only(run, view) if redacted else view
     asks = viewer.gm and view.over and not viewer.campaign.archived
     return CallDetail(
         id=run.row.id,

@@ -166,7 +166,8 @@ def _next_step(write: CampaignWrite, row: ProcedureRun) -> tuple[str, ...]:
     """The players' changes only if they can tell. No undo brings a step back."""
     seen = partial(players_views, write.campaign, [row])
     row.gm_step = uuid4()
-    if not all(line.gm_only for line in write.lines) or seen(write.before) != seen(lambda x: x):
+    told = not write.redacted and not all(line.gm_only for line in write.lines)
+    if told or seen(write.before) != seen(lambda x: x):
         row.table_step = uuid4()
     return "gm_step", "table_step"
 

@@ -66,12 +66,12 @@ def in_brief(viewer: Viewer, tasks: Sequence[LoadedRun]) -> list[FoldedTask]:
     for run in tasks:
         call, game, perms = call_in(run), run.game(), run.perms(viewer)
         parts = [part for part in call.visible_parts(game, perms) if not part.done]
+        if hushed := openings.get(run.row.id):
+            parts = [part for part in parts if perms.controls(part.character)]
         names = tuple(game.cast[part.character].name for part in parts)
-        hushed = openings.get(run.row.id) and not any(perms.controls(x.character) for x in parts)
         progress = None if hushed or redacted[run.row.id] else call.progress(game, perms)
-        aim = "" if hushed else run.state.aim
         if parts:
-            brief.append(FoldedTask(run.row.id, aim or call.title, names, progress))
+            brief.append(FoldedTask(run.row.id, run.state.aim or call.title, names, progress))
     return brief
 
 

@@ -139,4 +139,5 @@ def _calls(viewer: Viewer, ids: Collection[UUID]) -> dict[UUID, PostCall]:
     return {
         call.id: PostCall.model_construct(call=call, rolls=tuple(rolls[call.id][-ROLLS_SHOWN:]))
         for call in project_calls(viewer, shown)
+        if call.view.rows or viewer.gm
     }

@@ -77,3 +77,10 @@ def test_a_ruling_on_a_redacted_card_is_as_secret_as_the_card(struck, table, mov
     struck.play(move, **ruling)
     assert told in table.log(table.gm)
     assert table.log(table.player) == before
+    assert table.gm.page(struck.url).count('class="tag bad">redacted<') == 2  # With the ruling.
+    redaction = next(each for each in table.events(table.gm) if each["kind"] == "redaction")
+    shown = table.gm.post(f"events/{redaction['id']}/undo/")
+    retold = table.events(table.player)[0]["text"]
+    assert (retold.startswith(told), "attacks Goblin 2" in retold) == (True, True)
+    table.gm.post(f"events/{shown['id']}/undo/")
+    assert table.log(table.player) == before

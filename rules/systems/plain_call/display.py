@@ -34,6 +34,7 @@ def facts(
         "" if needless else _difficulty(system, state, asked, perms),
         *_task_terms(state, perms, len(seen)),
         "Players see a plain roll" if perms.gm and _is_disguised(game) else "",
+        "Players see no total" if perms.gm and _has_a_secret_helper(game) else "",
         "Result hidden" if needless and state.hidden_difficulty and state.contest else "",
     )
     return tuple(filter(None, told))
@@ -43,6 +44,12 @@ def _is_disguised(game: RollGame) -> bool:
     """A contest of which the players know one side."""
     sides = [part for part in game.state.sides or () if part.character in game.cast]
     return sum(part.unseen or game.cast[part.character].hidden for part in sides) == 1
+
+
+def _has_a_secret_helper(game: RollGame) -> bool:
+    present = (part.character for part in game.state.open_parts if part.character in game.cast)
+    helps = any(game.cast[who].hidden for who in present)
+    return bool(game.state.task) and (helps or any(part.unseen_tries for part in game.state.parts))
 
 
 def _difficulty(system: AnySystem, state: RollCallState, asked: Json, perms: Permissions) -> str:

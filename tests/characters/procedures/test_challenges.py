@@ -260,3 +260,14 @@ def test_an_undone_release_is_not_told_with_the_result_that_came_later(table, an
     (undone,) = [line for line in exported.splitlines() if "(undone)" in line]
     assert "Failure" not in undone
     assert "Failure" in exported
+
+
+def test_a_redacted_challenge_shows_each_player_their_own_part_and_no_more(table, ann):
+    bob = table.character(table.other, "Bob", SURGEON)
+    call = start(table, characters=[ann, bob], skill="Biology", difficulty=3)
+    table.gm.post(f"events/{call['event']}/redact/")
+    move(table.other, call, "stand", character=bob)
+    hers = table.player.get(f"calls/{call['id']}/")["view"]
+    assert ([row["name"] for row in hers["rows"]], "progress" in hers) == (["Ann"], False)
+    assert table.spectator.get(f"{table.path}calls/")["results"] == []
+    assert f'id="call-{call["id"]}"' not in table.spectator.page(table.url)

@@ -221,6 +221,7 @@ def test_a_revealed_npcs_earlier_tries_stay_secret_until_their_rolls_are_reveale
     move(table.gm, call, "roll", character=spy, faces=[6, 7, 2])
     assert seen() == (["Successes: ?, 2"], None)
     assert "7 of 20" in table.log(table.gm)
+    assert "Players see no total" in table.gm.get(path)["view"]["facts"]
     assert "of 20" not in table.log(table.other)
     table.gm.post(f"rolls/{secret}/reveal/")
     assert seen() == (["Successes: 3, 2"], 7)

@@ -150,7 +150,9 @@ def agree(
     if approach.specialisation and not before.specialisation:
         line = say(state, who, f"The GM requires a specialisation of {who.name}.")
         return MoveResult(state.having(attempt.but(step="specialising")), (*told, line))
-    agreed = _agreed(state, attempt, who, f"The GM agrees to {who.name}'s {approach}")
+    skilled = approach.skill.label != NO_SKILL.label
+    terms = f"to {who.name}'s {approach}" if skilled else f"that {who.name} tries with {approach}"
+    agreed = _agreed(state, attempt, who, f"The GM agrees {terms}")
     return MoveResult(agreed.state, told + agreed.lines)
 
 
