@@ -31,8 +31,10 @@ def redact(user: User, event_id: UUID, card: str = "") -> EventView:
         what = "an entry" if len(telling) == 1 else f"{len(telling)} entries that belong together"
         beginning = Truncator(as_words(project_event(write.viewer, telling[0]).lines[0].in_words()))
         text = f"Redacted {what}, which only GMs now see: “{beginning.chars(80)}”"
-        if event.run_id and event.kind in ("call", "encounter"):
-            text += " If it is still under way, its players see it until you end it or call it off."
+        if event.kind == "call":
+            text += " Whoever has yet to answer the call still sees it, unless you call it off."
+        elif event.kind == "encounter":
+            text += " What it did in the fight stands."
         elif event.kind in registry.pop_ups:
             text += " What was shown can still be opened, until you undo the showing."
         write.say(to_gms(text))

@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from rules.values.gm_blocks import without_blocks
 from tests.campaigns.pictures.files import drawn, zipped
 from tests.cast import checked
 from transfer.journal.notes import read_note
@@ -129,3 +130,23 @@ def test_what_obsidian_hides_is_hidden_and_the_rest_is_kept(note, text):
 )
 def test_what_is_no_folder_of_notes_is_refused_with_the_cause(table, data, cause):
     assert cause in bring(table.gm, table.path, data, 400)["detail"]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "> [!note] Outer\n> Open\n> > [!secret] HUSH\n> > HUSH\n>\n> Open",
+        "> Open\n>\n>> [!GM]-\n>> HUSH\n> HUSH\n\nOpen",
+        "- Open\n  > [!dm]\n  > HUSH\n- Open",
+        "Open\n1. > [!spoiler] HUSH\n   > HUSH\n\nOpen",
+        "Open\n> [!gm] HUSH\n> HUSH and\nHUSH\n\nOpen",
+        "Open\n> [!gm]\n> HUSH %%HUSH%%\n> HUSH\n# Open",
+        "Open\n> [!gm]\n> HUSH\n>\nOpen",
+        "Open\n> [!gm]\n> > [!note] HUSH\n> HUSH\n> :::\n> HUSH\n\nOpen",
+        "Open\n%%\n> [!gm]\n> HUSH\n\nHUSH\n%%\nOpen",
+    ],
+)
+def test_a_secret_callout_is_hidden_whole_wherever_it_stands(note):
+    text = read_note("Mill.md", note.encode()).text
+    assert text.count("HUSH") == note.count("HUSH")
+    assert (without_blocks(text).count("HUSH"), without_blocks(text).count("Open")) == (0, 2)

@@ -23,9 +23,12 @@ COMMENT = re.compile(
     rf"{CODE}|%%(?P<hidden>(?s:.*?))(?:%%|\Z)|<!--(?P<html>(?s:.*?))(?:-->|\Z)|\n", re.MULTILINE
 )
 CALLOUT = re.compile(
-    rf"{CODE}|^> ?\[!(?P<kind>[\w-]++)[^\]\n]*+\][+-]?(?P<title>.*)(?P<rest>(?>(?:\n>.*)*))",
+    rf"{CODE}|^(?P<lead>(?:[ \t*+\d.)-]*+>)++)[ \t]*+"
+    r"\[! *+(?P<kind>[\w-]++)[^\]\n]*+\][+-]?(?P<title>.*)",
     re.MULTILINE,
 )
+NEXT_LINE = re.compile(r"\n(?P<marks>(?:[ \t]*+>)*+) ?(?P<words>.*)")
+ENDS_A_PARAGRAPH = re.compile(r"\s*+(?:$|(?:#+|[-*+]|1[.)])\s|```|~~~|\[!)")
 SECRET_CALLOUTS = {"gm", "dm", "secret", "secrets", "spoiler", "gm-only", "dm-only"}
 REFERENCE = re.compile(
     rf"{CODE}|(?P<embed>!?)(?:\[\[(?P<name>[^\[\]|\n]{{1,500}}?)(?:(?P<bar>\\?\|)"
@@ -61,7 +64,8 @@ def read_note(path: str, data: bytes) -> Note:
     title = rest.pop("title") if isinstance(rest.get("title"), str) else ""
     tags = _listed(rest, ("tags", "tag"), r"[,\s]+")
     aliases = _listed(rest, ("aliases", "alias"), ",")
-    text = CALLOUT.sub(_callout, "".join(_with_comments_as_blocks(text))).strip("\n").rstrip()
+    # In this order, or a comment's block would cut a callout short.
+    text = "".join(_with_comments_as_blocks("".join(_without_callouts(text)))).strip("\n").rstrip()
     inline = (each["tag"] for each in TAG.finditer(without_blocks(text)))
     tags += [each for each in inline if each and not each.isdecimal()]
     unread = [f"{key}: {_in_words(value)}" for key, value in rest.items() if value]
@@ -146,13 +150,34 @@ def _with_comments_as_blocks(text: str) -> Iterator[str]:
             line, waiting = "", []
 
 
-def _callout(found: re.Match[str]) -> str:
-    if found["code"]:
-        return found[0]
-    kind, title = found["kind"].lower(), found["title"].strip()
-    if kind not in SECRET_CALLOUTS:
-        return f"> **{title or kind.capitalize()}**{found['rest']}"
-    return _block((f"**{title}**" if title else "") + re.sub(r"(?m)^> ?", "", found["rest"]))
+def _without_callouts(text: str) -> Iterator[str]:
+    """At any depth of quotes and lists, each becomes a quote or a GM block."""
+    done = 0
+    while found := CALLOUT.search(text, done):
+        yield text[done : found.start()] + (found["code"] or "")
+        done = found.end()
+        if found["code"]:
+            continue
+        kind, title = found["kind"].lower(), found["title"].strip()
+        if kind in SECRET_CALLOUTS:
+            inside, done = _rest_of_quote(text, done, found["lead"].count(">"))
+            yield _block("\n".join([f"**{title}**" if title else "", *inside]))
+        else:
+            yield f"{found['lead']} **{title or kind.capitalize()}**"
+    yield text[done:]
+
+
+def _rest_of_quote(text: str, start: int, depth: int) -> tuple[list[str], int]:
+    """Its lines, and where it ends. In Markdown a paragraph runs on without its marks."""
+    lines: list[str] = []
+    while line := NEXT_LINE.match(text, start):
+        deeper = line["marks"].count(">") - depth
+        runs_on = not lines or lines[-1].strip("> \t")
+        if deeper < 0 and (not runs_on or ENDS_A_PARAGRAPH.match(line["words"])):
+            break
+        lines.append("> " * deeper + line["words"])
+        start = line.end()
+    return lines, start
 
 
 @dataclass(frozen=True)
