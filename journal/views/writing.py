@@ -31,7 +31,7 @@ from web.bodies import form_data, parse_form, read_form
 from web.pages import done, submission, submission_with_gm_blocks
 
 MERGED = (
-    "Someone else saved this page meanwhile. It now has both your changes and theirs: "
+    "Someone else saved this page meanwhile. Its text now has your changes and theirs: "
     "where you both changed the same words, one version follows the other."
 )
 
@@ -112,7 +112,12 @@ def save(request: SignedIn, page_id: UUID) -> HttpResponse:
     patch = parse(services.PagePatch, _fields(request.POST))
     opened = request.POST.get("_opened.tags")
     tags = None if opened is None else opened.split(", ")
+    _, before = page_for(request.user, page_id)
     page = services.edit_page(request.user, page_id, patch, tags)
+    for name in ("title", "folder"):
+        theirs = getattr(before, name)
+        if theirs not in (request.POST.get(f"_opened.{name}", theirs), getattr(page, name)):
+            messages.info(request, f"Meanwhile someone made its {name} “{theirs}”. Yours stands.")
     if patch.text and patch.edited_from is not None and patch.text.split() != page.text.split():
         messages.info(request, MERGED)
     return onward(request, page.url)

@@ -166,3 +166,10 @@ def test_two_people_who_change_one_pages_tags_keep_both_changes(table):
     table.gm.submit(f"/{page}save/", opened | {"tags[,]": "old, worn, harbour"})
     table.player.submit(f"/{page}save/", opened | {"tags[,]": "old, stale, keys"})
     assert table.gm.get(page)["tags"] == ["old", "keys", "harbour"]
+
+
+def test_a_title_that_replaces_anothers_new_one_is_told(table, write):
+    inn = write("Inn", by=table.gm)
+    table.gm.patch(inn, {"title": "The Bell"})
+    table.gm.submit(f"/{inn}save/", {"title": "The Boar", "_opened.title": "Inn"})
+    assert "made its title “The Bell”" in table.gm.page(f"/{inn}")
