@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from uuid import UUID, uuid4, uuid5
 
+from campaigns.log.redaction import own_card, redacted_among
 from campaigns.log.writing import CampaignWrite
-from characters.models import ROLL_FIELDS, Character, ProcedureRun, Roll, RunKind, Visibility
+from characters.models import ROLL_FIELDS, Character, ProcedureRun, Roll, Visibility
 from rules.sheets.actions import Line, has_real_dice
 from rules.sheets.sheet import Sheet
 from rules.values.model import Model
@@ -58,7 +59,8 @@ def record_lines(
     redacted_cards = {line.card for line in lines if line.card and line.roll_key in redacted}
     sums_up = run and any(line.sums_up_rolls for line in lines)
     tainted = sums_up and Roll.objects.filter(run=run, undone=False, event__redacted=True).exists()
-    if redacted_cards and run and run.kind != RunKind.CALL:
+    redacted_cards |= redacted_among(write, {line.card for line in lines} if run else ())
+    if write.redacted or (not write.lines and own_card(x.card for x in lines) in redacted_cards):
         write.redacted, redacted_cards = True, set()
     made: dict[UUID, Roll] = {}
     for line in lines:

@@ -1,15 +1,14 @@
 """A card grows over several events, and a page of the log may hold only its later ones."""
 
-import re
 from dataclasses import replace
 from uuid import UUID
 
 from campaigns.access.viewers import Viewer
 from campaigns.log.cards import Card, cards_of, whole_of
 from campaigns.log.reading import EventView, project_events, readable
+from rules.values.card_parts import TOKEN
 
 MOST_HELD_OVER = 8
-NAMED_FOR_ITS_FIRST_EVENT = re.compile(r"[0-9a-f]{32}")
 
 
 def page_of_cards(
@@ -39,7 +38,7 @@ def _with_headings(viewer: Viewer, events: list[EventView], cards: list[Card]) -
         card.key
         for card in cards
         if card.event.kind in ("call", "encounter") and not card.parts
-        if card.key not in whole and NAMED_FOR_ITS_FIRST_EVENT.fullmatch(card.key)
+        if card.key not in whole and TOKEN.fullmatch(card.key)
     }
     if not begun_earlier:
         return cards

@@ -1,6 +1,6 @@
 """Taking an entry out of the players' sight, with all that tells of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
 from django.utils.text import Truncator
@@ -13,6 +13,7 @@ from campaigns.log.pins import with_its_cards
 from campaigns.log.reading import EventView, lines_now, original_of, project_event, readable
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Event, Tracked
+from rules.values.card_parts import begun_by
 from rules.values.refusals import NotNow
 from rules.visibility import to_gms
 from web.markdown.rendering import as_words
@@ -31,10 +32,11 @@ def redact(user: User, event_id: UUID, card: str = "") -> EventView:
         what = "an entry" if len(telling) == 1 else f"{len(telling)} entries that belong together"
         beginning = Truncator(as_words(project_event(write.viewer, telling[0]).lines[0].in_words()))
         text = f"Redacted {what}, which only GMs now see: “{beginning.chars(80)}”"
-        if event.kind == "call":
-            text += " Whoever has yet to answer the call still sees it, unless you call it off."
-        elif event.kind == "encounter":
-            text += " What it did in the fight stands."
+        if event.kind in ("call", "encounter"):
+            text += (
+                " What it did stands. Any further move on its card is hidden too, and whoever"
+                " must make one still sees what is asked."
+            )
         elif event.kind in registry.pop_ups:
             text += " What was shown can still be opened, until you undo the showing."
         write.say(to_gms(text))
@@ -48,11 +50,32 @@ def redaction_of(event_id: UUID) -> UUID | None:
 
 
 def after_undo(write: CampaignWrite, rows: Sequence[Tracked]) -> None:
-    """A ruling that was made on a card while it was redacted comes back with it."""
+    """The moves that were made on a card while it was redacted come back with it."""
     shown = [row for row in rows if isinstance(row, Event) and not row.redacted]
+    if not shown:
+        return
+    ids, runs = {each.id for each in shown}, {each.run_id for each in shown} - {None}
+    later = list(Event.objects.filter(run_id__in=runs, redacted=True).order_by("number"))
+    for event, lines in zip(later, lines_now(later), strict=True):
+        if begun_by(own_card(line.card for line in lines)) in ids and not redaction_of(event.id):
+            ids.add(event.id)
+            shown.append(event)
     for event in _with_all_that_tells_of(shown):
         if event.redacted and not redaction_of(event.id):
             write.change(event, redacted=False)
+
+
+def own_card(cards: Iterable[str]) -> str:
+    """Of a move's lines. Any further card tells of what the move set off."""
+    return next(filter(None, cards), "")
+
+
+def redacted_among(write: CampaignWrite, cards: Iterable[str]) -> set[str]:
+    """Those whose beginning is redacted. A card that this write begins costs no query."""
+    firsts = {card: first for card in cards if (first := begun_by(card)) not in (None, write.id)}
+    events = Event.objects.filter(id__in=firsts.values(), redacted=True)
+    redacted = set(events.values_list("id", flat=True)) if firsts else set()
+    return {card for card, first in firsts.items() if first in redacted}
 
 
 def _on(card: str, event: Event) -> list[Event]:

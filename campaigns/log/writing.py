@@ -38,7 +38,7 @@ class CampaignWrite:
         self.redraws: list[str] = []
         self.run_id: UUID | None = None
         self.redacted = False
-        """It tells anew what has been redacted, and comes back into sight with that."""
+        """It is a move on a redacted card, and comes back into sight with that."""
 
     def say(self, *lines: LogLine) -> None:
         self.lines += lines

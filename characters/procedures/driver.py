@@ -9,8 +9,8 @@ from uuid import UUID, uuid4
 from accounts.models import User
 from campaigns.access.viewers import Viewer, campaign_of, found, viewer_of
 from campaigns.log.writing import CampaignWrite, campaign_write
-from campaigns.models import Event, Tracked
-from characters.models import Character, ProcedureRun, Roll, RunKind, Visibility
+from campaigns.models import Tracked
+from characters.models import Character, ProcedureRun, Roll, RunKind
 from characters.procedures.foe_numbers import note_numbers_seen
 from characters.procedures.loading import (
     LoadedRun,
@@ -142,7 +142,7 @@ def apply(
 
 def _record(write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any]) -> None:
     # Before the sheets: whoever played a character that is now lost still reads how.
-    record_lines(write, result.lines, run.characters, run.row, _visibility(run, result))
+    record_lines(write, result.lines, run.characters, run.row)
     for character in run.characters:
         if str(character.id) in result.sheets:
             save_sheet(write, character, result.sheets[str(character.id)])
@@ -151,15 +151,6 @@ def _record(write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any]) 
         id__in=[roll_id(write.campaign.id, k) for k in result.revealed]
     ):
         write.change(roll, released=True)
-
-
-def _visibility(run: LoadedRun, result: MoveResult[Any, Any]) -> str:
-    """A call's rolls are named for its aim. Once that is redacted, each is for its roller alone."""
-    if run.row.kind != RunKind.CALL or not any(line.roll for line in result.lines):
-        return Visibility.PUBLIC
-    events = Event.objects.filter(run_id=run.row.id).order_by("number")
-    redacted = events.values_list("redacted", flat=True).first()
-    return Visibility.GM if redacted else Visibility.PUBLIC
 
 
 def _next_step(write: CampaignWrite, row: ProcedureRun) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ from rules.sheets.actions import Action
 from rules.values import limits
 from rules.values.model import Model
 from rules.values.refusals import BadInput, NotNow
-from rules.visibility import Permissions, confined, sight
+from rules.visibility import Permissions, sight
 
 EFFECT = RunKind.EFFECT
 
@@ -113,8 +113,7 @@ def take_ruling(write: CampaignWrite, run: LoadedRun, ruling: Action) -> Event:
     write.run_id = run.row.id
     game, perms = run.game(write.id.hex), run.perms(write.viewer)
     driver.apply(write, run, run.procedure.play(game, perms, ruling, write.dice))
-    if write.campaign.events.filter(run_id=run.row.id, redacted=True).exists():
-        write.lines[:] = map(confined, write.lines)
+    write.redacted = write.campaign.events.filter(run_id=run.row.id, redacted=True).exists()
     driver.sync_runs_of(write, *run.characters)
     return write.log(EFFECT.value, title=ruling.title)
 

@@ -16,7 +16,7 @@ LONG_SHOT = 0.25
 SURE_THING = 0.9
 COUNTED = (
     "Counted: dice thrown in the open against a difficulty or need that all can now see, and not "
-    "toward a margin or a goal. Each counts by its own verdict as it first fell, even if an "
+    "toward a margin or a goal. Each counts by its own verdict before any Luck, even if an "
     "opponent's roll then beat it."
 )
 

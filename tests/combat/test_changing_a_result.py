@@ -84,3 +84,15 @@ def test_a_ruling_on_a_redacted_card_is_as_secret_as_the_card(struck, table, mov
     assert (retold.startswith(told), "attacks Goblin 2" in retold) == (True, True)
     table.gm.post(f"events/{shown['id']}/undo/")
     assert table.log(table.player) == before
+
+
+def test_the_rest_of_a_redacted_attack_is_hidden_until_the_redaction_is_undone(fight, table):
+    fight.initiative(INITIATIVE)
+    attack = fight.play("attack", target="Goblin 2", faces="3 7 5 8")["event"]
+    redaction = table.gm.post(f"events/{attack}/redact/")["id"]
+    before = table.log(table.other)
+    fight.play("defend", defence="take")
+    fight.play("roll", faces="10 4 1 7 8 6 4")
+    assert table.log(table.other) == before
+    table.gm.post(f"events/{redaction}/undo/")
+    assert "10 4 1 7 8 6 4" in table.log(table.other)

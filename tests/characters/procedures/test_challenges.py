@@ -270,4 +270,6 @@ def test_a_redacted_challenge_shows_each_player_their_own_part_and_no_more(table
     hers = table.player.get(f"calls/{call['id']}/")["view"]
     assert ([row["name"] for row in hers["rows"]], "progress" in hers) == (["Ann"], False)
     assert table.spectator.get(f"{table.path}calls/")["results"] == []
+    move(table.gm, call, "decline", character=ann)
+    assert [each["kind"] for each in table.events(table.spectator)].count("call") == 0
     assert f'id="call-{call["id"]}"' not in table.spectator.page(table.url)

@@ -233,6 +233,9 @@ def test_the_answers_to_a_redacted_call_tell_its_aim_to_nobody_else(table, milya
     call = ask(table, milya, label="Spot the clone", goal=9, tries=3)
     table.gm.post(f"events/{table.events(table.gm)[0]['id']}/redact/")
     move(table.player, call, "roll", character=milya, faces=[6, 7, 2])
-    assert newest_roll(table, table.player)["successes"] == 2
     told = table.log(table.other) + table.other.page(table.url)
     assert ("clone" in told, "2 of 9" in told) == (False, False)
+    assert "Spot the clone" in table.player.page(table.url), "She has a try to make."
+    table.gm.post(f"events/{table.events(table.gm)[1]['id']}/undo/")
+    assert newest_roll(table, table.other)["successes"] == 2
+    assert (tally(table.other, call)["successes"], "2 of 9" in table.log(table.other)) == (2, True)

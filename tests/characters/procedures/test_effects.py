@@ -138,6 +138,9 @@ def test_a_redaction_hides_the_rulings_before_it_and_after(camp, table, order):
     for step in ("redact", "effect/actions/take_back")[::order]:
         table.gm.post(f"events/{event['id']}/{step}/")
     assert "Blast" not in table.log(table.other)
+    redaction = next(each for each in table.events(table.gm) if each["kind"] == "redaction")
+    table.gm.post(f"events/{redaction['id']}/undo/")
+    assert [each["kind"] for each in table.events(table.other)].count("effect") == 2
 
 
 def test_a_spell_is_paid_for_and_refunded(camp, table):
