@@ -61,7 +61,7 @@ def record_lines(
     tainted = sums_up and Roll.objects.filter(run=run, undone=False, event__redacted=True).exists()
     redacted_cards |= redacted_among(write, {line.card for line in lines} if run else ())
     if write.redacted or (not write.lines and own_card(x.card for x in lines) in redacted_cards):
-        write.redacted, redacted_cards = True, set()
+        write.redacted, redacted_cards, tainted = True, set(), False
     made: dict[UUID, Roll] = {}
     for line in lines:
         # After a blind roll, any word of what came of it would tell the result.

@@ -1,6 +1,7 @@
 """Contests, long tasks and asking again, over the API and the pages."""
 
 from datetime import timedelta
+from uuid import UUID
 
 import pytest
 from django.db import connection
@@ -202,6 +203,16 @@ def test_a_hidden_task_tells_its_player_that_the_next_try_is_theirs(table, milya
     call = ask(table, milya, goal=9, tries=3, hidden_difficulty=True)
     (row,) = move(table.player, call, "roll", character=milya)["view"]["rows"]
     assert row["text"] == "Yet to roll try 2"
+
+
+def test_a_total_that_was_reached_while_its_card_was_redacted_comes_back_with_it(table, milya):
+    call = ask(table, milya, goal=3, tries=3)
+    first = move(table.player, call, "roll", character=milya, faces=[6, 7, 2])["event"]
+    table.gm.submit(f"/events/{first}/redact/", {"card": UUID(call["event"]).hex})
+    move(table.player, call, "roll", character=milya, faces=[6, 7, 2])
+    assert "4 of 3" not in table.log(table.other) + table.other.page(table.url)
+    table.gm.post(f"events/{table.events(table.gm)[1]['id']}/undo/")
+    assert "4 of 3" in table.log(table.other)
 
 
 def test_a_revealed_npcs_earlier_tries_stay_secret_until_their_rolls_are_revealed(table, milya):
