@@ -23,7 +23,7 @@ from rules.values.gm_blocks import passages
 from rules.values.model import Label, Model
 from rules.visibility import page_text, reads_page, table_sight
 from web.markdown.escaping import plain
-from web.markdown.links import LINK, Link, link_key, link_name, names_in
+from web.markdown.links import LINK, Link, link_key, link_name, names_in, page_of, relinked
 from web.markdown.rendering import links_drawn
 
 MOST_SUGGESTED = 8
@@ -98,6 +98,11 @@ class Directory:
                     return former.target
         return None
 
+    def former_names(self, row_id: UUID) -> list[str]:
+        """For a GM, as players may never have seen them."""
+        names = (each.name for each in self._former if each.target == row_id)
+        return sorted(set(names) - {self.names[row_id]}) if self.viewer.gm else []
+
     def renamed(self, key: str, row_id: UUID) -> bool:
         return all(self._by_key.get(each) != row_id for each in _readings(key))
 
@@ -132,12 +137,13 @@ class Directory:
             row_id = self.find(key, in_prep=page is not None and not page.by_player)
             if row_id is None:
                 return plain(words) or link[0]
-            if not self.renamed(key, row_id):
+            # The heading that a link with words leads to may be in a GM block.
+            to_a_heading = words and self._by_key.get(key) != row_id
+            if not (to_a_heading or self.renamed(key, row_id)):
                 return link[0]
             target = self._pages.get(row_id)
             name = self.name_for(target) if target else link_name(self.names[row_id])
-            bar = "\\|" if link["name"].endswith("\\") else "|"
-            return f"[[{name}{bar * bool(words)}{words}]]"
+            return relinked(link, name)
 
         return LINK.sub(told, text)
 
@@ -211,7 +217,7 @@ def linked_from(viewer: Viewer, row_id: UUID, name: str) -> list[Target]:
 
 def _readings(key: str) -> list[str]:
     """A title may hold a `#`. If none does, what follows it is a heading, as in Obsidian."""
-    return list(dict.fromkeys((key, key.partition("#")[0].strip())))
+    return list(dict.fromkeys((key, page_of(key))))
 
 
 def finder_for(viewer: Viewer) -> LinkFinder:

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from campaigns import registry
 from campaigns.access.viewers import Viewer
-from web.markdown.links import Link, link_key, names_in
+from web.markdown.links import Link, link_key, names_in, page_of
 from web.markdown.rendering import without_unseen_names
 
 
@@ -21,7 +21,8 @@ class Links:
 
     def of(self, *texts: str) -> dict[str, Link]:
         """For `as_html`."""
-        keys = dict.fromkeys(link_key(name) for text in texts for name in names_in(text))
+        named = (link_key(name) for text in texts for name in names_in(text))
+        keys = dict.fromkeys(each for key in named for each in (key, page_of(key)))
         return {key: link for key in keys for find in self._finders if (link := find(key))}
 
     def as_read(self, text: str) -> str:

@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from tests.transfer.files import download
 from tests.transfer.test_journal import taken_out
 from web.markdown.links import Link
 from web.markdown.rendering import as_html, as_words
@@ -130,3 +131,17 @@ def test_a_worded_link_in_talk_or_a_post_names_a_page_only_to_its_readers(table,
     assert "[[The forgery|" in table.player.call("GET", paths[0]).text
     assert table.other.get(f"{table.path}search/?q=forgery")["results"] == []
     assert "See a *note." in table.other.get(paths[0])["results"][0]["html"]
+
+
+def test_the_heading_that_a_worded_link_leads_to_is_in_nothing_that_a_player_gets(table):
+    link = "Ask [[Keeper#is the murderer|the keeper]] in [[Room #3|his room]]."
+    for title in ("Keeper", "Room", "Room #3", "Inn"):
+        made = table.gm.post(
+            f"{table.path}pages/", {"title": title, "text": link, "shown_to": "all"}
+        )
+    table.gm.post(f"{table.path}chat/", {"text": link})
+    told = "Ask [[Keeper|the keeper]] in [[Room #3|his room]]."
+    assert table.player.get(f"pages/{made['id']}/")["text"] == told
+    assert table.events(table.player)[0]["text"] == told
+    assert table.player.page(table.url).count(">the keeper</a>") == 1
+    assert "murderer" not in download(table.player, table.path).decode()

@@ -37,6 +37,17 @@ def link_key(name: str) -> str:
     return folded(link_name(name.removesuffix("\\")))
 
 
+def page_of(name: str) -> str:
+    """Without the heading that may follow it."""
+    return name.partition("#")[0].strip()
+
+
+def relinked(link: re.Match[str], name: str) -> str:
+    """The same words, leading to this name."""
+    words, bar = (link["words"] or "").strip(), "\\|" if link["name"].endswith("\\") else "|"
+    return f"[[{name}{bar * bool(words)}{words}]]"
+
+
 def names_in(text: str) -> list[str]:
     """Quickly, and so with those in code."""
     return [each["name"] for each in LINK.finditer(text)] if "[[" in text else []

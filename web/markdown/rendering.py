@@ -208,15 +208,20 @@ def _html(text: str, tokens: list[Token] | None) -> str:
     return CLEANER.clean(WITH_TABLES.renderer.render(tokens, WITH_TABLES.options, {}))
 
 
-def without_unseen_names(text: str, seen: Container[str]) -> str:
-    """A link that leads this reader nowhere keeps only its words, which are all that they read."""
+def without_unseen_names(text: str, seen: Mapping[str, links.Link]) -> str:
+    """Of a link with words, they read no heading, nor any name unless it leads them somewhere."""
     if "[[" not in text or "|" not in text:
         return text
-    unseen = {key for key in links_drawn(text) if key not in seen}
+    drawn = set(links_drawn(text))
 
     def told(link: re.Match[str]) -> str:
-        words = (link["words"] or "").strip()
-        return plain(words) if words and links.link_key(link["name"]) in unseen else link[0]
+        words, key = (link["words"] or "").strip(), links.link_key(link["name"])
+        if not words or key not in drawn:
+            return link[0]
+        if key not in seen:
+            return plain(words)
+        to_a_heading = "#" in key and seen.get(links.page_of(key)) == seen[key]
+        return links.relinked(link, links.page_of(link["name"])) if to_a_heading else link[0]
 
     return links.LINK.sub(told, text)
 
