@@ -116,6 +116,7 @@ def test_the_journal_goes_out_and_comes_back_as_it_was(table):
         ("A\n%%\nB\n:::\nC\n%%\nD", "A\n:::gm\nB\n\\:::\nC\n:::\nD"),
         ("A %%never closed\n\nB", "A \n:::gm\nnever closed\n\nB\n:::"),
         ("```\n%%A%%\n```", "```\n%%A%%\n```"),
+        ("| A %%B%%|\n|---|\n| C |\n\nD", "| A |\n|---|\n| C |\n:::gm\nB\n:::\n\nD"),
         ("> [!tip] Ask\n> Nicely", "> **Ask**\n> Nicely"),
         ("---\nJust a rule\n---\nA", "---\nJust a rule\n---\nA"),
         ("---\nkiller: [the: duke\n---\nA", ":::gm\nkiller: [the: duke\n:::\n\nA"),
@@ -150,3 +151,19 @@ def test_a_secret_callout_is_hidden_whole_wherever_it_stands(note):
     text = read_note("Mill.md", note.encode()).text
     assert text.count("HUSH") == note.count("HUSH")
     assert (without_blocks(text).count("HUSH"), without_blocks(text).count("Open")) == (0, 2)
+
+
+def test_aliases_go_out_again_for_the_gm_alone_and_a_pdf_is_named_for_what_it_is(table):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as folder:
+        folder.writestr("Duke.md", "---\naliases: [The Mask]\n---\n![[letter.pdf]]")
+        folder.writestr("letter.pdf", "")
+    brought = bring(table.gm, table.path, packed.getvalue())
+    assert "no note, nor a JPEG" in brought["left_out"][0]["reason"]
+    table.gm.patch(f"pages/{brought['pages'][0]['id']}/", {"shown_to": "all"})
+
+    def note(person):
+        with zipfile.ZipFile(io.BytesIO(taken_out(person, table.path))) as folder:
+            return folder.read(next(x for x in folder.namelist() if x.endswith("Duke.md")))
+
+    assert [b"The Mask" in note(each) for each in (table.gm, table.player)] == [True, False]

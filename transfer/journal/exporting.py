@@ -16,6 +16,7 @@ from journal.links import Directory, as_read
 from journal.models import Page
 from journal.selectors import project_page, readable_pages
 from rules.values.folding import caseless
+from rules.values.model import Json
 from transfer.downloads import LargeZip
 from transfer.journal.notes import PROPERTIES, Reference, with_references
 from web.markdown.links import LINK, link_key, link_name
@@ -62,8 +63,9 @@ class _Notes:
     def note(self, page: Page) -> str:
         text = with_references(self.texts[page.id], lambda each: self._rewritten(page, each))
         renamed = self.paths[page.id].rpartition("/")[2] != page.title
-        properties = {"title": page.title} if renamed else {}
+        properties: Json = {"title": page.title} if renamed else {}
         properties |= {"tags": page.tags} if page.tags else {}
+        properties |= {"aliases": names} if (names := self.directory.former_names(page.id)) else {}
         head = yaml.safe_dump(properties, allow_unicode=True, sort_keys=False) if properties else ""
         # A text that starts with a rule must not be taken for properties.
         return (f"---\n{head}---\n" if head or PROPERTIES.match(text) else "") + f"{text}\n"

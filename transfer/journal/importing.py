@@ -37,6 +37,7 @@ MOST_PICTURES = 200
 BATCH_PAGES, BATCH_CHARACTERS = 200, 300_000
 PICTURES = (".jpg", ".jpeg", ".png", ".webp", ".gif")
 SIZE = re.compile(r"(?:^|\|)\s*\d+(?:x\d+)?\s*$")
+NOT_TAKEN = "It is no note, nor a JPEG, PNG, WebP or GIF picture."
 TOO_LONG = f"A page has at most {limits.TEXT:,} characters. Split it."
 
 
@@ -104,7 +105,7 @@ class _Import:
         require_room(self.viewer, len(fresh))
         pages = [page for batch in self._batches(fresh) for page in self._store(batch)]
         for path in self.folder.files.keys() - self.notes.keys() - self.pictures.keys():
-            unused = "No new note embeds it." if _is_picture(path) else "It is no note or picture."
+            unused = "No new note embeds it." if _is_picture(path) else NOT_TAKEN
             self.left_out.setdefault(path, unused)
         return FolderImport(
             pages=pages,
@@ -173,15 +174,15 @@ class _Import:
             if not words and not mark and link_key(name) == link_key(title):
                 title = name.strip()  # As its sentence spells it.
             return f"[[{title}{mark}{link_name(heading)}{reference.bar * bool(words)}{words}]]"
-        if reference.embedded and (picture := self._picture(path)):
+        if reference.embedded and _is_picture(path) and (picture := self._picture(path)):
             # A file's name may give a secret away, so it doesn't stand in for missing words.
             words = link_name(SIZE.sub("", reference.words)).replace("\\", "") or "picture"
             return f"![{words}](picture:{picture})"
         return None
 
     def _picture(self, path: str) -> UUID | None:
-        if path in self.pictures or is_note(path):
-            return self.pictures.get(path)
+        if path in self.pictures:
+            return self.pictures[path]
         user, campaign = self.viewer.user, self.viewer.campaign.id
         self.pictures[path] = None
         try:

@@ -136,7 +136,7 @@ def _block(text: str) -> str:
 
 
 def _with_comments_as_blocks(text: str) -> Iterator[str]:
-    """A comment inside a line comes after that line, so the sentence stays whole."""
+    """A comment comes after its line, or after its table, so that those stay whole."""
     done, line, waiting = 0, "", list[str]()
     text += "\n"
     for found in COMMENT.finditer(text):
@@ -144,7 +144,9 @@ def _with_comments_as_blocks(text: str) -> Iterator[str]:
         done = found.end()
         if (comment := found["hidden"] or found["html"] or "").strip():
             waiting.append(_block(comment))
-        if found[0] == "\n" or done == len(text):
+        if found[0] == "\n" and line.startswith("|") and text.startswith("|", done):
+            line += "\n"
+        elif found[0] == "\n" or done == len(text):
             kept = [line] if line.strip() or not waiting else []
             yield "\n".join([*kept, *waiting]) + "\n"
             line, waiting = "", []
