@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from uuid import UUID, uuid4, uuid5
 
-from campaigns.log.redaction import own_card, redacted_among
+from campaigns.log.redaction import redacted_among
 from campaigns.log.writing import CampaignWrite
 from characters.models import ROLL_FIELDS, Character, ProcedureRun, Roll, Visibility
 from rules.sheets.actions import Line, has_real_dice
@@ -48,8 +48,13 @@ def record_lines(
     characters: Iterable[Character],
     run: ProcedureRun | None = None,
     visibility: str = Visibility.PUBLIC,
+    *,
+    whole_move: bool = False,
 ) -> None:
-    """`visibility` is what was asked for the rolls among them, and holds for all that they tell."""
+    """`visibility` is what was asked for the rolls among them, and holds for all that they tell.
+
+    A `whole_move` on a redacted card is redacted with it. Other lines on one are the GMs' for good.
+    """
     cast = {str(character.id): character for character in characters}
     keyed = [
         roll_id(write.campaign.id, line.roll_key) for line in lines if _may_be_stored(write, line)
@@ -60,7 +65,7 @@ def record_lines(
     sums_up = run and any(line.sums_up_rolls for line in lines)
     tainted = sums_up and Roll.objects.filter(run=run, undone=False, event__redacted=True).exists()
     redacted_cards |= redacted_among(write, {line.card for line in lines} if run else ())
-    if write.redacted or (not write.lines and own_card(x.card for x in lines) in redacted_cards):
+    if write.redacted or (whole_move and redacted_cards):
         write.redacted, redacted_cards, tainted = True, set(), False
     made: dict[UUID, Roll] = {}
     for line in lines:

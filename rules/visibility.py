@@ -271,7 +271,11 @@ def knows_of(reader: Reader, roll: StoredRoll) -> bool:
 
 def players_who_know(roll: StoredRoll) -> frozenset[UUID] | None:
     """None for the whole table."""
-    if roll.redacted or roll.visibility == "secret":
+    return frozenset() if roll.redacted else _players_unless_redacted(roll)
+
+
+def _players_unless_redacted(roll: StoredRoll) -> frozenset[UUID] | None:
+    if roll.visibility == "secret":
         return frozenset()
     return None if roll.visibility == "public" else frozenset(filter(None, [roll.player_id]))
 
@@ -302,9 +306,11 @@ class Source:
     hidden_difficulty: bool = False
 
     @classmethod
-    def of_roll(cls, roll: StoredRoll) -> "Source":
-        visibility = "secret" if roll.redacted else roll.visibility
-        return cls(visibility, players_who_know(roll), roll.player_id, roll.hidden_difficulty)
+    def of_roll(cls, roll: StoredRoll, *, redacted_too: bool = False) -> "Source":
+        """What is `redacted_too` gets the audience that it will have if that is undone."""
+        players = _players_unless_redacted(roll)
+        source = cls(roll.visibility, players, roll.player_id, roll.hidden_difficulty)
+        return source.on_post(redacted=roll.redacted and not redacted_too, readers=None)
 
     def on_post(self, *, redacted: bool, readers: Iterable[UUID] | None) -> "Source":
         """`readers` is None for a post that the whole table reads."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
+from uuid import UUID
 
 from campaigns.log.kinds import PIN
 from campaigns.log.reading import EventView, ShownLine
@@ -44,6 +45,7 @@ class Card:
     pinned: bool = False
     parts: tuple[CardPart, ...] = ()
     """If it has any, they share out its lines."""
+    redaction: UUID | None = None
 
     @property
     def told(self) -> tuple[ShownLine, ...]:
@@ -99,7 +101,10 @@ def cards_of(events: Sequence[EventView], *, gathered: bool = True) -> list[Card
             title = "; ".join(line.text for line in lines) if alike else event.title
             pinned = card in event.pins or bool(earlier and earlier.pinned)
             actor, revealer = _signed(earlier, event, own=not place or bool(read_part(card)))
-            cards[key] = Card(key, _grown(kept, lines), event, title, actor, revealer, card, pinned)
+            grown = Card(key, _grown(kept, lines), event, title, actor, revealer, card, pinned)
+            if redaction := event.redaction or (earlier and earlier.redaction):
+                grown = replace(grown, redaction=redaction)
+            cards[key] = grown
     return _with_parts_joined(list(reversed(cards.values())))
 
 
@@ -144,7 +149,8 @@ def _joined(key: str, numbered: list[tuple[int, Card]]) -> Card:
     in_order = [card for _, card in sorted(numbered, key=lambda each: each[0])]
     lines = tuple(line for card in in_order for line in card.lines)
     parts = tuple(CardPart(card.id, card.lines) for card in in_order)
-    return replace(lead, id=key, lines=lines, parts=parts)
+    redaction = next(filter(None, (card.redaction for card in in_order)), None)
+    return replace(lead, id=key, lines=lines, parts=parts, redaction=redaction)
 
 
 def _signed(earlier: Card | None, event: EventView, *, own: bool) -> tuple[str | None, str]:

@@ -37,7 +37,7 @@ def _with_headings(viewer: Viewer, events: list[EventView], cards: list[Card]) -
     begun_earlier = {
         card.key
         for card in cards
-        if card.event.kind in ("call", "encounter") and not card.parts
+        if card.event.kind in ("call", "encounter", "judge") and not card.parts
         if card.key not in whole and TOKEN.fullmatch(card.key)
     }
     if not begun_earlier:

@@ -103,6 +103,8 @@ class EventView(Model):
     """What its Undo button calls it, for those who have one."""
     pins: SkipJsonSchema[tuple[str, ...]] = Field((), exclude=True)
     """Which of its cards are pinned."""
+    redaction: SkipJsonSchema[UUID | None] = Field(None, exclude=True)
+    """The event whose undoing shows it to the players again."""
 
 
 class LogQuery(Paging):
@@ -260,6 +262,12 @@ def original_of(event: Event) -> Event:
     return original_of(event.undoes) if event.undoes else event
 
 
+def redactions_of(events: Sequence[UUID]) -> dict[UUID, UUID]:
+    """By event, the one that stands. A later move on a redacted card has none of its own."""
+    made = Change.objects.filter(row__in=events, event__kind="redaction", event__undone=False)
+    return dict(made.values_list("row", "event")) if events else {}
+
+
 def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer], list[EventView]]:
     """Loads what the events show once, for any number of viewers."""
     lines = lines_now(events)
@@ -267,6 +275,8 @@ def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer],
     for kind, row in (line.attached for each in lines for line in each if line.attached):
         wanted[kind].add(row)
     loaded = {kind: registry.attachments[kind].load(campaign, ids) for kind, ids in wanted.items()}
+
+    redactions = redactions_of([event.id for event in events if event.redacted])
 
     def project(viewer: Viewer) -> list[EventView]:
         attached = {(kind, it.id): it for kind, seen in loaded.items() for it in seen(viewer)}
@@ -276,6 +286,7 @@ def projector(campaign: Campaign, events: Sequence[Event]) -> Callable[[Viewer],
                 viewer,
                 event,
                 _shown_lines(viewer, each, attached, links if event.kind in TALK else None),
+                redactions.get(event.id),
             )
             for event, each in zip(events, lines, strict=True)
             if may_read(viewer, event)
@@ -321,7 +332,9 @@ def _headlines(lines: tuple[ShownLine, ...]) -> Iterator[ShownLine]:
         named |= {line.card} & of_dice
 
 
-def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> EventView:
+def _project(
+    viewer: Viewer, event: Event, lines: tuple[ShownLine, ...], redaction: UUID | None
+) -> EventView:
     if event.kind not in TALK:
         # A line may be older than the rule that keeps these out of names.
         lines = tuple(
@@ -360,6 +373,7 @@ def _project(viewer: Viewer, event: Event, lines: tuple[ShownLine, ...]) -> Even
         },
         pinned=bool(pins),
         pins=pins,
+        redaction=redaction,
         lines=lines,
         redraws=event.redraws,
         title=event.title if may_undo(viewer, event) else "",

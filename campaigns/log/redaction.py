@@ -10,7 +10,14 @@ from campaigns import registry
 from campaigns.access.viewers import campaign_of, found
 from campaigns.log.cards import whole_of
 from campaigns.log.pins import with_its_cards
-from campaigns.log.reading import EventView, lines_now, original_of, project_event, readable
+from campaigns.log.reading import (
+    EventView,
+    lines_now,
+    original_of,
+    project_event,
+    readable,
+    redactions_of,
+)
 from campaigns.log.writing import CampaignWrite, campaign_write
 from campaigns.models import Event, Tracked
 from rules.values.card_parts import begun_by
@@ -34,8 +41,8 @@ def redact(user: User, event_id: UUID, card: str = "") -> EventView:
         text = f"Redacted {what}, which only GMs now see: “{beginning.chars(80)}”"
         if event.kind in ("call", "encounter"):
             text += (
-                " What it did stands. Any further move on its card is hidden too, and whoever"
-                " must make one still sees what is asked."
+                " What it did stands. A move that adds to its card is hidden too, with all that it"
+                " sets off. Players still see what is asked of them, and a fight's state."
             )
         elif event.kind in registry.pop_ups:
             text += " What was shown can still be opened, until you undo the showing."
@@ -43,31 +50,26 @@ def redact(user: User, event_id: UUID, card: str = "") -> EventView:
         return project_event(write.viewer, write.log("redaction"))
 
 
-def redaction_of(event_id: UUID) -> UUID | None:
-    """The one that stands. Undoing it shows the entry again."""
-    standing = Event.objects.filter(kind="redaction", undone=False, changes__row=event_id)
-    return standing.values_list("id", flat=True).first()
-
-
 def after_undo(write: CampaignWrite, rows: Sequence[Tracked]) -> None:
     """The moves that were made on a card while it was redacted come back with it."""
     shown = [row for row in rows if isinstance(row, Event) and not row.redacted]
     if not shown:
         return
-    ids, runs = {each.id for each in shown}, {each.run_id for each in shown} - {None}
+    runs = {each.run_id for each in shown} - {None}
     later = list(Event.objects.filter(run_id__in=runs, redacted=True).order_by("number"))
+    back, hidden = {each.id for each in shown}, {each.id for each in later}
+    held = set()
     for event, lines in zip(later, lines_now(later), strict=True):
-        if begun_by(own_card(line.card for line in lines)) in ids and not redaction_of(event.id):
-            ids.add(event.id)
+        firsts = {begun_by(line.card) for line in lines} - {event.id}
+        if firsts & hidden:  # It adds to another card too, which is still redacted.
+            held.add(event.id)
+        elif firsts & back and not redactions_of([event.id]):
+            back.add(event.id)
+            hidden.remove(event.id)
             shown.append(event)
     for event in _with_all_that_tells_of(shown):
-        if event.redacted and not redaction_of(event.id):
+        if event.redacted and event.id not in held and not redactions_of([event.id]):
             write.change(event, redacted=False)
-
-
-def own_card(cards: Iterable[str]) -> str:
-    """Of a move's lines. Any further card tells of what the move set off."""
-    return next(filter(None, cards), "")
 
 
 def redacted_among(write: CampaignWrite, cards: Iterable[str]) -> set[str]:

@@ -15,7 +15,7 @@ from campaigns.access.viewers import Viewer, found
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, Place
 from characters.procedures import driver
-from characters.procedures.calls import CALL, CallDetail, call_in, project_call
+from characters.procedures.calls import CALL, CallDetail, call_in, project_call, redacted_openings
 from characters.procedures.loading import LoadedRun, permissions_of
 from characters.selectors import controlled_by, party_of, require_control, visible_characters
 from rules.dice.rolls import Preview
@@ -132,6 +132,8 @@ def ask_again(user: User, call_id: UUID) -> CallDetail:
         call, present = call_in(run), run.game().cast
         if not run.row.over:
             raise NotNow("That is still under way.")
+        if redacted_openings([run]).get(run.row.id):
+            raise NotNow("That is redacted, and asking again would show it. Ask anew.")
         fields, characters = call.reopening(run.state) or ({}, ())
         opening = parse(call.opening, fields)
         asked = [UUID(each) for each in characters if each in present]

@@ -24,6 +24,7 @@ from rules.values.model import Model
 from rules.values.words import listed
 
 CALL = RunKind.CALL
+REDACTED = "Redacted: players read no result"
 
 
 class CallDetail(Model):
@@ -59,9 +60,9 @@ def redacted_rollers(viewer: Viewer, runs: Sequence[LoadedRun]) -> defaultdict[U
     return rollers
 
 
-def redacted_openings(viewer: Viewer, runs: Sequence[LoadedRun]) -> dict[UUID, bool]:
-    """Each run that has an event redacted from this viewer, and whether its first one is."""
-    if viewer.gm or not runs:
+def redacted_openings(runs: Sequence[LoadedRun]) -> dict[UUID, bool]:
+    """Each run that has a redacted event, and whether its first one is."""
+    if not runs:
         return {}
     earlier = Event.objects.filter(run_id=OuterRef("run_id"), number__lt=OuterRef("number"))
     events = Event.objects.filter(run_id__in=[run.row.id for run in runs], redacted=True)
@@ -88,7 +89,7 @@ def _without_results_of(rollers: Collection[str], view: CallView) -> CallView:
 
 
 def project_calls(viewer: Viewer, runs: Sequence[LoadedRun]) -> list[CallDetail]:
-    openings = redacted_openings(viewer, runs)
+    openings = redacted_openings(runs)
     rollers = redacted_rollers(viewer, [run for run in runs if run.row.id in openings])
     return [
         _project(viewer, run, rollers[run.row.id], redacted=openings.get(run.row.id, False))
@@ -104,8 +105,9 @@ def _project(
     viewer: Viewer, run: LoadedRun, rollers: Collection[str], *, redacted: bool
 ) -> CallDetail:
     view = _without_results_of(rollers, cast(CallView, run.view(viewer)))
-    view = _own_part_only(run, view) if redacted else view
-    asks = viewer.gm and view.over and not viewer.campaign.archived
+    if redacted:
+        view = view.but(facts=(*view.facts, REDACTED)) if viewer.gm else _own_part_only(run, view)
+    asks = viewer.gm and view.over and not (redacted or viewer.campaign.archived)
     return CallDetail(
         id=run.row.id,
         campaign=run.row.campaign_id,

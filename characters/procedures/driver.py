@@ -122,7 +122,7 @@ def take_move(write: CampaignWrite, run: LoadedRun, action: Action) -> None:
     write.run_id = run.row.id
     game, perms = run.game(write.id.hex), run.perms(write.viewer)
     result = run.procedure.play(game, perms, action, write.dice)
-    apply(write, run, result, keeps_step=action.keeps_step)
+    apply(write, run, result, keeps_step=action.keeps_step, whole_move=True)
     if not write.lines:
         # An event without a line would be in nobody's log, and so could not be undone.
         write.say(to_gms(action.title))
@@ -130,19 +130,26 @@ def take_move(write: CampaignWrite, run: LoadedRun, action: Action) -> None:
 
 
 def apply(
-    write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any], *, keeps_step: bool = False
+    write: CampaignWrite,
+    run: LoadedRun,
+    result: MoveResult[Any, Any],
+    *,
+    keeps_step: bool = False,
+    whole_move: bool = False,
 ) -> None:
     """Store what a move did."""
     note_numbers_seen(write, run)
     run.state, row = result.state, run.row
     changed = write.assign(row, state=run.state.stored(), over=run.procedure.over(run.state))
-    _record(write, run, result)
+    _record(write, run, result, whole_move=whole_move)
     row.save(update_fields=(*changed, *(() if keeps_step else _next_step(write, row))))
 
 
-def _record(write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any]) -> None:
+def _record(
+    write: CampaignWrite, run: LoadedRun, result: MoveResult[Any, Any], *, whole_move: bool = False
+) -> None:
     # Before the sheets: whoever played a character that is now lost still reads how.
-    record_lines(write, result.lines, run.characters, run.row)
+    record_lines(write, result.lines, run.characters, run.row, whole_move=whole_move)
     for character in run.characters:
         if str(character.id) in result.sheets:
             save_sheet(write, character, result.sheets[str(character.id)])

@@ -112,8 +112,8 @@ def rule(user: User, event_id: UUID, ruling: Action) -> EventView:
 def take_ruling(write: CampaignWrite, run: LoadedRun, ruling: Action) -> Event:
     write.run_id = run.row.id
     game, perms = run.game(write.id.hex), run.perms(write.viewer)
-    driver.apply(write, run, run.procedure.play(game, perms, ruling, write.dice))
     write.redacted = write.campaign.events.filter(run_id=run.row.id, redacted=True).exists()
+    driver.apply(write, run, run.procedure.play(game, perms, ruling, write.dice))
     driver.sync_runs_of(write, *run.characters)
     return write.log(EFFECT.value, title=ruling.title)
 

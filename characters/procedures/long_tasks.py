@@ -61,12 +61,12 @@ def folded_among(viewer: Viewer, runs: Sequence[LoadedRun]) -> list[LoadedRun]:
 
 def in_brief(viewer: Viewer, tasks: Sequence[LoadedRun]) -> list[FoldedTask]:
     """No pool is built and no chance worked out for these."""
-    openings, brief = redacted_openings(viewer, tasks), []
+    openings, brief = redacted_openings(tasks), []
     redacted = redacted_rollers(viewer, [run for run in tasks if run.row.id in openings])
     for run in tasks:
         call, game, perms = call_in(run), run.game(), run.perms(viewer)
         parts = [part for part in call.visible_parts(game, perms) if not part.done]
-        if hushed := openings.get(run.row.id):
+        if hushed := openings.get(run.row.id) and not viewer.gm:
             parts = [part for part in parts if perms.controls(part.character)]
         names = tuple(game.cast[part.character].name for part in parts)
         progress = None if hushed or redacted[run.row.id] else call.progress(game, perms)

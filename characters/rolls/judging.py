@@ -51,7 +51,7 @@ def judgement_for(user: User, roll_id: UUID) -> type[Judgement]:
 def judge_roll(user: User, roll_id: UUID, judgement: Judgement) -> RollView:
     with writing_roll(user, roll_id) as (write, roll):
         write.viewer.require_gm("judge a roll")
-        run = run_of(write, roll)
+        run, write.redacted = run_of(write, roll), roll.redacted
         if run and (move := _move_that_judges(run, roll, judgement)):
             _check(roll, judgement)
             follow_casting(write, roll, judgement.of(roll.rolled))
@@ -76,7 +76,7 @@ def judge(write: CampaignWrite, roll: Roll, judgement: Judgement) -> bool:
     follow_casting(write, roll, roll.rolled)
     lines = _verdicts(write, roll, judgement, before, shown)
     if with_consequences:
-        lines.append(_for_those_who_know(roll, "What has already come of it stands."))
+        lines.append(_for_those_who_know(write, roll, "What has already come of it stands."))
     write.say(*(line.but(card=card) for line in lines))
     if not shown.get("outcome"):
         # Whoever may not know the result isn't told that it changed.
@@ -114,7 +114,7 @@ def _judge_alone(write: CampaignWrite, roll: Roll, judgement: Judgement) -> str 
     if roll.request is not None and roll.visibility != Visibility.BLIND:
         write.change(roll, request=roll.request | judgement.request_fields())
     write.run_id = roll.run_id
-    write.say(line := line_showing(roll))
+    write.say(line := line_showing(write, roll))
     return line.card
 
 
@@ -156,9 +156,11 @@ def _verdicts(
         for_gms = _told(subject, dict(before), dict(judged))
     told = _told(subject, shown, shown_now) if shown_now.get("outcome") else ""
     if not told or shown_now["outcome"] == PENDING:
-        return [confined(_for_those_who_know(roll, for_gms))]
-    line = _for_those_who_know(roll, told)
-    return [line] if told == for_gms else [line, confined(_for_those_who_know(roll, for_gms))]
+        return [confined(_for_those_who_know(write, roll, for_gms))]
+    line = _for_those_who_know(write, roll, told)
+    return (
+        [line] if told == for_gms else [line, confined(_for_those_who_know(write, roll, for_gms))]
+    )
 
 
 def _told(subject: str, before: Json, now: Json) -> str:
@@ -172,6 +174,6 @@ def _told(subject: str, before: Json, now: Json) -> str:
     return f"The GM judges {subject} anew: {verdict(before)} → {verdict(now)}."
 
 
-def _for_those_who_know(roll: Roll, text: str) -> LogLine:
-    line = line_showing(roll)
+def _for_those_who_know(write: CampaignWrite, roll: Roll, text: str) -> LogLine:
+    line = line_showing(write, roll)
     return line.but(text=text, public=line.public and text, attached=None)

@@ -223,7 +223,7 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
         if roll.visibility == Visibility.BLIND:
             raise NotNow("A blind roll can't be changed.")
         run = run_of(write, roll)
-        write.run_id = roll.run_id
+        write.run_id, write.redacted = roll.run_id, roll.redacted
         if run and not leaves_to_the_sheet(run):
             game, perms = run.game(write.id.hex), run.perms(write.viewer)
             driver.apply(write, run, run.procedure.amend(game, perms, name, roll.key, write.dice))
@@ -236,7 +236,7 @@ def amend_roll(user: User, roll_id: UUID, name: str) -> RollView:
                 _change_in_call(write, run, roll, rolled)
             else:
                 write.change(roll, result=rolled.stored())
-                write.say(line_showing(roll))
+                write.say(line_showing(write, roll))
         follow_casting(write, roll, cast(Roll, write.touched.get(roll.id, roll)).rolled)
         driver.sync_runs_of(write, character)
         write.log(name, title=amendment.label)
@@ -273,19 +273,19 @@ def reveal_roll(user: User, roll_id: UUID) -> RollView:
             raise NotNow(f"{roll.character.name} is hidden. Reveal the character first.")
         if roll.visibility != Visibility.PUBLIC or roll.result_hidden:
             write.change(roll, visibility=Visibility.PUBLIC.value, released=roll.hidden_difficulty)
-            write.say(line_showing(roll))
+            write.say(line_showing(write, roll))
             if run := run_of(write, roll):
                 released = run.procedure.roll_released(run.game(), roll.key)
                 driver.apply(write, run, released, keeps_step=True)
         else:
             write.change(roll, closed=False)
-            write.say(line_showing(roll))
+            write.say(line_showing(write, roll))
         write.log("reveal", title="Revealing a roll")
         return load_rolls(write.viewer, [roll_id])[roll_id]
 
 
-def line_showing(roll: Roll) -> LogLine:
-    """Shows the roll anew, to those who now may see it."""
+def line_showing(write: CampaignWrite, roll: Roll) -> LogLine:
+    """Shows the roll anew, to those who now may see it, or will once a redaction is undone."""
     name = roll.character or roll.player or "Someone"
     text = f"{name} rolls {roll}"
     line = LogLine(
@@ -297,4 +297,5 @@ def line_showing(roll: Roll) -> LogLine:
         attached=("rolls", roll.id),
     )
     unseen = roll.character and table_sight(roll.character) == Sight.NOTHING
-    return kept(line, Visibility.GM if unseen else Visibility.PUBLIC, Source.of_roll(roll))[0]
+    source = Source.of_roll(roll, redacted_too=write.redacted)
+    return kept(line, Visibility.GM if unseen else Visibility.PUBLIC, source)[0]

@@ -13,7 +13,7 @@ def calls_among(table: Viewer, runs: Collection[UUID]) -> tuple[list[tuple[str, 
     """The aim and the result of each, the oldest first, and those that all know to have a tally."""
     rows = table.campaign.runs.filter(id__in=runs, kind=CALL, deleted=False)
     loaded = load_runs([table.campaign], list(rows.order_by("created")))
-    calls, redacted = project_calls(table, loaded), redacted_openings(table, loaded)
+    calls, redacted = project_calls(table, loaded), redacted_openings(loaded)
     results = []
     for run, call in zip(loaded, calls, strict=True):
         story = call.tally or table.campaign.system.call  # A plain call for a roll is none.

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, found
-from campaigns.log.redaction import redaction_of
+from campaigns.log.reading import redactions_of
 from campaigns.talk.commands import refuse_commands
 from characters.selectors import controlled_by, party_of
 from characters.views.calls import Askable, read_call_form
@@ -73,7 +73,7 @@ def tool(request: SignedIn, post_id: UUID) -> HttpResponse:
         choices |= as_picked(Lineup(characters=tuple(here)[: limits.COMBATANTS]), choices)
         return render(request, "scenes/tools/fight.html", context | choices)
     if chosen.tool == "more" and post.redacted:
-        context["redaction"] = redaction_of(row.event_id)
+        context["redaction"] = redactions_of([row.event_id]).get(row.event_id)
     if chosen.tool == "call":
         context["askable"] = [Askable.of(viewer.campaign, each) for each in controlled_by(viewer)]
     else:

@@ -273,3 +273,16 @@ def test_a_redacted_challenge_shows_each_player_their_own_part_and_no_more(table
     move(table.gm, call, "decline", character=ann)
     assert [each["kind"] for each in table.events(table.spectator)].count("call") == 0
     assert f'id="call-{call["id"]}"' not in table.spectator.page(table.url)
+
+
+def test_a_redacted_challenge_is_not_asked_again_and_comes_back_with_its_new_verdict(table, ann):
+    call = start(table, characters=[ann], skill="Biology", difficulty=7)
+    redaction = table.gm.post(f"events/{call['event']}/redact/")["id"]
+    move(table.player, call, "stand", character=ann)
+    table.gm.post(f"rolls/{newest_roll(table, table.gm)['id']}/judge/", {"difficulty": 2})
+    assert "judges" not in table.log(table.player)
+    assert not table.gm.get(f"calls/{call['id']}/")["can_ask_again"]
+    table.gm.post(f"calls/{call['id']}/again/", status=409)
+    assert f'/events/{redaction}/undo/">Show it again' in table.gm.page(table.url)
+    table.gm.post(f"events/{redaction}/undo/")
+    assert "The GM judges" in table.log(table.other)

@@ -237,7 +237,7 @@ def test_a_redacted_challenge_keeps_its_words_only_for_whoever_must_answer_it(ta
     asked = {"characters": [ann], "skill": "Stealth", "difficulty": 4, "aim": "Spot the clone"}
     call = table.gm.post(f"{table.path}calls/", asked)
     table.gm.post(f"events/{table.events(table.gm)[0]['id']}/redact/")
-    assert "further move" in table.events(table.gm)[0]["text"]
+    assert "adds to its card" in table.events(table.gm)[0]["text"]
     assert "clone" in table.player.page(table.url)
     assert "clone" not in table.other.page(table.url)
     table.gm.post(f"calls/{call['id']}/actions/cancel/")
