@@ -18,7 +18,7 @@ from pydantic import Field, StringConstraints
 from pydantic.json_schema import SkipJsonSchema
 
 from campaigns.access.viewers import Viewer
-from campaigns.log.kinds import PAGE_EDIT
+from campaigns.log.kinds import PAGE_EDIT, PIN
 from campaigns.log.links import Links
 from campaigns.log.reading import project_events, readable
 from campaigns.models import Event
@@ -140,7 +140,8 @@ def _log(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
 def _likely_events(viewer: Viewer, sought: SearchTerms) -> Iterator[tuple[UUID, UUID | None]]:
     """Each with the event after it, which is the cursor of the log's page that starts with it."""
     later = readable(viewer).filter(number__gt=OuterRef("number")).order_by("number")
-    events = readable(viewer).filter(holding(sought.words), undoes=None).exclude(kind=PAGE_EDIT)
+    events = readable(viewer).filter(holding(sought.words), undoes=None)
+    events = events.exclude(kind__in=(PAGE_EDIT, PIN))
     likely = among(events, candidates(Event, viewer.campaign.id, sought.words))
     newer = Subquery(later.values("id")[:1])
     rest = rows = likely.order_by("-number").values_list("number", "id", "lines", newer)

@@ -79,3 +79,18 @@ def test_a_picture_is_named_in_words_in_a_scene_and_in_the_log(table):
     for path in (f"scenes/{scene}/", f"{table.path}events/"):
         html = MarkdownIt().render(download(table.player, path).decode())
         assert ("Look: [picture: a map]" in html, "](picture:" in html) == (True, False)
+
+
+def test_the_log_tells_a_roll_once_and_marks_only_what_was_undone(table):
+    milya = table.character(table.player, "Milya", {"luck": {"permanent": 2}})
+    made = {"traits": ["Wits"], "label": "Listen", "faces": [1]}
+    roll = table.player.post(f"characters/{milya}/rolls/", made)
+    table.player.post(f"rolls/{roll['id']}/luck/")
+    table.gm.post(f"rolls/{roll['id']}/judge/", {"difficulty": 9})
+    table.undo()
+    table.gm.post(f"events/{roll['event']}/pin/")
+    entries = download(table.other, f"{table.path}events/").decode().split("\n- ")
+    (rolled,) = (each for each in entries if "Milya rolls Listen:" in each)
+    (undone,) = (each for each in entries if "(undone)" in each)
+    assert ("1 Luck" in rolled, "The GM judges" in undone) == (True, True)
+    assert not any("Pinned" in each for each in entries)

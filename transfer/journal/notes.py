@@ -23,11 +23,11 @@ COMMENT = re.compile(
     rf"{CODE}|%%(?P<hidden>(?s:.*?))(?:%%|\Z)|<!--(?P<html>(?s:.*?))(?:-->|\Z)|\n", re.MULTILINE
 )
 CALLOUT = re.compile(
-    rf"{CODE}|^(?P<lead>(?:[ \t*+\d.)-]*+>)++)[ \t]*+"
+    rf"{CODE}|^(?P<lead>(?>(?:[ \t*+\d.)-]*+>)+))[ \t]*+"
     r"\[! *+(?P<kind>[\w-]++)[^\]\n]*+\][+-]?(?P<title>.*)",
     re.MULTILINE,
 )
-NEXT_LINE = re.compile(r"\n(?P<marks>(?:[ \t]*+>)*+) ?(?P<words>.*)")
+NEXT_LINE = re.compile(r"\n(?P<marks>(?>(?:[ \t]*+>)*)) ?(?P<words>.*)")
 ENDS_A_PARAGRAPH = re.compile(r"\s*+(?:$|(?:#+|[-*+]|1[.)])\s|```|~~~|\[!)")
 SECRET_CALLOUTS = {"gm", "dm", "secret", "secrets", "spoiler", "gm-only", "dm-only"}
 REFERENCE = re.compile(

@@ -18,7 +18,7 @@ from scenes.posts.answers import PlanAnswerView
 from scenes.posts.projection import PostView
 from scenes.selectors import scene_for
 from transfer.downloads import Download
-from transfer.reports.history import whole_log, whole_thread
+from transfer.reports.history import log_as_it_stands, whole_thread
 from web.markdown.escaping import plain
 from web.markdown.pictures import without_pictures
 
@@ -46,7 +46,7 @@ def _download(title: str, blocks: Iterable[str]) -> Download:
 
 def log_markdown(user: User, campaign_id: UUID, part: LogPart) -> Download:
     viewer = viewer_of(user, campaign_id)
-    events = whole_log(viewer, **({"run_id": part.encounter} if part.encounter else {}))
+    events = log_as_it_stands(viewer, **({"run_id": part.encounter} if part.encounter else {}))
     blocks = [
         f"# {plain(viewer.campaign.name)}",
         f"Times are in {timezone.get_current_timezone()}.",
@@ -57,7 +57,10 @@ def log_markdown(user: User, campaign_id: UUID, part: LogPart) -> Download:
 
 
 def _entry(event: EventView) -> str:
-    first, *rest = (plain(without_pictures(line.in_words())) for line in event.lines)
+    # Of an undone verdict or Luck, the roll itself stands.
+    told = [line for line in event.lines if not line.superseded]
+    first, *rest = (plain(without_pictures(x.in_words())) for x in told or event.lines)
+    first = first if told else f"A change to “{first}”"
     who = f"**{plain(event.actor)}:** " if event.actor and event.kind in SPOKEN else ""
     notes = "".join(f" *({note})*" for note in ("undone", "redacted") if getattr(event, note))
     if event.kind == "reveal":
