@@ -39,7 +39,7 @@ def redact(user: User, event_id: UUID, card: str = "") -> EventView:
         what = "an entry" if len(telling) == 1 else f"{len(telling)} entries that belong together"
         beginning = Truncator(as_words(project_event(write.viewer, telling[0]).lines[0].in_words()))
         text = f"Redacted {what}, which only GMs now see: “{beginning.chars(80)}”"
-        if event.kind in ("call", "encounter"):
+        if event.kind in ("call", "encounter") and not event.undone:
             text += (
                 " What it did stands. A move that adds to its card is hidden too, with all that it"
                 " sets off. Players still see what is asked of them, and a fight's state."

@@ -67,6 +67,8 @@ def undo_together(user: User, campaign_id: UUID, asked: Undoing) -> Undone:
 def _retold(event: Event, changes: Sequence[Change]) -> list[LogLine]:
     """An undo has the lines of what it takes back, each for the same audience."""
     lines = [LogLine.model_validate(line) for line in event.lines]
+    # A card that Luck or a ruling told anew is not itself taken back.
+    lines = [line for line in lines if line.card not in event.redraws] or lines
     first = next(iter(lines), None)
     if event.undoes_id or not (first and first.attached):
         return lines

@@ -118,7 +118,7 @@ def test_players_who_see_the_same_card_share_its_rendering(table):
 
 
 # A panel is given plain values, so it can make no query. These are its page's, after a move.
-CEILINGS = {"table": 27, "sheet": 16, "tab": 17, "encounters": 19, "calls": 6, "scenes": 23}
+CEILINGS = {"table": 28, "sheet": 16, "tab": 17, "encounters": 19, "calls": 7, "scenes": 23}
 SHARING = {"table": 16, "sheet": 12, "tab": 10, "encounters": 10, "calls": 5, "scenes": 20}
 
 

@@ -157,7 +157,7 @@ def test_a_conflict_against_a_foe_from_the_bestiary(table, ann):
     odds = act(table.player, "boost", "odds", character=ann, dice=1)
     assert (odds["chances"][0]["probability"], odds["buys"][0]["success"]) == (0.5, 0.75)
     act(table.player, "boost", character=ann, dice=1, faces=[6])
-    assert "A Flourish: a small benefit" in table.log(table.gm)
+    assert "A Flourish for Ann: a small benefit" in table.log(table.gm)
     rows = act(table.gm, "change_opponent", opponent=guard, defeated=True)["view"]["rows"]
     assert [row["name"] for row in rows if row["out"]] == ["Guard"]
 

@@ -271,3 +271,12 @@ def test_a_spells_odds_count_on_no_willpower_that_the_caster_lacks(camp, table):
     asked = {"spell": "mend", "targets": [camp.tom], "willpower": True}
     refusal = table.player.post(f"characters/{camp.tom}/cast/preview/", asked, status=409)
     assert refusal["field"] == "willpower"
+
+
+def test_luck_on_a_spell_is_told_and_undone_without_the_spell(camp, table):
+    event = camp.cast("blast", camp.milya, dice="8 2 2  1 8 2")
+    camp.post(table.player, f"rolls/{event['data']['rolls'][1]['id']}/luck/", dice="2")
+    log = download(table.other, f"{table.path}events/").decode()
+    assert (log.count("casts Blast"), "unharmed" in log) == (1, False)
+    table.undo()
+    assert table.events(table.other)[0]["text"] == "Undone: Tom spends 1 Luck."

@@ -176,7 +176,7 @@ def decline(state: ChallengeState, attempt: Attempt, who: ChallengesCharacter) -
 
 def stand(state: ChallengeState, attempt: Attempt, who: ChallengesCharacter) -> ChallengeResult:
     expect(attempt, who, "deciding")
-    return _committed(state, attempt, f"{who.name} stands")
+    return _committed(state, attempt, who, "stands")
 
 
 def boost(
@@ -188,7 +188,7 @@ def boost(
     if rolled.choosing:
         line = roll_line(state, attempt, f"{who.name} Boosts")
         return MoveResult(state.having(attempt.but(step="choosing")), (line,), {who.id: sheet})
-    committed = _committed(state, attempt, f"{who.name} Boosts")
+    committed = _committed(state, attempt, who, "Boosts")
     return MoveResult(committed.state, committed.lines, {who.id: sheet})
 
 
@@ -201,16 +201,18 @@ def choose(
 ) -> ChallengeResult:
     expect(attempt, who, "choosing")
     rolled = boosting.choose(attempt.rolled, move.face, dice, move.faces)
-    return _committed(state, attempt.but(rolled=rolled), f"{who.name} takes the {move.face}")
+    return _committed(state, attempt.but(rolled=rolled), who, f"takes the {move.face}")
 
 
-def _committed(state: ChallengeState, attempt: Attempt, text: str) -> ChallengeResult:
+def _committed(
+    state: ChallengeState, attempt: Attempt, who: ChallengesCharacter, does: str
+) -> ChallengeResult:
     """A result that everyone can work out needs no release."""
     plain = not state.hidden_difficulty and state.outcome(attempt) != "pending"
     attempt = attempt.but(step="released" if plain else "committed")
-    lines = [roll_line(state, attempt, text)]
+    lines = [roll_line(state, attempt, f"{who.name} {does}")]
     if attempt.boost_table.effect(attempt.rolled.chosen).flourish:
-        benefit = "A Flourish: a small benefit in the story, if the GM finds room for one."
+        benefit = f"A Flourish for {who.name}: a small benefit in the story, if the GM finds one."
         lines.append(Line(benefit, attempt.character, tone="good", card=state.card))
     return MoveResult(state.having(attempt), tuple(lines))
 
