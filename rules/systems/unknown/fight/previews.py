@@ -90,7 +90,8 @@ def attack_odds_in_words(
         if harm.knocks_down(defender, track, points, house)
     )
     if drops and not track.is_down(defender):
-        figures.append(f"{percent(hits * drops)} to knock out")
+        fells = track.key == "health" or defender.minion  # The Insane fight on.
+        figures.append(f"{percent(hits * drops)} to {'knock out' if fells else 'drive Insane'}")
     return " · ".join(figures)
 
 

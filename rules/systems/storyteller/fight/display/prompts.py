@@ -10,7 +10,7 @@ from rules.systems.storyteller.fight.display.shapes import LadderPrompt
 from rules.systems.storyteller.fight.display.targets import armed
 from rules.systems.storyteller.fight.reader import FightReader
 from rules.systems.storyteller.fight.resolution import luck_to_clear
-from rules.systems.storyteller.fight.state import Ask, Exchange, Guard
+from rules.systems.storyteller.fight.state import Ask, Exchange, Guard, Step
 from rules.systems.storyteller.gear import Weapon
 from rules.systems.storyteller.rolls.attack_odds import Blow, blow_odds
 from rules.systems.storyteller.rolls.dice import Stakes
@@ -28,7 +28,7 @@ def prompt(reader: FightReader, perms: Permissions, exchange: Exchange, ask: Ask
     elif ask.kind == "luck":
         text, answers = _luck(reader, exchange, ask)
     else:
-        text, answers = _dice(reader, ask)
+        text, answers = _dice(reader, ask, _to_match(reader, perms, exchange, ask.step))
     return LadderPrompt(
         key=f"{ask.kind}-{ask.step}-{exchange.card.replace(':', '-')}",
         kind=ask.kind,
@@ -141,12 +141,35 @@ def _luck(reader: FightReader, exchange: Exchange, ask: Ask) -> Asked:
     ]
 
 
-def _dice(reader: FightReader, ask: Ask) -> Asked:
+def _to_match(
+    reader: FightReader, perms: Permissions, exchange: Exchange, step: Step
+) -> int | None:
+    """The successes that a defence or a resistance is up against, if the viewer knows them."""
+    if step == "defence":
+        return _known_hits(reader, perms, exchange)
+    if step != "resistance" or not perms.sees(reader.cast[exchange.actor]):
+        return None
+    if exchange.share:
+        return exchange.share.successes
+    cast = exchange.thrown.get("spell")
+    return exchange.ruled_successes.get("spell") or (cast.roll.successes if cast else None)
+
+
+def _dice(reader: FightReader, ask: Ask, to_match: int | None) -> Asked:
     again = ", and one more for each 10" if ask.stakes.reroll_tens else ""
     roll = preview(
         reader, ask.character, ask.step, ask.label, ask.pool, ask.stakes, offers_willpower=False
     )
-    return f"{ask.label}: roll {dice_count(total(ask.pool))}{again}.", [
+    text = f"{ask.label}: roll {dice_count(total(ask.pool))}{again}."
+    if ask.step in ("defence", "resistance"):
+        # One success may not be enough, so the usual odds would flatter it.
+        roll = roll.but(chances=(), buys=())
+    if to_match:
+        willpower = ask.stakes.willpower or armed(reader, ask.character, ask.step)
+        stakes = ask.stakes.but(willpower=willpower, house_rules=reader.house).on(ask.pool)
+        chance = at_least(successes_of(total(roll.pool), stakes), to_match)
+        text += f" It takes {successes_count(to_match)} to stop it: {percent(chance)}."
+    return text, [
         Offer.of(moves.AnswerDice, "Use these dice").but(asks=("faces",), preview=roll),
         Offer.of(moves.AnswerDice, "Roll for me").but(hint="The server rolls from now on."),
     ]

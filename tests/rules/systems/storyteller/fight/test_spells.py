@@ -183,3 +183,14 @@ def test_a_spell_on_a_foe_that_is_down_tells_of_no_wounds(damage):
     fight = Skirmish(tom(spells={"bolt": SPARK}), dummy(wounds=3)).ticks(2)
     fight.play("cast", spell="Bolt", target="Dummy", dice=f"8 2 2  {damage}")
     assert (fight.said[-1], fight.log[-1].vague) == ("Dummy, down", None)
+
+
+def test_the_odds_of_real_dice_to_resist_are_those_of_matching_the_spell():
+    fight = Skirmish(tom(spells={"bolt": {**BOLT, "resistible": True}}), milya())
+    fight.edit("Milya", willpower={"permanent": 3})
+    fight.play("own_initiative", "Milya", faces="2 2 2")
+    fight.play("initiative", dice="8 8 2 2 2")
+    fight.play("cast", spell="Bolt", target="Milya", dice="8 8 8")
+    prompt = fight.view().prompt
+    assert prompt.text.endswith(f"3 successes to stop it: {0.4**3:.0%}.")
+    assert prompt.answers[0].preview.chances == ()

@@ -191,3 +191,11 @@ def test_random_fights_accept_every_offer_and_never_show_the_hidden(seed):
     fight.move(GM, MOVES["close"](), dice)
     assert fight.stages == []
     assert fight.rolls
+
+
+@pytest.mark.parametrize(("minion", "fate"), [(False, "drive Insane"), (True, "knock out")])
+def test_the_odds_of_a_threat_to_sanity_name_what_it_does(minion, fate):
+    wail = {"a": {"name": "Wail", "track": "sanity", "resisted_with": "Conviction"}}
+    fight = Fight(wren(attacks=wail), foe(open=True, sanity=1, minion=minion))
+    hints = [offer.hint for offer in fight.row(WREN, "hound").offers if "Wail" in offer.label]
+    assert [hint.endswith(f"% to {fate}") for hint in hints] == [True]
