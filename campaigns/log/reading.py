@@ -99,6 +99,7 @@ class EventView(Model):
     )
     lines: SkipJsonSchema[tuple[ShownLine, ...]] = Field(exclude=True)
     redraws: SkipJsonSchema[list[str]] = Field(exclude=True)
+    number: SkipJsonSchema[int] = Field(0, exclude=True)
     title: SkipJsonSchema[str] = Field("", exclude=True)
     """What its Undo button calls it, for those who have one."""
     pins: SkipJsonSchema[tuple[str, ...]] = Field((), exclude=True)
@@ -376,5 +377,6 @@ def _project(
         redaction=redaction,
         lines=lines,
         redraws=event.redraws,
+        number=event.number,
         title=event.title if may_undo(viewer, event) else "",
     )

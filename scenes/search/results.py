@@ -21,6 +21,7 @@ from campaigns.access.viewers import Viewer
 from campaigns.log.kinds import PAGE_EDIT, PIN
 from campaigns.log.links import Links
 from campaigns.log.reading import project_events, readable
+from campaigns.log.retelling import Retellings
 from campaigns.models import Event
 from rules.values import limits
 from rules.values.model import Model
@@ -128,8 +129,11 @@ def _log(viewer: Viewer, sought: SearchTerms) -> Iterator[SearchHit]:
     """Chat, rolls, damage and the rest. A line that announces a post leaves it to the post."""
     cursors = dict(islice(_likely_events(viewer, sought), MOST_HITS))
     events = among(readable(viewer), list(cursors)).select_related("actor", "undoes")
-    for event in project_events(viewer, list(events)):
-        text = " ".join(line.in_words() for line in event.lines if line.kind != ATTACHED)
+    rows = list(events)
+    retellings = Retellings(viewer, {row.run_id for row in rows if row.run_id})
+    for event in project_events(viewer, rows):
+        lines = retellings.standing(event)
+        text = " ".join(line.in_words() for line in lines if line.kind != ATTACHED)
         if sought.within(text):
             query = {"cursor": str(cursors[event.id])} if cursors[event.id] else None
             url = reverse("table", args=[viewer.campaign.id], query=query)

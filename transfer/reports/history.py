@@ -1,6 +1,5 @@
 """All of a log or a thread that a viewer may read, oldest first and a stretch at a time."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 from uuid import UUID
@@ -8,6 +7,7 @@ from uuid import UUID
 from campaigns.access.viewers import Viewer
 from campaigns.log.kinds import PIN
 from campaigns.log.reading import EventView, ShownLine, project_events, readable
+from campaigns.log.retelling import Retellings
 from scenes.models import Scene
 from scenes.posts.projection import PostView, project_posts
 from scenes.selectors import thread
@@ -29,29 +29,15 @@ def whole_log(viewer: Viewer, **only: object) -> Iterator[EventView]:
 
 def log_as_it_stands(viewer: Viewer, **only: object) -> Iterator[EventView]:
     """A roll shows as it is now, so it is told once, and a card only in its last telling."""
-    retellings = viewer.campaign.events.filter(undone=False).exclude(redraws=[])
-    to_come = Counter(
-        card for each in whole_log(viewer, id__in=retellings, **only) for card in _retold(each)
-    )
-    told: set[UUID] = set()
+    retellings, told = Retellings(viewer), set[UUID | None]()
     for event in whole_log(viewer, **only):
-        lines = event.lines
+        lines = retellings.standing(event)
         if not event.undone:
-            to_come.subtract(_retold(event))
-            again = _retold(event) | {line.card for line in lines if event.kind == "reveal"}
-            lines = tuple(
-                line
-                for line in lines
-                if not to_come[line.card]
-                and (line.card in again or not (line.kind == "rolls" and _id(line) in told))
-            )
-            told.update(filter(None, map(_id, lines)))
+            again = event.redraws or event.kind == "reveal"
+            lines = tuple(x for x in lines if again or x.kind != "rolls" or _id(x) not in told)
+            told.update(map(_id, lines))
         if lines and event.kind != PIN:
             yield event.model_copy(update={"lines": lines})
-
-
-def _retold(event: EventView) -> set[str]:
-    return {line.card for line in event.lines if line.card in event.redraws}
 
 
 def _id(line: ShownLine) -> UUID | None:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaigns.access.viewers import viewer_of
-from campaigns.log.reading import EventView
+from campaigns.log.reading import EventView, ShownLine
 from characters.rolls.selectors import RollView
 from rules.dice.rolls import Preview
 from rules.values.model import Model
@@ -59,7 +59,7 @@ def log_markdown(user: User, campaign_id: UUID, part: LogPart) -> Download:
 def _entry(event: EventView) -> str:
     # Of an undone verdict or Luck, the roll itself stands.
     told = [line for line in event.lines if not line.superseded]
-    first, *rest = (plain(without_pictures(x.in_words())) for x in told or event.lines)
+    first, *rest = (_line(x) for x in told or event.lines)
     first = first if told else f"A change to “{first}”"
     who = f"**{plain(event.actor)}:** " if event.actor and event.kind in SPOKEN else ""
     notes = "".join(f" *({note})*" for note in ("undone", "redacted") if getattr(event, note))
@@ -67,6 +67,15 @@ def _entry(event: EventView) -> str:
         notes = f" *(revealed by {plain(event.actor or 'a GM')})*{notes}"
     more = "".join(f"\\\n  · {line}" for line in rest)
     return f"- {timezone.localtime(event.at):%H:%M} {who}{first}{notes}{more}"
+
+
+def _line(line: ShownLine) -> str:
+    """With the terms and the marks that its card has."""
+    notes = ["GM only"] * line.gm_only
+    if isinstance(roll := line.attached, RollView) and not line.superseded:
+        notes = [roll.against or "", "real dice" * bool(roll.typed), roll.secrecy]
+    marks = ", ".join(filter(None, notes))
+    return plain(without_pictures(line.in_words())) + f" *({plain(marks)})*" * bool(marks)
 
 
 def scene_markdown(user: User, scene_id: UUID) -> Download:

@@ -200,7 +200,8 @@ class RollCall(Call[RollCallState, Any, Any]):
         return result
 
     def roll_changed(self, game: RollGame, made: MadeRoll) -> Rolled:
-        return self._tallied(game, self._keeping(game.state, game.cast[made.character], made))
+        kept = self._keeping(game.state, game.cast[made.character], made)
+        return self._tallied(game, kept, lead="That changes it. ")
 
     def judge(self, game: RollGame, made: MadeRoll, judgement: Any) -> Rolled:
         state, rules = game.state, self.system.contests
@@ -219,7 +220,7 @@ class RollCall(Call[RollCallState, Any, Any]):
         staying = tuple(p for p in state.parts if p.character in game.cast or p.scores)
         return MoveResult(state.but(parts=staying).settled())
 
-    def _tallied(self, game: RollGame, result: Rolled) -> Rolled:
+    def _tallied(self, game: RollGame, result: Rolled, lead: str = "") -> Rolled:
         """With a line on how it stands, if that has changed."""
         state = result.state.settled()
         table = standing_of(self.system, replace(game, state=state), TABLE)
@@ -234,7 +235,11 @@ class RollCall(Call[RollCallState, Any, Any]):
         if not now or now == before:
             return replace(result, state=state)
         line = Line(
-            f"{now.text}.", gm_only=perms.gm, tone=now.tone, card=state.card, sums_up_rolls=True
+            f"{lead if before else ''}{now.text}.",
+            gm_only=perms.gm,
+            tone=now.tone,
+            card=state.card,
+            sums_up_rolls=True,
         )
         return replace(result, state=state, lines=(*result.lines, line))
 

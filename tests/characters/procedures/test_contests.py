@@ -42,7 +42,7 @@ def test_luck_and_judging_recompute_a_contest_and_undo_goes_back(table, milya, g
     assert tally(table.player, call)["outcome"] == "success"
     table.gm.post(f"rolls/{hers}/judge/", {"difficulty": 9})
     assert tally(table.player, call)["successes"] == -1
-    assert "Guard wins by 1" in table.player.page(table.url)
+    assert "That changes it. Guard wins by 1" in table.player.page(table.url)
     table.undo()
     assert tally(table.player, call)["successes"] == 1
 

@@ -278,5 +278,7 @@ def test_luck_on_a_spell_is_told_and_undone_without_the_spell(camp, table):
     camp.post(table.player, f"rolls/{event['data']['rolls'][1]['id']}/luck/", dice="2")
     log = download(table.other, f"{table.path}events/").decode()
     assert (log.count("casts Blast"), "unharmed" in log) == (1, False)
+    assert "*(difficulty 6" in log
+    assert table.other.get(f"{table.path}search/?q=unharmed")["results"] == []
     table.undo()
     assert table.events(table.other)[0]["text"] == "Undone: Tom spends 1 Luck."
