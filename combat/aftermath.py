@@ -1,6 +1,6 @@
 """How a fight ended, and who is no longer in it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Literal, cast
 from uuid import UUID
 
@@ -12,7 +12,7 @@ from pydantic.json_schema import SkipJsonSchema
 from campaigns.access.audience import secret
 from campaigns.access.viewers import Viewer, spectator_of
 from campaigns.log.evenings import SILENCE
-from campaigns.models import Event
+from campaigns.models import Change, Event
 from characters.models import Character, LedgerEntry, Place, RunKind
 from characters.procedures.loading import LoadedRun, loaded_run
 from rules.procedures.encounters.procedure import AnyEncounter
@@ -85,7 +85,10 @@ def everyone_in(run: LoadedRun) -> list[Character]:
     return [*present, *leavers(run)]
 
 
-def fates(viewer: Viewer, run: LoadedRun, rows: list[Character]) -> tuple[CombatantFate, ...]:
+def fates(
+    viewer: Viewer, run: LoadedRun, rows: list[Character], mended: Container[UUID] = ()
+) -> tuple[CombatantFate, ...]:
+    """Those who are `mended` are told as they are now, and not as the fight's end noted them."""
     if not rows:
         return ()
     procedure, game, ending = encounter_of(run), run.game(), run.state.ending
@@ -93,8 +96,9 @@ def fates(viewer: Viewer, run: LoadedRun, rows: list[Character]) -> tuple[Combat
 
     def fate(row: Character) -> CombatantFate:
         who = row.in_play(run.campaign)
-        condition = ending.conditions.get(who.id) if ending else None
-        down = who.id in ending.down if ending else procedure.is_down(game, who)
+        noted = None if row.id in mended else ending
+        condition = noted.conditions.get(who.id) if noted else None
+        down = who.id in noted.down if noted else procedure.is_down(game, who)
         return CombatantFate(
             id=row.id,
             name=row.name,
@@ -114,15 +118,28 @@ def fates(viewer: Viewer, run: LoadedRun, rows: list[Character]) -> tuple[Combat
 def summary_of(viewer: Viewer, run: LoadedRun) -> FightSummary:
     rows, awarded = everyone_in(run), _awarded(run) if run.campaign.system.prices else {}
     told = {row.id: awarded.get(row.id) for row in rows if sight(viewer, row) >= Sight.OWN}
-    combatants = tuple(each.but(experience=told.get(each.id)) for each in fates(viewer, run, rows))
+    mended = _mended(run)
+    seen = fates(viewer, run, rows, mended)
+    combatants = tuple(each.but(experience=told.get(each.id)) for each in seen)
     experience = sum(awarded.values()) if viewer.gm and run.campaign.system.prices else None
     summary = _summary(run, combatants).but(experience=experience)
     open_to_all = (
-        _summary(run, fates(spectator_of(run.campaign), run, rows)) if viewer.gm else summary
+        _summary(run, fates(spectator_of(run.campaign), run, rows, mended))
+        if viewer.gm
+        else summary
     )
     return (
         summary if open_to_all.text == summary.text else summary.but(players_read=open_to_all.text)
     )
+
+
+def _mended(run: LoadedRun) -> set[UUID]:
+    """The rows on which one of the fight's moves has been undone since its end."""
+    ends = Change.objects.filter(row=run.row.id, path=["over"]).order_by("-id").values("id")
+    undos = Change.objects.filter(
+        event__run_id=run.row.id, event__undoes__undone=True, event__undoes__undoes=None
+    )
+    return set(undos.filter(id__gt=Subquery(ends[:1])).values_list("row", flat=True))
 
 
 def _summary(run: LoadedRun, combatants: tuple[CombatantFate, ...]) -> FightSummary:

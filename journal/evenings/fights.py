@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any, get_args
 from uuid import UUID
 
+from django.db.models.functions import Coalesce
+
 from campaigns.access.viewers import Viewer
 from campaigns.log.changes import put
 from campaigns.models import Change
@@ -19,7 +21,8 @@ from rules.visibility import sight
 
 REWOUND = ("sheet", "hidden", "deleted")
 StoredChange = tuple[int, UUID, list[str], list[Any]]
-"""Its event's number, its row, its path, and what was there before."""
+"""Its event's number, its row, its path, and what was there before. An undo counts where what it
+took back did, as it mends what happened then."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,8 @@ def fights_among(table: Viewer, runs: Collection[UUID]) -> list[tuple[str, str]]
 def _changes_since(number: int, fights: Sequence[LoadedRun]) -> list[StoredChange]:
     cast = {each.id for fight in fights for each in fight.characters}
     changes = Change.objects.filter(row__in=cast, event__number__gt=number, patch__isnull=True)
-    return list(changes.order_by("-id").values_list("event__number", "row", "path", "before"))
+    first = Coalesce("event__undoes__undoes__number", "event__undoes__number", "event__number")
+    return list(changes.order_by("-id").values_list(first, "row", "path", "before"))
 
 
 def _rewound(character: Character, later: Sequence[StoredChange]) -> Character:

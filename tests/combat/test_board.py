@@ -248,3 +248,20 @@ def test_a_foe_who_is_held_back_stays_hidden_as_the_ambush_is_sprung(table, wren
     assert sprung["hidden"] == [voice]
     page = table.player.page(f"/{path}")
     assert ("Hound appears" in page, "Voice" in page) == (True, False)
+
+
+def test_harm_that_is_undone_after_the_end_leaves_the_summary_and_the_recap(table):
+    wren = table.character(table.player, "Wren", WREN)
+    fight = Fight(table)
+    harm = fight.move(table.gm, "harm", character=wren, damage=4)["event"]
+    fight.move(table.gm, "close")
+
+    def told():
+        (fate,) = (x for x in table.player.get(fight.path)["summary"]["combatants"] if not x["npc"])
+        return fate["condition"], "wounded" in table.gm.get(f"{table.path}evenings/draft/")["text"]
+
+    assert told() == ("Wounded", True)
+    undo = table.gm.post(f"events/{harm}/undo/")["id"]
+    assert told() == ("Healthy", False)
+    table.gm.post(f"events/{undo}/undo/")
+    assert told() == ("Wounded", True)
