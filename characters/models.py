@@ -205,4 +205,7 @@ class LedgerEntry(Tracked):
 
     def verify(self) -> None:
         if self.character.experience() < 0:
-            raise NotNow(f"{self.character} has already spent those points.", field="points")
+            raise NotNow(
+                f"{self.character} has already spent those points. Undo the purchase first.",
+                field="points",
+            )

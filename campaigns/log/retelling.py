@@ -1,10 +1,12 @@
 """Luck or a ruling tells a card anew. Its earlier lines then no longer fit its dice."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from uuid import UUID
 
 from campaigns.access.viewers import Viewer
 from campaigns.log.reading import EventView, ShownLine, project_events, readable
+from rules.visibility import LogLine
 
 BATCH = 400
 
@@ -28,3 +30,20 @@ class Retellings:
         if event.undone:
             return event.lines
         return tuple(line for line in event.lines if self._last.get(line.card, 0) <= event.number)
+
+
+def left_unused(viewer: Viewer) -> set[UUID]:
+    """The rolls that a card lost as it was told anew, as the soak of a blow that now misses."""
+    standing = readable(viewer).filter(undone=False, undoes=None).order_by("number")
+    runs = standing.exclude(redraws=[]).values("run_id")
+    ever: set[UUID] = set()
+    on_card: defaultdict[str, set[UUID]] = defaultdict(set)
+    told = standing.filter(run_id__in=runs).values_list("redraws", "lines")
+    for redraws, stored in told.iterator(BATCH):
+        for card in redraws:
+            on_card.pop(card, None)
+        for line in map(LogLine.model_validate, stored):
+            if line.attached:
+                ever.add(line.attached[1])
+                on_card[line.card].add(line.attached[1])
+    return ever.difference(*on_card.values())

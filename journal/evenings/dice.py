@@ -7,6 +7,7 @@ from math import sqrt
 from uuid import UUID
 
 from campaigns.access.viewers import Viewer
+from campaigns.log.retelling import left_unused
 from characters.models import ROLL_FIELDS, Roll
 from rules.dice.rolls import Fortune
 from rules.values.words import percent
@@ -35,8 +36,9 @@ def rolls_by_player(
     judged: dict[UUID, list[JudgedRoll]] = defaultdict(list)
     events = table.campaign.events.filter(number__gte=first).values("id")
     rolls = Roll.objects.filter(event__in=events, undone=False).select_related("event")
+    unused = left_unused(table)
     for roll in rolls.only(*ROLL_FIELDS).order_by("event__number", "at", "key"):
-        if roll.player_id and knows_of(table, roll):
+        if roll.player_id and roll.id not in unused and knows_of(table, roll):
             shown = parts_shown(table, roll, system.partial_result)
             if shown.get("faces") and "against" in shown:
                 counts = roll.result.get("question") and roll.run_id not in tallied

@@ -5,6 +5,7 @@ from django.utils.text import slugify
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.combat.ambush import INITIATIVE
+from tests.transfer.test_reports import rolls
 
 
 def opened(fight):
@@ -96,3 +97,13 @@ def test_the_rest_of_a_redacted_attack_is_hidden_until_the_redaction_is_undone(f
     assert table.log(table.other) == before
     table.gm.post(f"events/{redaction}/undo/")
     assert "10 4 1 7 8 6 4" in table.log(table.other)
+
+
+def test_a_roll_that_a_ruling_leaves_unused_counts_as_undone_until_that_is(struck, table):
+    def undone():
+        return [row["Roll"] for row in rolls(table, table.gm) if row["Undone"] == "yes"]
+
+    struck.play("override", roll="attack", successes=0)
+    assert sorted(undone()) == ["Damage", "Soak"]
+    struck.undo()
+    assert undone() == []

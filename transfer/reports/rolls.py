@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaigns.access.viewers import Viewer, viewer_of
+from campaigns.log.retelling import left_unused
 from characters.models import Roll
 from characters.rolls.selectors import RollView, project_rolls, rolls_in
 from rules.visibility import sight
@@ -29,14 +30,15 @@ def rolls_csv(user: User, campaign_id: UUID) -> Download:
 def _rows(viewer: Viewer) -> Iterator[Sequence[object]]:
     yield (f"Time ({timezone.get_current_timezone()})", *COLUMNS)
     every = viewer.campaign.rolls.order_by("event__number", "at").values_list("id", flat=True)
+    unused = left_unused(viewer)
     for ids in batches(list(every)):
         rolls = {roll.id: roll for roll in rolls_in(viewer, ids)}
         prefetch_related_objects(list(rolls.values()), "character")
         for view in project_rolls(viewer, [rolls[each] for each in ids if each in rolls]):
-            yield _row(viewer, rolls[view.id], view)
+            yield _row(viewer, rolls[view.id], view, unused=view.id in unused)
 
 
-def _row(viewer: Viewer, roll: Roll, view: RollView) -> Sequence[object]:
+def _row(viewer: Viewer, roll: Roll, view: RollView, *, unused: bool) -> Sequence[object]:
     # Someone who has been hidden since may have a name that is a secret.
     seen = roll.character and sight(viewer, roll.character)
     return (
@@ -53,5 +55,5 @@ def _row(viewer: Viewer, roll: Roll, view: RollView) -> Sequence[object]:
         ", ".join(view.spent or ()),
         view.typed,
         view.visibility.value,
-        view.undone,
+        view.undone or unused,
     )
