@@ -267,7 +267,8 @@ def _rolls(
     by_post, done = defaultdict(list), set()
     for post, roll, place, plan, late in rows:
         if roll in seen:
-            shown = seen[roll].but(amended_late=True) if late and seen[roll].faces else seen[roll]
+            marked = late and seen[roll].faces is not None
+            shown = seen[roll].but(amended_late=True) if marked else seen[roll]
             by_post[post].append((place, shown))
             if plan and not seen[roll].undone:
                 done.add(plan)

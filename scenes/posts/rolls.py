@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Annotated
 from uuid import UUID
 
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, Q
 from pydantic import BaseModel, Field
 
 from campaigns.access.viewers import Viewer
@@ -120,13 +120,14 @@ def standing_roll(post: Post, roll_id: UUID | None = None) -> Roll | None:
 
 
 def amended_late(viewer: Viewer) -> Exists:
-    """Of a `PostRoll`: Luck or the like changed it after its round's outcome was told."""
+    """Of a `PostRoll`: Luck or a verdict changed it after its round's outcome was told."""
     scene, its_round = (OuterRef(OuterRef(f"post__{name}")) for name in ("scene", "round"))
     outcome = Post.objects.filter(scene=scene, round=its_round, kind=Kind.OUTCOME, undone=False)
     return Exists(
         Change.objects.filter(
+            Q(event__kind__in=[each.name for each in viewer.campaign.system.amendments])
+            | Q(event__kind="judge", event__public=True),
             row=OuterRef("roll"),
-            event__kind__in=[each.name for each in viewer.campaign.system.amendments],
             event__undone=False,
             event__number__gt=outcome.values("event__number")[:1],
         )

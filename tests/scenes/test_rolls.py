@@ -154,3 +154,11 @@ def test_a_scenes_queries_do_not_grow_with_its_calls_plans_and_mentions(week, se
         return counts
 
     assert grown() == grown() == grown()
+
+
+def test_a_roll_that_is_judged_anew_after_its_round_says_so_under_its_post(week):
+    roll = week.post(week.pia, roll={"traits": ["Wits"], "faces": [7]})["roll"]["id"]
+    week.post(week.gm, "It opens.", outcome=True)
+    assert "changed after the round ended" not in week.otto.page(week.url)
+    week.gm.post(f"rolls/{roll}/judge/", {"difficulty": 9})
+    assert "changed after the round ended" in week.otto.page(week.url)
