@@ -133,6 +133,7 @@ class PassHours(SheetAction):
                 rolls = counted(hours, f"{track.attribute} roll")
                 lines.append(_due(who, f"owes {rolls} to {track.survive}"))
         passed = f"{who.name} passes {counted(self.hours, 'hour')}"
+        passed += "" if self.spent == "active" else f" {self.spent}"
         first = Line(
             f"{passed}{'.' if lines else ': no roll falls due.'}", who.id, vague=f"{passed}."
         )

@@ -286,3 +286,16 @@ def test_a_redacted_challenge_is_not_asked_again_and_comes_back_with_its_new_ver
     assert f'/events/{redaction}/undo/">Show it again' in table.gm.page(table.url)
     table.gm.post(f"events/{redaction}/undo/")
     assert "The GM judges" in table.log(table.other)
+
+
+def test_a_difficulty_that_only_a_hidden_npc_was_told_stays_marked_as_hidden(table, ann):
+    spy = table.character(table.gm, "Spy", SURGEON, npc=True, hidden=True)
+    terms = {"skill": "Biology", "difficulty": 6, "hidden_difficulty": True}
+    call = start(table, characters=[ann, spy], **terms)
+    for who in ann, spy:
+        move(table.gm, call, "stand", character=who)
+    facts = [
+        move(table.gm, call, "release", character=who, tell=True)["view"]["facts"][0]
+        for who in (spy, ann)
+    ]
+    assert facts == ["Difficulty 6, hidden", "Difficulty 6, hidden at first"]

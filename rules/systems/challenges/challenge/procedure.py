@@ -207,7 +207,7 @@ class Challenge(Call[ChallengeState, ChallengesSheet, ChallengesHouseRules]):
         parts = self.visible_parts(game, perms)
         difficulty = str(state.mended(parts) or state.difficulty) or "The GM calls it"
         if state.hidden_difficulty:
-            told = any(part.told for part in parts)
+            told = any(part.told and not part.unseen for part in parts)
             hidden = "hidden at first" if told else "hidden"
             difficulty = f"{difficulty}, {hidden}" if perms.gm else f"Difficulty {hidden}"
         required = state.specialisation and all(
