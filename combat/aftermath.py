@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from typing import Literal, cast
 from uuid import UUID
 
-from django.db.models import Subquery, Sum
+from django.db.models import OuterRef, Subquery, Sum
 from django.utils import timezone
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
@@ -118,7 +118,7 @@ def fates(
 def summary_of(viewer: Viewer, run: LoadedRun) -> FightSummary:
     rows, awarded = everyone_in(run), _awarded(run) if run.campaign.system.prices else {}
     told = {row.id: awarded.get(row.id) for row in rows if sight(viewer, row) >= Sight.OWN}
-    mended = _mended(run)
+    mended = _mended([run])[run.row.id]
     seen = fates(viewer, run, rows, mended)
     combatants = tuple(each.but(experience=told.get(each.id)) for each in seen)
     experience = sum(awarded.values()) if viewer.gm and run.campaign.system.prices else None
@@ -133,13 +133,17 @@ def summary_of(viewer: Viewer, run: LoadedRun) -> FightSummary:
     )
 
 
-def _mended(run: LoadedRun) -> set[UUID]:
-    """The rows on which one of the fight's moves has been undone since its end."""
-    ends = Change.objects.filter(row=run.row.id, path=["over"]).order_by("-id").values("id")
+def _mended(runs: Sequence[LoadedRun]) -> dict[UUID, set[UUID]]:
+    """For each fight, the rows on which one of its moves has been undone since its end."""
+    mended: dict[UUID, set[UUID]] = {run.row.id: set() for run in runs}
+    ends = Change.objects.filter(row=OuterRef("event__run_id"), path=["over"]).order_by("-id")
     undos = Change.objects.filter(
-        event__run_id=run.row.id, event__undoes__undone=True, event__undoes__undoes=None
+        event__run_id__in=list(mended), event__undoes__undone=True, event__undoes__undoes=None
     )
-    return set(undos.filter(id__gt=Subquery(ends[:1])).values_list("row", flat=True))
+    since = undos.filter(id__gt=Subquery(ends.values("id")[:1]))
+    for fight, row in since.values_list("event__run_id", "row"):
+        mended[fight].add(row)
+    return mended
 
 
 def _summary(run: LoadedRun, combatants: tuple[CombatantFate, ...]) -> FightSummary:
@@ -154,10 +158,11 @@ def results_of(viewer: Viewer, runs: Sequence[LoadedRun]) -> dict[UUID, str]:
     """How each of these ended, in a line. The queries don't grow with them."""
     former = {UUID(each) for run in runs for each in run.state.former}
     known, results = Character.objects.in_bulk(former), {}
+    mended = _mended(runs)
     for run in runs:
         left = (known[key] for key in map(UUID, run.state.former) if key in known)
         rows = [row for row in dict.fromkeys((*run.characters, *left)) if not row.deleted]
-        summary = _summary(run, fates(viewer, run, rows))
+        summary = _summary(run, fates(viewer, run, rows, mended[run.row.id]))
         down = [each.name for each in summary.combatants if each.fate == "down"]
         results[run.row.id] = f"{summary.text} Down: {listed(down)}." if down else summary.text
     return results

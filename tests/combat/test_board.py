@@ -265,3 +265,20 @@ def test_harm_that_is_undone_after_the_end_leaves_the_summary_and_the_recap(tabl
     assert told() == ("Healthy", False)
     table.gm.post(f"events/{undo}/undo/")
     assert told() == ("Wounded", True)
+
+
+def test_harm_that_is_undone_after_the_end_leaves_the_line_under_its_post(table, wren):
+    scene = table.gm.post(f"{table.path}scenes/", {"title": "The pier", "text": "Fog."})["id"]
+    post = table.gm.post(f"scenes/{scene}/posts/", {"text": "They come."})["id"]
+    foes = [{"name": "Reveller", "stat_block": REVELLER}]
+    harms = []
+    for _ in range(2):
+        body = {"party": True, "foes": foes, "hidden": False}
+        fight = table.gm.post(f"posts/{post}/encounters/", body)
+        (foe,) = (row["id"] for row in fight["view"]["rows"] if row["side"] == "foes")
+        moves = f"encounters/{fight['id']}/actions/"
+        harms.append(table.gm.post(f"{moves}harm/", {"character": foe, "damage": 9})["event"])
+        table.gm.post(f"{moves}close/")
+    assert table.player.page(f"/scenes/{scene}/").count("Down: Reveller") == 2
+    table.gm.post(f"events/{harms[0]}/undo/")
+    assert table.player.page(f"/scenes/{scene}/").count("Down: Reveller") == 1
