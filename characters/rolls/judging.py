@@ -145,7 +145,7 @@ def _verdicts(
     write: CampaignWrite, roll: Roll, judgement: Judgement, before: RollResult, shown: Json
 ) -> list[LogLine]:
     """The log shows a roll as it is now, so these lines are where its first verdict stays."""
-    subject = f"{roll.character or roll.player or 'Someone'}'s {roll}"
+    subject = f"{roll.character or roll.player or 'Someone'}'s roll “{roll}”"
     now, shown_now = roll.rolled, _shown_to_players(write, roll)
     if now.against:
         for_gms = _told(subject, dict(before), dict(now))
