@@ -149,6 +149,10 @@ def _difficulty_line(opponent: Opponent) -> Line:
     return Line(text, naming=(opponent.id,), gm_only=opponent.hidden_difficulty)
 
 
+def plain_aim(opponent: str) -> str:
+    return f"Against {opponent}"[: limits.NAME]
+
+
 def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> ConflictResult:
     state, who = game.state, controlled_member(game, perms, move.character, "character")
     opponent = _opponent(game, perms, move.opponent)
@@ -168,7 +172,7 @@ def face(game: ConflictGame, perms: Permissions, move: FaceOpponent) -> Conflict
     if who.id in state.acted and not perms.gm:
         raise NotNow(f"{who.name} has already acted.", field="character")
     opening = ChallengeOpening(
-        aim=move.aim or f"Against {UNSEEN if unseen else opponent.name}"[: limits.NAME],
+        aim=move.aim or plain_aim(UNSEEN if unseen else opponent.name),
         difficulty=opponent.difficulty,
         hidden_difficulty=opponent.hidden_difficulty or unseen,
     )

@@ -133,7 +133,7 @@ class Conflict(Board[ConflictState, ChallengesSheet, ChallengesHouseRules]):
         return tuple(
             BoardPrompt(
                 id=row.character,
-                text=f"{row.name}, facing {name_faced(game, perms, row.character)}: {row.text}",
+                text=f"{row.name}, facing {_what_is_faced(game, perms, row.character)}: {row.text}",
                 offers=row.offers,
                 note=row.note,
             )
@@ -228,6 +228,15 @@ def _with_strain(game: ConflictGame, row: BoardRow) -> BoardRow:
         return row
     give = Offer.of(GiveStrain, character=row.id).but(asks=tuple(Strain.model_fields), minor=True)
     return row.but(offers=(*row.offers, give))
+
+
+def _what_is_faced(game: ConflictGame, perms: Permissions, character: str) -> str:
+    """A GM judges the Skill by the aim. Players read that on its card, which may be redacted."""
+    bout, name = game.state.bouts[character], name_faced(game, perms, character)
+    opponent, aim = game.state.opponent_in(bout), bout.challenge.aim
+    stated = aim not in (facing.plain_aim(opponent.name), facing.plain_aim(facing.UNSEEN))
+    defeated = ", who is already defeated" if opponent.defeated and name == opponent.name else ""
+    return f"{name}{defeated} (“{aim}”)" if perms.gm and stated else f"{name}{defeated}"
 
 
 def _challenge_row(game: ConflictGame, perms: Permissions, character: str) -> CallRow:

@@ -161,6 +161,18 @@ def test_only_the_one_whose_answer_is_due_is_prompted():
     assert board.view(GM).prompts == board.view(BOB).prompts == ()
 
 
+def test_the_gm_is_prompted_with_the_aim_and_a_player_is_warned_of_a_defeated_opponent():
+    board = conflict()
+    board.play(ANN, "challenge", character="ann", opponent="opponent-1", aim="Find the well")
+    board.tap(ANN, "Biology 6")
+    assert "Find the well" in board.view(GM).prompts[0].text
+    board.tap(GM, "Agree")
+    assert "defeated" not in board.view(ANN).prompts[0].text
+    board.tap(GM, "Mark defeated")
+    text = board.view(ANN).prompts[0].text
+    assert ("already defeated" in text, "Find the well" in text) == (True, False)
+
+
 def test_a_challenge_under_way_is_tagged_and_the_gm_may_stand_in_only_from_under_more():
     board = agreed(conflict())
     row = board.view(GM).rows[0]
