@@ -1,6 +1,6 @@
 // What someone has picked or typed is theirs until they send it, whatever an update redraws.
 // Forms marked `data-saves` have their own way, in saving.js.
-import { complain, refreshPreview, withdraw } from "../web/forms.js";
+import { complain, isKept, refreshPreview, withdraw } from "../web/forms.js";
 
 const FIELDS = "#live :is(textarea, select, input:not([type=hidden], [type=file], [type=password]))";
 const isText = (field) => field.matches("textarea, input:not([type=radio], [type=checkbox])");
@@ -126,7 +126,7 @@ function forget(form) {
 
 document.addEventListener("reset", ({ target }) => {
   for (const field of target.elements) {
-    if (!field.matches("[data-keep]")) touched.delete(field);
+    if (!isKept(field)) touched.delete(field);
   }
 }, true);
 

@@ -57,9 +57,12 @@ function putAway(source, sent, submitter) {
 export const typedSince = (field, sent) => sent?.has(field.name) && field.selectionStart != null
   && sent.get(field.name).replaceAll("\r\n", "\n") !== field.value;
 
-// Reset a form, but for `data-keep` fields and text typed since it was sent.
+// A field that outlasts sending, or a list whose chosen option does, such as a secret speaker.
+export const isKept = (field) => field.matches("[data-keep], :has(> [data-keep]:checked)");
+
+// Reset a form, but for kept fields and text typed since it was sent.
 export function clear(form, sent) {
-  const kept = [...form.elements].filter((field) => field.matches("[data-keep]") || typedSince(field, sent));
+  const kept = [...form.elements].filter((field) => isKept(field) || typedSince(field, sent));
   // Only a box gets `checked`: htmx leaves out any other field that has it unset.
   const states = kept.map((field) => [field, field.matches("[type=checkbox], [type=radio]") ? { checked: field.checked } : { value: field.value }]);
   form.reset();

@@ -187,6 +187,25 @@ def test_the_gm_posts_for_a_character_with_its_own_traits_across_a_reload(table,
     assert week.posts(week.pia)[-1]["character"] == wolf
 
 
+def test_a_hidden_speaker_stays_chosen_so_that_the_next_post_is_as_secret(table, screen):
+    week = Week(table).open()
+    table.character(table.gm, "Spy", npc=True, hidden=True)
+    gm = screen(table.gm, week.url)
+    speaker, box = gm.page.get_by_label("Who posts"), gm.page.get_by_label("Your post")
+    speaker.select_option(label="As Spy (hidden, so the table won't see it)")
+    for text in ("I follow them.", "I take the key."):
+        box.fill(text)
+        gm.tap("Post", exact=True)
+        expect(post_with(gm, text)).to_be_visible()
+        week.post(week.otto, f"Step {len(text)}.")
+        gm.sees(f"Step {len(text)}.")
+    assert "I take the key" not in week.pia.page(week.url)
+    speaker.select_option(label="As Ann")
+    box.fill("Who is there?")
+    gm.tap("Post", exact=True)
+    expect(speaker).to_have_value("")
+
+
 def test_a_player_reads_and_posts_without_javascript(table, screen):
     week = Week(table).open()
     pia = screen(table.player, week.url, size=PHONE, java_script_enabled=False)
