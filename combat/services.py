@@ -94,7 +94,7 @@ def reveal(user: User, encounter_id: UUID, revealing: Revealing) -> EncounterVie
         text = names_with((row.in_play(write.campaign) for row in hidden), "appears", "appear")
         record_lines(write, [Line(text, naming=tuple(str(row.id) for row in hidden))], hidden)
         driver.sync_cast(write, run)
-        return _logged(write, run, "Showing the hidden foes")
+        return _logged(write, run, f"Showing the hidden foe{'s' if hidden[1:] else ''}")
 
 
 def _bring_into_sight(write: CampaignWrite, run: LoadedRun, hidden: list[Character]) -> None:

@@ -93,7 +93,7 @@ def _set_deadline(write: CampaignWrite, scene: Scene, deadline: datetime | None)
         raise NotNow("This scene is closed. Reopen it first.", field="deadline")
     left = deadline - timezone.now()
     if left <= timedelta(0):
-        raise BadInput("That time has passed. A deadline lies ahead.", field="deadline")
+        raise BadInput("That time has passed. Choose one in the future.", field="deadline")
     if left > FARTHEST_DEADLINE:
         raise BadInput("A deadline is at most 366 days away.", field="deadline")
     deadline = deadline.astimezone(UTC)
