@@ -27,7 +27,7 @@ def party_panel(viewer: Viewer) -> dict[str, Any]:
     others = (members[each.id] for each in people if each.role == Role.GM or not each.plays)
     return {
         "party": [(each, players.get(each.id)) for each in party],
-        "playing": any(each.mine for each in party),
+        "playing": any(each.mine and not each.status.dead for each in party),
         "party_orders": party_orders(viewer.campaign) if viewer.gm else (),
         "on_offer": [each for each in cast if each.offered],
         "onlookers": sorted(others, key=lambda each: each.role),

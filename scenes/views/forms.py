@@ -168,7 +168,20 @@ class Composer:
 
     @cached_property
     def speakers(self) -> list[Character]:
+        """The living first, as a player's form opens with the first."""
+        return sorted(self._own, key=lambda each: each in self.dead)
+
+    @cached_property
+    def dead(self) -> set[Character]:
+        return set(filter(self._is_dead, self._own))
+
+    @cached_property
+    def _own(self) -> list[Character]:
         return [each for each in self.cast if sight(self.viewer, each) >= Sight.OWN]
+
+    def _is_dead(self, character: Character) -> bool:
+        campaign = self.viewer.campaign
+        return campaign.system.status(character.read_sheet(campaign), campaign.house).dead
 
     @cached_property
     def _members(self) -> list[Member]:
@@ -212,12 +225,11 @@ class Composer:
             x for run in open_runs(campaign, kind=RunKind.ENCOUNTER) for x in run.characters
         )
         foes = (each for each in fighting if each.place == Place.FOE and not each.deleted)
-        return [
-            each
-            for each in dict.fromkeys((*self.speakers, *foes))
-            if each.id not in away
-            and not campaign.system.status(each.read_sheet(campaign), campaign.house).dead
-        ]
+        living = (
+            *(each for each in self._own if each not in self.dead),
+            *(each for each in foes if not self._is_dead(each)),
+        )
+        return [each for each in dict.fromkeys(living) if each.id not in away]
 
 
 def post_asked(viewer: Viewer, form: QueryDict) -> Json:

@@ -1,4 +1,5 @@
 // A form marked `data-draft` keeps what is typed in this browser, until the server has taken it.
+import { isKept } from "../web/forms.js";
 import { device } from "../web/storage.js";
 
 const keyOf = (form) => `draft/${form.dataset.draft}`;
@@ -17,9 +18,12 @@ export const isBlank = (form) => !fieldsOf(form).some((field) => !field.options 
 export const discard = (form) => device.remove(keyOf(form));
 
 export function save(form) {
-  if (isBlank(form)) return discard(form);
   // A choice is kept even if untouched: the list of who might read an aside can change.
-  const kept = fieldsOf(form).filter((field) => touched(field) || field.matches("select, [data-drafted]"));
+  const drafted = (field) => touched(field) || field.matches("select, [data-drafted]");
+  // With nothing written, a secret speaker stays, or the next visit's post would be public.
+  const standing = (field) => field.options && isKept(field);
+  const kept = fieldsOf(form).filter(isBlank(form) ? standing : drafted);
+  if (!kept.length) return discard(form);
   const draft = Object.fromEntries(kept.map((field) => [nameOf(field), valueOf(field)]));
   device.write(keyOf(form), draft);
 }

@@ -11,7 +11,13 @@ const late = document.getElementById("late");
 const round = late?.querySelector("input");
 
 const readRoll = (form) => form.querySelector(".typed-reading")?.dispatchEvent(new Event("preview"));
-const fetchTraits = () => document.getElementById("composer-chips").dispatchEvent(new Event("speaker"));
+
+let traitsOf = composer?.elements.character.value;
+
+function fetchTraits() {
+  traitsOf = composer.elements.character.value;
+  document.getElementById("composer-chips").dispatchEvent(new Event("speaker"));
+}
 
 // A draft belongs to the round that it was begun in, whatever happens while it is written.
 function noteRound() {
@@ -108,7 +114,11 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   noteRound();
 });
 
-document.body.addEventListener("updated", noteRound);
+document.body.addEventListener("updated", () => {
+  noteRound();
+  // A new character takes the place of a dead one. Other listeners settle the choice first.
+  setTimeout(() => composer && composer.elements.character.value !== traitsOf && fetchTraits());
+});
 
 document.addEventListener("landed", ({ detail: { source } }) => {
   if (source.matches(".slot form")) closeTool(source.closest(".slot"));

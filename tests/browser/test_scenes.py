@@ -195,15 +195,35 @@ def test_a_hidden_speaker_stays_chosen_so_that_the_next_post_is_as_secret(table,
     speaker.select_option(label="As Spy (hidden, so the table won't see it)")
     for text in ("I follow them.", "I take the key."):
         box.fill(text)
-        gm.tap("Post", exact=True)
+        gm.tap("Post in secret", exact=True)
         expect(post_with(gm, text)).to_be_visible()
         week.post(week.otto, f"Step {len(text)}.")
         gm.sees(f"Step {len(text)}.")
+        expect(speaker).not_to_have_value("")
+        gm.page.reload()
     assert "I take the key" not in week.pia.page(week.url)
     speaker.select_option(label="As Ann")
     box.fill("Who is there?")
     gm.tap("Post", exact=True)
     expect(speaker).to_have_value("")
+    gm.page.reload()
+    expect(speaker).to_have_value("")
+
+
+@pytest.mark.parametrize("system", ["unknown"])
+def test_a_new_character_takes_the_dead_ones_place_in_the_form(table, screen):
+    week = Week(table).open()
+    pia = screen(table.player, week.url, size=PHONE)
+    week.gm.patch(f"characters/{week.ids['Milya']}/", {"sheet": {"health": {"gone": True}}})
+    pia.sees("As Milya (dead)")
+    assert "Make my character" in table.player.page(table.url)
+    cole = table.character(table.player, "Cole", {"skills": {"Howl": 2}})
+    speaker = pia.page.get_by_label("Who posts")
+    expect(speaker).to_have_value(cole)
+    unfold(pia, "Roll")
+    expect(pia.page.get_by_role("checkbox", name="Howl")).to_be_visible()
+    pia.page.reload()
+    expect(speaker.locator("option")).to_have_text(["As Cole", "As Milya (dead)"])
 
 
 def test_a_player_reads_and_posts_without_javascript(table, screen):
