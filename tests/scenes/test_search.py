@@ -158,3 +158,10 @@ def test_an_undone_entry_is_found_marked_as_such(table):
     (hit,) = table.player.get(f"{table.path}search/?q=padlock")["results"]
     assert hit["undone"]
     assert ">undone<" in table.player.page(f"{table.url}search/?q=padlock")
+
+
+def test_a_roll_is_found_by_its_roller_or_label_as_the_empty_page_says(table, week):
+    roll = {"traits": ["Dexterity"], "label": "Pick the lock", "faces": [1, 1]}
+    week.pia.post(f"characters/{week.ids['Milya']}/rolls/", roll)
+    assert found(week.otto, table.path, "milya lock") == ["log"]
+    assert "a roll's dice or result" in week.otto.page(f"{table.url}search/?q=botch")
