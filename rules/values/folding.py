@@ -31,6 +31,8 @@ _PLAIN = str.maketrans(
 
 def folded(text: str) -> str:
     """Without letter case, accents, invisible characters, typographic marks or extra spaces."""
+    if text.isascii() and text.isprintable():  # Most names, which a sheet compares by the hundred.
+        return " ".join(text.lower().replace("`", "'").split())
     text = _INVISIBLE.sub("", text).replace("\xb4", "'")
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", caseless(text)))
     return " ".join(unicodedata.normalize("NFC", bare.casefold().translate(_PLAIN)).split())

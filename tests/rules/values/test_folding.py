@@ -67,3 +67,9 @@ def test_a_name_loses_only_what_turns_text_round(name, kept):
 
 def test_only_a_number_after_a_right_to_left_name_is_marked():
     assert numbers_in_order("דוד: כוח 2 → 3") == "דוד: כוח\u200e 2 → 3"
+
+
+def test_plain_ascii_folds_as_it_does_beside_other_letters():
+    for letter in map(chr, range(128)):
+        text = f" A{letter}b "
+        assert folded(f"{text}é") == f"{folded(text)} e", repr(letter)
