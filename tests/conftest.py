@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -34,6 +35,12 @@ def pytest_collection_modifyitems(config, items):
     others = {item for item in items if not _runs_on(connection.vendor, item)}
     config.hook.pytest_deselected(items=list(others))
     items[:] = [item for item in items if item not in others]
+
+
+def pytest_collection_finish():
+    # As the server does. Walking every collected test again took an eighth of the run.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _runs_on(database, item):
