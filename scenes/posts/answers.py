@@ -21,8 +21,9 @@ LIKELIHOODS = (
     (0.05, "a long shot"),
     (0.00, "all but hopeless"),
 )
-WITHIN_REACH = "within reach with a Boost die"
-"""One die has so few chances that a finer word would tell the Difficulty."""
+POSSIBLE = "within reach"
+"""Boost dice have so few chances that a finer word would tell the Difficulty."""
+WITHIN_REACH = f"{POSSIBLE} with a Boost die"
 
 
 def in_words(chance: float) -> str:
@@ -74,6 +75,13 @@ def boost_in_words(preview: Preview) -> str:
     return f"with {dice} ({preview.warning})" if preview.warning else f"with {dice}"
 
 
+def _likelihood(preview: Preview, *, guarded: bool) -> str:
+    """`guarded` if the players aren't told the figure."""
+    sure = LIKELIHOODS[0][0]
+    coarse = guarded and boost_in_words(preview) and 0 < preview.success < sure
+    return POSSIBLE if coarse else in_words(preview.success)
+
+
 def _with_a_boost(preview: Preview) -> float:
     """Nothing, unless it is a rating that has no dice yet and a die would help."""
     if preview.pool or not (preview.rating_terms and preview.buys):
@@ -88,7 +96,8 @@ def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
     shown: Json = {}
     if preview := stored_answer.preview:
         ratings = viewer.gm or not stored_answer.closed
-        figure = viewer.gm or (ratings and stored_answer.odds == "figure")
+        guarded = stored_answer.closed or stored_answer.odds == "words"
+        figure = viewer.gm or not guarded
         shown["label"] = preview.label
         if ratings:
             shown["pool"] = preview.rating_terms or preview.pool
@@ -99,7 +108,7 @@ def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
         if figure:
             shown["against"] = preview.against
         if preview.chances:
-            shown["likelihood"] = in_words(preview.success)
+            shown["likelihood"] = _likelihood(preview, guarded=guarded)
         if preview.chances and figure:
             shown |= {"chance": preview.success, "chances": preview.chances}
         if ratings and (chance := _with_a_boost(preview)):
@@ -118,7 +127,7 @@ def answer_words(stored: Json) -> str:
         return answer.note
     odds = f"{percent(preview.success)} {in_words(preview.success)}"
     if boost := boost_in_words(preview):
-        odds += f", {boost}"
+        odds += f", {POSSIBLE}, {boost}"
     if chance := _with_a_boost(preview):
         odds += f", {percent(chance)} {WITHIN_REACH}"
     return f"{preview.label}, {preview.against}, {odds}. {answer.note}"

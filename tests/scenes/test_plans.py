@@ -177,6 +177,19 @@ def test_an_answer_tells_the_boost_dice_that_its_odds_count_on(week, odds):
     assert told in week.posts(week.pia)[-1]["plans"][0]["answer"]["text"]
 
 
+@pytest.mark.parametrize("system", ["challenges"])
+@pytest.mark.parametrize("dice", [1, 2, 3])
+def test_words_on_boost_dice_do_not_tell_one_difficulty_from_the_next(week, dice):
+    plan = week.post(week.pia, plans=["Operate"])["plans"][0]["id"]
+
+    def told(difficulty):
+        roll = {"skill": 5, "difficulty": difficulty, "boost_dice": dice}
+        week.gm.post(f"plans/{plan}/answer/", {"roll": roll, "odds": "words"})
+        return week.posts(week.pia)[-1]["plans"][0]["answer"]
+
+    assert told(7) == told(8) != told(9)
+
+
 def test_odds_in_words_are_not_passed_off_as_todays_once_the_sheet_has_changed(week):
     do = answered(week, odds="words")
     assert "before anything is spent" in weighed(week, do)
@@ -204,7 +217,7 @@ def test_last_rounds_plan_is_offered_with_the_odds_of_todays_sheet(week):
     ("system", "roll", "odds", "told"),
     [
         ("challenges", "stealth vs 7 boost2", "figure", r"[1-9]\d% with 2 Boost dice"),
-        ("challenges", "stealth vs 7 boost2", "words", r"(likely|even) with 2 Boost dice"),
+        ("challenges", "stealth vs 7 boost2", "words", "within reach with 2 Boost dice"),
         ("storyteller", "dex + stealth 9 wp", "figure", "100% with the points noted"),
         ("storyteller", "dex + stealth 9 wp", "words", "certain with the points noted"),
     ],
