@@ -130,7 +130,16 @@ def add_posts(write: CampaignWrite, scene: Scene, new: NewPost) -> Post:
         Plan(post=first, place=place, text=text) for place, text in enumerate(new.plans)
     )
     for wanted in new.all_rolls:
-        roll_on(write, first, wanted)
+        try:
+            roll_on(write, first, wanted)
+        except BadInput as refusal:
+            if not character or first.character:
+                raise
+            why = (
+                f"{character.name} is hidden, so an aside alone is yours and has no sheet. To roll "
+                "from one, write something in the post itself."
+            )
+            raise BadInput(f"{why} {refusal}", field=refusal.field) from refusal
     _deal(write, new.harm)
     if new.outcome:
         write.change(scene, round=scene.round + 1, nudged=[], deadline=None, reminder=None)

@@ -162,3 +162,11 @@ def test_a_roll_that_is_judged_anew_after_its_round_says_so_under_its_post(week)
     assert "changed after the round ended" not in week.otto.page(week.url)
     week.gm.post(f"rolls/{roll}/judge/", {"difficulty": 9})
     assert "changed after the round ended" in week.otto.page(week.url)
+
+
+def test_a_hidden_speakers_aside_says_why_it_rolls_no_trait(week, table):
+    spy = table.character(week.gm, "Spy", npc=True, hidden=True)
+    aside = {"text": "Psst.", "to": str(week.otto.user.id)}
+    sent = {"character": spy, "asides": [aside], "roll": {"typed": "dex 6"}}
+    assert "Spy is hidden" in week.post(week.gm, "", status=400, **sent)["detail"]
+    assert week.post(week.gm, "I creep.", **sent)["roll"]["character"] == spy
