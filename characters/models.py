@@ -59,6 +59,9 @@ class Character(Tracked):
             self._read = self.sheet, campaign.read_sheet(self.sheet)
         return self._read[1].under(campaign.template)
 
+    def is_dead(self, campaign: Campaign) -> bool:
+        return campaign.system.status(self.read_sheet(campaign), campaign.house).dead
+
     def in_play(self, campaign: Campaign) -> CastMember[Any]:
         sheet = self.read_sheet(campaign)
         return CastMember(str(self.id), self.name, sheet, self.npc, self.hidden, self.open)

@@ -132,6 +132,11 @@ def party_of(viewer: Viewer) -> list[Character]:
     return [each for each in visible_characters(viewer) if not each.npc]
 
 
+def living_party(viewer: Viewer) -> list[Character]:
+    """Whom a form opens with, and whom a call asks if it names nobody."""
+    return [each for each in party_of(viewer) if not each.is_dead(viewer.campaign)]
+
+
 def whole_party(viewer: Viewer) -> list[Character]:
     """For a move that is meant for all of them."""
     if party := party_of(viewer):

@@ -1,7 +1,7 @@
 """How a fight ended, and who is no longer in it."""
 
 from collections.abc import Container, Sequence
-from typing import Literal, cast
+from typing import Any, Literal, cast
 from uuid import UUID
 
 from django.db.models import OuterRef, Subquery, Sum
@@ -135,7 +135,7 @@ def summary_of(viewer: Viewer, run: LoadedRun) -> FightSummary:
 
 def _mended(runs: Sequence[LoadedRun]) -> dict[UUID, set[UUID]]:
     """For each fight, the rows on which one of its moves has been undone since its end."""
-    mended: dict[UUID, set[UUID]] = {run.row.id: set() for run in runs}
+    mended: dict[Any, set[UUID]] = {run.row.id: set() for run in runs}
     ends = Change.objects.filter(row=OuterRef("event__run_id"), path=["over"]).order_by("-id")
     undos = Change.objects.filter(
         event__run_id__in=list(mended), event__undoes__undone=True, event__undoes__undoes=None

@@ -17,7 +17,7 @@ from characters.models import Character, Place
 from characters.procedures import driver
 from characters.procedures.calls import CALL, CallDetail, call_in, project_call, redacted_openings
 from characters.procedures.loading import LoadedRun, permissions_of
-from characters.selectors import controlled_by, party_of, require_control, visible_characters
+from characters.selectors import controlled_by, living_party, require_control, visible_characters
 from rules.dice.rolls import Preview
 from rules.dice.throwing import ServerDice
 from rules.procedures.calls import Call, Progress, Tally
@@ -36,7 +36,7 @@ class Whom(Model):
     characters: tuple[UUID, ...] = Field(
         (),
         max_length=limits.COMBATANTS,
-        description="With none, the GM asks the whole party, and a player asks for their own.",
+        description="With none, the GM asks all of the party who live, and a player their own.",
     )
     text: Annotated[str, StringConstraints(max_length=LONGEST)] = Field(
         "",
@@ -188,7 +188,7 @@ def _id_of(character: str) -> UUID:
 
 def _asked(viewer: Viewer, ids: Sequence[UUID]) -> list[Character]:
     if not ids:
-        return [row for row in party_of(viewer) if viewer.gm or row.player_id == viewer.user.id]
+        return [row for row in living_party(viewer) if viewer.gm or row.player_id == viewer.user.id]
     rows = viewer.campaign.characters.filter(deleted=False).in_bulk(ids)
     seen = {key: row for key, row in rows.items() if sight(viewer, row)}
     asked = [found(seen.get(key)) for key in dict.fromkeys(ids)]

@@ -11,9 +11,10 @@ from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, viewer_of
 from campaigns.members import MemberView
 from campaigns.models import Role
-from characters.selectors import cast_of, possible_owners
+from characters.selectors import CharacterView, cast_of, possible_owners
 from characters.sheets import actions, services
 from characters.sheets.party import met_among, party_orders, people_of
+from rules.sheets.sheet import Status
 from web.bodies import form_data, parse_form, read_form
 from web.pages import done, submission
 
@@ -27,7 +28,7 @@ def party_panel(viewer: Viewer) -> dict[str, Any]:
     others = (members[each.id] for each in people if each.role == Role.GM or not each.plays)
     return {
         "party": [(each, players.get(each.id)) for each in party],
-        "playing": any(each.mine and not each.status.dead for each in party),
+        "playing": any(each.mine and not _is_dead(each) for each in party),
         "party_orders": party_orders(viewer.campaign) if viewer.gm else (),
         "on_offer": [each for each in cast if each.offered],
         "onlookers": sorted(others, key=lambda each: each.role),
@@ -36,6 +37,10 @@ def party_panel(viewer: Viewer) -> dict[str, Any]:
             for npc in met_among(cast)
         ],
     }
+
+
+def _is_dead(character: CharacterView) -> bool:
+    return isinstance(character.status, Status) and character.status.dead
 
 
 def cast(request: SignedIn, campaign_id: UUID) -> HttpResponse:

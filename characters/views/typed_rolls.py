@@ -22,8 +22,10 @@ def box_panel(viewer: Viewer) -> dict[str, Any]:
         return {"rollers": None}
     rollers = [
         {"id": each.id, "name": each.name, "npc": each.npc, "hidden": each.hidden}
+        | {"dead": each.is_dead(viewer.campaign)}
         for each in controlled_by(viewer)
     ]
+    rollers.sort(key=lambda each: bool(each["dead"]))  # A player's box opens with the first.
     others = [
         {"id": each.user_id, "name": each.user.name, "gm": each.role == Role.GM}
         for each in at_the_table(viewer)

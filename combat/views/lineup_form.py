@@ -27,7 +27,7 @@ def lineup_choices(
     return {
         "candidates": [
             {name: getattr(row, name) for name in ("id", "name", "npc", "hidden")}
-            | {"side": back.get(row.id)}
+            | {"side": back.get(row.id), "dead": row.is_dead(viewer.campaign)}
             for row in cast
         ],
         "returning": [each for each in returning if not each.in_cast],

@@ -16,9 +16,9 @@ from rules.visibility import knows_of, parts_shown
 LONG_SHOT = 0.25
 SURE_THING = 0.9
 COUNTED = (
-    "Counted: dice thrown in the open against a difficulty or need that all can now see, each by "
-    "its own verdict before any Luck, so an attack counts even if a defence then beat it. Left "
-    "out: rolls toward a margin or a goal, as in contests and long tasks."
+    "Counted: dice thrown in the open against a difficulty or need that all can now see, as the GM "
+    "last judged it. Each counts as it fell, whatever came after. Left out: open-ended rolls, "
+    "contests and long tasks."
 )
 
 

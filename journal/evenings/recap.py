@@ -1,5 +1,6 @@
 """The draft of a recap. It is read off the log through a stranger's eyes, so it holds no secret."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, islice, takewhile
 from uuid import UUID
@@ -17,7 +18,8 @@ from campaigns.log.kinds import BOOKKEEPING, EVENING
 from campaigns.log.pins import pinned_cards
 from campaigns.log.reading import project_events, readable
 from campaigns.models import Event, Role
-from characters.selectors import party_of
+from characters.models import Roll, Visibility
+from characters.selectors import visible_characters
 from characters.sheets.party import PersonAtTable, people_of
 from journal.evenings.calls import calls_among
 from journal.evenings.dice import COUNTED, against_the_odds, rolls_by_player
@@ -116,7 +118,7 @@ def _sections(table: Viewer, first: int) -> Iterator[tuple[str, list[str]]]:
     rolls = rolls_by_player(table, since, tallied)
     active = {actor for _, actor, _ in played} | rolls.keys()
     people = [each for each in people_of(table) if each.id in active]
-    yield "Who played", _who_played(table, people)
+    yield "Who played", _who_played(table, people, since)
     yield "Scenes", _named(each for told in registry.stories for each in told(table, first))
     tried = "Challenges" if table.campaign.system.call else "Contests and tasks"
     yield tried, _named(calls)
@@ -145,13 +147,29 @@ def _link(name: str) -> str:
     return f"[[{name}]]" if plain(name) == name else plain(name)
 
 
-def _who_played(table: Viewer, people: Sequence[PersonAtTable]) -> list[str]:
-    names = {each.id: _link(each.name) for each in party_of(table)}
+def _who_played(table: Viewer, people: Sequence[PersonAtTable], first: int) -> list[str]:
+    names, gone = _characters_played(table, first)
     told = []
     for person in sorted(people, key=lambda each: each.role):
-        parts = ["the GM"] * (person.role == Role.GM) + [names[each] for each in person.plays]
+        parts = ["the GM"] * (person.role == Role.GM) + gone[person.id]
+        parts += [names[each] for each in person.plays if each in names]
         told.append(f"**{plain(person.name)}**{' as ' * bool(parts)}{listed(parts)}")
     return told
+
+
+def _characters_played(table: Viewer, first: int) -> tuple[dict[UUID, str], dict[UUID, list[str]]]:
+    """The party by id, and by player those who rolled this evening but are now dead or forfeit."""
+    campaign, names, gone = table.campaign, {}, defaultdict(list)
+    events = readable(table).filter(number__gte=first).values("id")
+    rolls = Roll.objects.filter(event__in=events, undone=False, visibility=Visibility.PUBLIC)
+    rolled = set(rolls.values_list("character", flat=True))
+    for each in visible_characters(table):
+        status = campaign.system.status(each.read_sheet(campaign), campaign.house)
+        if not (status.dead or status.forfeit):
+            names[each.id] = _link(each.name)
+        elif each.owner_id and each.id in rolled:
+            gone[each.owner_id].append(f"{_link(each.name)} ({status.condition.lower()})")
+    return names, gone
 
 
 def _in_words(card: Card) -> str:

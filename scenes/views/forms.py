@@ -173,15 +173,11 @@ class Composer:
 
     @cached_property
     def dead(self) -> set[Character]:
-        return set(filter(self._is_dead, self._own))
+        return {each for each in self._own if each.is_dead(self.viewer.campaign)}
 
     @cached_property
     def _own(self) -> list[Character]:
         return [each for each in self.cast if sight(self.viewer, each) >= Sight.OWN]
-
-    def _is_dead(self, character: Character) -> bool:
-        campaign = self.viewer.campaign
-        return campaign.system.status(character.read_sheet(campaign), campaign.house).dead
 
     @cached_property
     def _members(self) -> list[Member]:
@@ -227,7 +223,7 @@ class Composer:
         foes = (each for each in fighting if each.place == Place.FOE and not each.deleted)
         living = (
             *(each for each in self._own if each not in self.dead),
-            *(each for each in foes if not self._is_dead(each)),
+            *(each for each in foes if not each.is_dead(campaign)),
         )
         return [each for each in dict.fromkeys(living) if each.id not in away]
 

@@ -11,7 +11,7 @@ from accounts.models import SignedIn
 from campaigns.access.viewers import Viewer, found
 from campaigns.log.reading import redactions_of
 from campaigns.talk.commands import refuse_commands
-from characters.selectors import controlled_by, party_of
+from characters.selectors import controlled_by, living_party
 from characters.views.calls import Askable, read_call_form
 from combat.lineups import Lineup
 from combat.prepared import prepared_in
@@ -69,7 +69,7 @@ def tool(request: SignedIn, post_id: UUID) -> HttpResponse:
     }
     if chosen.tool == "fight":
         choices = {**lineup_choices(viewer), "prepared": prepared_in(viewer)}
-        here = (each.id for each in party_of(viewer) if str(each.id) not in row.scene.elsewhere)
+        here = (each.id for each in living_party(viewer) if str(each.id) not in row.scene.elsewhere)
         choices |= as_picked(Lineup(characters=tuple(here)[: limits.COMBATANTS]), choices)
         return render(request, "scenes/tools/fight.html", context | choices)
     if chosen.tool == "more" and post.redacted:
