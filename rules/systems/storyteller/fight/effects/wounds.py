@@ -29,8 +29,9 @@ def harm(resolution: Resolution, target: str, wounds: int) -> None:
     room = sheet.wound_levels - sheet.wounds
     fell = room <= wounds
     resolution.apply(Effect(character=target, wounds=min(wounds, room), fell=fell))
+    ruled = "" if exchange.ruled_wounds is None else ", by the GM's ruling"
     resolution.say(
-        f"{name} takes {counted(wounds, 'Wound Level')}{': down' if fell else ''}",
+        f"{name} takes {counted(wounds, 'Wound Level')}{ruled}{': down' if fell else ''}",
         target,
         vague=f"{name} {'goes down' if fell else 'is wounded'}",
         tone="bad",
