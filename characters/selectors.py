@@ -138,8 +138,8 @@ def living_party(viewer: Viewer) -> list[Character]:
 
 
 def whole_party(viewer: Viewer) -> list[Character]:
-    """For a move that is meant for all of them."""
-    if party := party_of(viewer):
+    """For a move that is meant for all of them who live."""
+    if party := living_party(viewer):
         return party
     raise NotNow("There is nobody in the party yet.")
 

@@ -27,6 +27,11 @@ def test_forms_and_calls_pass_over_the_dead(table, ada):
     assert [each.attrs["value"] for each in lineup.css("[name='characters[]'][checked]")] == [cora]
     call = table.gm.post(f"{table.path}calls/", {"traits": ["Wits"]})
     assert [row["character"] for row in call["view"]["rows"]] == [cora]
+    table.gm.post(f"{table.path}awards/", {"points": 3})
+    assert ("Cora earns" in table.log(table.gm), "Ada earns" in table.log(table.gm)) == (
+        True,
+        False,
+    )
 
 
 @pytest.mark.parametrize(("track", "fate"), [("health", "dead"), ("sanity", "lost")])
