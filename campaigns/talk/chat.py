@@ -67,14 +67,27 @@ def speakers_for(viewer: Viewer) -> list[registry.Speaker]:
     return [each for seen in registry.speakers for each in seen(viewer)]
 
 
+def refuse_hidden_name(viewer: Viewer, name: str) -> None:
+    """A name stays in its box, so a whisper's could slip into what the whole table reads."""
+    hidden = {each.name: each for each in speakers_for(viewer) if not table_sight(each)}
+    if character := named(name, hidden):
+        raise NotNow(
+            f"{character.name} is hidden, and the whole table would read that name. "
+            "Reveal them, or use another name.",
+            field="speaker",
+        )
+
+
 def _speaker(viewer: Viewer, message: Message) -> tuple[str, tuple[UUID, ...]]:
-    """A name, and the character that goes with it. A hidden one lends no more than its name."""
+    """A name, and the character that goes with it. A hidden one lends only its name."""
     if message.speaker and message.character:
         raise BadInput("Give a character or a passing name, not both.", field="speaker")
     if message.speaker:
         viewer.require_gm("talk under another name")
         npcs = {each.name: each for each in speakers_for(viewer) if each.npc and table_sight(each)}
         npc = named(message.speaker, npcs)
+        if not (npc or message.whisper_to):
+            refuse_hidden_name(viewer, message.speaker)
         return (npc.name, (npc.id,)) if npc else (" ".join(message.speaker.split()), ())
     if message.character is None:
         return "", ()

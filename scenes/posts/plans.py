@@ -22,7 +22,7 @@ from scenes.posts.answers import StoredAnswer, boost_in_words, project_answer
 from scenes.posts.projection import PlanView, PostView, project_post
 from scenes.posts.revising import post_of_plan, require_roller, writing_post
 from scenes.posts.rolls import AnyPostRoll, refusals_within, source_of
-from scenes.posts.writing import CLOSED, Markdown, store_posts, unsaved_post
+from scenes.posts.writing import CLOSED, Markdown, date_post, store_posts, unsaved_post
 from scenes.selectors import post_in
 
 
@@ -32,6 +32,9 @@ class PlanAttempt(Model):
         None,
         description="Only what the roller adds: `spend`, `faces`, and the system's `willpower`, "
         "`luck` or `boost_dice`. Nothing is spent unless it is given here.",
+    )
+    round: int | None = Field(
+        None, ge=1, description="The round it was written for. A late post is kept, and marked."
     )
 
 
@@ -51,6 +54,7 @@ def carry_out(user: User, plan_id: UUID, attempt: PlanAttempt) -> PostView:
         answer = StoredAnswer.model_validate(plan.answer)
         _check(write, planned, plan, answer)
         post = _following(write, planned, attempt.text or plan.text)
+        date_post(planned.scene, post, attempt.round)
         store_posts(write, planned.scene, [post])
         in_words = answer.odds == "words"
         with refusals_within("roll"):
@@ -91,6 +95,8 @@ def _weighed(
         terms = _counting_on(now) if spent else "before anything is spent"
         against = f"{told.likelihood} {terms}" if told.likelihood else ""
         against += f", {told.boosted}" if told.boosted else ""
+        if against and spent and _spent_in(system, request.stored()) != spent:
+            against = f"not on the GM's terms: “{told.likelihood}” held only {terms}"
         if against and told.pool is not None and told.pool != (now.rating_terms or now.pool):
             against = f"{told.likelihood} when the GM answered, but the sheet has changed since"
     sentence = ", ".join(filter(None, (preview.sum_in_words, against)))

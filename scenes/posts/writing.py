@@ -11,6 +11,7 @@ from accounts.models import User
 from campaigns.access.viewers import Viewer
 from campaigns.embeds import embed
 from campaigns.log.writing import CampaignWrite
+from campaigns.talk.chat import refuse_hidden_name
 from characters.models import Character, Place, Visibility
 from characters.procedures.driver import sync_runs_of
 from characters.selectors import character_in, controlled_in, visible_characters
@@ -122,6 +123,8 @@ def add_posts(write: CampaignWrite, scene: Scene, new: NewPost) -> Post:
     if new.text or new.outcome or new.harm or not posts:
         posts.insert(0, _main_post(write, scene, character, new))
     if new.speaker and not character:
+        if not all(each.private for each in posts):
+            refuse_hidden_name(write.viewer, new.speaker)
         for each in posts:
             each.speaker = " ".join(new.speaker.split())
     store_posts(write, scene, posts)
@@ -186,6 +189,12 @@ def _check(write: CampaignWrite, scene: Scene, new: NewPost) -> None:
         )
 
 
+def date_post(scene: Scene, post: Post, meant: int | None) -> None:
+    """Marks it as late, if the round that it was written for has ended."""
+    if meant and meant < scene.round:
+        post.written_for = meant
+
+
 def _was_reached(scene: Scene, number: int) -> bool:
     """A post that was begun before an outcome was undone goes into the round that is open again."""
     return scene.posts.filter(kind=Kind.OUTCOME, round=number - 1).exists()
@@ -230,8 +239,7 @@ def _main_post(
     kind = narrated if write.viewer.gm and not (character or new.speaker) else Kind.ACTION
     main = unsaved_post(write, scene, kind, new.text, character)
     main.harms = bool(new.harm)
-    if new.round and new.round < scene.round:
-        main.written_for = new.round
+    date_post(scene, main, new.round)
     if character and table_sight(character) == Sight.NOTHING:
         main.private, main.to_id = True, character.player_id
     # A post that holds nothing but secret rolls would tell that one was made.

@@ -93,6 +93,7 @@ def _form(viewer: Viewer, row: Post, post: PostView, chosen: Chosen) -> Json:
         plan = shown["plan"] = found(next((x for x in post.plans if x.id == chosen.plan), None))
         noted = StoredAnswer.model_validate(row.plans.get(id=plan.id).answer).roll
         opened = present_rolls.terms_of_request(viewer, noted)
+        shown["round"] = row.scene.round
         shown["added"] = split_quick(attempt_fields(viewer, noted or {}))
     widest, rolled = rolls.source_of(row, old).visibility, chosen.tool != "answer"
     form = RollForm(f"tool-{post.id}", viewer, row.character, rolled, widest, opened)

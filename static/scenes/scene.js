@@ -24,6 +24,9 @@ function noteRound() {
   if (!composer) return;
   if (isBlank(composer)) round.value = composer.dataset.round;
   late.hidden = round.value === composer.dataset.round;
+  for (const notice of document.querySelectorAll(".tool > .notice.late")) {
+    notice.hidden = Number(notice.parentElement.elements.round.value) >= Number(composer.dataset.round);
+  }
   // After an outcome is undone. It keeps its round, so it isn't late if the outcome is told again.
   late.classList.toggle("early", Number(round.value) > Number(composer.dataset.round));
 }

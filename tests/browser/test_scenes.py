@@ -144,7 +144,8 @@ def test_a_post_outlasts_all_that_can_go_wrong(table, screen):
 
     week.gm.patch(week.path, {"closed": True})
     pia.sees("Your draft is kept here")
-    pia.tap("Post", exact=True)
+    expect(pia.page.locator("#send")).to_be_hidden()
+    box.press("Control+Enter")
     pia.sees("This scene is closed, so nothing was posted")
     week.gm.patch(week.path, {"closed": False})
     week.post(week.gm, "Dawn.", outcome=True)
@@ -279,3 +280,16 @@ def test_a_redacted_post_is_shown_again_from_its_own_menu(table, screen):
     gm.tap("Show it again")
     expect(post_with(gm, "I name the traitor.")).not_to_contain_text("redacted")
     assert "I name the traitor." in week.texts(week.otto)
+
+
+def test_a_plan_that_is_being_tried_as_the_round_ends_warns_and_is_late(table, screen):
+    week = Week(table).open()
+    plan = week.post(week.pia, plans=["Climb the wheel"])["plans"][0]["id"]
+    week.gm.post(f"plans/{plan}/answer/", {"roll": {"typed": "dex + stealth 8"}})
+    pia = screen(table.player, week.url, size=PHONE)
+    pia.tap("Do it", role="link")
+    pia.page.get_by_label("What you do").fill("Up I go.")
+    week.post(week.gm, "Dusk falls.", outcome=True)
+    pia.sees("it will be marked as late")
+    pia.tap("Post and roll")
+    expect(post_with(pia, "Up I go.")).to_contain_text("late, for round 1")

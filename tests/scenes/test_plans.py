@@ -37,6 +37,20 @@ def test_it_is_the_next_rounds_post_with_the_gms_pool_and_need(week, roll, added
     assert week.otto.get(week.path)["posted"] == 1
 
 
+def test_one_that_was_begun_before_the_outcome_is_late_and_the_new_round_still_waits(week):
+    do = answered(week)
+    week.post(week.gm, "Dusk.", outcome=True)
+    post = week.pia.post(do, {"round": 1})
+    assert (post["round"], post["written_for"], week.otto.get(week.path)["posted"]) == (2, 1, 0)
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+def test_words_are_not_passed_off_as_holding_for_other_boost_dice(week):
+    do = answered(week, "stealth vs 6 boost2", odds="words")
+    told = {n: "held only with 2 Boost dice" in weighed(week, do, boost_dice=n) for n in range(4)}
+    assert told == {0: True, 1: True, 2: False, 3: True}
+
+
 def test_it_is_done_once_until_that_is_undone(week, table):
     do = answered(week)
     assert [plan_of(week, each)["doable"] for each in (week.pia, week.otto)] == [True, False]

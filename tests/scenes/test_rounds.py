@@ -118,12 +118,13 @@ def test_the_gm_posts_under_a_passing_name(week, table):
     week.post(week.gm, speaker="A drover", character=week.ids["Tom"], status=400)
 
 
-def test_an_npc_in_sight_answers_to_its_name_and_a_hidden_one_lends_nothing(week, table):
+def test_an_npc_in_sight_answers_to_its_name_and_a_hidden_one_signs_only_an_aside(week, table):
     miller = table.character(week.gm, "Miller", npc=True)
     table.character(week.gm, "Spy", npc=True, hidden=True)
     assert week.post(week.gm, speaker="miller")["character"] == miller
-    post = week.post(week.gm, speaker="spy")
-    assert (post["character"], post["speaker"], post["private"]) == (None, "spy", False)
+    assert "Spy is hidden" in week.post(week.gm, speaker="spy", status=409)["detail"]
+    post = week.post(week.gm, "", speaker="spy", asides=[{"text": "Psst.", "to": week.pia.id}])
+    assert (post["character"], post["speaker"], post["private"]) == (None, "spy", True)
 
 
 def test_the_cast_has_tracks_for_those_who_may_see_them(week, table):

@@ -44,7 +44,8 @@ def test_a_week_by_post(table, system):
         gm.post(f"plans/{plan['id']}/answer/", {"roll": {"typed": typed}, "odds": odds})
     figure, words = (plan["answer"] for plan in pia.get(f"posts/{milyas['id']}/")["plans"])
     assert figure["chance"] == pytest.approx(chance)
-    assert words["likelihood"] == ("likely" if chance > 0.6 else "about even")
+    band = "likely" if chance > 0.6 else "about even"
+    assert words["likelihood"] == ("within reach" if "boost" in typed else band)
     assert not {"chance", "chances", "against"} & words.keys()
 
     week.post(week.bea)

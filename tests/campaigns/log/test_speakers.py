@@ -10,11 +10,13 @@ def test_the_gm_talks_as_an_npc_or_under_a_passing_name(table):
     assert "<em>Never</em>" in table.player.page(table.url)
 
 
-def test_a_hidden_npc_lends_its_name_and_nothing_else(table):
+def test_a_hidden_npc_lends_its_name_to_a_whisper_and_nothing_else(table):
     spy = table.character(table.gm, "Spy", npc=True, hidden=True)
     table.gm.post(f"{table.path}chat/", {"text": "Psst.", "character": spy}, status=409)
-    table.gm.post(f"{table.path}chat/", {"text": "Psst.", "speaker": "Spy"})
-    assert table.log(table.player) == "Spy: Psst."
+    table.gm.post(f"{table.path}chat/", {"text": "Back soon.", "speaker": "spy"}, status=409)
+    whisper = {"text": "Psst.", "speaker": "Spy", "whisper_to": table.player.id}
+    table.gm.post(f"{table.path}chat/", whisper)
+    assert (table.log(table.player), table.log(table.other)) == ("Spy: To Pia: Psst.", "")
     assert table.events(table.player, f"character={spy}") == []
 
 
