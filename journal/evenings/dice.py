@@ -18,7 +18,7 @@ SURE_THING = 0.9
 COUNTED = (
     "Counted: dice thrown in the open against a difficulty or need that all can now see, as the GM "
     "last judged it. Each counts as it fell, whatever came after. Left out: open-ended rolls, "
-    "contests and long tasks."
+    "initiative, defences of any kind, contests and long tasks."
 )
 
 
@@ -42,6 +42,7 @@ def rolls_by_player(
             shown = parts_shown(table, roll, system.partial_result)
             if shown.get("faces") and "against" in shown:
                 counts = roll.result.get("question") and roll.run_id not in tallied
+                counts = counts and not system.is_a_defence(roll.key)
                 fortune = system.fortune(roll.rolled) if counts else None
                 judged[roll.player_id] += [JudgedRoll(str(roll), fortune)] if fortune else []
     return judged

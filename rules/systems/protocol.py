@@ -241,6 +241,10 @@ class System(ABC, Generic[S, H, R]):
         """For a roll that it judged itself. None if that had no odds."""
         return None
 
+    def is_a_defence(self, roll_key: str) -> bool:
+        """Its worth depends on the roll that it answers, so its own verdict says too little."""
+        return False
+
     def may_amend(self, sheet: S, roll: RollResult) -> tuple[str, ...]:
         """The amendments open on a roll. They must not hint at a hidden difficulty."""
         return ()

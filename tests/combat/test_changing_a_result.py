@@ -107,3 +107,12 @@ def test_a_roll_that_a_ruling_leaves_unused_counts_as_undone_until_that_is(struc
     assert sorted(undone()) == ["Damage", "Soak"]
     struck.undo()
     assert undone() == []
+
+
+def test_neither_initiative_nor_a_dodge_counts_as_a_success_in_the_recap(fight, table):
+    fight.initiative(INITIATIVE)
+    fight.play("attack", target="Tom", faces="8 8 8 8")
+    fight.play("defend", defence="dodge")
+    dice = table.gm.get(f"{table.path}evenings/draft/")["text"].partition("## The dice")[2]
+    assert "Dodge" in table.log(table.other)
+    assert ("**Pia**" in dice, "**Otto**" in dice) == (True, False), dice

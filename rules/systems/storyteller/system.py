@@ -19,7 +19,9 @@ from rules.systems.storyteller.display.guide import DIALECT, GUIDE
 from rules.systems.storyteller.display.layout import layout
 from rules.systems.storyteller.display.reference import REFERENCE
 from rules.systems.storyteller.experience import StorytellerPrices
+from rules.systems.storyteller.fight.initiative import INITIATIVE
 from rules.systems.storyteller.fight.ladder import LADDER
+from rules.systems.storyteller.fight.state import TARGETS_STEPS
 from rules.systems.storyteller.gear import StorytellerCatalogue
 from rules.systems.storyteller.house import StorytellerHouseRules
 from rules.systems.storyteller.magic.procedure import EFFECTS
@@ -133,7 +135,11 @@ class Storyteller(System[StorytellerSheet, StorytellerHouseRules, StorytellerRol
         return spend_luck(sheet, roll)
 
     def fortune(self, roll: RollResult) -> Fortune | None:
-        return odds.fortune(roll)
+        passes_or_fails = roll.label != INITIATIVE and not roll.question.get("resisting")
+        return odds.fortune(roll) if passes_or_fails else None
+
+    def is_a_defence(self, roll_key: str) -> bool:
+        return roll_key.rpartition(":")[2] in TARGETS_STEPS
 
 
 SYSTEM = Storyteller()

@@ -13,6 +13,8 @@ from rules.systems.storyteller.rolls.rolling import roll_pool, spend_luck, spend
 from rules.values.refusals import BadInput, NotNow
 from rules.values.words import counted
 
+INITIATIVE = "Initiative"
+
 
 def tick_of(roll: RollResult) -> int:
     return LAST_PHASE if roll.outcome == "botch" else roll.successes or 0
@@ -162,7 +164,7 @@ def _roll(draft: FightDraft, who: str, typed: Sequence[int] | None, card: str = 
     stakes = plain_stakes(INITIATIVE_DIFFICULTY, False, draft.house)
     stakes = stakes.but(willpower=True) if willpower else stakes
     try:
-        roll = roll_pool("Initiative", pool, stakes.on(pool), draft.dice, typed)
+        roll = roll_pool(INITIATIVE, pool, stakes.on(pool), draft.dice, typed)
     except BadInput as wrong:
         field = f"faces.{who}" if card else wrong.field
         raise BadInput(f"{draft.name(who)}'s initiative: {wrong.message}", field=field) from None
