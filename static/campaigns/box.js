@@ -41,6 +41,11 @@ function showLog(shown) {
   document.body.dispatchEvent(new Event("changed"));
 }
 
+function set(field, value) {
+  field.value = value;
+  for (const name of ["input", "change"]) field.dispatchEvent(new Event(name, { bubbles: true }));
+}
+
 // To the whisper's sender or, from the sender, to whom it went. On a sheet the box comes later.
 let replying;
 function reply() {
@@ -51,8 +56,10 @@ function reply() {
   const reader = others.find((each) => each.dataset.name === sender) ?? others.find((each) => words.startsWith(`To ${each.dataset.name}:`));
   replying = null;
   if (!reader) return complain("They are no longer at this table.");
-  to.value = reader.value;
-  for (const name of ["input", "change"]) to.dispatchEvent(new Event(name, { bubbles: true }));
+  // A name that the GM has used with one player may be a secret from the next.
+  const speaker = document.querySelector("input#chat-as");
+  if (speaker && to.value !== reader.value) set(speaker, "");
+  set(to, reader.value);
   document.getElementById("chat-text").focus();
 }
 

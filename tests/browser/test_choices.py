@@ -156,6 +156,19 @@ def test_a_change_of_weapon_keeps_the_target(table, fight, screen):
     expect(target(ann, "Goblin 2")).to_be_checked()
 
 
+def test_a_reply_to_another_player_drops_the_name_that_the_gm_whispered_under(table, screen):
+    table.character(table.gm, "Spy", npc=True, hidden=True)
+    table.other.post(f"{table.path}chat/", {"text": "Rope?", "whisper_to": table.gm.id})
+    gm = screen(table.gm, table.url)
+    gm.page.locator("#chat-text").click()
+    gm.page.get_by_label("Talk as").fill("Spy")
+    gm.page.get_by_label("Who hears it").select_option(label="Whisper to Pia")
+    gm.tap("Reply")
+    gm.page.keyboard.type("Of course.\n")
+    gm.sees("To Otto: Of course.")
+    assert "Spy" not in table.log(table.other)
+
+
 def test_a_reply_from_a_sheet_is_whispered_back(table, screen):
     milya = table.character(table.player, "Milya")
     pia = screen(table.player, f"/characters/{milya}/", size=PHONE)
