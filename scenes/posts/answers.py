@@ -82,7 +82,7 @@ def _likelihood(preview: Preview, *, guarded: bool) -> str:
     return POSSIBLE if coarse else in_words(preview.success)
 
 
-def _with_a_boost(preview: Preview) -> float:
+def with_a_boost(preview: Preview) -> float:
     """Nothing, unless it is a rating that has no dice yet and a die would help."""
     if preview.pool or not (preview.rating_terms and preview.buys):
         return 0
@@ -111,7 +111,7 @@ def project_answer(viewer: Viewer, stored: Json) -> PlanAnswerView | None:
             shown["likelihood"] = _likelihood(preview, guarded=guarded)
         if preview.chances and figure:
             shown |= {"chance": preview.success, "chances": preview.chances}
-        if ratings and (chance := _with_a_boost(preview)):
+        if ratings and (chance := with_a_boost(preview)):
             shown["boosted"] = f"{percent(chance)} with a Boost die" if figure else WITHIN_REACH
     odds = percent(shown["chance"]) if "chance" in shown else shown.get("likelihood")
     dice = shown.get("boost") or shown.get("boosted")
@@ -128,6 +128,6 @@ def answer_words(stored: Json) -> str:
     odds = f"{percent(preview.success)} {in_words(preview.success)}"
     if boost := boost_in_words(preview):
         odds += f", {POSSIBLE}, {boost}"
-    if chance := _with_a_boost(preview):
+    if chance := with_a_boost(preview):
         odds += f", {percent(chance)} {WITHIN_REACH}"
     return f"{preview.label}, {preview.against}, {odds}. {answer.note}"

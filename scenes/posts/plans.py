@@ -18,7 +18,7 @@ from rules.values.refusals import BadInput, NotNow
 from rules.values.words import listed, percent
 from rules.visibility import Sight, table_sight
 from scenes.models import Kind, Plan, Post, PostRoll
-from scenes.posts.answers import StoredAnswer, boost_in_words, project_answer
+from scenes.posts.answers import StoredAnswer, boost_in_words, project_answer, with_a_boost
 from scenes.posts.projection import PlanView, PostView, project_post
 from scenes.posts.revising import post_of_plan, require_roller, writing_post
 from scenes.posts.rolls import AnyPostRoll, refusals_within, source_of
@@ -119,7 +119,8 @@ def _terms(viewer: Viewer, plan: PlanView, row: Plan) -> str:
     if not (reading.preview and reading.preview.chances and plan.answer):
         return f"{reading.sentence}."
     terms = f" {_counting_on(reading.preview)}" if spent else ""
-    terms += " without a Boost" * bool(plan.answer.boosted and not spent)
+    if not spent and (boosted := with_a_boost(reading.preview)):
+        terms = f" without a Boost, {percent(boosted)} with a Boost die"
     return f"{reading.sentence}, {percent(reading.preview.success)}{terms}."
 
 

@@ -38,6 +38,13 @@ late?.querySelector("button").addEventListener("click", () => {
   composer.elements.text.focus();
 });
 
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-this-round]")) return;
+  target.form.elements.round.value = composer.dataset.round;
+  noteRound();
+  target.form.elements.text.focus();
+});
+
 document.addEventListener("input", ({ target }) => {
   if (!target.form?.dataset.draft) return;
   if (target.name === "text") target.form.querySelector(".rendered").replaceChildren();

@@ -282,14 +282,23 @@ def test_a_redacted_post_is_shown_again_from_its_own_menu(table, screen):
     assert "I name the traitor." in week.texts(week.otto)
 
 
-def test_a_plan_that_is_being_tried_as_the_round_ends_warns_and_is_late(table, screen):
+@pytest.mark.parametrize(("place", "late"), [("#posts", True), ("#own-plans", False)])
+def test_a_try_outlasts_the_end_of_its_round_and_asks_which_it_is_for(table, screen, place, late):
     week = Week(table).open()
     plan = week.post(week.pia, plans=["Climb the wheel"])["plans"][0]["id"]
     week.gm.post(f"plans/{plan}/answer/", {"roll": {"typed": "dex + stealth 8"}})
+    week.post(week.gm, "Noon.", outcome=True)
     pia = screen(table.player, week.url, size=PHONE)
-    pia.tap("Do it", role="link")
-    pia.page.get_by_label("What you do").fill("Up I go.")
+    pia.tap("Do it", role="link", within=pia.page.locator(place))
+    box = pia.page.get_by_label("What you do")
+    box.fill("Up I go.")
     week.post(week.gm, "Dusk falls.", outcome=True)
     pia.sees("it will be marked as late")
+    expect(box).to_be_focused()
+    pia.check_access()
+    if not late:
+        pia.tap("It is for this round")
     pia.tap("Post and roll")
-    expect(post_with(pia, "Up I go.")).to_contain_text("late, for round 1")
+    expect(post_with(pia, "Up I go.")).to_have_count(1)
+    expect(box).to_have_count(0)
+    assert week.posts(week.pia)[-1]["written_for"] == (2 if late else None)

@@ -232,6 +232,7 @@ def test_last_rounds_plan_is_offered_with_the_odds_of_todays_sheet(week):
     [
         ("challenges", "stealth vs 7 boost2", "figure", r"[1-9]\d% with 2 Boost dice"),
         ("challenges", "stealth vs 7 boost2", "words", "within reach with 2 Boost dice"),
+        ("challenges", "stealth vs 7", "figure", "0% without a Boost, 50% with a Boost die"),
         ("storyteller", "dex + stealth 9 wp", "figure", "100% with the points noted"),
         ("storyteller", "dex + stealth 9 wp", "words", "certain with the points noted"),
     ],
