@@ -41,6 +41,7 @@ late?.querySelector("button").addEventListener("click", () => {
 document.addEventListener("click", ({ target }) => {
   if (!target.matches("[data-this-round]")) return;
   target.form.elements.round.value = composer.dataset.round;
+  save(target.form);
   noteRound();
   target.form.elements.text.focus();
 });

@@ -298,6 +298,11 @@ def test_a_try_outlasts_the_end_of_its_round_and_asks_which_it_is_for(table, scr
     pia.check_access()
     if not late:
         pia.tap("It is for this round")
+    pia.page.reload()
+    pia.sees("Dusk falls.")
+    pia.tap("Do it", role="link")
+    expect(box).to_have_value("Up I go.")
+    expect(pia.page.locator(".tool .late")).to_be_visible(visible=late)
     pia.tap("Post and roll")
     expect(post_with(pia, "Up I go.")).to_have_count(1)
     expect(box).to_have_count(0)
