@@ -128,6 +128,7 @@ def _whisper(viewer: Viewer, text: str) -> Message:
             folded(" ".join(name).strip('"“”[]@,:'))
         )
         if member and len(name) == count:
+            refuse_commands(said)
             return Message(text=said, whisper_to=member.user_id)
     names = listed([each.user.name for each in members])
     raise _unsent(f"After /w comes a name, then the whisper. At this table are {names}.")
