@@ -36,6 +36,8 @@ from rules.values.refusals import BadInput, NotFound, NotNow
 from rules.visibility import LogLine, Sight, Source, addressed, kept, narrowest, table_sight
 from web.api.shapes import with_fields
 
+NO_SHEET = "Traits and points belong to a character. Roll as one, or from a sheet."
+
 
 class Secrecy(Model):
     visibility: Visibility = Field(Visibility.PUBLIC, title="Who sees it")
@@ -121,14 +123,16 @@ def check_dice(write: CampaignWrite, asked: RequestedRoll) -> None:
             raise BadInput(reason, field=amendment.name)
 
 
+def needs_a_sheet(request: rolls.RollRequest) -> bool:
+    return bool(request.traits) or request.repeated() != request.without_real_dice()
+
+
 def make_roll(write: CampaignWrite, character: Character | None, asked: RequestedRoll) -> Roll:
     """Roll and pay for it. The caller has checked who plays the character, and logs the move."""
     system, request = write.campaign.system, asked.request
     check_dice(write, asked)
-    if character is None and (request.traits or request.repeated() != request.without_real_dice()):
-        raise BadInput(
-            "Traits and points belong to a character. Roll from a sheet.", field="traits"
-        )
+    if character is None and needs_a_sheet(request):
+        raise BadInput(NO_SHEET, field="traits")
     sheet = character.read_sheet(write.campaign) if character else system.sheet()
     sheet, rolled = system.roll_and_pay(sheet, request, write.campaign.house, write.dice)
     roll = record_roll(write, character, rolled, asked)

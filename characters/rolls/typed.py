@@ -11,7 +11,15 @@ from campaigns.access.viewers import Viewer
 from campaigns.log.writing import CampaignWrite, campaign_write
 from characters.models import Character, Roll, Visibility
 from characters.rolls.selectors import RollView
-from characters.rolls.services import RequestedRoll, check_dice, log_roll, make_roll, record_roll
+from characters.rolls.services import (
+    NO_SHEET,
+    RequestedRoll,
+    check_dice,
+    log_roll,
+    make_roll,
+    needs_a_sheet,
+    record_roll,
+)
 from characters.selectors import controlled_by, roller_in
 from rules.dice.notation.habits import read_typed
 from rules.dice.notation.inline import inline_rolls, with_results
@@ -70,6 +78,8 @@ def understand_roll(viewer: Viewer, typed: TypedRoll) -> TypedReading:
         return said
     fields = reading.request.model_dump(mode="json", exclude_unset=True)
     preview = reading.preview if character else reading.preview.but(buys=())
+    if character is None and needs_a_sheet(reading.request):
+        preview = preview.but(warning=NO_SHEET)
     return said.but(request=fields, preview=preview)
 
 

@@ -46,7 +46,10 @@ def initial_state(
     for part in state.parts:
         who = cast[part.character]
         if (request := request_of(system, state.asked_of(part), who, {})).traits:
-            system.preview(who.sheet, request, house)
+            shown = system.preview(who.sheet, request, house)
+            # One trait alone may be a skill, to which the roller adds an attribute.
+            if shown.warning and not shown.pool and len(request.traits) > 1:
+                raise BadInput(shown.warning, field="traits")
     return state
 
 

@@ -52,7 +52,16 @@ def test_a_whisper_goes_to_the_longest_name_that_fits(table, text, reader):
 
 @pytest.mark.parametrize(
     "text",
-    ["/gmrol 5d10", "/r5d10", "/gmroll", "/r 5d10 t6 f1 q7", "/w Nobody Psst", "/w Otto", "/w"],
+    [
+        "/gmrol 5d10",
+        "/r5d10",
+        "/gmroll",
+        "/r 5d10 t6 f1 q7",
+        "/w Nobody Psst",
+        "/w Otto",
+        "/w",
+        "/w Otto /r 2d6",
+    ],
 )
 def test_a_command_that_cannot_be_carried_out_is_never_said(table, text):
     assert type_in(table, table.player, text, 400).json()["field"] == "text"
@@ -195,3 +204,10 @@ def test_a_picture_that_was_picked_before_a_whisper_goes_with_it(table):
     assert table.events(table.gm)[0]["text"] == f"To Greta: Psst\n{picture}\n{picture}"
     assert table.events(table.other) == []
     type_in(table, table.player, f"{picture}\n/gmroll 2d6", status=400)
+
+
+@pytest.mark.parametrize("system", ["challenges"])
+def test_the_reading_warns_that_a_boost_needs_a_character(table):
+    url = reverse("typed-reading", args=[table.campaign.id])
+    assert "belong to a character" in table.gm.page(f"{url}?text=5+vs+7+boost")
+    assert "belong to a character" not in table.gm.page(f"{url}?text=5+vs+7")

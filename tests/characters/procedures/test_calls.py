@@ -220,3 +220,15 @@ def test_luck_can_be_tapped_on_a_roll_whose_result_is_hidden(table):
     call = table.gm.post(f"{table.path}calls/", {"traits": ["Wits"], "hidden_difficulty": True})
     move(table.player, call, "roll", character=ann, faces=[1])
     assert 'aria-label="Spend 1 Luck on this 1"' in table.player.page(table.url)
+
+
+@pytest.mark.parametrize("system", ["unknown"])
+@pytest.mark.parametrize("terms", [{}, {"goal": 6, "tries": 4}])
+def test_a_pool_that_nobody_could_roll_is_refused_to_the_gm(table, terms):
+    wren = table.character(table.player, "Wren", {"skills": {"Climb": 1}})
+    refusal = ask(table, wren, traits=["Dexterity", "Wits"], status=400, **terms)
+    assert "one attribute" in refusal["detail"]
+    call = ask(table, wren, traits=["Climb"], **terms)
+    assert (
+        "traits" in table.player.get(f"calls/{call['id']}/")["view"]["rows"][0]["offers"][0]["asks"]
+    )
