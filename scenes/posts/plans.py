@@ -96,7 +96,7 @@ def _weighed(
         against = f"{told.likelihood} {terms}" if told.likelihood else ""
         against += f", {told.boosted}" if told.boosted else ""
         if against and spent and _spent_in(system, request.stored()) != spent:
-            against = f"not on the GM's terms: “{told.likelihood}” held only {terms}"
+            against = f"not on the GM's terms: “{told.likelihood}” was said of a roll {terms}"
         if against and told.pool is not None and told.pool != (now.rating_terms or now.pool):
             against = f"{told.likelihood} when the GM answered, but the sheet has changed since"
     sentence = ", ".join(filter(None, (preview.sum_in_words, against)))

@@ -176,6 +176,6 @@ def answer(user: User, plan_id: UUID, given: PlanAnswer, *, keep_roll: bool = Fa
         write.change(plan, answer=after.stored())
         which = Truncator(as_words(plan.text)).chars(PLAN_QUOTED)
         text = f"{user.name} answers {post.speaker}'s plan “{which}” in “{post.scene}”"
-        write.say(_mention(post, f"{text}. {post.speaker} had written:"))
+        write.say(_mention(post, f"{text}. {post.speaker} had written"))
         write.log("plan_answer", title=f"Answering {post.speaker}'s plan")
         return project_post(write.viewer, post.id)

@@ -47,7 +47,10 @@ def test_one_that_was_begun_before_the_outcome_is_late_and_the_new_round_still_w
 @pytest.mark.parametrize("system", ["challenges"])
 def test_words_are_not_passed_off_as_holding_for_other_boost_dice(week):
     do = answered(week, "stealth vs 6 boost2", odds="words")
-    told = {n: "held only with 2 Boost dice" in weighed(week, do, boost_dice=n) for n in range(4)}
+    told = {
+        n: "was said of a roll with 2 Boost dice" in weighed(week, do, boost_dice=n)
+        for n in range(4)
+    }
     assert told == {0: True, 1: True, 2: False, 3: True}
 
 
@@ -264,3 +267,8 @@ def test_the_gm_is_told_that_redacting_a_plan_takes_the_post_that_tried_it(week)
     assert "later post" in week.gm.page(more)
     week.gm.post(f"events/{post['event']}/redact/")
     assert "Show it again" in week.gm.page(more)
+
+
+def test_the_logs_line_on_an_answer_quotes_the_post_as_its_writers(week):
+    answered(week, post=week.post(week.pia, "I look up.", plans=["Climb"]))
+    assert week.table.events(week.otto)[0]["text"].endswith("Milya had written: I look up.")
