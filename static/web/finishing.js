@@ -33,5 +33,7 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (ctx.request.method !== "POST") return;
   if (!(ctx.response?.status < 400)) destination = null;
   else if (unsaved.has(form) && fieldsOf(ctx.request.body) === String(new URLSearchParams(new FormData(form)))) unsaved.delete(form);
-  if (destination && !waiting().length) location.assign(destination);
+  if (!destination || waiting().length) return;
+  location.assign(destination);
+  destination = null; // Or the answer to a queued save would start the page's load again.
 });

@@ -154,8 +154,8 @@ def test_notes_that_two_people_type_at_once_keep_both_texts(table, milya, screen
     with losing_an_answer(desk), desk.page.expect_event("requestfailed"):
         desk.page.keyboard.type(" of")
     desk.page.keyboard.type(" Ost.")
-    with desk.page.expect_navigation():
-        desk.tap("Done", "link")
+    desk.tap("Done", "link")
+    expect(desk.page.get_by_role("link", name="Edit", exact=True)).to_be_visible()
     expect(hers).to_have_value(f"{both} of Ost.")
     assert table.gm.get(milya)["sheet"]["notes"] == f"{both} of Ost."
 
