@@ -101,7 +101,7 @@ def test_two_rounds_from_phones(table, screen, server_rolls):
     plans = pia.page.get_by_role("region", name="Your plans from the last round")
     with pia.budget(2):
         pia.tap("Do it", "link", within=plans)
-        expect(plans.get_by_label("What you do")).to_have_value("Climb the wheel")
+        expect(pia.page.get_by_label("What you do")).to_have_value("Climb the wheel")
         pia.tap("Post and roll")
     expect(pia.page.locator(".post:target .die")).to_have_text(["9", "8", "2"])
     expect(plans).to_have_count(0)
