@@ -31,13 +31,6 @@ function noteRound() {
   late.classList.toggle("early", Number(round.value) > Number(composer.dataset.round));
 }
 
-late?.querySelector("button").addEventListener("click", () => {
-  round.value = composer.dataset.round;
-  save(composer);
-  noteRound();
-  composer.elements.text.focus();
-});
-
 document.addEventListener("click", ({ target }) => {
   if (!target.matches("[data-this-round]")) return;
   target.form.elements.round.value = composer.dataset.round;
