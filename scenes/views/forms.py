@@ -221,11 +221,11 @@ class Composer:
             x for run in open_runs(campaign, kind=RunKind.ENCOUNTER) for x in run.characters
         )
         foes = (each for each in fighting if each.place == Place.FOE and not each.deleted)
-        living = (
-            *(each for each in self._own if each not in self.dead),
-            *(each for each in foes if not each.is_dead(campaign)),
-        )
-        return [each for each in dict.fromkeys(living) if each.id not in away]
+        return [
+            each
+            for each in dict.fromkeys((*self._own, *foes))
+            if each.id not in away and not each.is_dead(campaign)
+        ]
 
 
 def post_asked(viewer: Viewer, form: QueryDict) -> Json:
